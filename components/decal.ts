@@ -1,0 +1,13 @@
+import { defineComponent } from '../engine/component.ts';
+import { field } from '../engine/fields/field.ts';
+
+export const decal = defineComponent({
+  name: 'decal',
+  description: "A mark projected along the entity's −Y onto the solids within its box",
+  fields: {
+    kind: field.choice(['disc', 'rectangle', 'ring', 'scorch'], { default: 'disc' }),
+    halfExtents: field.vec3({ default: [0.5, 0.5, 0.5], min: 0.001, max: 1e5, unit: 'm' }),
+    color: field.color({ default: [0.02, 0.02, 0.02], description: 'Albedo' }),
+    opacity: field.number({ default: 1, min: 0, max: 1 }),
+  },
+});

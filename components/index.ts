@@ -1,0 +1,19 @@
+import { air } from './air.ts';
+import { camera } from './camera.ts';
+import { decal } from './decal.ts';
+import { explosion } from './explosion/explosion.ts';
+import { heightMapType } from './images/height-map.ts';
+import { skyMapType } from './images/sky-map.ts';
+import { light } from './light.ts';
+import { material } from './material.ts';
+import { modelType } from './shape/model.ts';
+import { shape } from './shape/shape.ts';
+import { sky } from './sky.ts';
+import { sun } from './sun.ts';
+import { transform } from './transform.ts';
+
+export const builtInComponents = [transform, shape, material, explosion, air, sun, sky, light, decal, camera] as const;
+
+export type BuiltIn = (typeof builtInComponents)[number];
+
+export const builtInAssetTypes = [modelType, heightMapType, skyMapType];

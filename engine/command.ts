@@ -1,0 +1,13 @@
+import type { Component } from './component.ts';
+import type { Context } from './context.ts';
+
+/** A change beyond spawn, set and remove. A recording holds its name and its arguments, which must be plain data. */
+export interface Command<Args = unknown> {
+  readonly name: string;
+  /** Must throw any refusal before it changes anything. */
+  run(context: Context<Component>, args: Args): void;
+}
+
+export function defineCommand<Args>(definition: Command<Args>): Command<Args> {
+  return Object.freeze({ ...definition });
+}

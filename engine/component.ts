@@ -1,0 +1,45 @@
+import type { Context } from './context.ts';
+import { refuseValue, within } from './error.ts';
+import type { Fields, Inputs, Values, Views } from './fields/field.ts';
+import { type Plain, parseField } from './fields/parse.ts';
+
+/** A stateless definition; each world makes its own storage from it. */
+export interface Component<Name extends string = string, F extends Fields = Fields> {
+  readonly name: Name;
+  readonly description?: string;
+  readonly fields: F;
+  /** At most one entity of a world may have it. */
+  readonly unique?: boolean;
+  /** Refuses combinations of fields, by throwing a `RepriseError`. */
+  check?(values: Views<F>): void;
+  /** Runs after the component is added or set, to fill in its derived fields. It must not throw. */
+  settle?(context: Context<Component>, id: number): void;
+}
+
+type Named<C extends Component, Name> = string extends C['name'] ? Component : Extract<C, { name: Name }>;
+export type ValuesOf<C extends Component, Name = C['name']> = Values<Named<C, Name>['fields']>;
+export type ViewOf<C extends Component, Name = C['name']> = Views<Named<C, Name>['fields']>;
+
+/** What `spawn` takes: components, and perhaps a name and a parent. */
+export type Entity<C extends Component> = string extends C['name']
+  ? Readonly<Plain>
+  : { readonly name?: string; readonly parent?: number | string } & {
+      readonly [One in C as One['name']]?: Inputs<One['fields']>;
+    };
+
+/** What `set` takes: `null` removes a component, a name or a parent. */
+export type Changes<C extends Component> = { readonly [K in keyof Entity<C>]?: Entity<C>[K] | null };
+
+export function defineComponent<const Name extends string, F extends Fields>(
+  definition: Component<Name, F>,
+): Component<Name, F> {
+  const { name, fields } = definition;
+  if (typeof name !== 'string' || !/^[a-z]\w*$/i.test(name) || ['name', 'parent', 'identity'].includes(name))
+    throw refuseValue(['component', 'name'], name, 'a word other than "name", "parent" and "identity"');
+  if (typeof fields !== 'object' || fields === null) throw refuseValue([name, 'fields'], fields, 'an object');
+  for (const [key, spec] of Object.entries(fields)) {
+    if (typeof spec?.kind !== 'string') throw refuseValue([name, key], spec, 'a field, such as field.number()');
+    if (spec.default !== undefined) within('bad default', [], () => parseField(spec, spec.default, [name, key]));
+  }
+  return Object.freeze({ ...definition });
+}

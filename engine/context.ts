@@ -1,0 +1,69 @@
+import type { Command } from './command.ts';
+import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
+import type { EventInput, WorldEvent } from './events.ts';
+import type { ReadonlyVec3 } from './math/vec3.ts';
+import type { Resource, ResourceType } from './resource.ts';
+
+/** What a world, a system's context and `readSnapshot` have in common. */
+export interface Reader<C extends Component> {
+  readonly tick: number;
+  /** Seconds. */
+  readonly time: number;
+  readonly events: readonly WorldEvent[];
+  /** A copy of a component's fields; `undefined` if the entity lacks it or is gone. */
+  get<Name extends C['name']>(id: number, component: Name): ValuesOf<C, Name> | undefined;
+  get<Own extends Component>(id: number, component: Own): ValuesOf<Own> | undefined;
+  /** Like `get`, but lists are shared and read-only, and files and grids are given as their assets. */
+  view<Name extends C['name']>(id: number, component: Name): ViewOf<C, Name> | undefined;
+  view<Own extends Component>(id: number, component: Own): ViewOf<Own> | undefined;
+  /** Whether the entity exists, and has the component if one is named. */
+  has(id: number, component?: C['name'] | Component): boolean;
+  find(name: string): number | undefined;
+  /** The entities that have all of these components, in rising order of id. */
+  query(...components: (C['name'] | Component)[]): number[];
+  nameOf(id: number): string | undefined;
+  parentOf(id: number): number | undefined;
+  childrenOf(id: number): number[];
+  /** What a resource shows to snapshots; `undefined` if the world has no such resource. */
+  viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined;
+}
+
+/** What a world and a system's context have in common. */
+export interface Editor<C extends Component> extends Reader<C> {
+  /** Seconds per tick. */
+  readonly dt: number;
+  readonly gravity: ReadonlyVec3;
+  spawn(entity: Entity<C>): number;
+  set(id: number, changes: Changes<C>): void;
+  /** Removes an entity and its descendants. */
+  remove(id: number): void;
+  /** Runs a command; between ticks, it is recorded. */
+  perform<Args>(command: Command<Args>, args: Args): void;
+  /** The live resource; `undefined` if the world has none. Change it only from a system or a command. */
+  resource<Live extends Resource>(type: ResourceType<Live>): Live | undefined;
+}
+
+/** A component's numbers in place, unchecked, for loops over many entities. Valid until the next spawn, set or remove. */
+export interface Columns<Own extends Component> {
+  /** In rising order. */
+  readonly ids: Uint32Array;
+  /** Entity `ids[i]` keeps a field from `numbers[rows[i] * stride + offsets.field]` on. Its row is the same in every component. */
+  readonly rows: Uint32Array;
+  readonly numbers: Float64Array;
+  readonly stride: number;
+  readonly offsets: Readonly<Record<keyof Own['fields'], number>>;
+}
+
+/** What a system is given. `tick` and `time` are those that the step is arriving at. */
+export interface Context<C extends Component> extends Editor<C> {
+  emit(event: EventInput): WorldEvent;
+  /** The value that this player last gave, or `undefined`. */
+  input<Value = unknown>(player: string | number): Value | undefined;
+  /** The next number in [0, 1) of a named stream. */
+  random(stream?: string): number;
+  /** A u32 from the world's seed, the tick and `cause` (plain data); asking again in one tick gives another. */
+  seedFrom(...cause: unknown[]): number;
+  /** Makes snapshots show this tick's changes to an entity at once, as they do for a `set` between ticks. */
+  teleport(id: number): void;
+  columns<Own extends Component>(component: Own): Columns<Own>;
+}

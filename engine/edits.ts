@@ -1,0 +1,124 @@
+import type { AssetLibrary } from './assets/library.ts';
+import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
+import { isPlain, type Plain } from './fields/parse.ts';
+import { identity } from './identity.ts';
+import { type Components, type Draft, emptyDraft, fillDraft, type Patch, parsePatch } from './patch.ts';
+import type { Store } from './store.ts';
+import type { Table } from './table.ts';
+
+/** Fields that every new component of a kind starts from. */
+export type Defaults = Readonly<Record<string, Plain>>;
+
+export interface Edit {
+  readonly id: number;
+  readonly patch: Patch;
+  /** Each table's new row, or `null` where the entity leaves it. */
+  readonly rows: ReadonlyMap<Table, Draft | null>;
+}
+
+export function entityLabel(name: unknown, otherwise: string): string {
+  return typeof name === 'string' ? `entity ${showValue(name)}` : otherwise;
+}
+
+/** Checks changes against the entities as they stand. Nothing is written until all of a change has passed. */
+export class Edits {
+  constructor(
+    private readonly store: Store,
+    private readonly components: Components,
+    private readonly assets: AssetLibrary,
+  ) {}
+
+  readonly findNamed = (name: string, path: Path): number => {
+    const id = this.store.find(name);
+    if (id !== undefined) return id;
+    const hint = suggestion(name, this.store.directory.names());
+    throw new RepriseError(`${showPath(path)} is ${showValue(name)}, but no entity has that name${hint}`, { path });
+  };
+
+  requireLive(id: number, path: Path = ['id']): void {
+    if (!this.store.has(id))
+      throw refuseValue(path, id, 'the id of an entity that exists, and this one was removed or never spawned');
+  }
+
+  /** A spawn if `id` does not exist yet, and otherwise a set. */
+  prepare(id: number, input: unknown, defaults: Defaults, find = this.findNamed): Edit {
+    const { store } = this;
+    const exists = store.has(id);
+    const label = exists
+      ? entityLabel(store.nameOf(id), `entity ${id}`)
+      : entityLabel(isPlain(input) ? input.name : undefined, 'new entity');
+    return within(label, [], () => {
+      const patch = parsePatch(this.components, input, find);
+      const rows = new Map<Table, Draft | null>();
+      const draft = (table: Table, given: Plain): void => {
+        const row = store.rowIn(table, id);
+        const { component, layout } = table;
+        if (row >= 0) rows.set(table, fillDraft(table.draft(row), component, given, false, this.assets));
+        else
+          rows.set(
+            table,
+            fillDraft(emptyDraft(layout), component, { ...defaults[component.name], ...given }, true, this.assets),
+          );
+      };
+      if (!exists || patch.name !== undefined || patch.parent !== undefined) {
+        this.#checkIdentity(id, patch);
+        draft(store.table(identity), { name: patch.name, parent: patch.parent === null ? 0 : patch.parent });
+      }
+      // In the world's order, so that the order of keys in the input changes nothing.
+      for (const [name, { unique }] of this.components) {
+        const given = patch[name] as Plain | null | undefined;
+        if (given === null) rows.set(store.table(name), null);
+        if (!given) continue;
+        const other = unique && store.query(name).find((holder) => holder !== id);
+        if (other)
+          throw new RepriseError(
+            `a world has one "${name}", and ${entityLabel(store.nameOf(other), `entity ${other}`)} has it already`,
+            { path: [name] },
+          );
+        draft(store.table(name), given);
+      }
+      return { id, patch, rows };
+    });
+  }
+
+  commit({ id, rows }: Edit, teleport: boolean): void {
+    const { store } = this;
+    const renames = rows.has(store.table(identity));
+    if (renames) store.directory.delete(id, store.nameOf(id), store.parentOf(id));
+    for (const [table, draft] of rows) {
+      if (!draft) {
+        store.leave(table, id);
+        continue;
+      }
+      const isNew = store.rowIn(table, id) < 0;
+      const row = store.join(table, id);
+      table.write(row, draft);
+      if (isNew || teleport) table.teleport(row);
+    }
+    if (renames) store.directory.add(id, store.nameOf(id), store.parentOf(id));
+  }
+
+  /** Removes an entity and its descendants, children first, with a word to `removing` before each. */
+  remove(id: number, removing: (id: number) => void): void {
+    this.requireLive(id);
+    const { store } = this;
+    const family = [id];
+    for (const member of family) for (const child of store.childrenOf(member)) family.push(child);
+    for (const member of family.reverse()) {
+      removing(member);
+      store.directory.delete(member, store.nameOf(member), store.parentOf(member));
+      store.destroy(member);
+    }
+  }
+
+  #checkIdentity(id: number, { name, parent }: Patch): void {
+    const holder = name ? this.store.find(name) : undefined;
+    if (holder !== undefined && holder !== id)
+      throw refuseValue(['name'], name, `unique, and entity ${holder} has it already`);
+    if (!parent) return;
+    this.requireLive(parent as number, ['parent']);
+    for (let ancestor = parent as number | undefined; ancestor; ancestor = this.store.parentOf(ancestor))
+      if (ancestor === id)
+        throw refuseValue(['parent'], parent, 'neither the entity itself nor one of its descendants');
+  }
+}

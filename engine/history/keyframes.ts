@@ -1,0 +1,84 @@
+import type { State } from '../state.ts';
+import type { Entry } from './log.ts';
+
+export interface Keyframe {
+  readonly tick: number;
+  readonly state: State;
+  /** The last recorded entry that the state includes. */
+  readonly after: Entry | undefined;
+}
+
+/** Thinning looks at every keyframe, so their number is bounded as well as their size. */
+const mostKeyframes = 1024;
+const bytesPerBox = 8;
+const bytesPerKeyframe = 2048;
+
+function* partsOf(data: unknown): Generator<[object, number]> {
+  if (ArrayBuffer.isView(data)) yield [data, data.byteLength];
+  else if (typeof data === 'object' && data !== null) for (const item of Object.values(data)) yield* partsOf(item);
+}
+
+function* stateParts(state: State): Generator<[object, number]> {
+  yield [state, bytesPerKeyframe];
+  for (const { ids, numbers, previous, boxes } of Object.values(state.tables)) {
+    yield* partsOf([ids, numbers, previous]);
+    yield [boxes, boxes.length * bytesPerBox];
+  }
+  yield* partsOf(state.resources);
+}
+
+/** States to seek from, in order of tick, within a budget. What keyframes share is counted once. */
+export class Keyframes {
+  #frames: Keyframe[] = [];
+  readonly #users = new Map<object, number>();
+  #bytes = 0;
+
+  constructor(private readonly budget: number) {}
+
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  get all(): readonly Keyframe[] {
+    return this.#frames;
+  }
+
+  /** The first and the newly added keyframe are kept even if they alone are over the budget. */
+  add(frame: Keyframe): void {
+    const frames = this.#frames;
+    frames.splice(frames.findLastIndex(({ tick }) => tick <= frame.tick) + 1, 0, frame);
+    this.#count(frame, 1);
+    while (frames.length > 2 && (this.#bytes > this.budget || frames.length > mostKeyframes))
+      this.#count(frames.splice(this.#leastMissed(frame), 1)[0], -1);
+  }
+
+  keep(test: (frame: Keyframe) => boolean): void {
+    this.#frames = this.#frames.filter((frame) => {
+      if (test(frame)) return true;
+      this.#count(frame, -1);
+      return false;
+    });
+  }
+
+  /** The keyframe that leaves the smallest gap for its distance from the playhead, so that they thin out with distance. */
+  #leastMissed(playhead: Keyframe): number {
+    const frames = this.#frames;
+    let [least, leastCost] = [1, Infinity];
+    for (let index = 1; index < frames.length; index++) {
+      if (frames[index] === playhead) continue;
+      const gap = (frames[index + 1]?.tick ?? frames[index].tick + 1e9) - frames[index - 1].tick;
+      const cost = gap / Math.sqrt(1 + Math.abs(frames[index].tick - playhead.tick));
+      if (cost < leastCost) [least, leastCost] = [index, cost];
+    }
+    return least;
+  }
+
+  #count({ state }: Keyframe, change: 1 | -1): void {
+    for (const [part, bytes] of stateParts(state)) {
+      const before = this.#users.get(part) ?? 0;
+      if (before + change) this.#users.set(part, before + change);
+      else this.#users.delete(part);
+      if (before === 0 || before + change === 0) this.#bytes += change * bytes;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { AssetLibrary } from './assets/library.ts';
+import type { Component } from './component.ts';
+import { refuseValue, unknownName } from './error.ts';
+import { field } from './fields/field.ts';
+import { type Box, type Cells, type Layout, readRow, writeNumbers } from './fields/layout.ts';
+import { type FindEntity, isPlain, type Plain, parseField, parseGiven } from './fields/parse.ts';
+import { hashOf } from './hash.ts';
+
+/** An entity, or changes to one, checked field by field and copied. It is itself valid input. */
+export type Patch = { readonly name?: string | null; readonly parent?: number | string | null } & Readonly<Plain>;
+
+export type Components = ReadonlyMap<string, Component>;
+
+const parentField = field.entity();
+
+export function parsePatch(components: Components, input: unknown, find?: FindEntity): Patch {
+  if (!isPlain(input)) throw refuseValue(['entity'], input, 'an object of components');
+  const patch: Plain = {};
+  for (const [key, value] of Object.entries(input)) {
+    const component = components.get(key);
+    if (!component && key !== 'name' && key !== 'parent')
+      throw unknownName('component', key, ['name', 'parent', ...components.keys()], [key]);
+    if (value === undefined) continue;
+    if (value === null) patch[key] = null;
+    else if (component) patch[key] = parseGiven(component.fields, value, [key], find);
+    else if (key === 'parent') patch[key] = parseField(parentField, value, [key], find);
+    else if (typeof value === 'string' && value) patch[key] = value;
+    else throw refuseValue([key], value, 'a string that is not empty');
+  }
+  return patch;
+}
+
+export function deepFreeze<T>(value: T): T {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
+
+export type Draft = Cells & { readonly boxes: (Box | undefined)[] };
+
+/** Writes parsed fields into a row. `undefined` leaves a field as it is, unless the row `isNew` and takes the default. */
+export function fillDraft(
+  draft: Draft,
+  component: Component,
+  given: Plain,
+  isNew: boolean,
+  assets: AssetLibrary,
+): Draft {
+  for (const column of draft.layout.columns) {
+    const { name, spec, offset, width } = column;
+    let value = given[name];
+    if (value === undefined && !isNew) continue;
+    if (value === undefined && (spec.default !== undefined || !(spec.optional || spec.derived)))
+      value = parseField(spec, spec.default, [component.name, name]);
+    if (width) writeNumbers(column, value, draft.numbers);
+    else if (value === undefined || value === null) draft.boxes[offset] = undefined;
+    else if (spec.kind === 'grid') draft.boxes[offset] = { hash: assets.addGrid(value as number[][]).hash };
+    else if (spec.kind === 'asset')
+      draft.boxes[offset] = { hash: assets.require(value as string, spec.types, [component.name, name]).hash, value };
+    else draft.boxes[offset] = deepFreeze({ hash: hashOf(value), value });
+  }
+  component.check?.(readRow(draft, 0, assets.get, false));
+  return draft;
+}
+
+export function emptyDraft(layout: Layout): Draft {
+  return { layout, numbers: new Float64Array(layout.stride), boxes: [] };
+}

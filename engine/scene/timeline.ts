@@ -1,0 +1,56 @@
+import { within } from '../error.ts';
+import { hashOf } from '../hash.ts';
+import type { Patch } from '../patch.ts';
+import { firstWhere } from '../search.ts';
+import type { Simulation } from '../simulation.ts';
+
+export type Action = { readonly spawn: Patch } | { readonly set: Patch } | { readonly remove: string };
+
+export interface TimelineEntry {
+  readonly tick: number;
+  readonly action: Action;
+  /** Where the scene has it, for messages. */
+  readonly place: string;
+  /** Of this entry and all after it. */
+  readonly hash: string;
+}
+
+/** In order of tick, and within a tick in the scene's order. */
+export type Timeline = readonly TimelineEntry[];
+
+export function makeTimeline(entries: readonly Omit<TimelineEntry, 'hash'>[]): Timeline {
+  let hash = '';
+  const latestFirst = entries.toSorted((a, b) => a.tick - b.tick).reverse();
+  return latestFirst
+    .map((entry) => {
+      hash = hashOf([entry.tick, entry.action, hash]);
+      return { ...entry, hash };
+    })
+    .reverse();
+}
+
+function firstAfter(timeline: Timeline, tick: number): number {
+  return firstWhere(timeline.length, (index) => timeline[index].tick > tick);
+}
+
+export function pendingHash(timeline: Timeline, tick: number): string {
+  return timeline[firstAfter(timeline, tick)]?.hash ?? '';
+}
+
+/** Applies the entries of the tick that the simulation has just reached. */
+export function applyTimeline(simulation: Simulation): void {
+  const { timeline } = simulation.setup;
+  for (let index = firstAfter(timeline, simulation.tick - 1); timeline[index]?.tick === simulation.tick; index++) {
+    const { action, place } = timeline[index];
+    within(place, [], () => {
+      if ('spawn' in action) simulation.spawn(action.spawn);
+      else if ('set' in action)
+        simulation.set(simulation.edits.findNamed(action.set.name as string, ['set', 'name']), action.set);
+      else {
+        // An effect may have expired by itself before its turn to be removed.
+        const id = simulation.find(action.remove);
+        if (id !== undefined) simulation.remove(id);
+      }
+    });
+  }
+}

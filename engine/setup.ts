@@ -1,0 +1,94 @@
+import type { AssetType } from './assets/asset.ts';
+import type { Command } from './command.ts';
+import type { Component } from './component.ts';
+import type { Defaults } from './edits.ts';
+import { RepriseError } from './error.ts';
+import { field } from './fields/field.ts';
+import { hashOf } from './hash.ts';
+import type { ReadonlyVec3 } from './math/vec3.ts';
+import type { Components } from './patch.ts';
+import type { ResourceType } from './resource.ts';
+import type { Timeline } from './scene/timeline.ts';
+import { type System, schedule } from './system.ts';
+
+/** Code that gives a world its behaviour. The built-in features are one such set, and a game's are another. */
+export interface Features<C extends Component = Component> {
+  readonly components?: readonly C[];
+  readonly systems?: readonly System[];
+  readonly resources?: readonly ResourceType[];
+  readonly commands?: readonly Command<never>[];
+  readonly assetTypes?: readonly AssetType[];
+}
+
+/** The code that a world runs. A checkpoint is valid wherever the `fingerprint` is the same. */
+export interface Rules {
+  readonly tickRate: number;
+  readonly components: Components;
+  readonly systems: readonly System[];
+  readonly resources: readonly ResourceType[];
+  readonly commands: ReadonlyMap<string, Command<never>>;
+  readonly assetTypes: readonly AssetType[];
+  readonly fingerprint: Readonly<Record<'tickRate' | 'components' | 'resources', string>>;
+}
+
+/** What a scene or the options decide. It never changes, but it shapes later ticks, so checkpoints carry it. */
+export interface Setup {
+  readonly seed: string;
+  readonly gravity: ReadonlyVec3;
+  readonly defaults: Defaults;
+  readonly timeline: Timeline;
+}
+
+export const setupFields = {
+  seed: field.either([field.string(), field.number()], {
+    default: '',
+    description: 'Seeds every random stream and effect',
+  }),
+  tickRate: field.number({ default: 60, min: 1, max: 10000, unit: 'Hz' }),
+  gravity: field.vec3({ default: [0, -9.81, 0], min: -10000, max: 10000, unit: 'm/s²' }),
+};
+
+function byName<Item extends { readonly name: string }>(what: string, items: readonly Item[]): Map<string, Item> {
+  const named = new Map<string, Item>();
+  for (const item of items) {
+    if ((named.get(item.name) ?? item) !== item)
+      throw new RepriseError(`two different ${what}s are named "${item.name}"`);
+    named.set(item.name, item);
+  }
+  return named;
+}
+
+export function makeRules(tickRate: number, sets: readonly Features[]): Rules {
+  const systems = schedule([
+    ...byName(
+      'system',
+      sets.flatMap((set) => set.systems ?? []),
+    ).values(),
+  ]);
+  const components = byName(
+    'component',
+    [...sets, ...systems].flatMap((holder) => holder.components ?? []),
+  );
+  const resources = byName(
+    'resource',
+    sets.flatMap((set) => set.resources ?? []),
+  );
+  const shapeOf = ({ name, fields }: Component): string =>
+    `${name}#${hashOf(Object.entries(fields).map(([key, { kind }]) => [key, kind])).slice(0, 6)}`;
+  return {
+    tickRate,
+    components,
+    systems,
+    resources: [...resources.values()],
+    commands: byName(
+      'command',
+      sets.flatMap((set) => set.commands ?? []),
+    ),
+    assetTypes: sets.flatMap((set) => set.assetTypes ?? []),
+    fingerprint: {
+      tickRate: String(tickRate),
+      components: [...components.values()].map(shapeOf).sort().join(' '),
+      resources: [...resources.keys()].sort().join(' '),
+    },
+  };
+}

@@ -1,0 +1,210 @@
+import type { AssetLibrary } from './assets/library.ts';
+import type { Command } from './command.ts';
+import type { Component } from './component.ts';
+import type { Columns, Context } from './context.ts';
+import { type Edit, Edits } from './edits.ts';
+import { RepriseError, within } from './error.ts';
+import { type EventInput, makeEvent, type WorldEvent } from './events.ts';
+import { hashOf } from './hash.ts';
+import type { ReadonlyVec3 } from './math/vec3.ts';
+import type { Patch } from './patch.ts';
+import { RandomStreams } from './random.ts';
+import type { Resource, ResourceType } from './resource.ts';
+import type { Rules, Setup } from './setup.ts';
+import { firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
+import { Store } from './store.ts';
+
+/** The live state, and the context that systems are given. It knows nothing of recording. */
+export class Simulation extends Store implements Context<Component> {
+  readonly dt: number;
+  readonly edits: Edits;
+  readonly resources = new Map<string, Resource>();
+  /** True while systems run; false for calls and the timeline, which come between ticks. */
+  inSystems = false;
+  #globals: Globals = { tick: 0, nextCalledId: 1, nextSystemId: firstSystemId, inputs: {}, events: [], causes: {} };
+  #events: WorldEvent[] = [];
+  #settling = false;
+  readonly #random = new RandomStreams();
+  readonly #hasher = new StateHasher();
+
+  constructor(
+    readonly rules: Rules,
+    public setup: Setup,
+    readonly assets: AssetLibrary,
+  ) {
+    super([...rules.components.values()], assets.get);
+    this.dt = 1 / rules.tickRate;
+    this.edits = new Edits(this, rules.components, assets);
+  }
+
+  get tick(): number {
+    return this.#globals.tick;
+  }
+
+  get time(): number {
+    return this.tick / this.rules.tickRate;
+  }
+
+  get gravity(): ReadonlyVec3 {
+    return this.setup.gravity;
+  }
+
+  get events(): readonly WorldEvent[] {
+    return [...this.#events];
+  }
+
+  spawn(entity: unknown): number {
+    const edit = this.prepareSpawn(entity);
+    this.apply(edit);
+    return edit.id;
+  }
+
+  set(id: number, changes: unknown): void {
+    this.apply(this.prepareSet(id, changes));
+  }
+
+  remove(id: number): void {
+    this.edits.remove(id, (member) => {
+      for (const resource of this.resources.values()) resource.removing?.(member);
+    });
+  }
+
+  prepareSpawn(entity: unknown): Edit {
+    return this.edits.prepare(this.#nextId(), entity, this.setup.defaults);
+  }
+
+  prepareSet(id: number, changes: unknown): Edit {
+    this.edits.requireLive(id);
+    return this.edits.prepare(id, changes, this.setup.defaults);
+  }
+
+  apply(edit: Edit): void {
+    this.#commit(edit);
+    if (!this.#settling) this.#settle([edit]);
+  }
+
+  /** Spawns a scene's entities as one, so that each may name any other, and `settle` sees them all. */
+  populate(entities: readonly Patch[], around: <T>(index: number, work: () => T) => T): void {
+    const ids = entities.map((entity, index) => around(index, () => this.spawn({ name: entity.name })));
+    const edits = entities.map((entity, index) =>
+      around(index, () => {
+        const edit = this.prepareSet(ids[index], entity);
+        this.#commit(edit);
+        return edit;
+      }),
+    );
+    this.#settle(edits);
+  }
+
+  perform<Args>(command: Command<Args>, args: Args): void {
+    within(command.name, [], () => command.run(this, args));
+  }
+
+  resource<Live extends Resource>(type: ResourceType<Live>): Live | undefined {
+    return this.resources.get(type.name) as Live | undefined;
+  }
+
+  viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {
+    return this.resource(type)?.view?.();
+  }
+
+  emit(input: EventInput): WorldEvent {
+    const event = makeEvent(input, this.tick, (...cause) => this.seedFrom(...cause));
+    this.#events.push(event);
+    return event;
+  }
+
+  input<Value>(player: string | number): Value | undefined {
+    const { inputs } = this.#globals;
+    return Object.hasOwn(inputs, player) ? (inputs[player] as Value) : undefined;
+  }
+
+  random(stream = 'default'): number {
+    return this.#random.next(this.setup.seed, stream);
+  }
+
+  seedFrom(...cause: unknown[]): number {
+    const { causes } = this.#globals;
+    const hash = hashOf([this.setup.seed, this.tick, cause]);
+    const repeats = causes[hash] ?? 0;
+    causes[hash] = repeats + 1;
+    return Number.parseInt((repeats ? hashOf(hash, repeats) : hash).slice(0, 8), 16);
+  }
+
+  teleport(id: number): void {
+    this.edits.requireLive(id);
+    for (const table of this.tables.values()) if (this.rowIn(table, id) >= 0) table.teleport(this.rowIn(table, id));
+  }
+
+  columns<Own extends Component>(component: Own): Columns<Own> {
+    const table = this.table(component);
+    const members = this.members(table);
+    if (members.ids.length) table.touch();
+    return {
+      ...members,
+      numbers: table.numbers,
+      stride: table.layout.stride,
+      offsets: table.offsets as Columns<Own>['offsets'],
+    };
+  }
+
+  beginTick(inputs: Globals['inputs'] | undefined): void {
+    const globals = this.#globals;
+    globals.tick++;
+    globals.causes = {};
+    if (inputs) globals.inputs = { ...globals.inputs, ...inputs };
+    this.#events = [];
+    for (const table of this.tables.values()) table.beginTick();
+  }
+
+  captureState(): State {
+    const resources = [...this.resources].map(([name, resource]) => [name, resource.capture()]);
+    return { ...this.#captureOwn(), resources: Object.fromEntries(resources) };
+  }
+
+  restoreState({ setup, globals, random, tables, resources }: State): void {
+    this.setup = setup;
+    this.#globals = { ...globals, events: [], causes: { ...globals.causes } };
+    this.#events = [...globals.events];
+    this.#random.restore(random);
+    this.restore(tables);
+    for (const [name, resource] of this.resources) resource.restore(resources[name]);
+  }
+
+  hash(): string {
+    return this.#hasher.hash(
+      this.#captureOwn(),
+      [...this.resources].map(([name, resource]) => [name, resource.hash()]),
+    );
+  }
+
+  #captureOwn(): Omit<State, 'resources'> {
+    const globals = { ...this.#globals, events: this.events, causes: { ...this.#globals.causes } };
+    return { setup: this.setup, globals, random: this.#random.capture(), tables: this.capture() };
+  }
+
+  #nextId(): number {
+    const id = this.inSystems ? this.#globals.nextSystemId : this.#globals.nextCalledId;
+    if (id > (this.inSystems ? lastId : firstSystemId - 1))
+      throw new RepriseError('this history has used up its entity ids');
+    return id;
+  }
+
+  #commit(edit: Edit): void {
+    if (!this.has(edit.id)) this.#globals[this.inSystems ? 'nextSystemId' : 'nextCalledId']++;
+    this.edits.commit(edit, !this.inSystems);
+  }
+
+  #settle(edits: readonly Edit[]): void {
+    this.#settling = true;
+    try {
+      for (const { id, rows } of edits) for (const [table, row] of rows) if (row) table.component.settle?.(this, id);
+    } finally {
+      this.#settling = false;
+    }
+    for (const { id, patch } of edits) {
+      const touched = Object.keys(patch).sort();
+      for (const resource of this.resources.values()) resource.edited?.(id, touched);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { Asset } from './assets/asset.ts';
+import type { Component } from './component.ts';
+import type { Reader } from './context.ts';
+import type { WorldEvent } from './events.ts';
+import { absent } from './fields/layout.ts';
+import type { Directory } from './identity.ts';
+import { nlerp, type Quat } from './math/quat.ts';
+import type { Resource, ResourceType } from './resource.ts';
+import { firstWhere } from './search.ts';
+import { requireSnapshot, type Snapshot } from './snapshot.ts';
+import type { TableData } from './table.ts';
+import { type ComponentKey, TableReader } from './table-reader.ts';
+
+function blended(table: TableData, alpha: number): TableData {
+  const { layout, previous } = table;
+  if (!previous || alpha === 1) return table;
+  const numbers = table.numbers.slice();
+  for (const { spec, offset, width } of layout.columns) {
+    if (!spec.interpolate) continue;
+    for (let at = offset; at < numbers.length; at += layout.stride) {
+      let moved = false;
+      for (let cell = at; cell < at + width; cell++) moved ||= previous[cell] !== numbers[cell];
+      if (!moved || previous[at] === absent || numbers[at] === absent) continue;
+      if (spec.kind === 'quaternion') {
+        const [from, to] = [previous, numbers].map((cells) => [...cells.subarray(at, at + 4)] as Quat);
+        numbers.set(nlerp(from, to, alpha), at);
+      } else
+        for (let cell = at; cell < at + width; cell++)
+          numbers[cell] = previous[cell] + (numbers[cell] - previous[cell]) * alpha;
+    }
+  }
+  return { ...table, numbers };
+}
+
+class SnapshotReader extends TableReader<TableData> implements Reader<Component> {
+  readonly tick: number;
+  readonly time: number;
+  readonly events: readonly WorldEvent[];
+  protected readonly tables: ReadonlyMap<string, TableData>;
+  #directory: Directory | undefined;
+
+  constructor(private readonly snapshot: Snapshot) {
+    super();
+    ({ tick: this.tick, time: this.time, events: this.events } = snapshot);
+    this.tables = new Map(
+      Object.entries(snapshot.tables).map(([name, table]) => [name, blended(table, snapshot.alpha)]),
+    );
+  }
+
+  protected readonly assetOf = (hash: string): Asset => this.snapshot.assets[hash];
+
+  protected get directory(): Directory {
+    this.#directory ??= this.buildDirectory();
+    return this.#directory;
+  }
+
+  protected rowIn({ ids }: TableData, id: number): number {
+    const row = firstWhere(ids.length, (index) => ids[index] >= id);
+    return row < ids.length && ids[row] === id ? row : -1;
+  }
+
+  query(...components: ComponentKey[]): number[] {
+    const [first = this.table('identity'), ...others] = components.map((component) => this.table(component));
+    return Array.from(first.ids).filter((id) => others.every((table) => this.rowIn(table, id) >= 0));
+  }
+
+  viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {
+    return this.snapshot.resources[type.name] as View | undefined;
+  }
+}
+
+/** Reads a snapshot as one reads a world. Interpolated fields are placed at its `alpha`. */
+export function readSnapshot<C extends Component>(snapshot: Snapshot<C>): Reader<C> {
+  requireSnapshot(snapshot);
+  return new SnapshotReader(snapshot) as Reader<C>;
+}

@@ -1,0 +1,59 @@
+import type { WorldEvent } from './events.ts';
+import { hashOf } from './hash.ts';
+import type { RandomState } from './random.ts';
+import { pendingHash } from './scene/timeline.ts';
+import type { Setup } from './setup.ts';
+import type { Tables } from './store.ts';
+import { hashTable, type TableData } from './table.ts';
+
+/** The small part of the state that belongs to no entity and no resource. */
+export interface Globals {
+  tick: number;
+  /** The next id for a spawn made by a call or the timeline, and for one made by a system. */
+  nextCalledId: number;
+  nextSystemId: number;
+  /** What each player last gave. */
+  inputs: Readonly<Record<string, unknown>>;
+  events: readonly WorldEvent[];
+  /** How often each cause has asked for a seed in this tick. */
+  causes: Record<string, number>;
+}
+
+/** Everything that affects a later tick, as immutable plain data. */
+export interface State {
+  readonly setup: Setup;
+  readonly globals: Readonly<Globals>;
+  readonly random: RandomState;
+  readonly tables: Tables;
+  readonly resources: Readonly<Record<string, unknown>>;
+}
+
+/** Systems number their entities apart, so that an id given to a caller still holds after a rollback changes what they spawn. */
+export const firstSystemId = 1_000_000_001;
+export const lastId = 0xffffffff;
+
+/** Hashes states, remembering each table for as long as it is unchanged. */
+export class StateHasher {
+  readonly #tables = new WeakMap<TableData, string>();
+
+  hash(
+    { setup, globals, random, tables }: Omit<State, 'resources'>,
+    resourceHashes: readonly [string, string][],
+  ): string {
+    // What is empty is left out, so that a component that a world never uses does not change its hash.
+    const used = Object.entries(tables).filter(([, table]) => table.ids.length > 0);
+    return hashOf(
+      [setup.seed, setup.gravity, setup.defaults, pendingHash(setup.timeline, globals.tick)],
+      globals,
+      random,
+      Object.fromEntries(used.map(([name, table]) => [name, this.#hashTable(table)])),
+      Object.fromEntries(resourceHashes.filter(([, hash]) => hash)),
+    );
+  }
+
+  #hashTable(table: TableData): string {
+    const hash = this.#tables.get(table) ?? hashTable(table);
+    this.#tables.set(table, hash);
+    return hash;
+  }
+}

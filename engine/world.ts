@@ -1,0 +1,263 @@
+import type { Asset } from './assets/asset.ts';
+import { type AssetOptions, readAsset } from './assets/library.ts';
+import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
+import type { Command } from './command.ts';
+import type { Changes, Component, Entity } from './component.ts';
+import type { Editor } from './context.ts';
+import { RepriseError, refuseValue, unknownName } from './error.ts';
+import type { WorldEvent } from './events.ts';
+import { field } from './fields/field.ts';
+import { parseData, parseField } from './fields/parse.ts';
+import type { History } from './history/history.ts';
+import type { RecordedCall } from './history/log.ts';
+import type { ReadonlyVec3 } from './math/vec3.ts';
+import type { Simulation } from './simulation.ts';
+import { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from './snapshot.ts';
+
+/** What a world can seek within, and what that costs. */
+export interface Recording {
+  readonly firstTick: number;
+  readonly lastTick: number;
+  readonly keyframeTicks: readonly number[];
+  readonly keyframeBytes: number;
+  readonly calls: readonly RecordedCall[];
+}
+
+const refusals = {
+  stepping: 'the world is in the middle of a tick; a system makes its changes through its context',
+  advancing: 'the world is advancing; await world.advance() first',
+  disposed: 'the world has been disposed',
+};
+
+function wholeNumber(name: string, value: number, min: number, max?: number): void {
+  parseField(field.integer({ min, max }), value, [name]);
+}
+
+/** A simulation with its history. Calls made here come between ticks: they apply at once and are recorded. */
+export class World<C extends Component = Component> implements Editor<C> {
+  readonly get: Editor<C>['get'];
+  readonly view: Editor<C>['view'];
+  readonly has: Editor<C>['has'];
+  readonly find: Editor<C>['find'];
+  readonly query: Editor<C>['query'];
+  readonly nameOf: Editor<C>['nameOf'];
+  readonly parentOf: Editor<C>['parentOf'];
+  readonly childrenOf: Editor<C>['childrenOf'];
+  readonly resource: Editor<C>['resource'];
+  readonly viewResource: Editor<C>['viewResource'];
+  readonly tickRate: number;
+  readonly dt: number;
+  readonly #simulation: Simulation;
+  readonly #history: History;
+  readonly #files: AssetOptions;
+  #busy: keyof typeof refusals | undefined;
+  #confirmed = 0;
+
+  constructor(
+    simulation: Simulation,
+    history: History,
+    files: AssetOptions,
+    /** Seconds that tools play the scene for. */
+    readonly duration: number,
+  ) {
+    this.#simulation = simulation;
+    this.#history = history;
+    this.#files = files;
+    this.tickRate = simulation.rules.tickRate;
+    this.dt = simulation.dt;
+    this.get = simulation.get.bind(simulation);
+    this.view = simulation.view.bind(simulation);
+    this.has = simulation.has.bind(simulation);
+    this.find = simulation.find.bind(simulation);
+    this.query = simulation.query.bind(simulation);
+    this.nameOf = simulation.nameOf.bind(simulation);
+    this.parentOf = simulation.parentOf.bind(simulation);
+    this.childrenOf = simulation.childrenOf.bind(simulation);
+    this.resource = simulation.resource.bind(simulation);
+    this.viewResource = simulation.viewResource.bind(simulation);
+  }
+
+  get tick(): number {
+    return this.#simulation.tick;
+  }
+
+  get time(): number {
+    return this.#simulation.time;
+  }
+
+  get gravity(): ReadonlyVec3 {
+    return this.#simulation.gravity;
+  }
+
+  get events(): readonly WorldEvent[] {
+    return this.#simulation.events;
+  }
+
+  /** Every component that this world knows. */
+  get components(): C[] {
+    return [...this.#simulation.rules.components.values()] as C[];
+  }
+
+  /** The names of the systems, in the order that they run. */
+  get systems(): string[] {
+    return this.#simulation.rules.systems.map(({ name }) => name);
+  }
+
+  get recording(): Recording {
+    const { firstTick, lastTick, keyframes, log } = this.#history;
+    return {
+      firstTick,
+      lastTick,
+      keyframeTicks: keyframes.all.map(({ tick }) => tick),
+      keyframeBytes: keyframes.bytes,
+      calls: log.calls,
+    };
+  }
+
+  /** Reads a file, or takes its `bytes`, so that entities can name it by `src`. A path is read once. */
+  async load(src: string, bytes?: Uint8Array): Promise<Asset> {
+    const { assets, rules } = this.#simulation;
+    const known = assets.loaded(src);
+    if (known && !bytes) return known;
+    const asset = await readAsset(rules.assetTypes, src, this.#files, bytes);
+    if (known && known.hash !== asset.hash)
+      throw new RepriseError(`"${src}" is already loaded with other content; give this one another name`);
+    return assets.add(asset, src);
+  }
+
+  spawn(entity: Entity<C>): number {
+    const edit = this.#idle().prepareSpawn(entity);
+    this.#simulation.apply(edit);
+    this.#history.record({ kind: 'spawn', entity: edit.patch });
+    return edit.id;
+  }
+
+  /** Merges fields, replaces arrays, adds a missing component and removes one given as `null`. */
+  set(id: number, changes: Changes<C>): void {
+    const edit = this.#idle().prepareSet(id, changes);
+    this.#simulation.apply(edit);
+    this.#history.record({ kind: 'set', id, changes: edit.patch });
+  }
+
+  remove(id: number): void {
+    this.#idle().remove(id);
+    this.#history.record({ kind: 'remove', id });
+  }
+
+  perform<Args>(command: Command<Args>, args: Args): void {
+    const { commands } = this.#idle().rules;
+    if (commands.get(command.name) !== command) throw unknownName('command', command.name, [...commands.keys()], []);
+    const data = args === undefined ? args : parseData(args, [command.name]);
+    this.#simulation.perform(command, data as Args);
+    this.#history.record({ kind: 'command', name: command.name, args: data });
+  }
+
+  /** Gives a player's input, which holds from the step that leaves `tick`. One for the past rewinds and catches up. */
+  input(player: string | number, value: unknown, tick = this.tick): void {
+    this.#idle();
+    if (typeof player !== 'string' && !Number.isFinite(player))
+      throw refuseValue(['player'], player, 'a string or a number');
+    wholeNumber('tick', tick, 0);
+    const earliest = Math.max(Math.min(this.#confirmed, this.tick), this.#history.firstTick);
+    if (tick < earliest)
+      throw refuseValue(
+        ['tick'],
+        tick,
+        `at least ${earliest}, since earlier ticks are confirmed or no longer recorded`,
+      );
+    const data = parseData(value, ['input']);
+    this.#guarded(() => this.#history.input(String(player), data, tick));
+  }
+
+  /** Declares everything up to `tick` final: an input for an earlier tick is refused from now on. */
+  confirm(tick: number): void {
+    this.#idle();
+    wholeNumber('tick', tick, 0, this.tick);
+    this.#confirmed = Math.max(this.#confirmed, tick);
+  }
+
+  /** If a system throws, the world is left at the end of the last whole tick. */
+  step(ticks = 1): void {
+    wholeNumber('ticks', ticks, 0);
+    this.#guarded(() => this.#history.runTo(this.tick + ticks));
+  }
+
+  /** Like `step`, but lets systems wait on other hardware. Other calls are refused until it resolves. */
+  async advance(ticks = 1): Promise<void> {
+    const simulation = this.#idle();
+    wholeNumber('ticks', ticks, 0);
+    this.#busy = 'advancing';
+    try {
+      for (let done = 0; done < ticks; done++)
+        for (const system of this.#history.nextTick()) await (system.runAsync ?? system.run).call(system, simulation);
+    } catch (error) {
+      this.#history.recover();
+      throw error;
+    } finally {
+      this.#busy = undefined;
+    }
+  }
+
+  /** Goes to any tick since the recording began, or beyond its end. Stepping on replays it; a new call starts a branch. */
+  seek(tick: number): void {
+    wholeNumber('tick', tick, this.#history.firstTick);
+    this.#guarded(() => this.#history.seek(tick));
+  }
+
+  hash(): string {
+    if (this.#busy === 'disposed') this.#idle();
+    return this.#simulation.hash();
+  }
+
+  /** The hash at the end of an earlier tick. */
+  hashAt(tick: number): string {
+    const now = this.tick;
+    wholeNumber('tick', tick, this.#history.firstTick, now);
+    return this.#guarded(() => {
+      this.#history.seek(tick);
+      const hash = this.hash();
+      this.#history.seek(now);
+      return hash;
+    });
+  }
+
+  checkpoint(): Checkpoint {
+    return makeCheckpoint(this.#idle(), this.#history);
+  }
+
+  /** Returns to a checkpoint, and cuts the recording there. */
+  restore(checkpoint: Checkpoint): void {
+    restoreCheckpoint(checkpoint, this.#idle(), this.#history);
+    this.#confirmed = Math.min(this.#confirmed, this.tick);
+  }
+
+  /** `alpha` places it between the tick before (0) and this one (1). */
+  snapshot(alpha = 1, options?: SnapshotOptions): Snapshot<C> {
+    return snapshotAt<C>(takeSnapshot(this.#idle()), alpha, options);
+  }
+
+  dispose(): void {
+    if (this.#busy === 'disposed') return;
+    for (const resource of this.#idle().resources.values()) resource.dispose?.();
+    this.#simulation.resources.clear();
+    this.#busy = 'disposed';
+  }
+
+  #idle(): Simulation {
+    if (this.#busy) throw new RepriseError(refusals[this.#busy]);
+    return this.#simulation;
+  }
+
+  #guarded<T>(work: () => T): T {
+    this.#idle();
+    this.#busy = 'stepping';
+    try {
+      return work();
+    } catch (error) {
+      this.#history.recover();
+      throw error;
+    } finally {
+      this.#busy = undefined;
+    }
+  }
+}

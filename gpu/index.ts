@@ -1,0 +1,2 @@
+export { type Settings, type SettingsInput, settingFields } from './settings.ts';
+export type * from './types.ts';

@@ -1,0 +1,81 @@
+import { type BuiltIn, builtInAssetTypes, builtInComponents } from './components/index.ts';
+import { excavation } from './components/shape/excavation.ts';
+import type { Asset } from './engine/assets/asset.ts';
+import { type AssetOptions, readAsset } from './engine/assets/library.ts';
+import type { Component, Entity as EntityOf } from './engine/component.ts';
+import type { Context as ContextOf } from './engine/context.ts';
+import { buildSnapshot, buildWorld, type KernelOptions, type SnapshotContents } from './engine/create.ts';
+import type { Scene as SceneOf } from './engine/scene/scene.ts';
+import type { Features } from './engine/setup.ts';
+import type { Snapshot } from './engine/snapshot.ts';
+import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
+import type { World as WorldOf } from './engine/world.ts';
+import { builtInSystems } from './systems/index.ts';
+
+export { type Camera, readCamera } from './components/camera.ts';
+export { type BuiltIn, builtInComponents } from './components/index.ts';
+export { type Bounds, type Model, measureModel } from './components/shape/model.ts';
+export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
+export type { Asset, AssetType } from './engine/assets/asset.ts';
+export type { Checkpoint } from './engine/checkpoint.ts';
+export { type Command, defineCommand } from './engine/command.ts';
+export { type Changes, type Component, defineComponent, type ValuesOf, type ViewOf } from './engine/component.ts';
+export type { Columns, Editor, Reader } from './engine/context.ts';
+export { createDriver, type Driver, type DriverOptions, type DriverUpdate } from './engine/driver.ts';
+export { RepriseError } from './engine/error.ts';
+export type { EventInput, WorldEvent } from './engine/events.ts';
+export { describeField } from './engine/fields/describe.ts';
+export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
+export * as math from './engine/math/index.ts';
+export type { Quat } from './engine/math/quat.ts';
+export type { Vec2, Vec3 } from './engine/math/vec3.ts';
+export { defineResource, type Resource, type ResourceType } from './engine/resource.ts';
+export { parseSceneText, type SceneSource } from './engine/scene/text.ts';
+export { type Snapshot, type SnapshotOptions, snapshotAt } from './engine/snapshot.ts';
+export { createSnapshotReceiver, createSnapshotSender, type SnapshotMessage } from './engine/snapshot-channel.ts';
+export { readSnapshot } from './engine/snapshot-reader.ts';
+export type { System } from './engine/system.ts';
+export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
+export { rulesVersion } from './engine/version.ts';
+export type { Recording } from './engine/world.ts';
+
+// In each of these, `Own` is a game's components; the built-in ones are always there.
+export type World<Own extends Component = never> = WorldOf<BuiltIn | Own>;
+export type Context<Own extends Component = never> = ContextOf<BuiltIn | Own>;
+export type Entity<Own extends Component = never> = EntityOf<BuiltIn | Own>;
+export type Scene<Own extends Component = never> = SceneOf<BuiltIn | Own>;
+export type WorldOptions<Own extends Component = never> = KernelOptions<Own>;
+
+const builtIn: Features = {
+  components: builtInComponents,
+  systems: builtInSystems,
+  resources: [excavation],
+  assetTypes: builtInAssetTypes,
+};
+
+export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;
+
+export function createWorld<Own extends Component = never>(options: WorldOptions<Own> = {}): Promise<World<Own>> {
+  return loadScene({ entities: [] }, options);
+}
+
+/** Makes a world from a parsed scene, and loads the files that it names. */
+export async function loadScene<Own extends Component = never>(
+  scene: Scene<NoInfer<Own>>,
+  options: WorldOptions<Own> = {},
+): Promise<World<Own>> {
+  return (await buildWorld(builtIn, scene, options)) as unknown as World<Own>;
+}
+
+/** A snapshot with no world, for a host that has its own simulation and clock. */
+export function createSnapshot<Own extends Component = never>(
+  contents: SnapshotContents<Entity<NoInfer<Own>>> & Pick<Scene<NoInfer<Own>>, 'defaults'>,
+  options: { readonly components?: readonly Own[] } = {},
+): Snapshot<BuiltIn | Own> {
+  return buildSnapshot([builtIn, options], contents);
+}
+
+/** Reads a model, height map or sky map with no world, for `createSnapshot`. */
+export function loadAsset(src: string, options: AssetOptions = {}): Promise<Asset> {
+  return readAsset(builtInAssetTypes, src, options);
+}
