@@ -52,7 +52,7 @@ export class Edits {
       const rows = new Map<Table, Draft | null>();
       const draft = (table: Table, given: Plain): void => {
         const row = store.rowIn(table, id);
-        const { component, layout } = table;
+        const { definition: component, layout } = table;
         if (row >= 0) rows.set(table, fillDraft(table.draft(row), component, given, false, this.assets));
         else
           rows.set(

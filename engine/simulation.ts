@@ -198,7 +198,7 @@ export class Simulation extends Store implements Context<Component> {
   #settle(edits: readonly Edit[]): void {
     this.#settling = true;
     try {
-      for (const { id, rows } of edits) for (const [table, row] of rows) if (row) table.component.settle?.(this, id);
+      for (const { id, rows } of edits) for (const [table, row] of rows) if (row) table.definition.settle?.(this, id);
     } finally {
       this.#settling = false;
     }

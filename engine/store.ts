@@ -81,7 +81,7 @@ export class Store extends TableReader<Table> {
         const kept = new Set(data.ids);
         for (const id of this.members(table).ids) {
           if (kept.has(id)) continue;
-          if (table.component === identity) this.destroy(id);
+          if (table.definition === identity) this.destroy(id);
           else this.leave(table, id);
         }
         for (const id of data.ids) this.join(table, id);

@@ -42,8 +42,9 @@ export class Table implements Cells {
   #captured: TableData | undefined;
   #changedThisTick = false;
 
-  constructor(readonly component: Component) {
-    this.layout = layoutOf(component.fields);
+  /** bitecs takes any object with a `component` property for a setter, hence this name. */
+  constructor(readonly definition: Component) {
+    this.layout = layoutOf(definition.fields);
     this.offsets = Object.fromEntries(this.layout.columns.map(({ name, offset }) => [name, offset]));
   }
 
