@@ -1,4 +1,8 @@
-import { field } from '../engine/fields/field.ts';
+import type { Component } from '../engine/component.ts';
+import type { Context } from '../engine/context.ts';
+import { field, type Views } from '../engine/fields/field.ts';
+import { vec3 } from '../engine/math/index.ts';
+import { airOf } from './air.ts';
 
 /** What every effect has. Its look follows from these, its own fields and the time. */
 export const effectFields = {
@@ -11,3 +15,42 @@ export const effectFields = {
     }),
   ),
 };
+
+/** What every effect that leaves smoke or dust in the wind has. */
+export const cloudFields = {
+  ...effectFields,
+  drift: field.derived(
+    field.vec3({ unit: 'm', interpolate: true, description: 'How far the wind has blown since it started' }),
+  ),
+};
+
+export type Effect = Views<typeof effectFields>;
+export type Cloud = Views<typeof cloudFields>;
+
+/** `effectFields` as given, or else worked out. */
+export function settleEffect(
+  context: Context<Component>,
+  kind: string,
+  given: Partial<Effect>,
+  position: vec3.ReadonlyVec3,
+): Effect {
+  const { startTime = context.time, seed = context.seedFrom(kind, position) } = given;
+  return { startTime, seed };
+}
+
+/** `cloudFields` as given, or else worked out. One that started in the past has met the present wind all along. */
+export function settleCloud(
+  context: Context<Component>,
+  kind: string,
+  given: Partial<Cloud>,
+  position: vec3.ReadonlyVec3,
+): Cloud {
+  const effect = settleEffect(context, kind, given, position);
+  const { drift = vec3.scale(airOf(context).wind, Math.max(context.time - effect.startTime, 0)) } = given;
+  return { ...effect, drift };
+}
+
+/** Whether `settle` has nothing left to work out. */
+export function isSettled({ startTime, seed, drift }: Partial<Cloud>): boolean {
+  return startTime !== undefined && seed !== undefined && drift !== undefined;
+}

@@ -2,17 +2,36 @@ import { air } from './air.ts';
 import { camera } from './camera.ts';
 import { decal } from './decal.ts';
 import { explosion } from './explosion/explosion.ts';
+import { fire } from './fire.ts';
+import { hit } from './hit.ts';
 import { heightMapType } from './images/height-map.ts';
 import { skyMapType } from './images/sky-map.ts';
+import { launch } from './launch.ts';
 import { light } from './light.ts';
 import { material } from './material.ts';
+import { projectile } from './projectile.ts';
 import { modelType } from './shape/model.ts';
 import { shape } from './shape/shape.ts';
 import { sky } from './sky.ts';
 import { sun } from './sun.ts';
 import { transform } from './transform.ts';
 
-export const builtInComponents = [transform, shape, material, explosion, air, sun, sky, light, decal, camera] as const;
+export const builtInComponents = [
+  transform,
+  shape,
+  material,
+  explosion,
+  projectile,
+  launch,
+  hit,
+  fire,
+  air,
+  sun,
+  sky,
+  light,
+  decal,
+  camera,
+] as const;
 
 export type BuiltIn = (typeof builtInComponents)[number];
 

@@ -1,9 +1,14 @@
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
+import { field } from '../../engine/fields/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { normalToWorld, pointToLocal, pointToWorld, worldPose } from '../transform.ts';
 import { shape } from './shape.ts';
 import { terrainOf, terrainSurface } from './terrain.ts';
+
+export const groundHeightField = field.optional(
+  field.number({ unit: 'm', description: 'World y of the ground under it, found at the spawn unless given' }),
+);
 
 export interface Ground {
   readonly point: vec3.Vec3;

@@ -1,0 +1,97 @@
+import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
+import type { Context } from '../engine/context.ts';
+import { field } from '../engine/fields/field.ts';
+import { clamp, vec3 } from '../engine/math/index.ts';
+import { airOf } from './air.ts';
+import { cloudFields, isSettled, settleCloud } from './effect.ts';
+import { worldPose } from './transform.ts';
+
+/** Seconds that smoke lasts after it has left the flames. */
+export const fireSmokeLifetime = 8;
+
+/** Seconds between the knots of a trail, at least. */
+export const trailInterval = 0.25;
+
+/** Enough to span the smoke's lifetime, with one to spare at each end. */
+export const longestTrail = fireSmokeLifetime / trailInterval + 2;
+
+const dyingShare = 0.2;
+
+const knot = field.object({
+  time: field.number({ unit: 's' }),
+  origin: field.vec3({ unit: 'm', description: "The fire's world position at that time, less its drift at that time" }),
+});
+
+export interface TrailKnot {
+  time: number;
+  origin: vec3.Vec3;
+}
+
+/** The knots from `since` to `now` of a fire that stood still in a steady wind, and has `origin` now. */
+export function standingTrail(
+  since: number,
+  now: number,
+  origin: vec3.ReadonlyVec3,
+  wind: vec3.ReadonlyVec3,
+): TrailKnot[] {
+  const last = Math.floor((now - since) / trailInterval);
+  const count = clamp(last + 1, 0, longestTrail);
+  return Array.from({ length: count }, (_, index) => {
+    const time = since + (last + 1 - count + index) * trailInterval;
+    return { time, origin: vec3.addScaled(origin, wind, now - time) };
+  });
+}
+
+function settle(context: Context<Component>, id: number): void {
+  const given: Partial<Fire> = context.view(id, fire) as Fire;
+  if (isSettled(given) && given.trail) return;
+  const { position } = worldPose(context, id);
+  const cloud = settleCloud(context, 'fire', given, position);
+  const origin = vec3.subtract(position, cloud.drift);
+  const { trail = standingTrail(cloud.startTime, context.time, origin, airOf(context).wind) } = given;
+  context.set(id, { fire: { ...cloud, trail } });
+}
+
+const fields = {
+  size: field.number({
+    default: 1,
+    min: 0.001,
+    max: 1000,
+    unit: 'm',
+    description: "Radius of the flames, whose base is at the entity's position",
+  }),
+  duration: field.number({
+    default: 30,
+    min: 0,
+    max: 1e9,
+    unit: 's',
+    description: 'How long it burns; it dies down over the last fifth',
+  }),
+  ...cloudFields,
+  trail: field.derived(
+    field.list(knot, {
+      maxLength: longestTrail,
+      description: 'Oldest first. Smoke that left at a time now stands at the origin of that time plus `drift`',
+    }),
+  ),
+};
+
+export const fire: Component<'fire', typeof fields> = defineComponent({
+  name: 'fire',
+  description: 'Flames under a column of smoke, which follow their entity. Removed when the last smoke is gone',
+  fields,
+  settle,
+});
+
+export type Fire = ViewOf<typeof fire>;
+
+/** How strongly it burns at an age in seconds, from 0 to 1. */
+export function fireStrength({ duration }: Pick<Fire, 'duration'>, age: number): number {
+  if (age < 0 || age >= duration) return 0;
+  return Math.min((duration - age) / (duration * dyingShare), 1);
+}
+
+/** Seconds until nothing of it shows. */
+export function fireDuration({ duration }: Pick<Fire, 'duration'>): number {
+  return duration + fireSmokeLifetime;
+}

@@ -1,0 +1,41 @@
+import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
+import { field } from '../engine/fields/field.ts';
+import { cloudFields, isSettled, settleCloud } from './effect.ts';
+import { energyField, energyScale } from './energy.ts';
+import { groundHeightField, groundUnder } from './shape/ground.ts';
+import { worldPose } from './transform.ts';
+
+const fields = {
+  normal: field.vec3({
+    default: [0, 1, 0],
+    nonZero: 'any',
+    description: 'Of the surface struck, in the world; of any length',
+  }),
+  energy: energyField,
+  owner: field.entity({ description: 'Who fired' }),
+  target: field.entity({ description: 'The solid that was struck' }),
+  explosive: field.boolean({ default: false, description: 'An explosion shows in place of sparks' }),
+  ...cloudFields,
+  groundHeight: groundHeightField,
+  announced: field.boolean({ default: false, description: 'Its event has been emitted' }),
+};
+
+export const hit: Component<'hit', typeof fields> = defineComponent({
+  name: 'hit',
+  description: 'The sparks and dust where a round struck. The entity is removed when nothing of it shows any more',
+  fields,
+  settle(context, id) {
+    const given = context.view(id, hit) as Hit;
+    if (isSettled(given)) return;
+    const { position } = worldPose(context, id);
+    const { groundHeight = groundUnder(context, position)?.point[1] } = given;
+    context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight } });
+  },
+});
+
+export type Hit = ViewOf<typeof hit>;
+
+/** Seconds until its dust is gone: 1.5 for a machine gun, and 3 for a tank gun. */
+export function hitDuration(energy: number): number {
+  return 1.2 + 1.8 * energyScale(energy);
+}

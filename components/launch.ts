@@ -1,0 +1,34 @@
+import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
+import { field } from '../engine/fields/field.ts';
+import { cloudFields, isSettled, settleCloud } from './effect.ts';
+import { energyField, energyScale } from './energy.ts';
+import { worldPose } from './transform.ts';
+
+export { energyScale };
+
+const fields = {
+  direction: field.vec3({ default: [1, 0, 0], nonZero: 'any', description: 'In the world; of any length' }),
+  energy: energyField,
+  owner: field.entity({ description: 'Who fired' }),
+  target: field.entity({ description: 'The projectile that left' }),
+  ...cloudFields,
+  announced: field.boolean({ default: false, description: 'Its event has been emitted' }),
+};
+
+export const launch: Component<'launch', typeof fields> = defineComponent({
+  name: 'launch',
+  description: 'A muzzle flash and its smoke. The entity is removed when nothing of it shows any more',
+  fields,
+  settle(context, id) {
+    const given = context.view(id, launch) as Launch;
+    if (isSettled(given)) return;
+    context.set(id, { launch: settleCloud(context, 'launch', given, worldPose(context, id).position) });
+  },
+});
+
+export type Launch = ViewOf<typeof launch>;
+
+/** Seconds until its smoke is gone: 0.75 for a machine gun, and 2 for a tank gun. */
+export function launchDuration(energy: number): number {
+  return 0.5 + 1.5 * energyScale(energy);
+}

@@ -1,0 +1,42 @@
+import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
+import type { Context } from '../engine/context.ts';
+import { field } from '../engine/fields/field.ts';
+import { vec3 } from '../engine/math/index.ts';
+import { effectFields, settleEffect } from './effect.ts';
+import { chargeFields } from './explosion/explosion.ts';
+import { transform, worldPose } from './transform.ts';
+
+function settle(context: Context<Component>, id: number): void {
+  const given: Partial<Projectile> & Pick<Projectile, 'velocity'> = context.view(id, projectile) as Projectile;
+  const { position } = worldPose(context, id);
+  const { startTime, seed } = settleEffect(context, 'projectile', given, position);
+  const { origin = vec3.addScaled(position, given.velocity, -Math.max(context.time - startTime, 0)) } = given;
+  context.set(id, {
+    projectile: { startTime, seed, origin },
+    transform: context.has(id, transform) ? undefined : {},
+  });
+}
+
+const fields = {
+  velocity: field.vec3({ default: [0, 0, 0], min: -1e6, max: 1e6, unit: 'm/s', description: 'In the world' }),
+  mass: field.number({ default: 0.046, min: 1e-9, max: 1e9, unit: 'kg' }),
+  diameter: field.number({ default: 0.0127, min: 0, max: 100, unit: 'm', description: 'Gives the area that drags' }),
+  dragCoefficient: field.number({ default: 0.3, min: 0, max: 100 }),
+  explosion: field.optional(field.object(chargeFields, { description: 'What goes off where it hits; none is inert' })),
+  tracer: field.boolean({ default: true, description: 'A glowing streak shows behind it' }),
+  owner: field.entity({ description: 'Who fired: not struck at launch, and passed on to what it causes' }),
+  lifetime: field.number({ default: 30, min: 0, max: 1e6, unit: 's', description: 'Until a miss is removed' }),
+  ...effectFields,
+  origin: field.derived(field.vec3({ unit: 'm', description: 'Where in the world it was launched' })),
+  launched: field.boolean({ default: false, description: 'Its launch has been made' }),
+  clearOfOwner: field.boolean({ default: false, description: 'It has left its owner, and can now strike it' }),
+};
+
+export const projectile: Component<'projectile', typeof fields> = defineComponent({
+  name: 'projectile',
+  description: 'A round in flight from `startTime` on. The entity is removed when it hits or expires',
+  fields,
+  settle,
+});
+
+export type Projectile = ViewOf<typeof projectile>;
