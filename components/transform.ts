@@ -35,7 +35,15 @@ export function normalToWorld(pose: Pose, local: vec3.ReadonlyVec3): vec3.Vec3 {
   return vec3.normalize(quat.rotate(pose.rotation, vec3.divide(local, pose.scale)));
 }
 
-/** `child`, given in the frame of `parent`. Scales multiply axis by axis, so a turned child is never sheared. */
+/** How much `scale` stretches each axis of a frame turned by `rotation`. */
+function stretchAlong(rotation: quat.Quat, scale: vec3.Vec3): vec3.Vec3 {
+  const [x, y, z] = scale.map(Math.abs);
+  if (x === y && y === z) return [x, y, z];
+  const along = (axis: vec3.Vec3): number => vec3.length(vec3.multiply(quat.rotate(rotation, axis), scale));
+  return [along([1, 0, 0]), along([0, 1, 0]), along([0, 0, 1])];
+}
+
+/** `child`, given in the frame of `parent`. Where matrices would shear it, its axes take their length and stay square. */
 export function composePoses(parent: Pose, child: Pose): Pose {
   // A mirror in the parent reverses the child's turns about the other two axes.
   const [x, y, z] = parent.scale.map(Math.sign);
@@ -43,7 +51,7 @@ export function composePoses(parent: Pose, child: Pose): Pose {
   return {
     position: pointToWorld(parent, child.position),
     rotation: quat.multiply(parent.rotation, [i * y * z, j * x * z, k * x * y, w]),
-    scale: vec3.multiply(parent.scale, child.scale),
+    scale: vec3.multiply(vec3.multiply(stretchAlong(child.rotation, parent.scale), [x, y, z]), child.scale),
   };
 }
 

@@ -2,9 +2,11 @@ import type { Asset } from './assets/asset.ts';
 import type { AssetLibrary } from './assets/library.ts';
 import { RepriseError, refuseValue } from './error.ts';
 import type { History, Mark, PendingInputs } from './history/history.ts';
+import { identity } from './identity.ts';
 import type { Rules } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 import type { State } from './state.ts';
+import { isWhole } from './table.ts';
 import { rulesVersion } from './version.ts';
 
 /** A moment of a world: immutable, reusable and structured-cloneable. Files that it uses are named by hash. */
@@ -45,7 +47,7 @@ export function makeCheckpoint(simulation: Simulation, history: History): Checkp
 }
 
 function checkFits(checkpoint: Checkpoint, rules: Rules): void {
-  if (!checkpoint?.state?.tables || !checkpoint.fingerprint)
+  if (!checkpoint?.state?.tables || !checkpoint.fingerprint || !checkpoint.pendingInputs || !checkpoint.grids)
     throw refuseValue(['checkpoint'], checkpoint, 'what world.checkpoint() returned');
   if (checkpoint.rulesVersion !== rulesVersion)
     throw new RepriseError(
@@ -63,6 +65,11 @@ function checkFits(checkpoint: Checkpoint, rules: Rules): void {
       `the checkpoint is from a world with other ${part}: ${only(theirs, ours)} there, ${only(ours, theirs)} here`,
     );
   }
+  const damaged = [identity.name, ...rules.components.keys()].find((name) => !isWhole(checkpoint.state.tables[name]));
+  if (damaged)
+    throw new RepriseError(
+      `the checkpoint's "${damaged}" table is damaged; copy a checkpoint with structuredClone, since JSON loses typed arrays`,
+    );
 }
 
 export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, history: History): void {
@@ -78,6 +85,5 @@ export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, hi
         `the checkpoint uses "${src}", which this world has not loaded, or has loaded with other content`,
       );
   }
-  history.restore(checkpoint.state, checkpoint.origin?.mark);
-  history.pending = checkpoint.pendingInputs;
+  history.restore(checkpoint.state, checkpoint.pendingInputs, checkpoint.origin?.mark);
 }

@@ -1,6 +1,6 @@
 import type { Context } from './context.ts';
-import { refuseValue, within } from './error.ts';
-import type { Fields, Inputs, Values, Views } from './fields/field.ts';
+import { RepriseError, refuseValue, within } from './error.ts';
+import type { FieldSpec, Fields, Inputs, Values, Views } from './fields/field.ts';
 import { type Plain, parseField } from './fields/parse.ts';
 
 /** A stateless definition; each world makes its own storage from it. */
@@ -30,15 +30,27 @@ export type Entity<C extends Component> = string extends C['name']
 /** What `set` takes: `null` removes a component, a name or a parent. */
 export type Changes<C extends Component> = { readonly [K in keyof Entity<C>]?: Entity<C>[K] | null };
 
+function innerFields(spec: FieldSpec): FieldSpec[] {
+  let inner: readonly FieldSpec[] = [];
+  if (spec.kind === 'list') inner = [spec.item];
+  else if (spec.kind === 'object') inner = Object.values(spec.fields);
+  else if (spec.kind === 'either') inner = spec.options;
+  return [...inner, ...inner.flatMap(innerFields)];
+}
+
 export function defineComponent<const Name extends string, F extends Fields>(
   definition: Component<Name, F>,
 ): Component<Name, F> {
   const { name, fields } = definition;
   if (typeof name !== 'string' || !/^[a-z]\w*$/i.test(name) || ['name', 'parent', 'identity'].includes(name))
     throw refuseValue(['component', 'name'], name, 'a word other than "name", "parent" and "identity"');
+  const inherited = [name, ...Object.keys(fields ?? {})].find((word) => word in Object.prototype);
+  if (inherited) throw new RepriseError(`"${inherited}" cannot name a component or a field, since every object has it`);
   if (typeof fields !== 'object' || fields === null) throw refuseValue([name, 'fields'], fields, 'an object');
   for (const [key, spec] of Object.entries(fields)) {
     if (typeof spec?.kind !== 'string') throw refuseValue([name, key], spec, 'a field, such as field.number()');
+    if (innerFields(spec).some(({ kind }) => kind === 'asset'))
+      throw new RepriseError(`${name}.${key} has an asset inside it; an asset must be a field of the component itself`);
     if (spec.default !== undefined) within('bad default', [], () => parseField(spec, spec.default, [name, key]));
   }
   return Object.freeze({ ...definition });

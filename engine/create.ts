@@ -10,7 +10,7 @@ import { rehearse } from './scene/rehearse.ts';
 import { parseSceneBody, parseSceneHeader, type SceneBody, sceneAssets } from './scene/scene.ts';
 import { type SceneSource, sceneLocator } from './scene/text.ts';
 import { applyTimeline, makeTimeline } from './scene/timeline.ts';
-import { type Features, makeRules, type Setup, setupFields } from './setup.ts';
+import { type Features, makeRules, type Setup, seedText, setupFields } from './setup.ts';
 import { Simulation } from './simulation.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { AfterSystem } from './tick.ts';
@@ -33,7 +33,15 @@ export interface KernelOptions<C extends Component> extends Inputs<typeof setupF
   readonly source?: SceneSource;
 }
 
-const featureKeys = ['components', 'systems', 'resources', 'commands', 'assetTypes'] as const;
+/** What tells each kind of definition from the others. */
+const featureMarks = {
+  components: 'fields',
+  systems: 'run',
+  resources: 'create',
+  commands: 'run',
+  assetTypes: 'decode',
+};
+const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
 const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'base', 'read', 'source'];
 
 function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
@@ -42,8 +50,12 @@ function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly str
   for (const key of Object.keys(options)) if (!known.includes(key)) throw unknownName('option', key, known, []);
   for (const key of featureKeys) {
     const list: unknown = options[key] ?? [];
-    if (!Array.isArray(list) || !list.every(isPlain)) throw refuseValue([key], list, 'a list of definitions');
+    if (!Array.isArray(list) || !list.every((item) => isPlain(item) && item[featureMarks[key]]))
+      throw refuseValue([key], list, `a list of definitions, each with "${featureMarks[key]}"`);
   }
+  for (const key of ['afterSystem', 'read'] as const)
+    if (options[key] !== undefined && typeof options[key] !== 'function')
+      throw refuseValue([key], options[key], 'a function');
 }
 
 function historyOptions(record: unknown = true): HistoryOptions {
@@ -83,7 +95,7 @@ async function assemble(
     return { tick: Math.round(time * tickRate), action, place };
   });
   const setup: Setup = deepFreeze({
-    seed: String(chosen.seed),
+    seed: seedText(chosen.seed),
     gravity,
     defaults: body.defaults,
     timeline: makeTimeline(entries),
@@ -151,9 +163,14 @@ export function buildSnapshot(features: readonly Features[], contents: SnapshotC
   const rules = makeRules(tickRate, features);
   const body = parseSceneBody(rules.components, scene);
   const assets = new AssetLibrary();
-  for (const [src, asset] of Object.entries(files)) assets.add(asset, src);
-  const still = new Still(rules, { seed: String(seed), gravity, defaults: body.defaults, timeline: [] }, assets);
+  if (body.timeline.length) throw new RepriseError('a snapshot has no timeline; give each effect a startTime');
+  for (const [src, asset] of Object.entries(files)) {
+    if (!asset?.hash) throw refuseValue(['assets', src], asset, 'what `await loadAsset()` gives');
+    assets.add(asset, src);
+  }
+  const setup = deepFreeze({ seed: seedText(seed), gravity, defaults: body.defaults, timeline: [] });
+  const still = new Still(rules, setup, assets);
   still.hostTime = parseField(timeField, time, ['time']) as number;
   populate(still, body);
-  return Object.freeze({ ...takeSnapshot(still), span: [time, time] as const });
+  return Object.freeze({ ...takeSnapshot(still), span: Object.freeze([time, time] as const) });
 }

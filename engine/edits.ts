@@ -2,7 +2,7 @@ import type { AssetLibrary } from './assets/library.ts';
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
 import { isPlain, type Plain } from './fields/parse.ts';
 import { identity } from './identity.ts';
-import { type Components, type Draft, emptyDraft, fillDraft, type Patch, parsePatch } from './patch.ts';
+import { type Components, type Draft, fillDraft, type Patch, parsePatch } from './patch.ts';
 import type { Store } from './store.ts';
 import type { Table } from './table.ts';
 
@@ -11,6 +11,7 @@ export type Defaults = Readonly<Record<string, Plain>>;
 
 export interface Edit {
   readonly id: number;
+  /** Names in it are not yet ids, since after a rollback a name may belong to another entity. */
   readonly patch: Patch;
   /** Each table's new row, or `null` where the entity leaves it. */
   readonly rows: ReadonlyMap<Table, Draft | null>;
@@ -48,17 +49,17 @@ export class Edits {
       ? entityLabel(store.nameOf(id), `entity ${id}`)
       : entityLabel(isPlain(input) ? input.name : undefined, 'new entity');
     return within(label, [], () => {
-      const patch = parsePatch(this.components, input, find);
+      let namesOthers = false;
+      const patch = parsePatch(this.components, input, (name, path) => {
+        namesOthers = true;
+        return find(name, path);
+      });
       const rows = new Map<Table, Draft | null>();
       const draft = (table: Table, given: Plain): void => {
         const row = store.rowIn(table, id);
-        const { definition: component, layout } = table;
-        if (row >= 0) rows.set(table, fillDraft(table.draft(row), component, given, false, this.assets));
-        else
-          rows.set(
-            table,
-            fillDraft(emptyDraft(layout), component, { ...defaults[component.name], ...given }, true, this.assets),
-          );
+        const { definition } = table;
+        const fields = row < 0 && defaults[definition.name] ? { ...defaults[definition.name], ...given } : given;
+        rows.set(table, fillDraft(table.draft(row), definition, fields, row < 0, this.assets));
       };
       if (!exists || patch.name !== undefined || patch.parent !== undefined) {
         this.#checkIdentity(id, patch);
@@ -77,7 +78,7 @@ export class Edits {
           );
         draft(store.table(name), given);
       }
-      return { id, patch, rows };
+      return { id, patch: namesOthers ? parsePatch(this.components, input) : patch, rows };
     });
   }
 
@@ -117,6 +118,7 @@ export class Edits {
       throw refuseValue(['name'], name, `unique, and entity ${holder} has it already`);
     if (!parent) return;
     this.requireLive(parent as number, ['parent']);
+    if (parent !== id && this.store.childrenOf(id).length === 0) return;
     for (let ancestor = parent as number | undefined; ancestor; ancestor = this.store.parentOf(ancestor))
       if (ancestor === id)
         throw refuseValue(['parent'], parent, 'neither the entity itself nor one of its descendants');

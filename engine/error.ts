@@ -57,7 +57,7 @@ export function suggestion(name: string, known: readonly string[]): string {
   const lowered = known.map((candidate) => candidate.toLowerCase());
   const nearest = lowered.find((candidate) => typed.length > 3 && candidate.includes(typed)) ?? closest(typed, lowered);
   const isNear = nearest.includes(typed) || distance(typed, nearest) <= Math.max(2, nearest.length / 2);
-  return isNear ? `; did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
+  return isNear ? `; did you mean ${showValue(known[lowered.indexOf(nearest)])}?` : '';
 }
 
 export function unknownName(what: string, name: string, known: readonly string[], path: Path): RepriseError {

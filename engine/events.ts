@@ -1,5 +1,6 @@
+import { refuseValue } from './error.ts';
 import { field } from './fields/field.ts';
-import { type Plain, parseData, parseFields } from './fields/parse.ts';
+import { type FindEntity, isPlain, type Plain, parseData, parseFields } from './fields/parse.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 
 export interface WorldEvent {
@@ -33,9 +34,15 @@ const eventFields = {
   target: field.entity(),
 };
 
-export function makeEvent(input: EventInput, tick: number, seedFrom: (...cause: unknown[]) => number): WorldEvent {
+export function makeEvent(
+  input: EventInput,
+  tick: number,
+  find: FindEntity,
+  seedFrom: (...cause: unknown[]) => number,
+): WorldEvent {
+  if (!isPlain(input as unknown)) throw refuseValue(['event'], input, 'an object with a "type"');
   const { type, key, position, source, target, ...details } = input;
-  const checked = parseFields(eventFields, { type, key, position, source, target }, ['event']);
+  const checked = parseFields(eventFields, { type, key, position, source, target }, ['event'], find);
   const data = parseData(details, ['event']) as Plain;
   return Object.freeze({
     ...data,

@@ -1,6 +1,7 @@
 import type { AssetLibrary } from './assets/library.ts';
 import type { Component } from './component.ts';
 import { refuseValue, unknownName } from './error.ts';
+import { describeField } from './fields/describe.ts';
 import { field } from './fields/field.ts';
 import { type Box, type Cells, type Layout, readRow, writeNumbers } from './fields/layout.ts';
 import { type FindEntity, isPlain, type Plain, parseField, parseGiven } from './fields/parse.ts';
@@ -37,7 +38,25 @@ export function deepFreeze<T>(value: T): T {
 
 export type Draft = Cells & { readonly boxes: (Box | undefined)[] };
 
-/** Writes parsed fields into a row. `undefined` leaves a field as it is, unless the row `isNew` and takes the default. */
+/** A string, such as every entity's name, stands for itself: quoting it is far cheaper than hashing it. */
+function boxOf(value: unknown): Box | undefined {
+  if (value === undefined || value === null) return undefined;
+  return deepFreeze({ hash: typeof value === 'string' ? JSON.stringify(value) : hashOf(value), value });
+}
+
+export function blankRow(layout: Layout): Cells {
+  const numbers = new Float64Array(layout.stride);
+  const boxes: (Box | undefined)[] = [];
+  for (const column of layout.columns) {
+    const { name, spec } = column;
+    const value = spec.default === undefined ? undefined : parseField(spec, spec.default, [name]);
+    if (column.width) writeNumbers(column, value, numbers);
+    else boxes.push(boxOf(value));
+  }
+  return { layout, numbers, boxes };
+}
+
+/** Writes parsed fields into a row. `undefined` leaves a field as it is, which is refused if a new row needs it. */
 export function fillDraft(
   draft: Draft,
   component: Component,
@@ -47,21 +66,18 @@ export function fillDraft(
 ): Draft {
   for (const column of draft.layout.columns) {
     const { name, spec, offset, width } = column;
-    let value = given[name];
-    if (value === undefined && !isNew) continue;
-    if (value === undefined && (spec.default !== undefined || !(spec.optional || spec.derived)))
-      value = parseField(spec, spec.default, [component.name, name]);
-    if (width) writeNumbers(column, value, draft.numbers);
-    else if (value === undefined || value === null) draft.boxes[offset] = undefined;
-    else if (spec.kind === 'grid') draft.boxes[offset] = { hash: assets.addGrid(value as number[][]).hash };
-    else if (spec.kind === 'asset')
-      draft.boxes[offset] = { hash: assets.require(value as string, spec.types, [component.name, name]).hash, value };
-    else draft.boxes[offset] = deepFreeze({ hash: hashOf(value), value });
+    const value = given[name];
+    if (value === undefined) {
+      if (isNew && spec.default === undefined && !spec.optional && !spec.derived)
+        throw refuseValue([component.name, name], value, describeField(spec));
+    } else if (width) writeNumbers(column, value, draft.numbers);
+    else if (value !== null && spec.kind === 'grid')
+      draft.boxes[offset] = deepFreeze({ hash: assets.addGrid(value as number[][]).hash });
+    else if (value !== null && spec.kind === 'asset') {
+      const { hash } = assets.require(value as string, spec.types, [component.name, name]);
+      draft.boxes[offset] = deepFreeze({ hash, value });
+    } else draft.boxes[offset] = boxOf(value);
   }
   component.check?.(readRow(draft, 0, assets.get, false));
   return draft;
-}
-
-export function emptyDraft(layout: Layout): Draft {
-  return { layout, numbers: new Float64Array(layout.stride), boxes: [] };
 }

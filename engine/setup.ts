@@ -4,6 +4,7 @@ import type { Component } from './component.ts';
 import type { Defaults } from './edits.ts';
 import { RepriseError } from './error.ts';
 import { field } from './fields/field.ts';
+import { type Column, layoutOf } from './fields/layout.ts';
 import { hashOf } from './hash.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Components } from './patch.ts';
@@ -48,6 +49,11 @@ export const setupFields = {
   gravity: field.vec3({ default: [0, -9.81, 0], min: -10000, max: 10000, unit: 'm/s²' }),
 };
 
+/** Editors save an accented letter as one character or as two; both are the same seed. */
+export function seedText(seed: string | number): string {
+  return String(seed).normalize();
+}
+
 function byName<Item extends { readonly name: string }>(what: string, items: readonly Item[]): Map<string, Item> {
   const named = new Map<string, Item>();
   for (const item of items) {
@@ -56,6 +62,11 @@ function byName<Item extends { readonly name: string }>(what: string, items: rea
     named.set(item.name, item);
   }
   return named;
+}
+
+/** All that decides what a field's stored numbers mean. */
+function storageOf({ name, width, spec }: Column): unknown[] {
+  return [name, spec.kind, width, spec.kind === 'choice' && spec.choices, Boolean(spec.interpolate)];
 }
 
 export function makeRules(tickRate: number, sets: readonly Features[]): Rules {
@@ -74,7 +85,7 @@ export function makeRules(tickRate: number, sets: readonly Features[]): Rules {
     sets.flatMap((set) => set.resources ?? []),
   );
   const shapeOf = ({ name, fields }: Component): string =>
-    `${name}#${hashOf(Object.entries(fields).map(([key, { kind }]) => [key, kind])).slice(0, 6)}`;
+    `${name}#${hashOf(layoutOf(fields).columns.map(storageOf)).slice(0, 6)}`;
   return {
     tickRate,
     components,

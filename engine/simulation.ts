@@ -21,11 +21,14 @@ export class Simulation extends Store implements Context<Component> {
   readonly resources = new Map<string, Resource>();
   /** True while systems run; false for calls and the timeline, which come between ticks. */
   inSystems = false;
+  /** Rises with every spawn, set and remove. Not part of the state. */
+  editCount = 0;
   #globals: Globals = { tick: 0, nextCalledId: 1, nextSystemId: firstSystemId, inputs: {}, events: [], causes: {} };
   #events: WorldEvent[] = [];
-  #settling = false;
+  /** The edits that are being settled; those that `settle` makes join them. */
+  #settling: Edit[] | undefined;
   readonly #random = new RandomStreams();
-  readonly #hasher = new StateHasher();
+  readonly #hasher: StateHasher;
 
   constructor(
     readonly rules: Rules,
@@ -34,6 +37,7 @@ export class Simulation extends Store implements Context<Component> {
   ) {
     super([...rules.components.values()], assets.get);
     this.dt = 1 / rules.tickRate;
+    this.#hasher = new StateHasher(rules.tickRate);
     this.edits = new Edits(this, rules.components, assets);
   }
 
@@ -65,6 +69,7 @@ export class Simulation extends Store implements Context<Component> {
 
   remove(id: number): void {
     this.edits.remove(id, (member) => {
+      this.editCount++;
       for (const resource of this.resources.values()) resource.removing?.(member);
     });
   }
@@ -80,20 +85,19 @@ export class Simulation extends Store implements Context<Component> {
 
   apply(edit: Edit): void {
     this.#commit(edit);
-    if (!this.#settling) this.#settle([edit]);
+    if (this.#settling) this.#settling.push(edit);
+    else this.#settle([edit]);
   }
 
   /** Spawns a scene's entities as one, so that each may name any other, and `settle` sees them all. */
   populate(entities: readonly Patch[], around: <T>(index: number, work: () => T) => T): void {
-    const ids = entities.map((entity, index) => around(index, () => this.spawn({ name: entity.name })));
-    const edits = entities.map((entity, index) =>
-      around(index, () => {
-        const edit = this.prepareSet(ids[index], entity);
-        this.#commit(edit);
-        return edit;
-      }),
-    );
-    this.#settle(edits);
+    const commit = (index: number, prepare: () => Edit): Edit => {
+      const edit = around(index, prepare);
+      this.#commit(edit);
+      return edit;
+    };
+    const ids = entities.map(({ name }, index) => commit(index, () => this.prepareSpawn({ name })).id);
+    this.#settle(entities.map((entity, index) => commit(index, () => this.prepareSet(ids[index], entity))));
   }
 
   perform<Args>(command: Command<Args>, args: Args): void {
@@ -109,7 +113,7 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   emit(input: EventInput): WorldEvent {
-    const event = makeEvent(input, this.tick, (...cause) => this.seedFrom(...cause));
+    const event = makeEvent(input, this.tick, this.edits.findNamed, (...cause) => this.seedFrom(...cause));
     this.#events.push(event);
     return event;
   }
@@ -191,20 +195,29 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   #commit(edit: Edit): void {
+    this.editCount++;
     if (!this.has(edit.id)) this.#globals[this.inSystems ? 'nextSystemId' : 'nextCalledId']++;
     this.edits.commit(edit, !this.inSystems);
   }
 
-  #settle(edits: readonly Edit[]): void {
-    this.#settling = true;
+  /** Each component settles once, so that its own `set` does not start it again. */
+  #settle(edits: Edit[]): void {
+    const touched = new Map<number, string[]>();
+    this.#settling = edits;
     try {
-      for (const { id, rows } of edits) for (const [table, row] of rows) if (row) table.definition.settle?.(this, id);
+      for (const { id, patch, rows } of edits) {
+        const before = touched.get(id) ?? [];
+        touched.set(id, [...before, ...Object.keys(patch).filter((name) => !before.includes(name))]);
+        for (const { definition } of rows.keys())
+          if (definition.settle && !before.includes(definition.name) && this.has(id, definition))
+            definition.settle(this, id);
+      }
     } finally {
-      this.#settling = false;
+      this.#settling = undefined;
     }
-    for (const { id, patch } of edits) {
-      const touched = Object.keys(patch).sort();
-      for (const resource of this.resources.values()) resource.edited?.(id, touched);
+    for (const [id, names] of touched) {
+      names.sort();
+      if (this.has(id)) for (const resource of this.resources.values()) resource.edited?.(id, names);
     }
   }
 }

@@ -23,8 +23,8 @@ export interface Snapshot<C extends Component = Component> {
   readonly tables: Tables;
   readonly resources: Readonly<Record<string, unknown>>;
   readonly assets: Readonly<Record<string, Asset>>;
-  /** Never present: it carries the types of the world's components. */
-  readonly components?: readonly C[];
+  /** Never present: it carries the types of the world's components. As a method, it lets a game's snapshot pass as any. */
+  components?(known: C): void;
 }
 
 export interface SnapshotOptions {

@@ -36,6 +36,8 @@ export const lastId = 0xffffffff;
 export class StateHasher {
   readonly #tables = new WeakMap<TableData, string>();
 
+  constructor(private readonly tickRate: number) {}
+
   hash(
     { setup, globals, random, tables }: Omit<State, 'resources'>,
     resourceHashes: readonly [string, string][],
@@ -43,7 +45,7 @@ export class StateHasher {
     // What is empty is left out, so that a component that a world never uses does not change its hash.
     const used = Object.entries(tables).filter(([, table]) => table.ids.length > 0);
     return hashOf(
-      [setup.seed, setup.gravity, setup.defaults, pendingHash(setup.timeline, globals.tick)],
+      [this.tickRate, setup.seed, setup.gravity, setup.defaults, pendingHash(setup.timeline, globals.tick)],
       globals,
       random,
       Object.fromEntries(used.map(([name, table]) => [name, this.#hashTable(table)])),

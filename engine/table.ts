@@ -1,6 +1,7 @@
 import type { Component } from './component.ts';
 import { type Box, type Cells, type Layout, layoutOf } from './fields/layout.ts';
 import { hashOf } from './hash.ts';
+import { blankRow, type Draft } from './patch.ts';
 
 /** One component of every entity that has it, in rising order of id. It never changes once made. */
 export interface TableData extends Cells {
@@ -20,6 +21,14 @@ export function hashTable({ ids, numbers, previous, boxes }: TableData): string 
   return hashOf(ids, numbers, previous, boxes.map((box) => box?.hash ?? '').join());
 }
 
+/** False for a table that has been through JSON, or has lost a buffer to a transfer. */
+export function isWhole(table: TableData | undefined): boolean {
+  if (!table || !ArrayBuffer.isView(table.ids)) return false;
+  const { ids, numbers, previous = numbers, boxes, layout } = table;
+  const size = ids.length * layout.stride;
+  return numbers.length === size && previous.length === size && boxes.length === ids.length * layout.boxStride;
+}
+
 function copyRow(from: Float64Array, fromRow: number, to: Float64Array, toRow: number, stride: number): void {
   for (let cell = 0; cell < stride; cell++) to[toRow * stride + cell] = from[fromRow * stride + cell];
 }
@@ -34,6 +43,8 @@ function grown(numbers: Float64Array, size: number): Float64Array {
 export class Table implements Cells {
   readonly layout: Layout;
   readonly offsets: Readonly<Record<string, number>>;
+  /** A row of every field's default. */
+  readonly blank: Cells;
   numbers: Float64Array = new Float64Array(0);
   previous: Float64Array = new Float64Array(0);
   readonly boxes: (Box | undefined)[] = [];
@@ -45,6 +56,7 @@ export class Table implements Cells {
   /** bitecs takes any object with a `component` property for a setter, hence this name. */
   constructor(readonly definition: Component) {
     this.layout = layoutOf(definition.fields);
+    this.blank = blankRow(this.layout);
     this.offsets = Object.fromEntries(this.layout.columns.map(({ name, offset }) => [name, offset]));
   }
 
@@ -80,11 +92,15 @@ export class Table implements Cells {
     this.touch();
   }
 
-  /** A copy of one row, to be changed and written back. */
-  draft(row: number): Cells & { boxes: (Box | undefined)[] } {
+  /** A copy of one row, or of the blank one for −1, to be changed and written back. */
+  draft(row: number): Draft {
     const { layout } = this;
-    const numbers = this.numbers.slice(row * layout.stride, (row + 1) * layout.stride);
-    return { layout, numbers, boxes: this.boxes.slice(row * layout.boxStride, (row + 1) * layout.boxStride) };
+    const [{ numbers, boxes }, at] = row < 0 ? [this.blank, 0] : [this, row];
+    return {
+      layout,
+      numbers: numbers.slice(at * layout.stride, (at + 1) * layout.stride),
+      boxes: boxes.slice(at * layout.boxStride, (at + 1) * layout.boxStride),
+    };
   }
 
   /** Forgets where a row was at the tick before. */
@@ -130,8 +146,8 @@ export class Table implements Cells {
       ids,
       numbers: gather(this.numbers),
       previous,
-      boxes,
-      assets: [...assets],
+      boxes: Object.freeze(boxes),
+      assets: Object.freeze([...assets]),
     });
     return this.#captured;
   }

@@ -1,3 +1,4 @@
+import { refuseValue } from './error.ts';
 import { hashOf } from './hash.ts';
 
 export const tileSide = 32;
@@ -8,7 +9,7 @@ export interface Tile {
   readonly hash: string;
 }
 
-/** A captured grid: tiles in rows, `undefined` where nothing was ever written and all is 0. */
+/** A captured grid: tiles in rows, `undefined` where all is 0. */
 export interface TiledGridData {
   readonly rows: number;
   readonly columns: number;
@@ -17,6 +18,10 @@ export interface TiledGridData {
 
 export function tileIndex(columns: number, row: number, column: number): number {
   return Math.floor(row / tileSide) * Math.ceil(columns / tileSide) + Math.floor(column / tileSide);
+}
+
+function isIndex(index: number, length: number): boolean {
+  return Number.isInteger(index) && index >= 0 && index < length;
 }
 
 function cellIndex(row: number, column: number): number {
@@ -63,19 +68,26 @@ export class TiledGrid {
   }
 
   set(row: number, column: number, value: number): void {
-    const index = tileIndex(this.#captured.columns, row, column);
+    const { rows, columns } = this.#captured;
+    if (!isIndex(row, rows) || !isIndex(column, columns))
+      throw refuseValue(['cell'], [row, column], `a row and a column of a ${rows} × ${columns} grid`);
+    // Adding 0 turns −0 into 0: the two are equal, so they must hash alike.
+    const stored = Math.fround(value) + 0;
+    if (!Number.isFinite(stored)) throw refuseValue(['value'], value, 'finite in single precision');
+    const index = tileIndex(columns, row, column);
     const values =
       this.#written.get(index) ?? this.#captured.tiles[index]?.values.slice() ?? new Float32Array(tileSide * tileSide);
     this.#written.set(index, values);
-    values[cellIndex(row, column)] = value;
+    values[cellIndex(row, column)] = stored;
   }
 
   capture(): TiledGridData {
     if (this.#written.size === 0) return this.#captured;
     const tiles = [...this.#captured.tiles];
-    for (const [index, values] of this.#written) tiles[index] = { values, hash: hashOf(values) };
+    for (const [index, values] of this.#written)
+      tiles[index] = values.some(Boolean) ? Object.freeze({ values, hash: hashOf(values) }) : undefined;
     this.#written.clear();
-    this.#captured = { ...this.#captured, tiles };
+    this.#captured = Object.freeze({ ...this.#captured, tiles: Object.freeze(tiles) });
     return this.#captured;
   }
 }

@@ -4,12 +4,12 @@ import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity } from './component.ts';
 import type { Editor } from './context.ts';
-import { RepriseError, refuseValue, unknownName } from './error.ts';
+import { RepriseError, refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field } from './fields/field.ts';
 import { parseData, parseField } from './fields/parse.ts';
 import type { History } from './history/history.ts';
-import type { RecordedCall } from './history/log.ts';
+import type { Call, RecordedCall } from './history/log.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Simulation } from './simulation.ts';
 import { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from './snapshot.ts';
@@ -24,7 +24,8 @@ export interface Recording {
 }
 
 const refusals = {
-  stepping: 'the world is in the middle of a tick; a system makes its changes through its context',
+  stepping:
+    'the world is in the middle of a tick or a call; a system or a command makes its changes through its context',
   advancing: 'the world is advancing; await world.advance() first',
   disposed: 'the world has been disposed',
 };
@@ -115,41 +116,39 @@ export class World<C extends Component = Component> implements Editor<C> {
   }
 
   /** Reads a file, or takes its `bytes`, so that entities can name it by `src`. A path is read once. */
-  async load(src: string, bytes?: Uint8Array): Promise<Asset> {
+  async load(src: string, bytes?: Uint8Array | ArrayBuffer): Promise<Asset> {
     const { assets, rules } = this.#simulation;
-    const known = assets.loaded(src);
-    if (known && !bytes) return known;
-    const asset = await readAsset(rules.assetTypes, src, this.#files, bytes);
-    if (known && known.hash !== asset.hash)
+    const asset = (!bytes && assets.loaded(src)) || (await readAsset(rules.assetTypes, src, this.#files, bytes));
+    if ((assets.loaded(src) ?? asset).hash !== asset.hash)
       throw new RepriseError(`"${src}" is already loaded with other content; give this one another name`);
     return assets.add(asset, src);
   }
 
   spawn(entity: Entity<C>): number {
     const edit = this.#idle().prepareSpawn(entity);
-    this.#simulation.apply(edit);
-    this.#history.record({ kind: 'spawn', entity: edit.patch });
+    this.#call({ kind: 'spawn', entity: edit.patch }, (simulation) => simulation.apply(edit));
     return edit.id;
   }
 
   /** Merges fields, replaces arrays, adds a missing component and removes one given as `null`. */
   set(id: number, changes: Changes<C>): void {
     const edit = this.#idle().prepareSet(id, changes);
-    this.#simulation.apply(edit);
-    this.#history.record({ kind: 'set', id, changes: edit.patch });
+    this.#call({ kind: 'set', id, changes: edit.patch }, (simulation) => simulation.apply(edit));
   }
 
   remove(id: number): void {
-    this.#idle().remove(id);
-    this.#history.record({ kind: 'remove', id });
+    this.#call({ kind: 'remove', id }, (simulation) => simulation.remove(id));
   }
 
   perform<Args>(command: Command<Args>, args: Args): void {
     const { commands } = this.#idle().rules;
-    if (commands.get(command.name) !== command) throw unknownName('command', command.name, [...commands.keys()], []);
+    if (typeof command?.name !== 'string') throw refuseValue(['command'], command, 'what defineCommand returned');
+    if (commands.get(command.name) !== command)
+      throw new RepriseError(`this world lacks the command "${command.name}": list it in the option "commands"`);
     const data = args === undefined ? args : parseData(args, [command.name]);
-    this.#simulation.perform(command, data as Args);
-    this.#history.record({ kind: 'command', name: command.name, args: data });
+    this.#call({ kind: 'command', name: command.name, args: data }, (simulation) =>
+      simulation.perform(command, data as Args),
+    );
   }
 
   /** Gives a player's input, which holds from the step that leaves `tick`. One for the past rewinds and catches up. */
@@ -191,7 +190,7 @@ export class World<C extends Component = Component> implements Editor<C> {
       for (let done = 0; done < ticks; done++)
         for (const system of this.#history.nextTick()) await (system.runAsync ?? system.run).call(system, simulation);
     } catch (error) {
-      this.#history.recover();
+      this.#history.recover(this.tick - 1);
       throw error;
     } finally {
       this.#busy = undefined;
@@ -211,14 +210,12 @@ export class World<C extends Component = Component> implements Editor<C> {
 
   /** The hash at the end of an earlier tick. */
   hashAt(tick: number): string {
-    const now = this.tick;
-    wholeNumber('tick', tick, this.#history.firstTick, now);
-    return this.#guarded(() => {
-      this.#history.seek(tick);
-      const hash = this.hash();
-      this.#history.seek(now);
-      return hash;
-    });
+    this.#idle();
+    wholeNumber('tick', tick, this.#history.firstTick, this.tick);
+    return this.#guarded(
+      () => this.#history.hashAt(tick),
+      () => undefined,
+    );
   }
 
   checkpoint(): Checkpoint {
@@ -248,13 +245,26 @@ export class World<C extends Component = Component> implements Editor<C> {
     return this.#simulation;
   }
 
-  #guarded<T>(work: () => T): T {
+  /** Applies a call and records it. One that fails part of the way through is undone. */
+  #call(call: Call, apply: (simulation: Simulation) => void): void {
+    const simulation = this.#simulation;
+    const { editCount } = simulation;
+    this.#guarded(
+      () => apply(simulation),
+      (error) => (error instanceof RepriseError && simulation.editCount === editCount ? undefined : this.tick),
+    );
+    this.#history.record(call);
+  }
+
+  /** Refuses other calls during `work`. If it throws, the world is replayed to `lastGoodTick`, if that gives one. */
+  #guarded<T>(work: () => T, lastGoodTick: (error: unknown) => number | undefined = () => this.tick - 1): T {
     this.#idle();
     this.#busy = 'stepping';
     try {
       return work();
     } catch (error) {
-      this.#history.recover();
+      const tick = lastGoodTick(error);
+      if (tick !== undefined) this.#history.recover(tick);
       throw error;
     } finally {
       this.#busy = undefined;

@@ -14,7 +14,7 @@ export const skyMapType: AssetType<SkyMap> = {
   type: 'sky map',
   extensions: ['.hdr'],
   async decode(bytes) {
-    const [{ default: parseHdr }, { checkImageSize, largestTexture }] = await Promise.all([
+    const [{ default: parseHdr }, { checkImageSize, decoded, largestTexture }] = await Promise.all([
       import('parse-hdr'),
       import('./decode.ts'),
     ]);
@@ -29,6 +29,10 @@ export const skyMapType: AssetType<SkyMap> = {
     const brief = new TextEncoder().encode(`FORMAT=32-bit_rle_rgbe\n${header[1]}`);
     const trimmed = bytes.slice(header[0].length - brief.length);
     trimmed.set(brief);
-    return { width, height, data: parseHdr(trimmed).data };
+    // The parser divides each mantissa by 255, where the format has 256.
+    const data = decoded(() => parseHdr(trimmed)).data.map((value, index) =>
+      index % 4 === 3 ? value : (value * 255) / 256,
+    );
+    return { width, height, data };
   },
 };

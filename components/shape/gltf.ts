@@ -7,6 +7,7 @@ import {
 } from '@gltf-transform/extensions';
 import { scale } from '../../engine/math/vec3.ts';
 import { readImage } from '../images/decode.ts';
+import { checkGlbLength, checkGltf } from './gltf-check.ts';
 import { readGeometry } from './gltf-geometry.ts';
 import type { Geometry, Model, ModelMaterial, ModelPart, ModelTexture, TextureSlot, Wrap } from './model.ts';
 
@@ -90,10 +91,20 @@ function indexIn<Item>(list: Item[], item: Item): number {
 
 /** The default scene of a glTF file, at rest: animations, skins and morph targets are not applied. */
 export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<Omit<Model, 'type' | 'hash'>> {
-  const document = await new ModelReader(bytes, readBeside)
+  const extensions = [KHRMaterialsEmissiveStrength, KHRMeshQuantization, KHRTextureTransform];
+  const reader = new ModelReader(bytes, readBeside)
     .setLogger(new Logger(Logger.Verbosity.SILENT))
-    .registerExtensions([KHRMaterialsEmissiveStrength, KHRMeshQuantization, KHRTextureTransform])
-    .read('');
+    .registerExtensions(extensions);
+  checkGlbLength(bytes);
+  const file = await reader.readAsJSON('').catch((error: Error) => {
+    const isUnreadable = error instanceof SyntaxError || error instanceof RangeError;
+    throw isUnreadable ? new Error(`it is not a glTF file (${error.message})`) : error;
+  });
+  checkGltf(
+    file,
+    extensions.map(({ EXTENSION_NAME }) => EXTENSION_NAME),
+  );
+  const document = await reader.readJSON(file);
   const root = document.getRoot();
   const defaultMaterial = document.createMaterial();
   const geometries: Geometry[] = [];
@@ -110,6 +121,8 @@ export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promi
       }
       // The library's last bits may differ between engines; single precision is also all that the file has.
       const matrix = node.getWorldMatrix().map(Math.fround);
+      // A matrix that scales to nothing, which is a way to hide a node, decomposes to NaN.
+      if (!matrix.every(Number.isFinite)) continue;
       parts.push({ geometry: geometryOf.get(primitive) as number, material: indexIn(used, material), matrix });
     }
   });

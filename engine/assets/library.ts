@@ -10,12 +10,19 @@ export interface AssetOptions {
   readonly read?: ReadFile;
 }
 
+/** A plain copy, since the caller may reuse its own, and a Node `Buffer`'s `slice` does not copy. */
+function ownBytes(bytes: Uint8Array | ArrayBuffer): Uint8Array {
+  if (!/Uint8Array|ArrayBuffer/.test(Object.prototype.toString.call(bytes)))
+    throw refuseValue(['bytes'], bytes, 'a Uint8Array or an ArrayBuffer');
+  return ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
+}
+
 /** Reads and decodes one file. A failure names the file and the cause. */
 export async function readAsset(
   types: readonly AssetType[],
   src: string,
   { base, read = readFile }: AssetOptions,
-  given?: Uint8Array,
+  given?: Uint8Array | ArrayBuffer,
 ): Promise<Asset> {
   if (typeof src !== 'string') throw refuseValue(['src'], src, 'a path or a URL');
   try {
@@ -25,11 +32,14 @@ export async function readAsset(
     );
     if (!type)
       throw new Error(`its name must end in one of ${types.flatMap(({ extensions }) => extensions).join(', ')}`);
-    const bytes = given ?? (await read(url));
+    const bytes = ownBytes(given ?? (await read(url)));
     const parts = [hashOf(bytes)];
     const decoded = await type.decode(bytes, async (uri) => {
-      const beside = await read(new URL(uri, url));
-      parts.push(hashOf(beside));
+      const address = new URL(uri, url);
+      if (address.protocol !== url.protocol || address.host !== url.host)
+        throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
+      const beside = ownBytes(await read(address));
+      parts.push(hashOf(uri, beside));
       return beside;
     });
     return Object.freeze({ ...decoded, type: type.type, hash: hashOf(type.type, parts.sort()) });

@@ -29,11 +29,11 @@ export interface Mark {
 export class History {
   log = new Log();
   readonly keyframes: Keyframes;
-  pending: PendingInputs = {};
   /** The furthest tick that this branch has reached. */
   lastTick = 0;
   /** The last entry that the simulation has applied. */
   #cursor: Entry | undefined;
+  #pending = new Map<number, PendingInputs[number]>();
 
   constructor(
     private readonly simulation: Simulation,
@@ -50,6 +50,10 @@ export class History {
 
   get mark(): Mark {
     return { log: this.log, after: this.#cursor };
+  }
+
+  get pending(): PendingInputs {
+    return Object.freeze(Object.fromEntries(this.#pending));
   }
 
   /** Records a call that has just been applied. Made in the past, it starts a new branch. */
@@ -82,9 +86,35 @@ export class History {
     else this.runTo(tick);
   }
 
-  /** After a system has thrown, undoes the part of a tick that had run. */
-  recover(): void {
-    this.#reload(this.simulation.tick - 1);
+  /** The hash at the end of an earlier tick. The simulation ends up where it was, without running back there. */
+  hashAt(tick: number): string {
+    const { simulation } = this;
+    if (tick === simulation.tick) return simulation.hash();
+    const [state, cursor] = [simulation.captureState(), this.#cursor];
+    try {
+      this.#reload(tick);
+      return simulation.hash();
+    } finally {
+      simulation.restoreState(state);
+      this.#cursor = cursor;
+    }
+  }
+
+  /** Undoes work that was cut short, by replaying to the end of `tick`, or as near to it as the systems now get. */
+  recover(tick: number): void {
+    for (let goal = tick; goal >= this.firstTick; goal = Math.min(goal, this.simulation.tick) - 1) {
+      try {
+        this.#reload(goal);
+        break;
+      } catch {
+        // The caller is about to throw the first failure, of which this is a repeat.
+      }
+    }
+    // The inputs of a step that never finished wait again, or the next call would cut them off.
+    const unused = this.log.next(this.#cursor)?.call;
+    if (unused?.kind !== 'inputs' || unused.tick !== this.lastTick) return;
+    this.#pending.set(unused.tick, Object.freeze({ ...unused.values, ...this.#pending.get(unused.tick) }));
+    this.log.cutAfter(this.#cursor);
   }
 
   /** Like `seek`, but trusts nothing of the live state. */
@@ -99,7 +129,8 @@ export class History {
   input(player: string, value: unknown, tick: number): void {
     const now = this.simulation.tick;
     if (tick >= now) {
-      this.pending = { ...this.pending, [tick]: { ...this.pending[tick], [player]: value } };
+      this.#pending.set(tick, Object.freeze({ ...this.#pending.get(tick), [player]: value }));
+      if (tick < this.lastTick) this.keyframes.keep((frame) => frame.tick <= tick);
       return;
     }
     const before = this.log.inputsAt(tick) ?? {};
@@ -110,8 +141,15 @@ export class History {
   }
 
   /** Takes up `state`, and cuts the recording there. One from elsewhere starts a recording of its own. */
-  restore(state: State, mark: Mark | undefined): void {
-    this.simulation.restoreState(state);
+  restore(state: State, pending: PendingInputs, mark: Mark | undefined): void {
+    const now = this.simulation.tick;
+    try {
+      this.simulation.restoreState(state);
+    } catch (error) {
+      this.recover(now);
+      throw error;
+    }
+    this.#pending = new Map(Object.entries(pending).map(([tick, values]) => [Number(tick), values]));
     const isOurs = mark?.log === this.log && state.globals.tick >= this.firstTick && this.log.switchTo(mark.after);
     this.#cursor = isOurs ? mark.after : undefined;
     if (isOurs) this.#dropFuture();
@@ -151,11 +189,10 @@ export class History {
 
   #takeInputs(): Readonly<Record<string, unknown>> | undefined {
     const { tick } = this.simulation;
-    const { [tick]: fresh, ...later } = this.pending;
+    const fresh = this.#pending.get(tick);
     if (fresh) {
-      this.pending = later;
+      this.#pending.delete(tick);
       this.log.rewriteInputs(tick, { ...this.log.inputsAt(tick), ...fresh });
-      if (tick < this.lastTick) this.keyframes.keep((frame) => frame.tick <= tick);
     }
     const entry = this.log.next(this.#cursor);
     if (entry?.call.kind !== 'inputs' || entry.call.tick !== tick) return undefined;

@@ -34,7 +34,6 @@ export function rehearse(scratch: Simulation, timeline: SceneBody['timeline'], n
         if (name) spawnedLater.add(name);
         const id = scratch.spawn({ name });
         scratch.apply(scratch.edits.prepare(id, action.spawn, scratch.setup.defaults, find));
-        if (!name) scratch.remove(id);
       });
     }
   }

@@ -1,5 +1,14 @@
-import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { type Path, RepriseError } from '../error.ts';
+import {
+  findNodeAtLocation,
+  type JSONVisitor,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
+import { type Path, RepriseError, showValue } from '../error.ts';
 import { firstWhere } from '../search.ts';
 
 /** The file that a scene was read from, so that a message can name the line. */
@@ -19,16 +28,39 @@ function placer({ file, text }: SceneSource): (offset: number) => string {
   };
 }
 
+/** JSON lets the last of two equal keys win in silence, which would lose what the first one says. */
+function firstRepeatedKey(text: string): { key: string; offset: number } | undefined {
+  const open: Set<string>[] = [];
+  let repeated: { key: string; offset: number } | undefined;
+  const visitor: JSONVisitor = {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset) {
+      if (open.at(-1)?.has(key)) repeated ??= { key, offset };
+      open.at(-1)?.add(key);
+    },
+  };
+  visit(text, visitor, syntax);
+  return repeated;
+}
+
 /** Reads JSON with comments and trailing commas. */
 export function parseSceneText(source: SceneSource): unknown {
   const errors: ParseError[] = [];
   let scene: unknown;
+  let repeated: ReturnType<typeof firstRepeatedKey>;
   try {
     scene = parse(withoutMark(source.text), errors, syntax);
+    repeated = firstRepeatedKey(withoutMark(source.text));
   } catch (cause) {
     throw new RepriseError(`${source.file}: nested too deeply to be a scene`, { cause });
   }
-  if (errors.length === 0) return scene;
+  if (errors.length === 0) {
+    if (!repeated) return scene;
+    throw new RepriseError(
+      `${placer(source)(repeated.offset)}: ${showValue(repeated.key)} is given twice in one object; keep one`,
+    );
+  }
   const { error, offset, length } = errors[0];
   const cause = printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
@@ -46,9 +78,10 @@ function withoutMark(text: string): string {
 
 /** Makes a function that gives `file:line:column` of the value at a path, or of the nearest one that holds it. */
 export function sceneLocator(source: SceneSource): (path: Path) => string {
-  const tree = parseTree(withoutMark(source.text), [], syntax);
+  let tree: Node | undefined;
   const placeAt = placer(source);
   return (path) => {
+    tree ??= parseTree(withoutMark(source.text), [], syntax);
     let node = tree;
     for (const key of path) {
       const inner = node && findNodeAtLocation(node, [key]);

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { builtInComponents, describeField } from '../../index.ts';
+
+function defaultOf(spec) {
+  if (spec.default !== undefined) return `\`${JSON.stringify(spec.default).replaceAll(',', ', ')}\``;
+  if (spec.derived) return 'worked out';
+  return spec.optional ? 'none' : 'required';
+}
+
+/** A row for each field, followed by those of the objects inside it. */
+function rowsOf(fields, prefix = '') {
+  return Object.entries(fields).flatMap(([name, spec]) => {
+    const accepts = describeField(spec);
+    const unit = spec.unit && !accepts.includes(` ${spec.unit}`) ? ` (${spec.unit})` : '';
+    const cells = [`\`${prefix}${name}\``, defaultOf(spec), accepts + unit, spec.description ?? ''];
+    const inner = rowsOf(spec.fields ?? spec.item?.fields ?? {}, `${prefix}${name}${spec.item ? '[]' : ''}.`);
+    return [`| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`, ...inner];
+  });
+}
+
+function sectionOf({ name, description, unique, fields }) {
+  const table = ['| Field | Default | Accepts | Notes |', '|---|---|---|---|', ...rowsOf(fields)].join('\n');
+  return `## ${name}\n\n${description}.${unique ? ' A world has at most one.' : ''}\n\n${table}\n`;
+}
+
+const introduction = `# Components
+
+<!-- Made from the definitions in components/. To refresh it: npx vitest run tests/components/reference -u -->
+
+An entity is an object of these, plus an optional \`name\` and \`parent\` (an id or a name). Units are SI, colours are
+linear RGB, and axes are right-handed with Y up. A field whose default is "none" is cleared by setting it to \`null\`.
+One that is "worked out" is filled in at the spawn unless it is given.
+`;
+
+test('docs/components.md matches the definitions', async () => {
+  for (const { name, description } of builtInComponents) expect(description, name).toBeTruthy();
+  await expect([introduction, ...builtInComponents.map(sectionOf)].join('\n')).toMatchFileSnapshot(
+    '../../docs/components.md',
+  );
+});

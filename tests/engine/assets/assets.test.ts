@@ -1,0 +1,88 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { createSnapshot, createWorld, loadAsset, loadScene, readSnapshot } from '../../../index.ts';
+import { folder, png } from '../../components/files.ts';
+import { expectRefusal } from '../kernel.ts';
+
+const square = (sample) =>
+  png([
+    [0, sample],
+    [0, 0],
+  ]);
+const [hill, dale] = [square(255), square(1)];
+const terrain = (src) => ({ shape: { kind: 'terrain', src } });
+const open = (src, files) => loadScene({ entities: [terrain(src)] }, folder(files));
+
+test('state holds an asset by its content, not its path', async () => {
+  const { hash } = await loadAsset('a.png', folder({ 'a.png': hill }));
+  const world = await open('a.png', { 'a.png': hill });
+  expect(world.hash()).toBe((await open('b.PNG', { 'b.PNG': hill })).hash());
+  expect(world.hash()).not.toBe((await open('a.png', { 'a.png': dale })).hash());
+  expect([world.get(1, 'shape').src, world.view(1, 'shape').src.hash]).toEqual(['a.png', hash]);
+  expect(world.snapshot().assets[hash]).toBe(world.view(1, 'shape').src);
+});
+
+test('a scene reads each file once, those of its timeline included', async () => {
+  const { base, read } = folder({ 'a.png': hill, 'b.png': dale });
+  const asked = [];
+  const scene = { entities: [terrain('a.png'), terrain('a.png')], timeline: [{ time: 1, spawn: terrain('b.png') }] };
+  const world = await loadScene(scene, { base, read: (url) => asked.push(url.pathname) && read(url) });
+  await world.load('a.png');
+  world.step(60);
+  expect([asked, world.query('shape')]).toEqual([
+    ['/files/a.png', '/files/b.png'],
+    [1, 2, 3],
+  ]);
+});
+
+test('a checkpoint does not copy a file, so its clone needs the same file loaded', async () => {
+  const [source, linked, world] = [await open('a.png', { 'a.png': hill }), await createWorld(), await createWorld()];
+  linked.restore(source.checkpoint());
+  expect(linked.view(1, 'shape').src).toBe(source.view(1, 'shape').src);
+  const clone = structuredClone(source.checkpoint());
+  expectRefusal(world, () => world.restore(clone), 'uses "a.png", which this world has not loaded');
+  await world.load('a.png', hill);
+  world.restore(clone);
+  expect(world.hash()).toBe(source.hash());
+});
+
+test('load takes bytes, and a name keeps its content', async () => {
+  const world = await createWorld();
+  const asset = await world.load('a.png', new Uint8Array(hill).buffer);
+  expect(await world.load('b.png', hill)).toBe(asset);
+  await expect(world.load('a.png', dale)).rejects.toThrow('already loaded with other content');
+  await expect(Promise.all([world.load('c.png', hill), world.load('c.png', dale)])).rejects.toThrow('other content');
+  await expect(world.load('d.png', 'text')).rejects.toThrow('a Uint8Array or an ArrayBuffer');
+  await expect(world.load('a.obj', hill)).rejects.toThrow('its name must end in one of .glb, .gltf, .png, .hdr');
+  expectRefusal(world, () => world.spawn({ sky: { src: 'a.png' } }), 'a sky map, not a height map');
+  const snapshot = createSnapshot({ time: 0, entities: [terrain('a.png')], assets: { 'a.png': asset } });
+  expect(readSnapshot(snapshot).view(1, 'shape').src).toBe(asset);
+});
+
+test('paths are read as people write them', async () => {
+  const root = await mkdtemp(join(tmpdir(), 'reprise #1 '));
+  onTestFinished(() => rm(root, { recursive: true }));
+  await mkdir(join(root, 'my maps'));
+  const file = join(root, 'my maps', '50% höhe #2.png');
+  await writeFile(file, hill);
+  for (const [base, src] of [
+    [root, 'my maps/50% höhe #2.png'],
+    [join(root, 'scene.json'), '.\\my maps\\50% höhe #2.png'],
+    [pathToFileURL(join(root, 'my maps')), '../my maps/50% höhe #2.png'],
+    [undefined, file],
+  ])
+    expect([...(await loadAsset(src, { base })).values]).toEqual([0, 1, 0, 0]);
+});
+
+test('a URL is fetched, and a failure gives its status', async () => {
+  const server = createServer(({ url }, response) => response.writeHead(url === '/maps/a.png' ? 200 : 404).end(hill));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  const base = `http://127.0.0.1:${server.address().port}/maps`;
+  expect((await loadAsset('a.png', { base })).rows).toBe(2);
+  await expect(loadAsset('b.png', { base })).rejects.toThrow('cannot load "b.png": 404');
+});
