@@ -4,7 +4,15 @@ import { compileShader } from './tools/build/shaders.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export default defineConfig({
+/** These tests use the package as built, so it is built once before them. */
+const ofBuiltPackage = 'tests/tools/**/*.test.ts';
+
+const testProjects = [
+  { extends: true as const, test: { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage] } },
+  { extends: true as const, test: { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' } },
+];
+
+export default defineConfig(({ mode }) => ({
   plugins: [
     { name: 'shaders', load: async (id) => (id.endsWith('.wesl') ? (await compileShader(id)).module : undefined) },
   ],
@@ -15,5 +23,8 @@ export default defineConfig({
       { find: /^reprise\/node$/, replacement: source('tools/node/index.ts') },
     ],
   },
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
-});
+  test:
+    mode === 'validate'
+      ? { include: ['tests/**/*.validate.ts'], testTimeout: 3_600_000, hookTimeout: 3_600_000 }
+      : { projects: testProjects, testTimeout: 180_000, hookTimeout: 180_000 },
+}));

@@ -1,0 +1,69 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { temporaryFolder } from '../folders.ts';
+
+const importing = (path) => `export { thing } from '${path}';`;
+const computing = (expression) => `export const value = (x: number) => [x, ${expression}];`;
+
+// Folder, code, and what must refuse it; null is a control that must pass.
+const cases = [
+  ...['engine', 'components', 'systems/blast'].flatMap((folder) => [
+    [folder, computing('Math.sin(x)'), 'plugin'],
+    [folder, computing('Math.random()'), 'plugin'],
+    [folder, computing('x ** 2'), 'plugin'],
+    [folder, computing('Date.now()'), 'noRestrictedGlobals'],
+    [folder, computing('performance.now()'), 'noRestrictedGlobals'],
+    [folder, computing('Math.sqrt(Math.abs(x)) * Math.PI'), null],
+  ]),
+  ['engine', computing('Math.floor(Math.hypot(x, 1))'), 'plugin'],
+  ['engine', computing('Math.expm1(x)'), 'plugin'],
+  ['engine', computing('[x].map(Math.cos)'), 'plugin'],
+  ['engine', computing('globalThis.performance.now()'), 'plugin'],
+  ['engine', 'export const { sin } = Math;', 'plugin'],
+  ['engine', 'export function square(box: { x: number }) { box.x **= 2; }', 'plugin'],
+  ['gpu', computing('Math.sin(x) ** 2'), null],
+  ['tools', computing('performance.now()'), null],
+  ['engine', importing('../components/sun.ts'), 'noRestrictedImports'],
+  ['engine', importing('reprise'), 'noRestrictedImports'],
+  ['engine/math', importing('../../index.ts'), 'plugin'],
+  ['engine/math', importing('../error.ts'), null],
+  ['components', importing('../systems/drift.ts'), 'noRestrictedImports'],
+  ['components', importing('../index.ts'), 'plugin'],
+  ['components/shape', importing('../index.ts'), null],
+  ['components', importing('../engine/math/index.ts'), null],
+  ['systems', importing('../gpu/index.ts'), 'noRestrictedImports'],
+  ['systems', importing('../components/sun.ts'), null],
+  ['gpu/smoke', importing('../../systems/drift.ts'), 'noRestrictedImports'],
+  ['gpu', "export const load = () => import('../systems/drift.ts');", 'noRestrictedImports'],
+  ['gpu', importing('../engine/world.ts'), 'noRestrictedImports'],
+  ['gpu', importing('../engine/snapshot.ts'), null],
+  ['tools/cli', importing('../../engine/error.ts'), 'noRestrictedImports'],
+  ['tools/cli', importing('../../gpu/types.ts'), 'noRestrictedImports'],
+  ['tools/cli', importing('../../index.ts'), 'plugin'],
+  ['tools/cli', importing('reprise/gpu'), null],
+  ['demos', importing('../tools/node/png.ts'), 'noRestrictedImports'],
+  ['demos', importing('reprise/node'), null],
+  ['tests', importing('../systems/drift.ts'), null],
+].map(([folder, code, rule], index) => ({ folder, code, rule, file: `${folder}/case${index}.ts` }));
+
+const project = temporaryFolder();
+let findings = [];
+
+beforeAll(() => {
+  for (const path of ['biome.json', '.gitignore', 'tools/build/lint'])
+    cpSync(path, join(project.path, path), { recursive: true });
+  for (const { file, code } of cases) project.write(file, code);
+  const biome = resolve('node_modules/@biomejs/biome/bin/biome');
+  const { stdout } = spawnSync(process.execPath, [biome, 'lint', '--reporter=github', '--max-diagnostics=none'], {
+    cwd: project.path,
+    encoding: 'utf8',
+  });
+  findings = Array.from(stdout.matchAll(/^::error title=(?:\w+\/)*(\w+),file=([^,]+)/gm));
+});
+
+test.each(cases)('in $folder, $code gives $rule', ({ file, rule }) => {
+  const rules = findings.filter((finding) => finding[2].endsWith(file)).map((finding) => finding[1]);
+  expect([...new Set(rules)]).toEqual(rule ? [rule] : []);
+});

@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { reprise, serve, writeRectangle } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
+
+const folder = temporaryFolder();
+const scene = { entities: [{ shape: { kind: 'mesh', src: '../models/sign.gltf' } }] };
+let server = { url: '', stop: () => true };
+
+const ask = (path, options = {}) => fetch(server.url + path, options);
+const asset = (name) =>
+  ask(`asset?${new URLSearchParams({ scene: 'street.json', url: pathToFileURL(join(folder.path, name)).href })}`);
+
+beforeAll(async () => {
+  folder.write('models/notes.txt', 'not part of the scene');
+  await writeRectangle(join(folder.path, 'models/sign.gltf'));
+  server = await serve([folder.write('scenes/street.json', scene)]);
+});
+afterAll(() => server.stop());
+
+test('serves the page on loopback, and lists the file before the demos', async () => {
+  expect(new URL(server.url).hostname).toBe('127.0.0.1');
+  expect(await (await ask('')).text()).toContain('<canvas');
+  expect((await (await ask('scenes')).json()).names.slice(0, 2)).toEqual(['street.json', 'outpost']);
+});
+
+test('serves the files that the scene names, even outside its folder, and no others', async () => {
+  expect(JSON.parse((await (await ask('scene?name=street.json')).json()).source.text)).toEqual(scene);
+  const buffer = Buffer.from(await (await asset('models/sign.bin')).arrayBuffer());
+  expect(buffer).toEqual(readFileSync(join(folder.path, 'models/sign.bin')));
+  expect((await asset('models/notes.txt')).status).toBe(404);
+  expect((await ask('scene?name=../models/notes.txt')).status).toBe(404);
+  expect((await ask('..%2Fcli.js')).status).toBe(404);
+  expect((await ask('scenes', { method: 'POST' })).status).toBe(405);
+});
+
+test.each([
+  ['localhost:8000', 200],
+  ['viewer.example', 403],
+  ['localhost.example', 403],
+])('a request to it under the name %s gets %i', async (host, status) => {
+  const response = await new Promise((done) => get(server.url, { headers: { host } }, done));
+  expect(response.resume().statusCode).toBe(status);
+});
+
+test('reads the scene again on each load, and outlives a bad edit', async () => {
+  folder.write('scenes/street.json', '{\n"entities": [,');
+  expect(await (await ask('scene?name=street.json')).text()).toMatch(/street\.json:2:\d+: not valid JSON/);
+  folder.write('scenes/street.json', scene);
+  expect((await ask('scene?name=street.json')).status).toBe(200);
+});
+
+test('says so when the port it is given is taken', async () => {
+  const { code, stderr } = await reprise(['view', '--port', new URL(server.url).port]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('already in use')]);
+});

@@ -1,0 +1,88 @@
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { decode } from 'fast-png';
+import { loadScene, RepriseError } from 'reprise';
+import { encodePng, loadSceneFile, writePng } from 'reprise/node';
+import { describe, expect, test } from 'vitest';
+import { findSwiftShader } from '../../../tools/node/chromium.ts';
+import { execute, writeRectangle, yard } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
+
+const folder = temporaryFolder();
+
+describe('loadSceneFile', () => {
+  test('gives the same world from a file with a byte-order mark, CRLF, comments and a trailing comma', async () => {
+    const text = `\uFEFF// A yard\n${JSON.stringify(yard, null, 2).replace(/\n}$/, ',\n}')}`.replaceAll('\n', '\r\n');
+    const file = folder.write('saved.json', text);
+    const clean = await loadScene(yard);
+    expect((await loadSceneFile(file)).hash()).toBe(clean.hash());
+    expect((await loadSceneFile(pathToFileURL(file))).hash()).toBe(clean.hash());
+    expect((await loadSceneFile(file, { seed: 'other' })).hash()).not.toBe(clean.hash());
+  });
+
+  test('finds assets from the folder of the file, whatever that is called', async () => {
+    const entities = [{ name: 'sign', shape: { kind: 'mesh', src: 'é #1.glb' } }];
+    const file = folder.write('100% scène.json/scene.txt', { entities });
+    await writeRectangle(join(file, '../é #1.glb'));
+    const world = await loadSceneFile(file);
+    expect(world.view(world.find('sign'), 'shape').src.type).toBe('model');
+  });
+
+  test('names the file and line of a bad value, and a file that is not there', async () => {
+    const file = folder.write('bad.json', '{\n"entities": [\n{ "explosion": { "chargeMass": -1 } }\n]}');
+    await expect(loadSceneFile(file)).rejects.toThrow(/bad\.json:3:\d+.*chargeMass is -1/);
+    await expect(loadSceneFile(`${file}5`)).rejects.toThrow(/cannot read .*bad\.json5: no such file/);
+  });
+});
+
+describe('PNG', () => {
+  const picture = { width: 3, height: 2, data: Uint8Array.from({ length: 24 }, (_, index) => index * 10) };
+
+  test('keeps every byte, in a folder that it makes', async () => {
+    const file = join(folder.path, 'new/deep/picture.png');
+    await writePng(file, picture);
+    expect(decode(readFileSync(file))).toMatchObject(picture);
+  });
+
+  test('refuses what is not a colour capture, and a place that cannot be written', async () => {
+    expect(() => encodePng({ ...picture, data: new Float32Array(24) })).toThrow(/Float32Array/);
+    expect(() => encodePng({ ...picture, width: 4 })).toThrow(RepriseError);
+    await expect(writePng(join(folder.write('plain', 'text'), 'a.png'), picture)).rejects.toThrow(/cannot write/);
+  });
+});
+
+describe('finding a driver', () => {
+  test("finds SwiftShader behind a launcher script, and beside a linked browser's own binary", () => {
+    const launcher = folder.write('debian/bin/chromium', '');
+    const PATH = join(launcher, '..');
+    expect(findSwiftShader({ PATH })).toBeUndefined();
+    const manifest = folder.write('debian/lib/chromium/vk_swiftshader_icd.json', '');
+    expect(findSwiftShader({ PATH })).toBe(manifest);
+
+    const CHROME_PATH = join(folder.path, 'link');
+    symlinkSync(folder.write('opt/chrome', ''), CHROME_PATH);
+    const beside = folder.write('opt/vk_swiftshader_icd.json', '');
+    expect(findSwiftShader({ PATH, CHROME_PATH })).toBe(beside);
+  });
+
+  test('two renderers work at once and after a collection, and the process then ends by itself', async () => {
+    const script = `
+      import { createSnapshot } from 'reprise';
+      import { createHeadlessRenderer } from 'reprise/node';
+      const variables = JSON.stringify(process.env);
+      const renderers = await Promise.all([8, 5].map((width) => createHeadlessRenderer({ width, height: 4, shadowResolution: 128 })));
+      const snapshot = createSnapshot({ time: 0, entities: [{ shape: { kind: 'box' } }] });
+      for (const renderer of renderers) {
+        gc();
+        const camera = { position: [0, 0, 3], target: [0, 0, 0], orthoHeight: 0.1 };
+        const { data } = await renderer.capture(snapshot, camera, { output: 'depth' });
+        console.log(data.length, data[0].toFixed(2));
+        renderer.dispose();
+      }
+      console.log(variables === JSON.stringify(process.env));`;
+    const parameters = ['--expose-gc', '--input-type=module', '--eval', script];
+    const result = await execute(process.execPath, parameters, { timeout: 170_000, killSignal: 'SIGKILL' });
+    expect(result).toMatchObject({ code: 0, stdout: '32 2.50\n20 2.50\ntrue\n' });
+  });
+});

@@ -1,0 +1,1 @@
+export { buildPackage as setup } from '../../tools/build/bundle.ts';

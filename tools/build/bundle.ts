@@ -1,0 +1,77 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { thirdPartyNotices } from './notices.ts';
+import { runTool } from './programs.ts';
+import { shaderPlugin } from './shaders.ts';
+
+const common = {
+  bundle: true,
+  format: 'esm',
+  target: 'es2023',
+  mainFields: ['module', 'main'],
+  metafile: true,
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+/** Our Node entries import Node's modules. A library's imports of them are on paths that we never take, and would stop a browser bundler. */
+const nodeModulesPlugin: Plugin = {
+  name: 'node modules',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.includes('node_modules') ? { path, namespace: 'unused' } : { path, external: true },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
+const portable = {
+  ...common,
+  platform: 'browser',
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  legalComments: 'external',
+  plugins: [shaderPlugin, nodeModulesPlugin],
+} satisfies BuildOptions;
+
+/** Writes the library, the command line and the viewer to dist/. What the package does not depend on is bundled. */
+export async function buildCode(): Promise<void> {
+  const { dependencies, peerDependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+  await rm('dist', { recursive: true, force: true });
+  const results = await Promise.all([
+    build({
+      ...portable,
+      entryPoints: { index: 'index.ts', gpu: 'gpu/index.ts', node: 'tools/node/index.ts', cli: 'tools/cli/main.ts' },
+      external: Object.keys({ ...dependencies, ...peerDependencies }),
+      outdir: 'dist',
+    }),
+    build({
+      ...portable,
+      entryPoints: ['main.ts', 'style.css', 'index.html', 'icon.svg'].map((name) => `tools/viewer/${name}`),
+      loader: { '.html': 'copy', '.svg': 'copy' },
+      minify: true,
+      outdir: 'dist/viewer',
+    }),
+  ]);
+  await writeFile('dist/THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(results.map(({ metafile }) => metafile)));
+}
+
+export async function buildPackage(): Promise<void> {
+  await buildCode();
+  runTool('tsc', ['--project', 'tsconfig.build.json', '--outDir', 'dist/types']);
+}
+
+/** One file that runs wherever Node and the `webgpu` package are. */
+export async function buildScript(entry: string, outfile: string): Promise<void> {
+  await build({
+    ...common,
+    entryPoints: [entry],
+    outfile,
+    platform: 'node',
+    external: ['webgpu'],
+    sourcemap: 'inline',
+    sourcesContent: false,
+    plugins: [shaderPlugin],
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  });
+}

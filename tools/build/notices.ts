@@ -1,0 +1,34 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Metafile } from 'esbuild';
+
+function bundledPackages(metafiles: readonly Metafile[]): Set<string> {
+  const inputs = metafiles.flatMap(({ outputs }) =>
+    Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+  );
+  return new Set(inputs.flatMap((path) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []).sort());
+}
+
+/** A package's licence and notice files; or, if it has none, the licence section of its README. */
+async function licenceTexts(folder: string): Promise<string[]> {
+  const names = await readdir(folder);
+  const read = (pattern: RegExp): Promise<string[]> =>
+    Promise.all(names.filter((name) => pattern.test(name)).map((name) => readFile(join(folder, name), 'utf8')));
+  const files = await read(/^(licen[cs]e|notice|copying)/i);
+  if (files.length) return files;
+  return (await read(/^readme/i)).flatMap((text) => /^(?:#+ *)?licen[cs]e\b[\s\S]*/im.exec(text) ?? []);
+}
+
+/** The notices of every package that has code in these builds. A text that several share is given once. */
+export async function thirdPartyNotices(metafiles: readonly Metafile[]): Promise<string> {
+  const holders = new Map<string, string[]>();
+  for (const folder of bundledPackages(metafiles)) {
+    const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
+    const texts = await licenceTexts(folder);
+    if (texts.length === 0) texts.push(`By ${author?.name ?? author}, under the ${license} licence.`);
+    for (const text of texts.map((whole) => whole.trim()))
+      holders.set(text, [...(holders.get(text) ?? []), `${name} ${version} (${license})`]);
+  }
+  const sections = Array.from(holders, ([text, names]) => `${names.join('\n')}\n\n${text}\n`);
+  return ['Reprise includes code from these packages.\n', ...sections].join(`\n${'='.repeat(80)}\n\n`);
+}

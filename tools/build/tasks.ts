@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { ensureBrowser } from './browser-setup.ts';
+import { buildCode, buildPackage, buildScript } from './bundle.ts';
+import { runScript, runTool, StepFailure } from './programs.ts';
+
+type Task = (parameters: string[]) => void | Promise<void>;
+
+/** npm runs scripts in the package's folder; paths that the user typed are from this one. */
+const userFolder = process.env.INIT_CWD ?? '.';
+
+function lint(): void {
+  runTool('biome', ['check', '--error-on-warnings']);
+  runTool('tsc', []);
+}
+
+function script(entry: string, bundle: string): Task {
+  return async (parameters) => {
+    await buildScript(entry, bundle);
+    runScript(bundle, parameters);
+  };
+}
+
+const tasks: Readonly<Record<string, Task>> = {
+  build: buildPackage,
+  lint,
+  bench: script('tests/bench/main.ts', 'build/bench.mjs'),
+  gallery: script('demos/gallery.ts', 'build/gallery.mjs'),
+
+  async start(parameters) {
+    await buildCode();
+    runScript(resolve('dist/cli.js'), ['view', ...parameters], { cwd: userFolder });
+  },
+
+  test(filters) {
+    ensureBrowser();
+    if (filters.length === 0) lint();
+    runTool('vitest', ['run', ...filters]);
+  },
+
+  validate([folder = process.env.REPRISE_DATA, ...filters]) {
+    if (!folder) throw new StepFailure('Name the folder of reference data: npm run validate -- DATA_FOLDER', 2);
+    const data = resolve(userFolder, folder);
+    if (!existsSync(data)) throw new StepFailure(`There is no folder of reference data at ${data}`, 2);
+    ensureBrowser();
+    runTool('vitest', ['run', '--mode', 'validate', ...filters], { env: { ...process.env, REPRISE_DATA: data } });
+  },
+};
+
+export async function runTask(name: string, parameters: string[]): Promise<void> {
+  try {
+    await tasks[name](parameters);
+  } catch (error) {
+    // esbuild has already printed the `errors` of a failed build.
+    if (!(error instanceof StepFailure || 'errors' in (error as Error))) throw error;
+    if (error instanceof StepFailure && error.message) console.error(error.message);
+    process.exitCode = error instanceof StepFailure ? error.exitCode : 1;
+  }
+}

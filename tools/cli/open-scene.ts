@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { loadScene, parseSceneText, RepriseError, type Scene, type SceneSource, type World } from 'reprise';
+import { refuseFile } from '../node/file-error.ts';
+import { folderOf, readSource } from '../node/scene-file.ts';
+
+export interface OpenScene {
+  readonly world: World;
+  readonly scene: Scene;
+  readonly source: SceneSource;
+  readonly base: string;
+  /** Every file that loading it read, by URL. */
+  readonly assets: ReadonlyMap<string, Uint8Array>;
+}
+
+export function isModelFile(file: string): boolean {
+  return /\.(glb|gltf)$/i.test(file);
+}
+
+async function readAsset(url: URL): Promise<Uint8Array> {
+  if (url.protocol === 'file:')
+    return new Uint8Array(await readFile(url).catch(refuseFile('read', fileURLToPath(url))));
+  const response = await fetch(url);
+  if (!response.ok) throw new RepriseError(`${response.status} ${response.statusText} from ${url}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+function sourceOfModel(file: string): SceneSource {
+  const src = basename(file);
+  const scene: Scene = { entities: [{ name: src, shape: { kind: 'mesh', src } }, { sun: {} }] };
+  return { file, text: JSON.stringify(scene) };
+}
+
+/** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
+export async function openScene(file: string): Promise<OpenScene> {
+  const isModel = isModelFile(file);
+  const source = isModel ? sourceOfModel(file) : await readSource(file);
+  const scene = parseSceneText(source) as Scene;
+  const base = folderOf(file);
+  const assets = new Map<string, Uint8Array>();
+  const read = async (url: URL): Promise<Uint8Array> => {
+    const bytes = await readAsset(url);
+    assets.set(url.href, bytes);
+    return bytes;
+  };
+  const world = await loadScene(scene, { base, read, record: false, source: isModel ? undefined : source }).catch(
+    (error: Error) => {
+      // The user wrote no scene round the model, so a place in it would mean nothing.
+      if (isModel && error.cause instanceof Error) throw new RepriseError(`${file}: ${error.cause.message}`);
+      throw error;
+    },
+  );
+  return { world, scene, source, base, assets };
+}

@@ -1,0 +1,14 @@
+/** What a command found: `data` is printed under `--json`, and otherwise `text`. */
+export interface Report {
+  readonly data: object;
+  readonly text: string;
+}
+
+/** A number with the digits that a person would read. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(6));
+}
+
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
