@@ -1,2 +1,5 @@
+export type { Camera } from '../components/camera.ts';
+export { cameraRay } from './common/view.ts';
+export { createRenderer } from './renderer.ts';
 export { type Settings, type SettingsInput, settingFields } from './settings.ts';
 export type * from './types.ts';

@@ -1,0 +1,63 @@
+const mostPasses = 128;
+const bytesPerPass = 16;
+
+/** Times passes where the device can, and keeps the result of the last frame that has been read back. */
+export class PassTimer {
+  times: Readonly<Record<string, number>> = {};
+  /** Settles when every frame so far has been read back. */
+  reading: Promise<unknown> = Promise.resolve();
+  readonly #queries: GPUQuerySet | undefined;
+  readonly #resolved: GPUBuffer;
+  readonly #idle: GPUBuffer[] = [];
+  #names: string[] = [];
+
+  constructor(private readonly device: GPUDevice) {
+    if (device.features.has('timestamp-query'))
+      this.#queries = device.createQuerySet({ label: 'pass times', type: 'timestamp', count: mostPasses * 2 });
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+    this.#resolved = device.createBuffer({ label: 'pass times', size: mostPasses * bytesPerPass, usage });
+  }
+
+  begin(): void {
+    this.#names = [];
+  }
+
+  /** Passes that share a name are added together. */
+  writesFor(name: string): GPUComputePassTimestampWrites | undefined {
+    if (!this.#queries || this.#names.length === mostPasses) return undefined;
+    const first = (this.#names.push(name) - 1) * 2;
+    return { querySet: this.#queries, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+  }
+
+  /** Ends the frame. Call the result once it has been submitted. */
+  resolve(encoder: GPUCommandEncoder): () => void {
+    const names = this.#names;
+    if (!this.#queries || names.length === 0) return () => undefined;
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const readback =
+      this.#idle.pop() ?? this.device.createBuffer({ label: 'pass times read', size: this.#resolved.size, usage });
+    encoder.resolveQuerySet(this.#queries, 0, names.length * 2, this.#resolved, 0);
+    encoder.copyBufferToBuffer(this.#resolved, 0, readback, 0, names.length * bytesPerPass);
+    return () => {
+      // Mapping fails only when the device is gone, and then there is nothing to time.
+      const read = this.#read(readback, names).catch(() => undefined);
+      this.reading = this.reading.then(() => read);
+    };
+  }
+
+  dispose(): void {
+    this.#queries?.destroy();
+    for (const buffer of [this.#resolved, ...this.#idle]) buffer.destroy();
+  }
+
+  async #read(readback: GPUBuffer, names: readonly string[]): Promise<void> {
+    await readback.mapAsync(GPUMapMode.READ);
+    const stamps = new BigInt64Array(readback.getMappedRange());
+    const times: Record<string, number> = {};
+    for (const [index, name] of names.entries())
+      times[name] = (times[name] ?? 0) + Math.max(Number(stamps[index * 2 + 1] - stamps[index * 2]), 0) / 1e6;
+    this.times = times;
+    readback.unmap();
+    this.#idle.push(readback);
+  }
+}

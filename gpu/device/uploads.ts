@@ -1,0 +1,69 @@
+import { type StructLayout, type StructValues, writeStructs } from './shader.ts';
+
+interface Chunk {
+  readonly buffer: GPUBuffer;
+  readonly bytes: ArrayBuffer;
+  used: number;
+}
+
+/** The default limit on both uniform and storage offsets. */
+const alignment = 256;
+const smallestChunk = 1 << 20;
+
+/** One frame's uniforms and lists, gathered in a few buffers that the next frame reuses. */
+export class Uploads {
+  #chunks: Chunk[] = [];
+
+  constructor(private readonly device: GPUDevice) {}
+
+  /** An empty list gives one record of zeros, since a binding cannot be empty. */
+  structs(layout: StructLayout, records: readonly StructValues[]): GPUBufferBinding {
+    const { chunk, binding } = this.#take(layout.size * Math.max(records.length, 1));
+    writeStructs(layout, records, chunk.bytes, binding.offset);
+    return binding;
+  }
+
+  struct(layout: StructLayout, record: StructValues): GPUBufferBinding {
+    return this.structs(layout, [record]);
+  }
+
+  array(values: Uint32Array | Float32Array): GPUBufferBinding {
+    const { chunk, binding } = this.#take(Math.max(values.byteLength, 16));
+    new Uint8Array(chunk.bytes).set(
+      new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+      binding.offset,
+    );
+    return binding;
+  }
+
+  /** Sends what has been gathered; call it just before the frame is submitted. */
+  flush(): void {
+    for (const { buffer, bytes, used } of this.#chunks) {
+      if (used) this.device.queue.writeBuffer(buffer, 0, bytes, 0, used);
+      else buffer.destroy();
+    }
+    this.#chunks = this.#chunks.filter(({ used }) => used);
+    for (const chunk of this.#chunks) chunk.used = 0;
+  }
+
+  dispose(): void {
+    for (const { buffer } of this.#chunks) buffer.destroy();
+  }
+
+  #take(size: number): { chunk: Chunk; binding: Required<GPUBufferBinding> } {
+    const padded = Math.ceil(size / alignment) * alignment;
+    let chunk = this.#chunks.find(({ bytes, used }) => used + padded <= bytes.byteLength);
+    if (!chunk) {
+      const capacity = Math.max(smallestChunk, 2 ** Math.ceil(Math.log2(padded)));
+      const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+      chunk = {
+        buffer: this.device.createBuffer({ label: 'uploads', size: capacity, usage }),
+        bytes: new ArrayBuffer(capacity),
+        used: 0,
+      };
+      this.#chunks.push(chunk);
+    }
+    chunk.used += padded;
+    return { chunk, binding: { buffer: chunk.buffer, offset: chunk.used - padded, size } };
+  }
+}

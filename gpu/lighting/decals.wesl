@@ -1,0 +1,46 @@
+// Paints decals onto a surface, in the order of their list.
+import package::common::maths::{ease, random4};
+import package::lighting::local::{Decal, bins, bitsAt, decals};
+import package::noise::noise::swell;
+import package::stage::surface::Surface;
+
+const rectangleDecal = 1u;
+const ringDecal = 2u;
+const scorchDecal = 3u;
+
+// A charred heart, with soot thrown out from it in rays.
+fn scorchCover(place: vec2f, seed: u32) -> f32 {
+  let own = random4(seed, 0u, 0u).xyz * 8.0;
+  let radius = length(place);
+  let outward = place / max(radius, 1e-4);
+  let rays = swell(own + vec3f(outward * 2.2, radius * 0.6)).x + 0.7 * swell(own + vec3f(outward * 7.0, radius * 1.1)).x + 0.4 * swell(own + vec3f(outward * 19.0, radius * 2.5)).x;
+  let blotches = swell(own + vec3f(place * 5.0, 0.0)).x + 0.7 * swell(own + vec3f(place * 17.0, 2.0)).x + 0.5 * swell(own + vec3f(place * 47.0, 4.0)).x;
+  return ease(0.85, 0.2, radius * (1.0 - 0.42 * rays) + 0.09 * blotches) * ease(1.0, 0.8, radius);
+}
+
+fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 {
+  let place = (position - decal.position) * decal.axes;
+  if any(abs(place) >= vec3f(1.0)) { return 0.0; }
+  let squareness = dot(facing, normalize(decal.axes[1]));
+  let depthFade = ease(1.0, 0.8, abs(place.y));
+  if decal.kind == scorchDecal { return scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness); }
+  let blur = 1.5 * footprint * max(length(decal.axes[0]), length(decal.axes[2]));
+  let radius = select(length(place.xz), max(abs(place.x), abs(place.z)), decal.kind == rectangleDecal);
+  let hole = select(1.0, ease(0.8 - blur, 0.8, radius), decal.kind == ringDecal);
+  return ease(1.0, 1.0 - blur, radius) * hole * depthFade * ease(0.05, 0.3, squareness);
+}
+
+fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> Surface {
+  var surface = bare;
+  for (var word = bins.lightWords; word < bins.words; word++) {
+    for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
+      let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
+      let cover = decal.opacity * coverOf(decal, position, surface.facing, footprint);
+      surface.albedo = mix(surface.albedo, decal.color, cover);
+      surface.roughness = mix(surface.roughness, 0.95, cover);
+      surface.metallic *= 1.0 - cover;
+      if decal.kind == scorchDecal { surface.specular *= 1.0 - 0.8 * cover; }
+    }
+  }
+  return surface;
+}

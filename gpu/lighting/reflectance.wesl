@@ -1,0 +1,57 @@
+// glTF's metallic-roughness model: Lambert, and GGX (Walter et al. 2007) with height-correlated Smith masking
+// (Heitz 2014) and Schlick's Fresnel term.
+import package::common::maths::{pi, square};
+import package::sky::daylight::{ambient, clampSampler};
+import package::stage::surface::Surface;
+
+// The sky, with each level blurred for a greater roughness.
+var glossyCube: texture_cube<f32>;
+
+// Below this a highlight of a point source is narrower than a pixel, and brighter than a half float.
+const leastRoughness = 0.06;
+
+fn faceOnReflectance(surface: Surface) -> vec3f {
+  return mix(vec3f(0.04 * surface.specular), surface.albedo, surface.metallic);
+}
+
+fn grazingReflectance(surface: Surface) -> f32 {
+  return mix(surface.specular, 1.0, surface.metallic);
+}
+
+// Only the diffuse part lets light through, so only it is weighted by opacity.
+fn diffuseAlbedo(surface: Surface) -> vec3f {
+  return surface.albedo * (1.0 - surface.metallic) * surface.opacity;
+}
+
+// Radiance towards the eye for each unit of irradiance from `light`.
+fn reflected(surface: Surface, eye: vec3f, light: vec3f) -> vec3f {
+  let toLight = dot(surface.normal, light);
+  if toLight <= 0.0 { return vec3f(0.0); }
+  let toEye = max(dot(surface.normal, eye), 1e-3);
+  let halfway = normalize(eye + light + surface.normal * 1e-6);
+  let alphaSquared = square(square(max(surface.roughness, leastRoughness)));
+  let cosine = dot(surface.normal, halfway);
+  let across = cross(surface.normal, halfway);
+  let distribution = alphaSquared / (pi * square(dot(across, across) + cosine * cosine * alphaSquared));
+  let masking = 0.5 / (toLight * sqrt(mix(toEye * toEye, 1.0, alphaSquared)) + toEye * sqrt(mix(toLight * toLight, 1.0, alphaSquared)));
+  let fresnel = mix(faceOnReflectance(surface), vec3f(grazingReflectance(surface)), pow(max(1.0 - dot(eye, halfway), 1e-6), 5.0));
+  return toLight * (diffuseAlbedo(surface) / pi * (1.0 - 0.04 * surface.specular) + distribution * masking * fresnel * glossShare(surface));
+}
+
+// Glass reflects however clear it is, but something that is fading out should not leave its highlights behind.
+fn glossShare(surface: Surface) -> f32 {
+  return mix(saturate(surface.opacity * 8.0), surface.opacity, surface.metallic);
+}
+
+// The split-sum approximation, with the fitted curve of Karis 2014, "Physically Based Shading on Mobile".
+fn reflectedSky(surface: Surface, eye: vec3f, openness: f32) -> vec3f {
+  let toEye = saturate(dot(surface.normal, eye));
+  let fit = surface.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+  let split = vec2f(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * toEye)) * fit.x + fit.y) + fit.zw;
+  // Light that bounces more than once between facets is put back (Fdez-Agüera 2019).
+  let once = faceOnReflectance(surface) * split.x + grazingReflectance(surface) * max(split.y, 0.0);
+  let gloss = once * (1.0 + faceOnReflectance(surface) * (1.0 / (split.x + split.y) - 1.0));
+  let direction = mix(reflect(-eye, surface.normal), surface.normal, square(surface.roughness) * 0.7);
+  let mirrored = textureSampleLevel(glossyCube, clampSampler, direction, surface.roughness * f32(textureNumLevels(glossyCube) - 1u)).rgb;
+  return openness * (diffuseAlbedo(surface) * (1.0 - gloss) * ambient(surface.normal) + gloss * mirrored * glossShare(surface));
+}

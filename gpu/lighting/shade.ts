@@ -1,0 +1,46 @@
+import type { Shot } from '../common/shot.ts';
+import type { Bindings, Frame } from '../device/frame.ts';
+import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import occlusionShader from './occlusion.wesl';
+import shadeShader from './shade.wesl';
+
+/** Turns surfaces into radiance. `bindings` hold the surfaces and every kind of light. */
+export class Shading {
+  readonly #occlusion: Kernel;
+  readonly #shade: Kernel;
+
+  constructor(
+    pipelines: Pipelines,
+    private readonly frame: Frame,
+  ) {
+    this.#occlusion = pipelines.kernel(occlusionShader);
+    this.#shade = pipelines.kernel(shadeShader);
+  }
+
+  /** With the sky behind. */
+  opaque({ view: { size }, settings }: Shot, bindings: Bindings): GPUTextureView {
+    const { frame } = this;
+    const occludes = settings.ambientOcclusion;
+    const opennessMap = this.#openness(occludes ? size : [1, 1]);
+    if (occludes) frame.dispatch('occlusion', this.#occlusion, size, bindings, { opennessOut: opennessMap });
+    const radianceOut = frame.scratch.target('scene radiance', { format: 'rgba16float', size }).view;
+    const layerDepthOut = frame.scratch.target('no layer', { format: 'r32float', size: [1, 1] }).view;
+    const shading = frame.uploads.struct(shadeShader.structs.Shading, { occludes });
+    frame.dispatch('lighting', this.#shade, size, bindings, { shading, opennessMap, radianceOut, layerDepthOut });
+    return radianceOut;
+  }
+
+  layer({ view }: Shot, bindings: Bindings, radianceOut: GPUTextureView, layerDepthOut: GPUTextureView): void {
+    const shading = this.frame.uploads.struct(shadeShader.structs.Shading, { isLayer: true });
+    this.frame.dispatch('transparency', this.#shade, view.size, bindings, {
+      shading,
+      opennessMap: this.#openness([1, 1]),
+      radianceOut,
+      layerDepthOut,
+    });
+  }
+
+  #openness(size: readonly number[]): GPUTextureView {
+    return this.frame.scratch.target('openness', { format: 'rg32float', size }).view;
+  }
+}

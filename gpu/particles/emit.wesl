@@ -1,0 +1,103 @@
+// Works out every particle from its emitter, lights it, and lays it on the screen.
+import package::common::maths::{ease, pi};
+import package::common::view::{pixelOf, pixelSize, skyDepth, view};
+import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, streakShape};
+import package::particles::fire::{ember, fireSmoke, tongue};
+import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
+import package::particles::sprite::{Sprite, spriteList};
+import package::particles::thrown::{piece, spark, spurt, streamer};
+import package::shadows::cascades::sunInAir;
+import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
+import package::smoke::volume::sunThroughSmoke;
+
+var<storage, read_write> spritesOut: array<Sprite>;
+
+// Pixels. Anything thinner is drawn this wide and fainter, or it would twinkle as it crossed pixels.
+const thinnest = 1.4;
+
+// In the order of `emitterKinds` in emitters.ts.
+fn particleOf(emitter: Emitter, index: u32) -> Particle {
+  switch emitter.kind {
+    case 0u: { return spark(emitter, index, 34.0, 0.05); }
+    case 1u: { return piece(emitter, index, 15.0, 0.15, true); }
+    case 2u: { return piece(emitter, index, 13.0, 0.55, false); }
+    case 3u: { return streamer(emitter, index); }
+    case 4u: { return muzzleFlash(emitter, index); }
+    case 5u: { return spurt(emitter, index, 3.4, 0.88, 0.5); }
+    case 6u: { return tracer(emitter); }
+    case 7u: { return hitFlash(emitter); }
+    case 8u: { return spark(emitter, index, 42.0, 0.1); }
+    case 9u: { return spurt(emitter, index, 2.0, 0.7, 0.85); }
+    case 10u: { return tongue(emitter, index); }
+    case 11u: { return ember(emitter, index); }
+    default: { return fireSmoke(emitter, index); }
+  }
+}
+
+fn emitterOf(number: u32) -> Emitter {
+  var range = vec2u(0u, arrayLength(&emitters));
+  while range.y - range.x > 1u {
+    let middle = (range.x + range.y) / 2u;
+    range = select(vec2u(range.x, middle), vec2u(middle, range.y), emitters[middle].first <= number);
+  }
+  return emitters[range.x];
+}
+
+// The radiance of a white ball, averaged over its faces, from the sky and from point lights.
+fn lightAround(position: vec3f, pixel: vec2f) -> vec3f {
+  var light = 0.65 * ambient(vec3f(0.0, 1.0, 0.0)) + 0.35 * ambient(vec3f(0.0, -1.0, 0.0));
+  let bin = vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0));
+  for (var word = 0u; word < bins.lightWords; word++) {
+    for (var bits = bitsAt(bin, word); bits != 0u; bits &= bits - 1u) {
+      let source = pointLights[word * 32u + firstTrailingBit(bits)];
+      light += irradianceFrom(source, source.position - position) * (0.3 / pi);
+    }
+  }
+  return light;
+}
+
+fn spriteOf(particle: Particle) -> Sprite {
+  var sprite = Sprite();
+  var ends = mat2x3f(particle.tail, particle.head);
+  var depths = view.forward * ends;
+  let near = max(view.near, 1e-3);
+  if particle.opacity <= 0.0 || particle.radius <= 0.0 || max(depths.x, depths.y) <= near || min(depths.x, depths.y) > view.far { return sprite; }
+  // An end behind the camera is brought along the axis to its near plane.
+  if depths.x < near { ends[0] = mix(ends[0], ends[1], (near - depths.x) / (depths.y - depths.x)); }
+  if depths.y < near { ends[1] = mix(ends[1], ends[0], (near - depths.y) / (depths.x - depths.y)); }
+  depths = max(depths, vec2f(near));
+  let center = 0.5 * (ends[0] + ends[1]);
+  let depth = 0.5 * (depths.x + depths.y);
+  let radii = particle.radius / vec2f(pixelSize(depths.x), pixelSize(depths.y));
+  sprite.tail = pixelOf(ends[0]);
+  sprite.head = pixelOf(ends[1]);
+  sprite.radii = max(radii, vec2f(thinnest));
+  sprite.depths = depths;
+  let thinning = max(radii.x, radii.y) / max(sprite.radii.x, sprite.radii.y);
+  let shortening = (distance(sprite.tail, sprite.head) + 2.0 * max(radii.x, radii.y)) / (distance(sprite.tail, sprite.head) + 2.0 * max(sprite.radii.x, sprite.radii.y));
+  // Something that the camera is about to pass through fades first.
+  sprite.opacity = particle.opacity * thinning * shortening * ease(0.3, 1.3, (depth - near) / particle.radius);
+  sprite.shape = particle.shape;
+  sprite.grain = particle.grain;
+  sprite.state = particle.state;
+  sprite.softness = particle.radius * select(0.8, 0.1, particle.shape == chunkShape);
+
+  let clearness = fogClearness(length(center));
+  sprite.emission = particle.emission * clearness;
+  if particle.shape == flameShape { sprite.sunlit = vec3f(clearness); }
+  if particle.shape == puffShape || particle.shape == chunkShape {
+    let lifted = center + daylight.sunDirection * particle.radius;
+    let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunThroughSmoke(lifted, daylight.sunDirection);
+    sprite.sunlit = particle.albedo * sun * clearness;
+    sprite.shaded = mix(fogColor(normalize(center)), particle.albedo * lightAround(center, pixelOf(center)), clearness);
+  }
+  return sprite;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  if invocation.x >= spriteList.count { return; }
+  let emitter = emitterOf(invocation.x);
+  spritesOut[invocation.x] = spriteOf(particleOf(emitter, invocation.x - emitter.first));
+}

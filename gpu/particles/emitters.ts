@@ -1,0 +1,41 @@
+import type { vec3 } from '../../engine/math/index.ts';
+
+/** In the order of `particleOf` in emit.wesl. */
+export const emitterKinds = [
+  'sparks',
+  'debris',
+  'clods',
+  'streamers',
+  'muzzleFlash',
+  'gunSmoke',
+  'tracer',
+  'hitFlash',
+  'ricochets',
+  'hitDust',
+  'flames',
+  'embers',
+  'fireSmoke',
+] as const;
+
+/** A run of particles; emitter.wesl explains the fields. Positions are relative to the camera. */
+export interface Emitter {
+  readonly kind: (typeof emitterKinds)[number];
+  readonly count: number;
+  readonly position: vec3.Vec3;
+  /** Metres from `position` that its particles stay within. */
+  readonly reach: number;
+  readonly size: number;
+  readonly seed?: number;
+  readonly age?: number;
+  readonly duration?: number;
+  readonly pace?: number;
+  readonly direction?: vec3.ReadonlyVec3;
+  readonly drift?: vec3.ReadonlyVec3;
+  readonly wind?: vec3.ReadonlyVec3;
+  readonly color?: vec3.ReadonlyVec3;
+  /** Given for what can land: the height of the ground, which is `-Infinity` if there is none. */
+  readonly ground?: number;
+  readonly slope?: vec3.Vec2;
+  /** A fire's trail, as x, y, z and seconds ago. The emitters of one fire share one array. */
+  readonly trail?: readonly number[];
+}

@@ -1,0 +1,87 @@
+// A fire sends out tongues, embers and puffs at a steady rate. Particle n is the nth newest of its kind.
+import package::common::maths::{approach, directionAt, ease, square};
+import package::effects::heat::flameRadiance;
+import package::noise::noise::swell;
+import package::particles::emitter::{Emitter, Particle, flame, puff, randomOf, streak};
+
+// Where smoke that left some seconds ago has been carried to, and those seconds; newest first.
+var<storage> trailKnots: array<vec4f>;
+
+struct Birth {
+  // Seconds.
+  age: f32,
+  life: f32,
+  // Of the fire at that time.
+  strength: f32,
+  first: vec4f,
+  second: vec4f,
+}
+
+// The host passes the whole periods that have gone by in the seed, and the rest as `age`, so an old fire is as
+// smooth as a new one. `wind` holds the seconds that it has burnt, those that it has left, and those it takes to die.
+fn birthOf(emitter: Emitter, index: u32) -> Birth {
+  let age = (emitter.age + f32(index)) * emitter.duration / f32(emitter.count);
+  var numbered = emitter;
+  numbered.seed -= index;
+  let strength = f32(age <= emitter.wind.x) * saturate((emitter.wind.y + age) / emitter.wind.z);
+  return Birth(age, age / emitter.duration, strength, randomOf(numbered, 0u, 0u), randomOf(numbered, 0u, 1u));
+}
+
+fn carriedFor(emitter: Emitter, age: f32) -> vec3f {
+  var newer = trailKnots[emitter.firstKnot];
+  for (var knot = 1u; knot < emitter.knotCount; knot++) {
+    let older = trailKnots[emitter.firstKnot + knot];
+    if older.w >= age { return mix(newer.xyz, older.xyz, (age - newer.w) / max(older.w - newer.w, 1e-6)); }
+    newer = older;
+  }
+  return newer.xyz;
+}
+
+// Buoyant speeds grow with the square root of a fire's size.
+fn updraught(emitter: Emitter) -> f32 {
+  return 2.6 * sqrt(emitter.size);
+}
+
+fn tongue(emitter: Emitter, index: u32) -> Particle {
+  let birth = birthOf(emitter, index);
+  let out = birth.first.x;
+  let size = emitter.size * sqrt(birth.strength);
+  let spot = directionAt(birth.first.y, 0.0) * sqrt(out) * 0.8 * size;
+  // Flames lean with the air that passes them, but cling to their fuel.
+  let passing = (carriedFor(emitter, 0.3) - emitter.position) / 0.3 / updraught(emitter);
+  let lean = 0.55 * passing / sqrt(1.0 + 0.15 * dot(passing, passing));
+  let height = size * mix(2.9, 1.1, out) * mix(0.6, 1.0, birth.first.z);
+  let axis = normalize(vec3f(0.0, 1.0, 0.0) + lean - 0.6 * spot / max(height, 1e-6) + (birth.second.xyz - 0.5) * 0.22);
+  let root = emitter.position + spot + axis * height * (0.42 * birth.life * birth.life - 0.06);
+  let swelling = ease(0.0, 0.35, birth.life);
+  let heat = mix(1.08, 0.8, out) * (1.0 - 0.42 * birth.life * birth.life) * mix(0.75, 1.0, birth.strength);
+  let grain = birth.second.xyz * 8.0 - vec3f(0.0, 4.2 * birth.life, 0.0);
+  return flame(root, root + axis * height * (0.45 + 0.55 * swelling), size * mix(0.36, 0.55, birth.first.w), heat, ease(0.0, 0.2, birth.life) * ease(1.0, 0.65, birth.life), grain);
+}
+
+fn emberAt(emitter: Emitter, birth: Birth, age: f32) -> vec3f {
+  let eddy = swell(birth.second.xyz * 8.0 + vec3f(0.0, 0.9 * age, 0.0)).yzw * 0.22 * age;
+  let spread = directionAt(birth.first.x, 0.0) * (0.4 + 0.4 * age) * birth.first.y;
+  return carriedFor(emitter, 0.7 * age) + (eddy + spread) * emitter.size + vec3f(0.0, 0.5 * emitter.size + updraught(emitter) * age * mix(0.6, 1.2, birth.first.z), 0.0);
+}
+
+fn ember(emitter: Emitter, index: u32) -> Particle {
+  let birth = birthOf(emitter, index);
+  let life = birth.life / mix(0.4, 1.0, birth.first.w);
+  if life >= 1.0 || birth.strength == 0.0 { return Particle(); }
+  let emission = flameRadiance(mix(1.0, 0.55, life)) * ease(1.0, 0.7, life) * birth.strength;
+  return streak(emberAt(emitter, birth, max(birth.age - 0.025, 0.0)), emberAt(emitter, birth, birth.age), 0.008 * sqrt(emitter.size), emission);
+}
+
+// It climbs fast out of the flames and then more slowly, so the wind bends the column over.
+fn fireSmoke(emitter: Emitter, index: u32) -> Particle {
+  let birth = birthOf(emitter, index);
+  let climbed = updraught(emitter) * (0.42 * birth.age + 0.9 * approach(birth.age, 1.5));
+  let radius = (emitter.size * 0.55 + 0.135 * climbed) * mix(0.8, 1.3, birth.first.w) * mix(0.5, 1.0, birth.strength);
+  let aside = directionAt(birth.first.x + 0.05 * birth.age, 2.0 * birth.first.y - 1.0) * birth.first.z * (0.3 * emitter.size + 0.09 * climbed);
+  let center = carriedFor(emitter, birth.age - 0.45 * approach(birth.age, 0.9)) + aside + vec3f(0.0, 0.9 * emitter.size + climbed, 0.0);
+  let opacity = sqrt(birth.strength) * ease(0.0, 0.55, birth.age) * square(1.0 - birth.life) / (1.0 + 0.5 * birth.life);
+  var particle = puff(center, radius, emitter.color * (1.0 + 2.2 * birth.life), opacity, 0.25 + 0.7 * birth.life, birth.second.xyz * 8.0 + vec3f(0.0, 0.3, 0.2) * birth.age);
+  particle.emission = flameRadiance(0.42 * birth.strength * exp(-square(climbed / (2.0 * emitter.size))));
+  return particle;
+}

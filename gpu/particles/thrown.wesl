@@ -1,0 +1,81 @@
+// What explosions and hits throw out: sparks, pieces, and the smoke that trails behind burning ones.
+import package::common::maths::{directionAt, ease, frameAround};
+import package::effects::heat::flameRadiance;
+import package::particles::emitter::{Emitter, Particle, blown, chunkShape, puff, randomOf, streak};
+import package::particles::flight::{Throw, flown, landingTime};
+
+// Seconds of flight that a spark's streak shows, as a camera's shutter would.
+const shutter = 0.016;
+
+// About the emitter's direction, down to the cosine `lowest`; with no direction, anywhere.
+fn scatter(emitter: Emitter, random: vec2f, lowest: f32) -> vec3f {
+  if all(emitter.direction == vec3f(0.0)) { return directionAt(random.x, 2.0 * random.y - 1.0); }
+  return frameAround(emitter.direction) * directionAt(random.x, mix(lowest, 1.0, random.y));
+}
+
+fn spark(emitter: Emitter, index: u32, speed: f32, lowest: f32) -> Particle {
+  let aim = randomOf(emitter, index, 0u);
+  let nature = randomOf(emitter, index, 1u);
+  let lifetime = emitter.duration * mix(0.15, 1.0, nature.x * nature.x);
+  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, lowest) * speed * mix(0.3, 1.0, aim.z), mix(0.14, 0.42, aim.w));
+  if emitter.age >= lifetime || emitter.age > landingTime(emitter, thrown, 0.0, emitter.duration) { return Particle(); }
+  let cooling = 1.0 - emitter.age / lifetime;
+  let twinkle = 1.0 + 0.35 * sin(emitter.age * mix(25.0, 60.0, nature.z) + 6.3 * nature.w);
+  let emission = flameRadiance(mix(0.55, 1.25, cooling)) * twinkle * ease(0.0, 0.25, cooling);
+  let tail = flown(emitter, thrown, max(emitter.age - shutter / sqrt(emitter.pace), 0.0));
+  return streak(tail, flown(emitter, thrown, emitter.age), emitter.size * mix(0.005, 0.014, nature.y * nature.y), emission);
+}
+
+// It tumbles until it lands and lies as it fell, and shrinks away at the end of its time.
+fn piece(emitter: Emitter, index: u32, speed: f32, lowest: f32, glows: bool) -> Particle {
+  let aim = randomOf(emitter, index, 0u);
+  let nature = randomOf(emitter, index, 1u);
+  let bulk = nature.x * nature.x * nature.x;
+  let radius = emitter.size * mix(0.014, 0.075, bulk);
+  let direction = scatter(emitter, aim.xy, lowest);
+  let thrown = Throw(direction * 0.12, direction * speed * mix(0.35, 1.0, aim.z) * (1.0 - 0.3 * bulk), mix(0.7, 2.2, bulk));
+  let time = min(emitter.age, landingTime(emitter, thrown, 0.5 * radius, emitter.duration));
+  let center = flown(emitter, thrown, time);
+  let remaining = ease(1.0, 0.8, emitter.age / (emitter.duration * mix(0.75, 1.0, nature.y)));
+  let emission = f32(glows) * flameRadiance(0.9 * exp(-emitter.age / mix(0.1, 0.9, aim.w * aim.w)));
+  let turned = 6.3 * nature.z + time * (nature.w - 0.5) * 26.0;
+  return Particle(center, radius * remaining, center, chunkShape, emitter.color * mix(0.45, 0.95, aim.w), 1.0, emission, turned, nature.yzw * 8.0);
+}
+
+const puffsInStreamer = 28u;
+
+// A burning piece leaves a line of puffs where it has been, which swell and drift.
+fn streamer(emitter: Emitter, index: u32) -> Particle {
+  let aim = randomOf(emitter, index / puffsInStreamer, 0u);
+  let nature = randomOf(emitter, index, 1u);
+  let along = (f32(index % puffsInStreamer) + 0.5 * nature.w) / f32(puffsInStreamer);
+  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.3) * mix(11.0, 19.0, aim.z), 0.33);
+  // Even spacing along its way, which it covers ever more slowly.
+  let born = -thrown.drag * log(1.0 - mix(0.25, 0.86, along));
+  let age = emitter.age - born;
+  let life = age / ((emitter.duration - 0.7) * mix(0.55, 1.0, aim.w) * (1.0 - 0.4 * along));
+  if age < 0.0 || life >= 1.0 { return Particle(); }
+  var since = emitter;
+  since.age = age;
+  since.drift *= age / emitter.age;
+  let wander = (nature.xyz - 0.5) * 0.3 * sqrt(age) + vec3f(0.0, 0.12 * age, 0.0);
+  let center = flown(emitter, thrown, born) + wander * emitter.size + blown(since, 0.2);
+  let radius = emitter.size * (mix(0.2, 0.075, along) + 0.24 * sqrt(age));
+  var particle = puff(center, radius, emitter.color, 0.75 * (1.0 - life) * (1.0 - life) / (1.0 + 2.0 * age) * ease(0.0, 0.012, age), 0.3 + 0.6 * life, nature.xyz * 8.0 + 0.3 * age);
+  particle.emission = flameRadiance(1.05 * exp(-age / 0.05));
+  return particle;
+}
+
+// Dust or gun smoke that is puffed out along the emitter's direction, stops, and drifts.
+fn spurt(emitter: Emitter, index: u32, reach: f32, lowest: f32, thickness: f32) -> Particle {
+  let aim = randomOf(emitter, index, 0u);
+  let nature = randomOf(emitter, index, 1u);
+  let life = emitter.age / (emitter.duration * mix(0.55, 1.0, nature.w));
+  if life >= 1.0 { return Particle(); }
+  let progress = 1.0 - exp(-emitter.age / 0.07);
+  let along = (f32(index) + aim.z) / f32(emitter.count);
+  let offset = scatter(emitter, aim.xy, lowest) * reach * (along * progress + 0.25 * along * life) + vec3f(0.0, 0.4 * life, 0.0);
+  let radius = emitter.size * reach * mix(0.14, 0.26, aim.w) * (0.25 + 0.75 * progress + 1.5 * sqrt(life));
+  let opacity = thickness * (1.0 - life) * (1.0 - life) / (1.0 + 3.0 * life);
+  return puff(emitter.position + offset * emitter.size + blown(emitter, 0.15), radius, emitter.color, opacity, 0.35 + 0.6 * life, nature.xyz * 8.0 + 0.8 * life);
+}

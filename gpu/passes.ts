@@ -1,0 +1,121 @@
+import { vec3 } from '../engine/math/index.ts';
+import type { Shot } from './common/shot.ts';
+import type { Bindings, Frame } from './device/frame.ts';
+import type { Pipelines } from './device/pipelines.ts';
+import { type EffectList, Effects, type HostPicture, listEffects } from './effects/effects.ts';
+import { sceneDecals, sceneLights, uploadLocal } from './lighting/local.ts';
+import { Shading } from './lighting/shade.ts';
+import shadeShader from './lighting/shade.wesl';
+import { Noise } from './noise/noise.ts';
+import { drawShadowMap } from './shadows/shadow-map.ts';
+import { SkyLight } from './sky/sky.ts';
+import { GeometryPasses, type Scenery } from './stage/geometry.ts';
+import type { Solid } from './stage/solids.ts';
+
+export interface Seeing {
+  /** Glass is blended in a picture, stops the ray in a sensor view, or is left out. */
+  readonly glass: 'blended' | 'solid' | 'hidden';
+  readonly smoke: boolean;
+}
+
+/** An endless plane can shade only what is on its far side from the sun, and that is seen only from that side. */
+function casts({ castsShadow, kind, matrix }: Solid, sunDirection: vec3.Vec3): boolean {
+  if (kind !== 'plane' || !castsShadow) return castsShadow;
+  const normal: vec3.Vec3 = [matrix[4], matrix[5], matrix[6]];
+  return vec3.dot(normal, sunDirection) * vec3.dot(normal, [matrix[12], matrix[13], matrix[14]]) > 0;
+}
+
+/** Every pass from a shot to its radiance, in order. The stage is the host, and the effects are its guest. */
+export class Passes {
+  readonly #noise: Noise;
+  readonly #sky: SkyLight;
+  readonly #geometry: GeometryPasses;
+  readonly #shading: Shading;
+  readonly #effects: Effects;
+
+  constructor(
+    pipelines: Pipelines,
+    private readonly frame: Frame,
+  ) {
+    this.#noise = new Noise(pipelines);
+    this.#sky = new SkyLight(pipelines);
+    this.#geometry = new GeometryPasses(pipelines, frame);
+    this.#shading = new Shading(pipelines, frame);
+    this.#effects = new Effects(pipelines, frame);
+  }
+
+  /** Once, when the pipelines are built. */
+  start(): void {
+    this.#noise.fill(this.frame);
+    this.frame.submit();
+  }
+
+  /** Gives `radiance`, and what sensors read. */
+  draw(shot: Shot, seeing: Seeing): Bindings & { radiance: GPUTextureView } {
+    const { frame } = this;
+    const noise = this.#noise.bindings;
+    const scenery = this.#geometry.prepare(shot);
+    const listed = listEffects(shot);
+    const effects = seeing.smoke ? listed : { ...listed, clouds: [], balls: [], emitters: [] };
+
+    const { sunDirection, bindings: daylight } = this.#sky.prepare(frame, shot, noise);
+    const lighting = {
+      view: frame.uploads.struct(shadeShader.structs.View, shot.view),
+      ...noise,
+      ...daylight,
+      ...this.#shadows(shot, scenery, effects, sunDirection),
+      ...uploadLocal(frame, shot, [...sceneLights(shot), ...effects.lights], [...sceneDecals(shot), ...effects.decals]),
+    };
+    const volumes = this.#effects.prepare(shot, effects, sunDirection, lighting);
+    const allLight = { ...lighting, ...volumes.bindings };
+
+    const solid = seeing.glass === 'solid' ? [...scenery.opaque, ...scenery.transparent] : scenery.opaque;
+    const surfaces = this.#geometry.findSurfaces(shot, scenery, solid, lighting);
+    const opaque = this.#shading.opaque(shot, { ...allLight, ...surfaces });
+    const layers = this.#layers(shot, scenery, seeing.glass === 'blended' ? scenery.transparent : [], allLight);
+
+    const host = { radiance: opaque, depth: surfaces.sceneDepth as GPUTextureView, layers };
+    const { radiance, sight } = this.#effects.draw(shot, effects, volumes, host, lighting);
+    return { ...lighting, ...surfaces, ...sight, radiance };
+  }
+
+  dispose(): void {
+    for (const part of [this.#noise, this.#sky, this.#geometry, this.#effects]) part.dispose();
+  }
+
+  #shadows(shot: Shot, scenery: Scenery, effects: EffectList, sunDirection: vec3.Vec3 | undefined): Bindings {
+    const { solids } = scenery;
+    const casters = sunDirection ? [...solids.keys()].filter((index) => casts(solids[index], sunDirection)) : [];
+    return drawShadowMap(
+      this.frame,
+      shot,
+      sunDirection,
+      [...casters.map((index) => solids[index]), ...effects.balls],
+      (pass, cascade) => {
+        this.#geometry.drawCasters(pass, scenery, cascade, casters);
+        this.#effects.drawCasters(pass, shot, effects, cascade, this.#noise.bindings);
+      },
+    );
+  }
+
+  #layers(shot: Shot, scenery: Scenery, transparent: readonly number[], lighting: Bindings): HostPicture['layers'] {
+    // A ray meets the front of a convex shape at most once.
+    const possible = transparent.reduce(
+      (sum, index) => sum + (['mesh', 'terrain'].includes(scenery.solids[index].kind) ? Infinity : 1),
+      0,
+    );
+    const count = Math.min(possible, shot.settings.transparentLayers);
+    const size = count ? [...shot.view.size, count] : [1, 1, 1];
+    const radiance = this.frame.scratch.target('layer radiance', {
+      format: 'rgba16float',
+      size,
+      dimension: '2d-array',
+    });
+    const depth = this.frame.scratch.target('layer depth', { format: 'r32float', size, dimension: '2d-array' });
+    for (let layer = 0; layer < count; layer++) {
+      const surfaces = this.#geometry.findSurfaces(shot, scenery, transparent, lighting, layer);
+      this.#shading.layer(shot, { ...lighting, ...surfaces }, radiance.layers[layer], depth.layers[layer]);
+    }
+    return { count, radiance: radiance.view, depth: depth.view };
+  }
+}

@@ -1,0 +1,215 @@
+import type { Camera } from '../components/camera.ts';
+import { RepriseError } from '../engine/error.ts';
+import { field } from '../engine/fields/field.ts';
+import { parseFields } from '../engine/fields/parse.ts';
+import type { Snapshot } from '../engine/snapshot.ts';
+import { readSnapshot } from '../engine/snapshot-reader.ts';
+import type { Shot } from './common/shot.ts';
+import { makeView } from './common/view.ts';
+import { Frame } from './device/frame.ts';
+import { Pipelines } from './device/pipelines.ts';
+import { readBack } from './device/read-back.ts';
+import { describeAdapter, requestDevice } from './device/request.ts';
+import { Passes } from './passes.ts';
+import { Post, pictureFormat } from './post/post.ts';
+import { Sensors } from './sensors/sensors.ts';
+import { resolveSettings, type Settings, type SettingsInput } from './settings.ts';
+import type {
+  CaptureOptions,
+  Diagnostics,
+  Outputs,
+  Picture,
+  Renderer,
+  RendererOptions,
+  RenderOptions,
+} from './types.ts';
+
+const sight = field.optional(field.boolean());
+const captureFields = {
+  output: field.choice(['color', 'hdr', 'depth', 'id', 'normal'], { default: 'color' }),
+  sees: field.object({ water: sight, glass: sight, smoke: sight }, { default: {} }),
+};
+
+/** A sensor view needs no light. */
+const sensorSettings = { shadows: false, ambientOcclusion: false, volumeDownsample: 1 };
+
+class StageRenderer implements Renderer {
+  readonly #pipelines: Pipelines;
+  readonly #frame: Frame;
+  readonly #passes: Passes;
+  readonly #post: Post;
+  readonly #sensors: Sensors;
+  readonly #context: GPUCanvasContext | undefined;
+  #size = { width: 0, height: 0 };
+  #checked: Promise<unknown> = Promise.resolve();
+  #failure: Error | undefined;
+  #disposed = false;
+
+  constructor(
+    readonly device: GPUDevice,
+    private readonly ownsDevice: boolean,
+    private readonly canvas: RendererOptions['canvas'],
+    public settings: Settings,
+  ) {
+    this.#pipelines = new Pipelines(device);
+    this.#frame = new Frame(device);
+    this.#passes = new Passes(this.#pipelines, this.#frame);
+    this.#post = new Post(this.#pipelines, this.#frame);
+    this.#sensors = new Sensors(this.#pipelines, this.#frame);
+    this.#context = (canvas?.getContext('webgpu') as GPUCanvasContext | null) ?? undefined;
+    if (canvas && !this.#context) throw new RepriseError('the canvas already has a context of another kind');
+    this.#context?.configure({
+      device,
+      format: pictureFormat,
+      usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+    });
+  }
+
+  get width(): number {
+    return (this.canvas ?? this.#size).width;
+  }
+
+  get height(): number {
+    return (this.canvas ?? this.#size).height;
+  }
+
+  get diagnostics(): Diagnostics {
+    const passes = this.#frame.timer.times;
+    const gpuTime = Object.values(passes).reduce((sum, time) => sum + time, 0);
+    return {
+      ...describeAdapter(this.device),
+      passes,
+      gpuTime,
+      pipelines: this.#pipelines.count,
+      counts: this.#frame.counts,
+    };
+  }
+
+  async start(): Promise<void> {
+    await this.#pipelines.ready();
+    this.#passes.start();
+  }
+
+  render(snapshot: Snapshot, camera: Camera, { viewport }: RenderOptions = {}): void {
+    const { x, y, width, height } = this.#area(viewport ?? { x: 0, y: 0, width: this.width, height: this.height });
+    const shot = this.#shot(snapshot, camera, width, height, this.settings);
+    if (width === 0 || height === 0) return;
+    this.#submit(() => {
+      const picture = this.#post.develop(shot, this.#passes.draw(shot, { glass: 'blended', smoke: true }).radiance);
+      const texture = this.#context?.getCurrentTexture();
+      if (texture)
+        this.#frame.encoder.copyTextureToTexture({ texture: picture }, { texture, origin: [x, y] }, [width, height]);
+    });
+  }
+
+  async capture<Output extends keyof Outputs = 'color'>(
+    snapshot: Snapshot,
+    camera: Camera,
+    options: CaptureOptions<Output> = {},
+  ): Promise<Picture<Outputs[Output]>> {
+    const { output, sees } = parseFields(captureFields, options, ['options']);
+    const { width, height } = this;
+    const isPicture = output === 'color' || output === 'hdr';
+    const shot = this.#shot(
+      snapshot,
+      camera,
+      width,
+      height,
+      isPicture ? this.settings : { ...this.settings, ...sensorSettings },
+    );
+    if (width === 0 || height === 0) {
+      const Empty = output === 'color' ? Uint8Array : output === 'id' ? Uint32Array : Float32Array;
+      return { width, height, data: new Empty(0) as Outputs[Output] };
+    }
+    const read = this.#submit((): (() => Promise<Outputs[keyof Outputs]>) => {
+      const glass = sees.glass === false ? 'hidden' : isPicture ? 'blended' : 'solid';
+      const drawn = this.#passes.draw(shot, { glass, smoke: sees.smoke ?? isPicture });
+      if (output !== 'color') return this.#sensors.read(shot, output, drawn);
+      const bytes = readBack(this.#frame, this.#post.develop(shot, drawn.radiance), 4);
+      return async () => new Uint8Array(await bytes());
+    });
+    await this.finish();
+    return { width, height, data: (await read()) as Outputs[Output] };
+  }
+
+  async finish(): Promise<void> {
+    await Promise.all([this.device.queue.onSubmittedWorkDone(), this.#frame.timer.reading, this.#checked]);
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (failure) throw failure;
+  }
+
+  resize(width: number, height: number): void {
+    const side = field.integer({ min: 0, max: this.device.limits.maxTextureDimension2D, unit: 'pixels' });
+    const size = parseFields({ width: side, height: side }, { width, height }, []);
+    if (size.width === this.width && size.height === this.height) return;
+    Object.assign(this.canvas ?? this.#size, size);
+    this.#frame.scratch.clear();
+  }
+
+  configure(settings: SettingsInput): void {
+    this.settings = resolveSettings(settings, this.settings);
+  }
+
+  dispose(): void {
+    if (this.#disposed) return;
+    this.#disposed = true;
+    this.#context?.unconfigure();
+    this.#passes.dispose();
+    this.#frame.dispose();
+    if (this.ownsDevice) this.device.destroy();
+  }
+
+  #area(viewport: NonNullable<RenderOptions['viewport']>): NonNullable<RenderOptions['viewport']> {
+    const upTo = (max: number): ReturnType<typeof field.integer> => field.integer({ min: 0, max, unit: 'pixels' });
+    const fields = {
+      x: upTo(this.width),
+      y: upTo(this.height),
+      width: upTo(this.width - viewport.x),
+      height: upTo(this.height - viewport.y),
+    };
+    return parseFields(fields, viewport, ['viewport']);
+  }
+
+  #shot(snapshot: Snapshot, camera: Camera, width: number, height: number, settings: Settings): Shot {
+    if (this.#disposed) throw new RepriseError('the renderer has been disposed');
+    return {
+      snapshot,
+      reader: readSnapshot(snapshot),
+      view: makeView(camera, Math.max(width, 1), Math.max(height, 1)),
+      settings,
+    };
+  }
+
+  /** What was recorded is submitted even if recording fails, since caches count on their passes having run. */
+  #submit<Result>(record: () => Result): Result {
+    const scopes = ['validation', 'out-of-memory'] as const;
+    for (const scope of scopes) this.device.pushErrorScope(scope);
+    this.#frame.counts = {};
+    try {
+      return record();
+    } finally {
+      this.#frame.submit();
+      const errors = Promise.all(scopes.map(() => this.device.popErrorScope().catch(() => null)));
+      this.#checked = Promise.all([errors, this.#checked]).then(([found]) => {
+        const error = found.find(Boolean);
+        if (error) this.#failure ??= new Error(`WebGPU refused a frame: ${error.message}`);
+      });
+    }
+  }
+}
+
+/** Resolves with every pipeline built, so that no later frame stalls to compile one. */
+export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
+  const { canvas, device, gpu, width = canvas?.width ?? 1280, height = canvas?.height ?? 720, ...given } = options;
+  const settings = resolveSettings(given);
+  const renderer = new StageRenderer(device ?? (await requestDevice(gpu)), !device, canvas, settings);
+  try {
+    renderer.resize(width, height);
+    await renderer.start();
+  } catch (error) {
+    renderer.dispose();
+    throw error;
+  }
+  return renderer;
+}

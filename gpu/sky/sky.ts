@@ -1,0 +1,144 @@
+import type { SkyMap } from '../../components/images/sky-map.ts';
+import { sky } from '../../components/sky.ts';
+import { sun } from '../../components/sun.ts';
+import { parseFields } from '../../engine/fields/parse.ts';
+import { vec3 } from '../../engine/math/index.ts';
+import type { Shot } from '../common/shot.ts';
+import type { Bindings, Frame } from '../device/frame.ts';
+import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { createTarget, type Target } from '../device/scratch.ts';
+import atmosphereShader from './atmosphere.wesl';
+import environmentShader from './environment.wesl';
+import { uploadSkyMap } from './sky-map.ts';
+
+const cubeSide = 128;
+/** Level n of the glossy cube is for roughness n / (levels − 1). */
+const cubeLevels = 6;
+const ambientSide = 16;
+const hazeSize = [128, 64];
+const kinds = ['atmosphere', 'uniform', 'map'];
+/** Per metre: a clear day, on which a hill a kilometre off has lost half its contrast. */
+const atmosphereFog = 0.0006;
+
+/** The views of a cube map that are needed to fill it level by level. */
+class Cube {
+  readonly texture: GPUTexture;
+  readonly whole: GPUTextureView;
+
+  constructor(device: GPUDevice, label: string, side: number, mipLevelCount: number) {
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
+    this.texture = device.createTexture({ label, size: [side, side, 6], format: 'rgba16float', mipLevelCount, usage });
+    this.whole = this.texture.createView({ label, dimension: 'cube' });
+  }
+
+  level(baseMipLevel: number, dimension: 'cube' | '2d-array'): GPUTextureView {
+    return this.texture.createView({
+      label: `${this.texture.label} ${baseMipLevel}`,
+      dimension,
+      baseMipLevel,
+      mipLevelCount: 1,
+    });
+  }
+}
+
+export interface Daylight {
+  /** Towards the sun; `undefined` if none shines. */
+  readonly sunDirection: vec3.Vec3 | undefined;
+  readonly bindings: Bindings;
+}
+
+/** The sun and sky of a snapshot, and the maps made from them, which are kept until either changes. */
+export class SkyLight {
+  readonly #kernels: Record<'atmosphere' | 'gather' | 'halve' | 'glossy' | 'matt', Kernel>;
+  readonly #source: Cube;
+  readonly #glossy: Cube;
+  readonly #ambient: Cube;
+  readonly #haze: Target;
+  #map: { hash: string | undefined; target: Target };
+  #madeFor = '';
+
+  constructor(pipelines: Pipelines) {
+    const { device } = pipelines;
+    const kernel = (entry: string): Kernel => pipelines.kernel(environmentShader, entry);
+    this.#kernels = {
+      atmosphere: pipelines.kernel(atmosphereShader),
+      gather: kernel('gather'),
+      halve: kernel('halve'),
+      glossy: kernel('glossy'),
+      matt: kernel('matt'),
+    };
+    this.#source = new Cube(device, 'sky', cubeSide, cubeLevels);
+    this.#glossy = new Cube(device, 'glossy sky', cubeSide, cubeLevels);
+    this.#ambient = new Cube(device, 'ambient sky', ambientSide, 1);
+    this.#haze = createTarget(device, 'haze', { format: 'rgba16float', size: hazeSize });
+    this.#map = { hash: undefined, target: uploadSkyMap(device, undefined) };
+  }
+
+  prepare(frame: Frame, { reader }: Shot, noise: Bindings): Daylight {
+    const given = reader.view(reader.query(sun)[0], sun);
+    const light = given ?? parseFields(sun.fields, {}, []);
+    const { kind, color, clouds, src, fogDensity } = reader.view(reader.query(sky)[0], sky) ?? {
+      ...parseFields(sky.fields, {}, []),
+      src: undefined,
+    };
+    const sunDirection = vec3.normalize(light.direction);
+    const lightIrradiance = vec3.scale(light.color, light.intensity);
+    const sunIrradiance = vec3.scale(lightIrradiance, given ? 1 : 0);
+    const map = kind === 'map' ? src : undefined;
+    this.#useMap(frame.device, map);
+    const skyValues = { kind: kinds.indexOf(kind), color, clouds, lightDirection: sunDirection, lightIrradiance };
+    const { structs } = environmentShader;
+    const bindings = {
+      sky: frame.uploads.struct(structs.Sky, skyValues),
+      daylight: frame.uploads.struct(structs.Daylight, {
+        sunDirection,
+        sunIrradiance,
+        fogDensity: fogDensity ?? (kind === 'atmosphere' ? atmosphereFog : 0),
+      }),
+      skyMap: this.#map.target.view,
+      hazePanorama: this.#haze.view,
+      ambientCube: this.#ambient.whole,
+      glossyCube: this.#glossy.whole,
+    };
+    const key = JSON.stringify(kind === 'atmosphere' ? [skyValues, sunIrradiance] : [kind, color, map?.hash]);
+    if (key !== this.#madeFor) this.#make(frame, kind === 'atmosphere', { ...noise, ...bindings });
+    this.#madeFor = key;
+    return { sunDirection: vec3.length(sunIrradiance) > 0 ? sunDirection : undefined, bindings };
+  }
+
+  dispose(): void {
+    for (const { texture } of [this.#source, this.#glossy, this.#ambient, this.#haze, this.#map.target])
+      texture.destroy();
+  }
+
+  #useMap(device: GPUDevice, map: SkyMap | undefined): void {
+    if (map?.hash === this.#map.hash) return;
+    this.#map.target.texture.destroy();
+    this.#map = { hash: map?.hash, target: uploadSkyMap(device, map) };
+  }
+
+  #make(frame: Frame, isAtmosphere: boolean, bindings: Bindings): void {
+    const { atmosphere, gather, halve, glossy, matt } = this.#kernels;
+    const source = this.#source;
+    const fill = (kernel: Kernel, cube: Cube, level: number, more: Bindings = {}): void => {
+      const side = cube.texture.width >> level;
+      frame.dispatch('sky', kernel, [side, side, 6], bindings, more, { facesOut: cube.level(level, '2d-array') });
+    };
+    // An atmosphere's cube is made from its panorama, and any other sky's panorama from its cube.
+    const fillHaze = (): void =>
+      frame.dispatch('sky', atmosphere, hazeSize, bindings, {
+        panoramaOut: this.#haze.view,
+        blurredSky: this.#glossy.whole,
+      });
+    if (isAtmosphere) fillHaze();
+    fill(gather, source, 0);
+    for (let level = 1; level < cubeLevels; level++)
+      fill(halve, source, level, { sourceCube: source.level(level - 1, 'cube') });
+    for (let level = 0; level < cubeLevels; level++) {
+      const blur = frame.uploads.struct(environmentShader.structs.Blur, { roughness: level / (cubeLevels - 1) });
+      fill(glossy, this.#glossy, level, { sourceCube: source.whole, blur });
+    }
+    fill(matt, this.#ambient, 0, { sourceCube: source.level(Math.log2(cubeSide / ambientSide), 'cube') });
+    if (!isAtmosphere) fillHaze();
+  }
+}

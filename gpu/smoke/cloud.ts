@@ -1,0 +1,98 @@
+import type { Explosion } from '../../components/explosion/explosion.ts';
+import { chargeScale } from '../../components/explosion/scaling.ts';
+import { vec3 } from '../../engine/math/index.ts';
+import type { Shot } from '../common/shot.ts';
+import type { Moment } from '../effects/moment.ts';
+
+/**
+ * The outline of an explosion's cloud, which the GPU fills with lobes. All but `origin` and `size` are those of
+ * a 1 kg charge: lengths in units of `size`, from `origin`, and `time` in seconds over the cube root of the mass.
+ */
+export interface Cloud {
+  /** Relative to the camera: the charge, carried along by the wind. */
+  readonly origin: vec3.Vec3;
+  readonly size: number;
+  readonly time: number;
+  /** The share of its life that has passed. */
+  readonly life: number;
+  /** The head: a ball of lobes that swells and rises. */
+  readonly radius: number;
+  readonly rise: number;
+  /** Where the column stands, which the wind carries less far than the head. */
+  readonly foot: vec3.Vec3;
+  /** The ground's rise along X and Z. */
+  readonly slope: vec3.Vec2;
+  /** How far dust has rolled out, and how high earth has been flung; both 0 for an air burst. */
+  readonly skirt: number;
+  readonly spikes: number;
+  readonly low: vec3.Vec3;
+  readonly high: vec3.Vec3;
+}
+
+/** Billows stand out from the head by up to this share of its radius. */
+const billowReach = 0.3;
+/** Seconds that hot gas takes to fall in with the wind. */
+const windLag = 0.35;
+/** The most that the column leans, as a tangent. */
+const steepestLean = 0.75;
+const steepestGround = 0.8;
+
+function approach(time: number, constant: number): number {
+  return 1 - Math.exp(-time / constant);
+}
+
+export function explosionSize({ settings }: Shot, charge: Explosion): number {
+  return chargeScale(charge) * charge.sizeScale * settings.sizeScale;
+}
+
+/** Relative to the camera. With no ground known, a ground burst stands on its own height. */
+export function groundLevel({ view }: Shot, { fields, position }: Moment<Explosion>): number {
+  if (fields.groundHeight !== undefined) return fields.groundHeight - view.position[1];
+  return fields.burst === 'air' ? -Infinity : position[1];
+}
+
+export function groundSlope({ groundNormal: [x, y, z] }: Explosion): vec3.Vec2 {
+  const run = Math.max(Math.abs(y), Math.hypot(x, z) / steepestGround);
+  return [-x / run, -z / run];
+}
+
+export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
+  const { fields, age, position, drift } = moment;
+  const size = explosionSize(shot, fields);
+  // At the very start it already has the size of its flash.
+  const time = age / chargeScale(fields) + 0.004;
+  const onGround = fields.burst !== 'air';
+  const spread = Math.sqrt(1 + time) - 1;
+  const radius = 1.3 * approach(time, 0.03) + 0.62 * approach(time, 0.4) + 0.48 * spread;
+  const thrown = onGround ? 0.5 * approach(time, 0.04) + 1.0 * approach(time, 0.4) : 0;
+  const rise = thrown + 3.9 * (Math.sqrt(1 + (0.5 * time * time) / (time + 0.5)) - 1);
+
+  const carried = vec3.scale(drift, 1 - (windLag / time) * approach(time, windLag));
+  const ground = groundLevel(shot, moment);
+  // A buried charge bursts from the surface, and one high up throws no dust until it is near.
+  const start = onGround ? Math.max(ground, Math.min(position[1], ground + size)) : position[1];
+  const origin = vec3.add([position[0], start, position[2]], onGround ? [carried[0], 0, carried[2]] : carried);
+  const lag = (0.6 * Math.hypot(carried[0], carried[2])) / size;
+  const leaning = -0.6 / size / Math.hypot(1, lag / (steepestLean * (rise + 0.5)));
+  const foot: vec3.Vec3 = [
+    carried[0] * leaning,
+    onGround ? (ground - start) / size : rise - 1.15 * radius,
+    carried[2] * leaning,
+  ];
+
+  const skirt = onGround ? 1.9 * approach(time, 0.09) + 1.5 * approach(time, 0.8) + 0.4 * spread : 0;
+  const spikes = onGround ? 4.4 * approach(time, 0.17) : 0;
+  const slope = groundSlope(fields);
+  const head = radius * (1 + billowReach);
+  let [low, high]: vec3.Vec3[] = [
+    [-head, rise - head, -head],
+    [head, rise + head, head],
+  ];
+  if (onGround) {
+    const wide = skirt * 1.12 + 0.35 * radius;
+    low = vec3.min(low, vec3.add(foot, [-wide, 0, -wide]));
+    low[1] = foot[1] - 0.25 * radius - Math.hypot(...slope) * wide;
+    high = vec3.max(high, vec3.add(foot, [wide, spikes + 0.3 * radius, wide]));
+  }
+  return { origin, size, time, life: time / fields.smokeLifetime, radius, rise, foot, slope, skirt, spikes, low, high };
+}

@@ -1,0 +1,92 @@
+// The fine structure of a cloud: three octaves of billows carved into its coarse form, and the fire among them
+// (after Schneider and Vos 2015, "The Real-time Volumetric Cloudscapes of Horizon: Zero Dawn").
+import package::common::maths::{approach, ease};
+import package::noise::noise::{billow, swell};
+import package::smoke::volume::volumes;
+
+// What changes with a cloud's age but not from place to place.
+struct Character {
+  // How deep billows are carved, and over how much of that the density rises.
+  relief: f32,
+  softness: f32,
+  // Per unit of the cloud's own length, at a density of 1.
+  extinction: f32,
+  // How far the head has turned itself inside out, and how much it is torn into wisps.
+  roll: f32,
+  tearing: f32,
+}
+
+// Noise cells across the head's radius, in each octave.
+const octaves = vec3f(1.9, 4.3, 10.1);
+// The most that billows add to the form, in reliefs.
+const outermost = 0.33;
+
+fn characterOf(index: u32) -> Character {
+  let radius = volumes[index].radius;
+  let time = volumes[index].time;
+  let life = volumes[index].life;
+  let thinning = (1.0 - life) * (1.0 - life) * exp(-3.2 * life * life) * (1.0 - 0.5 * ease(0.0, 0.4, life));
+  return Character(radius * (0.5 + 0.3 * life), 0.07 + 0.5 * life * life + 0.12 * life, 30.0 / radius * thinning, 0.5 * approach(time, 2.2), 0.035 + 0.2 * life);
+}
+
+// The noise is pinned to the head, and so swells and rises with it. Its core climbs faster than its rim, and its
+// top spreads out: the first part of a vortex ring's turn.
+fn grainAt(index: u32, character: Character, local: vec3f) -> vec3f {
+  let inHead = (local - vec3f(0.0, volumes[index].rise, 0.0)) / volumes[index].radius;
+  let turning = character.roll / (1.0 + 0.8 * dot(inHead, inHead) * dot(inHead, inHead));
+  return inHead - turning * vec3f(inHead.x * inHead.y, 1.0 - 1.7 * dot(inHead.xz, inHead.xz), inHead.z * inHead.y);
+}
+
+struct Billows {
+  // Where the octaves are read, bent by slower noise.
+  grain: vec3f,
+  // Of that slower noise.
+  blotch: f32,
+  // The first two octaves: about 0 on average, and less in creases.
+  height: f32,
+  slope: vec3f,
+}
+
+// Finer octaves slide through coarser ones, so that the surface boils.
+fn boiling(index: u32) -> f32 {
+  return 0.5 * sqrt(volumes[index].time) + 0.1 * volumes[index].time;
+}
+
+// Dust near the ground is carved more finely than the head.
+fn coarseBillows(index: u32, grain: vec3f, dust: f32) -> vec4f {
+  let own = volumes[index].grain;
+  let first = billow(grain * octaves.x + own);
+  let second = billow(grain * octaves.y + own.yzx - vec3f(0.0, boiling(index), 0.0));
+  let weights = mix(vec2f(0.56, 0.3), vec2f(0.3, 0.34), dust);
+  return vec4f(weights.x * (first.x - 0.65) + weights.y * (second.x - 0.65), weights.x * octaves.x * first.yzw + weights.y * octaves.y * second.yzw);
+}
+
+fn billowsAt(index: u32, character: Character, local: vec3f, dust: f32) -> Billows {
+  let straight = grainAt(index, character, local);
+  let bend = swell(straight * 1.7 + volumes[index].grain.zxy + vec3f(0.0, -0.6 * boiling(index), 0.0));
+  let grain = straight + bend.yzw * character.tearing;
+  let coarse = coarseBillows(index, grain, dust);
+  return Billows(grain, bend.x, coarse.x, coarse.yzw);
+}
+
+fn fineBillows(index: u32, grain: vec3f) -> vec4f {
+  let third = billow(grain * octaves.z + volumes[index].grain + vec3f(1.1, -1.7, 0.6) * boiling(index));
+  return 0.15 * vec4f(third.x - 0.65, octaves.z * third.yzw);
+}
+
+// How far inside the carved surface a point is, in reliefs.
+fn insideness(character: Character, form: vec4f, height: f32) -> f32 {
+  return height - form.x / character.relief;
+}
+
+// Dust has a softer edge than soot.
+fn extinctionAt(character: Character, form: vec4f, inside: f32) -> f32 {
+  return character.extinction * form.w * ease(0.0, character.softness + 0.16 * form.z, inside);
+}
+
+// Crests cool first and turn to soot, while the fire goes on in the creases and under the skin.
+fn heatAt(form: vec4f, inside: f32, height: f32, blotch: f32) -> f32 {
+  let sheltered = saturate(0.42 + 1.1 * inside - 2.1 * height + 0.5 * blotch);
+  let sootiness = ease(1.25, 0.6, form.y);
+  return form.y * mix(0.62 + 0.55 * sheltered, 1.25 * ease(0.3, 1.0, sheltered), sootiness);
+}

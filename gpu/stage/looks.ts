@@ -1,0 +1,50 @@
+import { type material, type Surface, surfaces } from '../../components/material.ts';
+import type { ModelMaterial } from '../../components/shape/model.ts';
+import type { ViewOf } from '../../engine/component.ts';
+import type { vec3 } from '../../engine/math/index.ts';
+
+/** The material of one drawn thing, with every default worked out. */
+export interface Look {
+  readonly color: vec3.ReadonlyVec3;
+  readonly opacity: number;
+  readonly emissive: vec3.ReadonlyVec3;
+  readonly roughness: number;
+  readonly metallic: number;
+  readonly specular: number;
+  readonly surface: number;
+  readonly normalScale: number;
+  readonly occlusionStrength: number;
+  /** Texels with less alpha are holes; 0 for none. */
+  readonly cutoff: number;
+  /** Textures and vertex colours give it alpha. */
+  readonly blends: boolean;
+}
+
+const surfaceDefaults: Record<Surface, Pick<Look, 'color' | 'roughness'>> = {
+  plain: { color: [0.6, 0.6, 0.6], roughness: 0.7 },
+  grassland: { color: [0.115, 0.15, 0.045], roughness: 0.95 },
+  soil: { color: [0.26, 0.2, 0.135], roughness: 0.95 },
+  rock: { color: [0.24, 0.225, 0.2], roughness: 0.85 },
+  concrete: { color: [0.4, 0.39, 0.36], roughness: 0.9 },
+  planks: { color: [0.36, 0.22, 0.11], roughness: 0.75 },
+  wornPaint: { color: [0.11, 0.135, 0.07], roughness: 0.5 },
+};
+
+/** An entity's own material wins over its model's, which wins over the defaults of its surface. */
+export function lookOf(own: ViewOf<typeof material> | undefined, isGround: boolean, model?: ModelMaterial): Look {
+  const surface = own?.surface ?? (isGround ? 'grassland' : 'plain');
+  const blends = model?.alphaMode === 'BLEND';
+  return {
+    color: own?.color ?? model?.color ?? surfaceDefaults[surface].color,
+    opacity: (own?.opacity ?? 1) * (blends ? model.opacity : 1),
+    emissive: own?.emissive ?? model?.emissive ?? [0, 0, 0],
+    roughness: own?.roughness ?? model?.roughness ?? surfaceDefaults[surface].roughness,
+    metallic: own?.metallic ?? model?.metallic ?? 0,
+    specular: own?.specular ?? 1,
+    surface: surfaces.indexOf(surface),
+    normalScale: model?.textures.normal ? model.normalScale : 0,
+    occlusionStrength: model?.occlusionStrength ?? 0,
+    cutoff: model?.alphaMode === 'MASK' ? model.alphaCutoff / Math.max(model.opacity, 1e-6) : 0,
+    blends,
+  };
+}

@@ -1,0 +1,155 @@
+import type { Geometry } from '../../components/shape/model.ts';
+import { RepriseError } from '../../engine/error.ts';
+import { vec3 } from '../../engine/math/index.ts';
+import { writeStructs } from '../device/shader.ts';
+import shader from './surfaces.wesl';
+
+export interface Mesh {
+  readonly center: vec3.Vec3;
+  readonly halfExtents: vec3.Vec3;
+  readonly hasNormals: boolean;
+  readonly hasTangents: boolean;
+  readonly vertices: ArrayBuffer;
+  readonly indices: Uint32Array;
+  /** Where it is in the pool's buffers, once `upload` has run. */
+  baseVertex: number;
+  firstIndex: number;
+}
+
+/** The inverse of `unpackDirection` in maths.wesl. */
+function packDirection(values: Float32Array | undefined, at: number): number {
+  if (!values) return 0;
+  const total = Math.abs(values[at]) + Math.abs(values[at + 1]) + Math.abs(values[at + 2]) || 1;
+  let [x, y] = [values[at] / total, values[at + 1] / total];
+  if (values[at + 2] < 0) [x, y] = [(1 - Math.abs(y)) * (x < 0 ? -1 : 1), (1 - Math.abs(x)) * (y < 0 ? -1 : 1)];
+  return (Math.round(x * 32767) & 0xffff) | (Math.round(y * 32767) << 16);
+}
+
+/** Square roots, in a byte each, so that dark colours keep their steps. */
+function packColor(colors: Float32Array | undefined, at: number): number {
+  if (!colors) return 0xffffffff;
+  return colors
+    .subarray(at, at + 4)
+    .reduce(
+      (bits, value, channel) => bits | (Math.round(Math.sqrt(Math.min(Math.max(value, 0), 1)) * 255) << (channel * 8)),
+      0,
+    );
+}
+
+function makeMesh({ positions, indices, normals, tangents, uvs, colors }: Geometry): Mesh {
+  const layout = shader.structs.Vertex;
+  const count = positions.length / 3;
+  const vertices = new ArrayBuffer(count * layout.size);
+  let [low, high]: vec3.Vec3[] = [
+    [Infinity, Infinity, Infinity],
+    [-Infinity, -Infinity, -Infinity],
+  ];
+  const records = Array.from({ length: count }, (_, vertex) => {
+    const position: vec3.Vec3 = [positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]];
+    [low, high] = [vec3.min(low, position), vec3.max(high, position)];
+    return {
+      position,
+      normal: packDirection(normals, vertex * 3),
+      uv: uvs && [uvs[vertex * 2], uvs[vertex * 2 + 1]],
+      color: packColor(colors, vertex * 4),
+      // The lowest bit holds the bitangent's sign.
+      tangent: (packDirection(tangents, vertex * 4) & ~1) | Number((tangents?.[vertex * 4 + 3] ?? 1) < 0),
+    };
+  });
+  writeStructs(layout, records, vertices, 0);
+  const center = vec3.lerp(low, high, 0.5);
+  return {
+    center,
+    halfExtents: vec3.subtract(high, center),
+    hasNormals: !!normals,
+    hasTangents: !!(normals && tangents),
+    vertices,
+    indices,
+    baseVertex: -1,
+    firstIndex: -1,
+  };
+}
+
+/** A buffer that is filled from its start, and replaced when it is full. */
+class Region {
+  buffer: GPUBuffer;
+  used = 0;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly label: string,
+  ) {
+    this.buffer = this.#create(1 << 20);
+  }
+
+  /** Empties it, with room for `bytes` and some more. */
+  restart(bytes: number): void {
+    const limit = this.device.limits.maxStorageBufferBindingSize;
+    if (bytes > limit)
+      throw new RepriseError(`the scene's ${this.label} take ${bytes} bytes, and this device binds at most ${limit}`);
+    this.buffer.destroy();
+    this.buffer = this.#create(Math.min(Math.max(bytes * 2, 1 << 20), limit));
+    this.used = 0;
+  }
+
+  append(data: ArrayBuffer | Uint32Array): number {
+    this.device.queue.writeBuffer(this.buffer, this.used, data);
+    this.used += data.byteLength;
+    return this.used - data.byteLength;
+  }
+
+  #create(size: number): GPUBuffer {
+    return this.device.createBuffer({
+      label: this.label,
+      size,
+      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX | GPUBufferUsage.COPY_DST,
+    });
+  }
+}
+
+/** Every mesh in two buffers, so that a compute pass can find any triangle. Keys name content. */
+export class MeshPool {
+  readonly vertices: Region;
+  readonly indices: Region;
+  #meshes = new Map<string, Mesh>();
+  #wanted = new Map<string, Mesh>();
+
+  constructor(device: GPUDevice) {
+    this.vertices = new Region(device, 'vertices');
+    this.indices = new Region(device, 'indices');
+  }
+
+  get(key: string, build: () => Geometry): Mesh {
+    const mesh = this.#wanted.get(key) ?? this.#meshes.get(key) ?? makeMesh(build());
+    this.#wanted.set(key, mesh);
+    return mesh;
+  }
+
+  /** Places the meshes asked for since the last call. When they do not fit, all others are dropped. */
+  upload(): void {
+    const { vertices, indices } = this;
+    const wanted = this.#wanted;
+    this.#wanted = new Map();
+    const bytes = (part: 'vertices' | 'indices'): number =>
+      [...wanted].reduce((sum, [key, mesh]) => sum + (this.#meshes.has(key) ? 0 : mesh[part].byteLength), 0);
+    if (
+      vertices.used + bytes('vertices') > vertices.buffer.size ||
+      indices.used + bytes('indices') > indices.buffer.size
+    ) {
+      this.#meshes = new Map();
+      vertices.restart(bytes('vertices'));
+      indices.restart(bytes('indices'));
+    }
+    for (const [key, mesh] of wanted) {
+      if (this.#meshes.has(key)) continue;
+      mesh.baseVertex = vertices.append(mesh.vertices) / shader.structs.Vertex.size;
+      mesh.firstIndex = indices.append(mesh.indices) / Uint32Array.BYTES_PER_ELEMENT;
+      this.#meshes.set(key, mesh);
+    }
+  }
+
+  dispose(): void {
+    this.vertices.buffer.destroy();
+    this.indices.buffer.destroy();
+  }
+}
