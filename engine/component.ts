@@ -12,6 +12,8 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   readonly unique?: boolean;
   /** Refuses combinations of fields, by throwing a `RepriseError`. */
   check?(values: Views<F>): void;
+  /** Refuses combinations with the entity's other components, which `view` gives as they would be. */
+  checkEntity?(view: <Other extends Component>(component: Other) => ViewOf<Other> | undefined): void;
   /** Runs after the component is added or set, to fill in its derived fields. It must not throw. */
   settle?(context: Context<Component>, id: number): void;
 }

@@ -1,6 +1,7 @@
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
 import type { EventInput, WorldEvent } from './events.ts';
+import type { Box } from './fields/layout.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Resource, ResourceType } from './resource.ts';
 
@@ -21,11 +22,31 @@ export interface Reader<C extends Component> {
   find(name: string): number | undefined;
   /** The entities that have all of these components, in rising order of id. */
   query(...components: (C['name'] | Component)[]): number[];
+  /** The names of an entity's components. */
+  componentsOf(id: number): string[];
   nameOf(id: number): string | undefined;
   parentOf(id: number): number | undefined;
   childrenOf(id: number): number[];
   /** What a resource shows to snapshots; `undefined` if the world has no such resource. */
   viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined;
+  /** A component's storage, for reading only. */
+  peek<Own extends Component>(component: Own | C['name']): Peek<Own>;
+  /** What `create` made the first time that it was given. It is not state, so nothing may depend on its past. */
+  cached<Cache>(create: (reader: Reader<Component>) => Cache): Cache;
+}
+
+/** Like `Columns`, but it marks nothing as changed and lists no entities unless asked. */
+export interface Peek<Own extends Component> extends Pick<Columns<Own>, 'stride' | 'offsets'> {
+  /** Differs whenever anything here may differ. */
+  readonly revision: number;
+  readonly numbers: Float64Array;
+  /** `numbers` at the tick before, if the component has an interpolated field. */
+  readonly previous: Float64Array | undefined;
+  readonly boxes: readonly (Box | undefined)[];
+  readonly boxStride: number;
+  /** −1 if the entity lacks the component. */
+  rowOf(id: number): number;
+  members(): Pick<Columns<Own>, 'ids' | 'rows'>;
 }
 
 /** What a world and a system's context have in common. */

@@ -1,5 +1,7 @@
 import type { AssetLibrary } from './assets/library.ts';
+import type { Component } from './component.ts';
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
+import { readRow } from './fields/layout.ts';
 import { isPlain, type Plain } from './fields/parse.ts';
 import { identity } from './identity.ts';
 import { type Components, type Draft, fillDraft, type Patch, parsePatch } from './patch.ts';
@@ -78,6 +80,7 @@ export class Edits {
           );
         draft(store.table(name), given);
       }
+      this.#checkEntity(id, rows, exists);
       return { id, patch: namesOthers ? parsePatch(this.components, input) : patch, rows };
     });
   }
@@ -110,6 +113,18 @@ export class Edits {
       store.directory.delete(member, store.nameOf(member), store.parentOf(member));
       store.destroy(member);
     }
+  }
+
+  #checkEntity(id: number, rows: Edit['rows'], exists: boolean): void {
+    const { store } = this;
+    const view = (component: Component): never => {
+      const draft = rows.get(store.table(component));
+      if (draft === undefined) return store.view(id, component);
+      return (draft ? readRow(draft, 0, this.assets.get, false) : undefined) as never;
+    };
+    for (const table of exists ? store.tables.values() : rows.keys())
+      if (table.definition.checkEntity && (rows.has(table) ? rows.get(table) : store.rowIn(table, id) >= 0))
+        table.definition.checkEntity(view);
   }
 
   #checkIdentity(id: number, { name, parent }: Patch): void {

@@ -148,7 +148,7 @@ export class Simulation extends Store implements Context<Component> {
       ...members,
       numbers: table.numbers,
       stride: table.layout.stride,
-      offsets: table.offsets as Columns<Own>['offsets'],
+      offsets: table.layout.offsets as Columns<Own>['offsets'],
     };
   }
 

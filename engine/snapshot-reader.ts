@@ -8,7 +8,7 @@ import { nlerp, type Quat } from './math/quat.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import { firstWhere } from './search.ts';
 import { requireSnapshot, type Snapshot } from './snapshot.ts';
-import type { TableData } from './table.ts';
+import type { Members, TableData } from './table.ts';
 import { type ComponentKey, TableReader } from './table-reader.ts';
 
 function blended(table: TableData, alpha: number): TableData {
@@ -57,6 +57,10 @@ class SnapshotReader extends TableReader<TableData> implements Reader<Component>
   protected rowIn({ ids }: TableData, id: number): number {
     const row = firstWhere(ids.length, (index) => ids[index] >= id);
     return row < ids.length && ids[row] === id ? row : -1;
+  }
+
+  protected members(table: TableData): Members {
+    return { ids: table.ids, rows: table.ids.map((_, row) => row) };
   }
 
   query(...components: ComponentKey[]): number[] {

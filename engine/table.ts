@@ -42,7 +42,6 @@ function grown(numbers: Float64Array, size: number): Float64Array {
 /** One world's storage for one component, and that component's identity in bitecs. Rows are bitecs entity ids. */
 export class Table implements Cells {
   readonly layout: Layout;
-  readonly offsets: Readonly<Record<string, number>>;
   /** A row of every field's default. */
   readonly blank: Cells;
   numbers: Float64Array = new Float64Array(0);
@@ -50,6 +49,8 @@ export class Table implements Cells {
   readonly boxes: (Box | undefined)[] = [];
   /** Cached until an entity joins or leaves. */
   members: Members | undefined;
+  /** Rises with every change. */
+  revision = 0;
   #captured: TableData | undefined;
   #changedThisTick = false;
 
@@ -57,11 +58,11 @@ export class Table implements Cells {
   constructor(readonly definition: Component) {
     this.layout = layoutOf(definition.fields);
     this.blank = blankRow(this.layout);
-    this.offsets = Object.fromEntries(this.layout.columns.map(({ name, offset }) => [name, offset]));
   }
 
   /** Must come with every write. */
   touch(): void {
+    this.revision++;
     this.#captured = undefined;
     this.#changedThisTick = true;
   }
@@ -113,6 +114,7 @@ export class Table implements Cells {
   beginTick(): void {
     if (!this.layout.interpolates || !this.#changedThisTick) return;
     this.previous.set(this.numbers);
+    this.revision++;
     this.#captured = undefined;
     this.#changedThisTick = false;
   }
@@ -163,6 +165,7 @@ export class Table implements Cells {
         this.boxes[row * boxStride + cell] = data.boxes[index * boxStride + cell];
     }
     this.members = members;
+    this.revision++;
     this.#captured = data;
     this.#changedThisTick = true;
   }

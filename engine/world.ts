@@ -41,6 +41,9 @@ export class World<C extends Component = Component> implements Editor<C> {
   readonly has: Editor<C>['has'];
   readonly find: Editor<C>['find'];
   readonly query: Editor<C>['query'];
+  readonly componentsOf: Editor<C>['componentsOf'];
+  readonly peek: Editor<C>['peek'];
+  readonly cached: Editor<C>['cached'];
   readonly nameOf: Editor<C>['nameOf'];
   readonly parentOf: Editor<C>['parentOf'];
   readonly childrenOf: Editor<C>['childrenOf'];
@@ -71,6 +74,9 @@ export class World<C extends Component = Component> implements Editor<C> {
     this.has = simulation.has.bind(simulation);
     this.find = simulation.find.bind(simulation);
     this.query = simulation.query.bind(simulation);
+    this.componentsOf = simulation.componentsOf.bind(simulation);
+    this.peek = simulation.peek.bind(simulation) as Editor<C>['peek'];
+    this.cached = simulation.cached.bind(simulation);
     this.nameOf = simulation.nameOf.bind(simulation);
     this.parentOf = simulation.parentOf.bind(simulation);
     this.childrenOf = simulation.childrenOf.bind(simulation);

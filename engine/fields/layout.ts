@@ -19,6 +19,7 @@ export interface Column {
 /** Where each field of a component is kept: every entity has a row of numbers and a row of boxes. */
 export interface Layout {
   readonly columns: readonly Column[];
+  readonly offsets: Readonly<Record<string, number>>;
   readonly stride: number;
   readonly boxStride: number;
   readonly interpolates: boolean;
@@ -51,7 +52,8 @@ export function layoutOf(fields: Fields): Layout {
     stride += width;
     return { name, spec, offset, width };
   });
-  return { columns, stride, boxStride, interpolates: columns.some(({ spec }) => spec.interpolate) };
+  const offsets = Object.fromEntries(columns.map(({ name, offset }) => [name, offset]));
+  return { columns, offsets, stride, boxStride, interpolates: columns.some(({ spec }) => spec.interpolate) };
 }
 
 export function writeNumbers({ spec, offset, width }: Column, value: unknown, numbers: Float64Array, start = 0): void {
