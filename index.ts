@@ -5,16 +5,23 @@ import { type AssetOptions, readAsset } from './engine/assets/library.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
 import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type KernelOptions, type SnapshotContents } from './engine/create.ts';
+import { field } from './engine/fields/field.ts';
+import { parseField } from './engine/fields/parse.ts';
 import type { Scene as SceneOf } from './engine/scene/scene.ts';
 import type { Features } from './engine/setup.ts';
 import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
-import { builtInSystems } from './systems/index.ts';
+import { physics, refusedBody } from './systems/bodies/bodies.ts';
+import { builtInCommands, builtInSystems } from './systems/index.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
+export { energyScale } from './components/energy.ts';
+export { fireStrength } from './components/fire.ts';
 export { type BuiltIn, builtInComponents } from './components/index.ts';
 export { type Bounds, type Model, measureModel } from './components/shape/model.ts';
+export type { RayHit } from './components/solids/caster.ts';
+export { raycast } from './components/solids/raycast.ts';
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
 export type { Asset, AssetType } from './engine/assets/asset.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
@@ -38,19 +45,32 @@ export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
 export type { Recording } from './engine/world.ts';
+export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';
+export type { MassProperties } from './systems/bodies/mass.ts';
+export { ageEffects, clearEffects } from './systems/effects/commands.ts';
 
 // In each of these, `Own` is a game's components; the built-in ones are always there.
 export type World<Own extends Component = never> = WorldOf<BuiltIn | Own>;
 export type Context<Own extends Component = never> = ContextOf<BuiltIn | Own>;
 export type Entity<Own extends Component = never> = EntityOf<BuiltIn | Own>;
 export type Scene<Own extends Component = never> = SceneOf<BuiltIn | Own>;
-export type WorldOptions<Own extends Component = never> = KernelOptions<Own>;
+export type WorldOptions<Own extends Component = never> = KernelOptions<Own> & {
+  /** False does without rigid bodies, and never loads their solver. */
+  readonly physics?: boolean;
+};
 
 const builtIn: Features = {
   components: builtInComponents,
   systems: builtInSystems,
-  resources: [excavation],
+  resources: [excavation, physics],
+  commands: builtInCommands,
   assetTypes: builtInAssetTypes,
+};
+
+const withoutPhysics: Features = {
+  ...builtIn,
+  components: builtInComponents.map((component) => (component.name === 'body' ? refusedBody : component)),
+  resources: [excavation],
 };
 
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;
@@ -64,7 +84,8 @@ export async function loadScene<Own extends Component = never>(
   scene: Scene<NoInfer<Own>>,
   options: WorldOptions<Own> = {},
 ): Promise<World<Own>> {
-  return (await buildWorld(builtIn, scene, options)) as unknown as World<Own>;
+  const features = parseField(field.boolean(), options?.physics ?? true, ['physics']) ? builtIn : withoutPhysics;
+  return (await buildWorld(features, scene, options, ['physics'])) as unknown as World<Own>;
 }
 
 /** A snapshot with no world, for a host that has its own simulation and clock. */

@@ -14,6 +14,7 @@ const fields = {
   energy: energyField,
   owner: field.entity({ description: 'Who fired' }),
   target: field.entity({ description: 'The solid that was struck' }),
+  projectile: field.entity({ description: 'The round, which is gone by now' }),
   explosive: field.boolean({ default: false, description: 'An explosion shows in place of sparks' }),
   ...cloudFields,
   groundHeight: groundHeightField,
@@ -28,7 +29,7 @@ export const hit: Component<'hit', typeof fields> = defineComponent({
     const given = context.view(id, hit) as Hit;
     if (isSettled(given)) return;
     const { position } = worldPose(context, id);
-    const { groundHeight = groundUnder(context, position)?.point[1] } = given;
+    const { groundHeight = groundUnder(context, position, id)?.point[1] } = given;
     context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight } });
   },
 });

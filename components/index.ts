@@ -1,4 +1,5 @@
 import { air } from './air.ts';
+import { body } from './body.ts';
 import { camera } from './camera.ts';
 import { decal } from './decal.ts';
 import { explosion } from './explosion/explosion.ts';
@@ -20,6 +21,7 @@ export const builtInComponents = [
   transform,
   shape,
   material,
+  body,
   explosion,
   projectile,
   launch,

@@ -1,7 +1,9 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import type { Context } from '../engine/context.ts';
+import { RepriseError } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 import { vec3 } from '../engine/math/index.ts';
+import { body } from './body.ts';
 import { effectFields, settleEffect } from './effect.ts';
 import { chargeFields } from './explosion/explosion.ts';
 import { transform, worldPose } from './transform.ts';
@@ -29,13 +31,17 @@ const fields = {
   ...effectFields,
   origin: field.derived(field.vec3({ unit: 'm', description: 'Where in the world it was launched' })),
   launched: field.boolean({ default: false, description: 'Its launch has been made' }),
-  clearOfOwner: field.boolean({ default: false, description: 'It has left its owner, and can now strike it' }),
 };
 
 export const projectile: Component<'projectile', typeof fields> = defineComponent({
   name: 'projectile',
   description: 'A round in flight from `startTime` on. The entity is removed when it hits or expires',
   fields,
+  checkEntity(view) {
+    if (view(body)) throw new RepriseError('a projectile flies by itself, and cannot also be a body');
+    if (!view(transform) && view(projectile)?.launched)
+      throw new RepriseError('a projectile that has been launched needs a transform');
+  },
   settle,
 });
 

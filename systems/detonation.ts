@@ -1,18 +1,16 @@
 import { type Explosion, explosion } from '../components/explosion/explosion.ts';
 import { worldPose } from '../components/transform.ts';
+import type { Component } from '../engine/component.ts';
+import type { Context } from '../engine/context.ts';
+import type { WorldEvent } from '../engine/events.ts';
 import { defineSystem } from '../engine/system.ts';
+import { takeDue } from './due.ts';
 
 /** Announces each explosion once, in the first step that ends at or after its start. */
-export const detonation = defineSystem({
+export const detonation = defineSystem<Component>({
   name: 'detonation',
-  components: [explosion],
   run(context) {
-    const { ids, rows, numbers, stride, offsets } = context.columns(explosion);
-    for (let index = 0; index < ids.length; index++) {
-      const at = rows[index] * stride;
-      if (numbers[at + offsets.detonated] || numbers[at + offsets.startTime] > context.time) continue;
-      numbers[at + offsets.detonated] = 1;
-      const id = ids[index];
+    for (const id of takeDue(context, explosion, 'detonated')) {
       const { seed, startTime, owner, chargeMass, burst } = context.view(id, explosion) as Explosion;
       const { position } = worldPose(context, id);
       const key = `explosion:${context.tick}:${context.seedFrom('detonation', seed, startTime, position)}`;
@@ -20,3 +18,16 @@ export const detonation = defineSystem({
     }
   },
 });
+
+export interface Detonation {
+  readonly event: WorldEvent;
+  readonly charge: Explosion;
+}
+
+/** The explosions that have gone off in this tick. */
+export function detonations(context: Context<Component>): Detonation[] {
+  return context.events.flatMap((event) => {
+    const charge = event.type === 'explosion' && context.view(event.source, explosion);
+    return charge ? [{ event, charge }] : [];
+  });
+}

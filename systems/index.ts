@@ -1,7 +1,26 @@
+import type { Command } from '../engine/command.ts';
 import type { System } from '../engine/system.ts';
+import { ballistics } from './ballistics/ballistics.ts';
+import { blast } from './blast/blast.ts';
+import { bodies } from './bodies/bodies.ts';
+import { forceCommands } from './bodies/forces.ts';
+import { craters } from './craters.ts';
 import { detonation } from './detonation.ts';
-import { drift } from './drift.ts';
-import { expiry } from './expiry.ts';
+import { effectCommands } from './effects/commands.ts';
+import { drift } from './effects/drift.ts';
+import { expiry } from './effects/expiry.ts';
+import { trails } from './effects/trails.ts';
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */
-export const builtInSystems: readonly System[] = [detonation, drift, expiry];
+export const builtInSystems: readonly System[] = [
+  drift,
+  bodies,
+  ballistics,
+  detonation,
+  blast,
+  craters,
+  trails,
+  expiry,
+];
+
+export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands];

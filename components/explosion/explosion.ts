@@ -1,10 +1,9 @@
 import { type Component, defineComponent, type ViewOf } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { field } from '../../engine/fields/field.ts';
-import { cbrt, vec3 } from '../../engine/math/index.ts';
-import { airOf } from '../air.ts';
-import { effectFields } from '../effect.ts';
-import { groundUnder } from '../shape/ground.ts';
+import { cbrt, type vec3 } from '../../engine/math/index.ts';
+import { cloudFields, isSettled, settleCloud } from '../effect.ts';
+import { type Ground, groundHeightField, groundUnder } from '../shape/ground.ts';
 import { worldPose } from '../transform.ts';
 
 const gradientStop = field.object({
@@ -50,35 +49,34 @@ export const chargeFields = {
 /** A charge this near the ground, in m/kg^⅓, is a ground burst: its fireball is more than half as wide again. */
 const groundBurstHeight = 1;
 
+/** What an explosion finds out once about its place: the ground under it and, for `auto`, its kind of burst. */
+export function siteOf(
+  given: Pick<Explosion, 'burst' | 'crater' | 'chargeMass'> & Partial<Explosion>,
+  position: vec3.ReadonlyVec3,
+  ground: Ground | undefined,
+): Pick<Explosion, 'burst'> & Partial<Explosion> {
+  const { groundHeight = ground?.point[1] } = given;
+  const groundNormal = (given.groundHeight === undefined && ground?.normal) || given.groundNormal;
+  const isLow = position[1] - (groundHeight ?? -Infinity) <= groundBurstHeight * cbrt(given.chargeMass);
+  const found = isLow || given.crater ? 'ground' : 'air';
+  return { burst: given.burst === 'auto' ? found : given.burst, groundHeight, groundNormal };
+}
+
 function settle(context: Context<Component>, id: number): void {
-  const given: Partial<Explosion> & Pick<Explosion, 'chargeMass'> = context.view(id, explosion) as Explosion;
+  const given = context.view(id, explosion) as Explosion;
+  if (isSettled(given) && given.burst !== 'auto') return;
   const { position } = worldPose(context, id);
-  const { startTime = context.time, seed = context.seedFrom('explosion', position) } = given;
-  const { drift = vec3.scale(airOf(context).wind, Math.max(context.time - startTime, 0)) } = given;
-  let { burst, groundHeight, groundNormal } = given;
-  if (given.drift === undefined || burst === 'auto') {
-    const ground = groundUnder(context, position);
-    groundHeight ??= ground?.point[1];
-    if (given.groundHeight === undefined && ground) groundNormal = ground.normal;
-  }
-  if (burst === 'auto') {
-    const isLow = position[1] - (groundHeight ?? -Infinity) <= groundBurstHeight * cbrt(given.chargeMass);
-    burst = isLow ? 'ground' : 'air';
-  }
-  context.set(id, { explosion: { startTime, seed, drift, burst, groundHeight, groundNormal } });
+  const searches = given.groundHeight === undefined && (given.drift === undefined || given.burst === 'auto');
+  const site = siteOf(given, position, searches ? groundUnder(context, position, id) : undefined);
+  context.set(id, { explosion: { ...settleCloud(context, 'explosion', given, position), ...site } });
 }
 
 const fields = {
   ...chargeFields,
   owner: field.entity({ description: 'Who set it off' }),
-  ...effectFields,
-  groundHeight: field.optional(
-    field.number({ unit: 'm', description: 'World y of the ground under it, found at the spawn unless given' }),
-  ),
+  ...cloudFields,
+  groundHeight: groundHeightField,
   groundNormal: field.vec3({ default: [0, 1, 0], nonZero: 'any', description: 'Of that ground' }),
-  drift: field.derived(
-    field.vec3({ unit: 'm', interpolate: true, description: 'How far the wind has blown since it started' }),
-  ),
   detonated: field.boolean({ default: false, description: 'Its event has been emitted' }),
 };
 

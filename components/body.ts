@@ -1,0 +1,66 @@
+import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
+import type { Reader } from '../engine/context.ts';
+import { refuseValue } from '../engine/error.ts';
+import { field } from '../engine/fields/field.ts';
+import { shape } from './shape/shape.ts';
+import { transform } from './transform.ts';
+
+/** The most that any part of a velocity may be, in m/s or rad/s. */
+export const fastest = 1e6;
+
+/** The most that any part of a force, a torque or an impulse may be. It is well within the solver's f32. */
+export const strongest = 1e18;
+
+const motion = { default: [0, 0, 0], min: -fastest, max: fastest };
+const load = { default: [0, 0, 0], min: -strongest, max: strongest };
+
+const fields = {
+  type: field.choice(['dynamic', 'kinematic'], {
+    default: 'dynamic',
+    description: 'A kinematic body keeps its velocities, whatever it meets',
+  }),
+  density: field.number({ default: 1000, min: 0.001, max: 1e6, unit: 'kg/m³' }),
+  mass: field.optional(field.number({ min: 1e-6, max: 1e12, unit: 'kg', description: 'Wins over `density`' })),
+  centerOfMass: field.optional(
+    field.vec3({ min: -1e6, max: 1e6, unit: 'm', description: 'In its own frame; by default, that of its shapes' }),
+  ),
+  friction: field.number({ default: 0.5, min: 0, max: 100 }),
+  restitution: field.number({ default: 0, min: 0, max: 1 }),
+  linearDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
+  angularDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
+  velocity: field.vec3({ ...motion, unit: 'm/s', description: 'Of its centre of mass, in the world' }),
+  angularVelocity: field.vec3({ ...motion, unit: 'rad/s', description: 'In the world' }),
+  force: field.vec3({ ...load, unit: 'N', description: 'Acts through the next step, and is then cleared' }),
+  torque: field.vec3({ ...load, unit: 'N·m', description: 'Acts through the next step, and is then cleared' }),
+  asleep: field.boolean({ default: false, description: 'At rest, and not simulated until something disturbs it' }),
+};
+
+export const body: Component<'body', typeof fields> = defineComponent({
+  name: 'body',
+  description: "Makes a rigid body of the entity's shape and those of its descendants",
+  fields,
+  checkEntity(view) {
+    const kind = view(shape)?.kind;
+    if ((kind === 'plane' || kind === 'terrain') && view(body)?.type === 'dynamic')
+      throw refuseValue(['body', 'type'], 'dynamic', `"kinematic" for a ${kind}, which has no volume`);
+  },
+  settle(context, id) {
+    if (!context.has(id, transform)) context.set(id, { transform: {} });
+  },
+});
+
+export type Body = ViewOf<typeof body>;
+
+type Family = Pick<Reader<Component>, 'has' | 'parentOf'>;
+
+/** An entity, its parent, and so on outward. */
+export function lineageOf(reader: Family, id: number): number[] {
+  const lineage = [id];
+  for (let parent = reader.parentOf(id); parent; parent = reader.parentOf(parent)) lineage.push(parent);
+  return lineage;
+}
+
+/** The body that an entity moves with: the outermost in its lineage, or 0 if there is none. */
+export function bodyOf(reader: Family, id: number): number {
+  return lineageOf(reader, id).findLast((member) => reader.has(member, body)) ?? 0;
+}

@@ -1,0 +1,128 @@
+import { airOf } from '../../components/air.ts';
+import { bodyOf } from '../../components/body.ts';
+import { siteOf } from '../../components/explosion/explosion.ts';
+import { chargeScale } from '../../components/explosion/scaling.ts';
+import { type Hit, hit } from '../../components/hit.ts';
+import { type Launch, launch } from '../../components/launch.ts';
+import { type Projectile, projectile } from '../../components/projectile.ts';
+import { type Ground, groundAmong } from '../../components/shape/ground.ts';
+import { solidsOf } from '../../components/solids/solids.ts';
+import { worldExtent, worldPose } from '../../components/transform.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { clamp, vec3 } from '../../engine/math/index.ts';
+import { randomFrom } from '../../engine/random.ts';
+import { defineSystem } from '../../engine/system.ts';
+import { collide } from '../bodies/forces.ts';
+import { takeDue } from '../due.ts';
+import { type Strike, Sweep } from './sweep.ts';
+
+/** A shell goes off this far from what it struck, in m/kg^⅓, so that the charge is on the side that it came from. */
+const standoff = 0.02;
+
+function seedsOf({ seed }: Projectile): Record<'launch' | 'hit' | 'explosion', number> {
+  const random = randomFrom(seed);
+  const next = (): number => Math.floor(random() * 0x100000000);
+  return { launch: next(), hit: next(), explosion: next() };
+}
+
+function kineticEnergy(mass: number, velocity: vec3.ReadonlyVec3): number {
+  return (mass * vec3.dot(velocity, velocity)) / 2;
+}
+
+/** A vector as a field of direction takes it: up, if it is zero. */
+function heading(vector: vec3.ReadonlyVec3): vec3.Vec3 {
+  return vec3.length(vector) > 1e-50 ? vec3.normalize(vector) : [0, 1, 0];
+}
+
+function placeAt(point: vec3.ReadonlyVec3): { position: number[] } {
+  return { position: point.map((part) => clamp(part, -worldExtent, worldExtent)) };
+}
+
+/** A round that was placed in the frame of its gun flies in that of the world. */
+function detach(context: Context<Component>, id: number): void {
+  context.set(id, { parent: null, transform: worldPose(context, id) });
+  context.teleport(id);
+}
+
+function launchRounds(context: Context<Component>): void {
+  for (const id of takeDue(context, projectile, 'launched')) {
+    const round = context.view(id, projectile) as Projectile;
+    const { velocity, mass, owner, startTime } = round;
+    let { origin } = round;
+    if (context.parentOf(id) || !context.has(id, 'transform')) {
+      origin = worldPose(context, id).position;
+      detach(context, id);
+      context.set(id, { projectile: { origin } });
+    }
+    const energy = kineticEnergy(mass, velocity);
+    context.spawn({
+      transform: placeAt(origin),
+      launch: { direction: heading(velocity), energy, owner, target: id, startTime, seed: seedsOf(round).launch },
+    });
+  }
+}
+
+/** The entities that a strike leaves, with nothing left for `settle` to search for. */
+function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.Vec3) => Ground | undefined): object[] {
+  const { id, time: startTime, solid, point, velocity } = strike;
+  const round = context.view(id, projectile) as Projectile;
+  const { explosion: charge, owner } = round;
+  const seeds = seedsOf(round);
+  const normal = heading(strike.normal);
+  const cause = { owner, startTime, drift: vec3.scale(airOf(context).wind, context.time - startTime) };
+  const position = vec3.addScaled(point, normal, standoff * (charge ? chargeScale(charge) : 1));
+  const ground = find(position);
+  const struck = { target: solid.id, projectile: id, normal, energy: kineticEnergy(round.mass, velocity) };
+  const look = { seed: seeds.hit, explosive: Boolean(charge), groundHeight: ground?.point[1] };
+  const mark = { transform: placeAt(point), hit: { ...cause, ...struck, ...look } };
+  if (!charge) return [mark];
+  const explosion = { ...charge, ...cause, ...siteOf(charge, position, ground), seed: seeds.explosion };
+  return [mark, { transform: placeAt(position), explosion }];
+}
+
+function flyRounds(context: Context<Component>): void {
+  const { ids, rows } = context.peek(projectile).members();
+  if (ids.length === 0) return;
+  const { numbers: parents } = context.peek('identity');
+  for (let index = 0; index < ids.length; index++)
+    if (parents[rows[index]] && context.view(ids[index], projectile)?.launched) detach(context, ids[index]);
+
+  const solids = solidsOf(context);
+  const { strikes, expired } = new Sweep(context).run();
+  strikes.sort((a, b) => a.time - b.time);
+  const entities = strikes.flatMap((strike) =>
+    aftermath(context, strike, (position) => groundAmong(solids, position, strike.id)),
+  );
+  for (const { id, solid, point, velocity } of strikes)
+    if (solid.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
+  for (const id of [...strikes.map((strike) => strike.id), ...expired]) if (context.has(id)) context.remove(id);
+  for (const entity of entities) context.spawn(entity as Record<string, unknown>);
+}
+
+/** Emits the event of each launch and hit once, whether it was made here or by a game. */
+function announce(context: Context<Component>): void {
+  const emit = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit, details: object): void => {
+    const key = `${type}:${context.tick}:${context.seedFrom('announce', type, seed)}`;
+    const { position } = worldPose(context, id);
+    context.emit({ type, key, position, source: id, target, owner, energy, ...details });
+  };
+  for (const id of takeDue(context, launch, 'announced')) {
+    const flash = context.view(id, launch) as Launch;
+    emit('launch', id, flash, { direction: flash.direction });
+  }
+  for (const id of takeDue(context, hit, 'announced')) {
+    const mark = context.view(id, hit) as Hit;
+    emit('hit', id, mark, { normal: mark.normal, projectile: mark.projectile, body: bodyOf(context, mark.target) });
+  }
+}
+
+/** Launches projectiles, flies them, and ends each in a hit or at its lifetime. */
+export const ballistics = defineSystem<Component>({
+  name: 'ballistics',
+  run(context) {
+    launchRounds(context);
+    flyRounds(context);
+    announce(context);
+  },
+});

@@ -1,0 +1,136 @@
+import { type Body, body, bodyOf, fastest, strongest } from '../../components/body.ts';
+import { worldPose } from '../../components/transform.ts';
+import { type Command, defineCommand } from '../../engine/command.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context, Editor } from '../../engine/context.ts';
+import { refuseValue } from '../../engine/error.ts';
+import { field } from '../../engine/fields/field.ts';
+import { parseFields } from '../../engine/fields/parse.ts';
+import { clamp, vec3 } from '../../engine/math/index.ts';
+import { physics } from './bodies.ts';
+import { combined, type MassProperties, shapelessLump, spinFrom } from './mass.ts';
+
+type World = Pick<Editor<Component>, 'get' | 'has' | 'parentOf' | 'resource' | 'perform'>;
+
+function requireBody(world: World, id: number): number {
+  const root = world.has(id) ? bodyOf(world, id) : 0;
+  if (!root) throw refuseValue(['id'], id, 'the id of an entity that has a body, or is part of one');
+  return root;
+}
+
+/** The mass, centre of mass and inertia, in the world, of the body that an entity is or is part of. */
+export function massProperties(world: World, id: number): MassProperties {
+  const root = requireBody(world, id);
+  const settings = world.get(root, body) as Body;
+  const { position, rotation } = worldPose(world, root);
+  const whole = combined(world.resource(physics)?.lumpsOf(root, settings) ?? [shapelessLump(settings)], rotation);
+  return { ...whole, center: vec3.add(position, whole.center) };
+}
+
+/** Adds to a vector field of a body, within its range. */
+function increase(
+  context: Context<Component>,
+  id: number,
+  name: keyof Body,
+  by: vec3.ReadonlyVec3,
+  limit: number,
+): void {
+  const at = context.peek(body).rowOf(id);
+  const { numbers, stride, offsets } = context.columns(body);
+  for (const [axis, part] of by.entries()) {
+    const cell = at * stride + offsets[name] + axis;
+    if (!Number.isNaN(part)) numbers[cell] = clamp(numbers[cell] + part, -limit, limit) + 0;
+  }
+}
+
+function isDynamic(context: Context<Component>, id: number): boolean {
+  return context.view(id, body)?.type === 'dynamic';
+}
+
+/** Gives a body an impulse, whose `moment` is about the world's origin; with none, it acts at the centre of mass. */
+export function push(
+  context: Context<Component>,
+  id: number,
+  impulse: vec3.ReadonlyVec3,
+  moment?: vec3.ReadonlyVec3,
+): void {
+  if (!isDynamic(context, id)) return;
+  const matter = massProperties(context, id);
+  increase(context, id, 'velocity', vec3.scale(impulse, 1 / matter.mass), fastest);
+  const spin = moment && spinFrom(matter, vec3.subtract(moment, vec3.cross(matter.center, impulse)));
+  if (spin) increase(context, id, 'angularVelocity', spin, fastest);
+}
+
+/** Pushes a body as a point mass does that strikes it and stops against it, so that nothing leaves faster than that. */
+export function collide(
+  context: Context<Component>,
+  id: number,
+  mass: number,
+  velocity: vec3.ReadonlyVec3,
+  point: vec3.ReadonlyVec3,
+): void {
+  const settings = context.view(id, body) as Body;
+  const matter = massProperties(context, id);
+  const arm = vec3.subtract(point, matter.center);
+  const closing = vec3.subtract(velocity, vec3.add(settings.velocity, vec3.cross(settings.angularVelocity, arm)));
+  const lever = vec3.cross(arm, vec3.normalize(closing));
+  const impulse = vec3.scale(closing, 1 / (1 / mass + 1 / matter.mass + vec3.dot(lever, spinFrom(matter, lever))));
+  push(context, id, impulse, vec3.cross(point, impulse));
+}
+
+const loadFields = {
+  id: field.integer({ min: 1 }),
+  vector: field.vec3({ min: -strongest, max: strongest }),
+  point: field.optional(field.vec3({ min: -strongest, max: strongest, unit: 'm' })),
+};
+
+interface LoadArguments {
+  readonly id: number;
+  readonly vector: readonly number[];
+  readonly point?: readonly number[];
+}
+
+function defineLoad(
+  name: string,
+  apply: (context: Context<Component>, root: number, vector: vec3.Vec3, point: vec3.Vec3 | undefined) => void,
+): Command<LoadArguments> {
+  return defineCommand({
+    name,
+    run(context, given) {
+      const { id, vector, point } = parseFields(loadFields, given, []);
+      const root = requireBody(context, id);
+      if (isDynamic(context, root)) apply(context, root, vector, point);
+    },
+  });
+}
+
+const force = defineLoad('applyForce', (context, root, vector, point) => {
+  increase(context, root, 'force', vector, strongest);
+  const arm = point && vec3.subtract(point, massProperties(context, root).center);
+  if (arm) increase(context, root, 'torque', vec3.cross(arm, vector), strongest);
+});
+
+const torque = defineLoad('applyTorque', (context, root, vector) =>
+  increase(context, root, 'torque', vector, strongest),
+);
+
+const impulse = defineLoad('applyImpulse', (context, root, vector, point) =>
+  push(context, root, vector, point && vec3.cross(point, vector)),
+);
+
+export const forceCommands = [force, torque, impulse];
+
+/** Newtons, through the next step, at a point in the world or else at the centre of mass. */
+export function applyForce(world: World, id: number, vector: readonly number[], point?: readonly number[]): void {
+  world.perform(force, { id, vector, point });
+}
+
+/** Newton-metres, through the next step. */
+export function applyTorque(world: World, id: number, vector: readonly number[]): void {
+  world.perform(torque, { id, vector });
+}
+
+/** Newton-seconds, at once, at a point in the world or else at the centre of mass. */
+export function applyImpulse(world: World, id: number, vector: readonly number[], point?: readonly number[]): void {
+  world.perform(impulse, { id, vector, point });
+}

@@ -1,0 +1,29 @@
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { defineSystem } from '../../engine/system.ts';
+import { effectKinds } from './kinds.ts';
+
+/** Takes an effect off an entity. The entity goes too, unless it has children or is more than a place for the effect. */
+export function removeEffect(context: Context<Component>, id: number, { name }: Component): void {
+  const isMore = context.componentsOf(id).some((other) => other !== name && other !== 'transform');
+  if (isMore || context.childrenOf(id).length > 0) context.set(id, { [name]: null });
+  else context.remove(id);
+}
+
+export function removeExpired(context: Context<Component>): void {
+  const { time } = context;
+  for (const { component, duration } of effectKinds) {
+    const { members, numbers, stride, offsets } = context.peek(component);
+    const { ids, rows } = members();
+    const over: number[] = [];
+    for (let index = 0; index < ids.length; index++) {
+      const at = rows[index] * stride;
+      if (time - numbers[at + offsets.startTime] > duration(numbers, at, offsets)) over.push(ids[index]);
+    }
+    // Children are mostly younger, so going backward lets a parent go in the same tick as its last child.
+    for (const id of over.reverse()) removeEffect(context, id, component);
+  }
+}
+
+/** Takes away effects that no longer show. */
+export const expiry = defineSystem<Component>({ name: 'expiry', run: removeExpired });

@@ -1,0 +1,43 @@
+import type { cloudFields } from '../../components/effect.ts';
+import { explosion } from '../../components/explosion/explosion.ts';
+import { explosionDuration } from '../../components/explosion/scaling.ts';
+import { fire, fireDuration } from '../../components/fire.ts';
+import { hit, hitDuration } from '../../components/hit.ts';
+import { launch, launchDuration } from '../../components/launch.ts';
+import type { Component } from '../../engine/component.ts';
+
+export interface EffectKind {
+  readonly component: Component<string, typeof cloudFields>;
+  /** The seconds that the effect whose row starts at `numbers[at]` lasts. One that has yet to act is never over. */
+  duration(numbers: Float64Array, at: number, offsets: Readonly<Record<string, number>>): number;
+}
+
+const { burst } = explosion.fields;
+const groundBurst = burst.kind === 'choice' ? burst.choices.indexOf('ground') : -1;
+
+/** Every effect that drifts, ages and expires. */
+export const effectKinds: readonly EffectKind[] = [
+  {
+    component: explosion,
+    duration: (numbers, at, offsets) =>
+      numbers[at + offsets.detonated]
+        ? explosionDuration({
+            chargeMass: numbers[at + offsets.chargeMass],
+            smokeLifetime: numbers[at + offsets.smokeLifetime],
+            scorchLifetime: numbers[at + offsets.scorchLifetime],
+            burst: numbers[at + offsets.burst] === groundBurst ? 'ground' : 'air',
+          })
+        : Infinity,
+  },
+  {
+    component: launch,
+    duration: (numbers, at, { announced, energy }) =>
+      numbers[at + announced] ? launchDuration(numbers[at + energy]) : Infinity,
+  },
+  {
+    component: hit,
+    duration: (numbers, at, { announced, energy }) =>
+      numbers[at + announced] ? hitDuration(numbers[at + energy]) : Infinity,
+  },
+  { component: fire, duration: (numbers, at, { duration }) => fireDuration({ duration: numbers[at + duration] }) },
+];
