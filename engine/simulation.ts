@@ -145,7 +145,8 @@ export class Simulation extends Store implements Context<Component> {
     const members = this.members(table);
     if (members.ids.length) table.touch();
     return {
-      ...members,
+      ids: members.ids,
+      rows: members.rows,
       numbers: table.numbers,
       stride: table.layout.stride,
       offsets: table.layout.offsets as Columns<Own>['offsets'],

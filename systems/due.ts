@@ -16,7 +16,9 @@ export function takeDue<Own extends Component<string, typeof effectFields>>(
   for (let index = 0; index < ids.length; index++) {
     const at = rows[index] * stride;
     if (numbers[at + done] || numbers[at + startTime] > time) continue;
-    context.columns(component).numbers[at + done] = 1;
+    // Asking for the columns marks the table as changed, so it waits until something is.
+    if (due.length === 0) context.columns(component);
+    numbers[at + done] = 1;
     due.push(ids[index]);
   }
   return due;

@@ -27,6 +27,8 @@ export class BoxTree {
   #nodes = 0;
   #scans = 0;
   #refits = 0;
+  /** The greatest y of any box. Most rounds fly above it. */
+  #ceiling = Infinity;
   readonly #stack = new Uint32Array(deepest + 2);
   /** The present ray: for each axis its origin plus and minus the padding, and the inverse of its direction. */
   readonly #probe = new Float64Array(9);
@@ -37,23 +39,26 @@ export class BoxTree {
 
   /** To be called after `boxes` has changed. */
   refit(): void {
+    this.#ceiling = -Infinity;
+    for (let at = 4; at < this.boxes.length; at += 6) this.#ceiling = Math.max(this.#ceiling, this.boxes[at]);
     if (++this.#refits <= mostRefits) this.#fit();
     else this.#nodes = this.#scans = this.#refits = 0;
   }
 
   cast(ray: Ray, visitor: Visitor): void {
-    const order = this.#order;
+    const items = this.#order.length;
     const margin = padding + ray.girth * Math.SQRT2;
+    if (ray.y + Math.min(ray.dy * ray.reach, 0) > this.#ceiling + 2 * margin) return;
     this.#aim(0, ray.x, ray.dx, margin);
     this.#aim(3, ray.y, ray.dy, margin);
     this.#aim(6, ray.z, ray.dz, margin);
-    if (this.#nodes === 0) {
-      if (order.length <= leafSize || ++this.#scans < scansBeforeBuilding) {
-        for (let item = 0; item < order.length; item++) this.#offer(item, ray, visitor);
-        return;
-      }
-      this.#build();
-    }
+    if (this.#nodes === 0 && items > leafSize && ++this.#scans >= scansBeforeBuilding) this.#build();
+    if (this.#nodes > 0) this.#descend(ray, visitor);
+    else for (let item = 0; item < items; item++) this.#offer(item, ray, visitor);
+  }
+
+  #descend(ray: Ray, visitor: Visitor): void {
+    const order = this.#order;
     const stack = this.#stack;
     const links = this.#links;
     stack[0] = 0;

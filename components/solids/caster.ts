@@ -18,9 +18,6 @@ export interface RayHit {
 /** Finds the first solid that collides along `ray`. It is valid for as long as its `Solids` are. */
 export class Caster implements Visitor {
   readonly ray = new Ray();
-  /** The shares of the tick at which the ray begins and ends; by default it sees solids where they are now. */
-  from = 1;
-  to = 1;
   struck: Solid | undefined;
   /** Whether the ray began inside what it struck. */
   buried = false;
@@ -52,9 +49,9 @@ export class Caster implements Visitor {
     if (!solid.shape.collides) return;
     const { ray, struck } = this;
     const local = this.#local;
-    solid.localize(ray, local, this.from, this.to);
+    solid.localize(ray, local);
     local.reach = this.#fullReach;
-    const inside = solid.form.contains(local.x, local.y, local.z);
+    const inside = solid.form.contains(local);
     if (inside) local.reach = 0;
     else if (!solid.form.cast(local)) return;
     const reach = Math.max(local.reach, enter);
@@ -73,7 +70,7 @@ export class Caster implements Visitor {
     const best = this.#best;
     if (this.buried) return { point: ray.tip(), normal: vec3.normalize([0 - ray.dx, 0 - ray.dy, 0 - ray.dz]) };
     return {
-      point: this.from < 1 ? pointToWorld(pose, best.tip()) : ray.tip(),
+      point: ray.from < 1 ? pointToWorld(pose, best.tip()) : ray.tip(),
       // Adding 0 turns −0 into 0.
       normal: vec3.add(normalToWorld(pose, [best.nx, best.ny, best.nz]), [0, 0, 0]),
     };

@@ -9,7 +9,7 @@ export class PlaneForm implements Form {
     return ray.dy < 0 && ray.strike(-ray.y / ray.dy, 0, 1, 0);
   }
 
-  contains(_x: number, y: number): boolean {
+  contains({ y }: Ray): boolean {
     return y < -slack;
   }
 }
@@ -25,7 +25,7 @@ export class BoxForm implements Form {
     return this.#castFaces(ray, slack) || (ray.girth > 0 && this.#castFaces(ray, ray.girth));
   }
 
-  contains(x: number, y: number, z: number): boolean {
+  contains({ x, y, z }: Ray): boolean {
     const { max } = this;
     return Math.abs(x) < max[0] - slack && Math.abs(y) < max[1] - slack && Math.abs(z) < max[2] - slack;
   }
@@ -90,7 +90,7 @@ export class RoundForm implements Form {
     return px * px + pz * pz <= radius * radius + slack && ray.strike(t, 0, -dy, 0);
   }
 
-  contains(x: number, y: number, z: number): boolean {
+  contains({ x, y, z }: Ray): boolean {
     const beyond = Math.abs(y) - this.halfHeight;
     if (this.ends === 'flat' && beyond > -slack) return false;
     return Math.sqrt(x * x + z * z + (beyond > 0 ? beyond * beyond : 0)) < this.radius - slack;

@@ -18,6 +18,9 @@ export class Ray {
   reach = 0;
   /** It strikes a box that it would miss by this much, and so does not slip through the joints of a wall. */
   girth = 0;
+  /** For a ray that takes time, the shares of the tick at t = 0 and t = 1. By default it is all at the tick's end. */
+  from = 1;
+  to = 1;
   /** The normal of what was last struck, of any length. */
   nx = 0;
   ny = 0;
@@ -56,6 +59,6 @@ export interface Form {
   readonly max: vec3.ReadonlyVec3;
   /** Strikes the ray with the first surface that it enters through. */
   cast(ray: Ray): boolean;
-  /** Whether a point is inside, and not merely on the surface. */
-  contains(x: number, y: number, z: number): boolean;
+  /** Whether the ray begins inside, and not merely on the surface. */
+  contains(ray: Ray): boolean;
 }

@@ -161,11 +161,11 @@ export class Solid {
   }
 
   /**
-   * Writes `ray` into `local` as the form sees it. A ray that takes time, with t = 0 and t = 1 at the shares `from`
-   * and `to` of the tick, is bent by the solid's own motion, so that neither can pass through the other.
+   * Writes `ray` into `local` as the form sees it. A ray that takes time is bent by the solid's own motion, so that
+   * neither can pass through the other.
    */
-  localize(ray: Ray, local: Ray, from = 1, to = 1): void {
-    const { x, y, z, dx, dy, dz } = ray;
+  localize(ray: Ray, local: Ray): void {
+    const { x, y, z, dx, dy, dz, from, to } = ray;
     local.reach = ray.reach;
     local.girth = ray.girth * this.#shrink;
     if (this.#moving && from < 1) {

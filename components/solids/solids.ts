@@ -147,6 +147,7 @@ export class Solids {
       if (form.terrain.dug === dug?.[solid.id]) continue;
       form.dig(dug?.[solid.id]);
       solid.refit();
+      solid.stale = this.#moved = true;
       this.layoutRevision++;
     }
   }

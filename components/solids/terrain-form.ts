@@ -6,13 +6,25 @@ import { endless, type Form, type Ray, slack } from './ray.ts';
 /** Cells to the side of a block. A ray passes over a block in one step if it stays above the block's highest vertex. */
 const blockSide = 8;
 
+/** With more blocks around a ray than this, it is quicker to walk along it. */
+const mostBlocksAtOnce = 16;
+
+function greatest(values: ArrayLike<number>, factor: number): number {
+  let most = -Infinity;
+  for (let index = 0; index < values.length; index++) if (values[index] * factor > most) most = values[index] * factor;
+  return most;
+}
+
 /** A terrain with its craters. It is struck from above, and all that lies under its surface is inside it. */
 export class TerrainForm implements Form {
   readonly min: vec3.Vec3;
   readonly max: vec3.Vec3;
+  /** Its highest vertex, before any crater. */
+  readonly #highest: number;
   readonly #across: number;
   readonly #down: number;
   readonly #blocksAcross: number;
+  readonly #blocksDown: number;
   /** Cells to the metre. */
   readonly #perX: number;
   readonly #perZ: number;
@@ -22,19 +34,23 @@ export class TerrainForm implements Form {
   constructor(public terrain: Terrain) {
     const { size, grid } = terrain;
     this.min = [-size[0] / 2, -endless, -size[1] / 2];
-    this.max = [size[0] / 2, endless, size[1] / 2];
+    this.#highest = greatest(grid.values, terrain.heightScale);
+    this.max = [size[0] / 2, this.#highest, size[1] / 2];
     this.#across = grid.columns - 1;
     this.#down = grid.rows - 1;
     this.#perX = this.#across / size[0];
     this.#perZ = this.#down / size[1];
     this.#blocksAcross = Math.ceil(this.#across / blockSide);
-    this.#tops = new Float64Array(this.#blocksAcross * Math.ceil(this.#down / blockSide)).fill(Number.NaN);
+    this.#blocksDown = Math.ceil(this.#down / blockSide);
+    this.#tops = new Float64Array(this.#blocksAcross * this.#blocksDown).fill(Number.NaN);
   }
 
   /** Takes up other craters, and forgets the blocks that share a vertex with a tile that differs. */
   dig(dug: TiledGridData | undefined): void {
     const { grid, dug: before } = this.terrain;
     this.terrain = { ...this.terrain, dug };
+    const rims = dug?.tiles.map((tile) => (tile ? greatest(tile.values, 1) : 0)) ?? [];
+    this.max[1] = this.#highest + Math.max(greatest(rims, 1), 0);
     for (let row = 0; row < grid.rows; row += tileSide) {
       for (let column = 0; column < grid.columns; column += tileSide) {
         const tile = tileIndex(grid.columns, row, column);
@@ -48,6 +64,7 @@ export class TerrainForm implements Form {
   }
 
   cast(ray: Ray): boolean {
+    if (this.#staysAbove(ray)) return false;
     const { max } = this;
     const sideX = ray.dx < 0 ? -max[0] : max[0];
     const sideZ = ray.dz < 0 ? -max[2] : max[2];
@@ -64,12 +81,30 @@ export class TerrainForm implements Form {
     return from <= to && this.#walk(ray, blockSide, from, to);
   }
 
-  contains(x: number, y: number, z: number): boolean {
-    const column = Math.floor(((x + this.max[0]) * this.#perX) / blockSide);
-    const row = Math.floor(((z + this.max[2]) * this.#perZ) / blockSide);
-    const isOverBlock = column >= 0 && column < this.#blocksAcross && row >= 0 && row * blockSide < this.#down;
-    if (isOverBlock && y >= this.#top(row, column)) return false;
+  contains({ x, y, z }: Ray): boolean {
+    if (y >= this.#top(this.#blockRow(z), this.#blockColumn(x))) return false;
     return y < (terrainSurface(this.terrain, x, z)?.height ?? -Infinity) - slack;
+  }
+
+  #blockColumn(x: number): number {
+    return Math.min(Math.max(((x + this.max[0]) * this.#perX) / blockSide, 0), this.#blocksAcross - 1) | 0;
+  }
+
+  #blockRow(z: number): number {
+    return Math.min(Math.max(((z + this.max[2]) * this.#perZ) / blockSide, 0), this.#blocksDown - 1) | 0;
+  }
+
+  /** A quick answer for most rounds in most ticks: a short ray that is higher than every block around it. */
+  #staysAbove({ x, y, z, dx, dy, dz, reach }: Ray): boolean {
+    const firstColumn = this.#blockColumn(dx < 0 ? x + dx * reach : x);
+    const lastColumn = this.#blockColumn(dx < 0 ? x : x + dx * reach);
+    const firstRow = this.#blockRow(dz < 0 ? z + dz * reach : z);
+    const lastRow = this.#blockRow(dz < 0 ? z : z + dz * reach);
+    if ((lastColumn - firstColumn + 1) * (lastRow - firstRow + 1) > mostBlocksAtOnce) return false;
+    const lowest = (dy < 0 ? y + dy * reach : y) - slack;
+    for (let row = firstRow; row <= lastRow; row++)
+      for (let column = firstColumn; column <= lastColumn; column++) if (lowest <= this.#top(row, column)) return false;
+    return true;
   }
 
   /** Visits in order the squares, of `side` cells, that the ray crosses between two values of t. */
@@ -122,15 +157,16 @@ export class TerrainForm implements Form {
 
   #top(blockRow: number, blockColumn: number): number {
     const block = blockRow * this.#blocksAcross + blockColumn;
-    if (Number.isNaN(this.#tops[block])) {
-      const lastRow = Math.min((blockRow + 1) * blockSide, this.#down);
-      const lastColumn = Math.min((blockColumn + 1) * blockSide, this.#across);
-      let top = -Infinity;
-      for (let row = blockRow * blockSide; row <= lastRow; row++)
-        for (let column = blockColumn * blockSide; column <= lastColumn; column++)
-          top = Math.max(top, vertexHeight(this.terrain, row, column));
-      this.#tops[block] = top;
-    }
+    if (Number.isNaN(this.#tops[block]))
+      this.#tops[block] = this.#findTop(blockRow * blockSide, blockColumn * blockSide);
     return this.#tops[block];
+  }
+
+  #findTop(firstRow: number, firstColumn: number): number {
+    let top = -Infinity;
+    for (let row = firstRow; row <= Math.min(firstRow + blockSide, this.#down); row++)
+      for (let column = firstColumn; column <= Math.min(firstColumn + blockSide, this.#across); column++)
+        top = Math.max(top, vertexHeight(this.terrain, row, column));
+    return top;
   }
 }

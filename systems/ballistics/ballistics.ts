@@ -15,6 +15,7 @@ import { randomFrom } from '../../engine/random.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { collide } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
+import { EventKeys } from '../keys.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
 /** A shell goes off this far from what it struck, in m/kg^⅓, so that the charge is on the side that it came from. */
@@ -102,8 +103,9 @@ function flyRounds(context: Context<Component>): void {
 
 /** Emits the event of each launch and hit once, whether it was made here or by a game. */
 function announce(context: Context<Component>): void {
+  const keys = new EventKeys(context.tick);
   const emit = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit, details: object): void => {
-    const key = `${type}:${context.tick}:${context.seedFrom('announce', type, seed)}`;
+    const key = keys.next(type, seed);
     const { position } = worldPose(context, id);
     context.emit({ type, key, position, source: id, target, owner, energy, ...details });
   };

@@ -1,5 +1,3 @@
-import type { vec3 } from '../../engine/math/index.ts';
-
 /** Seconds. A longer stretch is not swept as one straight line: over this one, gravity bends a path by 0.5 mm. */
 const longestChord = 0.02;
 
@@ -22,16 +20,17 @@ export class Flight {
   drag = 0;
 
   constructor(
-    private readonly gravity: vec3.ReadonlyVec3,
-    readonly wind: vec3.ReadonlyVec3,
+    private readonly gravity: Float64Array,
+    readonly wind: Float64Array,
     private readonly dt: number,
   ) {}
 
   /** Flies for as much of `seconds` as can be taken in one straight stretch, and gives how long that was. */
   advance(seconds: number): number {
     const rate = this.drag * Math.sqrt(this.u * this.u + this.v * this.v + this.w * this.w);
-    const longest = Math.min(Math.max(greatestLoss / rate, this.dt / mostStretches), longestChord);
-    const span = seconds / Math.ceil(seconds / longest);
+    let span = seconds;
+    if (span > longestChord || rate * span > greatestLoss)
+      span /= Math.ceil(span / Math.min(Math.max(greatestLoss / rate, this.dt / mostStretches), longestChord));
     const { gravity, wind } = this;
     const pull = Math.abs(gravity[0]) + Math.abs(gravity[1]) + Math.abs(gravity[2]);
     if ((rate + this.drag * pull * span) * span < 0.5) this.#rungeKutta(span, rate);
@@ -49,7 +48,7 @@ export class Flight {
     let v = v0;
     let w = w0;
     for (let stage = 0; stage < 4; stage++) {
-      const weight = stage === 0 || stage === 3 ? span / 6 : span / 3;
+      const weight = span * (stage === 0 || stage === 3 ? 1 / 6 : 1 / 3);
       const ax = gravity[0] - rate * u;
       const ay = gravity[1] - rate * v;
       const az = gravity[2] - rate * w;

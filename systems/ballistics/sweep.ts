@@ -37,7 +37,7 @@ export class Sweep {
   constructor(private readonly context: Context<Component>) {
     const { wind, density } = airOf(context);
     this.#airDensity = density;
-    this.#flight = new Flight([...context.gravity], wind, context.dt);
+    this.#flight = new Flight(Float64Array.from(context.gravity), Float64Array.from(wind), context.dt);
     this.#caster = new Caster(solidsOf(context), (solid, inside) => this.#stops(solid, inside));
   }
 
@@ -91,9 +91,9 @@ export class Sweep {
     for (let left = begin - end; left > 0; ) {
       const { x, y, z, u, v, w } = flight;
       const span = flight.advance(left);
-      caster.from = 1 - (end + left) / dt;
+      ray.from = 1 - (end + left) / dt;
       left -= span;
-      caster.to = 1 - (end + left) / dt;
+      ray.to = 1 - (end + left) / dt;
       ray.x = x;
       ray.y = y;
       ray.z = z;
@@ -108,7 +108,9 @@ export class Sweep {
         time: this.context.time - end - left - span * (1 - ray.reach),
         solid,
         ...caster.surface(),
-        velocity: vec3.add(vec3.lerp([u, v, w], [flight.u, flight.v, flight.w], ray.reach), flight.wind),
+        velocity: vec3.add(vec3.lerp([u, v, w], [flight.u, flight.v, flight.w], ray.reach), [
+          ...flight.wind,
+        ] as vec3.Vec3),
       });
       return true;
     }

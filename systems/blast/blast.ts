@@ -6,6 +6,7 @@ import { vec3 } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { push } from '../bodies/forces.ts';
 import { type Detonation, detonations } from '../detonation.ts';
+import { EventKeys } from '../keys.ts';
 import { Exposure, Load } from './exposure.ts';
 
 /** A blast looks for shields from at least this far over the ground, in m/kg^⅓, so that a bump is not one. */
@@ -35,6 +36,7 @@ export const blast = defineSystem<Component>({
   name: 'blast',
   run(context) {
     if (context.peek('body').members().ids.length === 0) return;
+    const keys = new EventKeys(context.tick);
     for (const detonation of detonations(context)) {
       const { event, charge } = detonation;
       if (!charge.force) continue;
@@ -43,7 +45,7 @@ export const blast = defineSystem<Component>({
         const position = vec3.scale(weighted, 1 / area);
         context.emit({
           type: 'blast',
-          key: `blast:${context.tick}:${context.seedFrom('blast', event.key, context.nameOf(target) ?? position)}`,
+          key: keys.next('blast', event.key, context.nameOf(target) ?? position),
           position,
           source: event.source,
           target,

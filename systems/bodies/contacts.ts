@@ -1,5 +1,6 @@
 import type { EventInput } from '../../engine/events.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
+import { EventKeys } from '../keys.ts';
 import type { Colliders } from './colliders.ts';
 import type { Link } from './link.ts';
 import * as rapier from './rapier.ts';
@@ -51,7 +52,7 @@ export function contactEvents(
     if (started) begun.push([first, second]);
   });
   const events = new Map<string, EventInput & { source: number; target: number }>();
-  const keys = new Set<string>();
+  const keys = new EventKeys(tick);
   for (const handles of begun) {
     const [a, b] = handles.map((handle) => colliders.fittingOf(handle));
     if (!a || !b) continue;
@@ -64,10 +65,7 @@ export function contactEvents(
     const along = (id: number): number => vec3.dot(links.get(id)?.velocityAt(position) ?? [0, 0, 0], normal);
     const speed = Math.max(along(target) - along(source), 0);
     if (!Number.isFinite(speed + vec3.dot(position, normal))) continue;
-    // The place in millimetres names a contact, since hashing a cause would cost more than the contact itself.
-    let key = `contact:${tick}:${position.map((part) => Math.round(part * 1000))}`;
-    while (keys.has(key)) key += '+';
-    keys.add(key);
+    const key = keys.next('contact', position);
     events.set(`${source} ${target}`, { type: 'contact', key, position, source, target, normal, speed });
   }
   return [...events.values()].sort((a, b) => a.source - b.source || a.target - b.target);

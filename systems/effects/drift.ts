@@ -1,4 +1,4 @@
-import { airOf } from '../../components/air.ts';
+import { air, airOf } from '../../components/air.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { clamp } from '../../engine/math/index.ts';
@@ -6,7 +6,8 @@ import { defineSystem } from '../../engine/system.ts';
 import { effectKinds } from './kinds.ts';
 
 function blow(context: Context<Component>): void {
-  const { wind } = airOf(context);
+  if (context.peek(air).members().ids.length === 0) return;
+  const wind = Float64Array.from(airOf(context).wind);
   if (!wind.some(Boolean)) return;
   const { time, dt } = context;
   for (const { component } of effectKinds) {

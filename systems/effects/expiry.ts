@@ -15,10 +15,11 @@ export function removeExpired(context: Context<Component>): void {
   for (const { component, duration } of effectKinds) {
     const { members, numbers, stride, offsets } = context.peek(component);
     const { ids, rows } = members();
+    const { startTime } = offsets;
     const over: number[] = [];
     for (let index = 0; index < ids.length; index++) {
       const at = rows[index] * stride;
-      if (time - numbers[at + offsets.startTime] > duration(numbers, at, offsets)) over.push(ids[index]);
+      if (time - numbers[at + startTime] > duration(numbers, at, offsets)) over.push(ids[index]);
     }
     // Children are mostly younger, so going backward lets a parent go in the same tick as its last child.
     for (const id of over.reverse()) removeEffect(context, id, component);

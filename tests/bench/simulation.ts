@@ -1,4 +1,4 @@
-import { createWorld, type World } from 'reprise';
+import { clearEffects, createWorld, type World } from 'reprise';
 import * as rapier from '../../systems/bodies/rapier.ts';
 
 interface Measurement {
@@ -22,7 +22,7 @@ function summary(name: string, samples: readonly number[], unit: string, note?: 
 }
 
 /** Rounds at 900 m/s over hills of 513 × 513 vertices, a kilometre across. They are fired again after each second. */
-async function projectiles(name: string, clearance: (index: number) => number): Promise<Measurement> {
+async function projectiles(name: string, clearance: (index: number) => number, smoke = false): Promise<Measurement> {
   const hill = (x: number, z: number): number => 10 * Math.sin(z / 40) + Math.sin(x / 9) * Math.cos(z / 7);
   const line = Array.from({ length: 513 }, (_, index) => (index / 512 - 0.5) * 1000);
   const world = await createWorld({ physics: false });
@@ -35,6 +35,8 @@ async function projectiles(name: string, clearance: (index: number) => number): 
     const position = [-490 + (index % 97), hill(0, z) + clearance(index), z];
     world.spawn({ transform: { position }, projectile: { velocity: [900, 4.5, 0] } });
   }
+  world.step();
+  if (!smoke) clearEffects(world);
   const start = world.checkpoint();
   const samples: number[] = [];
   for (let volley = 0; volley < 4; volley++) {
@@ -42,7 +44,7 @@ async function projectiles(name: string, clearance: (index: number) => number): 
     world.step();
     for (let tick = 0; tick < 60; tick++) samples.push(timed(() => world.step()));
   }
-  const note = `target 4 ms; ${world.query('projectile').length} still in flight, each with its muzzle smoke at first`;
+  const note = `target 4 ms; ${world.query('projectile').length} still in flight`;
   world.dispose();
   return summary(name, samples.slice(60), 'ms', note);
 }
@@ -115,6 +117,7 @@ export async function benchSimulation(): Promise<Measurement[]> {
   return [
     await projectiles('10,000 projectiles 3 to 50 m over terrain, a tick', (index) => 3 + (index % 48)),
     await projectiles('10,000 projectiles skimming terrain at 2.5 m, a tick', () => 2.5),
+    await projectiles('10,000 projectiles 3 to 50 m up, with 10,000 muzzle clouds', (index) => 3 + (index % 48), true),
     ...(await bodies()),
     await effects('5,000 explosions in the wind, a tick', 5000, { explosion: { chargeMass: 8 } }),
     await effects('100 fires in the wind, a tick', 100, { fire: {} }),
