@@ -1,1 +1,3 @@
-export { buildPackage as setup } from '../../tools/build/bundle.ts';
+import { buildPackage } from '../../tools/build/bundle.ts';
+
+export const setup = () => buildPackage();

@@ -1,8 +1,15 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { thirdPartyNotices } from './notices.ts';
-import { runTool } from './programs.ts';
+import { buildDeclarations } from './declarations.ts';
+import { bundledPackages, thirdPartyNotices } from './notices.ts';
 import { shaderPlugin } from './shaders.ts';
+
+const entries = {
+  index: 'index.ts',
+  gpu: 'gpu/index.ts',
+  node: 'tools/node/index.ts',
+  testing: 'tools/testing/index.ts',
+};
 
 const common = {
   bundle: true,
@@ -34,30 +41,33 @@ const portable = {
 } satisfies BuildOptions;
 
 /** Writes the library, the command line and the viewer to dist/. What the package does not depend on is bundled. */
-export async function buildCode(): Promise<void> {
-  const { dependencies, peerDependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+export async function buildPackage({ withTypes = true } = {}): Promise<void> {
+  const { dependencies, peerDependencies, devDependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+  const external = Object.keys({ ...dependencies, ...peerDependencies });
   await rm('dist', { recursive: true, force: true });
   const results = await Promise.all([
     build({
       ...portable,
-      entryPoints: { index: 'index.ts', gpu: 'gpu/index.ts', node: 'tools/node/index.ts', cli: 'tools/cli/main.ts' },
-      external: Object.keys({ ...dependencies, ...peerDependencies }),
+      entryPoints: { ...entries, cli: 'tools/cli/main.ts' },
+      external,
       outdir: 'dist',
     }),
     build({
       ...portable,
-      entryPoints: ['main.ts', 'style.css', 'index.html', 'icon.svg'].map((name) => `tools/viewer/${name}`),
+      entryPoints: ['main.ts', 'worker.ts', 'style.css', 'index.html', 'icon.svg'].map(
+        (name) => `tools/viewer/${name}`,
+      ),
       loader: { '.html': 'copy', '.svg': 'copy' },
       minify: true,
       outdir: 'dist/viewer',
     }),
   ]);
-  await writeFile('dist/THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(results.map(({ metafile }) => metafile)));
-}
-
-export async function buildPackage(): Promise<void> {
-  await buildCode();
-  runTool('tsc', ['--project', 'tsconfig.build.json', '--outDir', 'dist/types']);
+  const bundled = Object.keys(devDependencies).filter((name) => !external.includes(name));
+  const packages = [
+    ...results.flatMap(({ metafile }) => bundledPackages(metafile)),
+    ...(withTypes ? await buildDeclarations(Object.values(entries), bundled) : []),
+  ];
+  await writeFile('dist/THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(packages));
 }
 
 /** One file that runs wherever Node and the `webgpu` package are. */

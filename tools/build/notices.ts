@@ -2,11 +2,10 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-function bundledPackages(metafiles: readonly Metafile[]): Set<string> {
-  const inputs = metafiles.flatMap(({ outputs }) =>
-    Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
-  );
-  return new Set(inputs.flatMap((path) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []).sort());
+/** The folders of the packages that have code in a build. */
+export function bundledPackages({ outputs }: Metafile): string[] {
+  const files = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  return files.flatMap((path) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 }
 
 /** A package's licence and notice files; or, if it has none, the licence section of its README. */
@@ -19,10 +18,10 @@ async function licenceTexts(folder: string): Promise<string[]> {
   return (await read(/^readme/i)).flatMap((text) => /^(?:#+ *)?licen[cs]e\b[\s\S]*/im.exec(text) ?? []);
 }
 
-/** The notices of every package that has code in these builds. A text that several share is given once. */
-export async function thirdPartyNotices(metafiles: readonly Metafile[]): Promise<string> {
+/** The notices of the packages in these folders. A text that several share is given once. */
+export async function thirdPartyNotices(folders: readonly string[]): Promise<string> {
   const holders = new Map<string, string[]>();
-  for (const folder of bundledPackages(metafiles)) {
+  for (const folder of new Set(folders.toSorted())) {
     const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
     const texts = await licenceTexts(folder);
     if (texts.length === 0) texts.push(`By ${author?.name ?? author}, under the ${license} licence.`);

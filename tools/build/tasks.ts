@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ensureBrowser } from './browser-setup.ts';
-import { buildCode, buildPackage, buildScript } from './bundle.ts';
+import { buildPackage, buildScript } from './bundle.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
 
 type Task = (parameters: string[]) => void | Promise<void>;
@@ -22,13 +22,13 @@ function script(entry: string, bundle: string): Task {
 }
 
 const tasks: Readonly<Record<string, Task>> = {
-  build: buildPackage,
+  build: () => buildPackage(),
   lint,
   bench: script('tests/bench/main.ts', 'build/bench.mjs'),
   gallery: script('demos/gallery.ts', 'build/gallery.mjs'),
 
   async start(parameters) {
-    await buildCode();
+    await buildPackage({ withTypes: false });
     runScript(resolve('dist/cli.js'), ['view', ...parameters], { cwd: userFolder });
   },
 

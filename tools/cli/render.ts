@@ -1,4 +1,13 @@
-import { type Camera, RepriseError, readCamera, readSnapshot, type Snapshot, type World } from 'reprise';
+import {
+  type BuiltIn,
+  type Camera,
+  type Changes,
+  RepriseError,
+  readCamera,
+  readSnapshot,
+  type Snapshot,
+  type World,
+} from 'reprise';
 import type { Renderer, SettingsInput } from 'reprise/gpu';
 import { createHeadlessRenderer, writePng } from 'reprise/node';
 import { frameScene } from '../scene/framing.ts';
@@ -68,6 +77,11 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
   const { world, scene } = await openScene(file);
   const isSequence = [from, to, fps].some((given) => given !== undefined);
   const frames = isSequence ? sequence(options, world.duration) : [{ time, file: out }];
+  // Unless the timeline may bring that camera in later, a wrong name is refused before the slow part.
+  const planned = (scene.timeline ?? []).map((entry) =>
+    'spawn' in entry ? entry.spawn : 'set' in entry ? entry.set : {},
+  );
+  if (name !== undefined && !planned.some(({ camera }: Changes<BuiltIn>) => camera)) readCamera(world, name);
   const framing = frameScene(world, scene, size.width / size.height);
   const cameraFor = (snapshot: Snapshot): Camera => {
     const reader = readSnapshot(snapshot);

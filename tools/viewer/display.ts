@@ -72,7 +72,7 @@ export class Display {
     const { width, height, diagnostics } = this.renderer;
     const readout = element('frame-time');
     const passes = Object.entries(diagnostics.passes).map(([name, pass]) => `${name}: ${pass.toFixed(2)} ms`);
-    setText(readout, `${cost.toFixed(cost < 100 ? 1 : 0)} ms · ${width} × ${height}`);
+    setText(readout, `${cost.toFixed(cost < 100 ? 1 : 0)} ms · ${width}\u00a0×\u00a0${height}`);
     readout.title = [diagnostics.adapter, ...passes].join('\n');
     this.#readoutTime = time;
   }

@@ -16,7 +16,7 @@ function controlFor(spec: FieldSpec): BindingParams {
 }
 
 function labelOf(name: string, { unit }: FieldSpec): string {
-  const words = name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  const words = (name === 'enabled' ? 'effects' : name).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
   return `${words[0].toUpperCase()}${words.slice(1)}${unit ? ` (${unit})` : ''}`;
 }
 

@@ -29,13 +29,15 @@ beforeAll(async () => {
 test('its types check, and refuse a wrong field', async () => {
   project.write(
     'game.ts',
-    `import { createWorld } from 'reprise';
+    `import { createWorld, math } from 'reprise';
     import { createRenderer } from 'reprise/gpu';
     import { createHeadlessRenderer } from 'reprise/node';
     const world = await createWorld();
     world.spawn({ explosion: { chargeMass: 2 } });
     // @ts-expect-error
     world.spawn({ explosion: { chargeMas: 2 } });
+    // @ts-expect-error
+    math.sin('1');
     // @ts-expect-error
     await createHeadlessRenderer({ toneMap: 'vivid' });
     (await createRenderer({ canvas: new OffscreenCanvas(1, 1) })).render(world.snapshot(), { position: [0, 1, 2] });`,

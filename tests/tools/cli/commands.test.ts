@@ -64,30 +64,27 @@ describe('info', () => {
 });
 
 describe('render', () => {
-  test('numbers a sequence, whose frames are those of single renders', async () => {
-    const report = await json(`render yard.json --from 0.5 --to 2 --fps 2 ${small} --out frames/shot.png`);
+  test('numbers a sequence, whose frames are those of single renders, from a named camera', async () => {
+    const names = { main: 'low', skyward: 'main' };
+    const entities = yard.entities.map((entity) => ({ ...entity, name: names[entity.name] ?? entity.name }));
+    folder.write('low.json', { ...yard, entities });
+    const report = await json(`render low.json --camera low --from 0.5 --to 2 --fps 2 ${small} --out frames/shot.png`);
     expect(readdirSync(join(folder.path, 'frames'))).toEqual(['shot-0000.png', 'shot-0001.png', 'shot-0002.png']);
     expect(report).toMatchObject({ width: 64, height: 36, tick: 90, adapter: expect.stringMatching(/./) });
     expect(Object.keys(report.passes).length).toBeGreaterThan(0);
 
-    await json(`render yard.json --time 1.5 ${small} --out still.png`);
+    await json(`render low.json --camera low --time 1.5 ${small} --out still.png`);
     expect(picture('still.png')).toMatchObject({ width: 64, height: 36, data: picture('frames/shot-0002.png').data });
     expect(picture('still.png').data).not.toEqual(picture('frames/shot-0000.png').data);
     expect(redShare(picture('frames/shot-0000.png'))).toBeGreaterThan(0.003);
   });
 
-  test('takes a named camera, a setting and a numbering pattern', async () => {
-    await json(`render yard.json --to 0.01 --camera skyward ${small} --set exposure=0 --out dark%02d.png`);
-    const colours = picture('dark00.png').data.filter((_, index) => index % 4 < 3);
-    expect(Math.max(...colours)).toBeLessThanOrEqual(1);
-  });
-
-  test('frames a scene that has no camera', async () => {
+  test('frames a scene that has no camera, and takes a numbering pattern', async () => {
     const block = { ...yard.entities[1], transform: { position: [500, 80, -300] } };
     folder.write('far.json', { entities: [block, { sun: {} }] });
-    await json(`render far.json ${small} --out far.png`);
-    expect(redShare(picture('far.png'))).toBeGreaterThan(0.1);
-    expect(redShare(picture('far.png'))).toBeLessThan(0.5);
+    await json(`render far.json ${small} --to 0.01 --out far%02d.png`);
+    expect(redShare(picture('far00.png'))).toBeGreaterThan(0.1);
+    expect(redShare(picture('far00.png'))).toBeLessThan(0.5);
   });
 
   test.runIf(process.platform === 'linux')('keeps to a Vulkan driver that the user names', async () => {

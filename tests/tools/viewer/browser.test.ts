@@ -72,7 +72,7 @@ afterAll(async () => {
 
 test('draws the scene, smaller than the page on a software adapter, and shows its name as text', async () => {
   await page.waitForFunction(() => document.querySelector('#frame-time').textContent);
-  const [, width] = /ms · (\d+) × \d+/.exec(await page.textContent('#frame-time'));
+  const [, width] = /ms · (\d+)\s×/.exec(await page.textContent('#frame-time'));
   expect(Number(width)).toBeLessThan(viewport.width);
   expect(await page.locator('#scene option').first().textContent()).toBe(file);
 
