@@ -1,0 +1,36 @@
+// Writes demos/scenes from demos/sources, then draws the docs' pictures into a folder: docs/pictures by default.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { encode } from 'jpeg-js';
+import { readCamera } from 'reprise';
+import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
+import { sceneFiles } from './sources/files.ts';
+
+const pictures = [
+  { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
+  { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
+  { name: 'range', scene: 'range', time: 2.55, camera: 'main' },
+  { name: 'wreck', scene: 'range', time: 1, camera: 'wreck' },
+  { name: 'arena', scene: 'arena', time: 4.1, camera: 'main' },
+];
+
+const { values } = parseArgs({
+  options: { out: { type: 'string', default: 'docs/pictures' }, 'scenes-only': { type: 'boolean' } },
+});
+
+for (const [name, content] of Object.entries(sceneFiles())) await writeFile(join('demos/scenes', name), content);
+
+if (!values['scenes-only']) {
+  await mkdir(values.out, { recursive: true });
+  const renderer = await createHeadlessRenderer({ width: 1600, height: 900 });
+  for (const { name, scene, time, camera } of pictures) {
+    const world = await loadSceneFile(`demos/scenes/${scene}.json`);
+    world.step(Math.round(time * world.tickRate));
+    const file = join(values.out, `${name}.jpg`);
+    await writeFile(file, encode(await renderer.capture(world.snapshot(), readCamera(world, camera)), 88).data);
+    console.log(file);
+    world.dispose();
+  }
+  renderer.dispose();
+}

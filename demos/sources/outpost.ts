@@ -1,0 +1,42 @@
+import type { Scene } from 'reprise';
+import { box, turned } from './parts.ts';
+import { blastWall, concrete, container, crate, drum, fence, sandbags, tank, watchtower } from './props.ts';
+import { valley } from './valley.ts';
+
+export const outpost: Scene = {
+  seed: 'outpost',
+  duration: 20,
+  entities: [
+    ...valley,
+    { sun: { direction: [-0.72, 0.46, 0.42], color: [1, 0.92, 0.8], intensity: 4.6 } },
+    { name: 'air', air: { wind: [1.1, 0, -0.4] } },
+    { name: 'main', transform: { position: [-2.5, 2.3, 17] }, camera: { target: [0.5, 3.6, 0] } },
+    { name: 'above', transform: { position: [-17, 15, 19] }, camera: { target: [1, 2, -2] } },
+    { name: 'backlit', transform: { position: [15, 1.6, -1] }, camera: { target: [0, 4.5, 2], fov: 60 } },
+    ...blastWall('wall', [-7.5, 0, -5.5], 28, 5),
+    ...container('red container', [7.5, 0, -7.5], -14, [0.27, 0.06, 0.035]),
+    ...container('blue container', [9.5, 0, -10.4], -9, [0.045, 0.1, 0.16]),
+    ...watchtower('tower', [-13, 0, -11], 20),
+    ...tank('tank', [10.5, 0, 3.2], 152),
+    ...sandbags('sandbags', [-5.4, 0, 8.6], 195, 7),
+    ...fence('fence', [-20, 0, -15], [5, 0, -20], 11),
+    box([-4.6, 0.05, 2.4], [1.5, 0.07, 1.2], concrete, turned(12)),
+    crate([-4.2, 0.12, 2.2], 0.45, 8),
+    crate([-5.2, 0.12, 2.6], 0.45, 20),
+    crate([-4.7, 1.02, 2.4], 0.38, -12),
+    crate([2.3, 0, 1.2], 0.35, 35),
+    crate([1.7, 0, -1.6], 0.42, -10),
+    crate([-1.6, 0, 1.7], 0.28, 50),
+    ...drum('drum 1', [2.9, 0, -0.3], [0.3, 0.045, 0.025]),
+    ...drum('drum 2', [3.5, 0, 0.2], [0.3, 0.045, 0.025]),
+    ...drum('drum 3', [-2.2, 0, -1.1], [0.04, 0.11, 0.2]),
+    ...drum('drum 4', [4.6, 0, 7.5], [0.36, 0.25, 0.03]),
+  ],
+  timeline: [
+    { time: 1, spawn: { transform: { position: [0, 0.25, 0] }, explosion: { chargeMass: 6, crater: true } } },
+    { time: 6, set: { name: 'air', air: { wind: [-1.4, 0, -0.9] } } },
+    { time: 7.5, spawn: { transform: { position: [-6, 7, -3] }, explosion: { chargeMass: 2 } } },
+    { time: 10, spawn: { transform: { position: [4, 0.2, -3] }, explosion: { chargeMass: 3, crater: true } } },
+    { time: 10.2, spawn: { transform: { position: [4, -0.2, -3] }, fire: { size: 0.8, duration: 9 } } },
+  ],
+};

@@ -1,0 +1,86 @@
+import { type Entity, math, type Scene } from 'reprise';
+import { box, type Point, times, turned } from './parts.ts';
+import { concrete, crate, drum, fence, machineGun, machineGunMuzzle, sandbags, tank, tankMuzzle } from './props.ts';
+import { valley } from './valley.ts';
+
+const { vec3, quat } = math;
+
+const guns = {
+  tank: { position: [-17, 0, 1], yaw: 4, muzzle: tankMuzzle, speed: 240, round: { mass: 14, diameter: 0.1 } },
+  'machine gun': {
+    position: [-9, 0, 6.5],
+    yaw: 19,
+    muzzle: machineGunMuzzle,
+    speed: 420,
+    round: { mass: 0.2, diameter: 0.02 },
+  },
+} as const;
+
+/** Aimed high by as much as it will drop. */
+function shot(
+  time: number,
+  owner: keyof typeof guns,
+  target: Point,
+  explosion?: NonNullable<Entity['projectile']>['explosion'],
+): { time: number; spawn: Entity } {
+  const gun = guns[owner];
+  const position = vec3.add(gun.position, quat.rotate(turned(gun.yaw), gun.muzzle));
+  const flight = vec3.distance(position, target) / gun.speed;
+  const velocity = vec3.add(vec3.scale(vec3.subtract(target, position), 1 / flight), [0, 4.9 * flight, 0]);
+  return { time, spawn: { transform: { position }, projectile: { ...gun.round, velocity, owner, explosion } } };
+}
+
+function burst(start: number, rounds: number, from: Point, to: Point): { time: number; spawn: Entity }[] {
+  return times(rounds, (round) =>
+    shot(
+      start + round * 0.1,
+      'machine gun',
+      vec3.add(vec3.lerp(from, to, round / (rounds - 1)), [0, 0.25 * math.sin(round * 2.4), 0]),
+    ),
+  );
+}
+
+const wall = times(7, (course) =>
+  times(10 - (course % 2), (block): Entity => {
+    const z = (block - (9 - (course % 2)) / 2) * 0.81;
+    return { ...box([9, 0.2 + course * 0.4, z - 1], [0.2, 0.2, 0.4], concrete), body: { density: 500, friction: 0.7 } };
+  }),
+);
+
+export const range: Scene = {
+  seed: 'range',
+  duration: 20,
+  entities: [
+    ...valley,
+    { sun: { direction: [-0.45, 0.36, 0.75], color: [1, 0.86, 0.68], intensity: 4.4 } },
+    { air: { wind: [1.6, 0, -1.3] } },
+    { name: 'main', transform: { position: [-17, 3.6, 14] }, camera: { target: [-1, 2.4, -1] } },
+    { name: 'wall', transform: { position: [2, 1.8, 11] }, camera: { target: [10, 2.6, -2] } },
+    { name: 'wreck', transform: { position: [-4, 1.7, -3.5] }, camera: { target: [2, 3.2, -11] } },
+    ...tank('tank', guns.tank.position, guns.tank.yaw),
+    ...machineGun('machine gun', guns['machine gun'].position, guns['machine gun'].yaw),
+    ...sandbags('sandbags', [-8.3, 0, 6.3], 109, 6),
+    ...tank('near wreck', [2, -0.12, -11], 200, true),
+    ...tank('far wreck', [20, -0.1, 6], 120, true),
+    ...fence('fence', [-18, 0, -14], [12, 0, -20], 13),
+    {
+      parent: 'near wreck',
+      transform: { position: [-1.7, 1.35, 0] },
+      fire: { size: 0.9, duration: 90, startTime: -10 },
+    },
+    { parent: 'far wreck', transform: { position: [0, 1.9, 0] }, fire: { size: 1.1, duration: 90, startTime: -10 } },
+    ...wall,
+    ...drum('drum', [6, 0, 2.8], [0.3, 0.045, 0.025]),
+    crate([6.5, 0, 4], 0.4, 15),
+    crate([6.5, 0.8, 4], 0.3, 40),
+  ],
+  timeline: [
+    ...burst(0.5, 14, [9, 1.6, -4], [9, 1.2, 2.5]),
+    shot(2.5, 'tank', [9, 1.5, -1.5], { chargeMass: 3 }),
+    ...burst(5.5, 16, [3, 0, 1], [6.5, 0.7, 4.2]),
+    { time: 7, spawn: { parent: 'drum', transform: { position: [0, 0.3, 0] }, fire: { size: 0.35, duration: 12 } } },
+    shot(9, 'tank', [5.5, 0, 1.2], { chargeMass: 5, crater: true }),
+    shot(14, 'tank', [9, 0.6, -4]),
+    shot(16, 'tank', [18, 0, -6], { chargeMass: 8, crater: true }),
+  ],
+};
