@@ -1,5 +1,4 @@
 import { type BuiltIn, builtInAssetTypes, builtInComponents } from './components/index.ts';
-import { excavation } from './components/shape/excavation.ts';
 import type { Asset } from './engine/assets/asset.ts';
 import { type AssetOptions, readAsset } from './engine/assets/library.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
@@ -13,9 +12,10 @@ import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
 import { physics, refusedBody } from './systems/bodies/bodies.ts';
-import { builtInCommands, builtInSystems } from './systems/index.ts';
+import { builtInCommands, builtInResources, builtInSystems } from './systems/index.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
+export * from './components/distance-field/index.ts';
 export { energyScale } from './components/energy.ts';
 export { fireStrength } from './components/fire.ts';
 export { type BuiltIn, builtInComponents } from './components/index.ts';
@@ -23,6 +23,7 @@ export { type Bounds, type Model, measureModel } from './components/shape/model.
 export type { RayHit } from './components/solids/caster.ts';
 export { raycast } from './components/solids/raycast.ts';
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
+export * from './components/water/index.ts';
 export type { Asset, AssetType } from './engine/assets/asset.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
 export { type Command, defineCommand } from './engine/command.ts';
@@ -48,6 +49,7 @@ export type { Recording } from './engine/world.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';
 export type { MassProperties } from './systems/bodies/mass.ts';
 export { ageEffects, clearEffects } from './systems/effects/commands.ts';
+export * from './systems/flow/index.ts';
 
 // In each of these, `Own` is a game's components; the built-in ones are always there.
 export type World<Own extends Component = never> = WorldOf<BuiltIn | Own>;
@@ -62,7 +64,7 @@ export type WorldOptions<Own extends Component = never> = KernelOptions<Own> & {
 const builtIn: Features = {
   components: builtInComponents,
   systems: builtInSystems,
-  resources: [excavation, physics],
+  resources: builtInResources,
   commands: builtInCommands,
   assetTypes: builtInAssetTypes,
 };
@@ -70,7 +72,7 @@ const builtIn: Features = {
 const withoutPhysics: Features = {
   ...builtIn,
   components: builtInComponents.map((component) => (component.name === 'body' ? refusedBody : component)),
-  resources: [excavation],
+  resources: builtInResources.filter((resource) => resource !== physics),
 };
 
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;

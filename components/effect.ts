@@ -22,6 +22,9 @@ export const cloudFields = {
   drift: field.derived(
     field.vec3({ unit: 'm', interpolate: true, description: 'How far the wind has blown since it started' }),
   ),
+  startWind: field.derived(
+    field.vec3({ unit: 'm/s', description: 'The wind at its start, which is what thrown things fly in' }),
+  ),
 };
 
 export type Effect = Views<typeof effectFields>;
@@ -34,7 +37,7 @@ export function settleEffect(
   given: Partial<Effect>,
   position: vec3.ReadonlyVec3,
 ): Effect {
-  const { startTime = context.time, seed = context.seedFrom(kind, position) } = given;
+  const { startTime = context.time, seed = context.seedFrom(kind, position, startTime) } = given;
   return { startTime, seed };
 }
 
@@ -46,11 +49,12 @@ export function settleCloud(
   position: vec3.ReadonlyVec3,
 ): Cloud {
   const effect = settleEffect(context, kind, given, position);
-  const { drift = vec3.scale(airOf(context).wind, Math.max(context.time - effect.startTime, 0)) } = given;
-  return { ...effect, drift };
+  const { wind } = airOf(context);
+  const { drift = vec3.scale(wind, Math.max(context.time - effect.startTime, 0)), startWind = wind } = given;
+  return { ...effect, drift, startWind };
 }
 
 /** Whether `settle` has nothing left to work out. */
-export function isSettled({ startTime, seed, drift }: Partial<Cloud>): boolean {
-  return startTime !== undefined && seed !== undefined && drift !== undefined;
+export function isSettled({ startTime, seed, drift, startWind }: Partial<Cloud>): boolean {
+  return startTime !== undefined && seed !== undefined && drift !== undefined && startWind !== undefined;
 }

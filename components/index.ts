@@ -10,6 +10,7 @@ import { skyMapType } from './images/sky-map.ts';
 import { launch } from './launch.ts';
 import { light } from './light.ts';
 import { material } from './material.ts';
+import { probeGrid } from './probe-grid.ts';
 import { projectile } from './projectile.ts';
 import { modelType } from './shape/model.ts';
 import { shape } from './shape/shape.ts';
@@ -33,6 +34,7 @@ export const builtInComponents = [
   light,
   decal,
   camera,
+  probeGrid,
 ] as const;
 
 export type BuiltIn = (typeof builtInComponents)[number];

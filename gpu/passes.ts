@@ -1,4 +1,5 @@
 import { vec3 } from '../engine/math/index.ts';
+import { Bounce } from './bounce/bounce.ts';
 import type { Shot } from './common/shot.ts';
 import type { Bindings, Frame } from './device/frame.ts';
 import type { Pipelines } from './device/pipelines.ts';
@@ -30,6 +31,7 @@ export class Passes {
   readonly #noise: Noise;
   readonly #sky: SkyLight;
   readonly #geometry: GeometryPasses;
+  readonly bounce: Bounce;
   readonly #shading: Shading;
   readonly #effects: Effects;
 
@@ -40,6 +42,7 @@ export class Passes {
     this.#noise = new Noise(pipelines);
     this.#sky = new SkyLight(pipelines);
     this.#geometry = new GeometryPasses(pipelines, frame);
+    this.bounce = new Bounce(pipelines, frame);
     this.#shading = new Shading(pipelines, frame);
     this.#effects = new Effects(pipelines, frame);
   }
@@ -59,19 +62,22 @@ export class Passes {
     const effects = seeing.smoke ? listed : { ...listed, clouds: [], balls: [], emitters: [] };
 
     const { sunDirection, bindings: daylight } = this.#sky.prepare(frame, shot, noise);
-    const lighting = {
+    const lights = [...sceneLights(shot), ...effects.lights];
+    const direct = {
       view: frame.uploads.struct(shadeShader.structs.View, shot.view),
       ...noise,
       ...daylight,
       ...this.#shadows(shot, scenery, effects, sunDirection),
-      ...uploadLocal(frame, shot, [...sceneLights(shot), ...effects.lights], [...sceneDecals(shot), ...effects.decals]),
+      ...uploadLocal(frame, shot, lights, [...sceneDecals(shot), ...effects.decals]),
     };
+    const lighting = { ...direct, ...this.bounce.solve(shot, lights, direct) };
     const volumes = this.#effects.prepare(shot, effects, sunDirection, lighting);
     const allLight = { ...lighting, ...volumes.bindings };
 
     const solid = seeing.glass === 'solid' ? [...scenery.opaque, ...scenery.transparent] : scenery.opaque;
     const surfaces = this.#geometry.findSurfaces(shot, scenery, solid, lighting);
-    const opaque = this.#shading.opaque(shot, { ...allLight, ...surfaces });
+    const lit = { ...allLight, ...surfaces };
+    const opaque = this.bounce.finish(shot, this.#shading.opaque(shot, lit), lit);
     const layers = this.#layers(shot, scenery, seeing.glass === 'blended' ? scenery.transparent : [], allLight);
 
     const host = { radiance: opaque, depth: surfaces.sceneDepth as GPUTextureView, layers };
@@ -80,7 +86,7 @@ export class Passes {
   }
 
   dispose(): void {
-    for (const part of [this.#noise, this.#sky, this.#geometry, this.#effects]) part.dispose();
+    for (const part of [this.#noise, this.#sky, this.#geometry, this.bounce, this.#effects]) part.dispose();
   }
 
   #shadows(shot: Shot, scenery: Scenery, effects: EffectList, sunDirection: vec3.Vec3 | undefined): Bindings {

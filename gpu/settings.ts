@@ -2,6 +2,8 @@ import { field, type Inputs, type Values } from '../engine/fields/field.ts';
 import { isPlain, parseFields, parseGiven } from '../engine/fields/parse.ts';
 import { clamp } from '../engine/math/scalar.ts';
 
+import { bounceFields } from './bounce/settings.ts';
+
 /** These trade quality for time, and are clamped to their ranges. */
 const qualityFields = {
   marchSteps: field.integer({
@@ -63,6 +65,7 @@ export const settingFields = {
   flashLight: field.boolean({ default: true, description: 'Effects light their surroundings' }),
   scorchMarks: field.boolean({ default: true, description: 'Ground bursts mark the ground' }),
   smokeShadows: field.boolean({ default: true, description: 'Smoke shades the scene from the sun' }),
+  ...bounceFields,
   tracers: field.boolean({ default: true, description: 'Draws streaks behind projectiles' }),
 };
 

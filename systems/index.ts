@@ -1,8 +1,9 @@
+import { excavation } from '../components/shape/excavation.ts';
 import type { Command } from '../engine/command.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
 import { blast } from './blast/blast.ts';
-import { bodies } from './bodies/bodies.ts';
+import { bodies, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
 import { craters } from './craters.ts';
 import { detonation } from './detonation.ts';
@@ -22,5 +23,7 @@ export const builtInSystems: readonly System[] = [
   trails,
   expiry,
 ];
+
+export const builtInResources = [excavation, physics];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands];

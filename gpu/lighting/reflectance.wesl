@@ -1,7 +1,8 @@
 // glTF's metallic-roughness model: Lambert, and GGX (Walter et al. 2007) with height-correlated Smith masking
 // (Heitz 2014) and Schlick's Fresnel term.
+import package::bounce::lookup::{ambientAt, mirroredAt};
 import package::common::maths::{pi, square};
-import package::sky::daylight::{ambient, clampSampler};
+import package::sky::daylight::clampSampler;
 import package::stage::surface::Surface;
 
 // The sky, with each level blurred for a greater roughness.
@@ -43,8 +44,12 @@ fn glossShare(surface: Surface) -> f32 {
   return mix(saturate(surface.opacity * 8.0), surface.opacity, surface.metallic);
 }
 
+fn glossySky(direction: vec3f, roughness: f32) -> vec3f {
+  return textureSampleLevel(glossyCube, clampSampler, direction, roughness * f32(textureNumLevels(glossyCube) - 1u)).rgb;
+}
+
 // The split-sum approximation, with the fitted curve of Karis 2014, "Physically Based Shading on Mobile".
-fn reflectedSky(surface: Surface, eye: vec3f, openness: f32) -> vec3f {
+fn reflectedAmbient(surface: Surface, position: vec3f, eye: vec3f, openness: f32) -> vec3f {
   let toEye = saturate(dot(surface.normal, eye));
   let fit = surface.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
   let split = vec2f(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * toEye)) * fit.x + fit.y) + fit.zw;
@@ -52,6 +57,6 @@ fn reflectedSky(surface: Surface, eye: vec3f, openness: f32) -> vec3f {
   let once = faceOnReflectance(surface) * split.x + grazingReflectance(surface) * max(split.y, 0.0);
   let gloss = once * (1.0 + faceOnReflectance(surface) * (1.0 / (split.x + split.y) - 1.0));
   let direction = mix(reflect(-eye, surface.normal), surface.normal, square(surface.roughness) * 0.7);
-  let mirrored = textureSampleLevel(glossyCube, clampSampler, direction, surface.roughness * f32(textureNumLevels(glossyCube) - 1u)).rgb;
-  return openness * (diffuseAlbedo(surface) * (1.0 - gloss) * ambient(surface.normal) + gloss * mirrored * glossShare(surface));
+  let mirrored = mirroredAt(position, surface.facing, direction, glossySky(direction, surface.roughness));
+  return openness * (diffuseAlbedo(surface) * (1.0 - gloss) * ambientAt(position, surface.facing, surface.normal) + gloss * mirrored * glossShare(surface));
 }

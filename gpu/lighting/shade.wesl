@@ -3,7 +3,7 @@ import package::common::maths::{ease, largestHalf};
 import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::decals::withDecals;
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::lighting::reflectance::{reflected, reflectedSky};
+import package::lighting::reflectance::{reflected, reflectedAmbient};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{daylight, fogClearness, fogColor};
 import package::sky::sky::background;
@@ -39,7 +39,7 @@ fn shade(pixel: vec2u, depth: f32) -> vec4f {
   let position = ray.origin + ray.direction * depth;
   let surface = withDecals(surfaceAt(pixel), pixel, position, pixelSize(depth));
   let openness = opennessAt(pixel, depth, 4.0 * pixelSize(depth) / max(dot(surface.facing, eye), 0.05));
-  var radiance = surface.emissive * surface.opacity + reflectedSky(surface, eye, openness * surface.occlusion);
+  var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion);
 
   let sunlit = reflected(surface, eye, daylight.sunDirection) * daylight.sunIrradiance;
   if any(sunlit > vec3f(0.0)) {

@@ -7,8 +7,9 @@ import emitShader from './emit.wesl';
 import { type Emitter, emitterKinds } from './emitters.ts';
 import sortShader from './sort.wesl';
 import { TerrainHeights, terrainsIn, terrainUnder } from './terrains.ts';
+import tilesShader from './tiles.wesl';
 
-/** composite.wesl holds a bit for each. Past this, the furthest emitters are left out. */
+/** Sorting costs the square of this, over the block size. Past this, the furthest emitters are left out. */
 const mostParticles = 65536;
 /** sprite.wesl and sort.wesl have the same. */
 const tileSide = 16;
@@ -33,7 +34,7 @@ function withinBudget(emitters: Emitter[]): Emitter[] {
 
 /** Turns emitters into sprites, sorted by depth and listed by tile. */
 export class Particles {
-  readonly #kernels: Record<'emit' | 'withinBlocks' | 'acrossBlocks', Kernel>;
+  readonly #kernels: Record<'emit' | 'findKeys' | 'withinBlocks' | 'acrossBlocks' | 'tiles', Kernel>;
   readonly #heights = new TerrainHeights();
 
   constructor(
@@ -42,6 +43,8 @@ export class Particles {
   ) {
     this.#kernels = {
       emit: pipelines.kernel(emitShader),
+      findKeys: pipelines.kernel(sortShader, 'findKeys'),
+      tiles: pipelines.kernel(tilesShader),
       withinBlocks: pipelines.kernel(sortShader, 'withinBlocks'),
       acrossBlocks: pipelines.kernel(sortShader, 'acrossBlocks'),
     };
@@ -60,19 +63,35 @@ export class Particles {
     const [columns, rows] = shot.view.size.map((pixels) => Math.ceil(pixels / tileSide));
     const words = Math.ceil(count / 32);
     const padded = Math.ceil(count / blockSize) * blockSize;
-    const spriteList = frame.uploads.struct(structs.SpriteList, { count, words, columns });
+    const spriteList = frame.uploads.struct(structs.SpriteList, { count, words, columns, rows });
+    const groups = Math.ceil(words / 32);
+    const tileGroups = { buffer: frame.scratch.buffer('sprite groups', columns * rows * groups * 4) };
     const sprites = { buffer: frame.scratch.buffer('sorted sprites', count * structs.Sprite.size) };
     const tileBits = { buffer: frame.scratch.buffer('sprite tiles', (columns + rows) * words * 4) };
     if (count > 0) {
       const unsorted = { buffer: frame.scratch.buffer('sprites', count * structs.Sprite.size) };
       const blockOrder = { buffer: frame.scratch.buffer('sprite order', padded * 8) };
-      const own = { spriteList, spritesOut: unsorted, unsorted, blockOrder, sortedOut: sprites, tileBitsOut: tileBits };
+      const keys = { buffer: frame.scratch.buffer('sprite keys', padded * 4) };
+      const own = {
+        spriteList,
+        keys,
+        spritesOut: unsorted,
+        unsorted,
+        blockOrder,
+        sortedOut: sprites,
+        tileBitsOut: tileBits,
+      };
       frame.encoder.clearBuffer(tileBits.buffer);
       frame.dispatch('particles', this.#kernels.emit, [count], lighting, this.#upload(shot, emitters), own);
-      frame.dispatch('particles', this.#kernels.withinBlocks, [padded], lighting, own);
-      frame.dispatch('particles', this.#kernels.acrossBlocks, [padded], lighting, own);
+      for (const step of ['findKeys', 'withinBlocks', 'acrossBlocks'] as const)
+        frame.dispatch('particles', this.#kernels[step], [padded], lighting, own);
+      frame.dispatch('particles', this.#kernels.tiles, [columns, rows, groups], {
+        spriteList,
+        tileBits,
+        tileGroupsOut: tileGroups,
+      });
     }
-    return { count, bindings: { spriteList, sprites, tileBits } };
+    return { count, bindings: { spriteList, sprites, tileBits, tileGroups } };
   }
 
   dispose(): void {

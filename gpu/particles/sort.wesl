@@ -6,13 +6,12 @@ import package::particles::sprite::{Sprite, spriteList, tileSide};
 var<storage> unsorted: array<Sprite>;
 // Depths, rising within each block, and which sprite each belongs to.
 var<storage, read_write> blockOrder: array<vec2u>;
+var<storage, read_write> keys: array<u32>;
 var<storage, read_write> sortedOut: array<Sprite>;
 var<storage, read_write> tileBitsOut: array<atomic<u32>>;
 
 const blockSize = 256u;
 const unseen = 0xffffffffu;
-
-var<workgroup> keys: array<u32, blockSize>;
 
 // Left, top, right and bottom, in pixels.
 fn areaOf(sprite: Sprite) -> vec4f {
@@ -28,16 +27,20 @@ fn keyOf(number: u32) -> u32 {
   return select(unseen, bitcast<u32>(sprite.depths.x + sprite.depths.y), shows);
 }
 
-@compute @workgroup_size(256)
-fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let key = keyOf(invocation.x);
-  keys[lane] = key;
-  workgroupBarrier();
-  var rank = 0u;
-  for (var other = 0u; other < blockSize; other++) {
-    rank += u32(keys[other] < key || (keys[other] == key && other < lane));
+@compute @workgroup_size(64)
+fn findKeys(@builtin(global_invocation_id) invocation: vec3u) {
+  keys[invocation.x] = keyOf(invocation.x);
+}
+
+@compute @workgroup_size(64)
+fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u) {
+  let key = keys[invocation.x];
+  let start = invocation.x / blockSize * blockSize;
+  var rank = start;
+  for (var other = start; other < start + blockSize; other++) {
+    rank += u32(keys[other] < key || (keys[other] == key && other < invocation.x));
   }
-  blockOrder[invocation.x - lane + rank] = vec2u(key, invocation.x);
+  blockOrder[rank] = vec2u(key, invocation.x);
 }
 
 @compute @workgroup_size(64)

@@ -30,6 +30,7 @@ struct SpriteList {
   // Each column and each row of tiles has this many words, with a bit for each sprite from nearest to furthest.
   words: u32,
   columns: u32,
+  rows: u32,
 }
 
 var<uniform> spriteList: SpriteList;

@@ -49,7 +49,7 @@ fn streamer(emitter: Emitter, index: u32) -> Particle {
   let aim = randomOf(emitter, index / puffsInStreamer, 0u);
   let nature = randomOf(emitter, index, 1u);
   let along = (f32(index % puffsInStreamer) + 0.5 * nature.w) / f32(puffsInStreamer);
-  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.3) * mix(11.0, 19.0, aim.z), 0.33);
+  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.3) * mix(15.0, 24.0, aim.z), 0.33);
   // Even spacing along its way, which it covers ever more slowly.
   let born = -thrown.drag * log(1.0 - mix(0.25, 0.86, along));
   let age = emitter.age - born;
@@ -62,7 +62,7 @@ fn streamer(emitter: Emitter, index: u32) -> Particle {
   let center = flown(emitter, thrown, born) + wander * emitter.size + blown(since, 0.2);
   let radius = emitter.size * (mix(0.2, 0.075, along) + 0.24 * sqrt(age));
   var particle = puff(center, radius, emitter.color, 0.75 * (1.0 - life) * (1.0 - life) / (1.0 + 2.0 * age) * ease(0.0, 0.012, age), 0.3 + 0.6 * life, nature.xyz * 8.0 + 0.3 * age);
-  particle.emission = flameRadiance(1.05 * exp(-age / 0.05));
+  particle.emission = flameRadiance(0.9 * along * exp(-age / 0.035) * exp(-emitter.age / 0.9));
   return particle;
 }
 

@@ -30,7 +30,7 @@ export interface Cloud {
 }
 
 /** Billows stand out from the head by up to this share of its radius. */
-const billowReach = 0.3;
+const billowReach = 0.34;
 /** Seconds that hot gas takes to fall in with the wind. */
 const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
@@ -80,8 +80,8 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
     carried[2] * leaning,
   ];
 
-  const skirt = onGround ? 1.9 * approach(time, 0.09) + 1.5 * approach(time, 0.8) + 0.4 * spread : 0;
-  const spikes = onGround ? 4.4 * approach(time, 0.17) : 0;
+  const skirt = onGround ? 2.5 * approach(time, 0.09) + 1.4 * approach(time, 0.8) + 0.4 * spread : 0;
+  const spikes = onGround ? 5.2 * approach(time, 0.16) : 0;
   const slope = groundSlope(fields);
   const head = radius * (1 + billowReach);
   let [low, high]: vec3.Vec3[] = [

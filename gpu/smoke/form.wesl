@@ -19,7 +19,8 @@ const columnLobes = 8u;
 const spikeLobes = 10u;
 const lobeCount = headLobes + columnLobes + spikeLobes;
 
-var<workgroup> lobes: array<Lobe, lobeCount>;
+var<storage, read_write> lobesOut: array<Lobe>;
+var<storage> lobes: array<Lobe>;
 
 // White at first, then a fire that lasts about `lasting` seconds.
 fn heatOf(cloud: Volume, lasting: f32) -> f32 {
@@ -30,16 +31,16 @@ fn heatOf(cloud: Volume, lasting: f32) -> f32 {
 fn headLobe(cloud: Volume, index: u32) -> Lobe {
   let center = vec3f(0.0, cloud.rise, 0.0);
   if index == 0u { return Lobe(vec4f(center, 0.52 * cloud.radius), vec4f(center, 0.52 * cloud.radius), vec3f(heatOf(cloud, 1.0), 0.0, 1.0)); }
-  let layout4 = random4(cloud.seed, index, 1u);
+  let placing = random4(cloud.seed, index, 1u);
   let nature = random4(cloud.seed, index, 2u);
   let whole = random4(cloud.seed, 0u, 3u);
-  let direction = directionAt(f32(index) * 0.618034 + whole.x + 0.16 * layout4.x, 1.0 - 1.85 * (f32(index) - layout4.y) / f32(headLobes - 1u));
+  let direction = directionAt(f32(index) * 0.618034 + whole.x + 0.16 * placing.x, 1.0 - 1.85 * (f32(index) - placing.y) / f32(headLobes - 1u));
   let isJet = index % 4u == 0u;
   // One side of each explosion goes further than the other.
   let favour = 0.9 + 0.1 * dot(direction, directionAt(whole.y, whole.z));
   let settled = approach(cloud.time, 0.5);
-  let distance = favour * select(mix(0.42, 0.7, layout4.z), mix(0.74, 0.9, layout4.z) - 0.1 * settled, isJet);
-  let size = min(select(mix(0.2, 0.42, layout4.w), mix(0.1, 0.17, layout4.w) + 0.07 * settled, isJet), 1.02 - distance);
+  let distance = favour * select(mix(0.42, 0.7, placing.z), mix(0.74, 0.9, placing.z) - 0.1 * settled, isJet);
+  let size = min(select(mix(0.2, 0.42, placing.w), mix(0.1, 0.17, placing.w) + 0.07 * settled, isJet), 1.02 - distance);
   let squat = vec3f(1.0, 1.0 - 0.22 * approach(cloud.time, 2.0), 1.0);
   let tip = center + cloud.radius * distance * direction * squat;
   let root = vec4f(mix(center, tip, select(0.85, 0.5, isJet)), cloud.radius * size * select(0.9, 1.2, isJet));
@@ -65,12 +66,12 @@ fn columnLobe(cloud: Volume, index: u32) -> Lobe {
 // Earth flung up in a fan, which hangs, slumps and thins away.
 fn spikeLobe(cloud: Volume, index: u32) -> Lobe {
   let random = random4(cloud.seed, index, 6u);
-  let tilt = mix(0.1, 0.8, (f32(index) + random.x) / f32(spikeLobes));
+  let tilt = mix(0.12, 0.95, (f32(index) + random.x) / f32(spikeLobes));
   let direction = directionAt(f32(index) * 0.618034 + 0.2 * random.y + random4(cloud.seed, 0u, 6u).x, cos(tilt));
-  let reach = cloud.spikes * mix(0.68, 1.0, random.z) * (1.0 - 0.35 * tilt);
+  let reach = cloud.spikes * mix(0.75, 1.0, random.z) * (1.0 - 0.2 * tilt);
   let slump = approach(cloud.time * cloud.time, 3.5);
   let tip = cloud.foot + direction * reach * vec3f(1.0, 1.0 - 0.65 * slump, 1.0);
-  let width = cloud.radius * mix(0.1, 0.16, random.w);
+  let width = cloud.radius * mix(0.08, 0.13, random.w);
   let fading = 1.0 - 3.0 * ease(0.9, 4.5, cloud.time + 3.0 * cloud.life * cloud.life);
   return Lobe(vec4f(mix(cloud.foot, tip, 0.3), 1.3 * width * fading), vec4f(tip, width * (0.25 + slump) * fading), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.05 + 0.75 * exp(-cloud.time / 0.55)));
 }
@@ -82,10 +83,10 @@ fn skirtForm(cloud: Volume, local: vec3f) -> vec4f {
   let distance = length(across);
   let heading = vec3f(across / max(distance, 1e-4), 0.0);
   let reach = cloud.skirt * (0.78 + 0.17 * swell(cloud.grain + heading * 1.3).x + 0.08 * swell(cloud.grain + heading * 3.7).x);
-  let girth = cloud.radius * (0.1 + 0.09 * approach(cloud.time, 1.0)) * (1.0 + 0.7 * swell(cloud.grain.yzx + heading * 2.3).x);
+  let girth = cloud.radius * (0.09 + 0.1 * approach(cloud.time, 1.0)) * (1.0 + 0.7 * swell(cloud.grain.yzx + heading * 2.3).x);
   let ring = length(vec2f((distance - reach) * select(1.0, 0.55, distance < reach), height - 0.45 * girth)) - girth;
   let sheet = max(height - 0.045 * cloud.radius, distance - reach);
-  return vec4f(min(ring, sheet), 0.0, 1.0, 0.05 + 0.2 * exp(-cloud.time / 0.7));
+  return vec4f(min(ring, sheet), 0.0, 1.0, 0.085 + 0.2 * exp(-cloud.time / 0.9));
 }
 
 // A smooth minimum of the distances, which mixes the fillings too.
@@ -94,22 +95,28 @@ fn merged(first: vec4f, second: vec4f, width: f32) -> vec4f {
   return mix(first, second, share) - vec4f(width * share * (1.0 - share), 0.0, 0.0, 0.0);
 }
 
+// One workgroup to a cloud, and one invocation to a lobe.
+@compute @workgroup_size(40)
+fn layOut(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) number: u32) {
+  let cloud = volumes[group.y];
+  var lobe: Lobe;
+  if number < headLobes { lobe = headLobe(cloud, number); }
+  else if number < headLobes + columnLobes { lobe = columnLobe(cloud, number - headLobes); }
+  else { lobe = spikeLobe(cloud, number - headLobes - columnLobes); }
+  lobesOut[group.y * lobeCount + number] = lobe;
+}
+
 @compute @workgroup_size(4, 4, 4)
-fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(local_invocation_index) lane: u32) {
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let index = invocation.z / formSide;
   let cloud = volumes[index];
   let used = select(headLobes, lobeCount, cloud.skirt > 0.0);
-  if lane < headLobes { lobes[lane] = headLobe(cloud, lane); }
-  else if lane < headLobes + columnLobes { lobes[lane] = columnLobe(cloud, lane - headLobes); }
-  else if lane < lobeCount { lobes[lane] = spikeLobe(cloud, lane - headLobes - columnLobes); }
-  workgroupBarrier();
-
   let voxel = invocation % formSide;
   let local = mix(cloud.low, cloud.high, (vec3f(voxel) + 0.5) / f32(formSide));
   var form = vec4f(100.0, 0.0, 0.0, 0.0);
   if cloud.skirt > 0.0 { form = skirtForm(cloud, local); }
   for (var number = 0u; number < used; number++) {
-    let lobe = lobes[number];
+    let lobe = lobes[index * lobeCount + number];
     let axis = lobe.end.xyz - lobe.start.xyz;
     let nearest = mix(lobe.start, lobe.end, saturate(dot(local - lobe.start.xyz, axis) / (dot(axis, axis) + 1e-9)));
     form = merged(form, vec4f(length(local - nearest.xyz) - nearest.w, lobe.filling), 0.07 * cloud.radius);
@@ -119,6 +126,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(local_invocat
   // It is eaten away as it ages, and nothing reaches the walls of its box.
   let relief = characterOf(index).relief;
   let room = min(local - cloud.low, cloud.high - local);
-  form.x = max(form.x + relief * (0.1 * cloud.life * cloud.life - 0.05), relief * outermost - 1.5 * min(room.x, min(room.y, room.z)));
+  form.x = max(form.x + relief * (0.06 * cloud.life * cloud.life - 0.1), relief * outermost - 1.5 * min(room.x, min(room.y, room.z)));
   textureStore(formOut, brickOf(index) * formSide + voxel, form);
 }

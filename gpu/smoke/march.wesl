@@ -3,6 +3,7 @@
 import package::common::maths::{bayer, crossBox, ease, largestHalf, luminance, pi};
 import package::common::view::{rayThrough, skyDepth, view};
 import package::effects::heat::flameRadiance;
+import package::noise::noise::swell;
 import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor};
 import package::smoke::medium::{Character, billowsAt, characterOf, coarseBillows, extinctionAt, fineBillows, heatAt, insideness, outermost};
 import package::smoke::profile::{Marching, firstLevels, marching, secondLevels};
@@ -40,7 +41,7 @@ struct Sample {
 fn sampleAt(index: u32, character: Character, local: vec3f, form: vec4f, light: Light) -> Sample {
   let billows = billowsAt(index, character, local, form.z);
   // The finest octave cannot add more than this.
-  if insideness(character, form, billows.height) < -0.06 { return Sample(); }
+  if insideness(character, form, billows.height) < -0.05 { return Sample(); }
   let fine = fineBillows(index, billows.grain);
   let height = billows.height + fine.x;
   let inside = insideness(character, form, height);
@@ -56,18 +57,18 @@ fn sampleAt(index: u32, character: Character, local: vec3f, form: vec4f, light: 
   // Dense smoke is shaded like a matt surface that faces the way it thins; thin smoke takes light from any side.
   let extinction = extinctionAt(character, form, inside);
   let solidity = 1.0 - exp(-0.5 * character.extinction * form.w * character.relief);
-  let thinning = (insideness(character, form, billows.height) - insideToSun) / nearShadow - 0.4 * dot(fine.yzw, daylight.sunDirection);
-  let facing = mix(0.62 * light.forward, saturate(0.3 + 0.62 * thinning), solidity);
+  let thinning = (insideness(character, form, billows.height) - insideToSun) / nearShadow - 0.55 * dot(fine.yzw, daylight.sunDirection);
+  let facing = mix(0.62 * light.forward, saturate(0.22 + 0.7 * thinning), solidity);
   let depth = 0.55 * baked.x + 0.7 * extinctionAt(character, formToSun, insideToSun) * nearShadow * character.relief;
   let sun = light.sun * (facing + 0.1) * passedOn(depth) * baked.w;
 
   let upward = saturate(0.55 - 0.2 * (billows.slope.y + fine.z));
-  let sheltered = mix(1.0, saturate(0.8 + 1.9 * height), solidity);
+  let sheltered = mix(1.0, saturate(0.72 + 2.2 * height + 3.0 * fine.x), solidity);
   let sky = mix(light.below, light.above, upward) * sheltered * mix(0.2, 1.35, near.y);
   let glow = near.z * vec3f(1.0, 0.3, 0.06) * (1.3 - 0.6 * sheltered);
   let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z);
   var radiance = albedo * (sun + sky + glow);
-  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, inside, height + 0.6 * fine.x, billows.blotch)); }
+  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, inside, height + 1.3 * fine.x, billows.blotch + 0.35 * swell(billows.grain * 15.0 + fine.yzw * 0.12).x)); }
   return Sample(radiance, extinction);
 }
 

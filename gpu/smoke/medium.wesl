@@ -17,7 +17,7 @@ struct Character {
 }
 
 // Noise cells across the head's radius, in each octave.
-const octaves = vec3f(1.9, 4.3, 10.1);
+const octaves = vec3f(2.1, 5.0, 11.9);
 // The most that billows add to the form, in reliefs.
 const outermost = 0.33;
 
@@ -25,8 +25,8 @@ fn characterOf(index: u32) -> Character {
   let radius = volumes[index].radius;
   let time = volumes[index].time;
   let life = volumes[index].life;
-  let thinning = (1.0 - life) * (1.0 - life) * exp(-3.2 * life * life) * (1.0 - 0.5 * ease(0.0, 0.4, life));
-  return Character(radius * (0.5 + 0.3 * life), 0.07 + 0.5 * life * life + 0.12 * life, 30.0 / radius * thinning, 0.5 * approach(time, 2.2), 0.035 + 0.2 * life);
+  let thinning = (1.0 - life) * (1.0 - life) * exp(-1.7 * life);
+  return Character(radius * (0.5 + 0.25 * life), 0.045 + 0.2 * life * life + 0.05 * life, 38.0 / radius * thinning, 0.34 * approach(time, 2.5), 0.008 + 0.075 * life * life);
 }
 
 // The noise is pinned to the head, and so swells and rises with it. Its core climbs faster than its rim, and its
@@ -57,13 +57,13 @@ fn coarseBillows(index: u32, grain: vec3f, dust: f32) -> vec4f {
   let own = volumes[index].grain;
   let first = billow(grain * octaves.x + own);
   let second = billow(grain * octaves.y + own.yzx - vec3f(0.0, boiling(index), 0.0));
-  let weights = mix(vec2f(0.56, 0.3), vec2f(0.3, 0.34), dust);
+  let weights = mix(vec2f(0.56, 0.29), vec2f(0.24, 0.3), dust);
   return vec4f(weights.x * (first.x - 0.65) + weights.y * (second.x - 0.65), weights.x * octaves.x * first.yzw + weights.y * octaves.y * second.yzw);
 }
 
 fn billowsAt(index: u32, character: Character, local: vec3f, dust: f32) -> Billows {
   let straight = grainAt(index, character, local);
-  let bend = swell(straight * 1.7 + volumes[index].grain.zxy + vec3f(0.0, -0.6 * boiling(index), 0.0));
+  let bend = swell(straight * 2.6 + volumes[index].grain.zxy + vec3f(0.0, -0.6 * boiling(index), 0.0));
   let grain = straight + bend.yzw * character.tearing;
   let coarse = coarseBillows(index, grain, dust);
   return Billows(grain, bend.x, coarse.x, coarse.yzw);
@@ -71,7 +71,7 @@ fn billowsAt(index: u32, character: Character, local: vec3f, dust: f32) -> Billo
 
 fn fineBillows(index: u32, grain: vec3f) -> vec4f {
   let third = billow(grain * octaves.z + volumes[index].grain + vec3f(1.1, -1.7, 0.6) * boiling(index));
-  return 0.15 * vec4f(third.x - 0.65, octaves.z * third.yzw);
+  return 0.14 * vec4f(third.x - 0.65, octaves.z * third.yzw);
 }
 
 // How far inside the carved surface a point is, in reliefs.
@@ -81,12 +81,13 @@ fn insideness(character: Character, form: vec4f, height: f32) -> f32 {
 
 // Dust has a softer edge than soot.
 fn extinctionAt(character: Character, form: vec4f, inside: f32) -> f32 {
-  return character.extinction * form.w * ease(0.0, character.softness + 0.16 * form.z, inside);
+  return character.extinction * form.w * ease(0.0, character.softness + 0.1 * form.z, inside);
 }
 
 // Crests cool first and turn to soot, while the fire goes on in the creases and under the skin.
 fn heatAt(form: vec4f, inside: f32, height: f32, blotch: f32) -> f32 {
-  let sheltered = saturate(0.42 + 1.1 * inside - 2.1 * height + 0.5 * blotch);
-  let sootiness = ease(1.25, 0.6, form.y);
-  return form.y * mix(0.62 + 0.55 * sheltered, 1.25 * ease(0.3, 1.0, sheltered), sootiness);
+  let sheltered = 0.42 + 1.0 * min(inside, 0.3) - 2.3 * height + 0.42 * blotch;
+  // As it cools the fire draws back, more than it dims.
+  let edge = 1.15 - 0.95 * min(form.y, 1.4);
+  return ease(edge - 0.16, edge + 0.2, sheltered) * ease(0.0, 0.45, form.y) * (0.3 + 0.36 * form.y + 0.36 * saturate(sheltered - edge));
 }

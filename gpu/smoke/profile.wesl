@@ -1,5 +1,6 @@
 // What the march leaves for each of its cells, and how the smoke in front of any depth at any pixel is read from
 // that. A ray keeps the depths at which it passed eight levels of clearness, and its share of radiance by then.
+import package::common::view::skyDepth;
 
 struct Marching {
   downsample: u32,
@@ -50,10 +51,19 @@ fn cellSmoke(cell: vec2i, extent: vec3f, depth: f32) -> vec4f {
   return total * found.xxxy;
 }
 
+// The depth in front of which `smokeBefore` finds nothing at this pixel.
+fn smokeStart(pixel: vec2u) -> f32 {
+  var start = skyDepth;
+  let last = vec2i(textureDimensions(smokeTotal)) - 1;
+  for (var index = 0; index < 9 * i32(marching.marched); index++) {
+    start = min(start, extentOf(clamp(vec2i(pixel / marching.downsample) + vec2i(index % 3, index / 3) - 1, vec2i(0), last)).x);
+  }
+  return start;
+}
+
 // Blends 3 × 3 cells under a tent widened by a box two cells across, which gives each of the four staggered
 // starts exactly a quarter of the weight. A cell that was stopped short of `depth` knows too little, and is left out.
 fn smokeBefore(pixel: vec2u, depth: f32) -> vec4f {
-  if marching.marched == 0u { return vec4f(0.0); }
   let place = (vec2f(pixel) + 0.5) / f32(marching.downsample);
   let within = fract(place);
   let last = vec2i(textureDimensions(smokeTotal)) - 1;

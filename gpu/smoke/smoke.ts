@@ -64,13 +64,14 @@ function volumeOf(shot: Shot, moment: Moment<Explosion>, sunDirection: vec3.Vec3
 
 /** Fire and smoke that is marched. */
 export class Smoke {
-  readonly #kernels: Record<'form' | 'measure' | 'gather' | 'combine' | 'march', Kernel>;
+  readonly #kernels: Record<'layOut' | 'form' | 'measure' | 'gather' | 'combine' | 'march', Kernel>;
 
   constructor(
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
     this.#kernels = {
+      layOut: pipelines.kernel(formShader, 'layOut'),
       form: pipelines.kernel(formShader),
       measure: pipelines.kernel(lightShader, 'measure'),
       gather: pipelines.kernel(lightShader, 'gather'),
@@ -119,10 +120,15 @@ export class Smoke {
       lightAtlas: atlas('smoke light', lightSide),
     };
     if (count > 0) {
-      const { form, measure, gather, combine } = this.#kernels;
+      const { layOut, form, measure, gather, combine } = this.#kernels;
       const { formAtlas, ownLightAtlas, lightAtlas } = bindings;
       const voxels = [lightSide, lightSide, lightSide * count];
+      const lobes = {
+        buffer: frame.scratch.buffer('lobes', count * layOut.workgroup[0] * formShader.structs.Lobe.size),
+      };
+      frame.dispatch('smoke form', layOut, [1, count], bindings, { lobesOut: lobes });
       frame.dispatch('smoke form', form, [formSide, formSide, formSide * count], lighting, bindings, {
+        lobes,
         formOut: formAtlas,
       });
       // The last atlas holds extinction until the light has been gathered from it.
