@@ -59,20 +59,20 @@ const stacks = times(5, (stack) =>
 export const arena: Scene = {
   seed: 'arena',
   duration: 14,
-  defaults: { explosion: { style: 'stylized', smokeColor: [0.42, 0.4, 0.44], scorchLifetime: 3 } },
+  defaults: { explosion: { style: 'stylized', smokeColor: [0.1, 0.085, 0.11], scorchLifetime: 3 } },
   entities: [
     {
       name: 'ground',
       transform: { position: [0, -0.4, 0] },
       shape: { kind: 'plane' },
-      material: matt([0.07, 0.2, 0.24]),
+      material: matt([0.025, 0.11, 0.15]),
     },
-    rod([0, -0.4, 0], [0, 0, 0], 18.5, matt([0.55, 0.42, 0.26])),
+    rod([0, -0.4, 0], [0, 0, 0], 18.5, matt([0.36, 0.22, 0.1])),
     ...[4, 13].map(
-      (radius): Entity => ({ decal: { kind: 'ring', halfExtents: [radius, 0.05, radius], color: [0.7, 0.6, 0.42] } }),
+      (radius): Entity => ({ decal: { kind: 'ring', halfExtents: [radius, 0.05, radius], color: [0.5, 0.36, 0.18] } }),
     ),
     { sun: { direction: [-0.6, 0.7, 0.35], color: [1, 0.95, 0.86], intensity: 3.6 } },
-    { sky: { clouds: 0.25, fogDensity: 0.002 } },
+    { sky: { clouds: 0.25, fogDensity: 0.0008 } },
     { air: { wind: [0.8, 0, 0] } },
     { name: 'main', transform: { position: [0, 9, 22] }, camera: { target: [0, 1, 1] } },
     ...walls,

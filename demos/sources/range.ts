@@ -40,10 +40,10 @@ function burst(start: number, rounds: number, from: Point, to: Point): { time: n
   );
 }
 
-const wall = times(7, (course) =>
-  times(10 - (course % 2), (block): Entity => {
-    const z = (block - (9 - (course % 2)) / 2) * 0.81;
-    return { ...box([9, 0.2 + course * 0.4, z - 1], [0.2, 0.2, 0.4], concrete), body: { density: 500, friction: 0.7 } };
+const wall = times(6, (course) =>
+  times(12 - course, (block): Entity => {
+    const z = (block - (11 - course) / 2) * 0.81;
+    return { ...box([9, 0.2 + course * 0.4, z - 1], [0.2, 0.2, 0.4], concrete), body: { density: 220, friction: 0.7 } };
   }),
 );
 
@@ -54,7 +54,7 @@ export const range: Scene = {
     ...valley,
     { sun: { direction: [-0.45, 0.36, 0.75], color: [1, 0.86, 0.68], intensity: 4.4 } },
     { air: { wind: [1.6, 0, -1.3] } },
-    { name: 'main', transform: { position: [-17, 3.6, 14] }, camera: { target: [-1, 2.4, -1] } },
+    { name: 'main', transform: { position: [-23, 3.4, 11.5] }, camera: { target: [-3, 2.2, -2], fov: 42 } },
     { name: 'wall', transform: { position: [2, 1.8, 11] }, camera: { target: [10, 2.6, -2] } },
     { name: 'wreck', transform: { position: [-4, 1.7, -3.5] }, camera: { target: [2, 3.2, -11] } },
     ...tank('tank', guns.tank.position, guns.tank.yaw),

@@ -59,7 +59,7 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   const size = explosionSize(shot, fields);
   const ground = groundLevel(shot, moment);
   const onGround = fields.burst !== 'air';
-  const wind = vec3.scale(drift, 1 / Math.max(moment.age, 1e-3));
+  const wind = fields.startWind;
   const common = {
     position: [
       position[0],

@@ -60,7 +60,7 @@ export function addFires(shot: Shot, { emitters, lights }: Traces): void {
         trail,
         seed,
         age: births % 1,
-        wind: clock,
+        clock,
         color: sootColor,
       });
     };

@@ -91,7 +91,7 @@ function addHits(shot: Shot, { emitters, lights }: Traces): void {
       ...common,
       pace,
       age: age / pace,
-      wind: vec3.scale(drift, 1 / Math.max(age, 1e-3)),
+      wind: fields.startWind,
       ground: (fields.groundHeight ?? -Infinity) - shot.view.position[1],
     };
     emitters.push({ ...common, kind: 'hitDust', count: 7, duration, color: hitDustColor });

@@ -1,4 +1,5 @@
 // Works out every particle from its emitter, lights it, and lays it on the screen.
+import package::bounce::lookup::ambientInAir;
 import package::common::maths::{ease, pi};
 import package::common::view::{pixelOf, pixelSize, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
@@ -8,7 +9,7 @@ import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
 import package::particles::sprite::{Sprite, spriteList};
 import package::particles::thrown::{piece, spark, spurt, streamer};
 import package::shadows::cascades::sunInAir;
-import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
+import package::sky::daylight::{daylight, fogClearness, fogColor};
 import package::smoke::volume::sunThroughSmoke;
 
 var<storage, read_write> spritesOut: array<Sprite>;
@@ -46,7 +47,7 @@ fn emitterOf(number: u32) -> Emitter {
 
 // The radiance of a white ball, averaged over its faces, from the sky and from point lights.
 fn lightAround(position: vec3f, pixel: vec2f) -> vec3f {
-  var light = 0.65 * ambient(vec3f(0.0, 1.0, 0.0)) + 0.35 * ambient(vec3f(0.0, -1.0, 0.0));
+  var light = 0.65 * ambientInAir(position, vec3f(0.0, 1.0, 0.0)) + 0.35 * ambientInAir(position, vec3f(0.0, -1.0, 0.0));
   let bin = vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0));
   for (var word = 0u; word < bins.lightWords; word++) {
     for (var bits = bitsAt(bin, word); bits != 0u; bits &= bits - 1u) {

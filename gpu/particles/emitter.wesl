@@ -21,8 +21,10 @@ struct Emitter {
   gravity: vec3f,
   // Counted from 1; 0 for none.
   terrain: u32,
-  slope: vec2f,
+  // A fire's seconds: burnt, left, and that it takes to die.
+  clock: vec3f,
   kind: u32,
+  slope: vec2f,
   seed: u32,
   first: u32,
   count: u32,

@@ -32,6 +32,8 @@ export interface Emitter {
   readonly direction?: vec3.ReadonlyVec3;
   readonly drift?: vec3.ReadonlyVec3;
   readonly wind?: vec3.ReadonlyVec3;
+  /** A fire's seconds: burnt, left, and that it takes to die. */
+  readonly clock?: vec3.ReadonlyVec3;
   readonly color?: vec3.ReadonlyVec3;
   /** Given for what can land: the height of the ground, which is `-Infinity` if there is none. */
   readonly ground?: number;

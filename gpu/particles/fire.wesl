@@ -18,12 +18,12 @@ struct Birth {
 }
 
 // The host passes the whole periods that have gone by in the seed, and the rest as `age`, so an old fire is as
-// smooth as a new one. `wind` holds the seconds that it has burnt, those that it has left, and those it takes to die.
+// smooth as a new one.
 fn birthOf(emitter: Emitter, index: u32) -> Birth {
   let age = (emitter.age + f32(index)) * emitter.duration / f32(emitter.count);
   var numbered = emitter;
   numbered.seed -= index;
-  let strength = f32(age <= emitter.wind.x) * saturate((emitter.wind.y + age) / emitter.wind.z);
+  let strength = f32(age <= emitter.clock.x) * saturate((emitter.clock.y + age) / emitter.clock.z);
   return Birth(age, age / emitter.duration, strength, randomOf(numbered, 0u, 0u), randomOf(numbered, 0u, 1u));
 }
 

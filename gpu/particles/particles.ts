@@ -12,7 +12,7 @@ import tilesShader from './tiles.wesl';
 /** Sorting costs the square of this, over the block size. Past this, the furthest emitters are left out. */
 const mostParticles = 65536;
 /** sprite.wesl and sort.wesl have the same. */
-const tileSide = 16;
+const tileSide = 8;
 const blockSize = 256;
 /** Stands in for no ground at all. */
 const abyss = -1e9;

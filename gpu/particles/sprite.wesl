@@ -35,7 +35,7 @@ struct SpriteList {
 
 var<uniform> spriteList: SpriteList;
 
-const tileSide = 16u;
+const tileSide = 8u;
 
 // Lit as a ball with bumps. `place` is on the unit disc, with y down.
 fn litBall(sprite: Sprite, place: vec2f, bumps: vec3f, wrap: f32) -> vec3f {
@@ -79,7 +79,7 @@ fn flameAt(sprite: Sprite, across: f32, along: f32) -> vec4f {
 }
 
 // Radiance times opacity, and opacity; `depth` is set to the sprite's depth here.
-fn spriteAt(sprite: Sprite, pixel: vec2f, depth: ptr<function, f32>) -> vec4f {
+fn spriteAt(sprite: Sprite, pixel: vec2f, solidDepth: f32, depth: ptr<function, f32>) -> vec4f {
   let axis = sprite.head - sprite.tail;
   let span = length(axis);
   let heading = select(vec2f(0.0, -1.0), axis / span, span > 1e-3);
@@ -90,6 +90,7 @@ fn spriteAt(sprite: Sprite, pixel: vec2f, depth: ptr<function, f32>) -> vec4f {
   if dot(place, place) >= 1.0 { return vec4f(0.0); }
   if view.orthographic != 0u { *depth = mix(sprite.depths.x, sprite.depths.y, along); }
   else { *depth = 1.0 / mix(1.0 / sprite.depths.x, 1.0 / sprite.depths.y, along); }
+  if *depth - sprite.softness > solidDepth { return vec4f(0.0); }
   switch sprite.shape {
     case puffShape: { return puffAt(sprite, place); }
     case chunkShape: { return chunkAt(sprite, place, radius); }

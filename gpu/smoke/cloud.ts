@@ -96,3 +96,28 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
   }
   return { origin, size, time, life: time / fields.smokeLifetime, radius, rise, foot, slope, skirt, spikes, low, high };
 }
+
+/** How a cloud's fine structure changes with its age, in its own units. */
+export interface Texture {
+  /** How deep billows are carved, and over what share of that the density rises. */
+  readonly relief: number;
+  readonly softness: number;
+  /** At a density of 1. */
+  readonly extinction: number;
+  /** How far the head has turned itself inside out, and how much it is torn into wisps. */
+  readonly roll: number;
+  readonly tearing: number;
+  /** How far finer octaves have slid through coarser ones. */
+  readonly boiling: number;
+}
+
+export function textureOf({ radius, time, life }: Cloud): Texture {
+  return {
+    relief: radius * (0.5 + 0.25 * life),
+    softness: 0.045 + 0.2 * life * life + 0.05 * life,
+    extinction: (38 / radius) * (1 - life) ** 2 * Math.exp(-1.4 * life),
+    roll: 0.34 * approach(time, 2.5),
+    tearing: 0.008 + 0.075 * life * life,
+    boiling: 0.5 * Math.sqrt(time) + 0.1 * time,
+  };
+}

@@ -40,7 +40,7 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
   if form.x < character.relief * outermost {
     // A hard edge would alias on this grid, and shadows would crawl as the cloud grows.
     character.softness += 0.22;
-    let billows = billowsAt(voxel.index, character, voxel.local, form.z);
+    let billows = billowsAt(voxel.index, voxel.local, form.z);
     let inside = insideness(character, form, billows.height);
     found = vec4f(extinctionAt(character, form, inside), flameRadiance(min(heatAt(form, inside, billows.height, billows.blotch), 1.3)).r, 0.0, 0.0);
   }

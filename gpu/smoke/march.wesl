@@ -1,11 +1,12 @@
 // Marches every cloud along each ray at once. Each cloud keeps its own next sample, and the nearest of those is
 // always taken first, so that overlapping clouds mix in depth order and each can skip its own empty space.
+import package::bounce::lookup::ambientInAir;
 import package::common::maths::{bayer, crossBox, ease, largestHalf, luminance, pi};
 import package::common::view::{rayThrough, skyDepth, view};
 import package::effects::heat::flameRadiance;
 import package::noise::noise::swell;
-import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor};
-import package::smoke::medium::{Character, billowsAt, characterOf, coarseBillows, extinctionAt, fineBillows, heatAt, insideness, outermost};
+import package::sky::daylight::{clampSampler, daylight, fogClearness, fogColor};
+import package::smoke::medium::{Billows, billowsAt, characterOf, coarseBillows, extinctionAt, fineBillows, heatAt, insideness, outermost};
 import package::smoke::profile::{Marching, firstLevels, marching, secondLevels};
 import package::smoke::volume::{atlasPlace, boxShare, formAt, lightSide, passedOn, volumeList, volumes};
 import package::stage::surface::depthAt;
@@ -20,7 +21,7 @@ var glowsOut: texture_storage_2d<rgba32uint, write>;
 const lanes = 8u;
 const idle = 1e30;
 // Below this, what is left of the light is given to the smoke.
-const opaque = 0.004;
+const opaque = 0.012;
 // How far towards the sun, in reliefs, a billow's own shadow is looked for.
 const nearShadow = 0.24;
 
@@ -32,21 +33,35 @@ struct Light {
   forward: f32,
 }
 
-struct Sample {
-  radiance: vec3f,
-  // Per unit of the cloud's own length.
-  extinction: f32,
+// A cloud at one point.
+struct Probe {
+  local: vec3f,
+  form: vec4f,
+  billows: Billows,
+  fine: vec4f,
+  inside: f32,
 }
 
-fn sampleAt(index: u32, character: Character, local: vec3f, form: vec4f, light: Light) -> Sample {
-  let billows = billowsAt(index, character, local, form.z);
-  // The finest octave cannot add more than this.
-  if insideness(character, form, billows.height) < -0.05 { return Sample(); }
-  let fine = fineBillows(index, billows.grain);
-  let height = billows.height + fine.x;
-  let inside = insideness(character, form, height);
-  if inside <= 0.0 { return Sample(); }
+// The finest octave cannot add more than this.
+const finest = 0.05;
 
+fn probeAt(index: u32, local: vec3f, form: vec4f) -> Probe {
+  let billows = billowsAt(index, local, form.z);
+  var probe = Probe(local, form, billows, vec4f(0.0), insideness(characterOf(index), form, billows.height));
+  if probe.inside > -finest {
+    probe.fine = fineBillows(index, billows.grain);
+    probe.inside += probe.fine.x;
+  }
+  return probe;
+}
+
+fn radianceAt(index: u32, probe: Probe, light: Light) -> vec3f {
+  let character = characterOf(index);
+  let local = probe.local;
+  let form = probe.form;
+  let billows = probe.billows;
+  let fine = probe.fine;
+  let height = billows.height + fine.x;
   let toSun = daylight.sunDirection * nearShadow * character.relief;
   let formToSun = formAt(index, local + toSun);
   let heightToSun = coarseBillows(index, billows.grain + toSun / volumes[index].radius, form.z).x;
@@ -55,7 +70,6 @@ fn sampleAt(index: u32, character: Character, local: vec3f, form: vec4f, light: 
   let near = textureSampleLevel(lightAtlas, clampSampler, atlasPlace(index, boxShare(index, local), lightSide), 0.0);
 
   // Dense smoke is shaded like a matt surface that faces the way it thins; thin smoke takes light from any side.
-  let extinction = extinctionAt(character, form, inside);
   let solidity = 1.0 - exp(-0.5 * character.extinction * form.w * character.relief);
   let thinning = (insideness(character, form, billows.height) - insideToSun) / nearShadow - 0.55 * dot(fine.yzw, daylight.sunDirection);
   let facing = mix(0.62 * light.forward, saturate(0.22 + 0.7 * thinning), solidity);
@@ -68,8 +82,8 @@ fn sampleAt(index: u32, character: Character, local: vec3f, form: vec4f, light: 
   let glow = near.z * vec3f(1.0, 0.3, 0.06) * (1.3 - 0.6 * sheltered);
   let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z);
   var radiance = albedo * (sun + sky + glow);
-  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, inside, height + 1.3 * fine.x, billows.blotch + 0.35 * swell(billows.grain * 15.0 + fine.yzw * 0.12).x)); }
-  return Sample(radiance, extinction);
+  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, max(probe.inside, 0.0) + 0.04, height + 1.3 * fine.x, billows.blotch + 0.35 * swell(billows.grain * 15.0 + fine.yzw * 0.12).x)); }
+  return radiance;
 }
 
 // The furthest of the picture's pixels under this one. Nearer ones take their share from the profile.
@@ -115,7 +129,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   // The four cells of every 2 × 2 block start a quarter of a step apart.
   let stagger = (floor(bayer(cell) * 4.0) + 0.5) / 4.0;
   let cosine = dot(heading, daylight.sunDirection);
-  let light = Light(ambient(vec3f(0.0, 1.0, 0.0)), ambient(vec3f(0.0, -1.0, 0.0)), daylight.sunIrradiance / pi, 0.8 + 0.2 * pow(1.3 - 1.1 * cosine, -1.5));
+  var light = Light(vec3f(0.0), vec3f(0.0), daylight.sunIrradiance / pi, 0.8 + 0.2 * pow(1.3 - 1.1 * cosine, -1.5));
 
   var next = mat2x4f(vec4f(idle), vec4f(idle));
   var owners = mat2x4f();
@@ -127,69 +141,93 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var knots = mat2x4f();
   var glows = mat2x4f();
   var seenId = 0u;
+  var index = ~0u;
+  var probe = Probe();
   loop {
-    for (; scanned < volumeList.count && busy < lanes; scanned++) {
-      let area = volumes[scanned].area;
-      if any(pixel < area.xy) || any(pixel > area.zw) { continue; }
-      let size = volumes[scanned].size;
-      let span = crossBox((ray.origin - volumes[scanned].origin) / size, ray.direction / size, volumes[scanned].low, volumes[scanned].high);
-      // Samples lie at fixed distances from the camera, so nothing changes as it crosses into a cloud's box.
-      let step = volumes[scanned].step * size / pace;
-      let first = (ceil(max(span.x, view.near) / step - stagger) + stagger) * step;
-      if first >= min(span.y, stop) { continue; }
-      let lane = laneAt(next, idle);
-      next = withLane(next, lane, first);
-      owners = withLane(owners, lane, f32(scanned));
-      busy++;
-    }
-    if busy == 0u { break; }
-
-    let depth = least(min(next[0], next[1]));
-    let lane = laneAt(next, depth);
-    let index = u32(dot(select(vec4f(0.0), owners[0], lane[0]) + select(vec4f(0.0), owners[1], lane[1]), vec4f(1.0)));
-    let size = volumes[index].size;
-    let step = volumes[index].step;
-    let local = (ray.origin + ray.direction * depth - volumes[index].origin) / size;
-    let form = formAt(index, local);
-    let character = characterOf(index);
-    let clearance = form.x - character.relief * outermost;
-    // Less shows from behind thick smoke, so it is sampled less often.
-    let strides = max(floor(clearance / step) + 1.0, select(1.0, 2.0, clearness < 0.2));
-    let advance = strides * step * size / pace;
-    if clearance < 0.0 {
-      let medium = sampleAt(index, character, local, form, light);
-      if medium.extinction > 0.0 {
-        let after = clearness * exp(-medium.extinction * strides * step);
-        let lit = radiance + medium.radiance * (clearness - after);
-        let entry = depth - 0.5 * advance;
-        extent = vec2f(min(extent.x, entry), max(extent.y, entry + advance));
-        // Every level not yet passed follows the march, and so ends up where it was passed, or at the end.
-        for (var half = 0; half < 2; half++) {
-          let levels = select(firstLevels, secondLevels, half == 1);
-          let share = saturate((clearness - levels) / max(clearness - after, 1e-9));
-          knots[half] = select(knots[half], entry + advance * share, vec4f(clearness) > levels);
-          glows[half] = select(glows[half], mix(vec4f(luminance(radiance)), vec4f(luminance(lit)), share), vec4f(clearness) > levels);
-        }
-        if clearness > 0.5 { seenId = volumes[index].id; }
-        radiance = lit;
-        clearness = after;
-        if clearness < opaque {
-          radiance /= 1.0 - clearness;
-          clearness = 0.0;
-          break;
-        }
+    // Neighbouring rays all look for their next smoke, and then all light it, so that few of them stand idle.
+    var depth = 0.0;
+    var stride = 0.0;
+    var insideBefore = 0.0;
+    var found = false;
+    while !found {
+      for (; scanned < volumeList.count && busy < lanes; scanned++) {
+        let area = volumes[scanned].area;
+        if any(pixel < area.xy) || any(pixel > area.zw) { continue; }
+        let size = volumes[scanned].size;
+        let span = crossBox((ray.origin - volumes[scanned].origin) / size, ray.direction / size, volumes[scanned].low, volumes[scanned].high);
+        // Samples lie at fixed distances from the camera, so nothing changes as it crosses into a cloud's box.
+        let step = volumes[scanned].step * size / pace;
+        let first = (ceil(max(span.x, view.near) / step - stagger) + stagger) * step;
+        if first >= min(span.y, stop) { continue; }
+        let lane = laneAt(next, idle);
+        next = withLane(next, lane, first);
+        owners = withLane(owners, lane, f32(scanned));
+        busy++;
       }
+      if busy == 0u { break; }
+
+      depth = least(min(next[0], next[1]));
+      let lane = laneAt(next, depth);
+      let owner = u32(dot(select(vec4f(0.0), owners[0], lane[0]) + select(vec4f(0.0), owners[1], lane[1]), vec4f(1.0)));
+      insideBefore = select(-finest, probe.inside, owner == index);
+      index = owner;
+      let size = volumes[index].size;
+      let step = volumes[index].step;
+      let local = (ray.origin + ray.direction * depth - volumes[index].origin) / size;
+      let form = formAt(index, local);
+      let clearance = form.x - volumes[index].relief * outermost;
+      // Less shows from behind thick smoke, so it is sampled less often.
+      stride = step * max(floor(clearance / step) + 1.0, select(1.0, 2.0, clearness < 0.3));
+      probe.inside = -form.x / volumes[index].relief;
+      if clearance < 0.0 { probe = probeAt(index, local, form); }
+      found = probe.inside > 0.0;
+      let then = depth + stride * size / pace;
+      // Far from the camera a step can be lost in rounding, and the ray would never leave.
+      let leaves = then >= stop || then == depth || any(abs(boxShare(index, local + heading * stride) - 0.5) > vec3f(0.5));
+      next = withLane(next, lane, select(then, idle, leaves));
+      busy -= u32(leaves);
     }
-    let share = boxShare(index, local + heading * strides * step);
-    // Far from the camera a step can be lost in rounding, and the ray would never leave.
-    let leaves = depth + advance >= stop || depth + advance == depth || any(abs(share - 0.5) > vec3f(0.5));
-    next = withLane(next, lane, select(depth + advance, idle, leaves));
-    busy -= u32(leaves);
+    if !found { break; }
+
+    let character = characterOf(index);
+    let opticalDepth = extinctionAt(character, probe.form, probe.inside) * stride;
+    var shown = probe;
+    // A sample that lands deep in thick smoke would show its dark inside, and differently for each staggered start.
+    // It is lit where the ray met the skin, found between this sample and the one before.
+    let skin = 0.6 * character.softness;
+    let back = saturate((probe.inside - skin) / max(probe.inside - insideBefore, 1e-4)) * ease(0.3, 0.9, opticalDepth) * f32(insideBefore < skin);
+    if back > 0.0 { shown = probeAt(index, probe.local - heading * back * volumes[index].step, formAt(index, probe.local - heading * back * volumes[index].step)); }
+    if extent.x == idle {
+      light.above = ambientInAir(ray.origin + ray.direction * depth, vec3f(0.0, 1.0, 0.0));
+      light.below = ambientInAir(ray.origin + ray.direction * depth, vec3f(0.0, -1.0, 0.0));
+    }
+    let after = clearness * exp(-opticalDepth);
+    let lit = radiance + radianceAt(index, shown, light) * (clearness - after);
+    let advance = stride * volumes[index].size / pace;
+    let entry = depth - 0.5 * advance;
+    extent = vec2f(min(extent.x, entry), max(extent.y, entry + advance));
+    // Every level not yet passed follows the march, and so ends up where it was passed, or at the end.
+    for (var half = 0; half < 2; half++) {
+      let levels = select(firstLevels, secondLevels, half == 1);
+      let share = saturate((clearness - levels) / max(clearness - after, 1e-9));
+      knots[half] = select(knots[half], entry + advance * share, vec4f(clearness) > levels);
+      glows[half] = select(glows[half], mix(vec4f(luminance(radiance)), vec4f(luminance(lit)), share), vec4f(clearness) > levels);
+    }
+    if clearness > 0.5 { seenId = volumes[index].id; }
+    radiance = lit;
+    clearness = after;
+    if clearness < opaque {
+      radiance /= 1.0 - clearness;
+      clearness = 0.0;
+      break;
+    }
   }
+  // The last sample stands for a whole step, which may reach past what stopped the ray.
+  extent.y = min(extent.y, stop);
 
   if extent.x < idle {
     let brightness = max(luminance(radiance), 1e-9);
-    textureStore(knotsOut, cell, packEight(knots[0] - extent.x, knots[1] - extent.x));
+    textureStore(knotsOut, cell, packEight(min(knots[0], vec4f(stop)) - extent.x, min(knots[1], vec4f(stop)) - extent.x));
     textureStore(glowsOut, cell, packEight(glows[0] / brightness, glows[1] / brightness));
     radiance = mix(fogColor(heading) * (1.0 - clearness), radiance, fogClearness(knots[0].y * pace));
   }

@@ -1,19 +1,18 @@
 // The fine structure of a cloud: three octaves of billows carved into its coarse form, and the fire among them
 // (after Schneider and Vos 2015, "The Real-time Volumetric Cloudscapes of Horizon: Zero Dawn").
-import package::common::maths::{approach, ease};
+import package::common::maths::ease;
 import package::noise::noise::{billow, swell};
 import package::smoke::volume::volumes;
 
-// What changes with a cloud's age but not from place to place.
+// `Texture` in cloud.ts explains these.
 struct Character {
-  // How deep billows are carved, and over how much of that the density rises.
   relief: f32,
   softness: f32,
-  // Per unit of the cloud's own length, at a density of 1.
   extinction: f32,
-  // How far the head has turned itself inside out, and how much it is torn into wisps.
-  roll: f32,
-  tearing: f32,
+}
+
+fn characterOf(index: u32) -> Character {
+  return Character(volumes[index].relief, volumes[index].softness, volumes[index].extinction);
 }
 
 // Noise cells across the head's radius, in each octave.
@@ -21,19 +20,11 @@ const octaves = vec3f(2.1, 5.0, 11.9);
 // The most that billows add to the form, in reliefs.
 const outermost = 0.33;
 
-fn characterOf(index: u32) -> Character {
-  let radius = volumes[index].radius;
-  let time = volumes[index].time;
-  let life = volumes[index].life;
-  let thinning = (1.0 - life) * (1.0 - life) * exp(-1.7 * life);
-  return Character(radius * (0.5 + 0.25 * life), 0.045 + 0.2 * life * life + 0.05 * life, 38.0 / radius * thinning, 0.34 * approach(time, 2.5), 0.008 + 0.075 * life * life);
-}
-
 // The noise is pinned to the head, and so swells and rises with it. Its core climbs faster than its rim, and its
 // top spreads out: the first part of a vortex ring's turn.
-fn grainAt(index: u32, character: Character, local: vec3f) -> vec3f {
+fn grainAt(index: u32, local: vec3f) -> vec3f {
   let inHead = (local - vec3f(0.0, volumes[index].rise, 0.0)) / volumes[index].radius;
-  let turning = character.roll / (1.0 + 0.8 * dot(inHead, inHead) * dot(inHead, inHead));
+  let turning = volumes[index].roll / (1.0 + 0.8 * dot(inHead, inHead) * dot(inHead, inHead));
   return inHead - turning * vec3f(inHead.x * inHead.y, 1.0 - 1.7 * dot(inHead.xz, inHead.xz), inHead.z * inHead.y);
 }
 
@@ -47,30 +38,25 @@ struct Billows {
   slope: vec3f,
 }
 
-// Finer octaves slide through coarser ones, so that the surface boils.
-fn boiling(index: u32) -> f32 {
-  return 0.5 * sqrt(volumes[index].time) + 0.1 * volumes[index].time;
-}
-
 // Dust near the ground is carved more finely than the head.
 fn coarseBillows(index: u32, grain: vec3f, dust: f32) -> vec4f {
   let own = volumes[index].grain;
   let first = billow(grain * octaves.x + own);
-  let second = billow(grain * octaves.y + own.yzx - vec3f(0.0, boiling(index), 0.0));
+  let second = billow(grain * octaves.y + own.yzx - vec3f(0.0, volumes[index].boiling, 0.0));
   let weights = mix(vec2f(0.56, 0.29), vec2f(0.24, 0.3), dust);
   return vec4f(weights.x * (first.x - 0.65) + weights.y * (second.x - 0.65), weights.x * octaves.x * first.yzw + weights.y * octaves.y * second.yzw);
 }
 
-fn billowsAt(index: u32, character: Character, local: vec3f, dust: f32) -> Billows {
-  let straight = grainAt(index, character, local);
-  let bend = swell(straight * 2.6 + volumes[index].grain.zxy + vec3f(0.0, -0.6 * boiling(index), 0.0));
-  let grain = straight + bend.yzw * character.tearing;
+fn billowsAt(index: u32, local: vec3f, dust: f32) -> Billows {
+  let straight = grainAt(index, local);
+  let bend = swell(straight * 2.6 + volumes[index].grain.zxy + vec3f(0.0, -0.6 * volumes[index].boiling, 0.0));
+  let grain = straight + bend.yzw * volumes[index].tearing;
   let coarse = coarseBillows(index, grain, dust);
   return Billows(grain, bend.x, coarse.x, coarse.yzw);
 }
 
 fn fineBillows(index: u32, grain: vec3f) -> vec4f {
-  let third = billow(grain * octaves.z + volumes[index].grain + vec3f(1.1, -1.7, 0.6) * boiling(index));
+  let third = billow(grain * octaves.z + volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling);
   return 0.14 * vec4f(third.x - 0.65, octaves.z * third.yzw);
 }
 

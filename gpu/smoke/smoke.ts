@@ -6,7 +6,7 @@ import { sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import type { Moment } from '../effects/moment.ts';
-import { type Cloud, cloudOf, groundLevel } from './cloud.ts';
+import { type Cloud, cloudOf, groundLevel, textureOf } from './cloud.ts';
 import formShader from './form.wesl';
 import lightShader from './light.wesl';
 import marchShader from './march.wesl';
@@ -51,6 +51,8 @@ function volumeOf(shot: Shot, moment: Moment<Explosion>, sunDirection: vec3.Vec3
   const random = randomFrom(fields.seed);
   const isSpray = fields.burst === 'water';
   const look = {
+    ...textureOf(cloud),
+    perLength: vec3.subtract(high, low).map((side) => 1 / side),
     id,
     seed: fields.seed,
     grain: [random() * 8, random() * 8, random() * 8],
@@ -109,9 +111,12 @@ export class Smoke {
       }).view;
     const { structs } = marchShader;
     const bindings = {
-      volumes: frame.uploads.structs(structs.Volume, kept),
+      volumes: frame.uploads.structs(
+        structs.Volume,
+        kept.map((volume, index) => ({ ...volume, brick: [index % 4, (index >> 2) % 4, index >> 4] })),
+      ),
       volumeList: frame.uploads.struct(structs.Volumes, {
-        bricks,
+        brickShare: bricks.map((across) => 1 / across),
         count,
         shading: shot.settings.smokeShadows ? count : 0,
       }),

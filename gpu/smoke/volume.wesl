@@ -29,13 +29,23 @@ struct Volume {
   spikes: f32,
   // 0 for spray.
   burns: f32,
+  relief: f32,
+  softness: f32,
+  extinction: f32,
+  roll: f32,
+  // Which brick of an atlas is its own.
+  brick: vec3f,
+  tearing: f32,
+  // One over the sides of its box.
+  perLength: vec3f,
+  boiling: f32,
   seed: u32,
   id: u32,
 }
 
 struct Volumes {
-  // Bricks along each side of an atlas.
-  bricks: vec3u,
+  // The share of each side of an atlas that a brick takes.
+  brickShare: vec3f,
   count: u32,
   // Those that shade the scene: all or none.
   shading: u32,
@@ -52,19 +62,18 @@ const formSide = 48u;
 const lightSide = 32u;
 
 fn brickOf(index: u32) -> vec3u {
-  let bricks = volumeList.bricks;
-  return vec3u(index % bricks.x, index / bricks.x % bricks.y, index / (bricks.x * bricks.y));
+  return vec3u(volumes[index].brick);
 }
 
 // From 0 to 1 across the cloud's box.
 fn boxShare(index: u32, local: vec3f) -> vec3f {
-  return (local - volumes[index].low) / (volumes[index].high - volumes[index].low);
+  return (local - volumes[index].low) * volumes[index].perLength;
 }
 
 // Kept half a texel inside the brick, so that its neighbours do not bleed in.
 fn atlasPlace(index: u32, share: vec3f, side: u32) -> vec3f {
   let margin = 0.5 / f32(side);
-  return (vec3f(brickOf(index)) + clamp(share, vec3f(margin), vec3f(1.0 - margin))) / vec3f(volumeList.bricks);
+  return (volumes[index].brick + clamp(share, vec3f(margin), vec3f(1.0 - margin))) * volumeList.brickShare;
 }
 
 fn formAt(index: u32, local: vec3f) -> vec4f {

@@ -17,8 +17,10 @@ export interface Ball {
   readonly burning: boolean;
   /** The share of the smoke's life that has passed. */
   readonly elapsed: number;
-  /** Radiance in the middle and at the rim. */
+  readonly puffiness: number;
+  /** Radiance in general, in creases, and on crests and at the rim. */
   readonly glow: vec3.Vec3;
+  readonly creaseGlow: vec3.Vec3;
   readonly rimGlow: vec3.Vec3;
   readonly albedo: vec3.Vec3;
   /** Three unit vectors. */
@@ -28,9 +30,9 @@ export interface Ball {
 type Gradient = NonNullable<Explosion['gradient']>;
 
 /** Seconds, for 1 kg. */
-const fireTime = 0.36;
+const fireTime = 0.45;
 /** The smoke lasts this share of `smokeLifetime`: being opaque, it must not hide the game for long. */
-const smokeShare = 0.2;
+const smokeShare = 0.14;
 /** Metres, for 1 kg. */
 const fullRadius = 1.45;
 /** The ease-out is left at this share of its course, while it still has speed to hand to the smoke. */
@@ -40,9 +42,9 @@ const mostDistortion = 2;
 
 const defaultGradient: Gradient = [
   { at: 0, color: [14, 12, 8] },
-  { at: 0.2, color: [9, 5, 0.7] },
-  { at: 0.5, color: [4.5, 1.1, 0.08] },
-  { at: 0.8, color: [1.1, 0.11, 0.02] },
+  { at: 0.2, color: [6, 2.6, 0.25] },
+  { at: 0.5, color: [3, 0.55, 0.03] },
+  { at: 0.8, color: [0.9, 0.07, 0.012] },
   { at: 1, color: [0.12, 0.015, 0.008] },
 ];
 
@@ -74,17 +76,19 @@ export function ballOf(shot: Shot, { id, fields, age, position, drift }: Moment<
   };
   const { gradient = defaultGradient } = fields;
   // The last colour of the fire lingers a moment in the smoke, so that the change does not show.
-  const lingering = smoothstep(1.35, 1, burnt);
+  const glowAt = (share: number): vec3.Vec3 => vec3.scale(colorAt(gradient, share), smoothstep(1.25, 1, share));
   return {
     id,
     center: vec3.addScaled(position, drift, clamp(elapsed, 0, 1)),
     size,
-    radius: size * (1.1 + mostDistortion * elapsed),
+    radius: size * (1.2 + mostDistortion * elapsed),
     burning: burnt < 1,
     elapsed,
-    glow: vec3.scale(colorAt(gradient, burnt), lingering),
-    rimGlow: vec3.scale(colorAt(gradient, burnt * 1.1 + 0.16), lingering),
-    albedo: vec3.scale(fields.smokeColor, smoothstep(0.6, 1.1, burnt)),
+    puffiness: 0.5 * smoothstep(-0.3, 0.9, burnt),
+    glow: glowAt(burnt),
+    creaseGlow: glowAt(0.55 * burnt),
+    rimGlow: glowAt(burnt * 1.25 + 0.12),
+    albedo: vec3.scale(fields.smokeColor, smoothstep(0.5, 0.9, burnt)),
     axes: [...axis(), ...axis(), ...axis()],
   };
 }

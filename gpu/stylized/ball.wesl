@@ -1,6 +1,6 @@
 // A stylised explosion, after the one in the game Adrift Arena: a sphere that value noise pushes out of shape, more
 // at the top, and that is cut away where swirled fractal noise is thinner than its age.
-import package::noise::noise::valueNoise;
+import package::noise::noise::{billow, valueNoise};
 
 struct Ball {
   axes: mat3x3f,
@@ -11,6 +11,9 @@ struct Ball {
   rimGlow: vec3f,
   id: u32,
   albedo: vec3f,
+  // How deep its puffs are, in radii.
+  puffiness: f32,
+  creaseGlow: vec3f,
 }
 
 var<storage> balls: array<Ball>;
@@ -25,10 +28,15 @@ fn peakAt(ball: Ball, direction: vec3f) -> f32 {
   return valueNoise(grainOf(ball) + 2.0 * direction);
 }
 
-// In radii from the centre. The fire has small lumps too, which the smoke keeps.
+// Round puffs that meet in creases, from about −0.5 to 0.35, and the gradient of that. They roll slowly upward.
+fn puffAt(ball: Ball, direction: vec3f) -> vec4f {
+  return billow(grainOf(ball) + 1.75 * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0)) - vec4f(0.65, 0.0, 0.0, 0.0);
+}
+
+// In radii from the centre.
 fn surfaceOf(ball: Ball, direction: vec3f) -> vec3f {
   let height = 1.0 + direction.y;
-  let lumps = 0.2 * (valueNoise(grainOf(ball) + 3.6 * direction) - 0.5);
+  let lumps = ball.puffiness * puffAt(ball, direction).x;
   return direction * (1.0 + lumps + 0.25 * ball.elapsed * height * height * height * peakAt(ball, direction));
 }
 
@@ -38,7 +46,7 @@ fn swirled(ball: Ball, direction: vec3f) -> vec3f {
   var axes = ball.axes;
   for (var number = 0; number < 3; number++) {
     let along = axes[number] * dot(place, axes[number]);
-    let angle = smoothstep(0.2, 1.0, distance(place, along)) * (2.3 + 0.8 * ball.elapsed);
+    let angle = smoothstep(0.2, 1.0, distance(place, along)) * (0.35 + 1.1 * ball.elapsed);
     place = along + (place - along) * cos(angle) + cross(axes[number], place) * sin(angle);
   }
   return place;

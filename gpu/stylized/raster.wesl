@@ -1,7 +1,7 @@
 // Rasterises balls, for which one is seen at each pixel and where on it, and for their shadows.
 import package::common::maths::packDirection;
 import package::stage::visibility::projection;
-import package::stylized::ball::{balls, grainOf, isDissolved, surfaceOf, swirled};
+import package::stylized::ball::{balls, grainOf, isDissolved, puffAt, surfaceOf, swirled};
 
 // The corners of a cut cube, three floats each.
 var<storage> cubePoints: array<f32>;
@@ -10,7 +10,8 @@ struct Corner {
   @builtin(position) clip: vec4f,
   @location(0) direction: vec3f,
   @location(1) swirl: vec3f,
-  @location(2) @interpolate(flat) grainElapsed: vec4f,
+  // Creases age faster than puffs, so the ball comes apart into round pieces.
+  @location(2) grainElapsed: vec4f,
   @location(3) @interpolate(flat) ball: u32,
 }
 
@@ -19,7 +20,7 @@ fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32
   let ball = balls[number];
   let direction = normalize(vec3f(cubePoints[index * 3u], cubePoints[index * 3u + 1u], cubePoints[index * 3u + 2u]));
   let clip = projection.clipFromWorld * vec4f(ball.center + ball.size * surfaceOf(ball, direction), 1.0);
-  return Corner(clip, direction, swirled(ball, direction), vec4f(grainOf(ball), ball.elapsed), number);
+  return Corner(clip, direction, swirled(ball, direction), vec4f(grainOf(ball), ball.elapsed * (1.0 - 1.6 * (1.0 - ball.elapsed) * puffAt(ball, direction).x)), number);
 }
 
 @fragment

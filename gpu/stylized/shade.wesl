@@ -1,10 +1,11 @@
 // Shades the balls that are seen, and merges them into the host's opaque picture and depth.
+import package::bounce::lookup::ambientInAir;
 import package::common::maths::{ease, frameAround, largestHalf, pi, unpackDirection};
 import package::common::view::{outsidePicture, rayThrough, view};
 import package::shadows::cascades::sunOnSurface;
-import package::sky::daylight::{ambient, daylight, fogged};
+import package::sky::daylight::{daylight, fogged};
 import package::stage::surface::depthAt;
-import package::stylized::ball::{balls, peakAt, surfaceOf};
+import package::stylized::ball::{balls, peakAt, puffAt, surfaceOf};
 
 var ballSeen: texture_2d<u32>;
 var ballDepth: texture_depth_2d;
@@ -33,7 +34,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let direction = unpackDirection(seen.y);
     let ray = rayThrough(vec2f(pixel) + 0.5);
     let heading = normalize(ray.direction);
-    let axes = frameAround(direction) * 0.07;
+    let axes = frameAround(direction) * 0.035;
     let across = surfaceOf(ball, normalize(direction + axes[0])) - surfaceOf(ball, normalize(direction - axes[0]));
     let down = surfaceOf(ball, normalize(direction + axes[2])) - surfaceOf(ball, normalize(direction - axes[2]));
     var outward = normalize(cross(down, across));
@@ -45,9 +46,12 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     // The shadow is looked up clear of the ball's own facets.
     let shadow = sunOnSurface(position + (normal * 0.06 + daylight.sunDirection * 0.25) * ball.size, daylight.sunDirection);
     let sun = daylight.sunIrradiance / pi * ease(-0.45, 1.1, dot(normal, daylight.sunDirection)) * mix(0.15, 1.0, shadow);
-    let relief = mix(1.0, mix(0.5, 1.35, peakAt(ball, direction)), ease(0.0, 0.25, ball.elapsed));
-    let middle = saturate(abs(dot(outward, heading)) + 0.7 * (0.5 - peakAt(ball, direction)));
-    let lit = ball.albedo * (sun + 1.3 * ambient(normal)) * relief * (1.0 - 0.3 * within) + mix(ball.rimGlow, ball.glow, ease(0.3, 0.9, middle));
+    let puff = puffAt(ball, direction).x;
+    let relief = mix(1.0, mix(0.6, 1.35, peakAt(ball, direction)), ease(0.0, 0.25, ball.elapsed)) * mix(0.35, 1.1, ease(-0.35, 0.25, puff));
+    // Crests and the rim are further on in the gradient than the middle, and creases keep their fire longest.
+    let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * puff + 0.3 * (0.5 - peakAt(ball, direction)) - 0.12 * direction.y;
+    let glow = mix(mix(ball.rimGlow, ball.glow, ease(0.08, 0.2, sheltered)), ball.creaseGlow, ease(0.42, 0.56, sheltered));
+    let lit = ball.albedo * (sun + 1.3 * ambientInAir(position, normal)) * relief * (1.0 - 0.3 * within) + glow;
     radiance = fogged(lit, heading, own * length(ray.direction));
     depth = own;
     id = ball.id;
