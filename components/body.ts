@@ -28,11 +28,25 @@ const fields = {
   restitution: field.number({ default: 0, min: 0, max: 1 }),
   linearDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
   angularDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
+  buoyancy: field.number({ default: 1, min: 0, max: 1000, description: 'Multiplies the lift of water' }),
+  waterDrag: field.vec3({
+    default: [1, 1, 1],
+    min: 0,
+    max: 1000,
+    description: 'Multiplies the drag of water along each of its own axes',
+  }),
+  dryInside: field.boolean({ default: false, description: 'Keeps water out of the convex hull of its shapes' }),
   velocity: field.vec3({ ...motion, unit: 'm/s', description: 'Of its centre of mass, in the world' }),
   angularVelocity: field.vec3({ ...motion, unit: 'rad/s', description: 'In the world' }),
   force: field.vec3({ ...load, unit: 'N', description: 'Acts through the next step, and is then cleared' }),
   torque: field.vec3({ ...load, unit: 'N·m', description: 'Acts through the next step, and is then cleared' }),
   asleep: field.boolean({ default: false, description: 'At rest, and not simulated until something disturbs it' }),
+  submerged: field.number({
+    default: 0,
+    min: 0,
+    max: 1,
+    description: 'Share of its volume under water, kept by the world',
+  }),
 };
 
 export const body: Component<'body', typeof fields> = defineComponent({

@@ -67,6 +67,9 @@ const fields = {
     unit: 's',
     description: 'How long it burns; it dies down over the last fifth',
   }),
+  dousedAge: field.optional(
+    field.number({ min: 0, unit: 's', description: 'Its age when water put it out. The smoke made by then drifts on' }),
+  ),
   ...cloudFields,
   trail: field.derived(
     field.list(knot, {
@@ -85,13 +88,21 @@ export const fire: Component<'fire', typeof fields> = defineComponent({
 
 export type Fire = ViewOf<typeof fire>;
 
+type Burning = Pick<Fire, 'duration'> & Partial<Pick<Fire, 'dousedAge'>>;
+
+/** The age in seconds at which its flames end. */
+export function burningTime({ duration, dousedAge = duration }: Burning): number {
+  return Math.min(duration, dousedAge);
+}
+
 /** How strongly it burns at an age in seconds, from 0 to 1. */
-export function fireStrength({ duration }: Pick<Fire, 'duration'>, age: number): number {
-  if (age < 0 || age >= duration) return 0;
+export function fireStrength(burning: Burning, age: number): number {
+  const { duration } = burning;
+  if (age < 0 || age >= burningTime(burning)) return 0;
   return Math.min((duration - age) / (duration * dyingShare), 1);
 }
 
 /** Seconds until nothing of it shows. */
-export function fireDuration({ duration }: Pick<Fire, 'duration'>): number {
-  return duration + fireSmokeLifetime;
+export function fireDuration(burning: Burning): number {
+  return burningTime(burning) + fireSmokeLifetime;
 }

@@ -4,6 +4,7 @@ import { cloudFields, isSettled, settleCloud } from './effect.ts';
 import { energyField, energyScale } from './energy.ts';
 import { groundHeightField, groundUnder } from './shape/ground.ts';
 import { worldPose } from './transform.ts';
+import { watersOf } from './water/waters.ts';
 
 const fields = {
   normal: field.vec3({
@@ -13,9 +14,11 @@ const fields = {
   }),
   energy: energyField,
   owner: field.entity({ description: 'Who fired' }),
-  target: field.entity({ description: 'The solid that was struck' }),
-  projectile: field.entity({ description: 'The round, which is gone by now' }),
+  target: field.entity({ description: 'The solid or the water that was struck' }),
+  projectile: field.entity({ description: 'The round; for a splash, the round or the body that went in' }),
   explosive: field.boolean({ default: false, description: 'An explosion shows in place of sparks' }),
+  onWater: field.boolean({ default: false, description: 'It is a splash, with spray in place of sparks and dust' }),
+  water: field.entity({ description: "The water that a splash's rings spread on, found at the spawn unless given" }),
   ...cloudFields,
   groundHeight: groundHeightField,
   announced: field.boolean({ default: false, description: 'Its event has been emitted' }),
@@ -23,14 +26,16 @@ const fields = {
 
 export const hit: Component<'hit', typeof fields> = defineComponent({
   name: 'hit',
-  description: 'The sparks and dust where a round struck. The entity is removed when nothing of it shows any more',
+  description:
+    'The sparks and dust where a round struck, or a splash. The entity is removed when nothing of it shows any more',
   fields,
   settle(context, id) {
     const given = context.view(id, hit) as Hit;
     if (isSettled(given)) return;
     const { position } = worldPose(context, id);
     const { groundHeight = groundUnder(context, position, id)?.point[1] } = given;
-    context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight } });
+    const water = given.water || (given.onWater ? watersOf(context).findAt(position)?.id : 0);
+    context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight, water } });
   },
 });
 

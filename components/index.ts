@@ -17,6 +17,7 @@ import { shape } from './shape/shape.ts';
 import { sky } from './sky.ts';
 import { sun } from './sun.ts';
 import { transform } from './transform.ts';
+import { water } from './water/water.ts';
 
 export const builtInComponents = [
   transform,
@@ -28,6 +29,7 @@ export const builtInComponents = [
   launch,
   hit,
   fire,
+  water,
   air,
   sun,
   sky,

@@ -7,14 +7,16 @@ import { body } from './body.ts';
 import { effectFields, settleEffect } from './effect.ts';
 import { chargeFields } from './explosion/explosion.ts';
 import { transform, worldPose } from './transform.ts';
+import { watersOf } from './water/waters.ts';
 
 function settle(context: Context<Component>, id: number): void {
   const given: Partial<Projectile> & Pick<Projectile, 'velocity'> = context.view(id, projectile) as Projectile;
   const { position } = worldPose(context, id);
   const { startTime, seed } = settleEffect(context, 'projectile', given, position);
   const { origin = vec3.addScaled(position, given.velocity, -Math.max(context.time - startTime, 0)) } = given;
+  const { inWater = watersOf(context).around(position) !== undefined } = given;
   context.set(id, {
-    projectile: { startTime, seed, origin },
+    projectile: { startTime, seed, origin, inWater },
     transform: context.has(id, transform) ? undefined : {},
   });
 }
@@ -30,6 +32,7 @@ const fields = {
   lifetime: field.number({ default: 30, min: 0, max: 1e6, unit: 's', description: 'Until a miss is removed' }),
   ...effectFields,
   origin: field.derived(field.vec3({ unit: 'm', description: 'Where in the world it was launched' })),
+  inWater: field.derived(field.boolean({ description: 'Water drags it in place of air' })),
   launched: field.boolean({ default: false, description: 'Its launch has been made' }),
 };
 

@@ -46,7 +46,10 @@ export const shape = defineComponent({
     visible: field.boolean({ default: true }),
     castsShadow: field.boolean({ default: true }),
     collides: field.boolean({ default: true }),
-    formsBed: field.boolean({ default: true, description: 'Flowing water runs over it' }),
+    formsBed: field.boolean({
+      default: true,
+      description: 'Flowing water runs over it; over a plane or a terrain, waves also feel the shallows',
+    }),
     bouncesLight: field.boolean({ default: true, description: 'It takes part in indirect light' }),
   },
   check({ kind, src, heights }) {

@@ -25,22 +25,39 @@ export function vertexHeight({ grid, heightScale, dug }: Terrain, row: number, c
   return grid.values[row * grid.columns + column] * heightScale + (dug ? readTiled(dug, row, column) : 0);
 }
 
+/** A height, and how it rises along X and Z. */
+export interface Incline {
+  height: number;
+  slopeX: number;
+  slopeZ: number;
+}
+
+/** Writes the plane of the triangle at a point, or gives false beyond the edge. */
+export function terrainTriangle(terrain: Terrain, x: number, z: number, out: Incline): boolean {
+  const { size, grid } = terrain;
+  const across = grid.columns - 1;
+  const down = grid.rows - 1;
+  const u = (x / size[0] + 0.5) * across;
+  const v = (z / size[1] + 0.5) * down;
+  if (!(u >= 0 && u <= across && v >= 0 && v <= down)) return false;
+  const column = Math.min(Math.floor(u), across - 1);
+  const row = Math.min(Math.floor(v), down - 1);
+  const far = u - column + (v - row) > 1 ? 1 : 0;
+  const riseX = vertexHeight(terrain, row + far, column + 1) - vertexHeight(terrain, row + far, column);
+  const riseZ = vertexHeight(terrain, row + 1, column + far) - vertexHeight(terrain, row, column + far);
+  out.height = vertexHeight(terrain, row + far, column + far) + riseX * (u - column - far) + riseZ * (v - row - far);
+  out.slopeX = (riseX * across) / size[0];
+  out.slopeZ = (riseZ * down) / size[1];
+  return true;
+}
+
 /** The height and the normal of the triangle at a point; `undefined` beyond the edge. */
 export function terrainSurface(
   terrain: Terrain,
   x: number,
   z: number,
 ): { height: number; normal: vec3.Vec3 } | undefined {
-  const { size, grid } = terrain;
-  const [across, down] = [grid.columns - 1, grid.rows - 1];
-  const [u, v] = [(x / size[0] + 0.5) * across, (z / size[1] + 0.5) * down];
-  if (!(u >= 0 && u <= across && v >= 0 && v <= down)) return undefined;
-  const [column, row] = [Math.min(Math.floor(u), across - 1), Math.min(Math.floor(v), down - 1)];
-  const far = u - column + (v - row) > 1 ? 1 : 0;
-  const riseX = vertexHeight(terrain, row + far, column + 1) - vertexHeight(terrain, row + far, column);
-  const riseZ = vertexHeight(terrain, row + 1, column + far) - vertexHeight(terrain, row, column + far);
-  return {
-    height: vertexHeight(terrain, row + far, column + far) + riseX * (u - column - far) + riseZ * (v - row - far),
-    normal: vec3.normalize([(-riseX * across) / size[0], 1, (-riseZ * down) / size[1]]),
-  };
+  const found = { height: 0, slopeX: 0, slopeZ: 0 };
+  if (!terrainTriangle(terrain, x, z, found)) return undefined;
+  return { height: found.height, normal: vec3.normalize([-found.slopeX, 1, -found.slopeZ]) };
 }

@@ -8,6 +8,7 @@ import { type Projectile, projectile } from '../../components/projectile.ts';
 import { type Ground, groundAmong } from '../../components/shape/ground.ts';
 import { solidsOf } from '../../components/solids/solids.ts';
 import { worldExtent, worldPose } from '../../components/transform.ts';
+import { watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
@@ -78,7 +79,12 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
   const look = { seed: seeds.hit, explosive: Boolean(charge), groundHeight: ground?.point[1] };
   const mark = { transform: placeAt(point), hit: { ...cause, ...struck, ...look } };
   if (!charge) return [mark];
-  const explosion = { ...charge, ...cause, ...siteOf(charge, position, ground), seed: seeds.explosion };
+  const explosion = {
+    ...charge,
+    ...cause,
+    ...siteOf(charge, position, ground, watersOf(context)),
+    seed: seeds.explosion,
+  };
   return [mark, { transform: placeAt(position), explosion }];
 }
 

@@ -1,12 +1,12 @@
 import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
 import type { MeshForm } from '../../components/solids/mesh-form.ts';
+import { outlinePoints, withVolume } from '../../components/solids/points.ts';
 import type { Solid } from '../../components/solids/solid.ts';
 import type { TerrainForm } from '../../components/solids/terrain-form.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { clamp, type quat, vec3 } from '../../engine/math/index.ts';
 import { tileIndex, tileSide } from '../../engine/tiled-grid.ts';
-import { roundPoints, withVolume } from './hull.ts';
 import * as rapier from './rapier.ts';
 
 /** Cells to the side of one piece of a terrain. A crater rebuilds only the pieces that it touches. */
@@ -60,22 +60,12 @@ function isStretched({ kind }: Shape, scale: vec3.Vec3): boolean {
 }
 
 function shapeOf({ shape, form }: Solid, scale: vec3.Vec3, dynamic: boolean): rapier.Shape {
-  const { kind, radius } = shape;
+  const { kind, radius, halfHeight } = shape;
   const [x, y] = scale;
   if (kind === 'plane') return new rapier.HalfSpace({ x: 0, y: Math.sign(y), z: 0 });
   if (kind === 'box') return new rapier.Cuboid(...(vec3.multiply(shape.halfExtents, scale).map(solvable) as vec3.Vec3));
-  if (kind === 'mesh') {
-    const { corners } = form as MeshForm;
-    if (!dynamic) return surfaceOf(corners, scale);
-    const corner = (at: number): vec3.Vec3 => [corners[at], corners[at + 1], corners[at + 2]];
-    return hullOf(
-      Array.from({ length: corners.length / 3 }, (_, index) => corner(index * 3)),
-      scale,
-    );
-  }
-  const halfHeight = kind === 'sphere' ? 0 : shape.halfHeight;
-  if (isStretched(shape, scale))
-    return hullOf(roundPoints(radius, halfHeight, kind === 'cylinder' ? 'flat' : 'round'), scale);
+  if (kind === 'mesh' && !dynamic) return surfaceOf((form as MeshForm).corners, scale);
+  if (kind === 'mesh' || isStretched(shape, scale)) return hullOf(outlinePoints(shape), scale);
   if (kind === 'sphere') return new rapier.Ball(solvable(radius * x));
   return new (kind === 'capsule' ? rapier.Capsule : rapier.Cylinder)(solvable(halfHeight * y), solvable(radius * x));
 }

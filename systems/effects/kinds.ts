@@ -1,9 +1,11 @@
+import { choiceIndex } from '../../components/choice.ts';
 import type { cloudFields } from '../../components/effect.ts';
 import { explosion } from '../../components/explosion/explosion.ts';
 import { explosionDuration } from '../../components/explosion/scaling.ts';
 import { fire, fireDuration } from '../../components/fire.ts';
 import { hit, hitDuration } from '../../components/hit.ts';
 import { launch, launchDuration } from '../../components/launch.ts';
+import { splashDuration } from '../../components/water/ring.ts';
 import type { Component } from '../../engine/component.ts';
 
 export interface EffectKind {
@@ -12,8 +14,7 @@ export interface EffectKind {
   duration(numbers: Float64Array, at: number, offsets: Readonly<Record<string, number>>): number;
 }
 
-const { burst } = explosion.fields;
-const groundBurst = burst.kind === 'choice' ? burst.choices.indexOf('ground') : -1;
+const groundBurst = choiceIndex(explosion.fields.burst, 'ground');
 
 /** Every effect that drifts, ages and expires. */
 export const effectKinds: readonly EffectKind[] = [
@@ -36,8 +37,12 @@ export const effectKinds: readonly EffectKind[] = [
   },
   {
     component: hit,
-    duration: (numbers, at, { announced, energy }) =>
-      numbers[at + announced] ? hitDuration(numbers[at + energy]) : Infinity,
+    duration: (numbers, at, { announced, energy, onWater }) =>
+      numbers[at + announced] ? (numbers[at + onWater] ? splashDuration : hitDuration)(numbers[at + energy]) : Infinity,
   },
-  { component: fire, duration: (numbers, at, { duration }) => fireDuration({ duration: numbers[at + duration] }) },
+  {
+    component: fire,
+    duration: (numbers, at, { duration, dousedAge }) =>
+      fireDuration({ duration: numbers[at + duration], dousedAge: numbers[at + dousedAge] }),
+  },
 ];

@@ -1,7 +1,6 @@
 import { cos, sin, vec3 } from '../../engine/math/index.ts';
-
-/** Sides of the polygons that stand in for circles. */
-const sides = 24;
+import { type Model, partVertex } from '../shape/model.ts';
+import type { Shape } from '../shape/shape.ts';
 
 /** A hull thinner than this share of its length is thickened to it. */
 const thinnest = 2e-3;
@@ -13,8 +12,8 @@ const tetrahedron = [
   [-1, -1, 1],
 ] as const;
 
-/** Points on a tube along Y with round or flat ends, for when it is stretched into a shape that Rapier lacks. */
-export function roundPoints(radius: number, halfHeight: number, ends: 'round' | 'flat'): vec3.Vec3[] {
+/** Points on a tube along Y with round or flat ends. */
+function roundPoints(radius: number, halfHeight: number, ends: 'round' | 'flat', sides: number): vec3.Vec3[] {
   const turn = (2 * Math.PI) / sides;
   const points: vec3.Vec3[] = [];
   for (let ring = 0; ring <= (ends === 'round' ? sides / 4 : 0); ring++) {
@@ -26,6 +25,20 @@ export function roundPoints(radius: number, halfHeight: number, ends: 'round' | 
     }
   }
   return points;
+}
+
+/** Points whose hull is a shape's; none for a plane or a terrain. A circle has `sides`, which is a multiple of 4. */
+export function outlinePoints({ kind, halfExtents, radius, halfHeight, src }: Shape, sides = 24): vec3.Vec3[] {
+  if (kind === 'plane' || kind === 'terrain') return [];
+  if (kind === 'box')
+    return [1, -1].flatMap((sign) => tetrahedron.map((corner) => vec3.multiply(vec3.scale(corner, sign), halfExtents)));
+  if (kind !== 'mesh')
+    return roundPoints(radius, kind === 'sphere' ? 0 : halfHeight, kind === 'cylinder' ? 'flat' : 'round', sides);
+  const { parts, geometries } = src as Model;
+  return parts.flatMap((part) => {
+    const geometry = geometries[part.geometry];
+    return Array.from(new Set(geometry.indices), (vertex) => partVertex(part, geometry, vertex));
+  });
 }
 
 /** The same points if they span a volume; a flat set has no hull and no mass, so it is given a little thickness. */

@@ -1,0 +1,22 @@
+/** m/s². Waves keep to Earth's gravity whatever the world's is, so that they need no world. */
+const gravity = 9.81;
+
+/** rad/s, in deep water. */
+export function angularFrequencyOf(wavenumber: number): number {
+  return Math.sqrt(gravity * wavenumber);
+}
+
+/**
+ * The still depth below which a wave dies down, where `stacked` is the sum of its amplitude and those of all shorter
+ * waves. A twentieth of a wavelength is the usual limit of shallow water. With three times `stacked`, the amplitudes
+ * that are left add up to less than the depth, so that no trough bares the bed.
+ */
+export function shoalDepthOf(wavelength: number, stacked: number): number {
+  return Math.max(wavelength / 20, 3 * stacked);
+}
+
+/** An angle, brought into [0, 2π). */
+export function wrapAngle(radians: number): number {
+  const turns = radians / (2 * Math.PI);
+  return (turns - Math.floor(turns)) * 2 * Math.PI;
+}

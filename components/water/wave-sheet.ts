@@ -1,0 +1,104 @@
+import type { Incline } from '../shape/terrain.ts';
+import { type Bed, findBed } from './bed.ts';
+import type { WaterBody } from './bodies.ts';
+import type { Place, Reading, Sheet } from './sheet.ts';
+import { Surface } from './surface.ts';
+
+/** Metres by which the point found may miss the one asked for. The slope then makes up for the miss. */
+const queryTolerance = 1e-7;
+const floatingTolerance = 0.05;
+
+const mostEvaluations = 60;
+
+/** At a cusp the surface has no area and no one slope. It is taken to have this much of its area at rest. */
+const leastArea = 1e-6;
+
+/** Water whose surface is a sum of waves and rings. */
+export class WaveSheet implements Sheet {
+  readonly id: number;
+  readonly density: number;
+  readonly top: number;
+  readonly bottom: number;
+  readonly #surface: Surface;
+  readonly #bed: Incline = { height: -Infinity, slopeX: 0, slopeZ: 0 };
+
+  constructor(
+    private readonly body: WaterBody,
+    private readonly beds: readonly Bed[],
+  ) {
+    this.id = body.id;
+    this.density = body.density;
+    this.top = body.center[1] + body.maxHeight;
+    this.bottom = body.shape === 'ocean' ? -Infinity : body.center[1] - body.depth;
+    this.#surface = new Surface(body, beds);
+  }
+
+  read(place: Place, out: Reading): boolean {
+    const { center, axis, halfExtents, shape } = this.body;
+    const x = place.x - center[0];
+    const z = place.z - center[2];
+    if (
+      shape === 'rectangle' &&
+      (Math.abs(x * axis[0] + z * axis[1]) > halfExtents[0] || Math.abs(z * axis[0] - x * axis[1]) > halfExtents[1])
+    )
+      return false;
+    const surface = this.#surface;
+    surface.feel(place);
+    const hasArrived = this.#findRest(place);
+    const { xByX, xByZ, yByX, yByZ, zByX, zByZ } = surface;
+    out.compression = (1 + xByX) * (1 + zByZ) - xByZ * zByX;
+    const area = Math.max(out.compression, leastArea);
+    out.slopeX = (yByX * (1 + zByZ) - yByZ * zByX) / area;
+    out.slopeZ = (yByZ * (1 + xByX) - yByX * xByZ) / area;
+    out.height = center[1] + surface.y;
+    if (hasArrived && area > 0.1)
+      out.height += out.slopeX * (x - surface.restX - surface.x) + out.slopeZ * (z - surface.restZ - surface.z);
+    out.velocityX = surface.velocityX;
+    out.velocityY = surface.velocityY;
+    out.velocityZ = surface.velocityZ;
+    if (this.beds.length) findBed(this.beds, place.x, center[1], place.z, this.#bed);
+    out.bed = Math.max(this.#bed.height, this.bottom);
+    return true;
+  }
+
+  /** Leaves the surface at the rest point that is carried to `place`, by Newton's method with backtracking. */
+  #findRest(place: Place): boolean {
+    const { center, maxSway } = this.body;
+    const surface = this.#surface;
+    const x = place.x - center[0];
+    const z = place.z - center[2];
+    // Far from the centre, a double cannot get as near.
+    const tolerance = (place.floats ? floatingTolerance : queryTolerance) + (Math.abs(x) + Math.abs(z)) * 1e-15;
+    let least = Infinity;
+    let stepX = 0;
+    let stepZ = 0;
+    surface.restX = x;
+    surface.restZ = z;
+    for (let count = 0; count < mostEvaluations; count++) {
+      surface.evaluate();
+      const missX = x - surface.restX - surface.x;
+      const missZ = z - surface.restZ - surface.z;
+      const miss = missX * missX + missZ * missZ;
+      if (miss <= tolerance * tolerance) return true;
+      const { xByX, xByZ, zByX, zByZ } = surface;
+      const area = (1 + xByX) * (1 + zByZ) - xByZ * zByX;
+      if (miss >= least && area > 0 && stepX * stepX + stepZ * stepZ > miss / 16) {
+        stepX /= 2;
+        stepZ /= 2;
+        surface.restX -= stepX;
+        surface.restZ -= stepZ;
+        continue;
+      }
+      least = miss;
+      // In a fold the tangent points the wrong way, and the miss itself leads out of it.
+      stepX = area > leastArea ? (missX * (1 + zByZ) - missZ * xByZ) / area : missX;
+      stepZ = area > leastArea ? (missZ * (1 + xByX) - missX * zByX) / area : missZ;
+      const shrink = Math.min(maxSway / Math.sqrt(stepX * stepX + stepZ * stepZ), 1);
+      stepX *= shrink;
+      stepZ *= shrink;
+      surface.restX += stepX;
+      surface.restZ += stepZ;
+    }
+    return false;
+  }
+}
