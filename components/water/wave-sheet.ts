@@ -80,8 +80,10 @@ export class WaveSheet implements Sheet {
       const missZ = z - surface.restZ - surface.z;
       const miss = missX * missX + missZ * missZ;
       if (miss <= tolerance * tolerance) return true;
-      const { xByX, xByZ, zByX, zByZ } = surface;
-      const area = (1 + xByX) * (1 + zByZ) - xByZ * zByX;
+      const { xByZ, zByX } = surface;
+      const stretchX = 1 + leastArea + surface.xByX;
+      const stretchZ = 1 + leastArea + surface.zByZ;
+      const area = stretchX * stretchZ - xByZ * zByX;
       if (miss >= least && area > 0 && stepX * stepX + stepZ * stepZ > miss / 16) {
         stepX /= 2;
         stepZ /= 2;
@@ -91,8 +93,8 @@ export class WaveSheet implements Sheet {
       }
       least = miss;
       // In a fold the tangent points the wrong way, and the miss itself leads out of it.
-      stepX = area > leastArea ? (missX * (1 + zByZ) - missZ * xByZ) / area : missX;
-      stepZ = area > leastArea ? (missZ * (1 + xByX) - missX * zByX) / area : missZ;
+      stepX = area > 0 ? (missX * stretchZ - missZ * xByZ) / area : missX;
+      stepZ = area > 0 ? (missZ * stretchX - missX * zByX) / area : missZ;
       const shrink = Math.min(maxSway / Math.sqrt(stepX * stepX + stepZ * stepZ), 1);
       stepX *= shrink;
       stepZ *= shrink;

@@ -124,7 +124,7 @@ test.each([1, 3])('with steepness summing to %d, samples stay finite and within 
       if (sum === 1) expect(Math.abs(height - y)).toBeLessThan(1e-3);
     }
   };
-  fc.assert(fc.property(someWaves, fc.boolean(), holds), { seed: 4, numRuns: 60 });
+  fc.assert(fc.property(someWaves, fc.boolean(), holds), { seed: 4, numRuns: 60, endOnFailure: true });
 });
 
 test('far from the origin and after weeks, the surface is as smooth as at the start', () => {
