@@ -6,6 +6,8 @@ import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type KernelOptions, type SnapshotContents } from './engine/create.ts';
 import { field } from './engine/fields/field.ts';
 import { parseField } from './engine/fields/parse.ts';
+import { buildReplayWorld, type ReplayOptions } from './engine/replay/open.ts';
+import { type ReplayInput, readReplay } from './engine/replay/replay.ts';
 import type { Scene as SceneOf } from './engine/scene/scene.ts';
 import type { Features } from './engine/setup.ts';
 import type { Snapshot } from './engine/snapshot.ts';
@@ -34,11 +36,19 @@ export { RepriseError } from './engine/error.ts';
 export type { EventInput, WorldEvent } from './engine/events.ts';
 export { describeField } from './engine/fields/describe.ts';
 export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
+export type { RecordedCall } from './engine/history/log.ts';
 export * as math from './engine/math/index.ts';
 export type { Quat } from './engine/math/quat.ts';
 export type { Vec2, Vec3 } from './engine/math/vec3.ts';
+export { createPlayer, momentOf, type Player, type PlayerOptions } from './engine/player.ts';
+export { type ByteSource, isReplay, replayFormat } from './engine/replay/chunks.ts';
+export { replayLimits } from './engine/replay/limits.ts';
+export { loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
+export { type Recorder, type RecorderOptions, recordReplay, saveReplay } from './engine/replay/recorder.ts';
+export { type Replay, type ReplayInput, readReplay } from './engine/replay/replay.ts';
 export { defineResource, type Resource, type ResourceType } from './engine/resource.ts';
 export { parseSceneText, type SceneSource } from './engine/scene/text.ts';
+export type { Features } from './engine/setup.ts';
 export { type Snapshot, type SnapshotOptions, snapshotAt } from './engine/snapshot.ts';
 export { createSnapshotReceiver, createSnapshotSender, type SnapshotMessage } from './engine/snapshot-channel.ts';
 export { readSnapshot } from './engine/snapshot-reader.ts';
@@ -90,6 +100,16 @@ export async function loadScene<Own extends Component = never>(
   return (await buildWorld(features, scene, options, ['physics'])) as unknown as World<Own>;
 }
 
+/** Makes a world that stands at a replay's first tick, and has the replay as its recording. */
+export async function loadReplay<Own extends Component = never>(
+  bytes: ReplayInput,
+  options: ReplayOptions<Own> = {},
+): Promise<World<Own>> {
+  const replay = readReplay(bytes);
+  const features = replay.header.resources.includes(physics.name) ? builtIn : withoutPhysics;
+  return (await buildReplayWorld(features, replay, options)) as unknown as World<Own>;
+}
+
 /** A snapshot with no world, for a host that has its own simulation and clock. */
 export function createSnapshot<Own extends Component = never>(
   contents: SnapshotContents<Entity<NoInfer<Own>>> & Pick<Scene<NoInfer<Own>>, 'defaults'>,
@@ -99,6 +119,6 @@ export function createSnapshot<Own extends Component = never>(
 }
 
 /** Reads a model, height map or sky map with no world, for `createSnapshot`. */
-export function loadAsset(src: string, options: AssetOptions = {}): Promise<Asset> {
-  return readAsset(builtInAssetTypes, src, options);
+export async function loadAsset(src: string, options: AssetOptions = {}): Promise<Asset> {
+  return (await readAsset(builtInAssetTypes, src, options)).asset;
 }

@@ -29,24 +29,20 @@ function assetsUsed(state: State): string[] {
   return Object.values(state.tables).flatMap((table) => table.assets);
 }
 
-export function makeCheckpoint(simulation: Simulation, history: History): Checkpoint {
-  const { assets, rules, tick } = simulation;
-  const state = simulation.captureState();
+export function checkpointOf({ assets, rules }: Simulation, state: State, pendingInputs: PendingInputs): Checkpoint {
   const grids = assetsUsed(state)
     .map(assets.get)
     .filter(({ type }) => type === 'grid');
-  const checkpoint: Checkpoint = {
-    tick,
-    rulesVersion,
-    fingerprint: rules.fingerprint,
-    state,
-    pendingInputs: history.pending,
-    grids,
-  };
-  return Object.freeze(Object.defineProperty(checkpoint, 'origin', { value: { assets, mark: history.mark } }));
+  return { tick: state.globals.tick, rulesVersion, fingerprint: rules.fingerprint, state, pendingInputs, grids };
 }
 
-function checkFits(checkpoint: Checkpoint, rules: Rules): void {
+export function makeCheckpoint(simulation: Simulation, history: History): Checkpoint {
+  const checkpoint = checkpointOf(simulation, simulation.captureState(), history.pending);
+  const value = { assets: simulation.assets, mark: history.mark };
+  return Object.freeze(Object.defineProperty(checkpoint, 'origin', { value }));
+}
+
+function checkRules(checkpoint: Checkpoint, rules: Rules): void {
   if (!checkpoint?.state?.tables || !checkpoint.fingerprint || !checkpoint.pendingInputs || !checkpoint.grids)
     throw refuseValue(['checkpoint'], checkpoint, 'what world.checkpoint() returned');
   if (checkpoint.rulesVersion !== rulesVersion)
@@ -72,9 +68,9 @@ function checkFits(checkpoint: Checkpoint, rules: Rules): void {
     );
 }
 
-export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, history: History): void {
-  const { assets, rules } = simulation;
-  checkFits(checkpoint, rules);
+/** Refuses a checkpoint that a simulation cannot take, and gives it the assets of one that it can. */
+export function admitCheckpoint(checkpoint: Linked, { assets, rules }: Simulation): void {
+  checkRules(checkpoint, rules);
   if (checkpoint.origin) assets.adopt(checkpoint.origin.assets);
   for (const grid of checkpoint.grids) assets.add(grid);
   for (const table of Object.values(checkpoint.state.tables)) {
@@ -85,5 +81,9 @@ export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, hi
         `the checkpoint uses "${src}", which this world has not loaded, or has loaded with other content`,
       );
   }
+}
+
+export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, history: History): void {
+  admitCheckpoint(checkpoint, simulation);
   history.restore(checkpoint.state, checkpoint.pendingInputs, checkpoint.origin?.mark);
 }

@@ -14,7 +14,7 @@ import { type Features, makeRules, type Setup, seedText, setupFields } from './s
 import { Simulation } from './simulation.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { AfterSystem } from './tick.ts';
-import { World } from './world.ts';
+import { type Origin, World } from './world.ts';
 
 const recordFields = {
   memoryBudget: field.number({ default: 64 * 1024 * 1024, min: 0, unit: 'bytes' }),
@@ -58,6 +58,17 @@ function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly str
       throw refuseValue([key], options[key], 'a function');
 }
 
+/** A game's definitions, each as its kind and its name. */
+function needsOf(game: Features): string[] {
+  const components = [game, ...(game.systems ?? [])].flatMap((holder) => holder.components ?? []);
+  const needs = featureKeys.flatMap((key) =>
+    (key === 'components' ? components : (game[key] ?? [])).map(
+      (definition) => `${key.slice(0, -1)} ${'name' in definition ? definition.name : definition.type}`,
+    ),
+  );
+  return [...new Set(needs)];
+}
+
 function historyOptions(record: unknown = true): HistoryOptions {
   const given = typeof record === 'boolean' ? { window: record ? undefined : rollbackWindow } : record;
   return parseFields(recordFields, given, ['record']);
@@ -84,10 +95,10 @@ async function assemble(
 
   const assets = new AssetLibrary();
   for (const [src, path] of sceneAssets(rules.components, body)) {
-    const asset = await readAsset(rules.assetTypes, src, options).catch((error: RepriseError) => {
+    const file = await readAsset(rules.assetTypes, src, options).catch((error: RepriseError) => {
       throw new RepriseError(`${showPath(path)}: ${error.message}`, { path, cause: error.cause });
     });
-    assets.add(asset, src);
+    assets.addFile(file);
   }
 
   const entries = body.timeline.map(({ time, action }, index) => {
@@ -107,15 +118,27 @@ async function assemble(
   }
 
   const simulation = new Simulation(rules, setup, assets);
+  let blankResources: Origin['blankResources'];
   try {
     for (const type of rules.resources) simulation.resources.set(type.name, await type.create(simulation));
+    blankResources = simulation.captureState().resources;
     populate(simulation, body);
     applyTimeline(simulation);
   } catch (error) {
     for (const resource of simulation.resources.values()) resource.dispose?.();
     throw error;
   }
-  return new World(simulation, new History(simulation, recording, options.afterSystem), options, header.duration);
+  const { format, duration } = header;
+  const origin: Origin = {
+    files: { base: options.base, read: options.read },
+    needs: needsOf(options),
+    blankResources,
+    scene: () => {
+      const timeline = body.timeline.map(({ time, action }) => ({ time, ...action }));
+      return { format, seed: setup.seed, tickRate, gravity, duration, ...body, timeline };
+    },
+  };
+  return new World(simulation, new History(simulation, recording, options.afterSystem), origin, duration);
 }
 
 /** Makes a world from a scene. Options win over the scene's own seed, tick rate and gravity. */

@@ -39,7 +39,7 @@ export function deepFreeze<T>(value: T): T {
 export type Draft = Cells & { readonly boxes: (Box | undefined)[] };
 
 /** A string, such as every entity's name, stands for itself: quoting it is far cheaper than hashing it. */
-function boxOf(value: unknown): Box | undefined {
+export function boxOf(value: unknown): Box | undefined {
   if (value === undefined || value === null) return undefined;
   return deepFreeze({ hash: typeof value === 'string' ? JSON.stringify(value) : hashOf(value), value });
 }

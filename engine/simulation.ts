@@ -63,6 +63,17 @@ export class Simulation extends Store implements Context<Component> {
     return edit.id;
   }
 
+  /** Repeats a recorded spawn. Its id is used up even if it is now refused, so that later spawns keep theirs. */
+  spawnAgain(id: number, entity: unknown): void {
+    const globals = this.#globals;
+    globals.nextCalledId = Math.max(globals.nextCalledId, id);
+    try {
+      this.spawn(entity);
+    } finally {
+      globals.nextCalledId = Math.max(globals.nextCalledId, id + 1);
+    }
+  }
+
   set(id: number, changes: unknown): void {
     this.apply(this.prepareSet(id, changes));
   }

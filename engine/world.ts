@@ -13,6 +13,7 @@ import type { Call, RecordedCall } from './history/log.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Simulation } from './simulation.ts';
 import { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from './snapshot.ts';
+import type { State } from './state.ts';
 
 /** What a world can seek within, and what that costs. */
 export interface Recording {
@@ -21,6 +22,25 @@ export interface Recording {
   readonly keyframeTicks: readonly number[];
   readonly keyframeBytes: number;
   readonly calls: readonly RecordedCall[];
+  /** For a replay from other rules: why it is played only approximately. */
+  readonly approximate: string | undefined;
+}
+
+/** What a world was made from. */
+export interface Origin {
+  readonly files: AssetOptions;
+  /** The game's own definitions, such as `system damage`. */
+  readonly needs: readonly string[];
+  /** What its resources held before there was any entity. */
+  readonly blankResources: State['resources'];
+  scene(): object;
+}
+
+/** The inside of a world, for the engine's own tools. */
+export interface WorldParts {
+  readonly simulation: Simulation;
+  readonly history: History;
+  readonly origin: Origin;
 }
 
 const refusals = {
@@ -53,20 +73,20 @@ export class World<C extends Component = Component> implements Editor<C> {
   readonly dt: number;
   readonly #simulation: Simulation;
   readonly #history: History;
-  readonly #files: AssetOptions;
+  readonly #origin: Origin;
   #busy: keyof typeof refusals | undefined;
   #confirmed = 0;
 
   constructor(
     simulation: Simulation,
     history: History,
-    files: AssetOptions,
+    origin: Origin,
     /** Seconds that tools play the scene for. */
     readonly duration: number,
   ) {
     this.#simulation = simulation;
     this.#history = history;
-    this.#files = files;
+    this.#origin = origin;
     this.tickRate = simulation.rules.tickRate;
     this.dt = simulation.dt;
     this.get = simulation.get.bind(simulation);
@@ -82,6 +102,11 @@ export class World<C extends Component = Component> implements Editor<C> {
     this.childrenOf = simulation.childrenOf.bind(simulation);
     this.resource = simulation.resource.bind(simulation);
     this.viewResource = simulation.viewResource.bind(simulation);
+  }
+
+  static partsOf<C extends Component>(world: World<C>): WorldParts {
+    if (!(world instanceof World)) throw refuseValue(['world'], world, 'what createWorld or loadScene gave');
+    return { simulation: world.#idle(), history: world.#history, origin: world.#origin };
   }
 
   get tick(): number {
@@ -111,28 +136,30 @@ export class World<C extends Component = Component> implements Editor<C> {
   }
 
   get recording(): Recording {
-    const { firstTick, lastTick, keyframes, log } = this.#history;
+    const { firstTick, lastTick, keyframes, log, inexactness } = this.#history;
+    const ticks = new Set([...keyframes.all, ...keyframes.stored].map(({ tick }) => tick));
     return {
       firstTick,
       lastTick,
-      keyframeTicks: keyframes.all.map(({ tick }) => tick),
+      keyframeTicks: [...ticks].sort((a, b) => a - b),
       keyframeBytes: keyframes.bytes,
       calls: log.calls,
+      approximate: inexactness,
     };
   }
 
   /** Reads a file, or takes its `bytes`, so that entities can name it by `src`. A path is read once. */
   async load(src: string, bytes?: Uint8Array | ArrayBuffer): Promise<Asset> {
     const { assets, rules } = this.#simulation;
-    const asset = (!bytes && assets.loaded(src)) || (await readAsset(rules.assetTypes, src, this.#files, bytes));
-    if ((assets.loaded(src) ?? asset).hash !== asset.hash)
-      throw new RepriseError(`"${src}" is already loaded with other content; give this one another name`);
-    return assets.add(asset, src);
+    return (
+      (!bytes && assets.loaded(src)) ||
+      assets.addFile(await readAsset(rules.assetTypes, src, this.#origin.files, bytes))
+    );
   }
 
   spawn(entity: Entity<C>): number {
     const edit = this.#idle().prepareSpawn(entity);
-    this.#call({ kind: 'spawn', entity: edit.patch }, (simulation) => simulation.apply(edit));
+    this.#call({ kind: 'spawn', id: edit.id, entity: edit.patch }, (simulation) => simulation.apply(edit));
     return edit.id;
   }
 
@@ -205,8 +232,18 @@ export class World<C extends Component = Component> implements Editor<C> {
 
   /** Goes to any tick since the recording began, or beyond its end. Stepping on replays it; a new call starts a branch. */
   seek(tick: number): void {
+    this.seekNear(tick);
+    this.step(tick - this.tick);
+  }
+
+  /** The first half of `seek`: it goes to the nearest keyframe at or before `tick`, unless the world is nearer. */
+  seekNear(tick: number): void {
     wholeNumber('tick', tick, this.#history.firstTick);
-    this.#guarded(() => this.#history.seek(tick));
+    const now = this.tick;
+    this.#guarded(
+      () => this.#history.seekNear(tick),
+      () => now,
+    );
   }
 
   hash(): string {

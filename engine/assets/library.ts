@@ -17,32 +17,45 @@ function ownBytes(bytes: Uint8Array | ArrayBuffer): Uint8Array {
   return ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
 }
 
-/** Reads and decodes one file. A failure names the file and the cause. */
-export async function readAsset(
-  types: readonly AssetType[],
+/** What an asset was decoded from, which is what a replay holds of it. */
+export interface AssetFiles {
+  readonly src: string;
+  readonly type: string;
+  readonly bytes: Uint8Array;
+  /** The files that it names, by URI. */
+  readonly beside: Readonly<Record<string, Uint8Array>>;
+}
+
+export interface LoadedFile {
+  readonly asset: Asset;
+  readonly files: AssetFiles;
+}
+
+async function decode(
+  type: AssetType,
   src: string,
-  { base, read = readFile }: AssetOptions,
-  given?: Uint8Array | ArrayBuffer,
-): Promise<Asset> {
+  bytes: Uint8Array,
+  readBeside: (uri: string) => Promise<Uint8Array>,
+): Promise<LoadedFile> {
+  const parts = [hashOf(bytes)];
+  const beside: [string, Uint8Array][] = [];
+  const decoded = await type.decode(bytes, async (uri) => {
+    const other = await readBeside(uri);
+    parts.push(hashOf(uri, other));
+    beside.push([uri, other]);
+    return other;
+  });
+  return {
+    asset: Object.freeze({ ...decoded, type: type.type, hash: hashOf(type.type, parts.sort()) }),
+    files: { src, type: type.type, bytes, beside: Object.fromEntries(beside.sort(([a], [b]) => (a < b ? -1 : 1))) },
+  };
+}
+
+/** A failure names the file and the cause. */
+async function loading(src: string, work: () => Promise<LoadedFile>): Promise<LoadedFile> {
   if (typeof src !== 'string') throw refuseValue(['src'], src, 'a path or a URL');
   try {
-    const url = resolveSource(src, folderOf(base));
-    const type = types.find(({ extensions }) =>
-      extensions.some((ending) => url.pathname.toLowerCase().endsWith(ending)),
-    );
-    if (!type)
-      throw new Error(`its name must end in one of ${types.flatMap(({ extensions }) => extensions).join(', ')}`);
-    const bytes = ownBytes(given ?? (await read(url)));
-    const parts = [hashOf(bytes)];
-    const decoded = await type.decode(bytes, async (uri) => {
-      const address = new URL(uri, url);
-      if (address.protocol !== url.protocol || address.host !== url.host)
-        throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
-      const beside = ownBytes(await read(address));
-      parts.push(hashOf(uri, beside));
-      return beside;
-    });
-    return Object.freeze({ ...decoded, type: type.type, hash: hashOf(type.type, parts.sort()) });
+    return await work();
   } catch (cause) {
     throw new RepriseError(`cannot load ${JSON.stringify(src)}: ${cause instanceof Error ? cause.message : cause}`, {
       cause,
@@ -50,10 +63,49 @@ export async function readAsset(
   }
 }
 
+/** Reads and decodes one file. */
+export function readAsset(
+  types: readonly AssetType[],
+  src: string,
+  { base, read = readFile }: AssetOptions,
+  given?: Uint8Array | ArrayBuffer,
+): Promise<LoadedFile> {
+  return loading(src, async () => {
+    const url = resolveSource(src, folderOf(base));
+    const type = types.find(({ extensions }) =>
+      extensions.some((ending) => url.pathname.toLowerCase().endsWith(ending)),
+    );
+    if (!type)
+      throw new Error(`its name must end in one of ${types.flatMap(({ extensions }) => extensions).join(', ')}`);
+    return decode(type, src, ownBytes(given ?? (await read(url))), async (uri) => {
+      const address = new URL(uri, url);
+      if (address.protocol !== url.protocol || address.host !== url.host)
+        throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
+      return ownBytes(await read(address));
+    });
+  });
+}
+
+/** Decodes a file from a replay. Its names are only names: nothing is read. */
+export function decodeStored(
+  types: readonly AssetType[],
+  { src, type, bytes, beside }: AssetFiles,
+): Promise<LoadedFile> {
+  return loading(src, async () => {
+    const known = types.find((candidate) => candidate.type === type);
+    if (!known) throw new Error(`this world cannot read a ${type}`);
+    return decode(known, src, bytes, async (uri) => {
+      if (!Object.hasOwn(beside, uri)) throw new Error(`it names ${showValue(uri)}, which is not in the replay`);
+      return beside[uri];
+    });
+  });
+}
+
 /** The assets of one world, by path and by hash. It only grows, and is not part of the state. */
 export class AssetLibrary {
   readonly #byHash = new Map<string, Asset>();
   readonly #bySource = new Map<string, Asset>();
+  readonly #files = new Map<string, AssetFiles>();
 
   readonly get = (hash: string): Asset => this.#byHash.get(hash) as Asset;
 
@@ -69,6 +121,18 @@ export class AssetLibrary {
     return kept;
   }
 
+  get files(): Iterable<AssetFiles> {
+    return this.#files.values();
+  }
+
+  addFile({ asset, files }: LoadedFile): Asset {
+    const { src } = files;
+    if ((this.loaded(src) ?? asset).hash !== asset.hash)
+      throw new RepriseError(`"${src}" is already loaded with other content; give this one another name`);
+    if (!this.#files.has(src)) this.#files.set(src, files);
+    return this.add(asset, src);
+  }
+
   addGrid(rows: readonly number[][]): Asset {
     const columns = rows[0].length;
     const values = new Float64Array(rows.length * columns);
@@ -81,6 +145,7 @@ export class AssetLibrary {
     if (other === this) return;
     for (const asset of other.#byHash.values()) this.add(asset);
     for (const [src, asset] of other.#bySource) this.add(asset, src);
+    for (const [src, files] of other.#files) if (!this.#files.has(src)) this.#files.set(src, files);
   }
 
   loaded(src: string): Asset | undefined {

@@ -63,7 +63,7 @@ export function writeNumbers({ spec, offset, width }: Column, value: unknown, nu
   else numbers[at] = spec.kind === 'choice' ? spec.choices.indexOf(value as string) : Number(value);
 }
 
-function readNumbers({ spec, offset, width }: Column, numbers: Float64Array, start: number): unknown {
+export function readNumbers({ spec, offset, width }: Column, numbers: Float64Array, start: number): unknown {
   const at = start + offset;
   const first = numbers[at];
   if (first === absent) return undefined;

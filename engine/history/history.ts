@@ -4,8 +4,8 @@ import type { Simulation } from '../simulation.ts';
 import type { State } from '../state.ts';
 import type { System } from '../system.ts';
 import { type AfterSystem, tickOf } from '../tick.ts';
-import { type Keyframe, Keyframes } from './keyframes.ts';
-import { type Call, type Entry, Log } from './log.ts';
+import { type Keyframe, Keyframes, type Place, type StoredKeyframe } from './keyframes.ts';
+import { type Call, type Entry, Log, type RecordedCall } from './log.ts';
 
 export interface HistoryOptions {
   /** Bytes that keyframes may hold. */
@@ -25,12 +25,35 @@ export interface Mark {
   readonly after: Entry | undefined;
 }
 
+/** Told of what happens to a history, in replayed ticks too. */
+export interface Watcher {
+  /** The simulation stands at the end of a tick, and is about to leave it. */
+  leaving?(): void;
+  /** The recording from this tick on is no longer what it was. */
+  changed?(tick: number, isNewRecording: boolean): void;
+  afterSystem?: AfterSystem;
+}
+
+/** A recording from a file. Its keyframes include the calls of their ticks. */
+export interface StoredRecording {
+  readonly calls: readonly RecordedCall[];
+  readonly keyframes: readonly Omit<StoredKeyframe, 'after'>[];
+  readonly lastTick: number;
+  /** Why these rules cannot repeat it exactly, if they cannot. */
+  readonly inexactness: string | undefined;
+}
+
+const longestTrail = 30;
+
 /** The recording of one simulation, and every way of moving through it. */
 export class History {
   log = new Log();
   readonly keyframes: Keyframes;
   /** The furthest tick that this branch has reached. */
   lastTick = 0;
+  readonly watchers = new Set<Watcher>();
+  /** If there is a reason here, the simulation drifts from the stored keyframes, and takes up each as it comes to it. */
+  inexactness: string | undefined;
   /** The last entry that the simulation has applied. */
   #cursor: Entry | undefined;
   #pending = new Map<number, PendingInputs[number]>();
@@ -38,8 +61,9 @@ export class History {
   constructor(
     private readonly simulation: Simulation,
     private readonly options: HistoryOptions,
-    private readonly afterSystem?: AfterSystem,
+    afterSystem?: AfterSystem,
   ) {
+    if (afterSystem) this.watchers.add({ afterSystem });
     this.keyframes = new Keyframes(options.memoryBudget);
     this.#addKeyframe();
   }
@@ -65,9 +89,18 @@ export class History {
   /** The systems of the next tick, for the caller to run; then the calls recorded at that tick are applied. */
   *nextTick(): Generator<System> {
     const { simulation, options } = this;
-    yield* tickOf(simulation, this.#takeInputs(), this.afterSystem);
+    const inputs = this.#takeInputs();
+    for (const watcher of this.watchers) watcher.leaving?.();
+    yield* tickOf(simulation, inputs, (system) => {
+      for (const watcher of this.watchers) watcher.afterSystem?.(system);
+    });
     this.lastTick = Math.max(this.lastTick, simulation.tick);
-    if (simulation.tick % options.keyframeInterval === 0 && this.#keyframeFor(simulation.tick).tick < simulation.tick) {
+    if (this.inexactness && this.keyframes.stored.some(({ tick }) => tick === simulation.tick))
+      this.#takeUp(simulation.tick);
+    else if (
+      simulation.tick % options.keyframeInterval === 0 &&
+      this.#heldFor(simulation.tick).tick < simulation.tick
+    ) {
       this.#addKeyframe();
       if (options.window !== undefined)
         this.#forgetBefore(simulation.tick - options.window * simulation.rules.tickRate);
@@ -79,11 +112,33 @@ export class History {
     while (this.simulation.tick < tick) for (const system of this.nextTick()) system.run(this.simulation);
   }
 
-  /** Goes to the end of a tick, its calls included. The rest of the recording stays. */
-  seek(tick: number): void {
+  /** Goes as near to a tick, from before it, as it can without simulating. The rest of the recording stays. */
+  seekNear(tick: number): void {
     const now = this.simulation.tick;
-    if (tick < now || this.#keyframeFor(tick).tick > now) this.#reload(tick);
-    else this.runTo(tick);
+    if (tick >= now && this.keyframes.nearest(tick).tick <= now) return;
+    this.#takeUp(tick);
+    this.#replayCalls();
+  }
+
+  /** Keeps the present for a while, if it is a little before `goal`. */
+  leaveTrail(goal: number): void {
+    const { tick } = this.simulation;
+    if (goal - tick >= longestTrail) return;
+    const earlier = this.keyframes.trail.filter((frame) => frame.tick < tick && frame.tick > goal - longestTrail);
+    this.keyframes.trail = [...earlier, this.#present()];
+  }
+
+  /** Takes up a recording from a file, and goes to its start. */
+  adopt({ calls, keyframes, lastTick, inexactness }: StoredRecording): void {
+    this.restore(keyframes[0].load(), {}, undefined);
+    for (const call of calls) this.log.append(call);
+    const stored = keyframes.map((frame) => ({ ...frame, after: this.log.lastAppliedAt(frame.tick) }));
+    this.#cursor = stored[0].after;
+    this.keyframes.keep(() => false);
+    this.#addKeyframe();
+    this.keyframes.stored = stored.slice(1);
+    this.lastTick = lastTick;
+    this.inexactness = inexactness;
   }
 
   /** The hash at the end of an earlier tick. The simulation ends up where it was, without running back there. */
@@ -115,15 +170,27 @@ export class History {
     if (unused?.kind !== 'inputs' || unused.tick !== this.lastTick) return;
     this.#pending.set(unused.tick, Object.freeze({ ...unused.values, ...this.#pending.get(unused.tick) }));
     this.log.cutAfter(this.#cursor);
+    this.#changed(unused.tick);
   }
 
-  /** Like `seek`, but trusts nothing of the live state. */
+  /** Goes to the end of a tick, and trusts nothing of the live state. */
   #reload(tick: number): void {
-    const { state, after } = this.#keyframeFor(tick);
-    this.simulation.restoreState(state);
-    this.#cursor = after;
+    this.#takeUp(tick);
     this.#replayCalls();
     this.runTo(tick);
+  }
+
+  /** Restores the keyframe for a tick. */
+  #takeUp(tick: number): void {
+    const frame = this.keyframes.nearest(tick);
+    const state = 'state' in frame ? frame.state : frame.load();
+    this.simulation.restoreState(state);
+    this.#cursor = frame.after;
+    if ('load' in frame) this.keyframes.add({ tick: frame.tick, state, after: frame.after });
+  }
+
+  #changed(tick: number, isNewRecording = false): void {
+    for (const watcher of this.watchers) watcher.changed?.(tick, isNewRecording);
   }
 
   input(player: string, value: unknown, tick: number): void {
@@ -137,6 +204,7 @@ export class History {
     if (Object.hasOwn(before, player) && hashOf(before[player]) === hashOf(value)) return;
     this.log.rewriteInputs(tick, { ...before, [player]: value });
     this.keyframes.keep((frame) => frame.tick <= tick);
+    this.#changed(tick);
     this.#reload(now);
   }
 
@@ -150,41 +218,51 @@ export class History {
       throw error;
     }
     this.#pending = new Map(Object.entries(pending).map(([tick, values]) => [Number(tick), values]));
+    const parting = mark?.log === this.log ? Math.min(this.log.partingTick(mark.after), this.lastTick) : Infinity;
     const isOurs = mark?.log === this.log && state.globals.tick >= this.firstTick && this.log.switchTo(mark.after);
     this.#cursor = isOurs ? mark.after : undefined;
-    if (isOurs) this.#dropFuture();
+    if (isOurs) this.#dropFuture(parting);
     if (!isOurs || this.keyframes.all.length === 0) {
       this.log = new Log();
       this.#cursor = undefined;
       this.lastTick = state.globals.tick;
       this.keyframes.keep(() => false);
       this.keyframes.add({ tick: state.globals.tick, state, after: undefined });
+      this.inexactness = undefined;
+      this.#changed(state.globals.tick, true);
     }
   }
 
   #forgetBefore(tick: number): void {
     if (tick <= this.firstTick) return;
-    const first = this.#keyframeFor(tick);
+    const first = this.#heldFor(tick);
     this.keyframes.keep((frame) => frame.tick >= first.tick);
     this.log.forgetThrough(first.after);
   }
 
-  #keyframeFor(tick: number): Keyframe {
+  /** Of those in memory. */
+  #heldFor(tick: number): Keyframe {
     return this.keyframes.all.findLast((frame) => frame.tick <= tick) as Keyframe;
   }
 
   #addKeyframe(): void {
-    this.keyframes.add({ tick: this.simulation.tick, state: this.simulation.captureState(), after: this.#cursor });
+    this.keyframes.add(this.#present());
+  }
+
+  #present(): Keyframe {
+    return { tick: this.simulation.tick, state: this.simulation.captureState(), after: this.#cursor };
   }
 
   /** Ends the branch where the simulation stands. A keyframe stays if it holds every entry before its tick. */
-  #dropFuture(): void {
-    const { log, simulation } = this;
+  #dropFuture(changedFrom = Infinity): void {
+    const { log, simulation, keyframes } = this;
     log.cutAfter(this.#cursor);
     this.lastTick = simulation.tick;
-    const holds = ({ tick, after }: Keyframe): boolean =>
+    const holds = ({ tick, after }: Place): boolean =>
       tick <= simulation.tick && log.includes(after) && (log.next(after)?.call.tick ?? tick) >= tick;
-    if (!holds(this.keyframes.all.at(-1) as Keyframe)) this.keyframes.keep(holds);
+    const lists = [keyframes.all, keyframes.stored, keyframes.trail];
+    if (lists.some((frames) => frames.length > 0 && !holds(frames[frames.length - 1]))) keyframes.keep(holds);
+    this.#changed(Math.min(changedFrom, simulation.tick));
   }
 
   #takeInputs(): Readonly<Record<string, unknown>> | undefined {
@@ -193,6 +271,7 @@ export class History {
     if (fresh) {
       this.#pending.delete(tick);
       this.log.rewriteInputs(tick, { ...this.log.inputsAt(tick), ...fresh });
+      this.#changed(tick);
     }
     const entry = this.log.next(this.#cursor);
     if (entry?.call.kind !== 'inputs' || entry.call.tick !== tick) return undefined;
@@ -207,7 +286,7 @@ export class History {
       if (call.kind === 'inputs') return;
       this.#cursor = entry;
       try {
-        if (call.kind === 'spawn') simulation.spawn(call.entity);
+        if (call.kind === 'spawn') simulation.spawnAgain(call.id, call.entity);
         else if (call.kind === 'set') simulation.set(call.id, call.changes);
         else if (call.kind === 'remove') simulation.remove(call.id);
         else simulation.rules.commands.get(call.name)?.run(simulation, call.args as never);

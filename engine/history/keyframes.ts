@@ -1,11 +1,20 @@
+import { firstWhere } from '../search.ts';
 import type { State } from '../state.ts';
 import type { Entry } from './log.ts';
 
-export interface Keyframe {
+export interface Place {
   readonly tick: number;
-  readonly state: State;
   /** The last recorded entry that the state includes. */
   readonly after: Entry | undefined;
+}
+
+export interface Keyframe extends Place {
+  readonly state: State;
+}
+
+/** A keyframe that is still packed in a replay. */
+export interface StoredKeyframe extends Place {
+  load(): State;
 }
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
@@ -29,6 +38,10 @@ function* stateParts(state: State): Generator<[object, number]> {
 
 /** States to seek from, in order of tick, within a budget. What keyframes share is counted once. */
 export class Keyframes {
+  /** Those of the replay that is being played. They take nothing from the budget. */
+  stored: readonly StoredKeyframe[] = [];
+  /** A few ticks in a row, for playing backwards. */
+  trail: readonly Keyframe[] = [];
   #frames: Keyframe[] = [];
   readonly #users = new Map<object, number>();
   #bytes = 0;
@@ -43,6 +56,13 @@ export class Keyframes {
     return this.#frames;
   }
 
+  /** The latest at or before a tick; of two at one tick, one that needs no unpacking. */
+  nearest(tick: number): Keyframe | StoredKeyframe {
+    return [this.#frames, this.trail, this.stored]
+      .flatMap((frames) => frames[firstWhere(frames.length, (index) => frames[index].tick > tick) - 1] ?? [])
+      .reduce((best, frame) => (frame.tick > best.tick ? frame : best));
+  }
+
   /** The first and the newly added keyframe are kept even if they alone are over the budget. */
   add(frame: Keyframe): void {
     const frames = this.#frames;
@@ -52,7 +72,9 @@ export class Keyframes {
       this.#count(frames.splice(this.#leastMissed(frame), 1)[0], -1);
   }
 
-  keep(test: (frame: Keyframe) => boolean): void {
+  keep(test: (frame: Place) => boolean): void {
+    this.stored = this.stored.filter(test);
+    this.trail = this.trail.filter(test);
     this.#frames = this.#frames.filter((frame) => {
       if (test(frame)) return true;
       this.#count(frame, -1);

@@ -3,7 +3,7 @@ import { firstWhere } from '../search.ts';
 
 /** A call made between ticks, as plain data. `inputs` act on the step that leaves their tick. */
 export type Call =
-  | { readonly kind: 'spawn'; readonly entity: Patch }
+  | { readonly kind: 'spawn'; readonly id: number; readonly entity: Patch }
   | { readonly kind: 'set'; readonly id: number; readonly changes: Patch }
   | { readonly kind: 'remove'; readonly id: number }
   | { readonly kind: 'command'; readonly name: string; readonly args: unknown }
@@ -61,6 +61,22 @@ export class Log {
     this.cutAfter(entry);
     for (const restored of missing.reverse()) this.#entries.push(restored);
     return true;
+  }
+
+  /** The first tick at which the branch that ends in `last` differs from this one; `Infinity` if it does not. */
+  partingTick(last: Entry | undefined): number {
+    let [entry, tick] = [last, Infinity];
+    for (; entry && !this.includes(entry); entry = entry.previous) tick = entry.call.tick;
+    return Math.min(tick, this.next(entry)?.call.tick ?? Infinity);
+  }
+
+  callsAt(tick: number): RecordedCall[] {
+    return this.#entries.slice(this.#firstAfter(tick - 1), this.#firstAfter(tick)).map(({ call }) => call);
+  }
+
+  /** The last entry that has been applied at the end of a tick. Its inputs have not. */
+  lastAppliedAt(tick: number): Entry | undefined {
+    return this.#entries[this.#firstAfter(tick) - (this.inputsAt(tick) ? 2 : 1)] ?? this.#forgotten;
   }
 
   inputsAt(tick: number): Readonly<Record<string, unknown>> | undefined {

@@ -44,12 +44,12 @@ export function applyTimeline(simulation: Simulation): void {
     const { action, place } = timeline[index];
     within(place, [], () => {
       if ('spawn' in action) simulation.spawn(action.spawn);
-      else if ('set' in action)
-        simulation.set(simulation.edits.findNamed(action.set.name as string, ['set', 'name']), action.set);
       else {
-        // An effect may have expired by itself before its turn to be removed.
-        const id = simulation.find(action.remove);
-        if (id !== undefined) simulation.remove(id);
+        // The entity may have expired, or been removed by a call, before its turn.
+        const id = simulation.find('set' in action ? (action.set.name as string) : action.remove);
+        if (id === undefined) return;
+        if ('set' in action) simulation.set(id, action.set);
+        else simulation.remove(id);
       }
     });
   }

@@ -68,7 +68,7 @@ export const boost = defineCommand({
   },
 });
 
-const game = { components: [mover, tag, spark], systems: [move, burn], commands: [boost] };
+export const game = { components: [mover, tag, spark], systems: [move, burn], commands: [boost] };
 
 export function createGame(options = {}, scene = { entities: [] }) {
   return buildWorld(game, scene, options);

@@ -40,7 +40,7 @@ describe('seeking', () => {
     world.step();
     world.remove(1);
     expect(JSON.parse(JSON.stringify(world.recording.calls))).toEqual([
-      { kind: 'spawn', tick: 0, entity: { name: 'hero', mover: {} } },
+      { kind: 'spawn', tick: 0, id: 1, entity: { name: 'hero', mover: {} } },
       { kind: 'command', tick: 20, name: 'boost', args: { id: 1, by: 2 } },
       { kind: 'inputs', tick: 20, values: { a: { push: 1 } } },
       { kind: 'remove', tick: 21, id: 1 },
@@ -178,6 +178,17 @@ describe('inputs', () => {
     inOrder.input('b', true);
     inOrder.step(3);
     expect([world.has(1), world.hash()]).toEqual([false, inOrder.hash()]);
+  });
+
+  test('a spawn that a late input makes invalid leaves later spawns their ids', async () => {
+    const kill = { name: 'kill', run: (context) => context.input('b') && context.has(1) && context.remove(1) };
+    const [world] = await played(5, { systems: [kill] });
+    const [child, other] = [world.spawn({ parent: 1 }), world.spawn({ name: 'other' })];
+    world.set(other, { tag: { text: 'kept' } });
+    const last = world.spawn({ parent: 1 });
+    world.input('b', true, 2);
+    expect([world.has(child), world.find('other'), world.get(other, 'tag').text]).toEqual([false, other, 'kept']);
+    expect(world.spawn({})).toBe(last + 1);
   });
 
   test('confirm ends the window, and hashAt reads without moving', async () => {

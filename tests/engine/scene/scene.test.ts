@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadScene, parseSceneText, RepriseError } from '../../../index.ts';
-import { createStill, expectRefusal } from '../kernel.ts';
+import { createStill } from '../kernel.ts';
 
 async function open(text) {
   const source = { file: 'yard.json', text };
@@ -121,15 +121,10 @@ describe('a timeline', () => {
     expect(world.get(world.find('sign'), 'tag').text).toBe('hi');
   });
 
-  test('passes over removing what is gone, and refuses to set it', async () => {
+  test('passes over setting and removing what is gone', async () => {
     const world = await createStill({}, withSign([say(0.2, 'hi'), { time: 0.3, remove: 'sign' }]));
     world.remove(1);
-    world.step();
-    expectRefusal(world, () => world.step(), 'timeline[0]: set.name is "sign", but no entity has that name');
-    const sign = world.spawn({ name: 'sign' });
-    world.step();
-    world.remove(sign);
-    world.step();
-    expect(world.tick).toBe(3);
+    world.step(4);
+    expect([world.tick, world.query()]).toEqual([4, []]);
   });
 });

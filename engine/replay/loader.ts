@@ -1,0 +1,159 @@
+import type { GridAsset } from '../assets/asset.ts';
+import { decodeStored } from '../assets/library.ts';
+import { RepriseError } from '../error.ts';
+import { field } from '../fields/field.ts';
+import { isPlain, type Plain, parseFields } from '../fields/parse.ts';
+import { type Components, deepFreeze, type Patch, parsePatch } from '../patch.ts';
+import { type Action, makeTimeline } from '../scene/timeline.ts';
+import { type Setup, setupFields } from '../setup.ts';
+import type { Simulation } from '../simulation.ts';
+import { firstSystemId, type State } from '../state.ts';
+import { rulesVersion } from '../version.ts';
+import type { WorldParts } from '../world.ts';
+import type { KeyframeRecord } from './records.ts';
+import type { KeyframeEntry, Replay } from './replay.ts';
+import { checkFamilies, emptyTable, loadTable, type SavedTable } from './tables.ts';
+
+const counterFields = {
+  nextCalledId: field.integer({ min: 1, max: firstSystemId }),
+  nextSystemId: field.integer({ min: firstSystemId }),
+};
+
+/** A patch without the components and fields that have been dropped since it was saved. */
+export function knownOnly(components: Components, patch: Patch): Patch {
+  const entries = Object.entries(patch).flatMap(([name, given]) => {
+    const fields = components.get(name)?.fields;
+    if (!fields) return name === 'name' || name === 'parent' ? [[name, given]] : [];
+    if (!isPlain(given)) return [[name, given]];
+    return [[name, Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(fields, key)))]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function loadSetup(components: Components, { seed, gravity, defaults, timeline }: Setup): Setup {
+  const parse = (patch: Patch): Patch => parsePatch(components, knownOnly(components, patch));
+  const parseAction = (action: Action): Action => {
+    if ('remove' in action) return { remove: String(action.remove) };
+    return 'set' in action ? { set: parse(action.set) } : { spawn: parse(action.spawn) };
+  };
+  return deepFreeze({
+    seed: String(seed),
+    gravity: parseFields(setupFields, { gravity }, []).gravity,
+    defaults: parse(defaults) as Setup['defaults'],
+    timeline: makeTimeline(timeline.map(({ tick, action, place }) => ({ tick, action: parseAction(action), place }))),
+  });
+}
+
+function requireFit({ header }: Replay, { simulation, origin }: WorldParts): void {
+  const missing = header.needs.filter((need) => !origin.needs.includes(need));
+  const remedy = header.modules.length
+    ? `it was recorded with ${header.modules.map((name) => `--module ${JSON.stringify(name)}`).join(' ')}`
+    : "give the game's definitions, as options or with --module";
+  if (missing.length) throw new RepriseError(`the replay needs a game's ${missing.join(', ')}; ${remedy}`);
+  if (header.tickRate !== simulation.rules.tickRate)
+    throw new RepriseError(`it was saved at ${header.tickRate} Hz, and this world has ${simulation.rules.tickRate}`);
+}
+
+/** Why a world cannot repeat a replay bit for bit; `undefined` if it can. */
+function inexactness({ header }: Replay, { rules }: Simulation): string | undefined {
+  if (header.rulesVersion !== rulesVersion)
+    return `it was recorded under rules version ${header.rulesVersion}, and this is ${rulesVersion}`;
+  const ours = [...rules.fingerprint.components.split(' '), ...rules.resources.map(({ name }) => name)];
+  const changed = [...header.components, ...header.resources].filter((name) => !ours.includes(name));
+  if (changed.length) return `it was recorded with another ${changed.map((name) => name.split('#')[0]).join(', ')}`;
+  return header.approximate ? 'it was saved from an approximate replay' : undefined;
+}
+
+/** Turns a replay's keyframes into states of one world. */
+export class KeyframeLoader {
+  /** Why the states are approximate, if they are. */
+  readonly inexactness: string | undefined;
+  readonly #simulation: Simulation;
+  /** What was last loaded under each name. The same part gives the same object, which a restore passes over. */
+  readonly #loaded = new Map<string, { readonly index: number; readonly value: unknown }>();
+  /** What resources hold in an empty world: the state of one that the replay does not know. */
+  readonly #blank: State['resources'];
+
+  constructor(
+    private readonly replay: Replay,
+    world: WorldParts,
+  ) {
+    requireFit(replay, world);
+    this.#simulation = world.simulation;
+    this.#blank = world.origin.blankResources;
+    this.inexactness = inexactness(replay, world.simulation);
+  }
+
+  /** Decodes the files that the replay holds. Nothing else is read, whatever their names say. */
+  async loadFiles(): Promise<void> {
+    const { assets, rules } = this.#simulation;
+    for (const files of this.replay.files()) assets.addFile(await decodeStored(rules.assetTypes, files));
+  }
+
+  /** An approximate state is made in the live simulation, so the caller must restore that afterwards. */
+  load({ chunk }: KeyframeEntry): State {
+    const record = this.replay.read(chunk, (content: KeyframeRecord) => content);
+    try {
+      return this.#stateOf(record);
+    } catch (cause) {
+      const message = `the keyframe of tick ${record.globals.tick} cannot be loaded: ${(cause as Error).message}`;
+      throw new RepriseError(message, { cause });
+    }
+  }
+
+  #stateOf(record: KeyframeRecord): State {
+    const { assets, rules, tables: live } = this.#simulation;
+    for (const [hash, index] of Object.entries(record.grids))
+      if (!assets.has(hash)) assets.add(this.replay.read(this.replay.part(index), (grid: GridAsset) => grid));
+    const tables = Object.fromEntries(
+      Array.from(live, ([name, table]) => [
+        name,
+        this.#part(`table ${name}`, record.tables[name], (saved: SavedTable = emptyTable) => {
+          if (saved.ids.length > record.entities) throw new Error('it has more entities than its keyframe declares');
+          return loadTable(table, saved);
+        }),
+      ]),
+    );
+    checkFamilies(tables);
+    const missing = Object.values(tables).flatMap((table) => table.assets.filter((hash) => !assets.has(hash)));
+    if (missing.length) throw new Error(`it uses asset ${missing[0]}, which is not in the file`);
+    const { tick, nextCalledId, nextSystemId, inputs, events, causes } = record.globals;
+    const counters = parseFields(counterFields, { nextCalledId, nextSystemId }, []);
+    const state: State = {
+      setup: this.#part('setup', record.setup, (saved: Setup) => loadSetup(rules.components, saved)),
+      globals: { tick, ...counters, inputs: { ...inputs }, events: [...events], causes: { ...causes } },
+      random: { ...record.random },
+      tables,
+      resources: { ...this.#blank, ...(this.inexactness ? {} : this.#resources(record.resources)) },
+    };
+    return this.inexactness ? this.#approximate(state, this.#resources(record.neutral)) : state;
+  }
+
+  #resources(parts: KeyframeRecord['resources']): Plain {
+    const known = Object.entries(parts).filter(([name]) => this.#simulation.resources.has(name));
+    return Object.fromEntries(known.map(([name, index]) => [name, this.#part(name, index, (saved) => saved)]));
+  }
+
+  /** Takes resources from their neutral forms, and lets `settle` work out derived fields that are new. */
+  #approximate(state: State, neutral: Plain): State {
+    const simulation = this.#simulation;
+    simulation.restoreState(state);
+    for (const [name, data] of Object.entries(neutral)) simulation.resources.get(name)?.importNeutral(data);
+    for (const { name, fields } of simulation.rules.components.values()) {
+      const derived = Object.keys(fields).filter((key) => fields[key].derived);
+      for (const id of derived.length ? simulation.query(name) : []) {
+        const values: Plain = simulation.view(id, name);
+        if (derived.some((key) => values[key] === undefined)) simulation.set(id, { [name]: {} });
+      }
+    }
+    return simulation.captureState();
+  }
+
+  #part<Saved, Value>(name: string, index: number | undefined, load: (saved: Saved) => Value): Value {
+    const last = this.#loaded.get(name);
+    if (last && last.index === (index ?? -1)) return last.value as Value;
+    const value = index === undefined ? load(undefined as Saved) : this.replay.read(this.replay.part(index), load);
+    this.#loaded.set(name, { index: index ?? -1, value });
+    return value;
+  }
+}

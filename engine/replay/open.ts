@@ -1,0 +1,84 @@
+import { admitCheckpoint, type Checkpoint, checkpointOf } from '../checkpoint.ts';
+import type { Component } from '../component.ts';
+import { buildWorld, type KernelOptions } from '../create.ts';
+import { isPlain } from '../fields/parse.ts';
+import type { RecordedCall } from '../history/log.ts';
+import type { Components } from '../patch.ts';
+import type { Features } from '../setup.ts';
+import { World } from '../world.ts';
+import { KeyframeLoader, knownOnly } from './loader.ts';
+import type { KeyframeRecord } from './records.ts';
+import { type KeyframeEntry, type Replay, type ReplayInput, readReplay } from './replay.ts';
+import { collectBytes, ReplayWriter } from './writer.ts';
+
+/** The replay decides the rest. */
+export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' | 'tickRate' | 'gravity' | 'source'>;
+
+/** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
+const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
+
+function updatedCall(components: Components, call: RecordedCall): RecordedCall {
+  if (call.kind === 'spawn' && isPlain(call.entity)) return { ...call, entity: knownOnly(components, call.entity) };
+  if (call.kind === 'set' && isPlain(call.changes)) return { ...call, changes: knownOnly(components, call.changes) };
+  return call;
+}
+
+/** A world at a replay's first tick, with the replay as its recording. */
+export async function buildReplayWorld(
+  builtIn: Features,
+  replay: Replay,
+  options: ReplayOptions<Component>,
+): Promise<World> {
+  const { tickRate } = replay.header;
+  const empty = { entities: [], duration: Math.min(replay.lastTick / tickRate, 1e7) };
+  const record = { ...scrubbing, ...(isPlain(options?.record) && { ...options.record, window: undefined }) };
+  const world = await buildWorld(builtIn, empty, { ...options, tickRate, record });
+  try {
+    const parts = World.partsOf(world);
+    const loader = new KeyframeLoader(replay, parts);
+    await loader.loadFiles();
+    parts.origin.scene = () => replay.scene();
+    parts.history.adopt({
+      calls: replay.calls.map((call) => updatedCall(parts.simulation.rules.components, call)),
+      keyframes: replay.keyframes.map((entry) => ({ tick: entry.tick, load: () => loader.load(entry) })),
+      lastTick: replay.lastTick,
+      inexactness: loader.inexactness,
+    });
+    return world;
+  } catch (error) {
+    world.dispose();
+    throw error;
+  }
+}
+
+/** A checkpoint as bytes, with the world's files. They are also a replay of one tick. */
+export function saveCheckpoint<C extends Component>(world: World<C>, checkpoint?: Checkpoint): Uint8Array {
+  const parts = World.partsOf(world);
+  const saved = checkpoint ?? world.checkpoint();
+  admitCheckpoint(saved, parts.simulation);
+  return collectBytes((write) => {
+    const writer = new ReplayWriter(parts, write, []);
+    writer.keyframe(saved.state, true, saved.pendingInputs);
+    writer.end();
+  });
+}
+
+/** Reads what `saveCheckpoint` gave, or a replay's last keyframe, for `world.restore`. The state is left as it is. */
+export async function loadCheckpoint<C extends Component>(
+  world: World<C>,
+  bytes: ReplayInput,
+  tick?: number,
+): Promise<Checkpoint & { readonly approximate: string | undefined }> {
+  const replay = readReplay(bytes);
+  const loader = new KeyframeLoader(replay, World.partsOf(world));
+  await loader.loadFiles();
+  const { simulation } = World.partsOf(world);
+  const entry: KeyframeEntry = replay.keyframes.findLast((at) => at.tick <= (tick ?? Infinity)) ?? replay.keyframes[0];
+  const present = simulation.captureState();
+  try {
+    const pending = replay.read(entry.chunk, ({ pendingInputs = {} }: KeyframeRecord) => pendingInputs);
+    return Object.freeze({ ...checkpointOf(simulation, loader.load(entry), pending), approximate: loader.inexactness });
+  } finally {
+    simulation.restoreState(present);
+  }
+}
