@@ -22,6 +22,8 @@ const lanes = 8u;
 const idle = 1e30;
 // Below this, what is left of the light is given to the smoke.
 const opaque = 0.012;
+// An optical depth over one step.
+const faint = 0.35;
 // How far towards the sun, in reliefs, a billow's own shadow is looked for.
 const nearShadow = 0.24;
 
@@ -72,9 +74,9 @@ fn radianceAt(index: u32, probe: Probe, light: Light) -> vec3f {
   // Dense smoke is shaded like a matt surface that faces the way it thins; thin smoke takes light from any side.
   let solidity = 1.0 - exp(-0.5 * character.extinction * form.w * character.relief);
   let thinning = (insideness(character, form, billows.height) - insideToSun) / nearShadow - 0.55 * dot(fine.yzw, daylight.sunDirection);
-  let facing = mix(0.62 * light.forward, saturate(0.22 + 0.7 * thinning), solidity);
+  let facing = mix(0.5 * light.forward, saturate(0.22 + 0.7 * thinning), solidity);
   let depth = 0.55 * baked.x + 0.7 * extinctionAt(character, formToSun, insideToSun) * nearShadow * character.relief;
-  let sun = light.sun * (facing + 0.1) * passedOn(depth) * baked.w;
+  let sun = light.sun * (1.35 * facing + 0.1) * passedOn(depth) * baked.w;
 
   let upward = saturate(0.55 - 0.2 * (billows.slope.y + fine.z));
   let sheltered = mix(1.0, saturate(0.72 + 2.2 * height + 3.0 * fine.x), solidity);
@@ -144,50 +146,44 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var index = ~0u;
   var probe = Probe();
   loop {
-    // Neighbouring rays all look for their next smoke, and then all light it, so that few of them stand idle.
-    var depth = 0.0;
-    var stride = 0.0;
-    var insideBefore = 0.0;
-    var found = false;
-    while !found {
-      for (; scanned < volumeList.count && busy < lanes; scanned++) {
-        let area = volumes[scanned].area;
-        if any(pixel < area.xy) || any(pixel > area.zw) { continue; }
-        let size = volumes[scanned].size;
-        let span = crossBox((ray.origin - volumes[scanned].origin) / size, ray.direction / size, volumes[scanned].low, volumes[scanned].high);
-        // Samples lie at fixed distances from the camera, so nothing changes as it crosses into a cloud's box.
-        let step = volumes[scanned].step * size / pace;
-        let first = (ceil(max(span.x, view.near) / step - stagger) + stagger) * step;
-        if first >= min(span.y, stop) { continue; }
-        let lane = laneAt(next, idle);
-        next = withLane(next, lane, first);
-        owners = withLane(owners, lane, f32(scanned));
-        busy++;
-      }
-      if busy == 0u { break; }
-
-      depth = least(min(next[0], next[1]));
-      let lane = laneAt(next, depth);
-      let owner = u32(dot(select(vec4f(0.0), owners[0], lane[0]) + select(vec4f(0.0), owners[1], lane[1]), vec4f(1.0)));
-      insideBefore = select(-finest, probe.inside, owner == index);
-      index = owner;
-      let size = volumes[index].size;
-      let step = volumes[index].step;
-      let local = (ray.origin + ray.direction * depth - volumes[index].origin) / size;
-      let form = formAt(index, local);
-      let clearance = form.x - volumes[index].relief * outermost;
-      // Less shows from behind thick smoke, so it is sampled less often.
-      stride = step * max(floor(clearance / step) + 1.0, select(1.0, 2.0, clearness < 0.3));
-      probe.inside = -form.x / volumes[index].relief;
-      if clearance < 0.0 { probe = probeAt(index, local, form); }
-      found = probe.inside > 0.0;
-      let then = depth + stride * size / pace;
-      // Far from the camera a step can be lost in rounding, and the ray would never leave.
-      let leaves = then >= stop || then == depth || any(abs(boxShare(index, local + heading * stride) - 0.5) > vec3f(0.5));
-      next = withLane(next, lane, select(then, idle, leaves));
-      busy -= u32(leaves);
+    for (; scanned < volumeList.count && busy < lanes; scanned++) {
+      let area = volumes[scanned].area;
+      if any(pixel < area.xy) || any(pixel > area.zw) { continue; }
+      let size = volumes[scanned].size;
+      let span = crossBox((ray.origin - volumes[scanned].origin) / size, ray.direction / size, volumes[scanned].low, volumes[scanned].high);
+      // Samples lie at fixed distances from the camera, so nothing changes as it crosses into a cloud's box.
+      let step = volumes[scanned].step * size / pace;
+      let first = (ceil(max(span.x, view.near) / step - stagger) + stagger) * step;
+      if first >= min(span.y, stop) { continue; }
+      let lane = laneAt(next, idle);
+      next = withLane(next, lane, first);
+      owners = withLane(owners, lane, f32(scanned));
+      busy++;
     }
-    if !found { break; }
+    if busy == 0u { break; }
+
+    let depth = least(min(next[0], next[1]));
+    let lane = laneAt(next, depth);
+    let owner = u32(dot(select(vec4f(0.0), owners[0], lane[0]) + select(vec4f(0.0), owners[1], lane[1]), vec4f(1.0)));
+    let insideBefore = select(-finest, probe.inside, owner == index);
+    index = owner;
+    let size = volumes[index].size;
+    let step = volumes[index].step;
+    let local = (ray.origin + ray.direction * depth - volumes[index].origin) / size;
+    let form = formAt(index, local);
+    let clearance = form.x - volumes[index].relief * outermost;
+    // Thin dust, and what lies behind thick smoke, take every other sample: the odd ones in half of the cells.
+    let isFaint = clearness < 0.3 || volumes[index].extinction * form.w * step < faint;
+    let isEven = (u32(depth * pace / (step * size)) + cell.y) % 2u == 0u;
+    let stride = step * max(floor(clearance / step) + 1.0, select(1.0, 2.0, isFaint && isEven));
+    probe.inside = -form.x / volumes[index].relief;
+    if clearance < 0.0 { probe = probeAt(index, local, form); }
+    let then = depth + stride * size / pace;
+    // Far from the camera a step can be lost in rounding, and the ray would never leave.
+    let leaves = then >= stop || then == depth || any(abs(boxShare(index, local + heading * stride) - 0.5) > vec3f(0.5));
+    next = withLane(next, lane, select(then, idle, leaves));
+    busy -= u32(leaves);
+    if probe.inside <= 0.0 { continue; }
 
     let character = characterOf(index);
     let opticalDepth = extinctionAt(character, probe.form, probe.inside) * stride;

@@ -75,5 +75,5 @@ fn heatAt(form: vec4f, inside: f32, height: f32, blotch: f32) -> f32 {
   let sheltered = 0.42 + 1.0 * min(inside, 0.3) - 2.3 * height + 0.42 * blotch;
   // As it cools the fire draws back, more than it dims.
   let edge = 1.15 - 0.95 * min(form.y, 1.4);
-  return ease(edge - 0.16, edge + 0.2, sheltered) * ease(0.0, 0.45, form.y) * (0.3 + 0.36 * form.y + 0.36 * saturate(sheltered - edge));
+  return ease(edge - 0.16, edge + 0.2, sheltered) * ease(0.0, 0.45, form.y) * (0.3 + 0.36 * form.y + 0.45 * max(form.y - 1.25, 0.0) + 0.36 * saturate(sheltered - edge));
 }

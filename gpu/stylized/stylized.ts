@@ -10,7 +10,7 @@ import rasterShader from './raster.wesl';
 import shadeShader from './shade.wesl';
 
 /** Squares along a side of each face of the cube sphere, from the coarsest mesh to the finest. */
-const levels = [4, 6, 9, 14, 24, 44];
+const levels = [3, 5, 8, 14, 24, 44];
 /** The side of a square, in pixels or in shadow texels, past which a finer mesh is taken. */
 const coarsestSquare = 7;
 const seenFormat = 'rg32uint';

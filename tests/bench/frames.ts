@@ -1,15 +1,9 @@
 import { type Camera, readCamera, type Snapshot } from 'reprise';
-import type { Renderer } from 'reprise/gpu';
+import type { Diagnostics, Renderer } from 'reprise/gpu';
 import { createHeadlessRenderer, loadSceneFile, writePng } from 'reprise/node';
-import { workloads } from './workloads.ts';
-
-export interface Row {
-  name: string;
-  median: number;
-  p95: number;
-  unit: string;
-  note?: string;
-}
+import { createBallast } from './ballast.ts';
+import { percentile, type Row, row } from './rows.ts';
+import type { Workload } from './workloads.ts';
 
 export interface FrameOptions {
   size: number[];
@@ -18,45 +12,23 @@ export interface FrameOptions {
   passes: boolean;
 }
 
-function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
+export interface Showing {
+  name: string;
+  scene: string;
+  time: number;
 }
 
-function row(name: string, values: number[], unit: string, note?: string): Row {
-  return { name, median: percentile(values, 0.5), p95: percentile(values, 0.95), unit, note };
-}
+type Timed = Diagnostics & { cpuTime: number };
 
-async function timeFrames(renderer: Renderer, snapshot: Snapshot, camera: Camera, count: number) {
-  const frames = [];
-  const warmUp = Math.ceil(count / 4);
-  for (let frame = 0; frame < warmUp + count; frame++) {
-    const start = performance.now();
-    renderer.render(snapshot, camera);
-    const cpuTime = performance.now() - start;
-    await renderer.finish();
-    frames.push({ ...renderer.diagnostics, cpuTime });
-  }
-  return frames.slice(warmUp);
-}
+const median = (frames: Timed[], pick: (frame: Timed) => number): number => percentile(frames.map(pick), 0.5);
 
-function passTimes(frames: Awaited<ReturnType<typeof timeFrames>>): string {
-  const median = (pass: string) =>
-    percentile(
-      frames.map(({ passes }) => passes[pass]),
-      0.5,
-    );
-  return Object.keys(frames[0].passes)
-    .map((pass) => `${pass} ${median(pass).toFixed(3)}`)
-    .join(', ');
-}
-
-/** The share of pixels that smoke and particles change by more than a twentieth; their light and shadow do not count. */
+/** The share of pixels that smoke, particles and water change by more than a twentieth; shadows do not count. */
 async function coverage(renderer: Renderer, snapshot: Snapshot, camera: Camera): Promise<number> {
   const before = renderer.settings;
   renderer.configure({ smokeShadows: false, shadows: false });
   const [shown, hidden] = [
     (await renderer.capture(snapshot, camera, { output: 'hdr' })).data,
-    (await renderer.capture(snapshot, camera, { output: 'hdr', sees: { smoke: false } })).data,
+    (await renderer.capture(snapshot, camera, { output: 'hdr', sees: { smoke: false, water: false } })).data,
   ];
   renderer.configure(before);
   let changed = 0;
@@ -65,55 +37,57 @@ async function coverage(renderer: Renderer, snapshot: Snapshot, camera: Camera):
   return changed / (shown.length / 4);
 }
 
-export async function benchFrames({ size: [width, height], frames, out, passes }: FrameOptions): Promise<Row[]> {
+/** GPU time from timestamp queries: what each workload adds to its bare scene, and whole frames of the demos. */
+export async function benchFrames(workloads: Workload[], showings: Showing[], options: FrameOptions): Promise<Row[]> {
+  const [width, height] = options.size;
   const start = performance.now();
   const renderer = await createHeadlessRenderer({ width, height });
-  const rows = [
-    row('createRenderer', [performance.now() - start], 'ms', `${renderer.diagnostics.adapter}; ${width} × ${height}`),
-  ];
+  const { adapter, software } = renderer.diagnostics;
+  const rows = [row('createRenderer', [performance.now() - start], 'ms', `${adapter}; ${width} × ${height}`)];
+  const ballast = software ? undefined : createBallast(renderer.device);
+
+  async function time(snapshot: Snapshot, camera: Camera): Promise<Timed[]> {
+    const frames = [];
+    const warmUp = Math.ceil(options.frames / 4);
+    for (let frame = 0; frame < warmUp + options.frames; frame++) {
+      ballast?.();
+      const begun = performance.now();
+      renderer.render(snapshot, camera);
+      const cpuTime = performance.now() - begun;
+      await renderer.finish();
+      frames.push({ ...renderer.diagnostics, cpuTime });
+    }
+    return frames.slice(warmUp);
+  }
+
+  function details(frames: Timed[]): string {
+    const passes = Object.keys(frames[0].passes).map(
+      (pass) => `${pass} ${median(frames, (frame) => frame.passes[pass]).toFixed(3)}`,
+    );
+    return `CPU ${median(frames, ({ cpuTime }) => cpuTime).toFixed(2)} ms${options.passes ? `\n    ${passes.join(', ')}` : ''}`;
+  }
+
   const defaults = renderer.settings;
-  for (const { name, camera, loaded, bare, settings } of workloads()) {
+  for (const { name, camera, loaded, bare, settings } of workloads) {
     renderer.configure({ ...defaults, ...settings });
-    const base = percentile(
-      (await timeFrames(renderer, bare, camera, frames)).map(({ gpuTime }) => gpuTime),
-      0.5,
-    );
-    const timed = await timeFrames(renderer, loaded, camera, frames);
+    const base = median(await time(bare, camera), ({ gpuTime }) => gpuTime);
+    const timed = await time(loaded, camera);
     const covered = Math.round(100 * (await coverage(renderer, loaded, camera)));
-    const cpu = percentile(
-      timed.map(({ cpuTime }) => cpuTime),
-      0.5,
-    );
-    const note = `covers ${covered}%; bare frame ${base.toFixed(2)} ms; CPU ${cpu.toFixed(2)} ms${passes ? `\n    ${passTimes(timed)}` : ''}`;
+    const added = timed.map(({ gpuTime }) => gpuTime - base);
+    rows.push(row(name, added, 'ms added', `covers ${covered}%; bare frame ${base.toFixed(2)} ms; ${details(timed)}`));
+    await writePng(`${options.out}/${name.replaceAll(/\W+/g, '-')}.png`, await renderer.capture(loaded, camera));
+  }
+  renderer.configure(defaults);
+  for (const { name, scene, time: seconds } of showings) {
+    const world = await loadSceneFile(`demos/scenes/${scene}.json`);
+    world.step(seconds * world.tickRate);
+    const timed = await time(world.snapshot(), readCamera(world));
     rows.push(
       row(
         name,
-        timed.map(({ gpuTime }) => gpuTime - base),
-        'ms added',
-        note,
-      ),
-    );
-    await writePng(`${out}/${name.replaceAll(' ', '-')}.png`, await renderer.capture(loaded, camera));
-  }
-  renderer.configure(defaults);
-  for (const [scene, time] of [
-    ['outpost', 2],
-    ['range', 3.5],
-    ['arena', 4],
-  ] as const) {
-    const world = await loadSceneFile(`demos/scenes/${scene}.json`);
-    world.step(time * world.tickRate);
-    const timed = await timeFrames(renderer, world.snapshot(), readCamera(world), frames);
-    const cpu = percentile(
-      timed.map(({ cpuTime }) => cpuTime),
-      0.5,
-    );
-    rows.push(
-      row(
-        `${scene} at ${time} s`,
         timed.map(({ gpuTime }) => gpuTime),
         'ms a frame',
-        `CPU ${cpu.toFixed(2)} ms${passes ? `\n    ${passTimes(timed)}` : ''}`,
+        details(timed),
       ),
     );
     world.dispose();

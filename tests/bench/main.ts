@@ -1,26 +1,42 @@
 import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { benchFrames, type Row } from './frames.ts';
+import { benchFrames } from './frames.ts';
+import type { Row } from './rows.ts';
+import { benchSimulation } from './simulation.ts';
+import { workloads } from './workloads.ts';
 
 const { values } = parseArgs({
   options: {
-    only: { type: 'string' },
+    only: { type: 'string', default: '' },
     size: { type: 'string', default: '1600x900' },
-    frames: { type: 'string', default: '101' },
+    frames: { type: 'string', default: '61' },
     out: { type: 'string', default: 'out/bench' },
     passes: { type: 'boolean', default: false },
   },
 });
 
+const showings = Object.entries({ outpost: 2, range: 3.5, arena: 4 }).map(([scene, time]) => ({
+  name: `${scene} at ${time} s`,
+  scene,
+  time,
+}));
+
+const simulations = { bodies: benchSimulation };
+
 function print(rows: Row[]): void {
+  const column = (value: number): string => value.toFixed(3).padStart(9);
   for (const { name, median, p95, unit, note = '' } of rows)
-    console.log(
-      `${name.padEnd(40)} ${median.toFixed(3).padStart(9)} ${p95.toFixed(3).padStart(9)}  ${unit.padEnd(11)} ${note}`,
-    );
+    console.log(`${name.padEnd(48)} ${column(median)} ${column(p95)}  ${unit.padEnd(11)} ${note}`);
 }
 
-console.log(`${''.padEnd(40)} ${'median'.padStart(9)} ${'95th'.padStart(9)}`);
-if (values.only !== 'cpu') {
+const isWanted = (label: string): boolean => new RegExp(values.only).test(label);
+const onGpu = ({ name }: { name: string }): boolean => isWanted(`gpu ${name}`);
+
+console.log(`${''.padEnd(48)} ${'median'.padStart(9)} ${'95th'.padStart(9)}`);
+const [drawn, shown] = [workloads().filter(onGpu), showings.filter(onGpu)];
+if (drawn.length + shown.length > 0) {
   await mkdir(values.out, { recursive: true });
-  print(await benchFrames({ ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) }));
+  const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };
+  print(await benchFrames(drawn, shown, options));
 }
+for (const [name, run] of Object.entries(simulations)) if (isWanted(`cpu ${name}`)) print(await run());

@@ -55,7 +55,7 @@ function dozenBursts(random: () => number, index: number): Entity {
 export function workloads(): Workload[] {
   const inside = { position: [0, 1.7, 2], target: [0, 1.9, -5] };
   return [
-    workload('smoke screen', { position: [0, 2, 19], target: [0, 4.6, 0] }, 4, (random, index) => ({
+    workload('smoke screen', { position: [0, 2, 17.5], target: [0, 4.6, 0] }, 4, (random, index) => ({
       transform: { position: [5 * index - 9.5, 0.1, index % 2] },
       explosion: { chargeMass: 6, startTime: -2.6 - 1.2 * random() },
     })),
