@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { compileShader } from './tools/build/shaders.ts';
+import { compileSimd, simdSuffix } from './tools/build/simd.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -15,6 +16,11 @@ const testProjects = [
 export default defineConfig(({ mode }) => ({
   plugins: [
     { name: 'shaders', load: async (id) => (id.endsWith('.wesl') ? (await compileShader(id)).module : undefined) },
+    {
+      name: 'simd',
+      load: async (id) =>
+        id.endsWith(simdSuffix) ? (await compileSimd(id.slice(0, -simdSuffix.length))).module : undefined,
+    },
   ],
   resolve: {
     alias: [

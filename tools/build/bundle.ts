@@ -3,6 +3,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { buildDeclarations } from './declarations.ts';
 import { bundledPackages, thirdPartyNotices } from './notices.ts';
 import { shaderPlugin } from './shaders.ts';
+import { simdPlugin } from './simd.ts';
 
 const entries = {
   index: 'index.ts',
@@ -37,7 +38,7 @@ const portable = {
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
   legalComments: 'external',
-  plugins: [shaderPlugin, nodeModulesPlugin],
+  plugins: [shaderPlugin, simdPlugin, nodeModulesPlugin],
 } satisfies BuildOptions;
 
 /** Writes the library, the command line and the viewer to dist/. What the package does not depend on is bundled. */
@@ -80,7 +81,7 @@ export async function buildScript(entry: string, outfile: string): Promise<void>
     external: ['webgpu'],
     sourcemap: 'inline',
     sourcesContent: false,
-    plugins: [shaderPlugin],
+    plugins: [shaderPlugin, simdPlugin],
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   });

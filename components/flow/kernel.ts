@@ -1,0 +1,148 @@
+import { tileSide } from '../../engine/tiled-grid.ts';
+import { blockSide, outsideHeight, type Plane, planes, type Uniform, uniforms } from './planes.ts';
+import type { StageName } from './program.ts';
+import bytes from './program.ts?simd';
+
+export interface GridSize {
+  readonly columns: number;
+  readonly rows: number;
+  /** Metres along the body's own X and Z. */
+  readonly cellSize: readonly [number, number];
+}
+
+type Exports = Record<StageName | 'copyTile', (a: number, b: number, c: number, d: number) => number>;
+
+/** Cells around the tiles, which stages may read: two are needed, and four keep rows aligned. */
+const margin = 4;
+const pageWords = 16384;
+const rectangleWords = 4;
+const tileWords = tileSide * tileSide;
+
+/** What copying a tile found. */
+const copied = { changed: 1, held: 2 };
+
+/** Rectangles of cells that a stage can be run over. */
+export class Region {
+  count = 0;
+  constructor(readonly at: number) {}
+}
+
+/** The planes of one grid in WebAssembly memory, and the stages that work on them. */
+export class Kernel {
+  /** Cell (row, column) is at `origin + row × pitch + column` in each. */
+  readonly planes: Readonly<Record<Plane, Float32Array>>;
+  readonly origin: number;
+  readonly pitch: number;
+  /** Tiles and blocks reach one cell past the grid, where its last faces are. */
+  readonly tilesAcross: number;
+  readonly tilesDown: number;
+  readonly blocksAcross: number;
+  readonly blocksDown: number;
+  /** For each block, the `largest` of the last stage that had one. */
+  readonly largest: Float32Array;
+  readonly #exports: Exports;
+  readonly #words: Int32Array;
+  readonly #floats: Float32Array;
+  readonly #staging: Float32Array;
+  readonly #planeWords: number;
+  #free: number = uniforms.length;
+
+  constructor(
+    readonly size: GridSize,
+    regions: number,
+  ) {
+    const { columns, rows } = size;
+    this.tilesAcross = Math.ceil((columns + 1) / tileSide);
+    this.tilesDown = Math.ceil((rows + 1) / tileSide);
+    this.blocksAcross = Math.ceil((columns + 1) / blockSide);
+    this.blocksDown = Math.ceil((rows + 1) / blockSide);
+    this.pitch = this.tilesAcross * tileSide + 2 * margin;
+    this.origin = margin * this.pitch + margin;
+    this.#planeWords = this.pitch * (this.tilesDown * tileSide + 2 * margin);
+    const blocks = this.blocksAcross * this.blocksDown;
+    const words = planes.length * this.#planeWords + tileWords + blocks * (1 + regions * rectangleWords);
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(words / pageWords) + 1 });
+    this.#exports = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } }).exports as Exports;
+    this.#words = new Int32Array(memory.buffer);
+    this.#floats = new Float32Array(memory.buffer);
+    const take = (length: number): Float32Array => this.#floats.subarray(this.#reserve(length), this.#free);
+    this.planes = Object.fromEntries(planes.map((name) => [name, take(this.#planeWords)])) as Kernel['planes'];
+    this.#staging = take(tileWords);
+    this.largest = take(blocks);
+    for (const plane of [this.planes.ground, this.planes.bed]) {
+      plane.fill(outsideHeight);
+      for (let row = 0; row < rows; row++) plane.fill(0, this.index(row, 0), this.index(row, columns));
+    }
+  }
+
+  index(row: number, column: number): number {
+    return this.origin + row * this.pitch + column;
+  }
+
+  /** One of the `regions` that the constructor made room for. */
+  createRegion(): Region {
+    return new Region(this.#reserve(this.largest.length * rectangleWords));
+  }
+
+  addRectangle(region: Region, row: number, column: number, rows: number, columns: number): void {
+    const at = region.at + rectangleWords * region.count++;
+    const block = Math.floor(row / blockSide) * this.blocksAcross + Math.floor(column / blockSide);
+    this.#words[at] = this.planes[planes[0]].byteOffset + 4 * this.index(row, column);
+    this.#words[at + 1] = 4 * columns;
+    this.#words[at + 2] = rows;
+    this.#words[at + 3] = this.largest.byteOffset + 4 * block;
+  }
+
+  /** Makes a region of the blocks whose flags have any bit of `mask`. */
+  cover(region: Region, flags: Uint8Array, mask: number): Region {
+    const across = this.blocksAcross;
+    const { rows, columns } = this.size;
+    region.count = 0;
+    for (let row = 0, first = 0; row < this.blocksDown; row++, first += across)
+      for (let column = 0; column < across; column++) {
+        const start = column;
+        while (column < across && flags[first + column] & mask) column++;
+        if (column === start) continue;
+        const height = Math.min(blockSide, rows + 1 - row * blockSide);
+        const width = Math.min(column * blockSide, columns + 1) - start * blockSide;
+        this.addRectangle(region, row * blockSide, start * blockSide, height, width);
+      }
+    return region;
+  }
+
+  set(name: Uniform, value: number): void {
+    this.#floats[uniforms.indexOf(name)] = value;
+  }
+
+  run(stage: StageName, { at, count }: Region): void {
+    if (count) this.#exports[stage](4 * at, count, 4 * this.pitch, 4 * this.#planeWords);
+  }
+
+  /** A copy of a tile: `known` itself if that is equal, and `undefined` if all is 0. */
+  readTile(plane: Plane, tile: number, known: Float32Array | undefined): Float32Array | undefined {
+    const staging = this.#staging;
+    if (known) staging.set(known);
+    const found = this.#exports.copyTile(this.#tileAt(plane, tile), 4 * this.pitch, staging.byteOffset, 4 * tileSide);
+    if (!(found & copied.held)) return undefined;
+    return known && !(found & copied.changed) ? known : staging.slice();
+  }
+
+  writeTile(plane: Plane, tile: number, values: Float32Array | undefined): void {
+    const staging = this.#staging;
+    if (values) staging.set(values);
+    else staging.fill(0);
+    this.#exports.copyTile(staging.byteOffset, 4 * tileSide, this.#tileAt(plane, tile), 4 * this.pitch);
+  }
+
+  #tileAt(plane: Plane, tile: number): number {
+    const row = Math.floor(tile / this.tilesAcross) * tileSide;
+    return this.planes[plane].byteOffset + 4 * this.index(row, (tile % this.tilesAcross) * tileSide);
+  }
+
+  /** The first of some words, on a boundary of 16 bytes. */
+  #reserve(length: number): number {
+    const at = Math.ceil(this.#free / 4) * 4;
+    this.#free = at + length;
+    return at;
+  }
+}

@@ -1,0 +1,273 @@
+// Shallow water on a staggered grid, after Stelling and Duinmeijer (2003): velocities are advected by the same transfers
+// that move the water, which conserves momentum. docs/flow.md gives the method in full.
+import {
+  abs,
+  clamp,
+  constant,
+  flush,
+  inverseCubeRoot,
+  keep,
+  type Lane,
+  max,
+  min,
+  reciprocal,
+  roughRoot,
+  type Stage,
+  select,
+  squareRoot,
+  stage,
+} from './lanes.ts';
+import {
+  type Axis,
+  axes,
+  cutoffDepth,
+  outsideHeight,
+  read,
+  scratchPlanes,
+  stillWet,
+  uniform,
+  wallHeight,
+  wetDepth,
+} from './planes.ts';
+
+/** The largest Courant numbers: for waves, whose limit in two dimensions is 0.707, and for the current, whose is 0.5. */
+const waveCourant = 0.6;
+const currentCourant = 0.45;
+/** Viscosity against changes of depth, over wave speed × cell size. It calms bores and the shortest waves. */
+const viscosity = 0.04;
+/** Seconds in which foam fades to 37%. */
+const foamLifetime = 0.8;
+
+const [alongX, alongZ] = axes;
+const step = uniform('step');
+const gravity = uniform('gravity');
+const depth = read('depth');
+const eachAxis = (write: (axis: Axis) => (readonly [Lane, Lane])[]): (readonly [Lane, Lane])[] => axes.flatMap(write);
+
+/**
+ * What a flow of `courant` cells per substep carries across the middle of four values in a row: the upwind one, with a
+ * slope under the monotonised central limiter.
+ */
+function carried(value: (offset: number) => Lane, forward: Lane, courant: Lane): Lane {
+  const upwind = select(forward, value(-1), value(0));
+  const behind = upwind.minus(select(forward, value(-2), value(1)));
+  const ahead = select(forward, value(0), value(-1)).minus(upwind);
+  const central = behind.plus(ahead).times(0.25);
+  const halfSlope = clamp(central, min(max(behind, ahead), 0), max(min(behind, ahead), 0));
+  return upwind.plus(halfSlope.times(constant(1).minus(abs(courant))));
+}
+
+/** The part of the bed's rise across a face that is a step, since the slopes on either side do not explain it. */
+function lip(axis: Axis): Lane {
+  const rise = (offset: number): Lane => axis.cell('bed', offset).minus(axis.cell('bed', offset - 1));
+  const slope = (offset: number): Lane => keep(constant(wallHeight / 2).exceeds(abs(rise(offset))), rise(offset));
+  const up = rise(0)
+    .minus(max(slope(-1), 0))
+    .minus(max(slope(1), 0));
+  const down = rise(0)
+    .minus(min(slope(-1), 0))
+    .minus(min(slope(1), 0));
+  return flush(max(up, 0).plus(min(down, 0)));
+}
+
+/** The depth before and after a face that is above its lip. */
+const depthBefore = (axis: Axis): Lane => axis.cell('depth', -1).minus(max(axis.own('lip'), 0));
+const depthAfter = (axis: Axis): Lane => depth.plus(min(axis.own('lip'), 0));
+
+/** A face that has no water upwind has no velocity. */
+function whereFed(axis: Axis, velocity: Lane): Lane {
+  return keep(select(velocity.exceeds(0), depthBefore(axis), depthAfter(axis)).exceeds(cutoffDepth), velocity);
+}
+
+/** The depth that crosses a face in this substep. */
+function transfer(axis: Axis): Lane {
+  const courant = axis.own('velocity').times(axis.pace);
+  const forward = courant.exceeds(0);
+  const height = carried((offset) => axis.cell('depth', offset), forward, courant);
+  const hindrance = max(axis.own('lip'), 0)
+    .minus(axis.own('lip'))
+    .plus(keep(forward, axis.own('lip')));
+  return max(height.minus(hindrance), 0).times(courant);
+}
+
+/** Twice the velocity at the middle of a cell. */
+const doubled = (axis: Axis): Lane => axis.own('velocity').plus(axis.own('velocity', 1));
+const [doubledX, doubledZ] = axes.map(doubled);
+
+/** Foam after it has drifted in through the two faces of an axis, less what it was. */
+function foamDrift(axis: Axis): Lane {
+  const gain = (offset: number): Lane => axis.cell('foam', offset).minus(read('foam'));
+  const fromBefore = max(axis.own('velocity'), 0).times(gain(-1));
+  return fromBefore.minus(min(axis.own('velocity', 1), 0).times(gain(1))).times(axis.pace);
+}
+
+const transfers = stage(
+  ...eachAxis((axis) => [[axis.own('transfer'), transfer(axis)]]),
+  [read('speed'), squareRoot(doubledX.times(doubledX).plus(doubledZ.times(doubledZ))).times(0.5)],
+  [read('nextFoam'), read('foam').plus(foamDrift(alongX)).plus(foamDrift(alongZ))],
+);
+
+/** Adds to the depth, and keeps what rounding drops (Kahan's summation). */
+function deepen(gain: Lane): { readonly next: Lane; readonly carry: Lane } {
+  const owed = gain.plus(read('carry'));
+  const next = select(abs(gain).exceeds(1e-20), flush(max(depth.plus(owed), 0)), depth);
+  return { next, carry: flush(owed.minus(next.minus(depth))) };
+}
+
+/** Manning's g n² / ∛depth, times the substep. */
+export const roughnessAt = (water: Lane): Lane =>
+  inverseCubeRoot(max(water, cutoffDepth)).times(uniform('friction').times(step));
+
+function depths(): Stage {
+  const inflow = (axis: Axis): Lane => axis.own('transfer').minus(axis.own('transfer', 1));
+  const gain = keep(constant(outsideHeight).exceeds(read('bed')), inflow(alongX).plus(inflow(alongZ)));
+  const { next, carry } = deepen(gain);
+  const waveSquared = gravity.times(next);
+  // Water whitens from a Froude number of 1.2 up, and where it piles up in a bore.
+  const rush = read('speed').times(read('speed')).minus(waveSquared.times(1.44)).minus(0.25);
+  const shooting = clamp(rush.times(0.25), 0, 1).times(step);
+  const breaking = clamp(gain.minus(step.times(0.5)), 0, step.times(2));
+  const made = min(shooting.plus(breaking).times(uniform('foaming')), 1);
+  const faded = read('nextFoam').times(constant(1).minus(step.times(1 / foamLifetime)));
+  const foam = faded.plus(made.times(constant(1).minus(faded)));
+  return stage(
+    [depth, next],
+    [read('carry'), carry],
+    [read('pressure'), keep(next.exceeds(cutoffDepth), roughRoot(waveSquared).times(gain))],
+    [read('roughness'), roughnessAt(next)],
+    [read('foam'), keep(next.exceeds(cutoffDepth), keep(foam.exceeds(1e-3), foam))],
+  );
+}
+
+/**
+ * The rise of the surface across a face. Water that falls off a lip gains no speed from the fall. Each level is rounded
+ * before the two are compared, since rounding that differed from face to face would drive eddies in a still lake.
+ */
+function surfaceRise(axis: Axis): Lane {
+  const level = (offset: number): Lane =>
+    axis.cell('bed', offset).plus(axis.cell('displaced', offset)).plus(axis.cell('depth', offset));
+  return level(0)
+    .minus(level(-1))
+    .plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0)));
+}
+
+const pushes = stage(
+  ...eachAxis((axis) => {
+    const pushed = axis.own('velocity').minus(surfaceRise(axis).times(gravity.times(axis.pace)));
+    return [
+      [axis.own('driven'), pushed],
+      [axis.own('pushed'), whereFed(axis, pushed)],
+    ];
+  }),
+);
+
+/** Twice the transfer through the middle of a cell, and through the corner at the start of a face. */
+const throughMiddle = (axis: Axis, offset = 0): Lane =>
+  axis.own('transfer', offset).plus(axis.own('transfer', offset + 1));
+const throughCorner = (axis: Axis, offset = 0): Lane =>
+  axis.other('transfer', -1, offset).plus(axis.other('transfer', 0, offset));
+
+/** Twice the momentum that those carry. Advecting the pushed velocities keeps waves on a current from growing. */
+const momenta = stage(
+  ...eachAxis((axis) => {
+    const crossing = axis === alongX ? alongZ : alongX;
+    const [middle, corner] = [throughMiddle(axis), throughCorner(axis)];
+    const middleCourant = doubled(axis).times(axis.pace.times(0.5));
+    const cornerCourant = axis.other('velocity', -1).plus(axis.other('velocity')).times(crossing.pace.times(0.5));
+    const along = carried((offset) => axis.own('pushed', offset + 1), middle.exceeds(0), middleCourant);
+    const across = carried((offset) => axis.own('pushed', 0, offset), corner.exceeds(0), cornerCourant);
+    return [
+      [axis.own('along'), middle.times(along)],
+      [axis.own('across'), corner.times(across)],
+    ];
+  }),
+);
+
+/**
+ * A face's velocity at the end of the substep. Momentum and depth are both doubled here. Manning's friction is taken
+ * implicitly, so that it never turns the flow round.
+ */
+function velocity(axis: Axis): Lane {
+  const [before, driven] = [axis.own('velocity'), axis.own('driven')];
+  const momentum = axis
+    .own('along', -1)
+    .minus(axis.own('along'))
+    .plus(axis.own('across').minus(axis.own('across', 0, 1)));
+  const water = throughMiddle(axis, -1)
+    .minus(throughMiddle(axis))
+    .plus(throughCorner(axis).minus(throughCorner(axis, 1)));
+  const damping = axis
+    .cell('pressure', -1)
+    .minus(read('pressure'))
+    .times(
+      uniform('cellSize')
+        .times(axis.density)
+        .times(2 * viscosity),
+    );
+  const speed = max(abs(before.plus(before)), axis.cell('speed', -1).plus(read('speed')));
+  const drag = speed.times(min(axis.cell('roughness', -1), read('roughness')));
+  const gained = momentum.minus(water.times(before)).plus(damping.minus(drag.times(driven)));
+  const inertia = max(axis.cell('depth', -1).plus(depth), cutoffDepth).plus(drag);
+  return flush(whereFed(axis, driven.plus(gained.times(reciprocal(inertia)))));
+}
+
+const velocities = stage(...eachAxis((axis) => [[axis.own('velocity'), velocity(axis)]]));
+
+/** Substeps per second that a cell needs; 0 exactly where it is dry and still. */
+function demand(): Lane {
+  const crossings = (axis: Axis): Lane =>
+    max(abs(axis.own('velocity')), abs(axis.own('velocity', 1))).times(axis.density);
+  const current = crossings(alongX).plus(crossings(alongZ));
+  const waves = keep(
+    depth.exceeds(cutoffDepth),
+    roughRoot(gravity.times(depth)).times(max(alongX.density, alongZ.density)),
+  );
+  return max(waves.times(1 / waveCourant).plus(current), current.times(1 / currentCourant));
+}
+
+function pours(): Stage {
+  const { next, carry } = deepen(max(read('supply').minus(read('drain')).times(step), constant(0).minus(depth)));
+  const inside = constant(outsideHeight).exceeds(read('bed'));
+  return stage([depth, keep(inside, next)], [read('carry'), keep(inside, carry)]);
+}
+
+/** Mixes in the momentum of what has just been poured. */
+const thrusts = stage(
+  ...eachAxis((axis) => {
+    const both = (plane: (offset: number) => Lane): Lane => plane(-1).plus(plane(0));
+    const brought = both((offset) => axis.own('thrust', offset));
+    const poured = both((offset) => axis.cell('supply', offset)).times(step);
+    const water = max(
+      max(
+        both((offset) => axis.cell('depth', offset)),
+        poured,
+      ),
+      cutoffDepth,
+    );
+    const mixed = axis.own('velocity').plus(
+      brought
+        .times(step)
+        .minus(poured.times(axis.own('velocity')))
+        .times(reciprocal(water)),
+    );
+    const open = constant(outsideHeight).exceeds(max(axis.cell('bed', -1), read('bed')));
+    return [[axis.own('velocity'), select(open, flush(whereFed(axis, mixed)), axis.own('velocity'))]];
+  }),
+);
+
+const driedAt = min(read('wetUntil'), uniform('time'));
+
+export const gridStages = {
+  lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
+  demands: { writes: [], largest: demand() },
+  transfers,
+  depths: depths(),
+  pushes,
+  momenta,
+  velocities,
+  pours: pours(),
+  thrusts,
+  clears: stage(...scratchPlanes.map((plane) => [read(plane), constant(0)] as const)),
+  memories: stage([read('depthBefore'), depth]),
+  stains: stage([read('wetUntil'), select(depth.exceeds(wetDepth), stillWet, driedAt)]),
+} satisfies Record<string, Stage>;

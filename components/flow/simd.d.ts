@@ -1,0 +1,4 @@
+declare module '*?simd' {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}

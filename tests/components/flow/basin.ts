@@ -1,0 +1,77 @@
+import { sides } from '../../../components/flow/edge-scheme.ts';
+import { Solver } from '../../../components/flow/solver.ts';
+import { eachCell, setSources, shareInflow, supplyEdge } from '../../../components/flow/supply.ts';
+
+export const g = 9.81;
+const none = (_x: number, _z: number) => 0;
+
+/** A solver with no world. Places are metres from the grid's corner, and an inflow is in m³/s. */
+export function basin({
+  length,
+  columns,
+  rows = 1,
+  width = (length / columns) * rows,
+  bed = none,
+  level = none,
+  velocityX = none,
+  velocityZ = none,
+  roughness = 0,
+  edges = {},
+  sources = [],
+  tickRate = 60,
+}) {
+  const [dx, dz] = [length / columns, width / rows];
+  const solver = new Solver({ columns, rows, cellSize: [dx, dz] });
+  const { planes } = solver;
+  const all = [0, 0, rows, columns] as const;
+  const centre = (row, column) => [(column + 0.5) * dx, (row + 0.5) * dz] as const;
+  eachCell(solver, all, (index, row, column) => {
+    const [x, z] = centre(row, column);
+    planes.ground[index] = planes.bed[index] = bed(x, z);
+    planes.depth[index] = Math.max(level(x, z) - planes.bed[index], 0);
+    if (!planes.depth[index]) return;
+    if (planes.depth[index - 1]) planes.velocityX[index] = velocityX(x - dx / 2, z);
+    if (planes.depth[index - solver.pitch]) planes.velocityZ[index] = velocityZ(x, z - dz / 2);
+  });
+  const kindOf = (rule = 'closed') => (typeof rule === 'string' ? rule : Object.keys(rule)[0]);
+  const kinds = Object.fromEntries(sides.map((side) => [side, kindOf(edges[side])]));
+  const conditions = { gravity: g, manningRoughness: roughness, foaming: 3, edges: kinds };
+  for (const side of sides)
+    supplyEdge(solver, side, (_, row, column) => edges[side]?.level ?? level(...centre(row, column)));
+  setSources(solver, sources);
+  const supply = () => {
+    for (const side of sides) if (kinds[side] === 'inflow') shareInflow(solver, side, edges[side].inflow, g);
+  };
+  let substeps = 0;
+  return {
+    solver,
+    conditions,
+    supply,
+    substeps: () => substeps,
+    run(seconds, afterTick = () => {}) {
+      const ticks = Math.max(Math.round(seconds * tickRate), 1);
+      for (let tick = 0; tick < ticks; tick++) {
+        supply();
+        substeps += solver.advance(seconds / ticks, conditions);
+        afterTick();
+      }
+      return this;
+    },
+    cells() {
+      const cells = [];
+      eachCell(solver, all, (index, row, column) => {
+        const [x, z] = centre(row, column);
+        const u = (planes.velocityX[index] + planes.velocityX[index + 1]) / 2;
+        const v = (planes.velocityZ[index] + planes.velocityZ[index + solver.pitch]) / 2;
+        cells.push({ x, z, bed: planes.bed[index], depth: planes.depth[index], u, v });
+      });
+      return cells;
+    },
+    /** The fastest of any face, in m/s. */
+    fastest: () =>
+      Math.max(
+        ...[planes.velocityX, planes.velocityZ].map((plane) => plane.reduce((a, b) => Math.max(a, Math.abs(b)))),
+      ),
+    volume: () => (planes.depth.reduce((a, b) => a + b) + planes.carry.reduce((a, b) => a + b)) * dx * dz,
+  };
+}
