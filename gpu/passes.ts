@@ -17,6 +17,7 @@ export interface Seeing {
   /** Glass is blended in a picture, stops the ray in a sensor view, or is left out. */
   readonly glass: 'blended' | 'solid' | 'hidden';
   readonly smoke: boolean;
+  readonly water: boolean;
 }
 
 /** An endless plane can shade only what is on its far side from the sun, and that is seen only from that side. */
@@ -33,7 +34,7 @@ export class Passes {
   readonly #geometry: GeometryPasses;
   readonly bounce: Bounce;
   readonly #shading: Shading;
-  readonly #effects: Effects;
+  readonly effects: Effects;
 
   constructor(
     pipelines: Pipelines,
@@ -44,7 +45,7 @@ export class Passes {
     this.#geometry = new GeometryPasses(pipelines, frame);
     this.bounce = new Bounce(pipelines, frame);
     this.#shading = new Shading(pipelines, frame);
-    this.#effects = new Effects(pipelines, frame);
+    this.effects = new Effects(pipelines, frame);
   }
 
   /** Once, when the pipelines are built. */
@@ -71,22 +72,35 @@ export class Passes {
       ...uploadLocal(frame, shot, lights, [...sceneDecals(shot), ...effects.decals]),
     };
     const lighting = { ...direct, ...this.bounce.solve(shot, lights, direct) };
-    const volumes = this.#effects.prepare(shot, effects, sunDirection, lighting);
+    const volumes = this.effects.prepare(shot, effects, sunDirection, lighting);
     const allLight = { ...lighting, ...volumes.bindings };
 
     const solid = seeing.glass === 'solid' ? [...scenery.opaque, ...scenery.transparent] : scenery.opaque;
     const surfaces = this.#geometry.findSurfaces(shot, scenery, solid, lighting);
-    const lit = { ...allLight, ...surfaces };
+    const waterscape = this.effects.water.prepare(shot, seeing.water);
+    const withLight = (found: Bindings): Bindings => ({
+      ...allLight,
+      ...found,
+      ...this.effects.water.soak(shot, waterscape, { ...lighting, ...found }),
+    });
+    const lit = withLight(surfaces);
     const opaque = this.bounce.finish(shot, this.#shading.opaque(shot, lit), lit);
-    const layers = this.#layers(shot, scenery, seeing.glass === 'blended' ? scenery.transparent : [], allLight);
+    const layers = this.#layers(
+      shot,
+      scenery,
+      seeing.glass === 'blended' ? scenery.transparent : [],
+      lighting,
+      withLight,
+    );
 
+    const mirror = waterscape.inView ? this.#sky.mirror(frame, shot.settings.waterSkyCaptureResolution, lighting) : {};
     const host = { radiance: opaque, depth: surfaces.sceneDepth as GPUTextureView, layers };
-    const { radiance, sight } = this.#effects.draw(shot, effects, volumes, host, lighting);
+    const { radiance, sight } = this.effects.draw(shot, effects, volumes, waterscape, host, { ...lighting, ...mirror });
     return { ...lighting, ...surfaces, ...sight, radiance };
   }
 
   dispose(): void {
-    for (const part of [this.#noise, this.#sky, this.#geometry, this.bounce, this.#effects]) part.dispose();
+    for (const part of [this.#noise, this.#sky, this.#geometry, this.bounce, this.effects]) part.dispose();
   }
 
   #shadows(shot: Shot, scenery: Scenery, effects: EffectList, sunDirection: vec3.Vec3 | undefined): Bindings {
@@ -99,12 +113,18 @@ export class Passes {
       [...casters.map((index) => solids[index]), ...effects.balls],
       (pass, cascade) => {
         this.#geometry.drawCasters(pass, scenery, cascade, casters);
-        this.#effects.drawCasters(pass, shot, effects, cascade, this.#noise.bindings);
+        this.effects.drawCasters(pass, shot, effects, cascade, this.#noise.bindings);
       },
     );
   }
 
-  #layers(shot: Shot, scenery: Scenery, transparent: readonly number[], lighting: Bindings): HostPicture['layers'] {
+  #layers(
+    shot: Shot,
+    scenery: Scenery,
+    transparent: readonly number[],
+    lighting: Bindings,
+    withLight: (surfaces: Bindings) => Bindings,
+  ): HostPicture['layers'] {
     // A ray meets the front of a convex shape at most once.
     const possible = transparent.reduce(
       (sum, index) => sum + (['mesh', 'terrain'].includes(scenery.solids[index].kind) ? Infinity : 1),
@@ -120,7 +140,7 @@ export class Passes {
     const depth = this.frame.scratch.target('layer depth', { format: 'r32float', size, dimension: '2d-array' });
     for (let layer = 0; layer < count; layer++) {
       const surfaces = this.#geometry.findSurfaces(shot, scenery, transparent, lighting, layer);
-      this.#shading.layer(shot, { ...lighting, ...surfaces }, radiance.layers[layer], depth.layers[layer]);
+      this.#shading.layer(shot, withLight(surfaces), radiance.layers[layer], depth.layers[layer]);
     }
     return { count, radiance: radiance.view, depth: depth.view };
   }

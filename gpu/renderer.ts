@@ -31,7 +31,12 @@ const captureFields = {
 };
 
 /** A sensor view needs no light. */
-const sensorSettings = { shadows: false, ambientOcclusion: false, volumeDownsample: 1 };
+const sensorSettings = {
+  shadows: false,
+  ambientOcclusion: false,
+  volumeDownsample: 1,
+  waterScreenSpaceReflections: false,
+};
 
 class StageRenderer implements Renderer {
   readonly #pipelines: Pipelines;
@@ -82,6 +87,7 @@ class StageRenderer implements Renderer {
       gpuTime,
       pipelines: this.#pipelines.count,
       counts: this.#frame.counts,
+      water: this.#passes.effects.water.diagnostics,
     };
   }
 
@@ -95,7 +101,10 @@ class StageRenderer implements Renderer {
     const shot = this.#shot(snapshot, camera, width, height, this.settings);
     if (width === 0 || height === 0) return;
     this.#submit(() => {
-      const picture = this.#post.develop(shot, this.#passes.draw(shot, { glass: 'blended', smoke: true }).radiance);
+      const picture = this.#post.develop(
+        shot,
+        this.#passes.draw(shot, { glass: 'blended', smoke: true, water: true }).radiance,
+      );
       const texture = this.#context?.getCurrentTexture();
       if (texture)
         this.#frame.encoder.copyTextureToTexture({ texture: picture }, { texture, origin: [x, y] }, [width, height]);
@@ -123,7 +132,7 @@ class StageRenderer implements Renderer {
     }
     const read = this.#submit((): (() => Promise<Outputs[keyof Outputs]>) => {
       const glass = sees.glass === false ? 'hidden' : isPicture ? 'blended' : 'solid';
-      const drawn = this.#passes.draw(shot, { glass, smoke: sees.smoke ?? isPicture });
+      const drawn = this.#passes.draw(shot, { glass, smoke: sees.smoke ?? isPicture, water: sees.water ?? true });
       if (output !== 'color') return this.#sensors.read(shot, output, drawn);
       const bytes = readBack(this.#frame, this.#post.develop(shot, drawn.radiance), 4);
       return async () => new Uint8Array(await bytes());

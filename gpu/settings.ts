@@ -3,6 +3,7 @@ import { isPlain, parseFields, parseGiven } from '../engine/fields/parse.ts';
 import { clamp } from '../engine/math/scalar.ts';
 
 import { bounceFields } from './bounce/settings.ts';
+import { waterFields, waterQualityFields } from './water/settings.ts';
 
 /** These trade quality for time, and are clamped to their ranges. */
 const qualityFields = {
@@ -30,6 +31,7 @@ const qualityFields = {
     max: 8,
     description: 'Transparent surfaces kept at each pixel, nearest first',
   }),
+  ...waterQualityFields,
 };
 
 export const settingFields = {
@@ -65,8 +67,9 @@ export const settingFields = {
   flashLight: field.boolean({ default: true, description: 'Effects light their surroundings' }),
   scorchMarks: field.boolean({ default: true, description: 'Ground bursts mark the ground' }),
   smokeShadows: field.boolean({ default: true, description: 'Smoke shades the scene from the sun' }),
-  ...bounceFields,
   tracers: field.boolean({ default: true, description: 'Draws streaks behind projectiles' }),
+  ...waterFields,
+  ...bounceFields,
 };
 
 export type Settings = Readonly<Values<typeof settingFields>>;
@@ -77,7 +80,11 @@ export function resolveSettings(changes: SettingsInput, current?: Settings): Set
   const clamped: unknown = isPlain(changes) ? { ...changes } : changes;
   for (const [name, spec] of Object.entries(qualityFields)) {
     if (spec.kind === 'number' && isPlain(clamped) && Number.isFinite(clamped[name]))
-      clamped[name] = clamp(Math.round(clamped[name] as number), spec.min as number, spec.max as number);
+      clamped[name] = clamp(
+        spec.integer ? Math.round(clamped[name] as number) : (clamped[name] as number),
+        spec.min as number,
+        spec.max as number,
+      );
   }
   return Object.freeze(
     parseFields(settingFields, { ...current, ...parseGiven(settingFields, clamped, ['settings']) }, ['settings']),

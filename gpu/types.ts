@@ -45,6 +45,24 @@ export interface Picture<Data> {
   readonly data: Data;
 }
 
+/** The water of the last frame. With none in view, all but `bodyCount` are 0 or false. */
+export interface WaterDiagnostics {
+  readonly bodyCount: number;
+  readonly bodiesDrawn: number;
+  /** Of the surface's mesh. Still water, and water too far off to show waves, needs none. */
+  readonly tilesDrawn: number;
+  readonly trianglesDrawn: number;
+  /** The scene was read, to be refracted. */
+  readonly sceneCaptured: boolean;
+  readonly screenSpaceReflections: boolean;
+  readonly cameraUnderwater: boolean;
+  readonly underwaterFogDrawn: boolean;
+  readonly skyCaptureFaceSize: number;
+  readonly timeSeconds: number;
+  /** Those of `bodiesDrawn` that flow. */
+  readonly flowBodies: number;
+}
+
 export interface Diagnostics {
   readonly adapter: string;
   /** The adapter is a software one. */
@@ -57,6 +75,7 @@ export interface Diagnostics {
   readonly pipelines: number;
   /** What the last frame held, and how much more it had to leave out. */
   readonly counts: Readonly<Record<string, number>>;
+  readonly water: WaterDiagnostics;
 }
 
 export interface Renderer {

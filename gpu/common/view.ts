@@ -95,6 +95,19 @@ export function sphereOnScreen(view: View, center: vec3.ReadonlyVec3, radius: nu
   return [pixel(left, 0), pixel(top, 1), pixel(right, 0), pixel(bottom, 1)];
 }
 
+/** Whether a box may be seen, given its centre relative to the camera and the vectors to the middles of three faces. */
+export function boxInView(view: View, center: vec3.ReadonlyVec3, sides: readonly vec3.ReadonlyVec3[]): boolean {
+  const reaches = (inward: vec3.Vec3, margin: number): boolean =>
+    sides.reduce((sum, side) => sum + Math.abs(vec3.dot(side, inward)), vec3.dot(center, inward) + margin) >= 0;
+  const within = (axis: vec3.Vec3, extent: number): boolean =>
+    [1, -1].every((sign) =>
+      view.orthographic
+        ? reaches(vec3.scale(axis, sign), extent)
+        : reaches(vec3.addScaled(vec3.scale(axis, sign), view.forward, extent), 0),
+    );
+  return reaches(view.forward, -view.near) && within(view.right, view.extent[0]) && within(view.up, view.extent[1]);
+}
+
 /** The ray through a point of the picture, given in pixels from its top left corner. */
 export function cameraRay(
   camera: Camera,

@@ -44,6 +44,12 @@ fn pixelOf(position: vec3f) -> vec2f {
   return across / pixelSize(dot(position, view.forward)) + view.size * 0.5;
 }
 
+// From a value of the depth buffer.
+fn metresFrom(stored: f32) -> f32 {
+  if view.orthographic != 0u { return mix(view.far, view.near, stored); }
+  return 1.0 / mix(1.0 / view.far, 1.0 / view.near, stored);
+}
+
 fn outsidePicture(pixel: vec2u) -> bool {
   return any(vec2f(pixel) >= view.size);
 }

@@ -36,6 +36,13 @@ export class Uploads {
     return binding;
   }
 
+  /** A buffer of its own, which the caller keeps and destroys. */
+  lasting(label: string, data: Float32Array | Uint32Array, usage: number): GPUBuffer {
+    const buffer = this.device.createBuffer({ label, size: data.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
+    this.device.queue.writeBuffer(buffer, 0, data);
+    return buffer;
+  }
+
   /** Sends what has been gathered; call it just before the frame is submitted. */
   flush(): void {
     for (const { buffer, bytes, used } of this.#chunks) {

@@ -1,11 +1,13 @@
 // Lays smoke, sprites and the host's transparent layers over its opaque picture, nearest first. Each is dimmed by
-// the smoke in front of it and shows that smoke in its own place, which is exact for blending by opacity.
+// the smoke and water in front of it and shows those in its own place, which is exact for blending by opacity.
 import package::common::maths::{ease, largestHalf};
-import package::common::view::{outsidePicture, skyDepth};
+import package::common::view::{outsidePicture, rayThrough, skyDepth};
 import package::particles::sprite::{Sprite, spriteAt, spriteList};
 import package::particles::tiles::{groupsPerTile, spriteBits};
 import package::smoke::profile::{Profile, profileAt, smokeBefore, withKnots};
 import package::stage::surface::depthAt;
+import package::water::sight::{Sight, sightAt};
+import package::water::through::throughWater;
 
 struct Layers {
   count: u32,
@@ -15,7 +17,10 @@ var<uniform> layers: Layers;
 // Radiance times opacity, and opacity; nearest first.
 var layerRadiance: texture_2d_array<f32>;
 var layerDepth: texture_2d_array<f32>;
+// With the water in it.
 var sceneRadiance: texture_2d<f32>;
+// Of the solid or the water's surface, whichever is nearer.
+var sightDepth: texture_2d<f32>;
 var<storage> sprites: array<Sprite>;
 var<storage> tileGroups: array<u32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
@@ -26,6 +31,7 @@ const hidden = 0.002;
 var<private> here: vec2u;
 var<private> solidDepth: f32;
 var<private> smokeHere: Profile;
+var<private> waterHere: Sight;
 var<private> gathered: vec3f;
 var<private> clearness: f32 = 1.0;
 var<private> nextLayer: u32;
@@ -36,11 +42,16 @@ fn lay(color: vec4f, depth: f32) {
   clearness *= 1.0 - color.a;
 }
 
+fn underWater(color: vec4f, depth: f32) -> vec4f {
+  if depth <= waterHere.surface && waterHere.stretch.y == 0.0 { return color; }
+  return throughWater(waterHere, here, rayThrough(vec2f(here) + 0.5), color, depth);
+}
+
 fn layLayersBefore(limit: f32) {
   for (; nextLayer < layers.count; nextLayer++) {
     let depth = textureLoad(layerDepth, here, nextLayer, 0).x;
     if depth >= limit { return; }
-    lay(textureLoad(layerRadiance, here, nextLayer, 0), depth);
+    lay(underWater(textureLoad(layerRadiance, here, nextLayer, 0), depth), depth);
   }
 }
 
@@ -51,7 +62,7 @@ fn laySprite(number: u32) {
   if all(color <= vec4f(0.0)) { return; }
   color *= sprite.opacity * ease(-0.6, 1.0, (solidDepth - depth) / sprite.softness);
   layLayersBefore(min(depth, solidDepth));
-  lay(color, min(depth, solidDepth));
+  lay(underWater(color, depth), min(depth, solidDepth));
 }
 
 // A workgroup is one tile, and all its pixels visit the same sprite at the same time.
@@ -60,11 +71,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   here = invocation.xy;
   if outsidePicture(here) { return; }
   solidDepth = depthAt(here);
-  smokeHere = profileAt(here, solidDepth);
+  waterHere = sightAt(here);
+  let reach = textureLoad(sightDepth, here, 0).x;
+  smokeHere = profileAt(here, reach);
+  if smokeHere.start < reach { smokeHere.total = underWater(smokeHere.total, smokeHere.start); }
   let firstGroup = (tile.y * spriteList.columns + tile.x) * groupsPerTile();
   var occupied = layers.count;
   for (var group = 0u; group < groupsPerTile(); group++) { occupied |= tileGroups[firstGroup + group]; }
-  if solidDepth > smokeHere.start && (occupied != 0u || solidDepth < smokeHere.end) { smokeHere = withKnots(smokeHere, here, solidDepth); }
+  if reach > smokeHere.start && (occupied != 0u || reach < smokeHere.end) { smokeHere = withKnots(smokeHere, here, reach); }
 
   for (var group = 0u; group < groupsPerTile() && occupied != 0u; group++) {
     for (var words = tileGroups[firstGroup + group]; words != 0u && clearness > hidden; words &= words - 1u) {
@@ -76,6 +90,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   }
   // One that lies on the opaque surface itself still shows.
   layLayersBefore(min(solidDepth * 1.0001, skyDepth));
-  lay(vec4f(textureLoad(sceneRadiance, here, 0).rgb, 1.0), solidDepth);
+  lay(vec4f(textureLoad(sceneRadiance, here, 0).rgb, 1.0), reach);
   textureStore(radianceOut, here, vec4f(min(gathered, vec3f(largestHalf)), 1.0));
 }

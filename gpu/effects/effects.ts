@@ -8,6 +8,7 @@ import type { Cascade } from '../shadows/cascades.ts';
 import { Smoke, type Volumes } from '../smoke/smoke.ts';
 import { type Ball, ballOf } from '../stylized/ball.ts';
 import { Stylized } from '../stylized/stylized.ts';
+import { Water, type Waterscape } from '../water/water.ts';
 import compositeShader from './composite.wesl';
 import { addExplosion, addScorch } from './explosions.ts';
 import { addFires } from './fires.ts';
@@ -54,6 +55,7 @@ export function listEffects(shot: Shot): EffectList {
  * the shadow map, point lights and the noise; the guest knows nothing else of it.
  */
 export class Effects {
+  readonly water: Water;
   readonly #smoke: Smoke;
   readonly #particles: Particles;
   readonly #stylized: Stylized;
@@ -63,6 +65,7 @@ export class Effects {
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
+    this.water = new Water(pipelines, frame);
     this.#smoke = new Smoke(pipelines, frame);
     this.#particles = new Particles(pipelines, frame);
     this.#stylized = new Stylized(pipelines, frame);
@@ -83,6 +86,7 @@ export class Effects {
     shot: Shot,
     list: EffectList,
     volumes: Volumes,
+    waterscape: Waterscape,
     host: HostPicture,
     hostLighting: Bindings,
   ): { radiance: GPUTextureView; sight: Bindings } {
@@ -94,11 +98,12 @@ export class Effects {
       { sceneRadiance: host.radiance, sceneDepth: host.depth },
       lighting,
     );
-    const smoke = this.#smoke.march(shot, volumes, { ...lighting, ...opaque });
-    const sprites = this.#particles.lay(shot, list.emitters, lighting);
-    const sight = { ...opaque, ...smoke };
+    const wet = this.water.draw(shot, waterscape, opaque, lighting);
+    const smoke = this.#smoke.march(shot, volumes, { ...lighting, sceneDepth: wet.sightDepth });
+    const sprites = this.#particles.lay(shot, list.emitters, waterscape.overhead, lighting);
+    const sight = { ...opaque, ...wet, ...smoke };
     if (!volumes.inView && sprites.count === 0 && host.layers.count === 0)
-      return { radiance: opaque.sceneRadiance, sight };
+      return { radiance: wet.sceneRadiance, sight };
     const { size } = shot.view;
     const radianceOut = frame.scratch.target('composite', { format: 'rgba16float', size }).view;
     const layers = {
@@ -111,6 +116,7 @@ export class Effects {
   }
 
   dispose(): void {
+    this.water.dispose();
     this.#particles.dispose();
     this.#stylized.dispose();
   }

@@ -9,6 +9,7 @@ import package::sky::daylight::{daylight, fogClearness, fogColor};
 import package::sky::sky::background;
 import package::smoke::volume::sunThroughSmoke;
 import package::stage::surface::{depthAt, surfaceAt};
+import package::water::soaking::soakingAt;
 
 struct Shading {
   occludes: u32,
@@ -37,11 +38,15 @@ fn shade(pixel: vec2u, depth: f32) -> vec4f {
   let eye = -normalize(ray.direction);
   if depth >= skyDepth { return select(vec4f(background(-eye), 1.0), vec4f(0.0), shading.isLayer != 0u); }
   let position = ray.origin + ray.direction * depth;
-  let surface = withDecals(surfaceAt(pixel), pixel, position, pixelSize(depth));
+  var surface = withDecals(surfaceAt(pixel), pixel, position, pixelSize(depth));
+  let soaking = soakingAt(pixel);
+  // Water in its pores darkens a surface, and a film of it gives a sheen (Lekner and Dorf 1988).
+  surface.albedo *= 1.0 - 0.5 * soaking.wetness * (1.0 - surface.metallic);
+  surface.roughness *= 1.0 - 0.45 * soaking.wetness;
   let openness = opennessAt(pixel, depth, 4.0 * pixelSize(depth) / max(dot(surface.facing, eye), 0.05));
-  var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion);
+  var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * soaking.sky;
 
-  let sunlit = reflected(surface, eye, daylight.sunDirection) * daylight.sunIrradiance;
+  let sunlit = reflected(surface, eye, daylight.sunDirection) * daylight.sunIrradiance * soaking.sun;
   if any(sunlit > vec3f(0.0)) {
     let past = sunOnSurface(position, surface.facing);
     if past > 0.0 { radiance += sunlit * past * sunThroughSmoke(position, daylight.sunDirection); }

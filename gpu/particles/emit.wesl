@@ -58,9 +58,24 @@ fn lightAround(position: vec3f, pixel: vec2f) -> vec3f {
   return light;
 }
 
+// Where a point in the air appears from under level water: its ray crosses the surface where Snell's law holds.
+fn apparent(position: vec3f) -> vec3f {
+  let level = spriteList.overhead.x;
+  if level <= 0.0 || position.y <= level { return position; }
+  let across = length(position.xz);
+  var span = vec2f(0.0, 1.0);
+  for (var halving = 0; halving < 16; halving++) {
+    let middle = 0.5 * (span.x + span.y);
+    let inWater = normalize(vec2f(middle * across, level)).x * spriteList.overhead.y;
+    span = select(vec2f(span.x, middle), vec2f(middle, span.y), inWater < normalize(vec2f(across - middle * across, position.y - level)).x);
+  }
+  let crossing = vec3f(position.x * span.x, level, position.z * span.x);
+  return crossing * (1.0 + distance(crossing, position) / length(crossing));
+}
+
 fn spriteOf(particle: Particle) -> Sprite {
   var sprite = Sprite();
-  var ends = mat2x3f(particle.tail, particle.head);
+  var ends = mat2x3f(apparent(particle.tail), apparent(particle.head));
   var depths = view.forward * ends;
   let near = max(view.near, 1e-3);
   if particle.opacity <= 0.0 || particle.radius <= 0.0 || max(depths.x, depths.y) <= near || min(depths.x, depths.y) > view.far { return sprite; }

@@ -1,19 +1,7 @@
 // Things thrown: flight under gravity with linear drag against the wind, in closed form, and where it ends.
 import package::common::maths::approach;
+import package::ground::terrains::heightOver;
 import package::particles::emitter::Emitter;
-
-struct Terrain {
-  // From the camera-relative world to column, height and row.
-  gridFromWorld: mat4x4f,
-  // Metres in a unit of height.
-  heightScale: f32,
-  columns: u32,
-  rows: u32,
-  firstHeight: u32,
-}
-
-var<storage> terrains: array<Terrain>;
-var<storage> terrainHeights: array<f32>;
 
 // In the emitter's units. `drag` is the time in which it loses all but 1/e of its speed through the air.
 struct Throw {
@@ -28,20 +16,9 @@ fn flown(emitter: Emitter, thrown: Throw, time: f32) -> vec3f {
   return emitter.position + (thrown.start + thrown.velocity * coasting) * emitter.size + terminal * (time - coasting);
 }
 
-// Metres above the ground. Terrain has the same two triangles to a cell as when it is drawn.
+// Metres above the ground.
 fn clearance(emitter: Emitter, position: vec3f) -> f32 {
-  if emitter.terrain != 0u {
-    let terrain = terrains[emitter.terrain - 1u];
-    let place = (terrain.gridFromWorld * vec4f(position, 1.0)).xyz;
-    let last = vec2f(f32(terrain.columns), f32(terrain.rows)) - 1.0;
-    if any(place.xz < vec2f(0.0)) || any(place.xz >= last) { return 1e9; }
-    let within = fract(place.xz);
-    let corner = terrain.firstHeight + u32(place.z) * terrain.columns + u32(place.x);
-    let isFar = within.x + within.y > 1.0;
-    let base = terrainHeights[corner + select(0u, terrain.columns + 1u, isFar)];
-    let sides = vec2f(terrainHeights[corner + 1u], terrainHeights[corner + terrain.columns]) - base;
-    return (place.y - base - dot(sides, select(within, 1.0 - within.yx, isFar))) * terrain.heightScale;
-  }
+  if emitter.terrain != 0u { return heightOver(emitter.terrain - 1u, position); }
   return position.y - emitter.ground - dot(emitter.slope, position.xz - emitter.position.xz);
 }
 
@@ -55,8 +32,9 @@ fn landingTime(emitter: Emitter, thrown: Throw, height: f32, latest: f32) -> f32
     let share = f32(step) / f32(steps);
     span = vec2f(span.y, latest * share * share);
     let isAbove = clearance(emitter, flown(emitter, thrown, span.y)) > height;
-    // What starts in the ground has the first few steps to get out.
-    if !isAbove && (aloft || step > 3) { break; }
+    if aloft && !isAbove { break; }
+    // What starts in the ground has the first few steps to get out, or else it never left.
+    if step > 3 && !isAbove { return 0.0; }
     aloft = isAbove;
     if step == steps { return latest; }
   }

@@ -3,10 +3,10 @@ import type { Shot } from '../common/shot.ts';
 import { sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { TerrainHeights, terrainsIn, terrainUnder } from '../ground/terrains.ts';
 import emitShader from './emit.wesl';
 import { type Emitter, emitterKinds } from './emitters.ts';
 import sortShader from './sort.wesl';
-import { TerrainHeights, terrainsIn, terrainUnder } from './terrains.ts';
 import tilesShader from './tiles.wesl';
 
 /** Sorting costs the square of this, over the block size. Past this, the furthest emitters are left out. */
@@ -51,9 +51,17 @@ export class Particles {
   }
 
   /** `lighting` holds every kind of light, and the noise. */
-  lay(shot: Shot, all: readonly Emitter[], lighting: Bindings): { count: number; bindings: Bindings } {
+  lay(
+    shot: Shot,
+    all: readonly Emitter[],
+    overhead: vec3.Vec2 | undefined,
+    lighting: Bindings,
+  ): { count: number; bindings: Bindings } {
     const { frame } = this;
-    const inView = all.filter(({ position, reach }) => sphereOnScreen(shot.view, position, reach));
+    // From under water, the whole sky is seen in Snell's window.
+    const inView = overhead
+      ? [...all]
+      : all.filter(({ position, reach }) => sphereOnScreen(shot.view, position, reach));
     const wanted = totalOf(inView);
     const emitters = withinBudget(inView);
     const count = totalOf(emitters);
@@ -63,7 +71,7 @@ export class Particles {
     const [columns, rows] = shot.view.size.map((pixels) => Math.ceil(pixels / tileSide));
     const words = Math.ceil(count / 32);
     const padded = Math.ceil(count / blockSize) * blockSize;
-    const spriteList = frame.uploads.struct(structs.SpriteList, { count, words, columns, rows });
+    const spriteList = frame.uploads.struct(structs.SpriteList, { count, words, columns, rows, overhead });
     const groups = Math.ceil(words / 32);
     const tileGroups = { buffer: frame.scratch.buffer('sprite groups', columns * rows * groups * 4) };
     const sprites = { buffer: frame.scratch.buffer('sorted sprites', count * structs.Sprite.size) };
@@ -114,13 +122,13 @@ export class Particles {
         first: first - count,
         gravity: shot.snapshot.gravity,
         ground: Math.max(ground ?? abyss, abyss),
-        terrain: ground === undefined ? 0 : terrainUnder(terrains, position),
+        terrain: ground === undefined ? 0 : terrainUnder(terrains, vec3.add(position, shot.view.position)),
         firstKnot: firstKnots.get(trail),
         knotCount: (trail?.length ?? 0) / 4,
       };
     });
     return {
-      ...this.#heights.upload(frame, terrains),
+      ...this.#heights.upload(frame, shot, terrains),
       emitters: frame.uploads.structs(emitShader.structs.Emitter, records),
       trailKnots: frame.uploads.array(Float32Array.from(knots)),
     };

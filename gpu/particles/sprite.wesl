@@ -31,6 +31,8 @@ struct SpriteList {
   words: u32,
   columns: u32,
   rows: u32,
+  // For a camera under water, the height of the surface over it and the index of refraction; otherwise zeros.
+  overhead: vec2f,
 }
 
 var<uniform> spriteList: SpriteList;

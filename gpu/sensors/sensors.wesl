@@ -2,6 +2,8 @@
 import package::common::view::{outsidePicture, rayThrough, skyDepth};
 import package::smoke::profile::{extentOf, marching, smokeExtent, smokeKnots, smokeTotal, unpackEight};
 import package::stage::surface::{depthAt, surfaceAt};
+import package::water::body::waters;
+import package::water::sight::sightAt;
 
 var ballIds: texture_2d<u32>;
 var radiance: texture_2d<f32>;
@@ -25,6 +27,11 @@ fn sense(@builtin(global_invocation_id) invocation: vec3u) {
   let back = bitcast<vec3u>(-normalize(rayThrough(vec2f(pixel) + 0.5).direction));
   let ball = textureLoad(ballIds, min(pixel, textureDimensions(ballIds) - 1u), 0).x;
   if ball != 0u { found = vec4u(back, ball); }
+  let water = sightAt(pixel);
+  if water.surface < depth {
+    depth = water.surface;
+    found = vec4u(bitcast<vec3u>(select(water.normal, -water.normal, water.fromBelow)), waters[water.surfaceBody].id);
+  }
   if marching.marched != 0u && textureLoad(smokeTotal, pixel, 0).a > 0.5 {
     depth = min(depth, extentOf(vec2i(pixel)).x + unpackEight(textureLoad(smokeKnots, pixel, 0))[0].w);
     found = vec4u(back, textureLoad(smokeExtent, pixel, 0).w);

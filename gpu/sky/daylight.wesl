@@ -41,3 +41,10 @@ fn fogClearness(distance: f32) -> f32 {
 fn fogged(radiance: vec3f, direction: vec3f, distance: f32) -> vec3f {
   return mix(fogColor(direction), radiance, fogClearness(distance));
 }
+
+// Metres of fog between the eye and the zenith.
+const fogHeight = 120.0;
+
+fn foggedSky(radiance: vec3f, direction: vec3f) -> vec3f {
+  return fogged(radiance, direction, fogHeight / max(abs(direction.y), 0.02));
+}

@@ -31,6 +31,11 @@ class Cube {
     this.whole = this.texture.createView({ label, dimension: 'cube' });
   }
 
+  fill(frame: Frame, kernel: Kernel, level: number, bindings: Bindings): void {
+    const side = this.texture.width >> level;
+    frame.dispatch('sky', kernel, [side, side, 6], bindings, { facesOut: this.level(level, '2d-array') });
+  }
+
   level(baseMipLevel: number, dimension: 'cube' | '2d-array'): GPUTextureView {
     return this.texture.createView({
       label: `${this.texture.label} ${baseMipLevel}`,
@@ -56,6 +61,7 @@ export class SkyLight {
   readonly #haze: Target;
   #map: { hash: string | undefined; target: Target };
   #madeFor = '';
+  #mirror: { cube: Cube; madeFor: string } | undefined;
 
   constructor(pipelines: Pipelines) {
     const { device } = pipelines;
@@ -106,7 +112,19 @@ export class SkyLight {
     return { sunDirection: vec3.length(sunIrradiance) > 0 ? sunDirection : undefined, bindings };
   }
 
+  /** The sky that `prepare` was last given, sharp, for water to mirror. `bindings` are what that gave, and the noise. */
+  mirror(frame: Frame, side: number, bindings: Bindings): Bindings {
+    const madeFor = `${side} ${this.#madeFor}`;
+    if (this.#mirror?.madeFor === madeFor) return { mirrorCube: this.#mirror.cube.whole };
+    const kept = this.#mirror?.cube.texture.width === side ? this.#mirror.cube : this.#mirror?.cube.texture.destroy();
+    const cube = kept ?? new Cube(frame.device, 'mirrored sky', side, Math.floor(Math.log2(side)) - 1);
+    this.#mirror = { cube, madeFor };
+    this.#gather(frame, cube, bindings);
+    return { mirrorCube: cube.whole };
+  }
+
   dispose(): void {
+    this.#mirror?.cube.texture.destroy();
     for (const { texture } of [this.#source, this.#glossy, this.#ambient, this.#haze, this.#map.target])
       texture.destroy();
   }
@@ -117,13 +135,15 @@ export class SkyLight {
     this.#map = { hash: map?.hash, target: uploadSkyMap(device, map) };
   }
 
+  #gather(frame: Frame, cube: Cube, bindings: Bindings): void {
+    cube.fill(frame, this.#kernels.gather, 0, bindings);
+    for (let level = 1; level < cube.texture.mipLevelCount; level++)
+      cube.fill(frame, this.#kernels.halve, level, { ...bindings, sourceCube: cube.level(level - 1, 'cube') });
+  }
+
   #make(frame: Frame, isAtmosphere: boolean, bindings: Bindings): void {
-    const { atmosphere, gather, halve, glossy, matt } = this.#kernels;
+    const { atmosphere, glossy, matt } = this.#kernels;
     const source = this.#source;
-    const fill = (kernel: Kernel, cube: Cube, level: number, more: Bindings = {}): void => {
-      const side = cube.texture.width >> level;
-      frame.dispatch('sky', kernel, [side, side, 6], bindings, more, { facesOut: cube.level(level, '2d-array') });
-    };
     // An atmosphere's cube is made from its panorama, and any other sky's panorama from its cube.
     const fillHaze = (): void =>
       frame.dispatch('sky', atmosphere, hazeSize, bindings, {
@@ -131,14 +151,15 @@ export class SkyLight {
         blurredSky: this.#glossy.whole,
       });
     if (isAtmosphere) fillHaze();
-    fill(gather, source, 0);
-    for (let level = 1; level < cubeLevels; level++)
-      fill(halve, source, level, { sourceCube: source.level(level - 1, 'cube') });
+    this.#gather(frame, source, bindings);
     for (let level = 0; level < cubeLevels; level++) {
       const blur = frame.uploads.struct(environmentShader.structs.Blur, { roughness: level / (cubeLevels - 1) });
-      fill(glossy, this.#glossy, level, { sourceCube: source.whole, blur });
+      this.#glossy.fill(frame, glossy, level, { ...bindings, sourceCube: source.whole, blur });
     }
-    fill(matt, this.#ambient, 0, { sourceCube: source.level(Math.log2(cubeSide / ambientSide), 'cube') });
+    this.#ambient.fill(frame, matt, 0, {
+      ...bindings,
+      sourceCube: source.level(Math.log2(cubeSide / ambientSide), 'cube'),
+    });
     if (!isAtmosphere) fillHaze();
   }
 }

@@ -1,7 +1,7 @@
 // What lies behind everything: an atmosphere with a layer of cloud, one colour, or a panorama.
 import package::common::maths::{ease, pi};
 import package::noise::noise::{billow, swell};
-import package::sky::daylight::{clearSky, daylight, fogged, longitudeOf, panoramaSampler};
+import package::sky::daylight::{clearSky, daylight, foggedSky, longitudeOf, panoramaSampler};
 
 struct Sky {
   color: vec3f,
@@ -20,8 +20,6 @@ const uniformSky = 1u;
 
 // The albedo of the land that an atmosphere stands over.
 const landAlbedo = vec3f(0.16, 0.15, 0.11);
-// Metres of fog between the eye and the zenith.
-const fogHeight = 120.0;
 const sunAngularRadius = 0.008;
 
 fn cloudThickness(place: vec2f, detail: f32) -> f32 {
@@ -67,5 +65,5 @@ fn background(direction: vec3f) -> vec3f {
     let angle = length(direction - daylight.sunDirection) / sunAngularRadius;
     radiance += daylight.sunIrradiance * (60.0 * ease(1.15, 0.85, angle) + 0.5 / (1.0 + 0.12 * angle * angle)) * ease(0.95, 0.6, sky.clouds);
   }
-  return fogged(radiance, direction, fogHeight / max(abs(direction.y), 0.02));
+  return foggedSky(radiance, direction);
 }

@@ -4,10 +4,8 @@ import package::effects::heat::flameRadiance;
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{clampSampler, daylight};
 import package::smoke::medium::{billowsAt, characterOf, extinctionAt, heatAt, insideness, outermost};
-import package::smoke::volume::{atlasPlace, boxShare, brickOf, depthToSun, formAt, lightSide, ownLightAtlas, volumeList, volumes};
+import package::smoke::volume::{atlasPlace, boxShare, brickOf, depthToSun, formAt, lightSide, mediumAtlas, ownLightAtlas, volumeList, volumes};
 
-// Extinction, and the red of the fire's radiance.
-var extinctionAtlas: texture_3d<f32>;
 var brickOut: texture_storage_3d<rgba16float, write>;
 
 const sunSteps = 14;
@@ -36,19 +34,20 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
   let voxel = voxelOf(invocation);
   var character = characterOf(voxel.index);
   let form = formAt(voxel.index, voxel.local);
-  var found = vec4f(0.0);
+  var found = vec4f(0.0, 0.0, 0.2, form.z);
   if form.x < character.relief * outermost {
     // A hard edge would alias on this grid, and shadows would crawl as the cloud grows.
     character.softness += 0.22;
     let billows = billowsAt(voxel.index, voxel.local, form.z);
     let inside = insideness(character, form, billows.height);
-    found = vec4f(extinctionAt(character, form, inside), flameRadiance(min(heatAt(form, inside, billows.height, billows.blotch), 1.3)).r, 0.0, 0.0);
+    let fire = flameRadiance(min(heatAt(form, inside, billows.height, billows.blotch), 1.3));
+    found = vec4f(extinctionAt(character, form, inside), fire.r, (fire.g + 0.002) / (fire.r + 0.01), form.z);
   }
   textureStore(brickOut, voxel.texel, found);
 }
 
 fn measured(index: u32, local: vec3f) -> vec2f {
-  return textureSampleLevel(extinctionAtlas, clampSampler, atlasPlace(index, boxShare(index, local), lightSide), 0.0).xy;
+  return textureSampleLevel(mediumAtlas, clampSampler, atlasPlace(index, boxShare(index, local), lightSide), 0.0).xy;
 }
 
 @compute @workgroup_size(4, 4, 4)

@@ -14,7 +14,7 @@ import marchShader from './march.wesl';
 /** Voxels along a side of a brick; volume.wesl has the same. */
 const formSide = 48;
 const lightSide = 32;
-/** At 1.4 MB each. Past this, those that look smallest are left out. */
+/** At 1.7 MB each. Past this, those that look smallest are left out. */
 const mostVolumes = 256;
 /** Rays skip empty space, and a cloud fills about this share of the width of its box. */
 const filledShare = 0.62;
@@ -121,12 +121,13 @@ export class Smoke {
         shading: shot.settings.smokeShadows ? count : 0,
       }),
       formAtlas: atlas('smoke form', formSide),
+      mediumAtlas: atlas('smoke medium', lightSide),
       ownLightAtlas: atlas('smoke own light', lightSide),
       lightAtlas: atlas('smoke light', lightSide),
     };
     if (count > 0) {
       const { layOut, form, measure, gather, combine } = this.#kernels;
-      const { formAtlas, ownLightAtlas, lightAtlas } = bindings;
+      const { formAtlas, mediumAtlas, ownLightAtlas, lightAtlas } = bindings;
       const voxels = [lightSide, lightSide, lightSide * count];
       const lobes = {
         buffer: frame.scratch.buffer('lobes', count * layOut.workgroup[0] * formShader.structs.Lobe.size),
@@ -136,10 +137,8 @@ export class Smoke {
         lobes,
         formOut: formAtlas,
       });
-      // The last atlas holds extinction until the light has been gathered from it.
-      frame.dispatch('smoke light', measure, voxels, lighting, bindings, { brickOut: lightAtlas });
+      frame.dispatch('smoke light', measure, voxels, lighting, bindings, { brickOut: mediumAtlas });
       frame.dispatch('smoke light', gather, voxels, lighting, bindings, {
-        extinctionAtlas: lightAtlas,
         brickOut: ownLightAtlas,
       });
       frame.dispatch('smoke light', combine, voxels, lighting, bindings, { brickOut: lightAtlas });

@@ -1,4 +1,4 @@
-// Clouds of fire and smoke. Each has a brick in three atlases: its coarse form, its extinction, and its light.
+// Clouds of fire and smoke. Each has a brick in several atlases: its coarse form, its medium, and its light.
 // `cloud.ts` explains the units of a cloud's own space.
 import package::common::maths::crossBox;
 import package::sky::daylight::clampSampler;
@@ -55,6 +55,8 @@ var<storage> volumes: array<Volume>;
 var<uniform> volumeList: Volumes;
 // Distance to the cloud's smooth surface, heat, the share that is dust, and density.
 var formAtlas: texture_3d<f32>;
+// Extinction, the red of the fire's radiance, its green over that, and the share that is dust.
+var mediumAtlas: texture_3d<f32>;
 // Optical depth towards the sun through this cloud alone, the share of the sky in sight, and the glow of its fire.
 var ownLightAtlas: texture_3d<f32>;
 

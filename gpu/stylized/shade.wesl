@@ -1,7 +1,7 @@
 // Shades the balls that are seen, and merges them into the host's opaque picture and depth.
 import package::bounce::lookup::ambientInAir;
 import package::common::maths::{ease, frameAround, largestHalf, pi, unpackDirection};
-import package::common::view::{outsidePicture, rayThrough, view};
+import package::common::view::{metresFrom, outsidePicture, rayThrough};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{daylight, fogged};
 import package::stage::surface::depthAt;
@@ -14,11 +14,6 @@ var radianceOut: texture_storage_2d<rgba16float, write>;
 // The depth of whichever is nearer, and the ball's entity, or 0.
 var depthOut: texture_storage_2d<r32float, write>;
 var idOut: texture_storage_2d<r32uint, write>;
-
-fn metresFrom(stored: f32) -> f32 {
-  if view.orthographic != 0u { return mix(view.far, view.near, stored); }
-  return 1.0 / mix(1.0 / view.far, 1.0 / view.near, stored);
-}
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {

@@ -3,6 +3,7 @@ import type { Shot } from '../common/shot.ts';
 import { pixelSize, sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import { depthFormat, type Kernel, type Pipelines, type Raster } from '../device/pipelines.ts';
+import type { Opaque } from '../effects/opaque.ts';
 import type { Cascade } from '../shadows/cascades.ts';
 import { boxGeometry } from '../stage/primitives.ts';
 import type { Ball } from './ball.ts';
@@ -14,11 +15,6 @@ const levels = [3, 5, 8, 14, 24, 44];
 /** The side of a square, in pixels or in shadow texels, past which a finer mesh is taken. */
 const coarsestSquare = 7;
 const seenFormat = 'rg32uint';
-
-interface Opaque {
-  readonly sceneRadiance: GPUTextureView;
-  readonly sceneDepth: GPUTextureView;
-}
 
 interface CubeSphere {
   readonly points: GPUBuffer;
@@ -36,21 +32,11 @@ export class Stylized {
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
-    const { device } = pipelines;
-    const upload = (data: Float32Array | Uint32Array, usage: number): GPUBuffer => {
-      const buffer = device.createBuffer({
-        label: 'cube sphere',
-        size: data.byteLength,
-        usage: usage | GPUBufferUsage.COPY_DST,
-      });
-      device.queue.writeBuffer(buffer, 0, data);
-      return buffer;
-    };
     this.#meshes = levels
       .map((cuts) => boxGeometry(cuts))
       .map(({ positions, indices }) => ({
-        points: upload(positions, GPUBufferUsage.STORAGE),
-        indices: upload(indices, GPUBufferUsage.INDEX),
+        points: frame.uploads.lasting('cube sphere', positions, GPUBufferUsage.STORAGE),
+        indices: frame.uploads.lasting('cube sphere', indices, GPUBufferUsage.INDEX),
       }));
     this.#mark = pipelines.raster(rasterShader, {
       vertex: 'place',

@@ -1,0 +1,92 @@
+import { mat4d } from 'wgpu-matrix';
+import { shape } from '../../components/shape/shape.ts';
+import { type Terrain, terrainOf, terrainSurface, vertexHeight } from '../../components/shape/terrain.ts';
+import { type Pose, pointToLocal, worldPose } from '../../components/transform.ts';
+import type { vec3 } from '../../engine/math/index.ts';
+import { hashTiled } from '../../engine/tiled-grid.ts';
+import type { Shot } from '../common/shot.ts';
+import { relative } from '../common/view.ts';
+import type { Bindings, Frame } from '../device/frame.ts';
+import { Cache } from '../device/scratch.ts';
+import shader from '../particles/emit.wesl';
+
+export interface Ground {
+  /** `undefined` for a plane. */
+  readonly terrain: Terrain | undefined;
+  /** In the world. */
+  readonly pose: Pose;
+}
+
+export function terrainsIn({ reader }: Shot): Ground[] {
+  return reader.query(shape).flatMap((id) => {
+    const terrain = terrainOf(reader, id);
+    return terrain ? [{ terrain, pose: worldPose(reader, id) }] : [];
+  });
+}
+
+/** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */
+export function terrainUnder(grounds: readonly Ground[], position: vec3.Vec3): number {
+  const gaps = grounds.map(({ terrain, pose }) => {
+    const [x, y, z] = pointToLocal(pose, position);
+    return Math.abs(y - ((terrain && terrainSurface(terrain, x, z)?.height) ?? Infinity));
+  });
+  const least = Math.min(...gaps);
+  return Number.isFinite(least) ? gaps.indexOf(least) + 1 : 0;
+}
+
+function gridFromWorld({ view }: Shot, { terrain, pose }: Ground): Float64Array {
+  const placed = mat4d.multiply(mat4d.translation(relative(view, pose.position)), mat4d.fromQuat(pose.rotation));
+  const matrix = mat4d.scale(placed, pose.scale);
+  if (terrain) {
+    const { grid, size } = terrain;
+    mat4d.translate(matrix, [-size[0] / 2, 0, -size[1] / 2], matrix);
+    mat4d.scale(matrix, [size[0] / (grid.columns - 1), 1, size[1] / (grid.rows - 1)], matrix);
+  }
+  return mat4d.inverse(matrix);
+}
+
+const vertexCount = ({ grid }: Terrain): number => grid.rows * grid.columns;
+
+function uploadHeights(device: GPUDevice, terrains: readonly Terrain[]): GPUBuffer {
+  const size = 4 * terrains.reduce((sum, terrain) => sum + vertexCount(terrain), 1);
+  const buffer = device.createBuffer({
+    label: 'terrain heights',
+    size,
+    usage: GPUBufferUsage.STORAGE,
+    mappedAtCreation: true,
+  });
+  const heights = new Float32Array(buffer.getMappedRange());
+  let at = 0;
+  for (const terrain of terrains)
+    for (let row = 0; row < terrain.grid.rows; row++)
+      for (let column = 0; column < terrain.grid.columns; column++) heights[at++] = vertexHeight(terrain, row, column);
+  buffer.unmap();
+  return buffer;
+}
+
+/** Uploads heights again only when a terrain changes. */
+export class TerrainHeights {
+  readonly #buffers = new Cache<GPUBuffer>((buffer) => buffer.destroy());
+
+  /** The bindings of terrains.wesl. */
+  upload(frame: Frame, shot: Shot, grounds: readonly Ground[]): Bindings {
+    this.#buffers.age();
+    let total = 0;
+    const records = grounds.map((ground) => {
+      const matrix = gridFromWorld(shot, ground);
+      const { rows = 0, columns = 0 } = ground.terrain?.grid ?? {};
+      total += rows * columns;
+      // Heights are measured upright, unless it stands on its side.
+      const heightScale = matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
+      return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: total - rows * columns };
+    });
+    const terrains = grounds.flatMap(({ terrain }) => terrain ?? []);
+    const key = terrains.map(({ grid, heightScale, dug }) => `${grid.hash} ${heightScale} ${dug && hashTiled(dug)}`);
+    const buffer = this.#buffers.get(key.join(), () => uploadHeights(frame.device, terrains));
+    return { terrains: frame.uploads.structs(shader.structs.Terrain, records), terrainHeights: { buffer } };
+  }
+
+  dispose(): void {
+    this.#buffers.clear();
+  }
+}

@@ -1,0 +1,66 @@
+// The light that reaches solids under the water: dimmed on its way down, and gathered into caustics.
+import package::common::maths::{ease, square};
+import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
+import package::stage::surface::depthAt;
+import package::water::body::{roomIn, waterList, waters};
+import package::water::dry::pastDry;
+import package::water::medium::{sunFromBelow, sunLetIn};
+import package::water::soaking::{Soaking, packSoaking};
+import package::water::waves::levelOver;
+
+var soakingOut: texture_storage_2d<rgba32uint, write>;
+
+const lensCount = 10u;
+// Metres. A wall or floor that lies on the water's own edge is in it.
+const margin = 0.02;
+// The share of an even sky's light that the surface lets in.
+const skyLetIn = 0.934;
+
+// Short waves act as lenses. This finds the point of the surface whose ray lands on `place`, and gives one over
+// the area that they spread its light on, which is 1 on average.
+fn causticAt(body: u32, place: vec2f, power: f32, blur: f32) -> f32 {
+  var source = place;
+  var stretch = vec3f(1.0, 1.0, 0.0);
+  for (var turn = 0; turn < 4; turn++) {
+    var shift = vec2f(0.0);
+    stretch = vec3f(1.0, 1.0, 0.0);
+    for (var index = 0u; index < lensCount; index++) {
+      let lens = waters[body].lenses[index];
+      let angle = dot(lens.xy, source) + lens.z;
+      shift += lens.xy * (lens.w * power * sin(angle));
+      stretch += lens.xyx * lens.xyy * (lens.w * power * cos(angle));
+    }
+    source = mix(source, place - shift, 0.8);
+  }
+  let area = stretch.x * stretch.y - stretch.z * stretch.z;
+  return sqrt((1.0 + blur * blur) / (area * area + blur * blur));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = invocation.xy;
+  if outsidePicture(pixel) { return; }
+  let depth = depthAt(pixel);
+  let ray = rayThrough(vec2f(pixel) + 0.5);
+  let position = ray.origin + ray.direction * depth;
+  var soaking = Soaking(vec3f(1.0), vec3f(1.0), 0.0);
+  for (var body = 0u; body < waterList.count && depth < skyDepth; body++) {
+    let height = position.y - waters[body].center.y;
+    if height > waters[body].crest || height < -waters[body].depth - margin || any(roomIn(body, position.xz) < vec2f(-margin)) { continue; }
+    let under = levelOver(body, position) - position.y;
+    if under <= 0.0 || pastDry(ray, depth) > depth { continue; }
+    let toSun = sunFromBelow(body);
+    let entered = ease(0.0, waters[body].shorelineFadeDepth + 1e-6, under);
+    soaking.sky = mix(1.0, skyLetIn, entered) * exp(-waters[body].extinction * under);
+    soaking.sun = mix(1.0, sunLetIn(body), entered) * exp(-waters[body].extinction * under / toSun.y);
+    // They take some depth to come into focus, and the sun's width blurs them further down.
+    let scale = waters[body].causticScale;
+    let strength = waters[body].causticStrength * exp(-under / (10.0 * scale)) * ease(0.16, 0.03, pixelSize(depth) / scale);
+    if strength > 0.01 {
+      let blur = 0.14 + 3.0 * pixelSize(depth) / scale + 0.02 * under / scale;
+      soaking.sun *= mix(1.0, causticAt(body, position.xz - toSun.xz * height / toSun.y, 1.0 - exp(-3.0 * under / scale), blur), strength);
+    }
+    break;
+  }
+  textureStore(soakingOut, pixel, packSoaking(soaking));
+}

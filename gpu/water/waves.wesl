@@ -1,0 +1,87 @@
+// The surface that `Surface` in components/water defines: Gerstner waves (Fournier and Reeves 1986) and rings.
+import package::common::maths::{ease, pi, square};
+import package::ground::terrains::{heightOver, noGround};
+import package::water::body::{roomIn, waterList, waters};
+
+struct Heave {
+  // Where the rest point is carried to, and the derivatives of that by its X and Z.
+  position: vec3f,
+  tangents: mat2x3f,
+  // The mean square slope of the waves that were too short to keep.
+  lost: f32,
+  // Metres of still water over the bed.
+  still: f32,
+  // How much of it bursts and splashes have left white.
+  churn: f32,
+}
+
+// 1 for a wave that is six samples long or more, and 0 for one of three. The columns of `blur` are the sample's sides.
+fn resolved(wavevector: vec2f, blur: mat2x2f) -> f32 {
+  return ease(2.1, 1.05, length(wavevector * blur));
+}
+
+// Short waves are always left out of the tangents, and with `smoothed` out of the position too.
+fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, smoothed: bool) -> Heave {
+  var heave = Heave(vec3f(rest.x, waters[body].center.y, rest.y), mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0), 0.0, noGround, 0.0);
+  for (var bed = 0u; bed < waterList.bedCount; bed++) { heave.still = min(heave.still, heightOver(bed, heave.position)); }
+  let fade = smoothstep(vec2f(0.0), vec2f(1.0), roomIn(body, rest) / max(waters[body].edgeFadeDistance, 1e-20));
+  let edge = select(1.0, fade.x * fade.y, waters[body].edgeFadeDistance > 0.0);
+
+  for (var index = 0u; index < waters[body].waveCount; index++) {
+    let course = waters[body].waves[2u * index];
+    let size = waters[body].waves[2u * index + 1u];
+    let gain = edge * ease(0.0, 1.0, heave.still * size.z);
+    let kept = resolved(course.xy * course.z, blur);
+    let angle = course.z * dot(course.xy, rest) + course.w;
+    let sway = -size.y * course.xy;
+    let sine = gain * sin(angle);
+    let cosine = gain * cos(angle);
+    heave.position += vec3f(sway.x * sine, size.x * cosine, sway.y * sine) * select(1.0, kept, smoothed);
+    let change = vec3f(sway.x * cosine, -size.x * sine, sway.y * cosine) * course.z * kept;
+    heave.tangents += mat2x3f(change * course.x, change * course.y);
+    heave.lost += 0.5 * square(gain * size.x * course.z) * (1.0 - kept * kept);
+  }
+  for (var index = 0u; index < waters[body].ringCount; index++) {
+    let packet = waters[body].rings[3u * index];
+    let wave = waters[body].rings[3u * index + 1u];
+    let white = waters[body].rings[3u * index + 2u];
+    let distance = length(rest - packet.xy) + 1e-6;
+    heave.churn = max(heave.churn, white.y * ease(1.0, 0.2, distance / white.x));
+    let bump = max(1.0 - square((distance - packet.z) / packet.w), 0.0);
+    let outward = (rest - packet.xy) / distance;
+    let height = edge * ease(0.0, 1.0, heave.still * wave.w) * wave.z * bump * bump * ease(0.0, pi, wave.x * distance);
+    let kept = resolved(outward * wave.x, blur);
+    heave.position.y += height * cos(wave.x * distance + wave.y) * select(1.0, kept, smoothed);
+    let slope = -outward * height * wave.x * sin(wave.x * distance + wave.y) * kept;
+    heave.tangents += mat2x3f(0.0, slope.x, 0.0, 0.0, slope.y, 0.0);
+  }
+  return heave;
+}
+
+// Not a unit vector: its Y is the surface's area over its area at rest.
+fn upwardOf(heave: Heave) -> vec3f {
+  return cross(heave.tangents[1], heave.tangents[0]);
+}
+
+// How far to move the rest point so that it is carried to `place`: a step of Newton's method, damped at a cusp.
+fn restStep(heave: Heave, place: vec2f) -> vec2f {
+  let miss = place - heave.position.xz;
+  let t = heave.tangents;
+  return vec2f(miss.x * t[1].z - miss.y * t[1].x, miss.y * t[0].x - miss.x * t[0].z) / max(upwardOf(heave).y, 0.35);
+}
+
+// The height of the surface over a point. Where that is clear of the waves, the mean level takes its place.
+fn levelOver(body: u32, position: vec3f) -> f32 {
+  let level = waters[body].center.y;
+  let nearness = ease(1.5, 1.0, abs(position.y - level) / (waters[body].crest + 1e-6));
+  if nearness == 0.0 { return level; }
+  var rest = position.xz;
+  var height = level;
+  for (var turn = 0; turn < 3; turn++) {
+    let heave = heaveAt(body, rest, mat2x2f(), false);
+    let step = restStep(heave, position.xz);
+    height = heave.position.y + (heave.tangents * step).y;
+    rest += step;
+  }
+  return mix(level, height, nearness);
+}
