@@ -1,4 +1,12 @@
-import { Logger, type Material, PlatformIO, type Primitive, type Texture, TextureInfo } from '@gltf-transform/core';
+import {
+  type JSONDocument,
+  Logger,
+  type Material,
+  PlatformIO,
+  type Primitive,
+  type Texture,
+  TextureInfo,
+} from '@gltf-transform/core';
 import {
   type EmissiveStrength,
   KHRMaterialsEmissiveStrength,
@@ -6,12 +14,14 @@ import {
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { scale } from '../../engine/math/vec3.ts';
+import { readStoredFields } from '../distance-field/stored.ts';
 import { readImage } from '../images/decode.ts';
 import { checkGlbLength, checkGltf } from './gltf-check.ts';
 import { readGeometry } from './gltf-geometry.ts';
 import type { Geometry, Model, ModelMaterial, ModelPart, ModelTexture, TextureSlot, Wrap } from './model.ts';
 
 type ReadBeside = (uri: string) => Promise<Uint8Array>;
+type Contents = Omit<Model, 'type' | 'hash'>;
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** Gives the library the model's bytes under the empty name, and its other files through the world's reader. */
@@ -89,8 +99,11 @@ function indexIn<Item>(list: Item[], item: Item): number {
   return list.includes(item) ? list.indexOf(item) : list.push(item) - 1;
 }
 
-/** The default scene of a glTF file, at rest: animations, skins and morph targets are not applied. */
-export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<Omit<Model, 'type' | 'hash'>> {
+/** A glTF file, and its default scene at rest: animations, skins and morph targets are not applied. */
+export async function openGltf(
+  bytes: Uint8Array,
+  readBeside: ReadBeside,
+): Promise<{ file: JSONDocument; model: Contents }> {
   const extensions = [KHRMaterialsEmissiveStrength, KHRMeshQuantization, KHRTextureTransform];
   const reader = new ModelReader(bytes, readBeside)
     .setLogger(new Logger(Logger.Verbosity.SILENT))
@@ -138,5 +151,11 @@ export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promi
       );
     }
   });
-  return { geometries, materials, images, parts };
+  return { file, model: { geometries, materials, images, parts } };
+}
+
+export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<Contents> {
+  const { file, model } = await openGltf(bytes, readBeside);
+  const fields = readStoredFields(file, model.geometries);
+  return fields ? { ...model, fields } : model;
 }

@@ -1,5 +1,6 @@
 import type { Asset, AssetType } from '../../engine/assets/asset.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import type { DistanceField } from '../distance-field/field.ts';
 import type { Image } from '../images/decode.ts';
 
 export interface Bounds {
@@ -59,6 +60,8 @@ export interface Model extends Asset {
   readonly materials: readonly ModelMaterial[];
   readonly images: readonly Image[];
   readonly parts: readonly ModelPart[];
+  /** One for each geometry, if `reprise bake` stored them. */
+  readonly fields?: readonly DistanceField[];
 }
 
 export const modelType: AssetType<Model> = {
