@@ -1,23 +1,82 @@
+import { RepriseError } from '../../engine/error.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
-import type { Pipelines } from '../device/pipelines.ts';
+import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { readBack } from '../device/read-back.ts';
 import type { PointLight } from '../lighting/local.ts';
+import { atlasFromBaked, type BakedLight, bakedFromAtlas } from './baked.ts';
+import { HeldTexture } from './held.ts';
+import inspectShader from './inspect.wesl';
+import { atlasWidth, type Grid, gridOf, probeRows } from './layout.ts';
+import { bounceViews } from './settings.ts';
+import { gridValues, Solver } from './solver.ts';
 
+const bytesPerTexel = 8;
+
+/** Indirect light from a snapshot's `probeGrid`, or from light that was baked. */
 export class Bounce {
+  readonly #solver: Solver;
+  readonly #inspect: Kernel;
+  readonly #bakedAtlas: HeldTexture;
+  #bakedGrid: Grid | undefined;
+  /** What the last `solve` was given, and whether it found probes. */
+  #latest = { lights: [] as readonly PointLight[], direct: {} as Bindings, isLit: false };
+
   constructor(
-    readonly pipelines: Pipelines,
-    readonly frame: Frame,
-  ) {}
+    pipelines: Pipelines,
+    private readonly frame: Frame,
+  ) {
+    this.#solver = new Solver(pipelines, frame);
+    this.#inspect = pipelines.kernel(inspectShader);
+    this.#bakedAtlas = new HeldTexture(frame.device, 'baked light', 'rgba16float');
+  }
 
   /** The bindings that `lookup.wesl` reads. */
-  solve(_shot: Shot, _lights: readonly PointLight[], _direct: Bindings): Bindings {
-    return {};
+  solve(shot: Shot, lights: readonly PointLight[], direct: Bindings): Bindings {
+    const mode = shot.settings.indirectLight;
+    const grid = mode === 'baked' ? this.#bakedGrid : mode === 'off' ? undefined : gridOf(shot);
+    this.#latest = { lights, direct, isLit: grid !== undefined };
+    if (grid && mode !== 'baked') return this.#solver.solve(shot, grid, lights, direct, mode === 'amortized');
+    return {
+      ...this.#solver.field.bindings,
+      probeAtlas: this.#bakedAtlas.view,
+      probeGrid: this.frame.uploads.struct(inspectShader.structs.ProbeGrid, grid ? gridValues(shot, grid) : {}),
+    };
   }
 
   /** The lit opaque picture, with whatever comes after lighting. */
-  finish(_shot: Shot, radiance: GPUTextureView, _bindings: Bindings): GPUTextureView {
-    return radiance;
+  finish({ view: { size }, settings }: Shot, radiance: GPUTextureView, bindings: Bindings): GPUTextureView {
+    const shown = bounceViews.indexOf(settings.indirectView);
+    if (shown === 0 || (!this.#latest.isLit && settings.indirectView === 'probes')) return radiance;
+    const { frame } = this;
+    const radianceOut = frame.scratch.target('inspection', { format: 'rgba16float', size }).view;
+    const inspection = frame.uploads.struct(inspectShader.structs.Inspection, { shown });
+    frame.dispatch('inspection', this.#inspect, size, bindings, { inspection, litPicture: radiance, radianceOut });
+    return radianceOut;
   }
 
-  dispose(): void {}
+  /** After `solve`, in the same frame and in any mode. Call the result once the frame is submitted. */
+  bake(shot: Shot): () => Promise<BakedLight> {
+    const grid = gridOf(shot);
+    if (!grid) throw new RepriseError('the snapshot has no probeGrid, so it has no light to bake');
+    this.#solver.solve(shot, grid, this.#latest.lights, this.#latest.direct, false);
+    const read = readBack(this.frame, this.#solver.probes.atlas.texture, bytesPerTexel);
+    return async () => bakedFromAtlas(grid, new Uint16Array(await read()));
+  }
+
+  /** The light that the `baked` mode shows; with none, it shows the sky's alone. */
+  use(data: BakedLight | undefined): void {
+    const { grid, atlas } = data === undefined ? {} : atlasFromBaked(data);
+    this.#bakedGrid = grid;
+    const size = grid ? [atlasWidth, probeRows(grid)] : [1, 1];
+    this.#bakedAtlas.fit(size);
+    const { texture } = this.#bakedAtlas;
+    if (atlas)
+      this.frame.device.queue.writeTexture({ texture }, atlas, { bytesPerRow: atlasWidth * bytesPerTexel }, size);
+  }
+
+  dispose(): void {
+    this.#solver.dispose();
+    this.#bakedAtlas.dispose();
+  }
 }

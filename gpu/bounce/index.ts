@@ -1,1 +1,1 @@
-export {};
+export type { BakedLight } from './baked.ts';

@@ -1,0 +1,47 @@
+// What the passes of a refresh share.
+import package::bounce::grid::probeGrid;
+
+struct Refresh {
+  firstProbe: u32,
+  probeCount: u32,
+  // Of this bounce: where its maps of light are in a tile, and their side.
+  corner: vec2u,
+  side: u32,
+  // Each texel's rays are summed in this many parts, so that a small grid still fills the GPU.
+  parts: u32,
+  // Where this bounce's texels start among those that a probe keeps; and the share of them that stays.
+  firstKept: u32,
+  kept: f32,
+  lampCount: u32,
+  sampleCount: u32,
+  ofLamps: u32,
+}
+
+// What a ray met, from its probe. If it escaped, `offset` is its direction and `plane` is zero.
+struct Surfel {
+  offset: vec3f,
+  plane: vec3f,
+}
+
+// A point of something that glows, standing for `area` square metres of it.
+struct GlowSample {
+  place: vec3f,
+  area: f32,
+  normal: vec3f,
+  lift: f32,
+  radiance: vec3f,
+}
+
+var<uniform> refresh: Refresh;
+var<storage, read_write> surfels: array<Surfel>;
+var<storage, read_write> rayRadiance: array<vec3f>;
+var<storage> glowSamples: array<GlowSample>;
+// For each probe, how much of each sample counts for it.
+var<storage, read_write> glowWeights: array<f32>;
+
+// There are as many samples of glowing things as rays, or none.
+const rayCount = 256u;
+
+fn refreshedProbe(turn: u32) -> u32 {
+  return (refresh.firstProbe + turn) % (probeGrid.counts.x * probeGrid.counts.y * probeGrid.counts.z);
+}

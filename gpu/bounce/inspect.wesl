@@ -1,0 +1,68 @@
+// Views of the workings: indirect light alone, the probes, and the world field.
+import package::bounce::grid::{homeOf, lightCorner, lightSide, probeAtlas, probeGrid, probeIn, texelToward, tileOf};
+import package::bounce::lookup::ambientAt;
+import package::bounce::solid::{crossBall, noHit};
+import package::bounce::trace::{mirrorRay, struckBy, trace, voxelAt};
+import package::common::maths::{crossBox, largestHalf};
+import package::common::view::{outsidePicture, rayThrough, skyDepth};
+import package::sky::daylight::clampSampler;
+import package::stage::surface::{depthAt, surfaceAt};
+
+struct Inspection {
+  // Counts through the choices of the `indirectView` setting.
+  shown: u32,
+}
+
+var<uniform> inspection: Inspection;
+var litPicture: texture_2d<f32>;
+var radianceOut: texture_storage_2d<rgba16float, write>;
+
+// In spacings.
+const ballRadius = 0.09;
+const unusedColor = vec3f(1.0, 0.0, 1.0);
+
+// Each probe as a white ball in its own light. It never leaves the box round its lattice point, so those are walked.
+fn withProbes(origin: vec3f, direction: vec3f, limit: f32, behind: vec3f) -> vec3f {
+  let spacing = probeGrid.spacing;
+  let radius = ballRadius * probeGrid.unit;
+  let span = crossBox(origin, direction, -0.5 * spacing, (vec3f(probeGrid.counts) - 0.5) * spacing);
+  var along = max(span.x, 0.0);
+  for (var turn = 0; turn < 192 && along < min(span.y, limit); turn++) {
+    let cell = min(vec3u(max((origin + direction * along) / spacing + 0.5, vec3f(0.0))), probeGrid.counts - 1u);
+    let home = homeOf(cell);
+    let met = crossBall((origin - home.xyz) / radius, direction / radius).x;
+    if met > 0.0 && met < limit {
+      let texel = vec2f(tileOf(probeIn(cell)) + lightCorner) + texelToward(origin + direction * met - home.xyz, lightSide) + 0.5;
+      return select(textureSampleLevel(probeAtlas, clampSampler, texel / vec2f(textureDimensions(probeAtlas)), 0.0).rgb, unusedColor, home.w == 0.0);
+    }
+    along = max(along, crossBox(origin, direction, (vec3f(cell) - 0.5) * spacing, (vec3f(cell) + 0.5) * spacing).y) + 1e-3 * probeGrid.unit;
+  }
+  return behind;
+}
+
+// What rays meet, lit from the eye, and chequered by voxel.
+fn fieldSeen(origin: vec3f, direction: vec3f) -> vec3f {
+  let strike = trace(origin, direction, noHit, mirrorRay);
+  if strike.distance == noHit { return vec3f(0.0); }
+  let struck = struckBy(origin, direction, strike);
+  let chequer = dot(voxelAt(struck.place + struck.normal * 0.01 * probeGrid.unit), vec3u(1u)) & 1u;
+  return struck.glow + struck.albedo * (0.25 + 0.75 * abs(dot(struck.normal, direction))) * (1.0 - 0.15 * f32(chequer));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = invocation.xy;
+  if outsidePicture(pixel) { return; }
+  let ray = rayThrough(vec2f(pixel) + 0.5);
+  let depth = depthAt(pixel);
+  var radiance = vec3f(0.0);
+  if inspection.shown == 2u {
+    radiance = withProbes(ray.origin - probeGrid.origin, normalize(ray.direction), min(depth * length(ray.direction), noHit), textureLoad(litPicture, pixel, 0).rgb);
+  } else if inspection.shown == 3u {
+    if probeGrid.solidCount > 0u { radiance = fieldSeen(ray.origin - probeGrid.origin, normalize(ray.direction)); }
+  } else if depth < skyDepth {
+    let surface = surfaceAt(pixel);
+    radiance = surface.albedo * ambientAt(ray.origin + ray.direction * depth, surface.facing, surface.normal);
+  }
+  textureStore(radianceOut, pixel, vec4f(min(radiance, vec3f(largestHalf)), 1.0));
+}

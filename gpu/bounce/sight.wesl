@@ -1,0 +1,28 @@
+// What a probe or a lamp can see. A texel of its map holds the plane that a ray met, as the vector m for which
+// m · offset = 1, and how far that may be off. Unlike a depth, a plane is exact between texels, so a wall far thinner
+// than their spacing still has two sides.
+import package::bounce::grid::{headingOf, probeAtlas, probeGrid, texelToward};
+
+// Of the four texels round `aim`: the weight of those that hide `offset`, and of those that can tell.
+// `facing` is the normal of the surface there, or zero in the air.
+fn hiddenShare(corner: vec2u, side: u32, aim: vec3f, offset: vec3f, facing: vec3f) -> vec2f {
+  let within = texelToward(aim, side);
+  let first = min(vec2u(within), vec2u(side - 2u));
+  // Half floats hold a plane to a part in a thousand.
+  let margin = 0.008 * probeGrid.unit + 0.002 * length(offset);
+  var total = vec2f(0.0);
+  for (var tap = 0u; tap < 4u; tap++) {
+    let texel = first + vec2u(tap & 1u, tap >> 1u);
+    let shares = 1.0 - abs(within - vec2f(texel));
+    let plane = textureLoad(probeAtlas, corner + texel, 0);
+    let heading = headingOf(texel, side);
+    let toStruck = heading / max(dot(plane.xyz, heading), 1e-8) - offset;
+    let behind = (dot(plane.xyz, offset) - 1.0) / (length(plane.xyz) + 1e-8);
+    // What does not stand above the surface cannot shade it, and a ray that it stops short says nothing.
+    let rise = select(dot(toStruck, facing), 1e8, all(facing == vec3f(0.0)));
+    let clear = saturate((vec2f(behind, rise) - plane.w) / margin - 1.0);
+    let tells = max(clear.y, saturate(dot(toStruck, offset) / dot(offset, offset) * 16.0 + 1.0));
+    total += shares.x * shares.y * vec2f(clear.x * clear.y, tells);
+  }
+  return total;
+}

@@ -1,0 +1,76 @@
+// Moves probes out of solids, and maps the planes that each probe and lamp sees.
+import package::bounce::batch::{refresh, refreshedProbe};
+import package::bounce::grid::{cellOf, headingOf, homeTexel, lampCorner, planeSide, probeGrid, tileOf};
+import package::bounce::solid::{albedoPart, fieldOf, formOf, meshForm, noHit, partOf};
+import package::bounce::trace::{lampRay, planeOf, sightRay, struckBy, trace, voxelAt, voxelEntry, voxelRun};
+import package::lighting::local::PointLight;
+
+// How far each probe has moved, in spacings, and its state as `homeOf` gives it.
+var<storage, read_write> homes: array<vec4f>;
+var<storage> lamps: array<PointLight>;
+var atlasOut: texture_storage_2d<rgba16float, write>;
+
+// In spacings: the room that a probe wants, and the furthest that it goes for it.
+const elbowRoom = 0.15;
+const furthestMove = 0.45;
+const mostMoves = 5;
+
+@compute @workgroup_size(32)
+fn settle(@builtin(global_invocation_id) invocation: vec3u) {
+  if invocation.x >= refresh.probeCount { return; }
+  let probe = refreshedProbe(invocation.x);
+  let cell = vec3f(cellOf(probe));
+  let room = elbowRoom * probeGrid.unit;
+  var moved = vec3f(0.0);
+  for (var turn = 0; turn <= mostMoves; turn++) {
+    let place = (cell + moved) * probeGrid.spacing;
+    let voxel = voxelAt(place);
+    var nearest = vec4f(0.0, 0.0, 0.0, noHit);
+    var state = 1.0;
+    for (var entry = voxelEntry(voxel, 0u) % voxelRun; entry > 0u; entry--) {
+      let form = formOf(voxelEntry(voxel, entry));
+      var found = fieldOf(form, place);
+      if form.kind >= meshForm {
+        if any(abs(vec4f(place, 1.0) * form.toOwn) > form.halfExtents) { continue; }
+        // Deep in a mesh or under terrain there may be a room, so the probe stays in use.
+        if found.w < -room {
+          found = -found;
+          state = 0.5;
+        }
+        found.w -= 0.5 * partOf(form.index, albedoPart).w;
+      }
+      if found.w < nearest.w { nearest = found; }
+    }
+    homes[probe] = vec4f(moved, select(0.0, state, nearest.w > 0.01 * room));
+    if nearest.w > 0.95 * room { return; }
+    let wanted = moved + nearest.xyz * (room - nearest.w) / probeGrid.spacing;
+    moved = quantizeToF16(clamp(wanted, vec3f(-furthestMove), vec3f(furthestMove)));
+  }
+}
+
+@compute @workgroup_size(64)
+fn survey(@builtin(global_invocation_id) invocation: vec3u) {
+  let probe = refreshedProbe(invocation.y);
+  var origin = (vec3f(cellOf(probe)) + homes[probe].xyz) * probeGrid.spacing;
+  var corner = tileOf(probe);
+  var side = planeSide;
+  var limit = select(0.0, noHit, homes[probe].w > 0.0);
+  if refresh.ofLamps != 0u {
+    origin = lamps[invocation.y].position;
+    corner = lampCorner(invocation.y);
+    side = probeGrid.lampSide;
+    limit = noHit;
+  } else if invocation.x == 0u {
+    textureStore(atlasOut, corner + homeTexel, homes[probe]);
+  }
+  if invocation.x >= side * side { return; }
+  let texel = vec2u(invocation.x % side, invocation.x / side);
+  let direction = normalize(headingOf(texel, side));
+  let strike = trace(origin, direction, limit, select(sightRay, lampRay, refresh.ofLamps != 0u));
+  var plane = vec4f(0.0);
+  if strike.distance < limit {
+    let struck = struckBy(origin, direction, strike);
+    plane = vec4f(planeOf(origin, struck), 0.3 * struck.lift);
+  }
+  textureStore(atlasOut, corner + texel, plane);
+}
