@@ -11,15 +11,19 @@ import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
 import { trails } from './effects/trails.ts';
+import { buoyancy } from './water/buoyancy.ts';
+import { dousing } from './water/dousing.ts';
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */
 export const builtInSystems: readonly System[] = [
   drift,
+  buoyancy,
   bodies,
   ballistics,
   detonation,
   blast,
   craters,
+  dousing,
   trails,
   expiry,
 ];

@@ -53,8 +53,12 @@ export function convexHull(points: readonly vec3.Vec3[], mostCorners: number): F
     }
     return among;
   };
-  let faces = share(points, [faceOf(a, b, c), faceOf(a, c, b)]);
-  for (let count = 3; count < mostCorners; count++) {
+  const base = faceOf(a, b, c);
+  const apex = greatest(points, (point) => Math.abs(heightOver(base, point)));
+  const [left, right] = heightOver(base, apex) < 0 ? [b, c] : [c, b];
+  const sides = [faceOf(left, a, apex), faceOf(right, left, apex), faceOf(a, right, apex)];
+  let faces = share(points, [faceOf(a, left, right), ...sides]);
+  for (let count = 4; count < mostCorners; count++) {
     const { farthest, reach } = greatest(faces, (face) => face.reach);
     if (reach === 0) break;
     const lit = faces.filter((face) => heightOver(face, farthest) > margin / 2);

@@ -19,6 +19,11 @@ function poseAt(rows: Float64Array, at: number): Pose {
   };
 }
 
+/** False for a plane, a terrain, and a mesh with no triangles. */
+export function hasVolume({ shape, form }: Solid): boolean {
+  return shape.kind !== 'plane' && shape.kind !== 'terrain' && form.min[0] <= form.max[0];
+}
+
 /** A pose as a matrix. Each row is an axis of its frame over that axis's scale; the last is its position. */
 class Frame {
   readonly rows = new Float64Array(12);

@@ -7,25 +7,26 @@ import { type Launch, launch } from '../../components/launch.ts';
 import { type Projectile, projectile } from '../../components/projectile.ts';
 import { type Ground, groundAmong } from '../../components/shape/ground.ts';
 import { solidsOf } from '../../components/solids/solids.ts';
-import { worldExtent, worldPose } from '../../components/transform.ts';
+import { worldPose } from '../../components/transform.ts';
 import { watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { clamp, vec3 } from '../../engine/math/index.ts';
+import { vec3 } from '../../engine/math/index.ts';
 import { randomFrom } from '../../engine/random.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { collide } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
 import { EventKeys } from '../keys.ts';
+import { placeAt, splashOf } from '../water/splash.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
 /** A shell goes off this far from what it struck, in m/kg^⅓, so that the charge is on the side that it came from. */
 const standoff = 0.02;
 
-function seedsOf({ seed }: Projectile): Record<'launch' | 'hit' | 'explosion', number> {
+function seedsOf({ seed }: Projectile): Record<'launch' | 'hit' | 'explosion' | 'splash', number> {
   const random = randomFrom(seed);
   const next = (): number => Math.floor(random() * 0x100000000);
-  return { launch: next(), hit: next(), explosion: next() };
+  return { launch: next(), hit: next(), explosion: next(), splash: next() };
 }
 
 function kineticEnergy(mass: number, velocity: vec3.ReadonlyVec3): number {
@@ -35,10 +36,6 @@ function kineticEnergy(mass: number, velocity: vec3.ReadonlyVec3): number {
 /** A vector as a field of direction takes it: up, if it is zero. */
 function heading(vector: vec3.ReadonlyVec3): vec3.Vec3 {
   return vec3.length(vector) > 1e-50 ? vec3.normalize(vector) : [0, 1, 0];
-}
-
-function placeAt(point: vec3.ReadonlyVec3): { position: number[] } {
-  return { position: point.map((part) => clamp(part, -worldExtent, worldExtent)) };
 }
 
 /** A round that was placed in the frame of its gun flies in that of the world. */
@@ -67,17 +64,19 @@ function launchRounds(context: Context<Component>): void {
 
 /** The entities that a strike leaves, with nothing left for `settle` to search for. */
 function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.Vec3) => Ground | undefined): object[] {
-  const { id, time: startTime, solid, point, velocity } = strike;
+  const { id, time: startTime, solid, target, point, velocity } = strike;
   const round = context.view(id, projectile) as Projectile;
   const { explosion: charge, owner } = round;
   const seeds = seedsOf(round);
   const normal = heading(strike.normal);
   const cause = { owner, startTime, drift: vec3.scale(airOf(context).wind, context.time - startTime) };
   const position = vec3.addScaled(point, normal, standoff * (charge ? chargeScale(charge) : 1));
-  const ground = find(position);
-  const struck = { target: solid.id, projectile: id, normal, energy: kineticEnergy(round.mass, velocity) };
-  const look = { seed: seeds.hit, explosive: Boolean(charge), groundHeight: ground?.point[1] };
-  const mark = { transform: placeAt(point), hit: { ...cause, ...struck, ...look } };
+  const ground = solid || charge ? find(position) : undefined;
+  const energy = kineticEnergy(round.mass, velocity);
+  const look = { ...cause, normal, seed: solid ? seeds.hit : seeds.splash, explosive: Boolean(charge) };
+  const mark = solid
+    ? { transform: placeAt(point), hit: { ...look, target, projectile: id, energy, groundHeight: ground?.point[1] } }
+    : splashOf({ id, water: target, point, energy }, look);
   if (!charge) return [mark];
   const explosion = {
     ...charge,
@@ -102,12 +101,13 @@ function flyRounds(context: Context<Component>): void {
     aftermath(context, strike, (position) => groundAmong(solids, position, strike.id)),
   );
   for (const { id, solid, point, velocity } of strikes)
-    if (solid.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
-  for (const id of [...strikes.map((strike) => strike.id), ...expired]) if (context.has(id)) context.remove(id);
+    if (solid?.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
+  const ended = strikes.filter(({ ends }) => ends).map(({ id }) => id);
+  for (const id of [...ended, ...expired]) if (context.has(id)) context.remove(id);
   for (const entity of entities) context.spawn(entity as Record<string, unknown>);
 }
 
-/** Emits the event of each launch and hit once, whether it was made here or by a game. */
+/** Emits the event of each launch, hit and splash once, whether it was made here or by a game. */
 function announce(context: Context<Component>): void {
   const keys = new EventKeys(context.tick);
   const emit = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit, details: object): void => {
@@ -121,6 +121,9 @@ function announce(context: Context<Component>): void {
   }
   for (const id of takeDue(context, hit, 'announced')) {
     const mark = context.view(id, hit) as Hit;
+    const { onWater, projectile: source, water } = mark;
+    if (onWater) emit('splash', id, mark, { source: source || id, target: water });
+    if (onWater && !mark.explosive) continue;
     emit('hit', id, mark, { normal: mark.normal, projectile: mark.projectile, body: bodyOf(context, mark.target) });
   }
 }

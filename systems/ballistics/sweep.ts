@@ -5,19 +5,29 @@ import { Caster } from '../../components/solids/caster.ts';
 import type { Solid } from '../../components/solids/solid.ts';
 import { solidsOf } from '../../components/solids/solids.ts';
 import { transform, worldExtent } from '../../components/transform.ts';
+import { type Waters, watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { vec3 } from '../../engine/math/index.ts';
+import { lerp, type vec3 } from '../../engine/math/index.ts';
+import { Crossing } from './crossing.ts';
 import { Flight } from './flight.ts';
 
 /** Seconds after its launch in which a round passes through its owner. */
 const ownerGrace = 0.5;
 
+/** The most times in one tick that a round may go into water or come out. */
+const mostCrossings = 8;
+
+/** A round meeting a solid, or else going into water. */
 export interface Strike {
   /** The projectile. */
   readonly id: number;
   readonly time: number;
-  readonly solid: Solid;
+  readonly solid?: Solid;
+  /** The entity that it met. */
+  readonly target: number;
+  /** False if it flies on, as an inert round does through water. */
+  readonly ends: boolean;
   readonly point: vec3.Vec3;
   readonly normal: vec3.Vec3;
   readonly velocity: vec3.Vec3;
@@ -30,13 +40,24 @@ export class Sweep {
   readonly #caster: Caster;
   readonly #flight: Flight;
   readonly #airDensity: number;
+  readonly #wind: vec3.Vec3;
+  readonly #waters: Waters;
+  /** `undefined` in a world with no water. */
+  readonly #crossing: Crossing | undefined;
+  /** Half its drag coefficient times its area, over its mass. */
+  #drag = 0;
+  #inWater = false;
   #id = 0;
   #owner = 0;
   #age = 0;
 
   constructor(private readonly context: Context<Component>) {
     const { wind, density } = airOf(context);
+    const waters = watersOf(context);
     this.#airDensity = density;
+    this.#wind = wind;
+    this.#waters = waters;
+    this.#crossing = waters.sheets.length ? new Crossing(waters) : undefined;
     this.#flight = new Flight(Float64Array.from(context.gravity), Float64Array.from(wind), context.dt);
     this.#caster = new Caster(solidsOf(context), (solid, inside) => this.#stops(solid, inside));
   }
@@ -45,12 +66,11 @@ export class Sweep {
     const { context } = this;
     const { time, dt } = context;
     const { ids, rows, numbers, stride, offsets } = context.columns(projectile);
-    const { startTime, lifetime, velocity, mass, diameter, dragCoefficient, owner } = offsets;
+    const { startTime, lifetime, velocity, mass, diameter, dragCoefficient, owner, inWater } = offsets;
     const { numbers: places, stride: placeStride, offsets: placeOffsets } = context.columns(transform);
     const flight = this.#flight;
     const { wind } = flight;
     const { ray } = this.#caster;
-    const dragFactor = (this.#airDensity * Math.PI) / 8;
     for (let index = 0; index < ids.length; index++) {
       const at = rows[index] * stride;
       const age = time - numbers[at + startTime];
@@ -61,15 +81,21 @@ export class Sweep {
       this.#owner = numbers[at + owner];
       this.#age = age;
       ray.girth = width / 2;
-      flight.drag = (dragFactor * numbers[at + dragCoefficient] * width * width) / numbers[at + mass];
+      this.#drag = ((Math.PI / 8) * numbers[at + dragCoefficient] * width * width) / numbers[at + mass];
+      flight.drag = this.#drag * this.#airDensity;
       flight.x = places[place];
       flight.y = places[place + 1];
       flight.z = places[place + 2];
       flight.u = numbers[at + velocity] - wind[0];
       flight.v = numbers[at + velocity + 1] - wind[1];
       flight.w = numbers[at + velocity + 2] - wind[2];
+      this.#inWater = false;
+      if (numbers[at + inWater]) this.#immerse();
       const overdue = age - numbers[at + lifetime];
-      if (this.#fly(Math.min(age, dt), Math.max(overdue, 0))) continue;
+      const hasEnded = this.#fly(Math.min(age, dt), Math.max(overdue, 0));
+      numbers[at + inWater] = this.#inWater ? 1 : 0;
+      if (this.#inWater) this.#blow(this.#wind);
+      if (hasEnded) continue;
       if (overdue >= 0 || Math.max(Math.abs(flight.x), Math.abs(flight.y), Math.abs(flight.z)) > worldExtent)
         this.expired.push(ids[index]);
       places[place] = flight.x;
@@ -88,6 +114,7 @@ export class Sweep {
     const caster = this.#caster;
     const { ray } = caster;
     const { dt } = this.context;
+    let crossings = this.#crossing ? mostCrossings : 0;
     for (let left = begin - end; left > 0; ) {
       const { x, y, z, u, v, w } = flight;
       const span = flight.advance(left);
@@ -102,19 +129,66 @@ export class Sweep {
       ray.dz = flight.z - z;
       ray.reach = 1;
       const solid = caster.cast();
-      if (!solid) continue;
-      this.strikes.push({
-        id: this.#id,
-        time: this.context.time - end - left - span * (1 - ray.reach),
-        solid,
-        ...caster.surface(),
-        velocity: vec3.add(vec3.lerp([u, v, w], [flight.u, flight.v, flight.w], ray.reach), [
-          ...flight.wind,
-        ] as vec3.Vec3),
-      });
-      return true;
+      const crossing = crossings > 0 && this.#crossing?.find(ray, this.#inWater) ? this.#crossing : undefined;
+      if (!solid && !crossing) continue;
+      const share = crossing ? crossing.share : ray.reach;
+      left += span * (1 - share);
+      flight.u = lerp(u, flight.u, share);
+      flight.v = lerp(v, flight.v, share);
+      flight.w = lerp(w, flight.w, share);
+      const { wind } = flight;
+      const velocity: vec3.Vec3 = [flight.u + wind[0], flight.v + wind[1], flight.w + wind[2]];
+      const moment = { id: this.#id, time: this.context.time - end - left, velocity };
+      if (crossing) {
+        crossings--;
+        if (this.#cross(crossing, moment)) return true;
+      } else if (solid) {
+        this.strikes.push({ ...moment, solid, target: solid.id, ends: true, ...caster.surface() });
+        return true;
+      }
     }
     return false;
+  }
+
+  /** Takes the round back to where it changed sides, and says whether it ends there, as a shell does. */
+  #cross(crossing: Crossing, moment: Pick<Strike, 'id' | 'time' | 'velocity'>): boolean {
+    const flight = this.#flight;
+    crossing.at(this.#caster.ray, crossing.share);
+    [flight.x, flight.y, flight.z] = crossing.point;
+    const target = this.#immerse();
+    if (!target) return false;
+    const { slopeX, slopeZ } = this.#waters.found;
+    const ends = this.context.view(this.#id, projectile)?.explosion !== undefined;
+    this.strikes.push({ ...moment, target, ends, point: [...crossing.point], normal: [-slopeX, 1, -slopeZ] });
+    return ends;
+  }
+
+  /** Lets the water or the air that the round is in drag it. Gives the water's id, or 0. */
+  #immerse(): number {
+    const flight = this.#flight;
+    const waters = this.#waters;
+    const sheet = waters.around([flight.x, flight.y, flight.z]);
+    const { place, found } = waters;
+    this.#inWater = sheet !== undefined;
+    flight.drag = this.#drag * (sheet?.density ?? this.#airDensity);
+    if (!sheet) {
+      this.#blow(this.#wind);
+      return 0;
+    }
+    Object.assign(place, { floats: true, spreadXX: 0, spreadXZ: 0, spreadZZ: 0, depth: found.height - flight.y });
+    sheet.read(place, found);
+    this.#blow([found.velocityX, found.velocityY, found.velocityZ]);
+    return sheet.id;
+  }
+
+  /** Changes the velocity of what the round flies through, and keeps the round's own. */
+  #blow(velocity: vec3.ReadonlyVec3): void {
+    const flight = this.#flight;
+    const { wind } = flight;
+    flight.u += wind[0] - velocity[0];
+    flight.v += wind[1] - velocity[1];
+    flight.w += wind[2] - velocity[2];
+    wind.set(velocity);
   }
 
   #stops({ lineage, body }: Solid, inside: boolean): boolean {

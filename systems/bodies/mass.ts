@@ -19,7 +19,7 @@ export interface MassProperties {
   readonly inertia: readonly [vec3.Vec3, vec3.Vec3, vec3.Vec3];
 }
 
-const axes = [
+export const axes = [
   [1, 0, 0],
   [0, 1, 0],
   [0, 0, 1],

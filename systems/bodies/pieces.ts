@@ -2,7 +2,7 @@ import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
 import type { MeshForm } from '../../components/solids/mesh-form.ts';
 import { outlinePoints, withVolume } from '../../components/solids/points.ts';
-import type { Solid } from '../../components/solids/solid.ts';
+import { hasVolume, type Solid } from '../../components/solids/solid.ts';
 import type { TerrainForm } from '../../components/solids/terrain-form.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { clamp, type quat, vec3 } from '../../engine/math/index.ts';
@@ -135,8 +135,7 @@ export function piecesOf(solid: Solid, dynamic: boolean): Piece[] {
   const { id, shape, form, formKey, fit } = solid;
   const { kind, collides } = shape;
   const { rotation, scale } = fit;
-  const isEmpty = form.min[0] > form.max[0];
-  if (isEmpty || (dynamic ? kind === 'plane' || kind === 'terrain' : !collides)) return [];
+  if (dynamic ? !hasVolume(solid) : !collides || form.min[0] > form.max[0]) return [];
   const isHull = kind === 'mesh' ? dynamic : isStretched(shape, scale);
   const piece = (part: string, position: vec3.Vec3, detail: string, makeShape: Piece['makeShape']): Piece => ({
     key: `${id} ${part} ${solid.body} ${kind} ${collides} ${dynamic} ${isHull}`,

@@ -1,7 +1,7 @@
 import { clearEffects, createWorld, type World } from 'reprise';
 import * as rapier from '../../systems/bodies/rapier.ts';
 
-interface Measurement {
+export interface Measurement {
   name: string;
   median: number;
   p95: number;
@@ -9,13 +9,13 @@ interface Measurement {
   note?: string;
 }
 
-function timed(work: () => void): number {
+export function timed(work: () => void): number {
   const start = performance.now();
   work();
   return performance.now() - start;
 }
 
-function summary(name: string, samples: readonly number[], unit: string, note?: string): Measurement {
+export function summary(name: string, samples: readonly number[], unit: string, note?: string): Measurement {
   const sorted = samples.toSorted((a, b) => a - b);
   const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
   return { name, median: at(0.5), p95: at(0.95), unit, note };

@@ -14,12 +14,20 @@ function rowsOf(fields, prefix = '') {
     const unit = spec.unit && !accepts.includes(` ${spec.unit}`) ? ` (${spec.unit})` : '';
     const cells = [`\`${prefix}${name}\``, defaultOf(spec), accepts + unit, spec.description ?? ''];
     const inner = rowsOf(spec.fields ?? spec.item?.fields ?? {}, `${prefix}${name}${spec.item ? '[]' : ''}.`);
-    return [`| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`, ...inner];
+    return [cells.map((cell) => cell.replaceAll('|', '\\|')), ...inner];
   });
 }
 
+/** With its columns padded as the formatter would. */
+function tableOf(heading, rows) {
+  const widths = heading.map((_, column) => Math.max(...[heading, ...rows].map((row) => row[column].length)));
+  return [heading, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
+}
+
 function sectionOf({ name, description, unique, fields }) {
-  const table = ['| Field | Default | Accepts | Notes |', '|---|---|---|---|', ...rowsOf(fields)].join('\n');
+  const table = tableOf(['Field', 'Default', 'Accepts', 'Notes'], rowsOf(fields));
   return `## ${name}\n\n${description}.${unique ? ' A world has at most one.' : ''}\n\n${table}\n`;
 }
 

@@ -1,0 +1,125 @@
+import { body } from '../../components/body.ts';
+import { solidsOf } from '../../components/solids/solids.ts';
+import { transform, worldPose } from '../../components/transform.ts';
+import { type Waters, watersOf } from '../../components/water/waters.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { defineSystem } from '../../engine/system.ts';
+import { Immersion } from './immersion.ts';
+import { bodyOffsets, Motion } from './motion.ts';
+import { Response } from './response.ts';
+import { type Entry, splashOf } from './splash.ts';
+import { type Vessel, Vessels } from './vessels.ts';
+
+/** m/s. A body that meets the surface more slowly makes no splash. */
+const splashSpeed = 0.5;
+
+const { type, submerged, velocity } = bodyOffsets;
+
+/** One tick of the water's work on every body. */
+class Flotation {
+  readonly entries: Entry[] = [];
+  /** Whether it has changed any body's row. */
+  hasActed = false;
+  readonly #skin: number;
+  readonly #motion: Motion;
+  readonly #immersion: Immersion;
+  readonly #response: Response;
+
+  constructor(
+    private readonly context: Context<Component>,
+    private readonly waters: Waters,
+  ) {
+    this.#motion = new Motion(context.dt);
+    // Foam draws less than it falls in a step, and would chatter if it were let go each time that it came clear.
+    this.#skin = 2 * Math.abs(context.gravity[1]) * context.dt * context.dt;
+    this.#immersion = new Immersion(waters, this.#motion, this.#skin);
+    this.#response = new Response(this.#motion, context.gravity, context.dt);
+  }
+
+  /** Loads the body whose row starts at `numbers[at]`, and gives the share of it that is under water. */
+  float(id: number, vessel: Vessel, numbers: Float64Array, at: number, pose: Float64Array, poseAt: number): number {
+    const fall = Math.min(numbers[at + velocity + 1], 0) * this.context.dt;
+    if (pose[poseAt + 1] + fall - vessel.reach > this.waters.top + this.#skin) return 0;
+    const immersion = this.#immersion;
+    const response = this.#response;
+    const isDynamic = numbers[at + type] === 0;
+    this.#motion.predict(vessel, numbers, at, pose, poseAt);
+    let wet = 0;
+    let isLoaded = false;
+    for (const float of vessel.floats) {
+      const sheet = immersion.measure(float, id);
+      if (!sheet) continue;
+      if (wet === 0 && immersion.cut.share > 0 && numbers[at + submerged] === 0) {
+        // A body sets about half of its volume of water moving, unless it is too light to.
+        const moved = Math.min((sheet.density * vessel.volume) / 2, isDynamic ? vessel.mass : Infinity);
+        this.#enter(id, sheet.id, moved);
+      }
+      wet += immersion.cut.share * float.volume;
+      if (!isDynamic) continue;
+      if (!isLoaded) response.begin(vessel, sheet);
+      isLoaded = this.hasActed = true;
+      response.add(float, immersion, sheet);
+    }
+    if (isLoaded) response.apply(vessel, numbers, at);
+    return wet && Math.min(wet / vessel.volume, 1);
+  }
+
+  /** Notes a splash, unless the body is slow, or is deeper than it can have come and so was placed there. */
+  #enter(id: number, water: number, mass: number): void {
+    const { slip, lift, cut, point } = this.#immersion;
+    const speed = -(slip[0] * lift[0] + slip[1] * lift[1] + slip[2] * lift[2]);
+    if (speed < splashSpeed || cut.deepest > 3 * speed * this.context.dt) return;
+    const energy = (mass * speed * speed) / 2;
+    this.entries.push({ id, water, energy, point: [point[0], this.waters.found.height, point[2]] });
+  }
+}
+
+const createVessels = (): Vessels => new Vessels();
+
+function dryOff(context: Context<Component>): void {
+  const { members, numbers, stride } = context.peek(body);
+  for (const row of members().rows)
+    if (numbers[row * stride + submerged]) context.columns(body).numbers[row * stride + submerged] = 0;
+}
+
+function floatBodies(context: Context<Component>, waters: Waters): void {
+  const { byBody } = solidsOf(context);
+  const vessels = context.cached(createVessels);
+  vessels.prune(byBody);
+  const hulls = new Map(waters.dry.map(({ id, hull }) => [id, hull]));
+  const flotation = new Flotation(context, waters);
+  const { members, numbers, stride } = context.peek(body);
+  const { ids, rows } = members();
+  const { numbers: parents } = context.peek('identity');
+  const places = context.peek(transform);
+  for (let index = 0; index < ids.length; index++) {
+    const id = ids[index];
+    const at = rows[index] * stride;
+    const parts = byBody.get(id);
+    let share = 0;
+    if (parts) {
+      const vessel = vessels.of(context, id, parts, hulls.get(id), numbers, at);
+      if (parents[rows[index]] || places.rowOf(id) < 0) {
+        const { position, rotation } = worldPose(context, id);
+        share = flotation.float(id, vessel, numbers, at, Float64Array.of(...position, ...rotation), 0);
+      } else share = flotation.float(id, vessel, numbers, at, places.numbers, rows[index] * places.stride);
+    }
+    flotation.hasActed ||= share !== numbers[at + submerged];
+    numbers[at + submerged] = share;
+  }
+  // Asking for the columns marks the table as changed, so it waits until something is.
+  if (flotation.hasActed) context.columns(body);
+  for (const entry of flotation.entries) context.spawn(splashOf(entry));
+}
+
+/** Gives bodies the lift and the drag of the water for this tick's step, and splashes those that fall in. */
+export const buoyancy = defineSystem<Component>({
+  name: 'buoyancy',
+  run(context) {
+    if (context.peek(body).members().ids.length === 0) return;
+    const waters = watersOf(context);
+    if (waters.sheets.length) floatBodies(context, waters);
+    else dryOff(context);
+  },
+});

@@ -1,0 +1,24 @@
+import { type Fire, fire, fireStrength } from '../../components/fire.ts';
+import { worldPose } from '../../components/transform.ts';
+import { watersOf } from '../../components/water/waters.ts';
+import type { Component } from '../../engine/component.ts';
+import { defineSystem } from '../../engine/system.ts';
+
+/** Water covers a fire when it stands over its base by this share of its size, so that a ripple does not. */
+const covered = 0.1;
+
+/** Puts out each fire that water covers. */
+export const dousing = defineSystem<Component>({
+  name: 'dousing',
+  run(context) {
+    if (context.peek(fire).members().ids.length === 0) return;
+    const waters = watersOf(context);
+    if (waters.sheets.length === 0) return;
+    for (const id of context.query(fire)) {
+      const burning = context.view(id, fire) as Fire;
+      const age = context.time - burning.startTime;
+      if (fireStrength(burning, age) > 0 && waters.around(worldPose(context, id).position, -covered * burning.size))
+        context.set(id, { fire: { dousedAge: age } });
+    }
+  },
+});

@@ -1,0 +1,23 @@
+import { worldExtent } from '../../components/transform.ts';
+import { clamp, type vec3 } from '../../engine/math/index.ts';
+
+/** Something going into water. */
+export interface Entry {
+  /** The round or the body, and the water. */
+  readonly id: number;
+  readonly water: number;
+  /** On the surface. */
+  readonly point: vec3.ReadonlyVec3;
+  /** Joules. */
+  readonly energy: number;
+}
+
+export function placeAt(point: vec3.ReadonlyVec3): { position: number[] } {
+  return { position: point.map((part) => clamp(part, -worldExtent, worldExtent)) };
+}
+
+/** The entity that shows an entry, with any `more` fields of its hit. Its spray falls back on the surface. */
+export function splashOf({ id, water, point, energy }: Entry, more: object = {}): Record<string, object> {
+  const hit = { onWater: true, water, target: water, projectile: id, groundHeight: point[1] };
+  return { transform: placeAt(point), hit: { ...hit, energy: Math.min(energy, 1e24), ...more } };
+}

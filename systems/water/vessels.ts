@@ -1,0 +1,150 @@
+import { type Body, body } from '../../components/body.ts';
+import type { Shape } from '../../components/shape/shape.ts';
+import { formKey } from '../../components/solids/form.ts';
+import { convexHull } from '../../components/solids/hull.ts';
+import { outlinePoints, withVolume } from '../../components/solids/points.ts';
+import { hasVolume, type Solid } from '../../components/solids/solid.ts';
+import { type Pose, pointToWorld } from '../../components/transform.ts';
+import type { DryHull } from '../../components/water/dry.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { layoutOf } from '../../engine/fields/layout.ts';
+import { quat, vec3 } from '../../engine/math/index.ts';
+import { physics } from '../bodies/bodies.ts';
+import { axes, combined, type MassProperties } from '../bodies/mass.ts';
+import type { Physics } from '../bodies/physics.ts';
+import { Ball, type Displacer, Polyhedron } from './displacers.ts';
+
+/** One convex part of a body that displaces water, in the body's frame. */
+export interface Float {
+  readonly form: Displacer;
+  /** m³. */
+  readonly volume: number;
+  /** Its centre of volume, from the body's centre of mass. */
+  readonly arm: Float64Array;
+  /** The rows of the matrix that takes the form's frame to the body's. */
+  readonly matrix: Float64Array;
+  /** Half its length along each of the body's axes. */
+  readonly half: Float64Array;
+}
+
+/** A body as the water meets it, in its own frame. */
+export interface Vessel {
+  readonly floats: readonly Float[];
+  readonly volume: number;
+  readonly mass: number;
+  readonly center: Float64Array;
+  /** The rows of its inertia tensor. */
+  readonly inertia: Float64Array;
+  /** Metres from its origin within which all of it lies. */
+  readonly reach: number;
+}
+
+interface Known {
+  readonly vessel: Vessel;
+  readonly settings: Float64Array;
+  readonly fits: readonly Pose[];
+  readonly hull: DryHull | undefined;
+}
+
+/** A body's settings come before its motion in its row. */
+const settingsLength = layoutOf(body.fields).offsets.velocity;
+
+const mostForms = 1024;
+
+/** Enough for a capsule of 12 sides. */
+const mostCorners = 74;
+
+function floatOf(form: Displacer, pose: Pose, volume: number, matter: MassProperties): Float {
+  const rows = axes.map((axis) => vec3.multiply(quat.rotate(quat.conjugate(pose.rotation), axis), pose.scale));
+  return {
+    form,
+    volume,
+    arm: Float64Array.from(vec3.subtract(pointToWorld(pose, form.center), matter.center)),
+    matrix: Float64Array.from(rows.flat()),
+    half: Float64Array.from(rows, (row) => form.halfSpan(row)),
+  };
+}
+
+/** A shape as one of size 1 and the scale that restores it, so that many shapes share one form. */
+function unitOf(solid: Shape): [Shape, vec3.Vec3] {
+  const { kind, radius, halfHeight } = solid;
+  if (kind === 'mesh') return [solid, [1, 1, 1]];
+  if (kind === 'box') return [{ ...solid, halfExtents: [1, 1, 1] }, solid.halfExtents];
+  if (kind === 'cylinder') return [{ ...solid, radius: 1, halfHeight: 1 }, [radius, halfHeight, radius]];
+  return [{ ...solid, radius: 1, halfHeight: halfHeight / radius }, [radius, radius, radius]];
+}
+
+/** Works out vessels and remembers them. It holds no state of the world. */
+export class Vessels {
+  readonly #known = new Map<number, Known>();
+  readonly #forms = new Map<string, Displacer>();
+
+  /** The vessel of a body whose row starts at `numbers[at]`. With a dry hull, that is its one float. */
+  of(
+    context: Context<Component>,
+    id: number,
+    parts: readonly Solid[],
+    hull: DryHull | undefined,
+    numbers: Float64Array,
+    at: number,
+  ): Vessel {
+    const known = this.#known.get(id);
+    if (known && known.hull === hull && known.fits.length === parts.length) {
+      let same = true;
+      for (let cell = 0; cell < settingsLength; cell++) same &&= known.settings[cell] === numbers[at + cell];
+      for (let index = 0; index < parts.length; index++) same &&= known.fits[index] === parts[index].fit;
+      if (same) return known.vessel;
+    }
+    const vessel = this.#build(context, id, parts, hull);
+    const settings = numbers.slice(at, at + settingsLength);
+    this.#known.set(id, { vessel, hull, settings, fits: parts.map(({ fit }) => fit) });
+    return vessel;
+  }
+
+  /** Forgets the bodies that are gone, once there are more vessels than bodies. */
+  prune(bodies: ReadonlyMap<number, unknown>): void {
+    if (this.#known.size <= bodies.size) return;
+    for (const id of this.#known.keys()) if (!bodies.has(id)) this.#known.delete(id);
+  }
+
+  #build(context: Context<Component>, id: number, parts: readonly Solid[], hull: DryHull | undefined): Vessel {
+    const solver = context.resource(physics) as Physics;
+    const settings = context.view(id, body) as Body;
+    const matter = combined(solver.lumpsOf(id, settings), [0, 0, 0, 1]);
+    let floats: Float[];
+    if (hull) {
+      const form = new Polyhedron(hull.faces);
+      floats = [floatOf(form, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] }, form.volume, matter)];
+    } else {
+      // Volumes are the solver's, so that the share under water is the ratio of densities whatever the facets.
+      const volumes = solver.lumpsOf(id, { ...settings, density: 1, mass: undefined });
+      floats = parts.filter(hasVolume).map(({ shape, fit }, index) => {
+        const [unit, size] = unitOf(shape);
+        const pose = { ...fit, scale: vec3.multiply(fit.scale, size) };
+        return floatOf(this.#formOf(unit), pose, volumes[index].mass, matter);
+      });
+    }
+    const length = (vector: Float64Array): number => vec3.length([vector[0], vector[1], vector[2]]);
+    const farthest = floats.reduce((most, { arm, half }) => Math.max(most, length(arm) + 2 * length(half)), 0);
+    return {
+      floats,
+      volume: floats.reduce((sum, { volume }) => sum + volume, 0),
+      mass: matter.mass,
+      center: Float64Array.from(matter.center),
+      inertia: Float64Array.from(matter.inertia.flat()),
+      reach: vec3.length(matter.center) + farthest,
+    };
+  }
+
+  #formOf(unit: Shape): Displacer {
+    if (unit.kind === 'sphere') return new Ball();
+    const key = formKey(unit);
+    const sides = unit.kind === 'capsule' ? 12 : 16;
+    const form =
+      this.#forms.get(key) ?? new Polyhedron(convexHull(withVolume(outlinePoints(unit, sides)), mostCorners));
+    if (this.#forms.size >= mostForms) this.#forms.clear();
+    this.#forms.set(key, form);
+    return form;
+  }
+}

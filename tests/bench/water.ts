@@ -1,0 +1,48 @@
+import { createWorld, sampleWaterBatch, waterAt } from 'reprise';
+import { type Measurement, summary, timed } from './simulation.ts';
+
+const primitives = [
+  { kind: 'box' },
+  { kind: 'sphere' },
+  { kind: 'capsule', radius: 0.3 },
+  { kind: 'cylinder', radius: 0.4 },
+] as const;
+
+/** Boxes, spheres, capsules and cylinders, 3 m apart on the ocean preset. */
+async function floaters(): Promise<Measurement[]> {
+  const [buoyancy, ticks]: number[][] = [[], []];
+  let last = 0;
+  const afterSystem = (system: string): void => {
+    const now = performance.now();
+    if (system === 'buoyancy') buoyancy.push(now - last);
+    last = now;
+  };
+  const world = await createWorld({ afterSystem });
+  world.spawn({ water: { preset: 'ocean' } });
+  for (let index = 0; index < 256; index++) {
+    const position = [(index % 16) * 3, 0, Math.floor(index / 16) * 3];
+    world.spawn({ transform: { position }, shape: primitives[index % 4], body: { density: 300 + index } });
+  }
+  world.step(300);
+  buoyancy.length = 0;
+  for (let tick = 0; tick < 600; tick++) ticks.push(timed(() => world.step()));
+  const afloat = world.query('body').filter((id) => world.get(id, 'body')?.submerged).length;
+  world.dispose();
+  return [
+    summary('256 floating bodies, buoyancy', buoyancy, 'ms', `target 1 ms; ${afloat} in the water`),
+    summary('256 floating bodies, a whole tick', ticks, 'ms'),
+  ];
+}
+
+function samples(): Measurement {
+  const count = 10_000;
+  const sea = waterAt({ water: { preset: 'ocean' } }, 10);
+  const points = Float64Array.from({ length: 2 * count }, (_, index) => (index * 0.618) % 100);
+  const out = { height: new Float64Array(count), normal: new Float64Array(3 * count) };
+  const times = Array.from({ length: 40 }, () => timed(() => sampleWaterBatch(sea, points, out)));
+  return summary('10,000 samples of 16 waves, in a batch', times.slice(10), 'ms');
+}
+
+export async function benchWater(): Promise<Measurement[]> {
+  return [...(await floaters()), samples()];
+}
