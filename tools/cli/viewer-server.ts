@@ -3,8 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { extname, join, relative, sep } from 'node:path';
 import { RepriseError } from 'reprise';
-import type { SceneList, ServedScene } from '../viewer/served.ts';
-import { openScene } from './open-scene.ts';
+import type { ViewerFiles } from './viewer-files.ts';
 
 interface Reply {
   readonly status: number;
@@ -22,11 +21,10 @@ const pageTypes: Readonly<Record<string, string>> = {
 };
 
 const refusal = (status: number, body: string): Reply => ({ status, type: 'text/plain; charset=utf-8', body });
-const json = (value: SceneList | ServedScene): Reply => ({
-  status: 200,
-  type: 'application/json',
-  body: JSON.stringify(value),
-});
+const found = (type: string, body: Reply['body'] | undefined): Reply | undefined =>
+  body === undefined ? undefined : { status: 200, type, body };
+const json = (value: unknown): Reply | undefined => found('application/json', JSON.stringify(value));
+const bytes = (body: Uint8Array | undefined): Reply | undefined => found('application/octet-stream', body);
 
 async function readPages(folder: string): Promise<Map<string, Reply>> {
   const pages = new Map<string, Reply>();
@@ -38,23 +36,9 @@ async function readPages(folder: string): Promise<Map<string, Reply>> {
   return pages;
 }
 
-/**
- * A server for the viewer in `pageFolder` and the scene files in `scenes`, by name. Nothing in a request becomes a
- * path: it can only pick among the pages, those scenes, and the files that loading one of them has read.
- */
-export async function createViewerServer(pageFolder: string, scenes: ReadonlyMap<string, string>): Promise<Server> {
+/** A server for the viewer in `pageFolder`. It gives out those pages and `files`, and nothing else. */
+export async function createViewerServer(pageFolder: string, files: ViewerFiles): Promise<Server> {
   const pages = await readPages(pageFolder);
-  const assetsOf = new Map<string, ReadonlyMap<string, Uint8Array>>();
-
-  // Read afresh each time, so that reloading the page shows an edit.
-  async function sceneReply(name: string): Promise<Reply | undefined> {
-    const file = scenes.get(name);
-    if (!file) return undefined;
-    const { world, source, base, assets } = await openScene(file);
-    world.dispose();
-    assetsOf.set(name, assets);
-    return json({ source, base });
-  }
 
   async function replyTo({ method, headers, url }: IncomingMessage): Promise<Reply | undefined> {
     // Another site can point its own name at this address, but the browser still sends that name.
@@ -62,11 +46,26 @@ export async function createViewerServer(pageFolder: string, scenes: ReadonlyMap
       return refusal(403, `The viewer answers only to localhost and ${loopback}`);
     if (method !== 'GET' && method !== 'HEAD') return refusal(405, 'The viewer only reads');
     const { pathname, searchParams } = new URL(`http://${loopback}${url}`);
-    if (pathname === '/scenes') return json({ names: [...scenes.keys()] });
-    if (pathname === '/scene') return sceneReply(searchParams.get('name') ?? '');
-    if (pathname !== '/asset') return pages.get(pathname);
-    const body = assetsOf.get(searchParams.get('scene') ?? '')?.get(searchParams.get('url') ?? '');
-    return body && { status: 200, type: 'application/octet-stream', body };
+    const given = (key: string): string => searchParams.get(key) ?? '';
+    switch (pathname) {
+      case '/scenes':
+        return json(files.list(given('open')));
+      case '/scene':
+        return json(await files.scene(given('name')));
+      case '/replay':
+        return bytes(await files.replay(given('name')));
+      case '/asset':
+        return bytes(files.asset(given('scene'), given('url')));
+      case '/modules':
+        return json(await files.modules());
+      case '/module':
+        return found(
+          given('file').endsWith('.json') ? 'application/json' : pageTypes['.js'],
+          files.module(given('file')),
+        );
+      default:
+        return pages.get(pathname);
+    }
   }
 
   return createServer(async (request, response) => {

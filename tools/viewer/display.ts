@@ -1,6 +1,6 @@
 import type { Camera, Snapshot } from 'reprise';
-import type { Renderer, SettingsInput } from 'reprise/gpu';
-import { element, setText } from './page.ts';
+import { createRenderer, type Picture, type Renderer, type SettingsInput } from 'reprise/gpu';
+import { element, setText, showFailure, showHint } from './page.ts';
 import { ResolutionGovernor } from './resolution.ts';
 
 /** Milliseconds without a change before a picture is drawn again, sharper. */
@@ -11,6 +11,8 @@ const readoutInterval = 250;
 const smallestSide = 160;
 /** What costs a software adapter most, whatever the resolution. */
 const softwareSettings: SettingsInput = { shadowResolution: 512, marchSteps: 16 };
+/** A GPU that is lost this many times within this many milliseconds is given up on. */
+const [mostLosses, lossWindow] = [4, 60_000];
 
 /** Draws on the canvas when the picture has changed, one frame at a time, at a size that the adapter keeps up with. */
 export class Display {
@@ -21,24 +23,31 @@ export class Display {
   #drawn: { snapshot?: Snapshot; view?: string; scale: number; time: number } = { scale: 0, time: 0 };
   #readoutTime = -Infinity;
 
+  #renderer: Renderer;
+  #isLost = false;
+  #lossTimes: number[] = [];
+
   constructor(
-    readonly renderer: Renderer,
+    renderer: Renderer,
     private readonly canvas: HTMLCanvasElement,
   ) {
     const { software } = renderer.diagnostics;
+    this.#renderer = renderer;
     this.#governor = new ResolutionGovernor(software);
     if (software) renderer.configure(softwareSettings);
+    this.#watchDevice();
   }
 
-  get isDrawing(): boolean {
-    return this.#isDrawing;
+  /** Another takes its place, with its settings, if the GPU is lost. */
+  get renderer(): Renderer {
+    return this.#renderer;
   }
 
   /** Call on every animation frame. */
   async show(snapshot: Snapshot, camera: Camera): Promise<void> {
-    if (this.#isDrawing) return;
+    if (this.#isDrawing || this.#isLost) return;
     const { renderer, canvas, fixedScale } = this;
-    const size = [canvas.clientWidth, canvas.clientHeight].map((side) => side * devicePixelRatio);
+    const size = this.#fullSize;
     const view = JSON.stringify([camera, size, fixedScale, renderer.settings]);
     const time = performance.now();
     const hasChanged = snapshot !== this.#drawn.snapshot || view !== this.#drawn.view;
@@ -48,15 +57,70 @@ export class Display {
     if (!hasChanged && !sharpens) return;
 
     this.#isDrawing = true;
-    this.#resize(size, scale);
-    renderer.render(snapshot, camera);
-    await renderer.finish();
+    try {
+      this.#resize(size, scale);
+      renderer.render(snapshot, camera);
+      await renderer.finish();
+    } catch (error) {
+      if (this.#isLost || renderer !== this.#renderer) return;
+      // It would fail again, so it is not tried until something changes.
+      this.#drawn = { snapshot, view, scale: Infinity, time };
+      throw error;
+    } finally {
+      this.#isDrawing = false;
+    }
+    if (this.#isLost || renderer !== this.#renderer) return;
     const finished = performance.now();
-    this.#isDrawing = false;
     this.#drawn = { snapshot, view, scale, time: finished };
     const cost = renderer.diagnostics.gpuTime || finished - time;
     if (hasChanged && !fixedScale) this.#governor.record(cost);
     if (sharpens || finished - this.#readoutTime > readoutInterval) this.#showReadout(cost, finished);
+  }
+
+  /** The entity that shows at a point, given as shares of the width and the height; 0 for the sky. */
+  async pick(snapshot: Snapshot, camera: Camera, [across, down]: readonly number[]): Promise<number> {
+    const { width, height, data } = await this.renderer.capture(snapshot, camera, {
+      output: 'id',
+      sees: { smoke: true },
+    });
+    return data[Math.floor(down * height) * width + Math.floor(across * width)] ?? 0;
+  }
+
+  /** The picture at the screen's own resolution, unless the user has fixed another. */
+  still(snapshot: Snapshot, camera: Camera): Promise<Picture<Uint8Array>> {
+    const scale = this.fixedScale || 1;
+    this.#resize(this.#fullSize, scale);
+    // Resizing has cleared the canvas.
+    this.renderer.render(snapshot, camera);
+    this.#drawn = { ...this.#drawn, scale };
+    return this.renderer.capture(snapshot, camera);
+  }
+
+  get #fullSize(): number[] {
+    return [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => side * devicePixelRatio);
+  }
+
+  async #watchDevice(): Promise<void> {
+    const { message } = await this.#renderer.device.lost;
+    const now = performance.now();
+    this.#isLost = true;
+    this.canvas.ariaBusy = 'true';
+    this.#lossTimes = [...this.#lossTimes.filter((time) => now - time < lossWindow), now];
+    showHint('The GPU was lost. Starting it again…');
+    try {
+      this.#renderer.dispose();
+      if (this.#lossTimes.length >= mostLosses)
+        throw new Error(`It was lost ${mostLosses} times in a minute. ${message}`);
+      const renderer = await createRenderer({ canvas: this.canvas });
+      renderer.configure(this.#renderer.settings);
+      this.#renderer = renderer;
+    } catch (error) {
+      return showFailure('The GPU did not come back. Save your work, and reload the page', error);
+    }
+    this.#isLost = false;
+    this.#drawn = { scale: 0, time: 0 };
+    showHint('The GPU was lost, and has been started again.');
+    this.#watchDevice();
   }
 
   #resize(size: readonly number[], scale: number): void {

@@ -9,11 +9,11 @@ type Point = readonly [x: number, y: number];
 
 const separation = (a: Point, b: Point): number => Math.max(Math.hypot(a[0] - b[0], a[1] - b[1]), 1);
 
-/** Turns mouse, pen and touch input on the picture into moves of an orbit, and clicks in CSS pixels. */
+/** Turns mouse, pen and touch input on the picture into moves of an orbit, and clicks. */
 export function watchGestures(
   canvas: HTMLElement,
   orbit: () => Orbit | undefined,
-  click: (x: number, y: number) => void,
+  click: (event: PointerEvent) => void,
 ): void {
   const pointers = new Map<number, Point>();
   let isClick = false;
@@ -37,8 +37,8 @@ export function watchGestures(
     else orbit()?.rotate(right, down);
   });
 
-  canvas.addEventListener('pointerup', ({ offsetX, offsetY }) => {
-    if (isClick) click(offsetX, offsetY);
+  canvas.addEventListener('pointerup', (event) => {
+    if (isClick) click(event);
   });
 
   canvas.addEventListener('lostpointercapture', ({ pointerId }) => {

@@ -1,52 +1,41 @@
-import { createRenderer, type Renderer } from 'reprise/gpu';
-import { element, setOptions, showFailure, showHint, showMessage } from './page.ts';
-import { fetchSceneNames } from './scenes.ts';
+import { createRenderer } from 'reprise/gpu';
+import { commandsOf } from './commands.ts';
+import { Display } from './display.ts';
+import { watchDrops } from './dropping.ts';
+import { installCommands } from './keyboard.ts';
+import { readLink } from './link.ts';
+import { element, releaseFocusAfterClicks, showFailure, showHint, showMessage } from './page.ts';
+import { ScenePicker } from './panels/scene-picker.ts';
+import { buildSettingsPanel } from './panels/settings-panel.ts';
 import { Viewer } from './viewer.ts';
 
 const noWebGpuAdvice = `The viewer draws with WebGPU. Try a current Chrome, Edge, Firefox or Safari, with hardware acceleration on. On Linux, Chrome may need chrome://flags/#enable-unsafe-webgpu.
 
 The command "reprise render" draws pictures with no browser and no GPU.`;
 
-async function startRenderer(canvas: HTMLCanvasElement): Promise<Renderer | undefined> {
-  if (!(await navigator.gpu?.requestAdapter())) {
-    showMessage('This browser has no WebGPU', noWebGpuAdvice);
-    return undefined;
-  }
-  showMessage('Starting', 'Building the shaders');
-  const renderer = await createRenderer({ canvas });
-  renderer.device.lost.then(({ message }) =>
-    showMessage('The GPU was lost', `${message}\n\nReload the page to go on.`),
-  );
-  return renderer;
-}
-
 async function start(): Promise<void> {
-  const [canvas, picker] = [element<HTMLCanvasElement>('picture'), element<HTMLSelectElement>('scene')];
-  const names = await fetchSceneNames();
-  setOptions(
-    picker,
-    names.map((name) => [name, name]),
-  );
-  const asked = new URLSearchParams(location.search).get('scene');
-  if (asked && names.includes(asked)) picker.value = asked;
+  if (!(await navigator.gpu?.requestAdapter())) return showMessage('This browser has no WebGPU', noWebGpuAdvice);
+  showMessage('Starting', 'Building the shaders');
+  const canvas = element<HTMLCanvasElement>('picture');
+  const display = new Display(await createRenderer({ canvas }), canvas);
+  const picker = new ScenePicker((source, isReload) => (isReload ? viewer.reload(source) : viewer.open(source)));
+  const viewer: Viewer = new Viewer(display, canvas, picker);
+  buildSettingsPanel(display);
+  installCommands(commandsOf(viewer));
+  releaseFocusAfterClicks();
+  watchDrops((files, event) => viewer.takeFiles(files, event));
+  document.body.classList.add('started');
 
-  const renderer = await startRenderer(canvas);
-  if (!renderer) return;
-  const viewer = new Viewer(renderer, canvas);
-  const open = (): Promise<void> => {
-    document.title = `${picker.value} · Reprise`;
-    return viewer.open(picker.value);
-  };
-  picker.addEventListener('change', () => {
-    history.replaceState(null, '', `?${new URLSearchParams({ scene: picker.value })}`);
-    open();
-  });
-  await open();
-  showHint(
-    renderer.diagnostics.software
-      ? 'This browser draws without a GPU, so the picture is coarse and slow.'
-      : 'Click to set off a charge. Drag to look around. Drag the timeline to rewind.',
-  );
+  const names = await picker.start();
+  const link = readLink(location.search);
+  const source = { name: link.scene ?? names[0] };
+  if (source.name === undefined) return showMessage('Nothing is open', 'Drop a scene, a replay or a glTF model here.');
+  if (link.ignored.length) showHint(`This part of the link makes no sense: ${link.ignored.join(', ')}`);
+  else if (display.renderer.diagnostics.software)
+    showHint('This browser draws without a GPU, so the picture is coarse and slow.');
+  else showHint('Click to set off a charge. Drag to look around. Drag the timeline to rewind.');
+  await picker.watch(source);
+  await viewer.open(source, link);
 }
 
 start().catch((error) => showFailure('The viewer did not start', error));

@@ -1,55 +1,55 @@
-import type { Entity, Scene, WorldEvent } from 'reprise';
+import type { Mark } from './protocol.ts';
 
-export interface Mark {
-  readonly tick: number;
-  /** An event's type; `fire` or `change` for an entry of the scene's timeline; `call` for what the user did. */
-  readonly kind: string;
+/** The order of the tracks; any other kind follows. */
+const usualKinds = ['explosion', 'launch', 'hit', 'fire', 'splash', 'blast', 'contact', 'timeline', 'input', 'call'];
+
+type Ticks = Map<string, Set<number>>;
+
+function addTo(ticks: Ticks, marks: readonly Mark[]): void {
+  for (const { tick, kind } of marks) ticks.set(kind, (ticks.get(kind) ?? new Set<number>()).add(tick));
 }
 
-/** There is one of these for every body touched, which would bury the rest. */
-const unmarkedEvents = ['contact', 'blast'];
-
-function kindOfSpawn({ explosion, projectile, fire }: Entity): string {
-  if (explosion) return 'explosion';
-  if (projectile) return 'launch';
-  return fire ? 'fire' : 'change';
-}
-
-/** The moments worth finding on the scrub bar: those the scene has planned, and those of the current branch. */
+/** The moments worth finding, by kind: those that are planned, and those that have been run on the current branch. */
 export class Marks {
   /** Rises with every change. */
   version = 0;
-  readonly #planned: readonly Mark[];
-  #happened: Mark[] = [];
+  /** Kinds that are left off the scrub bar. These come so often that they would bury the rest. */
+  readonly muted = new Set(['contact', 'blast', 'input']);
+  readonly #planned: Ticks = new Map();
+  readonly #happened: Ticks = new Map();
 
-  constructor({ timeline = [] }: Scene, tickRate: number) {
-    this.#planned = timeline.map((entry) => ({
-      tick: Math.round(entry.time * tickRate),
-      kind: 'spawn' in entry ? kindOfSpawn(entry.spawn) : 'change',
-    }));
+  get kinds(): string[] {
+    const present = [...this.#planned, ...this.#happened].flatMap(([kind, ticks]) => (ticks.size ? kind : []));
+    return [...new Set([...usualKinds, ...present.toSorted()])].filter((kind) => present.includes(kind));
   }
 
-  get all(): Mark[] {
-    return [...this.#planned, ...this.#happened];
+  /** In no order. */
+  ticksOf(kind: string): number[] {
+    return [...new Set([...(this.#planned.get(kind) ?? []), ...(this.#happened.get(kind) ?? [])])];
   }
 
-  addEvents(tick: number, events: readonly WorldEvent[]): void {
-    for (const kind of new Set(events.map(({ type }) => type))) {
-      if (unmarkedEvents.includes(kind)) continue;
-      this.#happened.push({ tick, kind });
-      this.version++;
-    }
+  add(marks: readonly Mark[]): void {
+    if (marks.some(({ tick, kind }) => !this.#happened.get(kind)?.has(tick))) this.version++;
+    addTo(this.#happened, marks);
   }
 
-  /** A call ends the branch at its tick, so later marks go. */
-  addCall(tick: number): void {
-    this.#happened = [...this.#happened.filter((mark) => mark.tick <= tick), { tick, kind: 'call' }];
+  /** Forgets what happened after a tick, and takes a new plan. */
+  branch(from: number, planned: readonly Mark[]): void {
+    for (const ticks of this.#happened.values()) for (const tick of ticks) if (tick > from) ticks.delete(tick);
+    this.#planned.clear();
+    addTo(this.#planned, planned);
     this.version++;
   }
 
-  /** The tick of the nearest mark before (−1) or after (1); infinite if there is none. */
+  toggle(kind: string): void {
+    if (!this.muted.delete(kind)) this.muted.add(kind);
+    this.version++;
+  }
+
+  /** The tick of the nearest mark before (−1) or after (1) that is not muted; infinite if there is none. */
   nextFrom(tick: number, direction: -1 | 1): number {
-    const ahead = this.all.map((mark) => mark.tick * direction).filter((other) => other > tick * direction);
+    const ticks = this.kinds.flatMap((kind) => (this.muted.has(kind) ? [] : this.ticksOf(kind)));
+    const ahead = ticks.map((other) => other * direction).filter((other) => other > tick * direction);
     return ahead.reduce((a, b) => Math.min(a, b), Infinity) * direction;
   }
 }

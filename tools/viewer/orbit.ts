@@ -4,6 +4,8 @@ const { clamp, quat, vec3 } = math;
 
 /** Radians. Straight up or down, a camera has no right-hand side. */
 const steepest = 1.55;
+/** Radians. From lower, the camera might end up under the ground. */
+const lowestFraming = 0.35;
 const nearest = 0.01;
 const farthest = 1e5;
 const defaultFov = 50;
@@ -48,7 +50,7 @@ export class Orbit {
 
   /** What is as far away as the target stays under the pointer. */
   pan(right: number, down: number): void {
-    const height = this.#orthoHeight ?? 2 * this.#distance * Math.tan(((this.#lens.fov ?? defaultFov) * Math.PI) / 360);
+    const height = this.#orthoHeight ?? this.#distance * this.#spread;
     const across: Vec3 = [Math.cos(this.#yaw), 0, -Math.sin(this.#yaw)];
     const up = vec3.cross(this.#backward, across);
     this.#target = vec3.addScaled(vec3.addScaled(this.#target, across, -right * height), up, down * height);
@@ -58,6 +60,18 @@ export class Orbit {
   zoom(factor: number): void {
     if (this.#orthoHeight) this.#orthoHeight = clamp(this.#orthoHeight * factor, nearest, farthest);
     else this.#distance = clamp(this.#distance * factor, nearest, farthest);
+  }
+
+  /** Circles another point, with `height` metres in view there. */
+  frame(target: Vec3, height: number): void {
+    this.#target = target;
+    this.#pitch = Math.max(this.#pitch, lowestFraming);
+    this.zoom(height / (this.#orthoHeight ?? this.#distance * this.#spread));
+  }
+
+  /** The height in view at a distance of 1. */
+  get #spread(): number {
+    return 2 * Math.tan(((this.#lens.fov ?? defaultFov) * Math.PI) / 360);
   }
 
   get #backward(): Vec3 {

@@ -2,36 +2,69 @@ export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kin
   return document.getElementById(id) as Kind;
 }
 
+/** A new element. Whatever is in `text` stays text. */
+export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ''): HTMLElementTagNameMap[Tag] {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** `shadowDistance` becomes "Shadow distance". */
+export function inWords(name: string): string {
+  const words = name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** Shows or hides a panel, and presses its button to match. */
+export function togglePanel(id: string, isShown = Boolean(element(id).hidden)): void {
+  element(id).hidden = !isShown;
+  element(`show-${id}`).ariaPressed = `${isShown}`;
+}
+
 /** Leaves the page alone when nothing has changed, since this is called every frame. */
 export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** Fills a list from pairs of a label and a value. */
+/** Fills a list from pairs of a label and a value. One that is already so is left alone, since it may be open. */
 export function setOptions(select: HTMLSelectElement, options: readonly (readonly [string, string | number])[]): void {
-  select.replaceChildren(...options.map(([label, value]) => new Option(label, `${value}`)));
+  const old = select.options;
+  const isSame = options.every(([label, value], at) => old[at]?.textContent === label && old[at].value === `${value}`);
+  if (!isSame || old.length !== options.length)
+    select.replaceChildren(...options.map(([label, value]) => new Option(label, `${value}`)));
 }
 
 /** Shows a card in the middle of the page; with no title, takes it away. */
 export function showMessage(title = '', detail = ''): void {
   const card = element('message');
   card.hidden = !title;
+  card.classList.remove('failure');
   [card.children[0].textContent, card.children[1].textContent] = [title, detail];
 }
 
 export function showFailure(title: string, error: unknown): void {
-  showMessage(title, error instanceof Error ? error.message : String(error));
+  showMessage(title, messageOf(error));
+  element('message').classList.add('failure');
 }
 
-/** Shows a line above the tools for a few seconds. */
+/** Shows a line above the tools, for long enough to read it. */
 export function showHint(text: string): void {
   const hint = element('hint');
   hint.textContent = text;
   hint.hidden = false;
   for (const earlier of hint.getAnimations()) earlier.cancel();
-  hint.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, 7000).onfinish = () => {
+  hint.animate({ opacity: [1, 0] }, { delay: 4000 + 50 * text.length, duration: 200 }).onfinish = () => {
     hint.hidden = true;
   };
+}
+
+/** Does what the user asked for, and tells them if it fails. */
+export async function attempt(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    showHint(messageOf(error));
+  }
 }
 
 /** A button or list keeps the keys only if it was worked by keyboard, so that Space still plays after a click. */
@@ -41,6 +74,6 @@ export function releaseFocusAfterClicks(): void {
     addEventListener(type, () => {
       usesPointer = type === 'pointerdown';
     });
-  for (const [type, control] of Object.entries({ click: 'button', change: 'select' }))
+  for (const [type, control] of Object.entries({ click: 'button', change: 'select:not([size])' }))
     addEventListener(type, ({ target }) => usesPointer && (target as Element).closest<HTMLElement>(control)?.blur());
 }

@@ -1,9 +1,11 @@
 import type { SceneSource } from 'reprise';
 
-/** The reply to `scenes`. */
+/** The reply to `scenes?open=`. */
 export interface SceneList {
   /** The first is opened unless the page's address names another. */
   readonly names: readonly string[];
+  /** Differs once a file behind the scene named by `open` has been saved. */
+  readonly revision: number;
 }
 
 /** The reply to `scene?name=`. Each file that it names is at `asset?scene=&url=`. */
@@ -11,3 +13,6 @@ export interface ServedScene {
   readonly source: SceneSource;
   readonly base: string;
 }
+
+/** The reply to `modules`: those given with `--module`, each with the name it was given by and where to import it. */
+export type ServedModules = readonly { readonly name: string; readonly url: string }[];

@@ -1,75 +1,166 @@
-import { RepriseError } from 'reprise';
-import { cameraRay, type Renderer } from 'reprise/gpu';
-import { ActionBar } from './action-bar.ts';
-import { Display } from './display.ts';
+import { readSnapshot } from 'reprise';
+import { cameraRay } from 'reprise/gpu';
+import type { Display } from './display.ts';
+import { baseName, kindOfFile, sourcesAmong } from './file-kinds.ts';
 import { watchGestures } from './gestures.ts';
-import { element, releaseFocusAfterClicks, setOptions, showFailure, showHint, showMessage } from './page.ts';
-import { Playback } from './playback.ts';
-import { fetchScene } from './scenes.ts';
-import { buildSettingsPanel } from './settings-panel.ts';
-import { Transport } from './transport.ts';
-import { Viewpoint } from './viewpoint.ts';
+import { type Link, writeLink } from './link.ts';
+import { LiveScene } from './live-scene.ts';
+import type { Orbit } from './orbit.ts';
+import { attempt, element, messageOf, setOptions, showFailure, showHint, showMessage } from './page.ts';
+import { ActionBar } from './panels/action-bar.ts';
+import { Inspector } from './panels/inspector.ts';
+import { Outline } from './panels/outline.ts';
+import type { ScenePicker } from './panels/scene-picker.ts';
+import { Transport } from './panels/transport.ts';
+import type { DroppedFile, Ray, Source } from './protocol.ts';
+import { Remote } from './remote.ts';
+import { cameraNames, Viewpoint } from './viewpoint.ts';
 
-/** Milliseconds of an animation frame that simulation may take. */
-const simulationSlice = 30;
+/** Milliseconds between changes of the page's address. Safari allows a hundred in half a minute. */
+const addressInterval = 500;
+
+export interface OpenScene {
+  readonly source: Source;
+  readonly scene: LiveScene;
+  readonly viewpoint: Viewpoint;
+}
+
+/** A place on the picture, as shares of its width and height. */
+type Place = readonly [across: number, down: number];
 
 /** The page's parts, joined to whichever scene is open. */
 export class Viewer {
-  readonly #display: Display;
+  readonly actionBar = new ActionBar();
+  readonly inspector = new Inspector();
+  current: OpenScene | undefined;
   readonly #transport = new Transport();
-  readonly #actionBar = new ActionBar();
+  readonly #outline = new Outline();
   readonly #cameras = element<HTMLSelectElement>('camera');
-  #open: { readonly playback: Playback; readonly viewpoint: Viewpoint } | undefined;
-  /** Counts the scenes asked for, so that a slow one cannot replace a later one. */
-  #requests = 0;
+  /** The worker of the scene that is on its way, and the link that it is to open at. */
+  #loading: { readonly remote: Remote; readonly link: Link } | undefined;
   #lastFrame = 0;
 
   constructor(
-    renderer: Renderer,
+    readonly display: Display,
     private readonly canvas: HTMLCanvasElement,
+    private readonly picker: ScenePicker,
   ) {
-    this.#display = new Display(renderer, canvas);
-    buildSettingsPanel(this.#display);
     watchGestures(
       canvas,
-      () => this.#open?.viewpoint.takeHold(this.#open.playback.snapshot),
-      (x, y) => this.#click(x, y),
+      () => this.orbit,
+      (event) => attempt(() => this.useTool(this.#placeOf(event), event.altKey)),
     );
-    this.#cameras.addEventListener('change', () => this.#open?.viewpoint.reset(this.#cameras.value));
-    element('reset-view').addEventListener('click', () => this.#open?.viewpoint.reset());
-    addEventListener('keydown', (event) => this.#key(event));
-    releaseFocusAfterClicks();
+    this.#cameras.addEventListener('change', () => this.current?.viewpoint.reset(this.#cameras.value));
     requestAnimationFrame((time) => this.#frame(time));
+    setInterval(() => this.#refreshAddress(), addressInterval);
   }
 
-  async open(name: string): Promise<void> {
-    const request = ++this.#requests;
-    this.#open?.playback.world.dispose();
+  /** Asking for it takes the view over from the scene's camera. */
+  get orbit(): Orbit | undefined {
+    return this.current?.viewpoint.takeHold(this.current.scene.snapshot);
+  }
+
+  get link(): Link {
+    if (!this.current) return {};
+    const { source, scene, viewpoint } = this.current;
+    return { scene: source.name, time: scene.playhead.tick / scene.playhead.tickRate, ...viewpoint.view };
+  }
+
+  async open(source: Source, link: Link = {}): Promise<void> {
     this.#close();
-    showMessage('Loading', name);
+    document.title = `${baseName(source.name)} · Reprise`;
+    history.replaceState(null, '', source.files ? '.' : writeLink({ ...link, scene: source.name }));
+    showMessage('Loading', source.name);
+    const scene = await this.#load(source, link, 'This file did not load');
+    if (!scene) return;
+    if (link.time !== undefined) scene.playhead.seek(link.time * scene.playhead.tickRate);
+    else if (!matchMedia('(prefers-reduced-motion: reduce)').matches) scene.playhead.direction = 1;
+    this.#show(source, scene, link);
+  }
+
+  /** Reads a scene again, and shows it at the same time and view. If it is now bad, the old one stays. */
+  async reload(source: Source): Promise<void> {
+    const old = this.current;
+    if (!old) return this.open(source, this.#loading?.link);
+    const scene = await this.#load(source, {}, 'The saved file did not load, so this is the one before');
+    if (!scene) return;
+    const { playhead, changeCount, snapshot } = old.scene;
+    const { speed, loops, direction, tick, tickRate } = playhead;
+    const wanted = Math.round((tick / tickRate) * scene.playhead.tickRate);
+    // The playhead may stand in the time that a change had added.
+    scene.playhead.end = Math.max(scene.playhead.end, wanted);
+    Object.assign(scene.playhead, { speed, loops, direction }).seek(wanted);
+    const name = readSnapshot(snapshot).nameOf(this.inspector.selected);
+    const selected = name ? readSnapshot(scene.snapshot).find(name) : this.inspector.selected;
+    this.#close();
+    showHint(`Reloaded ${source.name}${changeCount ? ', without the changes made here' : ''}.`);
+    this.#show(source, scene, old.viewpoint.view, selected);
+  }
+
+  /** A model that is dropped on a surface is added to the scene there. Anything else is opened. */
+  async takeFiles(files: readonly DroppedFile[], event?: MouseEvent): Promise<void> {
+    const sources = sourcesAmong(files);
+    const [source, open] = [sources[0], this.current];
+    const isForScene = open && event && sources.length === 1 && kindOfFile(source.name) === 'model';
+    const id =
+      isForScene && (await open.scene.change({ kind: 'model', source, ray: this.#rayAt(open, this.#placeOf(event)) }));
+    if (!id) return this.picker.addDropped(sources);
+    this.inspector.select(id);
+    showHint(`Added ${baseName(source.name)} at its own size. F looks at it.`);
+  }
+
+  async useTool(place: Place, inspects = false): Promise<void> {
+    if (!this.current) return;
+    const { scene, viewpoint } = this.current;
+    const { tool, size } = this.actionBar.chosen;
+    if (inspects || tool === 'inspect')
+      return this.inspector.select(await this.display.pick(scene.snapshot, viewpoint.cameraAt(scene.snapshot), place));
+    const id = await scene.change({ kind: 'tool', tool, size, ray: this.#rayAt(this.current, place) });
+    if (!id) showHint('There is only sky there. Click on the ground or on an object.');
+    else if (!scene.playhead.direction) showHint('Placed. Play to see what comes of it.');
+  }
+
+  lookAtSelected(): void {
+    const { points } = this.#outline;
+    if (points.length) this.current?.viewpoint.lookAt(this.current.scene.snapshot, points.slice(-8));
+    else showHint('First choose an entity that has a place.');
+  }
+
+  /** Gives nothing if it fails, or if another scene has been asked for since. */
+  async #load(source: Source, link: Link, failureTitle: string): Promise<LiveScene | undefined> {
+    this.#loading?.remote.close();
+    const loading = { remote: new Remote(), link };
+    const { remote } = loading;
+    this.#loading = loading;
     try {
-      const { world, scene } = await fetchScene(name);
-      if (request !== this.#requests) return world.dispose();
-      const playback = new Playback(world, scene);
-      const viewpoint = new Viewpoint(world, scene, this.canvas.clientWidth / this.canvas.clientHeight || 1);
-      playback.playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
-      this.#open = { playback, viewpoint };
-      this.#transport.attach(playback);
-      setOptions(
-        this.#cameras,
-        viewpoint.cameraNames.map((camera) => [camera, camera]),
-      );
-      this.#cameras.hidden = viewpoint.cameraNames.length < 2;
-      document.body.classList.add('ready');
-      showMessage();
+      const opened = await remote.ask('open', source, this.canvas.clientWidth / this.canvas.clientHeight || 1);
+      this.#loading = undefined;
+      return new LiveScene(remote, opened);
     } catch (error) {
-      if (request === this.#requests) showFailure('This scene did not load', error);
+      remote.close();
+      if (loading === this.#loading) showFailure(failureTitle, error);
+      return undefined;
     }
   }
 
+  #show(source: Source, scene: LiveScene, view: Link, selected?: number): void {
+    const names = cameraNames(scene.snapshot);
+    this.current = { source, scene, viewpoint: new Viewpoint(scene.opened.framing, scene.snapshot, view) };
+    this.inspector.attach(scene, selected);
+    this.#transport.refresh(scene);
+    setOptions(
+      this.#cameras,
+      names.map((name) => [name, name]),
+    );
+    this.#cameras.hidden = names.length < 2;
+    document.body.classList.add('ready');
+    showMessage();
+    if (scene.opened.notices.length) showHint(scene.opened.notices.join(' '));
+  }
+
   #close(): void {
-    this.#open = undefined;
-    this.#cameras.hidden = true;
+    this.current?.scene.remote.close();
+    this.current = undefined;
     document.body.classList.remove('ready');
   }
 
@@ -77,46 +168,41 @@ export class Viewer {
     requestAnimationFrame((next) => this.#frame(next));
     const elapsed = (time - this.#lastFrame) / 1000;
     this.#lastFrame = time;
-    if (!this.#open) return;
-    const { playback, viewpoint } = this.#open;
-    const deadline = performance.now() + simulationSlice;
-    try {
-      playback.update(elapsed, () => performance.now() < deadline);
-    } catch (error) {
-      playback.stopAt(playback.world.tick);
-      showHint(`The simulation stopped: ${(error as Error).message}`);
-    }
-    this.#transport.refresh();
-    if (this.#display.isDrawing) return;
-    this.#display.show(playback.snapshot, viewpoint.cameraAt(playback.snapshot)).catch((error) => {
-      this.#close();
+    const open = this.current;
+    if (!open) return;
+    const { scene, viewpoint } = open;
+    // What is drawn was asked for a frame ago, so the worker and the GPU work side by side.
+    const { snapshot } = scene;
+    const camera = viewpoint.cameraAt(snapshot);
+    scene
+      .update(elapsed)
+      .catch((error) => open === this.current && showHint(`The simulation stopped: ${messageOf(error)}`));
+    this.display.show(snapshot, camera).catch((error) => {
+      scene.playhead.direction = 0;
       showFailure('Drawing failed', error);
     });
+    this.#transport.refresh(scene);
+    this.inspector.refresh();
+    element<HTMLButtonElement>('undo').disabled = scene.changeCount === 0;
+    const name = viewpoint.view.camera;
+    if (name && this.#cameras.value !== name) this.#cameras.value = name;
+    this.#outline.refresh(snapshot, this.inspector.selected, camera, this.canvas);
   }
 
-  #click(x: number, y: number): void {
-    if (!this.#open) return;
-    const { playback, viewpoint } = this.#open;
-    const { clientWidth, clientHeight } = this.canvas;
-    try {
-      const ray = cameraRay(viewpoint.cameraAt(playback.snapshot), clientWidth, clientHeight, x, y);
-      const entity = this.#actionBar.make(playback.world, ray);
-      if (entity) playback.spawn(entity);
-      if (!entity) showHint('There is only sky there. Click on the ground or on an object.');
-      else if (!playback.playing) showHint('Placed. Play to see what comes of it.');
-    } catch (error) {
-      if (!(error instanceof RepriseError)) throw error;
-      showHint(error.message);
-    }
+  /** While it plays, the address has no time, and so opens playing. */
+  #refreshAddress(): void {
+    if (!this.current || this.current.source.files) return;
+    const { link } = this;
+    const search = writeLink(this.current.scene.playhead.direction ? { ...link, time: undefined } : link);
+    if (search !== location.search) history.replaceState(null, '', search);
   }
 
-  #key(event: KeyboardEvent): void {
-    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
-    const target = event.target as Element;
-    const isTaken = target.closest('select, #settings') || (key === ' ' && target.closest('button'));
-    if (isTaken || ((ctrlKey || metaKey || altKey) && !'[]'.includes(key))) return;
-    if (this.#transport.press(key, shiftKey)) event.preventDefault();
-    else if (key.toLowerCase() === 'r') this.#open?.viewpoint.reset();
-    else this.#actionBar.choose(Number(key) - 1);
+  #placeOf({ clientX, clientY }: MouseEvent): Place {
+    return [clientX / this.canvas.clientWidth, clientY / this.canvas.clientHeight];
+  }
+
+  #rayAt({ scene, viewpoint }: OpenScene, [across, down]: Place): Ray {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    return cameraRay(viewpoint.cameraAt(scene.snapshot), width, height, across * width, down * height);
   }
 }

@@ -1,47 +1,72 @@
-import { type Camera, raycast, readCamera, readSnapshot, type Scene, type Snapshot, type World } from 'reprise';
-import { frameScene } from '../scene/framing.ts';
+import { type Camera, math, raycast, readCamera, readSnapshot, type Snapshot, type Vec3 } from 'reprise';
+import { enclose } from '../scene/bounds.ts';
+import type { Pose, View } from './link.ts';
 import { forwardOf, Orbit } from './orbit.ts';
+
+const { vec3 } = math;
 
 /** Metres ahead that a camera circles when it has no target and looks at nothing nearer than the second. */
 const usualDepth = 20;
 const farthestPivot = 200;
+/** Metres across that are shown of a thing with no shape. */
+const usualExtent = 6;
+
+/** The names of a snapshot's cameras, with the usual one first. */
+export function cameraNames(snapshot: Snapshot): string[] {
+  const reader = readSnapshot(snapshot);
+  const names = reader.query('camera').flatMap((id) => reader.nameOf(id) ?? []);
+  return names.sort((a, b) => Number(b === 'main') - Number(a === 'main'));
+}
 
 /** Where the scene is seen from: its own camera, which may move, until the user takes hold of the view. */
 export class Viewpoint {
-  readonly cameraNames: readonly string[];
-  readonly #framing: Camera;
   #name: string | undefined;
   #orbit: Orbit | undefined;
+  #last: { readonly snapshot: Snapshot; readonly camera: Camera } | undefined;
 
   constructor(
-    private readonly world: World,
-    scene: Scene,
-    aspect: number,
+    private readonly framing: Camera,
+    snapshot: Snapshot,
+    { camera, pose }: View = {},
   ) {
-    const names = world.query('camera').flatMap((id) => world.nameOf(id) ?? []);
-    this.cameraNames = names.toSorted((a, b) => Number(b === 'main') - Number(a === 'main'));
-    this.#framing = frameScene(world, scene, aspect);
+    this.#name = camera;
+    if (pose) this.#orbit = new Orbit({ ...this.cameraAt(snapshot), ...pose }, usualDepth);
+  }
+
+  get view(): View {
+    return { camera: this.#name, pose: this.#orbit?.camera as Pose | undefined };
   }
 
   cameraAt(snapshot: Snapshot): Camera {
     if (this.#orbit) return this.#orbit.camera;
+    if (this.#last?.snapshot === snapshot) return this.#last.camera;
     const reader = readSnapshot(snapshot);
     const ids = reader.query('camera');
     const isThere = ids.some((id) => reader.nameOf(id) === this.#name);
-    return ids.length ? readCamera(reader, isThere ? this.#name : undefined) : this.#framing;
+    this.#last = { snapshot, camera: ids.length ? readCamera(reader, isThere ? this.#name : undefined) : this.framing };
+    return this.#last.camera;
   }
 
   takeHold(snapshot: Snapshot): Orbit {
     if (this.#orbit) return this.#orbit;
     const camera = this.cameraAt(snapshot);
-    const ahead = raycast(this.world, camera.position, forwardOf(camera), farthestPivot);
+    const ahead = camera.target
+      ? undefined
+      : raycast(readSnapshot(snapshot), camera.position, forwardOf(camera), farthestPivot);
     this.#orbit = new Orbit(camera, ahead?.distance ?? usualDepth);
     return this.#orbit;
+  }
+
+  /** Keeps its heading, and moves so that these points fill the view. */
+  lookAt(snapshot: Snapshot, points: readonly Vec3[]): void {
+    const { min, max } = enclose(points);
+    this.takeHold(snapshot).frame(vec3.lerp(min, max, 0.5), 1.5 * vec3.distance(min, max) || usualExtent);
   }
 
   /** Goes back to the scene's camera, or to the one with this name. */
   reset(name = this.#name): void {
     this.#name = name;
     this.#orbit = undefined;
+    this.#last = undefined;
   }
 }

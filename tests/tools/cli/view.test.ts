@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadScene, saveReplay } from 'reprise';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { scenesIn } from '../../../tools/cli/view.ts';
 import { reprise, serve, writeRectangle } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 
@@ -11,6 +13,7 @@ const scene = { entities: [{ shape: { kind: 'mesh', src: '../models/sign.gltf' }
 let server = { url: '', stop: () => true };
 
 const ask = (path, options = {}) => fetch(server.url + path, options);
+const list = async () => (await ask('scenes?open=street.json')).json();
 const asset = (name) =>
   ask(`asset?${new URLSearchParams({ scene: 'street.json', url: pathToFileURL(join(folder.path, name)).href })}`);
 
@@ -24,7 +27,15 @@ afterAll(() => server.stop());
 test('serves the page on loopback, and lists the file before the demos', async () => {
   expect(new URL(server.url).hostname).toBe('127.0.0.1');
   expect(await (await ask('')).text()).toContain('<canvas');
-  expect((await (await ask('scenes')).json()).names.slice(0, 2)).toEqual(['street.json', 'outpost']);
+  expect((await list()).names).toEqual(['street.json', ...scenesIn('demos/scenes').map(([name]) => name)]);
+});
+
+test('the list follows its folder, and the dam leads it once it is there', () => {
+  const names = () => scenesIn(join(folder.path, 'demos')).map(([name]) => name);
+  for (const name of ['arena.json', 'outpost.json', 'hills.png', '.#arena.json']) folder.write(`demos/${name}`, '');
+  expect(names()).toEqual(['outpost', 'arena']);
+  for (const name of ['dam.json', 'match.replay']) folder.write(`demos/${name}`, '');
+  expect(names()).toEqual(['dam', 'outpost', 'arena', 'match.replay']);
 });
 
 test('serves the files that the scene names, even outside its folder, and no others', async () => {
@@ -51,6 +62,31 @@ test('reads the scene again on each load, and outlives a bad edit', async () => 
   expect(await (await ask('scene?name=street.json')).text()).toMatch(/street\.json:2:\d+: not valid JSON/);
   folder.write('scenes/street.json', scene);
   expect((await ask('scene?name=street.json')).status).toBe(200);
+});
+
+test('tells when the scene or one of its files has been saved, however the editor saves', async () => {
+  const saves = [
+    () => folder.write('scenes/street.json', { ...scene, seed: 'longer than before' }),
+    () => renameSync(folder.write('scenes/street.json~', scene), join(folder.path, 'scenes/street.json')),
+    () => folder.write('models/sign.bin', Buffer.alloc(100)),
+  ];
+  for (const save of saves) {
+    const { revision } = await list();
+    folder.write('models/notes.txt', `${revision}`);
+    expect((await list()).revision).toBe(revision);
+    save();
+    expect((await list()).revision).not.toBe(revision);
+  }
+});
+
+test('serves a replay, and refuses a damaged one before it starts', async () => {
+  const bytes = saveReplay(await loadScene({ entities: [{ sun: {} }] }));
+  const { url, stop } = await serve([folder.write('still.replay', bytes)]);
+  onTestFinished(stop);
+  expect(new Uint8Array(await (await fetch(`${url}replay?name=still.replay`)).arrayBuffer())).toEqual(bytes);
+  expect((await fetch(`${url}replay?name=outpost`)).status).toBe(404);
+  const { code, stderr } = await reprise(['view', folder.write('bad.replay', bytes.with(40, bytes[40] ^ 1))]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('damaged')]);
 });
 
 test('says so when the port it is given is taken', async () => {

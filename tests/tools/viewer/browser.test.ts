@@ -1,11 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { chromium } from 'playwright-core';
+import { readReplay } from 'reprise';
 import { settingFields } from 'reprise/gpu';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findChromiums } from '../../../tools/node/chromium.ts';
 import { redShare, serve, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+
+// The tests share one page, since the renderer is slow to start in software, and each begins where the last ended.
+// They wait for what the page shows, never for a length of time.
 
 const softwareGpu = [
   '--enable-unsafe-webgpu',
@@ -15,9 +20,9 @@ const softwareGpu = [
   '--use-angle=swiftshader',
 ];
 const viewport = { width: 720, height: 440 };
-/** The middle of the page, clear of the controls. */
-const clip = { x: 0, y: 70, width: 720, height: 210 };
 const file = "<b>yard's.json".replace(/[<>]/g, process.platform === 'win32' ? '' : '$&');
+const sign = { name: '<img src=x>', transform: { position: [2, 0, -2] }, shape: { kind: 'mesh', src: '../sign.glb' } };
+const scene = { ...yard, entities: [...yard.entities, sign] };
 
 const folder = temporaryFolder();
 const errors = [];
@@ -25,26 +30,29 @@ let server;
 let browser;
 let page;
 
+const until = (read) => expect.poll(read, { timeout: 150_000, interval: 100 });
+const tick = async () => Number(await page.inputValue('#scrub'));
+const marks = (kind) =>
+  page.evaluate((kind) => Number(document.querySelector(`#tracks [data-kind="${kind}"]`)?.dataset.count ?? 0), kind);
+const field = (name) => page.locator(`aside:visible [data-field="${name}"] input`);
+const hint = (text) => page.waitForFunction((text) => document.querySelector('#hint').textContent.includes(text), text);
+const isSame = (a, b) => Buffer.from(a.data).equals(b.data);
+
 async function drawn() {
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  await page.waitForFunction(() => !document.querySelector('#clock').textContent.includes('→'));
-  await page.waitForSelector('#picture[aria-busy="false"]');
+  await page.waitForSelector('body:has(#clock[aria-busy="false"]) #picture[aria-busy="false"]');
 }
 
+/** What is on the screen, without the controls. */
 async function picture() {
   await drawn();
-  return decode(await page.screenshot({ clip }));
+  return decode(await page.screenshot({ style: 'body > :not(#picture) { opacity: 0 }' }));
 }
-
-const isSame = (a, b) => Buffer.from(a.data).equals(b.data);
-const tick = async () => Number(await page.inputValue('#scrub'));
-const marks = (kind) => page.locator(`#marks [data-kind="${kind}"]`).count();
-const setting = (label) => page.locator('#settings .tp-lblv', { hasText: label });
 
 async function drag(from, to, button = 'left') {
   await page.mouse.move(...from);
   await page.mouse.down({ button });
-  await page.mouse.move(...to, { steps: 2 });
+  await page.mouse.move(...to);
   await page.mouse.up({ button });
 }
 
@@ -53,15 +61,51 @@ async function scrub(from, to) {
   await drag(...[from, to].map((share) => [x + 7 + (width - 14) * share, y + height / 2]));
 }
 
+async function enter(input, text) {
+  await input.fill(text);
+  await input.press('Enter');
+  await input.press('Escape');
+}
+
+async function saved(kind) {
+  await page.click('#show-save');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${kind}`)]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+async function drop(name, bytes, [clientX, clientY] = [0, 0]) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    [name, [...bytes]],
+  );
+  await page.dispatchEvent('body', 'drop', { dataTransfer, clientX, clientY });
+}
+
+function keepDevices() {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (options) {
+    window.device = await requestDevice.call(this, options);
+    return window.device;
+  };
+}
+
 beforeAll(async () => {
   await writeRectangle(join(folder.path, 'sign.glb'));
-  const sign = { transform: { position: [2, 0, -2] }, shape: { kind: 'mesh', src: '../sign.glb' } };
-  server = await serve([folder.write(`scenes/${file}`, { ...yard, entities: [...yard.entities, sign] })]);
+  server = await serve([folder.write(`scenes/${file}`, scene)]);
   browser = await chromium.launch({ executablePath: findChromiums()[0], args: softwareGpu });
-  page = await browser.newPage({ viewport, reducedMotion: 'reduce' });
+  page = await browser.newPage({
+    viewport,
+    reducedMotion: 'reduce',
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   page.setDefaultTimeout(170_000);
   page.on('pageerror', (error) => errors.push(error.message));
-  await page.goto(server.url);
+  await page.addInitScript(keepDevices);
+  await page.goto(`${server.url}?time=0.5&camera=skyward`);
   await page.waitForSelector('body.ready');
 });
 
@@ -70,45 +114,44 @@ afterAll(async () => {
   server?.stop();
 });
 
-test('draws the scene, smaller than the page on a software adapter, and shows its name as text', async () => {
+test('opens at its link, draws smaller than the page on a software adapter, and shows a name as text', async () => {
   await page.waitForFunction(() => document.querySelector('#frame-time').textContent);
   const [, width] = /ms · (\d+)\s×/.exec(await page.textContent('#frame-time'));
   expect(Number(width)).toBeLessThan(viewport.width);
+  expect([await tick(), await page.inputValue('#camera')]).toEqual([30, 'skyward']);
   expect(await page.locator('#scene option').first().textContent()).toBe(file);
 
   // From here on the size is fixed, so that pictures can be compared.
   await page.click('#show-settings');
-  await setting('Resolution').locator('select').selectOption('25%');
+  await page.locator('#settings select').first().selectOption('25%');
   await page.click('#show-settings');
-  expect(redShare(await picture())).toBeGreaterThan(0.005);
+  expect(redShare(await picture())).toBe(0);
+  await page.mouse.click(360, 200);
+  await hint('only sky');
+  await page.keyboard.press('c');
+  expect(redShare(await picture())).toBeGreaterThan(0.003);
 });
 
 test('the timeline drags both ways, and the same tick gives the same picture', async () => {
   const before = await picture();
-  expect(await marks('explosion')).toBe(1);
-  await scrub(0, 0.375);
-  expect(await tick()).toBe(90);
+  await scrub(0.125, 0.375);
+  await until(tick).toBe(90);
   const during = await picture();
   expect(isSame(during, before)).toBe(false);
   await scrub(0.375, 1);
   await drawn();
   await scrub(1, 0.375);
   expect(isSame(await picture(), during)).toBe(true);
-  await scrub(0.375, 0);
-  expect(isSame(await picture(), before)).toBe(true);
 });
 
 test('steps both ways, jumps to a mark, plays and pauses', async () => {
-  await page.keyboard.press(']');
-  await page.click('#step-back');
-  await page.click('#step-back');
+  await page.keyboard.press('[');
+  await page.click('#step-back', { modifiers: ['Shift'] });
   await page.keyboard.press('ArrowRight');
-  await expect.poll(tick, { timeout: 60_000 }).toBe(59);
-
-  await page.keyboard.press('Home');
-  await page.selectOption('#speed', '0.25');
+  await until(tick).toBe(2);
+  await page.selectOption('#speed', '0.02');
   await page.click('#play');
-  await page.waitForFunction(() => document.querySelector('#scrub').valueAsNumber > 2);
+  await until(tick).toBeGreaterThan(2);
   await page.keyboard.press('Space');
   await drawn();
   const pausedAt = await tick();
@@ -117,66 +160,116 @@ test('steps both ways, jumps to a mark, plays and pauses', async () => {
   await page.keyboard.press('Home');
 });
 
-test('orbits, pans, zooms and changes camera, with no charge set off', async () => {
+test('zooms, orbits and pans with no charge set off, and a link holds the view', async () => {
   const start = await picture();
   await page.mouse.move(360, 200);
   await page.mouse.wheel(0, -400);
-  const nearer = await picture();
-  expect(redShare(nearer)).toBeGreaterThan(2 * redShare(start));
-  await drag([300, 200], [400, 200]);
-  expect(isSame(await picture(), nearer)).toBe(false);
-  await drag([10, 200], [710, 200], 'right');
-  expect(redShare(await picture())).toBe(0);
+  await until(() => page.url()).toContain('view=');
+  expect(redShare(await picture())).toBeGreaterThan(2 * redShare(start));
+  const view = async () => {
+    await page.evaluate(() => navigator.clipboard.writeText(''));
+    await page.click('#copy-link');
+    await until(() => page.evaluate(() => navigator.clipboard.readText())).toContain('time=0&camera=main');
+    const link = new URL(await page.evaluate(() => navigator.clipboard.readText()));
+    return link.searchParams.get('view').split(',').map(Number);
+  };
+  await drag([300, 200], [520, 200]);
+  const [x, , z, ...target] = await view();
+  expect([Math.sign(x), z, target]).toEqual([-1, 0, [0, 0.5, 0]]);
+  await drag([300, 200], [400, 200], 'right');
+  expect((await view())[5]).toBeLessThan(-1);
   await page.click('#reset-view');
   expect(isSame(await picture(), start)).toBe(true);
-
-  await page.selectOption('#camera', 'skyward');
-  expect(redShare(await picture())).toBe(0);
-  await page.mouse.click(360, 200);
-  expect(await page.textContent('#hint')).toContain('only sky');
-  await page.selectOption('#camera', 'main');
   expect(await marks('call')).toBe(0);
 });
 
-test.each(['Charge', 'Gun', 'Fire', 'Crate'])('a click with the tool %s shows, and is recorded', async (name) => {
-  const secondOn = async () => {
-    await page.click('#step-on', { modifiers: ['Shift'] });
-    await drawn();
-  };
-  await page.locator('#actions button', { hasText: name }).click();
-  await secondOn();
-  const without = await picture();
-  await page.click('#step-back', { modifiers: ['Shift'] });
-  await drawn();
-  const calls = await marks('call');
-  await page.mouse.click(480, 240);
-  await secondOn();
-  expect(await marks('call')).toBe(calls + 1);
-  if (name === 'Gun') expect(await marks('hit')).toBe(1);
-  else expect(isSame(await picture(), without)).toBe(false);
-});
+test('a click inspects an entity, and an edit is a change that can be undone', async () => {
+  await page.click('#use-inspect');
+  await page.mouse.click(360, 220);
+  await until(() => page.textContent('#entity-name')).toBe('block');
+  expect(await page.locator('#entities option').allTextContents()).toContain(sign.name);
+  await enter(field('radius'), '-1');
+  await hint('shape.radius is -1');
+  await until(() => field('radius').inputValue()).toBe('0.5');
+  expect(await marks('call')).toBe(0);
 
-test('the settings panel has every setting, and changes the picture', async () => {
-  await page.keyboard.press('Home');
-  await page.click('#show-settings');
-  expect(await page.locator('#settings .tp-lblv:not(.tp-lblv-nol)').count()).toBe(
-    Object.keys(settingFields).length + 1,
-  );
-  await setting('Exposure').locator('input').fill('0');
-  await page.keyboard.press('Enter');
-  await page.click('#show-settings');
+  await enter(field('color').first(), '#0000ff');
+  await until(() => marks('call')).toBe(1);
   expect(redShare(await picture())).toBe(0);
+  await page.keyboard.press('Control+z');
+  await until(() => field('color').first().inputValue()).toBe('#e70000');
+  expect(await marks('call')).toBe(0);
 });
 
-test('the picker opens a demo, and a scene that has gone bad says where', async () => {
-  await page.selectOption('#scene', 'outpost');
+test('each tool adds its entity, and so does a dropped model', async () => {
+  for (const [tool, label] of Object.entries({ charge: 'explosion', gun: 'projectile', fire: 'fire', crate: 'box' })) {
+    await page.click(`#use-${tool}`);
+    await page.mouse.click(560, 260);
+    await until(() => page.locator('#entities option').last().textContent()).toContain(label);
+  }
+  await drop('<u>.glb', readFileSync(join(folder.path, 'sign.glb')), [450, 260]);
+  await until(() => field('src').inputValue()).toBe('<u>.glb');
+  await page.keyboard.press('i');
+  await page.keyboard.press('Escape');
+});
+
+test('saves a still, a scene and a replay, and the replay, dropped, shows the same picture', async () => {
+  for (let press = 0; press < 3; press++) await page.keyboard.press('ArrowRight');
+  const shown = await picture();
+  await page.keyboard.press('t');
+  expect(await page.locator('#track-names button').allInnerTexts()).toEqual(
+    expect.arrayContaining(['Explosion', 'Launch', 'Hit', 'Fire', 'Change']),
+  );
+  await page.keyboard.press('t');
+
+  const still = await saved('still');
+  expect([still.name, decode(still.bytes)]).toMatchObject([
+    expect.stringContaining('-0.05s.png'),
+    { width: 180, height: 110 },
+  ]);
+  expect(redShare(decode(still.bytes))).toBeGreaterThan(0.001);
+  expect(JSON.parse((await saved('scene')).bytes).timeline).toHaveLength(6);
+  const { bytes } = await saved('replay');
+  expect(readReplay(bytes).calls).toHaveLength(5);
+
+  await drop('run.replay', bytes);
+  await until(() => page.title()).toBe('run.replay · Reprise');
   await page.waitForSelector('body.ready');
-  expect([await page.title(), new URL(page.url()).search]).toEqual(['outpost · Reprise', '?scene=outpost']);
+  for (let press = 0; press < 3; press++) await page.keyboard.press('ArrowRight');
+  expect(isSame(await picture(), shown)).toBe(true);
+});
+
+test('saving the file reloads it at the same time and view; a bad one says where, and the old one stays', async () => {
+  await page.selectOption('#scene', file);
+  await until(() => page.title()).toBe(`${file} · Reprise`);
+  await page.waitForSelector('body.ready');
+  await page.keyboard.press(']');
+  await page.keyboard.press('a');
+  const before = await picture();
 
   folder.write(`scenes/${file}`, '{ "entities": [\n{ "<i>sun</i>": {} }] }');
-  await page.selectOption('#scene', file);
-  await page.waitForSelector('text=This scene did not load');
-  expect(await page.textContent('#message p')).toMatch(/json:2:\d+.*<i>sun<\/i>/);
+  await until(() => page.textContent('#message p')).toMatch(/json:2:\d+.*<i>sun<\/i>/);
+  expect(await page.isVisible('#transport')).toBe(true);
+
+  folder.write(`scenes/${file}`, { ...scene, duration: 5 });
+  await until(() => page.getAttribute('#scrub', 'max')).toBe('300');
+  expect([await tick(), await page.isVisible('#message')]).toEqual([61, false]);
+  expect(isSame(await picture(), before)).toBe(true);
+});
+
+test('the settings panel has every setting, and a lost GPU is replaced and draws the same frame', async () => {
+  const before = await picture();
+  await page.click('#show-settings');
+  expect(await page.locator('#settings [data-field]').count()).toBe(Object.keys(settingFields).length);
+  await enter(field('exposure'), '0.3');
+  const darker = await picture();
+  expect(isSame(darker, before)).toBe(false);
+
+  const lost = await page.evaluateHandle(() => window.device);
+  await lost.evaluate((device) => device.destroy());
+  await hint('has been started again');
+  expect(await lost.evaluate((device) => device === window.device)).toBe(false);
+  expect(isSame(await picture(), darker)).toBe(true);
   expect(errors).toEqual([]);
 });
 
@@ -187,6 +280,7 @@ test.each([
   const bare = await browser.newPage({ viewport });
   await bare.addInitScript(takeAway);
   await bare.goto(server.url);
-  await bare.waitForSelector('text=This browser has no WebGPU');
+  await bare.waitForSelector('text=This browser has no WebGPU', { timeout: 170_000 });
   expect(await bare.isVisible('#transport')).toBe(false);
+  await bare.close();
 });

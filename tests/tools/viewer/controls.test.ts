@@ -1,9 +1,9 @@
 import { loadScene, math, worldPose } from 'reprise';
 import { cameraRay } from 'reprise/gpu';
 import { describe, expect, test } from 'vitest';
-import { actions } from '../../../tools/viewer/actions.ts';
 import { Orbit } from '../../../tools/viewer/orbit.ts';
 import { ResolutionGovernor } from '../../../tools/viewer/resolution.ts';
+import { actions } from '../../../tools/viewer/simulation/actions.ts';
 import { yard } from '../fixtures.ts';
 
 const { vec3 } = math;

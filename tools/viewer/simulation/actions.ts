@@ -1,11 +1,7 @@
-import { type Entity, math, raycast, type Vec3, type World, worldPose } from 'reprise';
+import { type Entity, type Model, math, measureModel, raycast, type World, worldPose } from 'reprise';
+import type { Ray } from '../protocol.ts';
 
 const { quat, vec3 } = math;
-
-export interface Ray {
-  readonly origin: Vec3;
-  readonly direction: Vec3;
-}
 
 type Hit = NonNullable<ReturnType<typeof raycast>>;
 
@@ -74,6 +70,15 @@ function crate(side: number): Make {
     shape: { kind: 'box', halfExtents: [side / 2, side / 2, side / 2] },
     material: { surface: 'planks' },
     body: { density: 120 },
+  }));
+}
+
+/** Stands a model on the middle of its base, at its own size. */
+export function standModel(src: string, model: Model): Make {
+  const { min, max } = measureModel(model).bounds;
+  return onSurface(({ point }) => ({
+    transform: { position: vec3.subtract(point, [(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2]) },
+    shape: { kind: 'mesh', src },
   }));
 }
 

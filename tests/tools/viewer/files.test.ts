@@ -1,0 +1,171 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unzipSync } from 'fflate';
+import { loadReplay, loadScene, parseSceneText, readSnapshot, saveReplay, worldPose } from 'reprise';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
+import { writeRectangle, yard } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
+import { bytesOf, downAt, drop, dropped, goTo, use } from './scenes.ts';
+
+const folder = temporaryFolder();
+const street = {
+  entities: [...yard.entities, { name: 'sign', shape: { kind: 'mesh', src: '../my models/sign.gltf' } }],
+};
+let [gltf, buffer] = [];
+
+beforeAll(async () => {
+  await writeRectangle(join(folder.path, 'sign.gltf'));
+  [gltf, buffer] = ['sign.gltf', 'sign.bin'].map((name) => readFileSync(join(folder.path, name)));
+});
+
+const reader = ({ snapshot }) => readSnapshot(snapshot);
+const corners = (scene, id) => [...reader(scene).view(id, 'shape').src.geometries[0].positions.slice(0, 6)];
+const addSign = (scene, x, z) =>
+  scene.change({
+    kind: 'model',
+    source: sourcesAmong(dropped({ 'sign.gltf': gltf, 'sign.bin': buffer }))[0],
+    ray: downAt(x, z),
+  });
+
+describe('dropping', () => {
+  test.each([
+    ['one by one', () => ({ 'SIGN.BIN': buffer, 'sign.gltf': gltf, 'street.json': `\uFEFF${JSON.stringify(street)}` })],
+    [
+      'as a folder',
+      () => ({
+        'town/old/sign.bin': 'another file of that name',
+        'town/my models/sign.bin': buffer,
+        'town/my models/sign.gltf': gltf,
+        'town/scenes #1/._street.json': 'not a scene',
+        'town/scenes #1/street.json': street,
+      }),
+    ],
+  ])('a scene with its files %s', async (_, files) => {
+    const scene = await drop(files());
+    expect(corners(scene, reader(scene).find('sign'))).toEqual([0, 0, 0, 2, 0, 0]);
+  });
+
+  test.each([
+    [() => ({ 'street.json': street, 'sign.gltf': gltf }), /street\.json:1:\d+.*sign\.bin is missing/],
+    [
+      () => ({ 'street.json': street, 'a/sign.gltf': gltf, 'b/sign.gltf': gltf }),
+      'could be a/sign.gltf or b/sign.gltf',
+    ],
+    [() => ({ 'notes.txt': 'hello' }), 'notes.txt is not a scene'],
+    [() => ({ 'sign.glb': 'hello' }), /^sign\.glb: (?!.*entities)/],
+    [() => ({ 'run.replay': 'not a replay at all' }), /replay/],
+  ])('says what is wrong (%#)', async (files, message) => {
+    await expect(drop(files())).rejects.toThrow(message);
+  });
+
+  test('a model opens on its own, or stands where it lands in a scene', async () => {
+    expect(reader(await drop({ 'sign.gltf': gltf, 'sign.bin': buffer })).query('shape')).toHaveLength(1);
+    const scene = await drop({ 'yard.json': yard });
+    const id = await addSign(scene, 5, 3);
+    expect(worldPose(reader(scene), id).position).toEqual([4, 0, 3]);
+  });
+
+  test('a replay that was cut short plays what it has, and says so', async () => {
+    const world = await loadScene(yard);
+    world.step(240);
+    const bytes = saveReplay(world);
+    const whole = await drop({ 'yard.replay': bytes });
+    expect([whole.playhead.end, whole.opened.notices]).toEqual([240, []]);
+    const cut = await drop({ 'yard.replay': bytes.subarray(0, Math.round(bytes.length * 0.8)) });
+    expect(cut.playhead.end).toBeLessThan(240);
+    expect(cut.opened.notices).toEqual([expect.stringContaining('cut short')]);
+  });
+});
+
+describe('saving', () => {
+  const text = `// The yard, with a block that has no name.
+{
+  "seed": "yard", "duration": 2,
+  "entities": [
+    { "shape": { "kind": "plane" } }, // The ground.
+    { "transform": { "position": [0, 0.5, 0] }, "shape": { "kind": "box" }, "body": { "density": 50 } },
+  ],
+  "timeline": [{ "time": 0.1, "spawn": { "transform": { "position": [9, 1, 0] }, "shape": { "kind": "sphere" } } },],
+}`;
+
+  async function edited(source = text) {
+    const scene = await drop({ 'yard.json': source });
+    await goTo(scene, 7);
+    await scene.change({ kind: 'set', id: 2, changes: { material: { color: '#0000ff' } } });
+    await scene.change({ kind: 'remove', id: reader(scene).query('shape').at(-1) });
+    await use(scene, 'crate', '1 m wide', 3, 0);
+    await addSign(scene, -6, 0);
+    await goTo(scene, 100);
+    await use(scene, 'fire', '1 m in radius', 3, 0);
+    await use(scene, 'charge', '2 kg of TNT', 1.5, 1.5);
+    return scene;
+  }
+
+  /** What is there and where, whatever its id or name. */
+  const contents = (snapshot) => {
+    const all = readSnapshot(snapshot);
+    const about = (id) => [all.componentsOf(id), worldPose(all, id), all.get(id, 'material'), all.get(id, 'explosion')];
+    return all
+      .query()
+      .map((id) => JSON.stringify(about(id)))
+      .sort();
+  };
+
+  test('a replay holds the whole timeline, the changes and a dropped model, and can be edited in turn', async () => {
+    const scene = await edited();
+    const shares = [];
+    scene.remote.onShare = (share) => shares.push(share);
+    const { content } = await scene.remote.ask('save', 'replay');
+    expect([shares.length, shares.at(-1)]).toEqual([100, 1]);
+    expect((await goTo(scene, 101)).tick).toBe(101);
+    expect((await loadReplay(await bytesOf(content))).recording.lastTick).toBe(700);
+
+    const again = await drop({ 'yard.replay': content });
+    expect(again.marks.ticksOf('call')).toEqual([7, 100]);
+    expect((await goTo(again, 300)).tables).toEqual((await goTo(scene, 300)).tables);
+    await goTo(again, 50);
+    await use(again, 'crate', '1 m wide', 8, 8);
+    expect(again.marks.ticksOf('call')).toEqual([7, 50]);
+    const archive = unzipSync(await bytesOf((await again.remote.ask('save', 'zip')).content));
+    expect(Object.keys(archive).sort()).toEqual(['scene.json', 'sign.bin', 'sign.gltf']);
+  });
+
+  test('a scene keeps its comments, and plays as the edited history did', async () => {
+    const scene = await edited();
+    const { content, notices } = await scene.remote.ask('save', 'json');
+    const saved = await content.text();
+    expect(notices).toEqual(['It needs sign.gltf, sign.bin.']);
+    expect(saved.match(/\/\/.*/g)).toEqual(text.match(/\/\/.*/g));
+    expect(parseSceneText({ file: '', text: saved }).entities.map(({ name }) => name)).toEqual([undefined, 'box 2']);
+
+    const again = await drop({ 'yard.json': saved, 'sign.gltf': gltf, 'sign.bin': buffer });
+    expect(again.playhead.end).toBe(700);
+    const expected = contents(await goTo(scene, 200));
+    expect(contents(await goTo(again, 200))).toEqual(expected);
+    expect(contents(await goTo(await drop({ 'yard.json': text }), 200))).not.toEqual(expected);
+  });
+
+  test('a scene says what it cannot hold', async () => {
+    const scene = await drop({ 'street.json': { entities: yard.entities } });
+    await use(scene, 'gun', '105 mm shell', 5, 5);
+    await goTo(scene, 30);
+    await scene.change({ kind: 'remove', id: reader(scene).query('explosion')[0] });
+    const { content, notices } = await scene.remote.ask('save', 'json');
+    expect(JSON.parse(await content.text()).timeline).toHaveLength(1);
+    expect(notices).toEqual([expect.stringContaining('leaves out 1 of the changes')]);
+
+    const world = await loadScene(yard);
+    world.input('ann', { fire: true });
+    world.step(5);
+    const played = await drop({ 'game.replay': saveReplay(world) });
+    await expect(played.remote.ask('save', 'json')).rejects.toThrow("players' inputs");
+  });
+
+  test("an archive has the scene's files where its paths lead", async () => {
+    const scene = await drop({ 'a/street.json': street, 'sign.gltf': gltf, 'sign.bin': buffer });
+    const archive = unzipSync(await bytesOf((await scene.remote.ask('save', 'zip')).content));
+    expect(Object.keys(archive).sort()).toEqual(['a/scene.json', 'my models/sign.bin', 'my models/sign.gltf']);
+    expect(Buffer.from(archive['my models/sign.bin'])).toEqual(buffer);
+  });
+});

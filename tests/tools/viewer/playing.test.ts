@@ -1,0 +1,140 @@
+import { defineSystem, loadScene, readSnapshot } from 'reprise';
+import { expect, test } from 'vitest';
+import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
+import { LiveScene } from '../../../tools/viewer/live-scene.ts';
+import { openSource } from '../../../tools/viewer/simulation/opening.ts';
+import { Session } from '../../../tools/viewer/simulation/session.ts';
+import { yard } from '../fixtures.ts';
+import { drop, dropped, goTo, use } from './scenes.ts';
+
+const ticksOf = ({ marks }, kind) => marks.ticksOf(kind).sort((a, b) => a - b);
+const explosions = ({ snapshot }) => readSnapshot(snapshot).query('explosion').length;
+
+/** A scene whose worker has time for one tick a request, and a list of what the page held after each. */
+async function slowScene() {
+  const [source] = sourcesAmong(dropped({ 'yard.json': yard }));
+  const session = new Session(await openSource(source, { names: [], features: {} }));
+  const seen = [];
+  const ask = async (_, tick) => {
+    seen.push({ shown: scene.snapshot.tick, progress: scene.seekProgress });
+    return session.reach(tick, () => false);
+  };
+  const scene = new LiveScene({ ask }, session.describe(1));
+  return { scene, seen };
+}
+
+test('plays at its speed, between ticks, and holds still while paused or held', async () => {
+  const scene = await drop({ 'yard.json': yard });
+  const playhead = Object.assign(scene.playhead, { direction: 1, speed: 0.1 });
+  for (let frame = 0; frame < 25; frame++) await scene.update(1 / 60);
+  expect(scene.snapshot.time).toBeCloseTo(2.5 / 60, 12);
+
+  playhead.isHeld = true;
+  await scene.update(0.1);
+  expect(scene.snapshot.time).toBeCloseTo(2.5 / 60, 12);
+  Object.assign(playhead, { isHeld: false, direction: 0 });
+  await scene.update(0.1);
+  const { snapshot } = scene;
+  expect(snapshot.time).toBe(3 / 60);
+  await scene.update(0.1);
+  expect(scene.snapshot).toBe(snapshot);
+});
+
+test('a long seek reports its progress, and one back shows a keyframe first', async () => {
+  const { scene, seen } = await slowScene();
+  await goTo(scene, 201);
+  expect(seen.map(({ shown }) => shown)).toEqual([...Array(201).keys()]);
+  expect([seen[101].progress, scene.seekProgress]).toEqual([0.5, undefined]);
+
+  seen.length = 0;
+  expect((await goTo(scene, 44)).tick).toBe(44);
+  expect(seen.map(({ shown }) => shown)).toEqual([201, 41, 42, 43]);
+});
+
+test('backwards, it never shows the keyframe that it passes through, and runs those ticks only once', async () => {
+  const { scene, seen } = await slowScene();
+  await goTo(scene, 100);
+  seen.length = 0;
+  scene.playhead.direction = -1;
+  for (let frame = 0; frame < 9; frame++) await scene.update(1 / 60);
+  const shown = [...seen.map((held) => held.shown), scene.snapshot.tick];
+  expect([...new Set(shown)]).toEqual([100, 99, 98, 97, 96, 95, 94, 93, 92, 91]);
+  expect(seen.length).toBe(9 + 8);
+});
+
+test('a world that cannot keep up plays slower', async () => {
+  const { scene } = await slowScene();
+  scene.playhead.direction = 1;
+  await scene.update(0.2);
+  expect([scene.playhead.position, scene.snapshot.tick]).toEqual([1, 1]);
+});
+
+test.each([
+  [1, true, { tick: 0, direction: 1 }],
+  [1, false, { tick: 240, direction: 0 }],
+  [-1, true, { tick: 240, direction: -1 }],
+])('playing in direction %i to the limit, with loop %s', async (direction, loops, expected) => {
+  const scene = await drop({ 'yard.json': yard });
+  await goTo(scene, direction > 0 ? 239 : 1);
+  Object.assign(scene.playhead, { loops, direction });
+  for (let frame = 0; frame < 2; frame++) await scene.update(0.1);
+  expect({ tick: scene.snapshot.tick, direction: scene.playhead.direction }).toEqual(expected);
+});
+
+test('rewinding keeps the future, until a change in the past starts a branch, which can be undone', async () => {
+  const scene = await drop({ 'yard.json': yard });
+  expect(ticksOf(scene, 'explosion')).toEqual([61]);
+  await goTo(scene, 150);
+  await use(scene, 'charge', '2 kg of TNT', 5, 0);
+  const withCharge = await goTo(scene, 200);
+  await goTo(scene, 10);
+  expect(await goTo(scene, 200)).toEqual(withCharge);
+  expect([ticksOf(scene, 'call'), ticksOf(scene, 'explosion'), scene.playhead.end]).toEqual([[150], [61, 151], 750]);
+  expect(scene.marks.nextFrom(200, -1)).toBe(151);
+  scene.marks.toggle('explosion');
+  expect(scene.marks.nextFrom(200, -1)).toBe(150);
+
+  // The change is made at the playhead, though the world is not there yet.
+  scene.playhead.seek(20);
+  await scene.change({ kind: 'set', id: 2, changes: { material: { color: [0, 0, 1] } } });
+  expect([ticksOf(scene, 'call'), ticksOf(scene, 'explosion'), scene.recorded]).toEqual([[20], [61], 20]);
+  const straight = await loadScene(yard);
+  straight.step(20);
+  straight.set(2, { material: { color: [0, 0, 1] } });
+  straight.step(180);
+  expect((await goTo(scene, 200)).tables).toEqual(structuredClone(straight.snapshot().tables));
+  expect(explosions(scene)).toBe(1);
+
+  await scene.undo();
+  expect([scene.playhead.tick, ticksOf(scene, 'call')]).toEqual([20, []]);
+  expect(readSnapshot(scene.snapshot).get(2, 'material').color).toEqual([0.8, 0, 0]);
+});
+
+test('a change that is refused, or aimed at nothing, keeps the future', async () => {
+  const scene = await drop({ 'yard.json': yard });
+  await goTo(scene, 100);
+  await use(scene, 'charge', '2 kg of TNT', 5, 0);
+  await goTo(scene, 10);
+  await expect(scene.change({ kind: 'set', id: 2, changes: { material: { opacity: 7 } } })).rejects.toThrow(
+    /"block".*opacity is 7.*0 to 1/,
+  );
+  const ray = { origin: [0, 5, 0], direction: [0, 1, 0] };
+  expect(await scene.change({ kind: 'tool', tool: 'fire', size: '1 m in radius', ray })).toBeUndefined();
+  await goTo(scene, 110);
+  expect([explosions(scene), scene.changeCount]).toEqual([2, 1]);
+});
+
+test("a game's events get a track, and a system that throws stops the playhead at the last whole tick", async () => {
+  const run = (context) => {
+    if (context.tick === 30) throw new Error('out of bells');
+    if (context.tick % 10 === 0) context.emit({ type: 'bell' });
+  };
+  const systems = [defineSystem({ name: 'bells', run })];
+  const scene = await drop({ 'yard.json': yard }, { systems });
+  await expect(goTo(scene, 100)).rejects.toThrow('out of bells');
+  expect([scene.playhead.tick, scene.snapshot.tick]).toEqual([29, 29]);
+  expect([scene.marks.kinds, ticksOf(scene, 'bell')]).toEqual([
+    ['explosion', 'bell'],
+    [10, 20],
+  ]);
+});

@@ -1,0 +1,70 @@
+import { attempt, create, element } from './page.ts';
+
+/** Something that the user can do by a key, and by the button whose id is its name, if there is one. */
+export interface Command {
+  /** As `keyName` gives them. */
+  readonly keys: readonly string[];
+  readonly help: string;
+  run(isShifted: boolean, key: string): unknown;
+}
+
+/** By heading in the help, then by name. */
+export type Commands = Readonly<Record<string, Readonly<Record<string, Command>>>>;
+
+const names: Readonly<Record<string, string>> = {
+  ' ': 'Space',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  Escape: 'Esc',
+  Backspace: '⌫',
+};
+
+export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+  const name = names[key] ?? (key.length === 1 ? key.toUpperCase() : key);
+  // Many layouts need Option, or AltGr, which shows as Ctrl with Alt, to type a bracket.
+  if (altKey) return '[]'.includes(name) ? name : `Alt+${name}`;
+  return ctrlKey || metaKey ? `Ctrl+${name}` : name;
+}
+
+function isForControl(target: Element, key: string): boolean {
+  if (key === 'Ctrl+S' || key === 'Ctrl+O') return false;
+  if (target.closest('select, aside input')) return true;
+  return target.closest('button') !== null && (key === 'Space' || key === 'Enter');
+}
+
+function writeHelp(commands: Commands): void {
+  for (const [heading, group] of Object.entries(commands)) {
+    const [section, list] = [create('section'), create('dl')];
+    for (const { keys, help } of Object.values(group)) {
+      const term = create('dt');
+      term.append(...keys.map((key) => create('kbd', key)));
+      if (keys.length) list.append(term, create('dd', help));
+    }
+    section.append(create('h2', heading), list);
+    element('help').append(section);
+  }
+}
+
+/** Joins commands to their keys and buttons, and lists them in the help. */
+export function installCommands(commands: Commands): void {
+  const all = Object.values(commands).flatMap((group) => Object.entries(group));
+  for (const [name, { keys, help, run }] of all) {
+    const button = document.querySelector<HTMLElement>(`button#${name}`);
+    if (!button) continue;
+    button.title = keys.length ? `${help} (${keys[0]})` : help;
+    if (!button.textContent?.trim()) button.ariaLabel = help;
+    button.addEventListener('click', ({ shiftKey }) => {
+      button.closest<HTMLElement>('[popover]')?.hidePopover();
+      attempt(() => run(shiftKey, keys[0]));
+    });
+  }
+  addEventListener('keydown', (event) => {
+    const [target, key] = [event.target as HTMLElement, keyName(event)];
+    if (isForControl(target, key)) return key === 'Esc' && target.blur();
+    const command = all.find(([, { keys }]) => keys.includes(key))?.[1];
+    if (!command || (key === 'Esc' && document.querySelector(':popover-open'))) return;
+    event.preventDefault();
+    attempt(() => command.run(event.shiftKey, key));
+  });
+  writeHelp(commands);
+}

@@ -1,0 +1,31 @@
+import { element, setOptions } from '../page.ts';
+import { actions } from '../simulation/actions.ts';
+
+/** The row of tools. Each remembers its own size; the one that inspects has none. */
+export class ActionBar {
+  readonly #buttons = [...element('actions').querySelectorAll('button')];
+  readonly #size = element<HTMLSelectElement>('action-size');
+  readonly #sizeOf = new Map<string, string>();
+  #tool = '';
+
+  constructor() {
+    this.#size.addEventListener('change', () => this.#sizeOf.set(this.#tool, this.#size.value));
+    this.choose('charge');
+  }
+
+  get chosen(): { readonly tool: string; readonly size: string } {
+    return { tool: this.#tool, size: this.#size.value };
+  }
+
+  choose(tool: string): void {
+    const { sizes = {}, usual = '' } = actions[tool] ?? {};
+    this.#tool = document.body.dataset.tool = tool;
+    for (const button of this.#buttons) button.ariaPressed = `${button.id === `use-${tool}`}`;
+    setOptions(
+      this.#size,
+      Object.keys(sizes).map((label) => [label, label]),
+    );
+    this.#size.value = this.#sizeOf.get(tool) ?? usual;
+    this.#size.disabled = !usual;
+  }
+}

@@ -1,0 +1,45 @@
+import type { BindingApi } from '@tweakpane/core';
+import { describeField, type FieldSpec } from 'reprise';
+import type { FolderApi } from 'tweakpane';
+import { attempt, inWords } from '../page.ts';
+import { formOf } from './field-forms.ts';
+
+/** One row of a panel, for a field of a component or a setting. */
+export class FieldControl {
+  readonly binding: BindingApi;
+  readonly #form: ReturnType<typeof formOf>;
+  readonly #holder: { value: unknown };
+  #isShowing = false;
+
+  /** `edit` is told of each value that the user gives, and whether they have let go of the control. */
+  constructor(
+    folder: FolderApi,
+    name: string,
+    spec: FieldSpec,
+    value: unknown,
+    edit: (value: unknown, isLast: boolean) => unknown,
+  ) {
+    this.#form = formOf(spec, value);
+    this.#holder = { value: this.#form.show(value) };
+    const unit = this.#form.unit ?? spec.unit;
+    const label = `${inWords(name)}${unit ? ` (${unit})` : ''}`;
+    this.binding = folder.addBinding(this.#holder, 'value', { label, ...this.#form.control });
+    const { element } = this.binding;
+    element.dataset.field = name;
+    element.title = [spec.description?.replaceAll('`', '"') ?? [], `${name}: ${describeField(spec)}`].flat().join('\n');
+    element.classList.toggle('unset', value === undefined);
+    for (const input of element.querySelectorAll('input, select')) input.ariaLabel = label;
+    if (value === undefined) element.querySelector('input')?.setAttribute('placeholder', 'none');
+    this.binding.on('change', ({ value: shown, last }) => {
+      if (!this.#isShowing) attempt(() => edit(this.#form.read(shown), last));
+    });
+  }
+
+  /** The library reports this as a change too, which must not count as an edit. */
+  show(value: unknown): void {
+    this.#isShowing = true;
+    this.#holder.value = this.#form.show(value);
+    this.binding.refresh();
+    this.#isShowing = false;
+  }
+}

@@ -1,0 +1,77 @@
+import { baseName } from '../file-kinds.ts';
+import { element, setOptions } from '../page.ts';
+import type { Source } from '../protocol.ts';
+import { fetchSceneList } from '../server.ts';
+
+/** Milliseconds between looks at the server's files. Asking holds no connection open, so any number of tabs can. */
+const pollInterval = 400;
+
+/** No served name has a slash in it. */
+const keyOf = ({ name, files }: Source): string => (files ? `/${name}` : name);
+
+/** The list of scenes, served and dropped. It follows the server's folder, and the files of the chosen one. */
+export class ScenePicker {
+  readonly #select = element<HTMLSelectElement>('scene');
+  readonly #dropped = new Map<string, Source>();
+  #served: readonly Source[] = [];
+  #chosen: Source | undefined;
+  #revision: number | undefined;
+
+  /** `open` is called with `isReload` when a file behind the chosen scene has been saved. */
+  constructor(private readonly open: (source: Source, isReload: boolean) => unknown) {
+    this.#select.addEventListener('change', () =>
+      this.choose(this.#dropped.get(this.#select.value) ?? { name: this.#select.value }),
+    );
+  }
+
+  /** Reads the list, keeps it fresh from then on, and gives the names. */
+  async start(): Promise<string[]> {
+    await this.#poll();
+    this.#pollLater();
+    return this.#served.map(({ name }) => name);
+  }
+
+  addDropped(sources: readonly Source[]): void {
+    for (const source of sources) this.#dropped.set(keyOf(source), source);
+    this.choose(sources[0]);
+  }
+
+  /** Shows a scene as the chosen one, and watches its files from now on. */
+  async watch(source: Source): Promise<void> {
+    this.#chosen = source;
+    this.#revision = undefined;
+    this.#draw();
+    // If the server has gone, opening one of its scenes says so.
+    await this.#poll().catch(() => undefined);
+  }
+
+  async choose(source: Source): Promise<void> {
+    await this.watch(source);
+    if (source === this.#chosen) this.open(source, false);
+  }
+
+  #pollLater(): void {
+    const again = (): void => this.#pollLater();
+    setTimeout(() => this.#poll().then(again, again), pollInterval);
+  }
+
+  async #poll(): Promise<void> {
+    const chosen = this.#chosen;
+    const { names, revision } = await fetchSceneList(chosen && keyOf(chosen));
+    this.#served = names.map((name) => ({ name }));
+    this.#draw();
+    if (!chosen || chosen !== this.#chosen) return;
+    if (revision !== (this.#revision ?? revision)) this.open(chosen, true);
+    this.#revision = revision;
+  }
+
+  #draw(): void {
+    const sources = [...this.#dropped.values(), ...this.#served];
+    setOptions(
+      this.#select,
+      sources.map((source) => [baseName(source.name), keyOf(source)]),
+    );
+    const key = this.#chosen ? keyOf(this.#chosen) : '';
+    if (this.#select.value !== key) this.#select.value = key;
+  }
+}

@@ -1,0 +1,17 @@
+/** By the words in a setting's name; the first that fits wins. In the panel they come in the order of `groupOrder`. */
+const patterns = {
+  Water: /water|foam|caustic|reflect|refract|wave|ripple|spray|ocean|wet|shaft/i,
+  'Bounced light': /bounce|indirect|probe|distanceField|irradiance|amorti/i,
+  Effects: /^enabled$|march|volume|smoke|spark|flash|scorch|tracer|particle|fire|explosion|^sizeScale$/i,
+  Shadows: /shadow|occlusion/i,
+  Picture: /exposure|tone|bloom|alias|transparent|fog|sky/i,
+};
+
+export const groupOrder = ['Picture', 'Shadows', 'Effects', 'Water', 'Bounced light', 'Other'];
+
+/** A setting whose name says nothing goes by its description. */
+export function groupOf(name: string, description = ''): string {
+  const fitting = (text: string): string | undefined =>
+    Object.entries(patterns).find(([, pattern]) => pattern.test(text))?.[0];
+  return fitting(name) ?? fitting(description) ?? 'Other';
+}

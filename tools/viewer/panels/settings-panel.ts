@@ -1,0 +1,51 @@
+import { type Settings, settingFields } from 'reprise/gpu';
+import { Pane } from 'tweakpane';
+import type { Display } from '../display.ts';
+import { element } from '../page.ts';
+import { FieldControl } from './field-control.ts';
+import { groupOf, groupOrder } from './setting-groups.ts';
+
+/** Fills the settings panel from the renderer's own definitions. */
+export function buildSettingsPanel(display: Display): void {
+  const pane = new Pane({ container: element('setting-fields') });
+  const options = { automatic: 0, '100%': 1, '75%': 0.75, '50%': 0.5, '25%': 0.25 };
+  const resolution = pane.addBinding(display, 'fixedScale', { label: 'Resolution', options });
+  const folders = groupOrder.map((title, index) => pane.addFolder({ title, expanded: index === 0 }));
+  const initial = display.renderer.settings;
+
+  const apply = (changes: object): void => {
+    try {
+      display.renderer.configure(changes);
+    } finally {
+      for (const [name, control] of controls) {
+        const value = display.renderer.settings[name];
+        control.show(value);
+        control.binding.element.classList.toggle('changed', `${value}` !== `${initial[name]}`);
+      }
+    }
+  };
+  const controls = (Object.keys(settingFields) as (keyof Settings)[]).map((name) => {
+    const spec = settingFields[name];
+    const folder = folders[groupOrder.indexOf(groupOf(name, spec.description))];
+    return [name, new FieldControl(folder, name, spec, initial[name], (value) => apply({ [name]: value }))] as const;
+  });
+
+  const search = element<HTMLInputElement>('setting-search');
+  const filter = (): void => {
+    const words = search.value.trim().toLowerCase();
+    for (const [, { binding }] of controls)
+      binding.hidden = !`${binding.label} ${binding.element.title}`.toLowerCase().includes(words);
+    for (const folder of folders) {
+      folder.hidden = folder.children.every(({ hidden }) => hidden);
+      folder.expanded ||= words !== '';
+    }
+  };
+  search.addEventListener('input', filter);
+  filter();
+
+  element('reset-settings').addEventListener('click', () => {
+    display.fixedScale = 0;
+    resolution.refresh();
+    apply(Object.fromEntries(controls.map(([name]) => [name, initial[name] ?? null])));
+  });
+}

@@ -1,0 +1,92 @@
+import {
+  loadReplay,
+  loadScene,
+  parseSceneText,
+  type Replay,
+  RepriseError,
+  readReplay,
+  type Scene,
+  type SceneSource,
+  type World,
+} from 'reprise';
+import { baseName, kindOfFile } from '../file-kinds.ts';
+import type { DroppedFile, Source } from '../protocol.ts';
+import { fetchAsset, fetchReplay, fetchScene } from '../server.ts';
+import type { Game } from './game.ts';
+import { contentOf, droppedFolder, readDropped, SceneFiles } from './scene-files.ts';
+
+/** A world, and what it was made from. */
+export interface Opening {
+  readonly world: World;
+  readonly scene: Scene;
+  /** The scene as its author wrote it; a replay does not keep that. */
+  readonly text?: string;
+  readonly files: SceneFiles;
+  readonly game: Game;
+  readonly notices: readonly string[];
+}
+
+/** Close keyframes make scrubbing quick; they are thinned away from the playhead once they fill these bytes. */
+const record = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
+/** Bytes. A replay is read whole, and no browser has a larger buffer. */
+const largestFile = 2 * 1024 ** 3;
+
+async function openScene(source: SceneSource, files: SceneFiles, game: Game): Promise<Opening> {
+  const scene = parseSceneText(source) as Scene;
+  const world = await loadScene(scene, { ...game.features, source, base: files.base, read: files.read, record });
+  return { world, scene, text: source.text, files, game, notices: [] };
+}
+
+function openModel(name: string, files: SceneFiles, game: Game): Promise<Opening> {
+  const src = baseName(name);
+  const text = JSON.stringify({ entities: [{ name: src, shape: { kind: 'mesh', src } }, { sun: {} }] }, null, 2);
+  // The user wrote no scene round the model, so a place in it would mean nothing.
+  return openScene({ file: name, text }, files, game).catch((error: Error) => {
+    throw error.cause instanceof Error ? new RepriseError(`${name}: ${error.cause.message}`) : error;
+  });
+}
+
+function filesIn(replay: Replay): DroppedFile[] {
+  const file = (path: string, bytes: Uint8Array): DroppedFile => ({
+    path: path.replaceAll('\\', '/'),
+    content: new Blob([bytes as Uint8Array<ArrayBuffer>]),
+  });
+  const all = replay
+    .files()
+    .flatMap(({ src, bytes, beside }) => [
+      file(src, bytes),
+      ...Object.entries(beside).map(([uri, other]) =>
+        file(src.replace(/[^/\\]*$/, '') + decodeURIComponent(uri), other),
+      ),
+    ]);
+  return [...new Map(all.map((one) => [one.path, one])).values()];
+}
+
+async function openReplay(content: Blob, game: Game): Promise<Opening> {
+  const replay = readReplay(await content.arrayBuffer());
+  const files = new SceneFiles(droppedFolder(''), (url) => readDropped(filesIn(replay))(url));
+  const world = await loadReplay(replay, { ...game.features, base: files.base, read: files.read, record });
+  const { approximate } = world.recording;
+  const notices = [
+    replay.isComplete ? [] : `This replay was cut short, and plays up to ${world.duration.toFixed(2)} s.`,
+    approximate ? `This replay plays only approximately: ${approximate}.` : [],
+  ].flat();
+  return { world, scene: replay.scene(), files, game, notices };
+}
+
+export async function openSource({ name, files: dropped }: Source, game: Game): Promise<Opening> {
+  const kind = kindOfFile(name);
+  if (!dropped) {
+    if (kind === 'replay') return openReplay(await fetchReplay(name), game);
+    const { source, base } = await fetchScene(name);
+    return openScene(source, new SceneFiles(base, ({ href }) => fetchAsset(name, href)), game);
+  }
+  const content = contentOf({ name, files: dropped });
+  if (content.size >= largestFile)
+    throw new RepriseError(`${name} has ${content.size} bytes; the viewer opens less than 2 GiB`);
+  const files = new SceneFiles(droppedFolder(name), readDropped(dropped));
+  if (kind === 'replay') return openReplay(content, game);
+  return kind === 'model'
+    ? openModel(name, files, game)
+    : openScene({ file: name, text: await content.text() }, files, game);
+}

@@ -1,0 +1,75 @@
+import { RepriseError } from 'reprise';
+import { baseName } from '../file-kinds.ts';
+import type { DroppedFile, Source } from '../protocol.ts';
+
+export type Read = (url: URL) => Promise<Uint8Array>;
+
+const root = 'dropped';
+
+export const pathOf = (url: URL): string => decodeURIComponent(url.pathname);
+
+export function contentOf({ name, files }: Required<Source>): Blob {
+  return (files.find(({ path }) => path === name) as DroppedFile).content;
+}
+
+/** The URL of the folder that a dropped file is taken to lie in. */
+export function droppedFolder(path: string): string {
+  return new URL('.', `file:///${root}/${path.split('/').map(encodeURIComponent).join('/')}`).href;
+}
+
+function sharedEnding(a: string, b: string): number {
+  const [ours, theirs] = [a, b].map((path) => path.toLowerCase().split('/').reverse());
+  const differs = ours.findIndex((part, index) => part !== theirs[index]);
+  return differs < 0 ? ours.length : differs;
+}
+
+/** Files picked one by one have lost their folders, so each is found by as much of its path's end as fits. */
+export function readDropped(files: readonly DroppedFile[]): Read {
+  return async (url) => {
+    const wanted = pathOf(url);
+    const fits = files.map(({ path }) => sharedEnding(wanted, `/${root}/${path}`));
+    const best = fits.reduce((a, b) => Math.max(a, b), 1);
+    const found = files.filter((_, index) => fits[index] === best);
+    if (found.length === 0)
+      throw new RepriseError(`${baseName(wanted)} is missing. Drop it together with this file, or drop their folder`);
+    if (found.length > 1) throw new RepriseError(`it could be ${found.map(({ path }) => path).join(' or ')}`);
+    return new Uint8Array(await found[0].content.arrayBuffer());
+  };
+}
+
+/** Makes a reader that also keeps what it reads, by URL. */
+export function keeping(kept: Map<string, Uint8Array>, read: Read): Read {
+  return async (url) => {
+    const bytes = await read(url);
+    if (!kept.has(url.href)) kept.set(url.href, bytes);
+    return bytes;
+  };
+}
+
+/** Where a world reads its assets from. */
+export class SceneFiles {
+  readonly #kept = new Map<string, Uint8Array>();
+  #added: Read | undefined;
+
+  constructor(
+    readonly base: string,
+    private readonly from: Read,
+  ) {}
+
+  readonly read = keeping(this.#kept, (url) => (this.#added ?? this.from)(url));
+
+  /** For a second world like the first, whatever has become of the files since. */
+  readonly readAgain: Read = async (url) => this.#kept.get(url.href) ?? this.from(url);
+
+  /** While `load` loads the file `src`, those that it names are read from the ones dropped with it. */
+  async adding<T>(src: string, bytes: Uint8Array, files: readonly DroppedFile[], load: () => Promise<T>): Promise<T> {
+    this.#added = readDropped(files);
+    try {
+      const loaded = await load();
+      this.#kept.set(new URL(`./${src.replace(/[%#?]/g, encodeURIComponent)}`, this.base).href, bytes);
+      return loaded;
+    } finally {
+      this.#added = undefined;
+    }
+  }
+}

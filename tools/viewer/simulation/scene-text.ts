@@ -1,0 +1,142 @@
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import { type Entity, type Recording, RepriseError, type Scene, type World } from 'reprise';
+
+type Call = Recording['calls'][number];
+type Plain = Record<string, unknown>;
+
+export interface SceneHistory {
+  readonly scene: Scene;
+  /** What `scene` was parsed from. */
+  readonly text: string;
+  readonly calls: readonly Call[];
+  readonly tickRate: number;
+  /** Seconds. */
+  readonly duration: number;
+  readonly components: World['components'];
+  /** Makes another world like the one that the calls were made on. */
+  load(scene: Scene): Promise<World>;
+}
+
+const formattingOptions = { insertSpaces: true, tabSize: 2, keepLines: true };
+
+/** A timeline knows entities by name and calls know them by id, so each gets a name, which is kept if it is used. */
+class Names {
+  readonly used = new Set<string>();
+  /** Where the scene has the entities that were given one. */
+  readonly places = new Map<string, JSONPath>();
+  #count = 0;
+
+  constructor(private readonly taken: string) {}
+
+  give(entity: Entity, place?: JSONPath): Entity {
+    if (entity.name) return entity;
+    let name: string;
+    do name = `${entity.shape?.kind ?? 'entity'} ${++this.#count}`;
+    while (this.taken.includes(JSON.stringify(name)));
+    if (place) this.places.set(name, place);
+    return { ...entity, name };
+  }
+
+  giveAll(scene: Scene): Scene {
+    return {
+      ...scene,
+      entities: scene.entities.map((entity, index) => this.give(entity, ['entities', index])),
+      timeline: scene.timeline?.map((entry, index) =>
+        'spawn' in entry ? { ...entry, spawn: this.give(entry.spawn, ['timeline', index, 'spawn']) } : entry,
+      ),
+    };
+  }
+}
+
+/** Each field of a kind that an entity or a change gives a value for, as the object that holds it and its key. */
+function fieldsOfKind(kind: string, patch: Plain, components: World['components']): [Plain, string][] {
+  return components.flatMap(({ name, fields }) => {
+    const given = (patch[name] ?? {}) as Plain;
+    return Object.entries(fields).flatMap(([key, spec]): [Plain, string][] =>
+      spec.kind === kind && given[key] ? [[given, key]] : [],
+    );
+  });
+}
+
+async function repeat(call: Call, world: World): Promise<void> {
+  if (call.kind === 'remove') world.remove(call.id);
+  if (call.kind !== 'spawn' && call.kind !== 'set') return;
+  const patch = call.kind === 'spawn' ? call.entity : call.changes;
+  for (const [given, key] of fieldsOfKind('asset', patch, world.components)) await world.load(given[key] as string);
+  if (call.kind === 'spawn') world.spawn(patch as Entity);
+  else world.set(call.id, patch as Entity);
+}
+
+/** The timeline's form of a call, with what `nameOf` gives in place of each id. */
+function actionOf(call: Call, components: World['components'], nameOf: (id: number) => string | undefined): Plain {
+  const named = (value: unknown): unknown => (value && typeof value === 'number' ? nameOf(value) : value);
+  const withNames = (patch: Plain): Plain => {
+    const copy = structuredClone(patch);
+    if (copy.parent) copy.parent = named(copy.parent);
+    for (const [given, key] of fieldsOfKind('entity', copy, components)) given[key] = named(given[key]);
+    return copy;
+  };
+  if (call.kind === 'spawn') return { spawn: withNames(call.entity) };
+  if (call.kind === 'remove') return { remove: nameOf(call.id) };
+  if (call.kind === 'set' && call.changes.name === undefined)
+    return { set: { name: nameOf(call.id), ...withNames(call.changes) } };
+  const what = { set: 'a renaming', inputs: "players' inputs", command: 'commands' }[call.kind];
+  throw new RepriseError(`This history has ${what}, which a scene cannot hold. Save a replay instead.`);
+}
+
+/** The calls as timeline entries. Which entity an id stood for is found by running them again, with names. */
+async function entriesOf(history: SceneHistory, names: Names): Promise<Plain[]> {
+  const { scene, calls, components, tickRate } = history;
+  const last = calls.findLastIndex((call) => {
+    const ids: number[] = [];
+    actionOf(call, components, (id) => void ids.push(id));
+    return ids.length > 0;
+  });
+  const probe = last < 0 ? undefined : await history.load(names.giveAll(scene));
+  const entries: { entry: Plain; name?: string }[] = [];
+  try {
+    for (const [index, call] of calls.entries()) {
+      const world = index <= last ? probe : undefined;
+      world?.step(call.tick - world.tick);
+      const used: (string | undefined)[] = [];
+      const action = actionOf(call, components, (id) => used[used.push(world?.nameOf(id)) - 1]);
+      const isWhole = !used.includes(undefined);
+      const entity = call.kind === 'spawn' && isWhole ? names.give(call.entity as Entity) : undefined;
+      if (world) await repeat(entity ? ({ ...call, entity } as Call) : call, world);
+      if (!isWhole) continue;
+      for (const name of used) names.used.add(name as string);
+      entries.push({ entry: { time: Number((call.tick / tickRate).toFixed(6)), ...action }, name: entity?.name });
+    }
+  } finally {
+    probe?.dispose();
+  }
+  return entries.map(({ entry, name }) =>
+    name && names.used.has(name) ? { ...entry, spawn: { name, ...(entry.spawn as Plain) } } : entry,
+  );
+}
+
+/**
+ * The scene's own text, comments and all, with the calls added to its timeline. A call on an entity that the
+ * simulation made by itself, such as a shell's explosion, has no name to go by and is left out.
+ */
+export async function writeScene(history: SceneHistory): Promise<{ text: string; leftOut: number }> {
+  const { scene, calls, duration } = history;
+  const names = new Names(JSON.stringify([scene, calls]));
+  const entries = await entriesOf(history, names);
+  let text = history.text.replace(/^\uFEFF/, '');
+  const put = (path: JSONPath, value: unknown, options = {}): void => {
+    text = applyEdits(text, modify(text, path, value, options));
+  };
+  for (const [name, place] of names.places)
+    if (names.used.has(name)) put([...place, 'name'], name, { getInsertionIndex: () => 0 });
+  if (entries.length) {
+    // One edit for them all, since each edit parses the whole text.
+    const marker = crypto.randomUUID();
+    put(['duration'], duration);
+    put(['timeline', -1], marker, { formattingOptions });
+    text = text.replace(new RegExp(`\\s*"${marker}"`), () =>
+      entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(),
+    );
+  }
+  return { text, leftOut: calls.length - entries.length };
+}
