@@ -11,7 +11,7 @@ import type { Patch } from './patch.ts';
 import { RandomStreams } from './random.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import type { Rules, Setup } from './setup.ts';
-import { firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
+import { type Digest, firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
 import { Store } from './store.ts';
 
 /** The live state, and the context that systems are given. It knows nothing of recording. */
@@ -188,7 +188,11 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   hash(): string {
-    return this.#hasher.hash(
+    return this.digest().hash;
+  }
+
+  digest(): Digest {
+    return this.#hasher.digest(
       this.#captureOwn(),
       [...this.resources].map(([name, resource]) => [name, resource.hash()]),
     );

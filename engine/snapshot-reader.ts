@@ -6,9 +6,8 @@ import { absent } from './fields/layout.ts';
 import type { Directory } from './identity.ts';
 import { nlerp, type Quat } from './math/quat.ts';
 import type { Resource, ResourceType } from './resource.ts';
-import { firstWhere } from './search.ts';
 import { requireSnapshot, type Snapshot } from './snapshot.ts';
-import type { Members, TableData } from './table.ts';
+import { type Members, rowOfId, type TableData } from './table.ts';
 import { type ComponentKey, TableReader } from './table-reader.ts';
 
 function blended(table: TableData, alpha: number): TableData {
@@ -55,8 +54,7 @@ class SnapshotReader extends TableReader<TableData> implements Reader<Component>
   }
 
   protected rowIn({ ids }: TableData, id: number): number {
-    const row = firstWhere(ids.length, (index) => ids[index] >= id);
-    return row < ids.length && ids[row] === id ? row : -1;
+    return rowOfId(ids, id);
   }
 
   protected members(table: TableData): Members {

@@ -32,25 +32,38 @@ export interface State {
 export const firstSystemId = 1_000_000_001;
 export const lastId = 0xffffffff;
 
+/** A state's hash, and the start of that of each component and resource in use: enough to tell where two part. */
+export interface Digest {
+  readonly hash: string;
+  readonly parts: Readonly<Record<string, string>>;
+}
+
+const partDigits = 4;
+
 /** Hashes states, remembering each table for as long as it is unchanged. */
 export class StateHasher {
   readonly #tables = new WeakMap<TableData, string>();
 
   constructor(private readonly tickRate: number) {}
 
-  hash(
+  digest(
     { setup, globals, random, tables }: Omit<State, 'resources'>,
     resourceHashes: readonly [string, string][],
-  ): string {
+  ): Digest {
     // What is empty is left out, so that a component that a world never uses does not change its hash.
     const used = Object.entries(tables).filter(([, table]) => table.ids.length > 0);
-    return hashOf(
+    const ofTables = used.map(([name, table]) => [name, this.#hashTable(table)]);
+    const ofResources = resourceHashes.filter(([, hash]) => hash);
+    const hash = hashOf(
       [this.tickRate, setup.seed, setup.gravity, setup.defaults, pendingHash(setup.timeline, globals.tick)],
       globals,
       random,
-      Object.fromEntries(used.map(([name, table]) => [name, this.#hashTable(table)])),
-      Object.fromEntries(resourceHashes.filter(([, hash]) => hash)),
+      Object.fromEntries(ofTables),
+      Object.fromEntries(ofResources),
     );
+    // A resource's hash may be any text.
+    const parts = [...ofTables, ...ofResources.map(([name, text]) => [`resource ${name}`, hashOf(text)])];
+    return { hash, parts: Object.fromEntries(parts.map(([name, whole]) => [name, whole.slice(0, partDigits)])) };
   }
 
   #hashTable(table: TableData): string {

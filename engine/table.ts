@@ -2,6 +2,7 @@ import type { Component } from './component.ts';
 import { type Box, type Cells, type Layout, layoutOf } from './fields/layout.ts';
 import { hashOf } from './hash.ts';
 import { blankRow, type Draft } from './patch.ts';
+import { firstWhere } from './search.ts';
 
 /** One component of every entity that has it, in rising order of id. It never changes once made. */
 export interface TableData extends Cells {
@@ -15,6 +16,12 @@ export interface TableData extends Cells {
 export interface Members {
   readonly ids: Uint32Array;
   readonly rows: Uint32Array;
+}
+
+/** Where an id is among ids in rising order; −1 if it is not. */
+export function rowOfId(ids: Uint32Array, id: number): number {
+  const row = firstWhere(ids.length, (index) => ids[index] >= id);
+  return row < ids.length && ids[row] === id ? row : -1;
 }
 
 export function hashTable({ ids, numbers, previous, boxes }: TableData): string {

@@ -6,6 +6,9 @@ import type { System } from './system.ts';
 /** Called after each system, with its name: for profiling, and for finding where two runs part. */
 export type AfterSystem = (system: string) => void;
 
+/** Called in place of each system, which it must `run`. */
+export type AroundSystem = (system: string, run: () => void) => void;
+
 /** One tick, written once for `step` and `advance`: it yields each system for its caller to run. */
 export function* tickOf(
   simulation: Simulation,

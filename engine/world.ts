@@ -14,6 +14,7 @@ import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Simulation } from './simulation.ts';
 import { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from './snapshot.ts';
 import type { State } from './state.ts';
+import type { AroundSystem } from './tick.ts';
 
 /** What a world can seek within, and what that costs. */
 export interface Recording {
@@ -125,6 +126,11 @@ export class World<C extends Component = Component> implements Editor<C> {
     return this.#simulation.events;
   }
 
+  /** The earliest tick that an input may be given for. All up to it is final. */
+  get confirmedTick(): number {
+    return Math.max(Math.min(this.#confirmed, this.tick), this.#history.firstTick);
+  }
+
   /** Every component that this world knows. */
   get components(): C[] {
     return [...this.#simulation.rules.components.values()] as C[];
@@ -190,7 +196,7 @@ export class World<C extends Component = Component> implements Editor<C> {
     if (typeof player !== 'string' && !Number.isFinite(player))
       throw refuseValue(['player'], player, 'a string or a number');
     wholeNumber('tick', tick, 0);
-    const earliest = Math.max(Math.min(this.#confirmed, this.tick), this.#history.firstTick);
+    const earliest = this.confirmedTick;
     if (tick < earliest)
       throw refuseValue(
         ['tick'],
@@ -209,9 +215,9 @@ export class World<C extends Component = Component> implements Editor<C> {
   }
 
   /** If a system throws, the world is left at the end of the last whole tick. */
-  step(ticks = 1): void {
+  step(ticks = 1, around?: AroundSystem): void {
     wholeNumber('ticks', ticks, 0);
-    this.#guarded(() => this.#history.runTo(this.tick + ticks));
+    this.#guarded(() => this.#history.runTo(this.tick + ticks, around));
   }
 
   /** Like `step`, but lets systems wait on other hardware. Other calls are refused until it resolves. */

@@ -3,7 +3,7 @@ import { hashOf } from '../hash.ts';
 import type { Simulation } from '../simulation.ts';
 import type { State } from '../state.ts';
 import type { System } from '../system.ts';
-import { type AfterSystem, tickOf } from '../tick.ts';
+import { type AfterSystem, type AroundSystem, tickOf } from '../tick.ts';
 import { type Keyframe, Keyframes, type Place, type StoredKeyframe } from './keyframes.ts';
 import { type Call, type Entry, Log, type RecordedCall } from './log.ts';
 
@@ -108,8 +108,19 @@ export class History {
     this.#replayCalls();
   }
 
-  runTo(tick: number): void {
-    while (this.simulation.tick < tick) for (const system of this.nextTick()) system.run(this.simulation);
+  runTo(tick: number, around: AroundSystem = (_, run) => run()): void {
+    const { simulation } = this;
+    while (simulation.tick < tick)
+      for (const system of this.nextTick()) around(system.name, () => system.run(simulation));
+  }
+
+  /** Gives a function that comes back to the present, with the recording kept. */
+  hold(): () => void {
+    const { state, after } = this.#present();
+    return () => {
+      this.simulation.restoreState(state);
+      this.#cursor = after;
+    };
   }
 
   /** Goes as near to a tick, from before it, as it can without simulating. The rest of the recording stays. */
@@ -145,13 +156,12 @@ export class History {
   hashAt(tick: number): string {
     const { simulation } = this;
     if (tick === simulation.tick) return simulation.hash();
-    const [state, cursor] = [simulation.captureState(), this.#cursor];
+    const comeBack = this.hold();
     try {
       this.#reload(tick);
       return simulation.hash();
     } finally {
-      simulation.restoreState(state);
-      this.#cursor = cursor;
+      comeBack();
     }
   }
 

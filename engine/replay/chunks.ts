@@ -31,6 +31,7 @@ export interface Chunk {
   readonly offset: number;
   readonly packedBytes: number;
   readonly unpackedBytes: number;
+  readonly check: number;
 }
 
 /** As in PNG, the high bit and the line ends show a file that has been treated as text. */
@@ -122,11 +123,14 @@ export function listChunks(source: ByteSource): Chunk[] {
     const failure = 'fails its checksum; a copy cut at that byte holds all that comes before';
     if (read(header.check) !== checksum(bytes.subarray(0, header.check), offset))
       throw damaged('chunk header', offset, failure);
-    const chunk = { kind, offset, packedBytes: read(header.packedBytes), unpackedBytes: read(header.unpackedBytes) };
+    const [packedBytes, unpackedBytes, check] = [header.packedBytes, header.unpackedBytes, header.contentCheck].map(
+      read,
+    );
+    const chunk = { kind, offset, packedBytes, unpackedBytes, check };
     requireWithin('chunkBytes', Math.max(chunk.unpackedBytes, chunk.packedBytes / 2));
     const end = offset + header.length + chunk.packedBytes;
     if (end > source.length) break;
-    if (read(header.contentCheck) !== checksum(source.subarray(offset + header.length, end)))
+    if (check !== checksum(source.subarray(offset + header.length, end)))
       throw damaged(chunkKinds[kind] ?? 'chunk', offset, failure);
     requireWithin('chunks', chunks.push(chunk));
     offset = end;
@@ -156,7 +160,9 @@ export function readChunk<Content, Result>(
 ): Result {
   const start = chunk.offset + header.length;
   try {
-    return use(unpack(inflate(source.subarray(start, start + chunk.packedBytes), chunk.unpackedBytes)) as Content);
+    const packed = source.subarray(start, start + chunk.packedBytes);
+    if (checksum(packed) !== chunk.check) throw new Error('it has changed since the replay was opened');
+    return use(unpack(inflate(packed, chunk.unpackedBytes)) as Content);
   } catch (cause) {
     throw damaged(chunkKinds[chunk.kind], chunk.offset, `cannot be read: ${(cause as Error).message}`, cause);
   }

@@ -4,7 +4,7 @@ import { field, type Inputs, type Values } from '../fields/field.ts';
 import { parseFields } from '../fields/parse.ts';
 import type { Watcher } from '../history/history.ts';
 import type { RecordedCall } from '../history/log.ts';
-import type { State } from '../state.ts';
+import type { Digest, State } from '../state.ts';
 import { World, type WorldParts } from '../world.ts';
 import { requireWithin } from './limits.ts';
 import { headerFields } from './records.ts';
@@ -21,7 +21,7 @@ export type RecorderOptions = Inputs<typeof recorderFields>;
 /** A tick that has ended and is not yet in the file. */
 interface Note {
   readonly tick: number;
-  readonly hash: string;
+  readonly digest: Digest | undefined;
   readonly calls: readonly RecordedCall[];
   readonly keyframe: State | undefined;
 }
@@ -120,11 +120,11 @@ export class Recorder {
     const hasJumped = this.#nextTick < tick;
     if (this.#nextTick === this.#firstTick) this.#firstTick = this.#nextTick = tick;
     for (let passed = this.#nextTick; passed < tick; passed++)
-      this.#notes.push({ tick: passed, hash: '', calls: history.log.callsAt(passed), keyframe: undefined });
+      this.#notes.push({ tick: passed, digest: undefined, calls: history.log.callsAt(passed), keyframe: undefined });
     const isKeyframe = isLast || hasJumped || tick === this.#firstTick || tick % this.#options.keyframeInterval === 0;
     this.#notes.push({
       tick,
-      hash: isKeyframe || tick % this.#options.hashInterval === 0 ? simulation.hash() : '',
+      digest: isKeyframe || tick % this.#options.hashInterval === 0 ? simulation.digest() : undefined,
       calls: history.log.callsAt(tick),
       keyframe: isKeyframe ? simulation.captureState() : undefined,
     });
@@ -143,7 +143,8 @@ export class Recorder {
       start = index + 1;
       this.#writer.ticks({
         from: run[0].tick,
-        hashes: run.map(({ hash }) => hash),
+        hashes: run.map(({ digest }) => digest?.hash ?? ''),
+        parts: run.map(({ digest }) => digest?.parts ?? null),
         calls: run.flatMap(({ calls }) => calls),
       });
       if (keyframe && !isFirst) this.#writer.keyframe(keyframe, false);

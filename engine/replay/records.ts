@@ -3,7 +3,7 @@ import type { PendingInputs } from '../history/history.ts';
 import type { RecordedCall } from '../history/log.ts';
 import type { RandomState } from '../random.ts';
 import { setupFields } from '../setup.ts';
-import type { Globals } from '../state.ts';
+import type { Digest, Globals } from '../state.ts';
 
 // What each kind of chunk holds. docs/formats.md describes the same.
 
@@ -29,6 +29,8 @@ export interface TicksRecord {
   readonly from: number;
   /** One for each tick, at its end; empty where none was taken. */
   readonly hashes: readonly string[];
+  /** Beside each hash, the parts of its digest. */
+  readonly parts?: readonly (Digest['parts'] | null)[];
   readonly calls: readonly RecordedCall[];
 }
 

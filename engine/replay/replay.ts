@@ -27,6 +27,7 @@ export class Replay {
   readonly #chunks: readonly Chunk[];
   readonly #parts: readonly Chunk[];
   #keyframes: KeyframeEntry[] = [];
+  readonly #runs: { readonly from: number; readonly chunk: Chunk }[] = [];
   #hashes: string[] = [];
   #calls: RecordedCall[] = [];
 
@@ -43,7 +44,7 @@ export class Replay {
       parseFields(headerFields, Object.fromEntries(Object.keys(headerFields).map((key) => [key, content[key]])), []),
     );
     for (const chunk of chunks) {
-      if (chunk.kind === 'TICK') readChunk(source, chunk, (record: TicksRecord) => this.#addTicks(record));
+      if (chunk.kind === 'TICK') readChunk(source, chunk, (record: TicksRecord) => this.#addTicks(record, chunk));
       if (chunk.kind === 'KEYF') this.#addKeyframe(chunk);
       requireWithin('ticks', this.#hashes.length);
     }
@@ -72,6 +73,12 @@ export class Replay {
   /** The hash that was recorded at the end of a tick, if one was. */
   hashAt(tick: number): string | undefined {
     return this.#hashes[tick - this.firstTick] || undefined;
+  }
+
+  /** The short hashes of its components and resources at that tick. */
+  partsAt(tick: number): Readonly<Record<string, string>> | undefined {
+    const chunk = this.hashAt(tick) && this.#runs.findLast(({ from }) => from <= tick)?.chunk;
+    return (chunk && this.read(chunk, ({ from, parts }: TicksRecord) => parts?.[tick - from])) || undefined;
   }
 
   /** The scene that the world was made from. */
@@ -103,11 +110,12 @@ export class Replay {
     return this.#parts[index];
   }
 
-  #addTicks({ from, hashes, calls }: TicksRecord): void {
+  #addTicks({ from, hashes, calls }: TicksRecord, chunk: Chunk): void {
     const min = this.firstTick;
     parseField(field.integer({ min, max: min + this.#hashes.length }), from, ['from']);
     while (this.#keyframes.length > 1 && (this.#keyframes.at(-1) as KeyframeEntry).tick >= from) this.#keyframes.pop();
     while ((this.#calls.at(-1)?.tick ?? -1) >= from) this.#calls.pop();
+    this.#runs.push({ from, chunk });
     this.#hashes.length = from - min;
     for (const hash of hashes) this.#hashes.push(String(hash));
     for (const call of calls) {

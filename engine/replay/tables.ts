@@ -3,9 +3,8 @@ import type { FieldSpec } from '../fields/field.ts';
 import { type Box, type Column, readNumbers, writeNumbers } from '../fields/layout.ts';
 import { parseField } from '../fields/parse.ts';
 import { boxOf } from '../patch.ts';
-import { firstWhere } from '../search.ts';
 import type { Tables } from '../store.ts';
-import { isWhole, type Table, type TableData } from '../table.ts';
+import { isWhole, rowOfId, type Table, type TableData } from '../table.ts';
 
 interface SavedColumn {
   readonly name: string;
@@ -110,8 +109,8 @@ export const emptyTable: SavedTable = Object.freeze({
 export function checkFamilies(tables: Tables): void {
   const { ids, numbers: parents } = tables.identity;
   const rowOf = (id: number): number => {
-    const row = firstWhere(ids.length, (index) => ids[index] >= id);
-    if (ids[row] !== id) throw new RepriseError(`it names entity ${id}, which it does not hold`);
+    const row = rowOfId(ids, id);
+    if (row < 0) throw new RepriseError(`it names entity ${id}, which it does not hold`);
     return row;
   };
   for (const table of Object.values(tables)) for (const id of table.ids) rowOf(id);

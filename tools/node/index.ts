@@ -1,3 +1,4 @@
 export { createHeadlessRenderer, type HeadlessOptions } from './headless-renderer.ts';
-export { encodePng, writePng } from './png.ts';
+export { encodePng, readPng, writePng } from './png.ts';
+export { loadReplayFile, readReplayFile, recordReplayFile } from './replay-file.ts';
 export { loadSceneFile } from './scene-file.ts';

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { type Component, RepriseError, type World } from 'reprise';
+import { readReplayFile, recordReplayFile } from 'reprise/node';
+import { type Desync, makeDesync } from './desync.ts';
+import { type SyncOptions, syncTest } from './sync-test.ts';
+
+/** Whether a golden file is to be written, and not compared. CI never makes one unasked, or a lost file would pass. */
+export function isToBeWritten(path: string): boolean {
+  if (process.env.REPRISE_UPDATE) return true;
+  if (existsSync(path)) return false;
+  if (process.env.CI) throw new RepriseError(`the golden file ${path} is missing; REPRISE_UPDATE=1 writes it`);
+  return true;
+}
+
+export type GoldenOptions<Own extends Component = never> = Pick<SyncOptions<Own>, 'ticks' | 'between'>;
+
+/** Runs a world against the replay at `path`, which the first run writes. */
+export async function checkGolden<Own extends Component = never>(
+  world: World<Own>,
+  path: string,
+  { ticks, between }: GoldenOptions<Own> = {},
+): Promise<Desync | undefined> {
+  const start = world.tick;
+  if (isToBeWritten(path)) {
+    const recorder = recordReplayFile(world, path, { keyframeInterval: 30 });
+    const desync = await syncTest(world, { ticks, between, rewind: false });
+    recorder.finish();
+    return desync;
+  }
+  const expected = readReplayFile(path);
+  const desync = await syncTest(world, { ticks, between, rewind: false, expected });
+  if (desync || (expected.firstTick <= start && expected.lastTick >= world.tick)) return desync;
+  const finding = `${path} holds only ticks ${expected.firstTick} to ${expected.lastTick}`;
+  return makeDesync({ kind: 'recording', tick: world.tick }, finding);
+}
