@@ -25,11 +25,16 @@ export function entityLabel(name: unknown, otherwise: string): string {
 
 /** Checks changes against the entities as they stand. Nothing is written until all of a change has passed. */
 export class Edits {
+  readonly #inWorldOrder: (a: string, b: string) => number;
+
   constructor(
     private readonly store: Store,
     private readonly components: Components,
     private readonly assets: AssetLibrary,
-  ) {}
+  ) {
+    const places = new Map(Array.from(components.keys(), (name, index) => [name, index]));
+    this.#inWorldOrder = (a, b) => (places.get(a) ?? -1) - (places.get(b) ?? -1);
+  }
 
   readonly findNamed = (name: string, path: Path): number => {
     const id = this.store.find(name);
@@ -47,9 +52,10 @@ export class Edits {
   prepare(id: number, input: unknown, defaults: Defaults, find = this.findNamed): Edit {
     const { store } = this;
     const exists = store.has(id);
-    const label = exists
-      ? entityLabel(store.nameOf(id), `entity ${id}`)
-      : entityLabel(isPlain(input) ? input.name : undefined, 'new entity');
+    const label = (): string =>
+      exists
+        ? entityLabel(store.nameOf(id), `entity ${id}`)
+        : entityLabel(isPlain(input) ? input.name : undefined, 'new entity');
     return within(label, [], () => {
       let namesOthers = false;
       const patch = parsePatch(this.components, input, (name, path) => {
@@ -63,16 +69,18 @@ export class Edits {
         const fields = row < 0 && defaults[definition.name] ? { ...defaults[definition.name], ...given } : given;
         rows.set(table, fillDraft(table.draft(row), definition, fields, row < 0, this.assets));
       };
-      if (!exists || patch.name !== undefined || patch.parent !== undefined) {
+      if (!exists || patch.parent !== undefined || (patch.name !== undefined && patch.name !== store.nameOf(id))) {
         this.#checkIdentity(id, patch);
         draft(store.table(identity), { name: patch.name, parent: patch.parent === null ? 0 : patch.parent });
       }
       // In the world's order, so that the order of keys in the input changes nothing.
-      for (const [name, { unique }] of this.components) {
-        const given = patch[name] as Plain | null | undefined;
+      for (const name of Object.keys(patch).sort(this.#inWorldOrder)) {
+        const component = this.components.get(name);
+        if (!component) continue;
+        const given = patch[name] as Plain | null;
         if (given === null) rows.set(store.table(name), null);
         if (!given) continue;
-        const other = unique && store.query(name).find((holder) => holder !== id);
+        const other = component.unique && store.query(name).find((holder) => holder !== id);
         if (other)
           throw new RepriseError(
             `a world has one "${name}", and ${entityLabel(store.nameOf(other), `entity ${other}`)} has it already`,

@@ -15,12 +15,13 @@ export class RepriseError extends Error {
 }
 
 /** Runs `work`, and says where it was in any refusal that it throws. */
-export function within<T>(place: string, path: Path, work: () => T): T {
+export function within<T>(place: string | (() => string), path: Path, work: () => T): T {
   try {
     return work();
   } catch (error) {
     if (!(error instanceof RepriseError)) throw error;
-    const message = place ? `${place}: ${error.message}` : error.message;
+    const label = typeof place === 'string' ? place : place();
+    const message = label ? `${label}: ${error.message}` : error.message;
     throw new RepriseError(message, { path: [...path, ...error.path], cause: error.cause });
   }
 }

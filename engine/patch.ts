@@ -17,7 +17,8 @@ const parentField = field.entity();
 export function parsePatch(components: Components, input: unknown, find?: FindEntity): Patch {
   if (!isPlain(input)) throw refuseValue(['entity'], input, 'an object of components');
   const patch: Plain = {};
-  for (const [key, value] of Object.entries(input)) {
+  for (const key of Object.keys(input)) {
+    const value = input[key];
     const component = components.get(key);
     if (!component && key !== 'name' && key !== 'parent')
       throw unknownName('component', key, ['name', 'parent', ...components.keys()], [key]);
@@ -36,12 +37,18 @@ export function deepFreeze<T>(value: T): T {
   return value;
 }
 
-export type Draft = Cells & { readonly boxes: (Box | undefined)[] };
+/** One row, apart from its table. */
+export interface Draft {
+  readonly layout: Layout;
+  readonly numbers: number[];
+  readonly boxes: (Box | undefined)[];
+}
 
 /** A string, such as every entity's name, stands for itself: quoting it is far cheaper than hashing it. */
 export function boxOf(value: unknown): Box | undefined {
   if (value === undefined || value === null) return undefined;
-  return deepFreeze({ hash: typeof value === 'string' ? JSON.stringify(value) : hashOf(value), value });
+  if (typeof value === 'string') return Object.freeze({ hash: JSON.stringify(value), value });
+  return deepFreeze({ hash: hashOf(value), value });
 }
 
 export function blankRow(layout: Layout): Cells {

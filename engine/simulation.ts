@@ -222,10 +222,10 @@ export class Simulation extends Store implements Context<Component> {
     this.#settling = edits;
     try {
       for (const { id, patch, rows } of edits) {
-        const before = touched.get(id) ?? [];
-        touched.set(id, [...before, ...Object.keys(patch).filter((name) => !before.includes(name))]);
+        const [before, names] = [touched.get(id), Object.keys(patch)];
+        touched.set(id, before ? [...new Set([...before, ...names])] : names);
         for (const { definition } of rows.keys())
-          if (definition.settle && !before.includes(definition.name) && this.has(id, definition))
+          if (definition.settle && !before?.includes(definition.name) && this.has(id, definition))
             definition.settle(this, id);
       }
     } finally {

@@ -1,4 +1,4 @@
-import { addComponent, addEntity, createWorld, hasComponent, query, removeComponent, removeEntity } from 'bitecs';
+import { addComponent, addEntity, createWorld, query, removeComponent, removeEntity } from 'bitecs';
 import type { Asset } from './assets/asset.ts';
 import type { Component } from './component.ts';
 import { Directory, identity } from './identity.ts';
@@ -28,7 +28,7 @@ export class Store extends TableReader<Table> {
 
   rowIn(table: Table, id: number): number {
     const row = this.#rows.get(id);
-    return row !== undefined && hasComponent(this.#ecs, row, table) ? row : -1;
+    return row !== undefined && table.joined[row] ? row : -1;
   }
 
   query(...components: ComponentKey[]): number[] {
@@ -49,7 +49,7 @@ export class Store extends TableReader<Table> {
       this.#rows.set(id, row);
       this.#ids[row] = id;
     }
-    if (addComponent(this.#ecs, row, table)) table.join(row);
+    if (!table.joined[row] && addComponent(this.#ecs, row, table)) table.join(row);
     return row;
   }
 
@@ -62,7 +62,7 @@ export class Store extends TableReader<Table> {
 
   destroy(id: number): void {
     const row = this.#rows.get(id) as number;
-    for (const table of this.tables.values()) if (hasComponent(this.#ecs, row, table)) table.leave(row);
+    for (const table of this.tables.values()) if (table.joined[row]) table.leave(row);
     removeEntity(this.#ecs, row);
     this.#rows.delete(id);
   }

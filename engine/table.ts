@@ -54,6 +54,8 @@ export class Table implements Cells {
   numbers: Float64Array = new Float64Array(0);
   previous: Float64Array = new Float64Array(0);
   readonly boxes: (Box | undefined)[] = [];
+  /** Whether each row has joined. bitecs knows too, but this is asked at every read. */
+  readonly joined: boolean[] = [];
   /** Cached until an entity joins or leaves. */
   members: Members | undefined;
   /** Rises with every change. */
@@ -82,6 +84,8 @@ export class Table implements Cells {
       if (interpolates) this.previous = grown(this.previous, size);
     }
     while (this.boxes.length < (row + 1) * boxStride) this.boxes.push(undefined);
+    while (this.joined.length < row) this.joined.push(false);
+    this.joined[row] = true;
     this.members = undefined;
     this.touch();
   }
@@ -89,13 +93,14 @@ export class Table implements Cells {
   leave(row: number): void {
     const { boxStride } = this.layout;
     this.boxes.fill(undefined, row * boxStride, (row + 1) * boxStride);
+    this.joined[row] = false;
     this.members = undefined;
     this.touch();
   }
 
-  write(row: number, cells: Cells): void {
+  write(row: number, cells: Draft): void {
     const { stride, boxStride } = this.layout;
-    copyRow(cells.numbers, 0, this.numbers, row, stride);
+    for (let cell = 0; cell < stride; cell++) this.numbers[row * stride + cell] = cells.numbers[cell];
     for (let cell = 0; cell < boxStride; cell++) this.boxes[row * boxStride + cell] = cells.boxes[cell];
     this.touch();
   }
@@ -104,11 +109,9 @@ export class Table implements Cells {
   draft(row: number): Draft {
     const { layout } = this;
     const [{ numbers, boxes }, at] = row < 0 ? [this.blank, 0] : [this, row];
-    return {
-      layout,
-      numbers: numbers.slice(at * layout.stride, (at + 1) * layout.stride),
-      boxes: boxes.slice(at * layout.boxStride, (at + 1) * layout.boxStride),
-    };
+    const cells = new Array<number>(layout.stride);
+    for (let cell = 0; cell < layout.stride; cell++) cells[cell] = numbers[at * layout.stride + cell];
+    return { layout, numbers: cells, boxes: boxes.slice(at * layout.boxStride, (at + 1) * layout.boxStride) };
   }
 
   /** Forgets where a row was at the tick before. */

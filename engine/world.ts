@@ -7,8 +7,8 @@ import type { Editor } from './context.ts';
 import { RepriseError, refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field } from './fields/field.ts';
-import { parseData, parseField } from './fields/parse.ts';
-import type { History } from './history/history.ts';
+import { isPlain, parseData, parseField } from './fields/parse.ts';
+import type { History, Input } from './history/history.ts';
 import type { Call, RecordedCall } from './history/log.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Simulation } from './simulation.ts';
@@ -51,8 +51,8 @@ const refusals = {
   disposed: 'the world has been disposed',
 };
 
-function wholeNumber(name: string, value: number, min: number, max?: number): void {
-  parseField(field.integer({ min, max }), value, [name]);
+function wholeNumber(name: string, value: unknown, min: number, max?: number): number {
+  return parseField(field.integer({ min, max }), value, [name]) as number;
 }
 
 /** A simulation with its history. Calls made here come between ticks: they apply at once and are recorded. */
@@ -192,19 +192,29 @@ export class World<C extends Component = Component> implements Editor<C> {
 
   /** Gives a player's input, which holds from the step that leaves `tick`. One for the past rewinds and catches up. */
   input(player: string | number, value: unknown, tick = this.tick): void {
+    this.inputs([{ player, value, tick }]);
+  }
+
+  /** Gives several inputs with one rewind, to the earliest of them. If one is refused, all are. */
+  inputs(
+    given: readonly { readonly player: string | number; readonly value: unknown; readonly tick?: number }[],
+  ): void {
     this.#idle();
-    if (typeof player !== 'string' && !Number.isFinite(player))
-      throw refuseValue(['player'], player, 'a string or a number');
-    wholeNumber('tick', tick, 0);
+    if (!Array.isArray(given) || !given.every(isPlain))
+      throw refuseValue(['inputs'], given, 'a list of { player, value, tick }');
     const earliest = this.confirmedTick;
-    if (tick < earliest)
-      throw refuseValue(
-        ['tick'],
-        tick,
-        `at least ${earliest}, since earlier ticks are confirmed or no longer recorded`,
-      );
-    const data = parseData(value, ['input']);
-    this.#guarded(() => this.#history.input(String(player), data, tick));
+    const checked = given.map(({ player, value, tick = this.tick }): Input => {
+      if (typeof player !== 'string' && !Number.isFinite(player))
+        throw refuseValue(['player'], player, 'a string or a number');
+      if (wholeNumber('tick', tick, 0) < earliest)
+        throw refuseValue(
+          ['tick'],
+          tick,
+          `at least ${earliest}, since earlier ticks are confirmed or no longer recorded`,
+        );
+      return { player: String(player), value: parseData(value, ['input']), tick: tick as number };
+    });
+    this.#guarded(() => this.#history.inputs(checked));
   }
 
   /** Declares everything up to `tick` final: an input for an earlier tick is refused from now on. */

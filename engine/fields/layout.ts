@@ -31,6 +31,9 @@ export interface Cells {
   readonly boxes: readonly (Box | undefined)[];
 }
 
+/** A typed array is slow to make, so a single row is a plain one. */
+export type Numbers = Float64Array | number[];
+
 /** Marks a field that was left out. No field accepts it, and unlike NaN it has one bit pattern. */
 export const absent = Infinity;
 
@@ -56,14 +59,14 @@ export function layoutOf(fields: Fields): Layout {
   return { columns, offsets, stride, boxStride, interpolates: columns.some(({ spec }) => spec.interpolate) };
 }
 
-export function writeNumbers({ spec, offset, width }: Column, value: unknown, numbers: Float64Array, start = 0): void {
+export function writeNumbers({ spec, offset, width }: Column, value: unknown, numbers: Numbers, start = 0): void {
   const at = start + offset;
   if (value === null || value === undefined) numbers.fill(absent, at, at + width);
   else if (width > 1) for (let part = 0; part < width; part++) numbers[at + part] = (value as number[])[part];
   else numbers[at] = spec.kind === 'choice' ? spec.choices.indexOf(value as string) : Number(value);
 }
 
-export function readNumbers({ spec, offset, width }: Column, numbers: Float64Array, start: number): unknown {
+export function readNumbers({ spec, offset, width }: Column, numbers: Numbers, start: number): unknown {
   const at = start + offset;
   const first = numbers[at];
   if (first === absent) return undefined;
@@ -82,7 +85,12 @@ function readBox({ kind }: FieldSpec, box: Box, assetOf: (hash: string) => Asset
 }
 
 /** One entity's fields: as a `copy` in the form that `spawn` takes, or else shared, with assets in place of their paths. */
-export function readRow(cells: Cells, row: number, assetOf: (hash: string) => Asset, copy: boolean): Plain {
+export function readRow(
+  cells: Omit<Cells, 'numbers'> & { readonly numbers: Numbers },
+  row: number,
+  assetOf: (hash: string) => Asset,
+  copy: boolean,
+): Plain {
   const { columns, stride, boxStride } = cells.layout;
   const values: Plain = {};
   for (const column of columns) {

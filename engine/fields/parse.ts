@@ -24,8 +24,13 @@ function inRange(value: unknown, { min = -Infinity, max = Infinity }: Range): va
 /** Adding 0 turns −0 into 0, so that a value hashes the same after a trip through JSON. */
 function numbers(value: unknown, size: number, range: Range): number[] | undefined {
   if (!isList(value) || value.length !== size) return undefined;
-  const parts = Array.from(value);
-  return parts.every((part) => inRange(part, range)) ? parts.map((part) => part + 0) : undefined;
+  const parts = new Array<number>(size);
+  for (let index = 0; index < size; index++) {
+    const part = value[index];
+    if (!inRange(part, range)) return undefined;
+    parts[index] = part + 0;
+  }
+  return parts;
 }
 
 export function linearFromSrgb(encoded: number): number {
@@ -83,8 +88,9 @@ function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindEntity):
       return inRange(value, spec) && (!spec.integer || Number.isSafeInteger(value)) ? value + 0 : undefined;
     case 'vector': {
       const parts = numbers(value, spec.size, spec);
+      if (!spec.nonZero) return parts;
       const zeros = parts?.filter((part) => Math.abs(part) < 1e-100).length ?? 0;
-      return (spec.nonZero === 'each' && zeros > 0) || (spec.nonZero && zeros === spec.size) ? undefined : parts;
+      return zeros > (spec.nonZero === 'each' ? 0 : spec.size - 1) ? undefined : parts;
     }
     case 'color':
       return color(value, spec);
@@ -124,7 +130,8 @@ export function parseField(spec: FieldSpec, value: unknown, path: Path, find?: F
 export function parseGiven(fields: Fields, input: unknown, path: Path, find?: FindEntity): Plain {
   if (!isPlain(input)) throw refuseValue(path, input, describeField({ kind: 'object', fields }));
   const given: Plain = {};
-  for (const [name, value] of Object.entries(input)) {
+  for (const name of Object.keys(input)) {
+    const value = input[name];
     if (!Object.hasOwn(fields, name))
       throw unknownName(`${showPath(path)} field`.trim(), name, Object.keys(fields), [...path, name]);
     if (value === undefined) continue;

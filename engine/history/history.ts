@@ -19,6 +19,12 @@ export interface HistoryOptions {
 /** Inputs that have been given for ticks not yet left: tick, then player. */
 export type PendingInputs = Readonly<Record<number, Readonly<Record<string, unknown>>>>;
 
+export interface Input {
+  readonly player: string;
+  readonly value: unknown;
+  readonly tick: number;
+}
+
 /** A place in one world's history. */
 export interface Mark {
   readonly log: Log;
@@ -44,6 +50,7 @@ export interface StoredRecording {
 }
 
 const longestTrail = 30;
+const rollbackStride = 4;
 
 /** The recording of one simulation, and every way of moving through it. */
 export class History {
@@ -56,6 +63,8 @@ export class History {
   inexactness: string | undefined;
   /** The last entry that the simulation has applied. */
   #cursor: Entry | undefined;
+  /** The ticks that the last late input made run again. Only a world that has had one pays for a trail. */
+  #rollback: { readonly from: number; readonly to: number } | undefined;
   #pending = new Map<number, PendingInputs[number]>();
 
   constructor(
@@ -105,6 +114,7 @@ export class History {
       if (options.window !== undefined)
         this.#forgetBefore(simulation.tick - options.window * simulation.rules.tickRate);
     }
+    if (this.#isTrailDue(simulation.tick)) this.leaveTrail(simulation.tick);
     this.#replayCalls();
   }
 
@@ -199,22 +209,35 @@ export class History {
     if ('load' in frame) this.keyframes.add({ tick: frame.tick, state, after: frame.after });
   }
 
+  /**
+   * A late input rewinds to the trail, and so runs few more ticks than it must. Every new tick joins it. Of those run
+   * again, few do: the first, where the next late input is likeliest to fall, and some for those that fall elsewhere.
+   */
+  #isTrailDue(tick: number): boolean {
+    if (!this.#rollback || tick <= this.#rollback.from) return false;
+    return tick > this.#rollback.to ? tick === this.lastTick : (tick - this.#rollback.from) % rollbackStride === 1;
+  }
+
   #changed(tick: number, isNewRecording = false): void {
     for (const watcher of this.watchers) watcher.changed?.(tick, isNewRecording);
   }
 
-  input(player: string, value: unknown, tick: number): void {
+  inputs(given: readonly Input[]): void {
     const now = this.simulation.tick;
-    if (tick >= now) {
-      this.#pending.set(tick, Object.freeze({ ...this.#pending.get(tick), [player]: value }));
-      if (tick < this.lastTick) this.keyframes.keep((frame) => frame.tick <= tick);
-      return;
+    let earliest = Infinity;
+    for (const { player, value, tick } of given) {
+      if (tick >= now) this.#pending.set(tick, Object.freeze({ ...this.#pending.get(tick), [player]: value }));
+      else {
+        const before = this.log.inputsAt(tick) ?? {};
+        if (Object.hasOwn(before, player) && hashOf(before[player]) === hashOf(value)) continue;
+        this.log.rewriteInputs(tick, { ...before, [player]: value });
+      }
+      earliest = Math.min(earliest, tick);
     }
-    const before = this.log.inputsAt(tick) ?? {};
-    if (Object.hasOwn(before, player) && hashOf(before[player]) === hashOf(value)) return;
-    this.log.rewriteInputs(tick, { ...before, [player]: value });
-    this.keyframes.keep((frame) => frame.tick <= tick);
-    this.#changed(tick);
+    if (earliest < this.lastTick) this.keyframes.keep((frame) => frame.tick <= earliest);
+    if (earliest >= now) return;
+    this.#changed(earliest);
+    this.#rollback = { from: earliest, to: now };
     this.#reload(now);
   }
 

@@ -40,7 +40,7 @@ function* stateParts(state: State): Generator<[object, number]> {
 export class Keyframes {
   /** Those of the replay that is being played. They take nothing from the budget. */
   stored: readonly StoredKeyframe[] = [];
-  /** A few ticks in a row, for playing backwards. */
+  /** The last few ticks, for late inputs and for playing backwards. */
   trail: readonly Keyframe[] = [];
   #frames: Keyframe[] = [];
   readonly #users = new Map<object, number>();

@@ -58,7 +58,11 @@ export function parseSceneHeader(scene: unknown): Values<typeof sceneFields> {
 }
 
 function parseEntity(components: Components, input: unknown, path: Path, place: string): Patch {
-  return within(entityLabel(isPlain(input) ? input.name : undefined, place), path, () => parsePatch(components, input));
+  return within(
+    () => entityLabel(isPlain(input) ? input.name : undefined, place),
+    path,
+    () => parsePatch(components, input),
+  );
 }
 
 function parseEntry(components: Components, entry: unknown): SceneBody['timeline'][number] {
@@ -98,13 +102,13 @@ export function parseSceneBody(components: Components, { defaults = {}, entities
 /** Each file that a scene names, with the first place that names it. */
 export function sceneAssets(components: Components, { defaults, entities, timeline }: SceneBody): Map<string, Path> {
   const sources = new Map<string, Path>();
+  const assetFields = [...components.values()].flatMap(({ name, fields }) =>
+    Object.keys(fields).flatMap((key) => (fields[key].kind === 'asset' ? [[name, key]] : [])),
+  );
   const visit = (patch: Patch, path: Path): void => {
-    for (const [name, given] of Object.entries(patch)) {
-      for (const [key, spec] of Object.entries(components.get(name)?.fields ?? {})) {
-        const src = (given as Plain | null)?.[key];
-        if (spec.kind === 'asset' && typeof src === 'string' && !sources.has(src))
-          sources.set(src, [...path, name, key]);
-      }
+    for (const [name, key] of assetFields) {
+      const src = (patch[name] as Plain | null | undefined)?.[key];
+      if (typeof src === 'string' && !sources.has(src)) sources.set(src, [...path, name, key]);
     }
   };
   visit(defaults, ['defaults']);

@@ -15,6 +15,7 @@ function numberFrom(min: number, max: number, what: string, isWhole = false): (t
 
 export const parseSeconds = numberFrom(0, 1e7, 'a number of seconds');
 export const parseFrameRate = numberFrom(0.001, 1e5, 'a number of frames a second');
+export const parseCount = numberFrom(1, 1e6, 'a whole number', true);
 export const parsePort = numberFrom(0, 65535, 'a whole number', true);
 
 export interface Size {
@@ -28,9 +29,15 @@ export function parseSize(text: string): Size {
   throw new InvalidArgumentError(`It must be WIDTHxHEIGHT, such as 1280x720, with each from 1 to ${longestSide}.`);
 }
 
-export function parsePngPath(text: string): string {
-  if (/\.png$/i.test(text)) return text;
-  throw new InvalidArgumentError('It must end in .png.');
+export function pathEndingIn(...endings: string[]): (text: string) => string {
+  return (text) => {
+    if (endings.some((ending) => text.toLowerCase().endsWith(ending))) return text;
+    throw new InvalidArgumentError(`It must end in ${endings.join(', ')}.`);
+  };
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }
 
 function settingValue(text: string): unknown {

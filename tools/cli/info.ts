@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { Vec3, World } from 'reprise';
 import { measureMesh } from '../scene/bounds.ts';
-import { isModelFile, openScene } from './open-scene.ts';
+import { type GameOptions, type OpenRun, openRun, replayFacts, tickAt } from './open-run.ts';
+import { isModelFile } from './open-scene.ts';
 import { simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 
@@ -28,13 +29,40 @@ const label = ({ id, name }: { id: number; name?: string }): string =>
   name ? `${id} ${JSON.stringify(name)}` : `${id}`;
 const point = (coordinates: Vec3): string => `[${coordinates.map(rounded).join(', ')}]`;
 
-export async function info(file: string, options: { time?: number }): Promise<Report> {
-  const { world, scene, assets: files } = await openScene(file);
-  await simulateTo(world, Math.round((options.time ?? 0) * world.tickRate));
-  const assets = Array.from(files, ([url, { length }]) => ({
-    path: url.startsWith('file:') ? fileURLToPath(url) : url,
-    bytes: length,
-  }));
+function listAssets({ assets, replay }: OpenRun): { path: string; bytes: number }[] {
+  const read = Array.from(
+    assets ?? [],
+    ([url, bytes]) => [url.startsWith('file:') ? fileURLToPath(url) : url, bytes] as const,
+  );
+  const held = (replay?.files() ?? []).flatMap(({ src, bytes, beside }) => [
+    [src, bytes] as const,
+    ...Object.entries(beside),
+  ]);
+  return [...read, ...held].map(([path, { length }]) => ({ path, bytes: length }));
+}
+
+function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
+  if (!opened.replay) return { text: [] };
+  const { header, firstTick, lastTick, bytes } = opened.replay;
+  const { rulesVersion, modules } = header;
+  const [calls, keyframes] = [opened.replay.calls.length, opened.replay.keyframes.length];
+  return {
+    data: { firstTick, lastTick, bytes, calls, keyframes, rulesVersion, modules, ...replayFacts(opened) },
+    text: [
+      `A replay of ticks ${firstTick} to ${lastTick}, under rules version ${rulesVersion}: ${counted(calls, 'call')}, ${counted(keyframes, 'keyframe')}, ${counted(bytes, 'byte')}`,
+      ...section(
+        'Modules',
+        modules.map((name) => JSON.stringify(name)),
+      ),
+    ],
+  };
+}
+
+export async function info(file: string, options: GameOptions & { time?: number }): Promise<Report> {
+  const opened = await openRun(file, options);
+  const { world, scene } = opened;
+  await simulateTo(world, tickAt(opened, options.time ?? world.time));
+  const assets = listAssets(opened);
   const meshes = world.query('shape').flatMap((id) => {
     const measured = measureMesh(world, id);
     return measured ? { id, name: world.nameOf(id), src: world.get(id, 'shape')?.src, ...measured } : [];
@@ -57,13 +85,18 @@ export async function info(file: string, options: { time?: number }): Promise<Re
   const { tick, time, tickRate, duration } = world;
   const timeline = scene.timeline?.length ?? 0;
   const entities = listEntities(world);
+  const replay = describeReplay(opened);
   const text = [
     `${file}: ${duration} s at ${tickRate} ticks a second, ${counted(timeline, 'timeline entry', 'timeline entries')}`,
+    ...replay.text,
     ...section(
       `Entities at ${rounded(time)} s`,
       entities.map((entity) => `${label(entity)}: ${entity.components.join(', ')}`),
     ),
     ...contents,
   ].join('\n');
-  return { data: { file, tick, time, tickRate, duration, timeline, entities, assets, meshes }, text };
+  return {
+    data: { file, tick, time, tickRate, duration, timeline, entities, assets, meshes, replay: replay.data },
+    text,
+  };
 }

@@ -1,24 +1,30 @@
 #!/usr/bin/env node
+import { parentPort, workerData } from 'node:worker_threads';
 import { Command, CommanderError, Option } from 'commander';
 import { RepriseError } from 'reprise';
 import { description, version } from '../../package.json';
 import {
+  parseCount,
   parseFrameRate,
-  parsePngPath,
   parsePort,
   parseSeconds,
   parseSetting,
   parseSize,
+  pathEndingIn,
+  repeated,
   settingsHelp,
 } from './arguments.ts';
+import { diff } from './diff.ts';
 import { info } from './info.ts';
 import { render } from './render.ts';
-import type { Report } from './report.ts';
+import { exitCodes, type Report } from './report.ts';
 import { run } from './run.ts';
+import { parseShard } from './shard.ts';
+import { type VerifyOptions, verify, verifyFile } from './verify.ts';
+import { videoEndings } from './video.ts';
 import { usualPort, view } from './view.ts';
 
-const badInput = 2;
-const fileHelp = 'a scene file, or a .glb or .gltf model';
+const fileHelp = 'a scene, a .replay, or a .glb or .gltf model';
 const wantsJson = process.argv.includes('--json');
 
 const program = new Command('reprise')
@@ -30,15 +36,16 @@ const program = new Command('reprise')
   .addHelpText('after', '\nThe exit code is 0 for success, 1 for a failed check and 2 for bad input.')
   .exitOverride();
 
-function command<File, Options>(usage: string, action: (file: File, options: Options) => Promise<Report>): Command {
-  const [name, file] = usage.split(' ');
-  return program
-    .command(name)
-    .argument(file, fileHelp)
-    .action(async (given, options) => {
-      const { data, text } = await action(given, options);
-      console.log(wantsJson ? JSON.stringify(data) : text);
-    });
+/** `usage` is the command's name and its files. The action gets those, and then the options. */
+function command(usage: string, action: (...given: never[]) => Promise<Report>): Command {
+  const [name, ...files] = usage.split(' ');
+  const made = program.command(name).action(async (...given) => {
+    const { data, text, exitCode } = await action(...(given as never[]));
+    console.log(wantsJson ? JSON.stringify(data) : text);
+    process.exitCode = exitCode;
+  });
+  for (const file of files) made.argument(file, fileHelp);
+  return made.option('--module <file.js>', "a game's components and systems; may be repeated", repeated);
 }
 
 command('view [file]', view)
@@ -47,23 +54,44 @@ command('view [file]', view)
 
 command('run <file>', run)
   .description('simulate with no GPU, and print the hash of the state')
-  .option('--time <seconds>', "how far to simulate (default: the scene's duration)", parseSeconds);
+  .option('--time <seconds>', "how far to simulate (default: the scene's duration)", parseSeconds)
+  .option('--record <out.replay>', 'write the run as a replay, as it goes', pathEndingIn('.replay'))
+  .option('--keyframe-interval <ticks>', 'between its keyframes (default: 120)', parseCount)
+  .option('--hash-interval <ticks>', 'between its hashes (default: 1)', parseCount);
 
 command('render <file>', render)
-  .description('draw one frame, or a numbered sequence, as PNG')
-  .requiredOption('--out <file.png>', 'where to write; in a sequence, %04d takes the number', parsePngPath)
+  .description('draw one frame, a numbered sequence or a video')
+  .requiredOption(
+    '--out <file>',
+    `a .png, where %04d takes a frame's number, or a video: ${videoEndings.join(', ')}`,
+    pathEndingIn('.png', ...videoEndings),
+  )
   .addOption(
     new Option('--time <seconds>', 'the moment of one frame (default: 0)')
       .argParser(parseSeconds)
-      .conflicts(['from', 'to', 'fps']),
+      .conflicts(['from', 'to', 'fps', 'shard']),
   )
   .option('--from <seconds>', 'the first frame of a sequence (default: 0)', parseSeconds)
   .option('--to <seconds>', "its end, which is not drawn (default: the scene's duration)", parseSeconds)
   .option('--fps <rate>', 'its frames a second (default: 30)', parseFrameRate)
+  .option('--shard <i/n>', 'draw only the i-th of n shares of it', parseShard)
   .addOption(new Option('--size <WxH>', 'in pixels').argParser(parseSize).default(parseSize('1280x720'), '1280x720'))
   .option('--camera <name>', 'a camera entity (default: "main", the first, or a view of everything)')
   .option('--set <name=value>', 'a renderer setting; may be repeated', parseSetting)
   .addHelpText('after', settingsHelp);
+
+command('verify <files...>', (files: string[], options: VerifyOptions) =>
+  verify(files, options, new URL(import.meta.url)),
+)
+  .description('simulate again, rewind every tick, and name the first difference')
+  .option('--time <seconds>', 'how far to check (default: to the end)', parseSeconds)
+  .option('--quick', 'run each tick once, with no rewinds')
+  .option('--jobs <count>', 'files to check at once (default: one for each core)', parseCount)
+  .option('--shard <i/n>', 'check only the i-th of n shares', parseShard);
+
+command('diff <a> <b>', diff)
+  .description('find the first tick, entity and field at which two runs part')
+  .option('--time <seconds>', 'how far to compare (default: to the end of the shorter)', parseSeconds);
 
 command('info <file>', info)
   .description('list entities, assets, and the triangles and bounds of each mesh')
@@ -75,11 +103,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  // The threads of `verify` run this same file.
+  if (parentPort) parentPort.postMessage(await verifyFile(workerData));
+  else await program.parseAsync();
 } catch (error) {
   if (!(error instanceof RepriseError || error instanceof CommanderError)) throw error;
   // Commander has printed its own message, and ends --help this way too.
   if (error instanceof RepriseError) console.error(`error: ${error.message}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : badInput;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.badInput;
   if (wantsJson && process.exitCode) console.log(JSON.stringify({ error: error.message.replace(/^error: /, '') }));
 }

@@ -1,7 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { loadScene, parseSceneText, RepriseError, type Scene, type SceneSource, type World } from 'reprise';
+import {
+  type Features,
+  loadScene,
+  parseSceneText,
+  RepriseError,
+  type Scene,
+  type SceneSource,
+  type World,
+} from 'reprise';
 import { refuseFile } from '../node/file-error.ts';
 import { folderOf, readSource } from '../node/scene-file.ts';
 
@@ -33,7 +41,7 @@ function sourceOfModel(file: string): SceneSource {
 }
 
 /** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
-export async function openScene(file: string): Promise<OpenScene> {
+export async function openScene(file: string, game: Features<never> = {}): Promise<OpenScene> {
   const isModel = isModelFile(file);
   const source = isModel ? sourceOfModel(file) : await readSource(file);
   const scene = parseSceneText(source) as Scene;
@@ -44,12 +52,16 @@ export async function openScene(file: string): Promise<OpenScene> {
     assets.set(url.href, bytes);
     return bytes;
   };
-  const world = await loadScene(scene, { base, read, record: false, source: isModel ? undefined : source }).catch(
-    (error: Error) => {
-      // The user wrote no scene round the model, so a place in it would mean nothing.
-      if (isModel && error.cause instanceof Error) throw new RepriseError(`${file}: ${error.cause.message}`);
-      throw error;
-    },
-  );
+  const world = await loadScene(scene, {
+    ...game,
+    base,
+    read,
+    record: false,
+    source: isModel ? undefined : source,
+  }).catch((error: Error) => {
+    // The user wrote no scene round the model, so a place in it would mean nothing.
+    if (isModel && error.cause instanceof Error) throw new RepriseError(`${file}: ${error.cause.message}`);
+    throw error;
+  });
   return { world, scene, source, base, assets };
 }

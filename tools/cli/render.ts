@@ -2,6 +2,7 @@ import {
   type BuiltIn,
   type Camera,
   type Changes,
+  momentOf,
   RepriseError,
   readCamera,
   readSnapshot,
@@ -11,19 +12,21 @@ import {
 import type { Renderer, SettingsInput } from 'reprise/gpu';
 import { createHeadlessRenderer, writePng } from 'reprise/node';
 import { frameScene } from '../scene/framing.ts';
-import { momentOf } from '../scene/moment.ts';
 import type { Size } from './arguments.ts';
-import { openScene } from './open-scene.ts';
-import { simulateTo, withProgress } from './progress.ts';
+import { type GameOptions, type OpenRun, openRun, replayFacts } from './open-run.ts';
+import { type ReportProgress, showingProgress, simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
+import { type Shard, shareOf, wholeJob } from './shard.ts';
+import { isVideo, writeVideo } from './video.ts';
 
-export interface RenderOptions {
+export interface RenderOptions extends GameOptions {
   readonly out: string;
   readonly size: Size;
   readonly time?: number;
   readonly from?: number;
   readonly to?: number;
   readonly fps?: number;
+  readonly shard?: Shard;
   readonly camera?: string;
   readonly set?: SettingsInput;
 }
@@ -52,53 +55,96 @@ function sequence({ out, from = 0, to, fps = defaultFrameRate }: RenderOptions, 
   return Array.from({ length: count }, (_, index) => ({ time: from + index / fps, file: numbered(out, index, count) }));
 }
 
+function plan(options: RenderOptions, world: World): { frames: Frame[]; isSequence: boolean } {
+  const { out, time, from, to, fps, shard } = options;
+  if (isVideo(out) && (time !== undefined || shard))
+    throw new RepriseError(`a video takes --from, --to and --fps; with --time or --shard, write PNGs`);
+  const isSequence = isVideo(out) || [from, to, fps, shard].some((given) => given !== undefined);
+  const start = time ?? from ?? world.time;
+  if (momentOf(start * world.tickRate).tick < world.tick)
+    throw new RepriseError(`the replay starts at ${rounded(world.time)} s, after ${start} s`);
+  const all = isSequence ? sequence({ ...options, from: start }, world.duration) : [{ time: start, file: out }];
+  return { frames: shareOf(all, shard ?? wholeJob), isSequence };
+}
+
+function chooseCamera(
+  { world, scene }: OpenRun,
+  { camera: name, size }: RenderOptions,
+): (snapshot: Snapshot) => Camera {
+  // Unless the timeline or a call may bring that camera in later, a wrong name is refused before the slow part.
+  const planned: Changes<BuiltIn>[] = [
+    ...(scene.timeline ?? []).map((entry) => ('spawn' in entry ? entry.spawn : 'set' in entry ? entry.set : {})),
+    ...world.recording.calls.map((call) => ('entity' in call ? call.entity : 'changes' in call ? call.changes : {})),
+  ];
+  if (name !== undefined && !planned.some(({ camera }) => camera)) readCamera(world, name);
+  const framing = frameScene(world, scene, size.width / size.height);
+  return (snapshot) => {
+    const reader = readSnapshot(snapshot);
+    return name === undefined && reader.query('camera').length === 0 ? framing : readCamera(reader, name);
+  };
+}
+
+/** Draws the frames and writes them, and gives each pass's mean time. */
 async function drawFrames(
   renderer: Renderer,
   world: World,
   frames: readonly Frame[],
   cameraFor: (snapshot: Snapshot) => Camera,
-): Promise<{ passes: Record<string, number>; gpuTime: number }> {
+  { out, size, fps = defaultFrameRate }: RenderOptions,
+): Promise<Record<string, number>> {
   const passes: Record<string, number> = {};
-  await withProgress('Drawing', frames.length, async (index) => {
-    const { tick, alpha } = momentOf(frames[index].time * world.tickRate);
-    world.step(tick - world.tick);
-    const snapshot = world.snapshot(alpha);
-    const picture = await renderer.capture(snapshot, cameraFor(snapshot));
-    await renderer.finish();
-    for (const [name, time] of Object.entries(renderer.diagnostics.passes))
-      passes[name] = (passes[name] ?? 0) + time / frames.length;
-    await writePng(frames[index].file, picture);
+  async function* pictures(report: ReportProgress): AsyncGenerator<Uint8Array> {
+    for (const [index, { time }] of frames.entries()) {
+      const { tick, alpha } = momentOf(time * world.tickRate);
+      if (index === 0) await simulateTo(world, tick);
+      world.seek(tick);
+      const snapshot = world.snapshot(alpha);
+      const { data } = await renderer.capture(snapshot, cameraFor(snapshot));
+      await renderer.finish();
+      for (const [name, taken] of Object.entries(renderer.diagnostics.passes))
+        passes[name] = (passes[name] ?? 0) + taken / frames.length;
+      yield data;
+      await report(index + 1, frames.length);
+    }
+  }
+  await showingProgress('Drawing', async (report) => {
+    if (isVideo(out)) return writeVideo(out, size, fps, pictures(report));
+    let index = 0;
+    for await (const data of pictures(report)) await writePng(frames[index++].file, { ...size, data });
   });
-  return { passes, gpuTime: Object.values(passes).reduce((sum, time) => sum + time, 0) };
+  return passes;
 }
 
 export async function render(file: string, options: RenderOptions): Promise<Report> {
-  const { out, size, time = 0, from, to, fps, camera: name } = options;
-  const { world, scene } = await openScene(file);
-  const isSequence = [from, to, fps].some((given) => given !== undefined);
-  const frames = isSequence ? sequence(options, world.duration) : [{ time, file: out }];
-  // Unless the timeline may bring that camera in later, a wrong name is refused before the slow part.
-  const planned = (scene.timeline ?? []).map((entry) =>
-    'spawn' in entry ? entry.spawn : 'set' in entry ? entry.set : {},
-  );
-  if (name !== undefined && !planned.some(({ camera }: Changes<BuiltIn>) => camera)) readCamera(world, name);
-  const framing = frameScene(world, scene, size.width / size.height);
-  const cameraFor = (snapshot: Snapshot): Camera => {
-    const reader = readSnapshot(snapshot);
-    return name === undefined && reader.query('camera').length === 0 ? framing : readCamera(reader, name);
-  };
+  const { out, size } = options;
+  const opened = await openRun(file, options);
+  const { world } = opened;
+  const { frames, isSequence } = plan(options, world);
+  const cameraFor = chooseCamera(opened, options);
+  if (frames.length === 0) return { data: { files: [], frames: 0 }, text: 'This shard has no frames' };
 
   const renderer = await createHeadlessRenderer({ ...options.set, ...size });
   try {
-    await simulateTo(world, momentOf(frames[0].time * world.tickRate).tick);
-    const { passes, gpuTime } = await drawFrames(renderer, world, frames, cameraFor);
+    const passes = await drawFrames(renderer, world, frames, cameraFor, options);
+    const gpuTime = Object.values(passes).reduce((sum, time) => sum + time, 0);
     const { adapter, software } = renderer.diagnostics;
-    const files = frames.map((frame) => frame.file);
-    const written = isSequence ? `${counted(files.length, 'frame')}, ${files[0]} to ${files.at(-1)}` : out;
+    const files = isVideo(out) ? [out] : frames.map((frame) => frame.file);
+    const names = files.length > 1 ? `${files[0]} to ${files.at(-1)}` : files[0];
+    const written = isSequence ? `${counted(frames.length, 'frame')}, ${names}` : out;
     const timing = gpuTime ? `, in ${gpuTime.toFixed(2)} ms of GPU time${isSequence ? ' each' : ''}` : '';
     const last = { time: rounded(frames[frames.length - 1].time), tick: world.tick, hash: world.hash() };
     return {
-      data: { files, ...size, ...last, adapter, software, gpuTime, passes },
+      data: {
+        files,
+        frames: frames.length,
+        ...size,
+        ...last,
+        ...replayFacts(opened),
+        adapter,
+        software,
+        gpuTime,
+        passes,
+      },
       text: `Wrote ${written}: ${size.width} × ${size.height}, drawn by ${adapter}${timing}`,
     };
   } finally {

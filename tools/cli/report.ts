@@ -2,7 +2,11 @@
 export interface Report {
   readonly data: object;
   readonly text: string;
+  /** 0 if left out. */
+  readonly exitCode?: number;
 }
+
+export const exitCodes = { failedCheck: 1, badInput: 2 };
 
 /** A number with the digits that a person would read. */
 export function rounded(value: number): number {

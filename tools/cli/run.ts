@@ -1,14 +1,44 @@
-import { openScene } from './open-scene.ts';
-import { simulateTo } from './progress.ts';
+import { existsSync, statSync } from 'node:fs';
+import { RepriseError } from 'reprise';
+import { recordReplayFile } from 'reprise/node';
+import { type GameOptions, openRun, replayFacts, tickAt } from './open-run.ts';
+import { withProgress } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 
-export async function run(file: string, options: { time?: number }): Promise<Report> {
-  const { world } = await openScene(file);
-  await simulateTo(world, Math.round((options.time ?? world.duration) * world.tickRate));
+export interface RunOptions extends GameOptions {
+  readonly time?: number;
+  readonly record?: string;
+  readonly keyframeInterval?: number;
+  readonly hashInterval?: number;
+}
+
+function isSameFile(...paths: string[]): boolean {
+  const [a, b] = paths.map((path) => (existsSync(path) ? statSync(path) : undefined));
+  return Boolean(a && b && a.dev === b.dev && a.ino === b.ino);
+}
+
+export async function run(file: string, options: RunOptions): Promise<Report> {
+  const { record, keyframeInterval, hashInterval, module: modules } = options;
+  const opened = await openRun(file, options);
+  const { world } = opened;
+  const end = tickAt(opened, options.time ?? world.duration);
+  if (record && isSameFile(file, record)) throw new RepriseError(`--record would replace ${file}, which is being read`);
+  const recorder = record ? recordReplayFile(world, record, { modules, keyframeInterval, hashInterval }) : undefined;
+  try {
+    await withProgress('Simulating', end - world.tick, () => {
+      world.step();
+      if (recorder?.failure) throw recorder.failure;
+    });
+  } finally {
+    // The file ends here even if a replay goes on; after a system has thrown, it holds all that led there.
+    if (recorder) world.restore(world.checkpoint());
+    recorder?.finish();
+  }
   const { tick, time } = world;
   const [hash, entities] = [world.hash(), world.query().length];
+  const text = `tick ${tick} (${rounded(time)} s), ${counted(entities, 'entity', 'entities')}\nhash ${hash}`;
   return {
-    data: { tick, time, hash, entities },
-    text: `tick ${tick} (${rounded(time)} s), ${counted(entities, 'entity', 'entities')}\nhash ${hash}`,
+    data: { tick, time, hash, entities, ...replayFacts(opened), record, bytes: recorder?.bytes },
+    text: recorder ? `${text}\nWrote ${record}: ${counted(recorder.bytes, 'byte')}` : text,
   };
 }

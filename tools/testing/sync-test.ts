@@ -41,9 +41,16 @@ interface Run {
 
 /** Runs the next tick again, and names the first system after which the state is not as it was. */
 function rerun(world: World, first: Run, how: string): Desync | undefined {
-  const { stages } = traceTick(world);
+  const { before, stages } = traceTick(world);
   if (world.hash() === first.hash) return undefined;
   const { tick } = world;
+  const unrestored = firstFew(diffCheckpoints(world, first.trace.before, before));
+  if (unrestored.length)
+    return makeDesync(
+      { kind: 'rerun', tick },
+      'a rewind did not bring back the state before it. First and then:',
+      unrestored,
+    );
   const finding = `it gave another result ${how}, so something is kept outside the state. First and then:`;
   for (const [index, { system, after }] of stages.entries()) {
     const differences = firstFew(diffCheckpoints(world, first.trace.stages[index].after, after));

@@ -191,6 +191,25 @@ describe('inputs', () => {
     expect(world.spawn({})).toBe(last + 1);
   });
 
+  test('a late one runs few more ticks than it must, and several rewind once', async () => {
+    let ticksRun = 0;
+    const [world] = await played(50, { afterSystem: (name) => (ticksRun += Number(name === 'move')) });
+    const cost = (...ages) => {
+      world.step();
+      ticksRun = 0;
+      world.inputs(ages.map((age) => ({ player: 'a', value: { push: world.tick }, tick: world.tick - age })));
+      return ticksRun;
+    };
+    cost(8);
+    expect(Array.from({ length: 40 }, () => cost(8))).toEqual(Array(40).fill(8));
+    for (const age of [2, 7, 5, 12, 1, 9]) expect(cost(1, age)).toBeLessThan(age + 4);
+    expectRefusal(
+      world,
+      () => world.inputs([{ player: 'a', value: 1, tick: 60 }, { player: 'a' }]),
+      'input is missing',
+    );
+  });
+
   test('confirm ends the window, and hashAt reads without moving', async () => {
     const [world, hashes] = await played(50);
     world.confirm(20);

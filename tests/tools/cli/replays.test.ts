@@ -1,0 +1,151 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { decode } from 'fast-png';
+import { beforeAll, expect, test, vi } from 'vitest';
+import { execute, reprise, writeRectangle, yard } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
+
+const folder = temporaryFolder();
+const at = (name) => join(folder.path, name);
+const run = (line, env = {}) => reprise(line.split(' '), { cwd: folder.path, env: { ...process.env, ...env } });
+const small = '--size 64x36 --set shadowResolution=128';
+
+async function json(line, expectedCode = 0) {
+  const { code, stdout, stderr } = await run(`${line} --json`);
+  expect(code, stdout + stderr).toBe(expectedCode);
+  return JSON.parse(stdout);
+}
+
+const gameModule = (gain) => `import { defineComponent, defineSystem, field } from '${pathToFileURL('dist/index.js')}';
+  let counter = 0;
+  export const components = [defineComponent({ name: 'score', fields: { points: field.number({ default: 0 }) } })];
+  const run = (context) => context.set(1, { score: { points: context.get(1, 'score').points + ${gain} } });
+  export const systems = [defineSystem({ name: 'scoring', run })];`;
+
+let recorded;
+
+beforeAll(async () => {
+  await writeRectangle(at('sign.gltf'));
+  const sign = { name: 'sign', shape: { kind: 'mesh', src: 'sign.gltf' } };
+  folder.write('street.json', { ...yard, duration: 2, entities: [...yard.entities, sign] });
+  recorded = await json('run street.json --record made/street.replay --keyframe-interval 30');
+  // From here on, the replay has to stand alone.
+  for (const name of ['sign.gltf', 'sign.bin']) rmSync(at(name));
+  const bytes = readFileSync(at('made/street.replay'));
+  folder.write('cut.replay', bytes.subarray(0, -40));
+  folder.write('bad.replay', bytes.with(-60, bytes.at(-60) ^ 1));
+  folder.write('yard.json', yard);
+  folder.write('game.json', { duration: 1, entities: [{ name: 'board', score: {} }] });
+  for (const [name, gain] of Object.entries({ game: '1', counter: '++counter', later: '(context.tick === 9 ? 2 : 1)' }))
+    folder.write(`${name}.mjs`, gameModule(gain));
+  folder.write('empty.mjs', 'export const name = 1;');
+});
+
+test('a recording runs to the same hash, and is described, without its assets', async () => {
+  expect(recorded.bytes).toBe(statSync(at('made/street.replay')).size);
+  expect(await json('run made/street.replay')).toMatchObject({ tick: 120, hash: recorded.hash, complete: true });
+  expect(await json('info made/street.replay --time 1.5')).toMatchObject({
+    tick: 90,
+    replay: { firstTick: 0, lastTick: 120, keyframes: 5 },
+    assets: [{ path: 'sign.gltf' }, { path: 'sign.bin' }],
+    meshes: [{ name: 'sign', triangles: 2 }],
+  });
+});
+
+test('a recording that is killed opens, and says so', async () => {
+  const line = 'run yard.json --time 1e6 --record killed.replay'.split(' ');
+  const child = spawn(process.execPath, [resolve('dist/cli.js'), ...line], { cwd: folder.path });
+  const grown = () => expect(statSync(at('killed.replay')).size).toBeGreaterThan(20_000);
+  await vi.waitFor(grown, { timeout: 60_000, interval: 20 }).finally(() => child.kill('SIGKILL'));
+  await once(child, 'exit');
+  const { code, stdout, stderr } = await run('diff killed.replay yard.json');
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/the same from tick 0 to tick \d\d\d/)]);
+  expect(stderr).toContain('killed.replay is cut short');
+});
+
+test('verify checks many files at once, and one that is damaged does not stop the rest', async () => {
+  const { ok, files } = await json('verify made/street.replay bad.replay cut.replay yard.json --time 2 --jobs 2', 2);
+  expect(ok).toBe(false);
+  expect(files).toMatchObject([
+    { file: 'made/street.replay', ok: true, from: 0, to: 120 },
+    { ok: false, error: expect.stringMatching(/bad.replay: the replay is damaged: the keyframe at byte \d+/) },
+    { ok: true, complete: false },
+    { file: 'yard.json', ok: true, to: 120 },
+  ]);
+});
+
+test('shards of a verification meet', async () => {
+  const [first, second] = [
+    await json('verify made/street.replay --shard 1/2'),
+    await json('verify made/street.replay --shard 2/2 --quick'),
+  ];
+  expect([...first.files, ...second.files]).toMatchObject([
+    { from: 0, to: 60, ok: true },
+    { from: 60, to: 120, ok: true },
+  ]);
+  expect((await json('verify bad.replay cut.replay --shard 2/2')).files).toMatchObject([{ file: 'cut.replay' }]);
+});
+
+test("a game's module is named in its replay, loaded only when asked, and checked", async () => {
+  await json('run game.json --module game.mjs --record game.replay');
+  expect((await json('run game.replay', 2)).error).toContain(
+    'component score, system scoring; it was recorded with --module "game.mjs"',
+  );
+  expect((await json('verify game.replay --module game.mjs')).ok).toBe(true);
+  const board = { system: 'scoring', name: 'board', component: 'score', field: 'points' };
+  expect((await json('verify game.replay --module later.mjs', 1)).files[0].desync).toMatchObject({
+    tick: 9,
+    ...board,
+    values: [60, 61],
+  });
+  expect(await run('verify game.json --module counter.mjs')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/tick 1, system "scoring".*\n.*"board": score.points is 1 and 2/),
+  });
+});
+
+test('diff names where two runs part', async () => {
+  const heavier = { ...yard.timeline[0].spawn, explosion: { chargeMass: 2 } };
+  folder.write('heavier.json', { ...yard, timeline: [{ time: 1, spawn: heavier }] });
+  const found = { equal: false, tick: 60, entity: 6, component: 'explosion', field: 'chargeMass', values: [1, 2] };
+  expect(await json('diff yard.json heavier.json', 1)).toMatchObject(found);
+});
+
+test("shards draw a replay's frames, and a video holds the same", async () => {
+  const range = `--from 0.9 --to 1.5 --fps 5 ${small}`;
+  expect((await json(`render made/street.replay ${range} --shard 2/2 --out frames/a.png`)).files).toEqual([
+    'frames/a-0002.png',
+  ]);
+  await json(`render made/street.replay ${range} --out frames/b.png`);
+  expect(readdirSync(at('frames'))).toEqual(['a-0002.png', 'b-0000.png', 'b-0001.png', 'b-0002.png']);
+  expect(readFileSync(at('frames/a-0002.png'))).toEqual(readFileSync(at('frames/b-0002.png')));
+
+  expect(await json(`render made/street.replay ${range} --out=-clip:1.mp4`)).toMatchObject({ frames: 3 });
+  const raw = ['-i', at('-clip:1.mp4'), ...'-f rawvideo -pix_fmt rgba -'.split(' ')];
+  const { stdout: video } = await execute('ffmpeg', raw, { encoding: 'buffer' });
+  expect(video.length).toBe(3 * 64 * 36 * 4);
+  const [first, , last] = [0, 1, 2].map((index) => decode(readFileSync(at(`frames/b-000${index}.png`))).data);
+  const errorFrom = (data) =>
+    data.reduce((sum, level, index) => sum + Math.abs(level - video[2 * data.length + index]), 0) / data.length;
+  expect(errorFrom(last)).toBeLessThan(4);
+  expect(errorFrom(last)).toBeLessThan(errorFrom(first));
+});
+
+test.each([
+  ['run bad.replay', /bad\.replay: the replay is damaged/],
+  ['verify gone.replay', /^cannot read gone\.replay: no such file/],
+  ['run cut.replay --record ./cut.replay', /would replace/],
+  ['run yard.json --record yard.json', /must end in \.replay/],
+  ['run yard.json --record yard.json/none.replay', /cannot write/],
+  ['run yard.json --module gone.js', /cannot read gone\.js/],
+  ['info yard.json --module empty.mjs', /exports none of components, systems/],
+  ['verify yard.json --shard 0/2', /I from 1 to N/],
+  ['render yard.json --out none.mp4 --shard 1/2', /write PNGs/],
+  ['render yard.json --out none.mp4 --size 63x36', /must be even/],
+])('%s is bad input', async (line, message) => {
+  expect((await json(line, 2)).error).toMatch(message);
+  expect(existsSync(at('none.mp4'))).toBe(false);
+});

@@ -1,0 +1,68 @@
+import { access } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { type Features, isReplay, loadReplay, type Replay, RepriseError, type Scene, type World } from 'reprise';
+import { refuseFile } from '../node/file-error.ts';
+import { fileBytes, inFile, readReplayFile } from '../node/replay-file.ts';
+import { featuresOf } from '../scene/modules.ts';
+import { type OpenScene, openScene } from './open-scene.ts';
+import { rounded } from './report.ts';
+
+export interface GameOptions {
+  /** Paths of a game's modules. */
+  readonly module?: readonly string[];
+}
+
+/** A scene, a model or a replay, as a world at its first tick. */
+export interface OpenRun extends Partial<Pick<OpenScene, 'assets'>> {
+  readonly world: World;
+  readonly scene: Scene;
+  readonly replay?: Replay;
+}
+
+export async function importGame({ module: paths = [] }: GameOptions): Promise<Features<never>> {
+  const modules = [];
+  for (const name of paths) {
+    await access(name).catch(refuseFile('read', name));
+    const exports = await import(pathToFileURL(name).href).catch((cause: Error) => {
+      throw new RepriseError(`cannot load ${name}: ${cause.message}`, { cause });
+    });
+    modules.push({ name, exports });
+  }
+  return featuresOf(modules);
+}
+
+/** By its ending, or else by its first bytes. */
+export function isReplayFile(file: string): boolean {
+  return /\.replay$/i.test(file) || isReplay(fileBytes(file));
+}
+
+export function cutShort({ lastTick, header }: Replay): string {
+  return `cut short; it is whole up to tick ${lastTick} (${rounded(lastTick / header.tickRate)} s)`;
+}
+
+/** What is amiss with a replay is said on stderr. */
+export async function openRun(file: string, options: GameOptions): Promise<OpenRun> {
+  const game = await importGame(options);
+  if (!isReplayFile(file)) return openScene(file, game);
+  const replay = readReplayFile(file);
+  // A command only goes forwards, so it needs few keyframes of its own.
+  const world = await loadReplay(replay, { ...game, record: { keyframeInterval: 600, memoryBudget: 0 } }).catch(
+    inFile(file),
+  );
+  const { approximate } = world.recording;
+  if (!replay.isComplete) console.error(`warning: ${file} is ${cutShort(replay)}`);
+  if (approximate) console.error(`warning: ${file} plays only approximately: ${approximate}`);
+  return { world, scene: replay.scene(), replay };
+}
+
+/** What the JSON of a command says of a replay. */
+export function replayFacts({ world, replay }: OpenRun): object {
+  return replay ? { complete: replay.isComplete, approximate: Boolean(world.recording.approximate) } : {};
+}
+
+/** The tick nearest to a time, which the run must not start after. */
+export function tickAt({ world }: OpenRun, seconds: number): number {
+  const tick = Math.round(seconds * world.tickRate);
+  if (tick < world.tick) throw new RepriseError(`the replay starts at ${rounded(world.time)} s, after ${seconds} s`);
+  return tick;
+}
