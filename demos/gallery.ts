@@ -19,7 +19,7 @@ const { values } = parseArgs({
   options: { out: { type: 'string', default: 'docs/pictures' }, 'scenes-only': { type: 'boolean' } },
 });
 
-for (const [name, content] of Object.entries(sceneFiles())) await writeFile(join('demos/scenes', name), content);
+for (const [name, content] of Object.entries(await sceneFiles())) await writeFile(join('demos/scenes', name), content);
 
 if (!values['scenes-only']) {
   await mkdir(values.out, { recursive: true });

@@ -4,6 +4,7 @@ import { field } from '../engine/fields/field.ts';
 import { parseFields } from '../engine/fields/parse.ts';
 import type { Snapshot } from '../engine/snapshot.ts';
 import { readSnapshot } from '../engine/snapshot-reader.ts';
+import type { BakedLight } from './bounce/baked.ts';
 import type { Shot } from './common/shot.ts';
 import { makeView } from './common/view.ts';
 import { Frame } from './device/frame.ts';
@@ -139,6 +140,20 @@ class StageRenderer implements Renderer {
     });
     await this.finish();
     return { width, height, data: (await read()) as Outputs[Output] };
+  }
+
+  async bakeLight(snapshot: Snapshot): Promise<BakedLight> {
+    const shot = this.#shot(snapshot, { position: [0, 0, 0] }, 1, 1, { ...this.settings, ...sensorSettings });
+    const read = this.#submit(() => {
+      this.#passes.draw(shot, { glass: 'hidden', smoke: false, water: false });
+      return this.#passes.bounce.bake(shot);
+    });
+    await this.finish();
+    return read();
+  }
+
+  useBakedLight(light: BakedLight | undefined): void {
+    this.#passes.bounce.use(light);
   }
 
   async finish(): Promise<void> {

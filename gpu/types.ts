@@ -1,5 +1,6 @@
 import type { Camera } from '../components/camera.ts';
 import type { Snapshot } from '../engine/snapshot.ts';
+import type { BakedLight } from './bounce/baked.ts';
 import type { Settings, SettingsInput } from './settings.ts';
 
 export interface RendererOptions extends SettingsInput {
@@ -90,6 +91,10 @@ export interface Renderer {
     camera: Camera,
     options?: CaptureOptions<Output>,
   ): Promise<Picture<Outputs[Output]>>;
+  /** Solves the snapshot's `probeGrid` once, and gives its light as plain data. */
+  bakeLight(snapshot: Snapshot): Promise<BakedLight>;
+  /** The light that `indirectLight: 'baked'` shows. */
+  useBakedLight(light: BakedLight | undefined): void;
   /** Resolves when the GPU has drawn all that it was given, and `diagnostics` has the times. Rejects on a GPU error. */
   finish(): Promise<void>;
   /** Also sets the canvas's size. At 0 × 0 nothing is drawn. */

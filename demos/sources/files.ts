@@ -1,8 +1,13 @@
 import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
+import { modelFiles } from './models.ts';
 import { outpost } from './outpost.ts';
+import { pond, pondFloor } from './pond.ts';
+import { pool } from './pool.ts';
 import { range } from './range.ts';
-import { valleyFiles } from './valley.ts';
+import { sea } from './sea.ts';
+import { heightMap } from './terrain.ts';
+import { pit, valleyFloor, valleyHills } from './valley.ts';
 
 function rounded(_key: string, value: unknown): unknown {
   return typeof value === 'number' ? Number(value.toFixed(4)) : value;
@@ -19,12 +24,14 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
+const scenes = { outpost, range, arena, sea, pool, pond };
+const patches = [valleyFloor, valleyHills, pit, pondFloor];
+
 /** Every file of demos/scenes, by name. */
-export function sceneFiles(): Record<string, string | Uint8Array> {
-  return {
-    'outpost.json': sceneText(outpost),
-    'range.json': sceneText(range),
-    'arena.json': sceneText(arena),
-    ...valleyFiles(),
-  };
+export async function sceneFiles(): Promise<Record<string, string | Uint8Array>> {
+  return Object.fromEntries([
+    ...Object.entries(scenes).map(([name, scene]) => [`${name}.json`, sceneText(scene)]),
+    ...patches.map((patch) => [patch.src, heightMap(patch)]),
+    ...(await modelFiles()),
+  ]);
 }

@@ -1,13 +1,16 @@
 import type { Scene } from 'reprise';
+import { grove } from './nature.ts';
 import { box, turned } from './parts.ts';
 import { blastWall, concrete, container, crate, drum, fence, sandbags, tank, watchtower } from './props.ts';
-import { valley } from './valley.ts';
+import { hills } from './terrain.ts';
+import { floorHeight, valley } from './valley.ts';
 
 export const outpost: Scene = {
   seed: 'outpost',
   duration: 20,
   entities: [
-    ...valley,
+    ...valley(),
+    ...grove('outpost', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
     { sun: { direction: [-0.72, 0.46, 0.42], color: [1, 0.92, 0.8], intensity: 4.6 } },
     { name: 'air', air: { wind: [1.1, 0, -0.4] } },
     { name: 'main', transform: { position: [-2.5, 2.3, 17] }, camera: { target: [0.5, 3.6, 0] } },

@@ -52,3 +52,8 @@ export function times<Item>(count: number, make: (index: number) => Item | Item[
 export function bothSides<Item>(make: (side: number) => Item | Item[]): Item[] {
   return times(2, (index) => make(2 * index - 1));
 }
+
+/** Trim, which takes no part in collisions, buoyancy or a flood's bed. */
+export function onlySeen(part: Entity): Entity {
+  return { ...part, shape: { ...part.shape, collides: false, formsBed: false } };
+}

@@ -1,30 +1,29 @@
 import type { Entity } from 'reprise';
-import { bothSides, box, ellipsoid, group, type Material, type Point, rod, times, turned } from './parts.ts';
+import { bothSides, box, ellipsoid, group, type Material, onlySeen, type Point, rod, times, turned } from './parts.ts';
 
 export const concrete: Material = { surface: 'concrete' };
 const wood: Material = { surface: 'planks' };
-const oldWood: Material = { surface: 'planks', color: [0.17, 0.125, 0.085] };
-const steel: Material = { surface: 'wornPaint', color: [0.035, 0.035, 0.035], roughness: 0.55, metallic: 0.4 };
+export const oldWood: Material = { surface: 'planks', color: [0.17, 0.125, 0.085] };
+export const steel: Material = { surface: 'wornPaint', color: [0.035, 0.035, 0.035], roughness: 0.55, metallic: 0.4 };
 const rubber: Material = { surface: 'soil', color: [0.03, 0.028, 0.025] };
 
 export function paint(color: Point): Material {
   return { surface: 'wornPaint', color };
 }
 
-export function crate([x, y, z]: Point, half: number, yaw: number): Entity {
-  return { ...box([x, y + half, z], [half, half, half], wood, turned(yaw)), body: { density: 45, friction: 0.7 } };
+export function crate([x, y, z]: Point, half: number, yaw: number, density = 45): Entity {
+  return { ...box([x, y + half, z], [half, half, half], wood, turned(yaw)), body: { density, friction: 0.7 } };
 }
 
 /** A steel drum with two rolling hoops and a rim at each end. */
-export function drum(name: string, [x, y, z]: Point, color: Point): Entity[] {
-  const hoops = [-0.43, -0.15, 0.15, 0.43].map((height): Entity => {
-    const hoop = rod([0, height - 0.014, 0], [0, height + 0.014, 0], 0.302, paint(color));
-    return { ...hoop, shape: { ...hoop.shape, collides: false } };
-  });
+export function drum(name: string, [x, y, z]: Point, color: Point, mass = 16): Entity[] {
+  const hoops = [-0.43, -0.15, 0.15, 0.43].map((height) =>
+    onlySeen(rod([0, height - 0.014, 0], [0, height + 0.014, 0], 0.302, paint(color))),
+  );
   const own: Entity = {
     shape: { kind: 'cylinder', radius: 0.29, halfHeight: 0.44 },
     material: paint(color),
-    body: { mass: 16, angularDamping: 0.4 },
+    body: { mass, angularDamping: 0.4 },
   };
   return group(name, [x, y + 0.44, z], turned(0), hoops, own);
 }
@@ -61,7 +60,7 @@ export function sandbags(name: string, position: Point, yaw: number, length: num
   return group(name, position, turned(yaw), parts);
 }
 
-export function container(name: string, position: Point, yaw: number, color: Point): Entity[] {
+export function container(name: string, position: Point, yaw: number, color: Point, own?: Entity): Entity[] {
   const skin = paint(color);
   const ribs = times(19, (rib) => box([(rib - 9) * 0.3, 1.3, 0], [0.07, 1.2, 1.21], skin));
   const frame = bothSides((side) => [
@@ -71,7 +70,8 @@ export function container(name: string, position: Point, yaw: number, color: Poi
       rod([end * 3.02, 0.1, side * 0.35], [end * 3.02, 2.5, side * 0.35], 0.02, steel),
     ]),
   ]);
-  return group(name, position, turned(yaw), [box([0, 1.3, 0], [2.99, 1.27, 1.17], skin), ...ribs, ...frame]);
+  const trim = [...ribs, ...frame].map(onlySeen);
+  return group(name, position, turned(yaw), [box([0, 1.3, 0], [2.99, 1.27, 1.17], skin), ...trim], own);
 }
 
 export function watchtower(name: string, position: Point, yaw: number): Entity[] {

@@ -1,7 +1,9 @@
 import { type Entity, math, type Scene } from 'reprise';
+import { grove } from './nature.ts';
 import { box, type Point, times, turned } from './parts.ts';
 import { concrete, crate, drum, fence, machineGun, machineGunMuzzle, sandbags, tank, tankMuzzle } from './props.ts';
-import { valley } from './valley.ts';
+import { hills } from './terrain.ts';
+import { floorHeight, valley } from './valley.ts';
 
 const { vec3, quat } = math;
 
@@ -51,7 +53,8 @@ export const range: Scene = {
   seed: 'range',
   duration: 20,
   entities: [
-    ...valley,
+    ...valley(),
+    ...grove('range', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
     { sun: { direction: [-0.45, 0.36, 0.75], color: [1, 0.86, 0.68], intensity: 4.4 } },
     { air: { wind: [1.6, 0, -1.3] } },
     { name: 'main', transform: { position: [-23, 3.4, 11.5] }, camera: { target: [-3, 2.2, -2], fov: 42 } },

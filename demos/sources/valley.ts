@@ -1,41 +1,10 @@
-import { encode } from 'fast-png';
 import { type Entity, math } from 'reprise';
-import seedrandom from 'seedrandom';
+import { blend, hills, type Patch, terrain } from './terrain.ts';
 
 const { lerp, smoothstep } = math;
 
-/** A fine patch to dig craters in, set into a coarse landscape that reaches the horizon. Metres. */
-const patches = {
-  'valley-floor.png': { size: 128, vertices: 257, lowest: -4, range: 16 },
-  'valley-hills.png': { size: 2048, vertices: 129, lowest: -16, range: 320 },
-};
-const floorEdge = patches['valley-floor.png'].size / 2;
+const floorEdge = 64;
 const hillCell = 16;
-
-const lattice = Array.from({ length: 64 * 64 }, seedrandom.alea('valley'));
-
-function blend(
-  x: number,
-  z: number,
-  at: (column: number, row: number) => number,
-  ease: (share: number) => number,
-): number {
-  const [column, row] = [Math.floor(x), Math.floor(z)];
-  const along = (down: number): number => lerp(at(column, row + down), at(column + 1, row + down), ease(x - column));
-  return lerp(along(0), along(1), ease(z - row));
-}
-
-/** Value noise from −1 to 1, each octave turned against the last. */
-function hills(x: number, z: number, octaves: number): number {
-  if (octaves === 0) return 0;
-  const first = blend(
-    x,
-    z,
-    (column, row) => 2 * lattice[(row & 63) * 64 + (column & 63)] - 1,
-    (share) => smoothstep(0, 1, share),
-  );
-  return 0.55 * first + 0.47 * hills(1.6 * x + 1.2 * z + 7, 1.6 * z - 1.2 * x + 3, octaves - 1);
-}
 
 function landscape(x: number, z: number): number {
   const distance = Math.sqrt(x * x + z * z);
@@ -65,20 +34,32 @@ function hillHeight(x: number, z: number): number {
   return landscape(x, z) - 1.5 * Math.max(cellsInside, 0) ** 1.5;
 }
 
-export function valleyFiles(): Record<string, Uint8Array> {
-  const files = Object.entries(patches).map(([src, { size, vertices, lowest, range }], index) => {
-    const place = (vertex: number): number => (vertex / (vertices - 1) - 0.5) * size;
-    const data = Uint16Array.from({ length: vertices * vertices }, (_, pixel) => {
-      const height = [floorHeight, hillHeight][index](place(pixel % vertices), place(Math.floor(pixel / vertices)));
-      return Math.round(((height - lowest) / range) * 0xffff);
-    });
-    return [src, encode({ width: vertices, height: vertices, channels: 1, depth: 16, data })];
-  });
-  return Object.fromEntries(files);
+/** A fine patch to dig craters in, set into a coarse landscape that reaches the horizon. */
+export const valleyFloor: Patch = {
+  src: 'valley-floor.png',
+  size: 2 * floorEdge,
+  vertices: 257,
+  lowest: -4,
+  range: 16,
+  height: floorHeight,
+};
+export const valleyHills: Patch = {
+  src: 'valley-hills.png',
+  size: 2048,
+  vertices: 129,
+  lowest: -16,
+  range: 320,
+  height: hillHeight,
+};
+
+export function valley(floor = valleyFloor): Entity[] {
+  return [terrain('ground', floor), terrain('hills', valleyHills, true)];
 }
 
-export const valley: Entity[] = Object.entries(patches).map(([src, { size, lowest, range }], index) => ({
-  name: ['ground', 'hills'][index],
-  transform: { position: [0, lowest, 0] },
-  shape: { kind: 'terrain', src, size: [size, size], heightScale: range, collides: index === 0 },
-}));
+/** The same floor, with a hole for a swimming pool. */
+export const pit: Patch = {
+  ...valleyFloor,
+  src: 'pool-floor.png',
+  vertices: 129,
+  height: (x, z) => (Math.abs(x) < 7.5 && Math.abs(z) < 4.5 ? -2.5 : floorHeight(x, z)),
+};

@@ -14,6 +14,7 @@ import { addExplosion, addScorch } from './explosions.ts';
 import { addFires } from './fires.ts';
 import { addGunfire } from './gunfire.ts';
 import { type Moment, momentsOf } from './moment.ts';
+import { addWaterBurst } from './splashes.ts';
 import { glowingBall, type Traces } from './traces.ts';
 
 /** The effects of one picture. A host adds `lights` and `decals` to its own, and lets `balls` cast shadows. */
@@ -38,7 +39,7 @@ export function listEffects(shot: Shot): EffectList {
     addScorch(shot, moment, traces);
     if (moment.fields.style === 'volumetric') {
       clouds.push(moment);
-      addExplosion(shot, moment, traces);
+      (moment.fields.burst === 'water' ? addWaterBurst : addExplosion)(shot, moment, traces);
       continue;
     }
     const ball = ballOf(shot, moment);

@@ -52,13 +52,12 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   const { fields, position, drift } = moment;
   const pace = chargeScale(fields);
   const age = moment.age / pace;
-  const burns = fields.burst !== 'water';
-  if (burns && age < flashDuration) addFlash(shot, moment, traces);
+  if (age < flashDuration) addFlash(shot, moment, traces);
   if (!shot.settings.sparks || age >= debrisDuration) return;
 
   const size = explosionSize(shot, fields);
   const ground = groundLevel(shot, moment);
-  const onGround = fields.burst !== 'air';
+  const onGround = fields.burst === 'ground';
   const wind = fields.startWind;
   const common = {
     position: [
@@ -79,8 +78,7 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   const add = (kind: Emitter['kind'], count: number, duration: number, color?: vec3.Vec3): void => {
     if (age < duration) traces.emitters.push({ ...common, kind, count, duration, color });
   };
-  if (fields.burst === 'ground') add('clods', 128, debrisDuration, fields.dustColor);
-  if (!burns) return;
+  if (onGround) add('clods', 128, debrisDuration, fields.dustColor);
   add('sparks', 112, sparkDuration);
   add('debris', 24, debrisDuration, [0.05, 0.045, 0.04]);
   add(

@@ -1,14 +1,18 @@
 import { airOf } from '../../components/air.ts';
-import { type Fire, fire, fireDuration, fireSmokeLifetime, fireStrength } from '../../components/fire.ts';
+import { burningTime, type Fire, fire, fireDuration, fireSmokeLifetime, fireStrength } from '../../components/fire.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative } from '../common/view.ts';
 import type { Emitter } from '../particles/emitters.ts';
+import { sprayColor } from '../smoke/cloud.ts';
 import { flameRadiance } from './heat.ts';
 import { type Moment, momentsOf } from './moment.ts';
 import { glowingBall, type Traces } from './traces.ts';
 
 const sootColor: vec3.Vec3 = [0.03, 0.028, 0.027];
+
+/** Seconds that a fire steams for when water puts it out. */
+const steamDuration = 3;
 
 /** Where smoke that left at each knot of the trail is now, newest first, as x, y, z and seconds ago. */
 function trailOf(shot: Shot, { fields, position, drift }: Moment<Fire>): number[] {
@@ -35,7 +39,8 @@ function flicker({ fields, age }: Moment<Fire>): number {
 export function addFires(shot: Shot, { emitters, lights }: Traces): void {
   for (const moment of momentsOf(shot, fire)) {
     const { fields, age, position } = moment;
-    const { size, duration: burning } = fields;
+    const { size, duration: fuelled, dousedAge } = fields;
+    const burning = burningTime(fields);
     if (age >= fireDuration(fields) || burning === 0) continue;
     const strength = fireStrength(fields, age);
     const flames = vec3.scale(flameRadiance(0.82), 0.9 * strength * flicker(moment) * Math.min(age / 0.25, 1));
@@ -49,7 +54,7 @@ export function addFires(shot: Shot, { emitters, lights }: Traces): void {
       if (age >= burning + duration) return;
       const births = (age * count) / duration;
       const seed = (fields.seed + Math.floor(births)) % 2 ** 32;
-      const clock: vec3.Vec3 = [age, burning - age, burning / 5];
+      const clock = [age, fuelled - age, fuelled / 5, age - burning];
       emitters.push({
         kind,
         count,
@@ -65,8 +70,14 @@ export function addFires(shot: Shot, { emitters, lights }: Traces): void {
       });
     };
     const plume = carried + 4 * size + 16 * Math.sqrt(size);
-    add('flames', 22, 0.85 * Math.sqrt(size), 5 * size);
-    if (shot.settings.sparks) add('embers', 14, 2, plume);
     add('fireSmoke', 56, fireSmokeLifetime, plume);
+    if (dousedAge === undefined || age < dousedAge) {
+      add('flames', 22, 0.85 * Math.sqrt(size), 5 * size);
+      if (shot.settings.sparks) add('embers', 14, 2, plume);
+    } else if (age < dousedAge + steamDuration) {
+      const drift = vec3.scale(moment.drift, 1 - dousedAge / Math.max(age, 1e-6));
+      const steam = { position, size, drift, seed: fields.seed, age: age - dousedAge, duration: steamDuration };
+      emitters.push({ ...steam, kind: 'gunSmoke', count: 14, direction: [0, 1, 0], reach: plume, color: sprayColor });
+    }
   }
 }

@@ -7,6 +7,7 @@ import type { Shot } from '../common/shot.ts';
 import { relative } from '../common/view.ts';
 import { flameRadiance } from './heat.ts';
 import { momentsOf } from './moment.ts';
+import { addSplash } from './splashes.ts';
 import { glowingBall, type Traces } from './traces.ts';
 
 /** Seconds of flight that a tracer's streak shows. */
@@ -66,11 +67,14 @@ function addTracers(shot: Shot, { emitters }: Traces): void {
   }
 }
 
-function addHits(shot: Shot, { emitters, lights }: Traces): void {
-  for (const { fields, age, position, drift } of momentsOf(shot, hit)) {
+function addHits(shot: Shot, traces: Traces): void {
+  const { emitters, lights } = traces;
+  for (const moment of momentsOf(shot, hit)) {
+    const { fields, age, position, drift } = moment;
+    if (fields.onWater && !fields.explosive) addSplash(shot, moment, traces);
     const size = energyScale(fields.energy);
     const duration = hitDuration(fields.energy);
-    if (fields.explosive || age >= duration || size === 0) continue;
+    if (fields.explosive || fields.onWater || age >= duration || size === 0) continue;
     const direction = vec3.normalize(fields.normal);
     const common = { position, direction, age, size, drift, seed: fields.seed, reach: 26 * size + vec3.length(drift) };
     const flash = flashDuration(size);

@@ -6,6 +6,7 @@ import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, streakShape};
 import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
+import package::particles::spray::{bubbles, spray};
 import package::particles::sprite::{Sprite, spriteList};
 import package::particles::thrown::{piece, spark, spurt, streamer};
 import package::shadows::cascades::sunInAir;
@@ -30,8 +31,10 @@ fn particleOf(emitter: Emitter, index: u32) -> Particle {
     case 7u: { return hitFlash(emitter); }
     case 8u: { return spark(emitter, index, 42.0, 0.1); }
     case 9u: { return spurt(emitter, index, 2.0, 0.7, 0.85); }
-    case 10u: { return tongue(emitter, index); }
-    case 11u: { return ember(emitter, index); }
+    case 10u: { return spray(emitter, index); }
+    case 11u: { return bubbles(emitter, index); }
+    case 12u: { return tongue(emitter, index); }
+    case 13u: { return ember(emitter, index); }
     default: { return fireSmoke(emitter, index); }
   }
 }
@@ -105,8 +108,10 @@ fn spriteOf(particle: Particle) -> Sprite {
   if particle.shape == puffShape || particle.shape == chunkShape {
     let lifted = center + daylight.sunDirection * particle.radius;
     let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunThroughSmoke(lifted, daylight.sunDirection);
-    sprite.sunlit = particle.albedo * sun * clearness;
-    sprite.shaded = mix(fogColor(normalize(center)), particle.albedo * lightAround(center, pixelOf(center)), clearness);
+    // Light goes on through what is white.
+    let through = 0.45 * particle.albedo * particle.albedo * f32(particle.shape == puffShape);
+    sprite.sunlit = particle.albedo * sun * (1.0 - through) * clearness;
+    sprite.shaded = mix(fogColor(normalize(center)), particle.albedo * (lightAround(center, pixelOf(center)) + sun * through), clearness);
   }
   return sprite;
 }
@@ -115,5 +120,7 @@ fn spriteOf(particle: Particle) -> Sprite {
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if invocation.x >= spriteList.count { return; }
   let emitter = emitterOf(invocation.x);
-  spritesOut[invocation.x] = spriteOf(particleOf(emitter, invocation.x - emitter.first));
+  var particle = particleOf(emitter, invocation.x - emitter.first);
+  if particle.head.y < emitter.waterLevel { particle.opacity = 0.0; }
+  spritesOut[invocation.x] = spriteOf(particle);
 }

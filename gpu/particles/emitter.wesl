@@ -21,10 +21,12 @@ struct Emitter {
   gravity: vec3f,
   // Counted from 1; 0 for none.
   terrain: u32,
-  // A fire's seconds: burnt, left, and that it takes to die.
-  clock: vec3f,
+  // A fire's seconds: burnt, left, that it takes to die, and since it was put out.
+  clock: vec4f,
   kind: u32,
   slope: vec2f,
+  // What falls below this height is lost in water.
+  waterLevel: f32,
   seed: u32,
   first: u32,
   count: u32,

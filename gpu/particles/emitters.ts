@@ -12,6 +12,8 @@ export const emitterKinds = [
   'hitFlash',
   'ricochets',
   'hitDust',
+  'spray',
+  'bubbles',
   'flames',
   'embers',
   'fireSmoke',
@@ -32,8 +34,8 @@ export interface Emitter {
   readonly direction?: vec3.ReadonlyVec3;
   readonly drift?: vec3.ReadonlyVec3;
   readonly wind?: vec3.ReadonlyVec3;
-  /** A fire's seconds: burnt, left, and that it takes to die. */
-  readonly clock?: vec3.ReadonlyVec3;
+  /** A fire's seconds: burnt, left, that it takes to die, and since it was put out. */
+  readonly clock?: readonly number[];
   readonly color?: vec3.ReadonlyVec3;
   /** Given for what can land: the height of the ground, which is `-Infinity` if there is none. */
   readonly ground?: number;

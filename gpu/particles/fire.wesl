@@ -23,7 +23,7 @@ fn birthOf(emitter: Emitter, index: u32) -> Birth {
   let age = (emitter.age + f32(index)) * emitter.duration / f32(emitter.count);
   var numbered = emitter;
   numbered.seed -= index;
-  let strength = f32(age <= emitter.clock.x) * saturate((emitter.clock.y + age) / emitter.clock.z);
+  let strength = f32(age <= emitter.clock.x && age >= emitter.clock.w) * saturate((emitter.clock.y + age) / emitter.clock.z);
   return Birth(age, age / emitter.duration, strength, randomOf(numbered, 0u, 0u), randomOf(numbered, 0u, 1u));
 }
 

@@ -1,3 +1,5 @@
+import { isWet } from '../../components/water/sheet.ts';
+import { watersOf } from '../../components/water/waters.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { sphereOnScreen } from '../common/view.ts';
@@ -30,6 +32,16 @@ function withinBudget(emitters: Emitter[]): Emitter[] {
       room -= count;
       return room >= 0;
     });
+}
+
+/** Relative to the camera. What starts in the water stays in sight there. */
+function waterUnder({ reader, view }: Shot, position: vec3.Vec3): number {
+  const waters = watersOf(reader);
+  const level =
+    waters.findAt(vec3.add(position, view.position)) && isWet(waters.found)
+      ? waters.found.height - view.position[1]
+      : abyss;
+  return level < position[1] ? level : abyss;
 }
 
 /** Turns emitters into sprites, sorted by depth and listed by tile. */
@@ -123,6 +135,7 @@ export class Particles {
         gravity: shot.snapshot.gravity,
         ground: Math.max(ground ?? abyss, abyss),
         terrain: ground === undefined ? 0 : terrainUnder(terrains, vec3.add(position, shot.view.position)),
+        waterLevel: ground === undefined || kind === 'spray' ? abyss : waterUnder(shot, position),
         firstKnot: firstKnots.get(trail),
         knotCount: (trail?.length ?? 0) / 4,
       };

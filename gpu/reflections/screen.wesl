@@ -32,15 +32,18 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32) -> Si
   let last = saturate(min(room.x, room.y));
 
   var passed = 0.0;
+  var wasInFront = true;
   for (var step = 1u; step <= steps; step++) {
     // Steps lengthen, since a reflection is sharpest where it meets what it shows.
     let even = f32(step) / f32(steps);
     var span = vec2f(passed, last * even * (0.3 + 0.7 * even));
     passed = span.y;
     let found = depthAt(vec2u(start + course * span.y));
-    let ends = vec2f(depthAlong(depths, span.x), depthAlong(depths, span.y));
+    let behind = depthAlong(depths, span.y) - found;
     let thickness = 0.25 + 0.02 * found;
-    if found > max(ends.x, ends.y) || found + thickness < min(ends.x, ends.y) || (found > ends.y && onward > 0.0) { continue; }
+    let crossed = behind > 0.0 && (wasInFront || behind < thickness);
+    wasInFront = behind <= 0.0;
+    if !crossed { continue; }
     for (var halving = 0; halving < 5; halving++) {
       let middle = 0.5 * (span.x + span.y);
       let isBehind = depthAt(vec2u(start + course * middle)) < depthAlong(depths, middle);
@@ -48,7 +51,10 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32) -> Si
     }
     let pixel = start + course * span.y;
     let own = depthAlong(depths, span.y);
-    let gap = abs(own - depthAt(vec2u(pixel))) / (thickness + abs(own - depthAlong(depths, span.x)));
+    let solid = depthAt(vec2u(pixel));
+    // A surface that is seen edge on changes its depth a long way from one pixel to the next.
+    let slant = abs(depthAt(vec2u(clamp(pixel + normalize(course + 1e-9), vec2f(0.0), view.size - 1.0))) - solid);
+    let gap = abs(own - solid) / (thickness + min(slant, 0.2 * solid) + abs(own - depthAlong(depths, span.x)));
     if gap > 3.0 { continue; }
     let distance = reach * span.y * select(own / depths.y, 1.0, view.orthographic != 0u);
     let margin = min(pixel, view.size - pixel) / view.size;

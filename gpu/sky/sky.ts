@@ -88,8 +88,10 @@ export class SkyLight {
       src: undefined,
     };
     const sunDirection = vec3.normalize(light.direction);
-    const lightIrradiance = vec3.scale(light.color, light.intensity);
-    const sunIrradiance = vec3.scale(lightIrradiance, given ? 1 : 0);
+    const sunIrradiance = vec3.scale(light.color, given ? light.intensity : 0);
+    // The sun's colour is how it arrives. Most of its tint is the air's doing, and above the air it is nearly white.
+    const brightest = Math.max(...light.color);
+    const lightIrradiance = vec3.scale(vec3.lerp(light.color, [brightest, brightest, brightest], 0.8), light.intensity);
     const map = kind === 'map' ? src : undefined;
     this.#useMap(frame.device, map);
     const skyValues = { kind: kinds.indexOf(kind), color, clouds, lightDirection: sunDirection, lightIrradiance };

@@ -41,7 +41,7 @@ fn cloudy(direction: vec3f, clear: vec3f) -> vec3f {
   let lit = saturate(0.62 + 3.2 * (thickness - sunward)) * exp(-1.6 * thickness);
   let silver = 1.0 + 2.5 * pow(saturate(dot(direction, sky.lightDirection)), 12.0) * exp(-6.0 * thickness);
   let height = sky.lightDirection.y;
-  let sunlight = sky.lightIrradiance * sky.color * exp(-vec3f(0.02, 0.05, 0.1) / max(height + 0.03, 0.01)) * ease(-0.08, 0.03, height);
+  let sunlight = sky.lightIrradiance * sky.color * exp(-vec3f(0.02, 0.07, 0.15) / max(height + 0.03, 0.01)) * ease(-0.08, 0.03, height);
   let cloud = sunlight * (0.045 + 0.25 * lit * silver) + 0.75 * clearSky(vec3f(0.0, 1.0, 0.0)) + 0.2 * clear;
   return mix(clear, cloud, (1.0 - exp(-40.0 * thickness * thickness - 2.0 * thickness)) * ease(0.0, 0.16, direction.y));
 }

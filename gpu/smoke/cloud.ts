@@ -36,6 +36,10 @@ const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
 const steepestLean = 0.75;
 const steepestGround = 0.8;
+/** Mist lasts this share of `smokeLifetime`. */
+const mistShare = 0.55;
+
+export const sprayColor: vec3.Vec3 = [0.85, 0.88, 0.9];
 
 function approach(time: number, constant: number): number {
   return 1 - Math.exp(-time / constant);
@@ -45,27 +49,54 @@ export function explosionSize({ settings }: Shot, charge: Explosion): number {
   return chargeScale(charge) * charge.sizeScale * settings.sizeScale;
 }
 
-/** Relative to the camera. With no ground known, a ground burst stands on its own height. */
+/** Relative to the camera; for a water burst, the surface. With no ground known, a ground burst stands on its own height. */
 export function groundLevel({ view }: Shot, { fields, position }: Moment<Explosion>): number {
-  if (fields.groundHeight !== undefined) return fields.groundHeight - view.position[1];
+  const height = fields.burst === 'water' ? fields.waterHeight : fields.groundHeight;
+  if (height !== undefined) return height - view.position[1];
   return fields.burst === 'air' ? -Infinity : position[1];
 }
 
-export function groundSlope({ groundNormal: [x, y, z] }: Explosion): vec3.Vec2 {
+/** A deep charge throws up less. */
+export function spraySize(shot: Shot, moment: Moment<Explosion>): number {
+  const depth = Math.max(groundLevel(shot, moment) - moment.position[1], 0);
+  return explosionSize(shot, moment.fields) / Math.hypot(1, depth / (4 * chargeScale(moment.fields)));
+}
+
+/** Hot gas swells and rises, and over ground it is first thrown up. */
+function fireball(time: number, onGround: boolean): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
+  const thrown = onGround ? 0.5 * approach(time, 0.04) + 1.0 * approach(time, 0.4) : 0;
+  return {
+    radius: 1.3 * approach(time, 0.03) + 0.62 * approach(time, 0.4) + 0.48 * (Math.sqrt(1 + time) - 1),
+    rise: thrown + 3.9 * (Math.sqrt(1 + (0.5 * time * time) / (time + 0.5)) - 1),
+    spikes: onGround ? 5.2 * approach(time, 0.16) : 0,
+  };
+}
+
+/** Water is flung high, hangs, and sinks back as mist. */
+function spout(time: number): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
+  const sunk = 1 - 0.8 * approach(time * time, 6);
+  return {
+    radius: 0.8 * approach(time, 0.04) + 0.75 * approach(time, 0.9),
+    rise: 6 * approach(time, 0.3) * sunk,
+    spikes: 9.5 * approach(time, 0.26),
+  };
+}
+
+export function groundSlope({ burst, groundNormal: [x, y, z] }: Explosion): vec3.Vec2 {
+  if (burst === 'water') return [0, 0];
   const run = Math.max(Math.abs(y), Math.hypot(x, z) / steepestGround);
   return [-x / run, -z / run];
 }
 
 export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
   const { fields, age, position, drift } = moment;
-  const size = explosionSize(shot, fields);
+  const isSpray = fields.burst === 'water';
+  const size = isSpray ? spraySize(shot, moment) : explosionSize(shot, fields);
   // At the very start it already has the size of its flash.
   const time = age / chargeScale(fields) + 0.004;
   const onGround = fields.burst !== 'air';
   const spread = Math.sqrt(1 + time) - 1;
-  const radius = 1.3 * approach(time, 0.03) + 0.62 * approach(time, 0.4) + 0.48 * spread;
-  const thrown = onGround ? 0.5 * approach(time, 0.04) + 1.0 * approach(time, 0.4) : 0;
-  const rise = thrown + 3.9 * (Math.sqrt(1 + (0.5 * time * time) / (time + 0.5)) - 1);
+  const { radius, rise, spikes } = isSpray ? spout(time) : fireball(time, onGround);
 
   const carried = vec3.scale(drift, 1 - (windLag / time) * approach(time, windLag));
   const ground = groundLevel(shot, moment);
@@ -81,7 +112,6 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
   ];
 
   const skirt = onGround ? 2.5 * approach(time, 0.09) + 1.4 * approach(time, 0.8) + 0.4 * spread : 0;
-  const spikes = onGround ? 5.2 * approach(time, 0.16) : 0;
   const slope = groundSlope(fields);
   const head = radius * (1 + billowReach);
   let [low, high]: vec3.Vec3[] = [
@@ -94,7 +124,8 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
     low[1] = foot[1] - 0.25 * radius - Math.hypot(...slope) * wide;
     high = vec3.max(high, vec3.add(foot, [wide, spikes + 0.3 * radius, wide]));
   }
-  return { origin, size, time, life: time / fields.smokeLifetime, radius, rise, foot, slope, skirt, spikes, low, high };
+  const life = time / (fields.smokeLifetime * (isSpray ? mistShare : 1));
+  return { origin, size, time, life, radius, rise, foot, slope, skirt, spikes, low, high };
 }
 
 /** How a cloud's fine structure changes with its age, in its own units. */

@@ -48,7 +48,7 @@ fn headLobe(cloud: Volume, index: u32) -> Lobe {
   return Lobe(root, vec4f(tip, cloud.radius * size), vec3f(heatOf(cloud, lasting), 0.0, mix(0.6, 1.0, nature.y)));
 }
 
-// A ground burst stands on a column that is narrowest at its foot.
+// A ground burst stands on a column that is narrowest at its foot, and spray on one that is widest there.
 fn columnLobe(cloud: Volume, index: u32) -> Lobe {
   let random = random4(cloud.seed, index, 4u);
   var ends: array<vec4f, 2>;
@@ -56,7 +56,7 @@ fn columnLobe(cloud: Volume, index: u32) -> Lobe {
     let share = f32(index + end) / f32(columnLobes);
     let sway = (random4(cloud.seed, index + end, 5u).xyz - 0.5) * 0.2 * cloud.radius * vec3f(1.0, 0.0, 1.0);
     let across = cloud.foot.xz * (1.0 - share * (0.45 + 0.55 * share));
-    let width = cloud.radius * mix(0.17, 0.33, share) * mix(0.8, 1.25, random4(cloud.seed, index + end, 5u).w);
+    let width = cloud.radius * mix(mix(0.85, 0.6, share), mix(0.17, 0.33, share), cloud.burns) * mix(0.8, 1.25, random4(cloud.seed, index + end, 5u).w);
     ends[end] = vec4f(vec3f(across.x, mix(cloud.foot.y, cloud.rise - 0.2 * cloud.radius, share), across.y) + sway, width);
   }
   let height = f32(index) / f32(columnLobes);
@@ -66,12 +66,12 @@ fn columnLobe(cloud: Volume, index: u32) -> Lobe {
 // Earth flung up in a fan, which hangs, slumps and thins away.
 fn spikeLobe(cloud: Volume, index: u32) -> Lobe {
   let random = random4(cloud.seed, index, 6u);
-  let tilt = mix(0.12, 0.95, (f32(index) + random.x) / f32(spikeLobes));
+  let tilt = mix(0.12, 0.95, (f32(index) + random.x) / f32(spikeLobes)) * mix(0.4, 1.0, cloud.burns);
   let direction = directionAt(f32(index) * 0.618034 + 0.2 * random.y + random4(cloud.seed, 0u, 6u).x, cos(tilt));
   let reach = cloud.spikes * mix(0.75, 1.0, random.z) * (1.0 - 0.2 * tilt);
   let slump = approach(cloud.time * cloud.time, 3.5);
   let tip = cloud.foot + direction * reach * vec3f(1.0, 1.0 - 0.65 * slump, 1.0);
-  let width = cloud.radius * mix(0.08, 0.13, random.w);
+  let width = cloud.radius * mix(0.08, 0.13, random.w) * mix(2.2, 1.0, cloud.burns);
   let fading = 1.0 - 3.0 * ease(0.9, 4.5, cloud.time + 3.0 * cloud.life * cloud.life);
   return Lobe(vec4f(mix(cloud.foot, tip, 0.3), 1.3 * width * fading), vec4f(tip, width * (0.25 + slump) * fading), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.05 + 0.75 * exp(-cloud.time / 0.55)));
 }

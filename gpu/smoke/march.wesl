@@ -76,13 +76,14 @@ fn radianceAt(index: u32, probe: Probe, light: Light) -> vec3f {
   let thinning = (insideness(character, form, billows.height) - insideToSun) / nearShadow - 0.55 * dot(fine.yzw, daylight.sunDirection);
   let facing = mix(0.5 * light.forward, saturate(0.22 + 0.7 * thinning), solidity);
   let depth = 0.55 * baked.x + 0.7 * extinctionAt(character, formToSun, insideToSun) * nearShadow * character.relief;
-  let sun = light.sun * (1.35 * facing + 0.1) * passedOn(depth) * baked.w;
+  let sun = light.sun * (1.35 * facing + 0.1) * passedOn(depth * mix(0.3, 1.0, volumes[index].burns)) * baked.w;
 
   let upward = saturate(0.55 - 0.2 * (billows.slope.y + fine.z));
   let sheltered = mix(1.0, saturate(0.72 + 2.2 * height + 3.0 * fine.x), solidity);
   let sky = mix(light.below, light.above, upward) * sheltered * mix(0.2, 1.35, near.y);
   let glow = near.z * vec3f(1.0, 0.3, 0.06) * (1.3 - 0.6 * sheltered);
-  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z);
+  // Fresh soot is darker than the smoke that it becomes.
+  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * mix(1.0, 0.45, ease(0.0, 0.6, form.y));
   var radiance = albedo * (sun + sky + glow);
   if form.y > 0.02 { radiance += flameRadiance(heatAt(form, max(probe.inside, 0.0) + 0.04, height + 1.3 * fine.x, billows.blotch + 0.35 * swell(billows.grain * 15.0 + fine.yzw * 0.12).x)); }
   return radiance;

@@ -25,7 +25,8 @@ const outermost = 0.33;
 fn grainAt(index: u32, local: vec3f) -> vec3f {
   let inHead = (local - vec3f(0.0, volumes[index].rise, 0.0)) / volumes[index].radius;
   let turning = volumes[index].roll / (1.0 + 0.8 * dot(inHead, inHead) * dot(inHead, inHead));
-  return inHead - turning * vec3f(inHead.x * inHead.y, 1.0 - 1.7 * dot(inHead.xz, inHead.xz), inHead.z * inHead.y);
+  // Spray is drawn out into streaks.
+  return inHead * vec3f(1.0, mix(0.4, 1.0, volumes[index].burns), 1.0) - turning * vec3f(inHead.x * inHead.y, 1.0 - 1.7 * dot(inHead.xz, inHead.xz), inHead.z * inHead.y);
 }
 
 struct Billows {

@@ -6,7 +6,7 @@ import { sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import type { Moment } from '../effects/moment.ts';
-import { type Cloud, cloudOf, groundLevel, textureOf } from './cloud.ts';
+import { type Cloud, cloudOf, groundLevel, sprayColor, textureOf } from './cloud.ts';
 import formShader from './form.wesl';
 import lightShader from './light.wesl';
 import marchShader from './march.wesl';
@@ -18,7 +18,6 @@ const lightSide = 32;
 const mostVolumes = 256;
 /** Rays skip empty space, and a cloud fills about this share of the width of its box. */
 const filledShare = 0.62;
-const sprayColor = [0.85, 0.88, 0.9];
 
 type Volume = Cloud & {
   readonly center: vec3.Vec3;

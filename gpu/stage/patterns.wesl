@@ -151,6 +151,18 @@ fn wornPaint(spot: Spot, color: vec3f, roughness: f32) -> Finish {
   return Finish(mix(paint, vec3f(0.1, 0.045, 0.022) * (1.0 + flecks.x), rusty), mix(roughness + 0.12 * blotches, 0.9, max(rusty, grime)), slope);
 }
 
+// Glazed squares, each of its own shade, with pale grout between.
+fn tiles(spot: Spot, color: vec3f, roughness: f32) -> Finish {
+  let side = 0.2;
+  let place = (spot.fromCenter + spot.halfExtents * f32(spot.halfExtents.x < 1e6)) / side * step(abs(spot.normal), vec3f(0.7)) + 0.5 * step(vec3f(0.7), abs(spot.normal));
+  let number = bitcast<vec3u>(vec3i(floor(place)));
+  let tile = (random4(number.x, number.y, number.z) - 0.5) * resolved(spot, side);
+  let room = (0.5 - abs(fract(place) - 0.5)) * side;
+  let grout = mix(0.08, ease(0.004 + spot.footprint, 0.0, min(room.x, min(room.y, room.z))) * min(0.011 / spot.footprint, 1.0), resolved(spot, 0.5 * side));
+  let glaze = color * (1.0 + 0.22 * tile.x + vec3f(0.2, 0.0, -0.08) * tile.y);
+  return Finish(mix(glaze, vec3f(0.5, 0.5, 0.46) * sqrt(luminance(color)), grout), mix(roughness, 0.9, grout), 0.02 * tile.yzw + bevel(spot, 0.01));
+}
+
 // `surface` counts through the choices of the material component.
 fn finishOf(surface: u32, spot: Spot, color: vec3f, roughness: f32) -> Finish {
   switch surface {
@@ -160,6 +172,7 @@ fn finishOf(surface: u32, spot: Spot, color: vec3f, roughness: f32) -> Finish {
     case 4u: { return concrete(spot, color, roughness); }
     case 5u: { return planks(spot, color, roughness); }
     case 6u: { return wornPaint(spot, color, roughness); }
+    case 7u: { return tiles(spot, color, roughness); }
     default: { return Finish(color, roughness, vec3f(0.0)); }
   }
 }

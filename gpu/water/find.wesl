@@ -29,7 +29,10 @@ fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
   if seen != 0u {
     sight.surface = metresFrom(textureLoad(meshDepth, texel, 0));
     sight.surfaceBody = seen / 2u - 1u;
-    sight.fromBelow = bool(seen & 1u);
+    // A sliver of a triangle can turn its back, so the mesh is asked only about a ray that starts right at the surface.
+    let start = ray.origin + ray.direction * max(spanIn(sight.surfaceBody, ray).x, view.near);
+    let over = start.y - levelOver(sight.surfaceBody, start);
+    sight.fromBelow = select(over < 0.0, bool(seen & 1u), abs(over) < 4.0 * meshError);
   }
   for (var body = 0u; body < waterList.count && ray.direction.y != 0.0; body++) {
     let depth = (waters[body].center.y - ray.origin.y) / ray.direction.y;
@@ -44,7 +47,7 @@ fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
 
 // The sides of the pixel on level water. What is seen of distant waves is their faces, so the long side is limited.
 fn footprint(ray: Ray, depth: f32) -> mat2x2f {
-  let along = ray.direction.xz / (sign(ray.direction.y) * max(abs(ray.direction.y), 0.09) + 1e-9);
+  let along = ray.direction.xz / (sign(ray.direction.y) * (abs(ray.direction.y) + 0.1) + 1e-9);
   return mat2x2f(view.right.xz - along * view.right.y, view.up.xz - along * view.up.y) * pixelSize(depth);
 }
 
@@ -102,12 +105,13 @@ fn withStretch(given: Sight, met: Sight, ray: Ray, start: f32, end: f32) -> Sigh
     let span = spanIn(body, ray);
     let entry = max(span.x, start);
     if entry >= min(span.y, nearest) || (waterList.underwaterView == 0u && span.x < start) { continue; }
+    let isMet = met.surface < skyDepth && met.surfaceBody == body;
+    if isMet && !met.fromBelow { continue; }
     let position = ray.origin + ray.direction * entry;
     let level = levelOver(body, position);
-    // The side that the mesh shows settles it. With none, a ray that starts at the surface is leaving it.
-    var isUnder = select(position.y < level, ray.direction.y < 0.0, abs(position.y - level) < meshError && span.x < start);
-    if met.surface < skyDepth && met.surfaceBody == body { isUnder = met.fromBelow; }
-    if !isUnder { continue; }
+    // A ray that starts at the surface and does not meet it is leaving it.
+    let isUnder = select(position.y < level, ray.direction.y < 0.0, abs(position.y - level) < meshError && span.x < start);
+    if !isUnder && !isMet { continue; }
     nearest = entry;
     sight.stretch = vec2f(entry, min(span.y, end));
     sight.stretchBody = body;

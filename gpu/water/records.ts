@@ -15,10 +15,10 @@ const noiseCells = 8;
 
 /** Size as a share of `rippleScale`, heading from `rippleDirection` in radians, and slope at a strength of 1. */
 const rippleOctaves = [
-  { size: 0.43, heading: 0.3, slope: 0.075 },
-  { size: 0.19, heading: -0.55, slope: 0.09 },
-  { size: 0.083, heading: 0.75, slope: 0.085 },
-  { size: 0.033, heading: -0.2, slope: 0.06 },
+  { size: 0.43, heading: 0.3, slope: 0.08 },
+  { size: 0.19, heading: -0.55, slope: 0.11 },
+  { size: 0.083, heading: 0.75, slope: 0.115 },
+  { size: 0.033, heading: -0.2, slope: 0.09 },
 ];
 const lensCount = 10;
 /** The root mean square of how much the lenses stretch the light. Folds begin to form at about 0.4. */

@@ -20,7 +20,7 @@ fn cellAt(body: u32, pattern: u32, place: vec2f) -> vec3f {
 
 fn sharpness(body: u32, pattern: u32, blur: mat2x2f) -> f32 {
   let spanned = axesOf(body, pattern) * blur;
-  return ease(1.1, 0.25, length(vec2f(length(spanned[0]), length(spanned[1]))));
+  return ease(1.7, 0.4, length(vec2f(length(spanned[0]), length(spanned[1]))));
 }
 
 // Slope along X and Z, and the mean square slope that was left out.

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { benchFrames } from './frames.ts';
+import { oceanWorkloads } from './ocean.ts';
 import type { Row } from './rows.ts';
 import { benchSimulation } from './simulation.ts';
 import { workloads } from './workloads.ts';
@@ -33,7 +34,7 @@ const isWanted = (label: string): boolean => new RegExp(values.only).test(label)
 const onGpu = ({ name }: { name: string }): boolean => isWanted(`gpu ${name}`);
 
 console.log(`${''.padEnd(48)} ${'median'.padStart(9)} ${'95th'.padStart(9)}`);
-const [drawn, shown] = [workloads().filter(onGpu), showings.filter(onGpu)];
+const [drawn, shown] = [[...workloads(), ...oceanWorkloads()].filter(onGpu), showings.filter(onGpu)];
 if (drawn.length + shown.length > 0) {
   await mkdir(values.out, { recursive: true });
   const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };

@@ -4,7 +4,7 @@ import { loadSceneFile } from 'reprise/node';
 import { expect, test } from 'vitest';
 import { sceneFiles } from '../../demos/sources/files.ts';
 
-const files = sceneFiles();
+const files = await sceneFiles();
 
 test('demos/scenes holds what demos/sources makes; `npm run gallery -- --scenes-only` writes it', async () => {
   expect((await readdir('demos/scenes')).sort()).toEqual(Object.keys(files).sort());

@@ -1,0 +1,61 @@
+import type { Entity } from 'reprise';
+import { bothSides, box, group, type Material, onlySeen, type Point, rod, times, turned } from './parts.ts';
+import { oldWood, paint, steel } from './props.ts';
+
+/** A flat-bottomed rowing boat that faces +X, and is dry inside. */
+export function punt(name: string, position: Point, yaw: number, color: Point): Entity[] {
+  const skin = paint(color);
+  const hull = [
+    box([-0.35, -0.2, 0], [1.25, 0.025, 0.58], oldWood),
+    box([1.28, -0.01, 0], [0.44, 0.025, 0.58], skin, turned(0, 0, 26)),
+    box([-1.6, 0, 0], [0.025, 0.22, 0.6], skin),
+    ...bothSides((side) => [
+      box([-0.35, 0, side * 0.6], [1.27, 0.22, 0.025], skin),
+      box([1.22, 0.08, side * 0.6], [0.42, 0.1, 0.025], skin, turned(0, 0, 20)),
+      box([0.03, 0.22, side * 0.6], [1.66, 0.025, 0.045], oldWood),
+    ]),
+    ...[-1.35, -0.2, 0.9].map((x) => box([x, 0.1, 0], [0.16, 0.02, 0.58], oldWood)),
+  ];
+  return group(name, position, turned(yaw), hull, { body: { mass: 330, dryInside: true, waterDrag: [0.3, 1, 2] } });
+}
+
+/** It runs along +X from `position`, which is the level of its deck. */
+export function jetty(name: string, position: Point, yaw: number, bays: number): Entity[] {
+  const deck = times(bays * 9, (board) =>
+    box([board * 0.222 + 0.1, 0.004 * ((board * 7) % 3), 0.02 * ((board * 5) % 3)], [0.1, 0.025, 0.85], {
+      ...oldWood,
+      color: [0.2 + 0.02 * ((board * 3) % 4), 0.16, 0.115],
+    }),
+  );
+  const frame = bothSides((side) => [
+    box([bays, -0.11, side * 0.62], [bays, 0.08, 0.05], oldWood),
+    ...times(bays + 1, (post) =>
+      rod([post * 1.97, -3.2, side * 0.78], [post * 1.97, 0.35 + 0.1 * (post % 2), side * 0.78], 0.08, oldWood),
+    ),
+  ]);
+  return group(name, position, turned(yaw), [...deck, ...frame]);
+}
+
+/** A channel marker, kept upright by a weight under it. */
+export function buoy(name: string, position: Point, color: Point): Entity[] {
+  const skin = paint(color);
+  const lamp: Material = { color: [0, 0, 0], emissive: [9, 1.2, 0.4] };
+  const corner = (index: number, y: number): Point => [
+    [1, 1, -1, -1][index % 4] * (0.5 - 0.16 * y),
+    y,
+    [1, -1, -1, 1][index % 4] * (0.5 - 0.16 * y),
+  ];
+  const tower = times(4, (leg) => [
+    rod(corner(leg, 0.3), corner(leg, 2.2), 0.03, skin),
+    rod(corner(leg, 0.4), corner(leg + 1, 1.3), 0.018, skin),
+    rod(corner(leg, 1.3), corner(leg + 1, 1.3), 0.02, skin),
+  ]);
+  const trim = [
+    ...tower,
+    rod([0, 1.7, 0], [0, 2.25, 0], 0.27, skin),
+    rod([0, 2.25, 0], [0, 2.48, 0], 0.08, lamp),
+    rod([0, -2.4, 0], [0, -0.4, 0], 0.16, steel),
+  ];
+  const parts = [rod([0, -0.45, 0], [0, 0.4, 0], 0.9, skin), ...trim.map(onlySeen)];
+  return group(name, position, turned(20), parts, { body: { density: 480, centerOfMass: [0, -0.7, 0] } });
+}
