@@ -25,15 +25,18 @@ export function vertexHeight({ grid, heightScale, dug }: Terrain, row: number, c
   return grid.values[row * grid.columns + column] * heightScale + (dug ? readTiled(dug, row, column) : 0);
 }
 
-/** A height, and how it rises along X and Z. */
-export interface Incline {
-  height: number;
-  slopeX: number;
-  slopeZ: number;
+/** A place, the height there, and how that rises along X and Z. */
+export class Incline {
+  x = 0;
+  z = 0;
+  height = 0;
+  slopeX = 0;
+  slopeZ = 0;
 }
 
-/** Writes the plane of the triangle at a point, or gives false beyond the edge. */
-export function terrainTriangle(terrain: Terrain, x: number, z: number, out: Incline): boolean {
+/** Writes the plane of the triangle at the place of `out`, or gives false beyond the edge. */
+export function terrainTriangle(terrain: Terrain, out: Incline): boolean {
+  const { x, z } = out;
   const { size, grid } = terrain;
   const across = grid.columns - 1;
   const down = grid.rows - 1;
@@ -57,7 +60,9 @@ export function terrainSurface(
   x: number,
   z: number,
 ): { height: number; normal: vec3.Vec3 } | undefined {
-  const found = { height: 0, slopeX: 0, slopeZ: 0 };
-  if (!terrainTriangle(terrain, x, z, found)) return undefined;
+  const found = new Incline();
+  found.x = x;
+  found.z = z;
+  if (!terrainTriangle(terrain, found)) return undefined;
   return { height: found.height, normal: vec3.normalize([-found.slopeX, 1, -found.slopeZ]) };
 }

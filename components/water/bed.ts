@@ -3,7 +3,7 @@ import type { Reader } from '../../engine/context.ts';
 import type { Vec3 } from '../../engine/math/vec3.ts';
 import { choiceIndex } from '../choice.ts';
 import { shape } from '../shape/shape.ts';
-import { type Incline, type Terrain, terrainOf, terrainTriangle } from '../shape/terrain.ts';
+import { Incline, type Terrain, terrainOf, terrainTriangle } from '../shape/terrain.ts';
 import { type Pose, pointToLocal, worldPose } from '../transform.ts';
 
 /** A plane or a terrain that water lies on. */
@@ -41,31 +41,41 @@ export function bedsOf(reader: Reader<Component>): Bed[] {
 }
 
 /**
- * Writes the world y of the highest bed, or −Infinity if there is none. A terrain is read along its own Y from the
- * point given, which is straight down unless it is tilted.
+ * The highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from that
+ * place at the water's `level`, which is straight down unless it is tilted.
  */
-export function findBed(beds: readonly Bed[], x: number, y: number, z: number, out: Incline): void {
-  let height = -Infinity;
-  let slopeX = 0;
-  let slopeZ = 0;
-  for (let index = 0; index < beds.length; index++) {
-    const { pose, axes, terrain } = beds[index];
-    const east = axes[0];
-    const up = axes[1];
-    const south = axes[2];
-    const dx = x - pose.position[0];
-    const dy = y - pose.position[1];
-    const dz = z - pose.position[2];
-    out.height = out.slopeX = out.slopeZ = 0;
-    const localX = east[0] * dx + up[0] * dy + south[0] * dz;
-    if (terrain && !terrainTriangle(terrain, localX, east[2] * dx + up[2] * dy + south[2] * dz, out)) continue;
-    const found = pose.position[1] + (out.height - east[1] * dx - south[1] * dz) / up[1];
-    if (found <= height) continue;
-    height = found;
-    slopeX = (out.slopeX * east[0] + out.slopeZ * east[2] - east[1]) / up[1];
-    slopeZ = (out.slopeX * south[0] + out.slopeZ * south[2] - south[1]) / up[1];
+export class Sounding extends Incline {
+  readonly #local = new Incline();
+
+  constructor(
+    private readonly beds: readonly Bed[],
+    private readonly level: number,
+  ) {
+    super();
   }
-  out.height = height;
-  out.slopeX = slopeX;
-  out.slopeZ = slopeZ;
+
+  take(): void {
+    const { beds } = this;
+    const local = this.#local;
+    this.height = -Infinity;
+    this.slopeX = this.slopeZ = 0;
+    for (let index = 0; index < beds.length; index++) {
+      const { pose, axes, terrain } = beds[index];
+      const east = axes[0];
+      const up = axes[1];
+      const south = axes[2];
+      const dx = this.x - pose.position[0];
+      const dy = this.level - pose.position[1];
+      const dz = this.z - pose.position[2];
+      local.x = east[0] * dx + up[0] * dy + south[0] * dz;
+      local.z = east[2] * dx + up[2] * dy + south[2] * dz;
+      local.height = local.slopeX = local.slopeZ = 0;
+      if (terrain && !terrainTriangle(terrain, local)) continue;
+      const height = pose.position[1] + (local.height - east[1] * dx - south[1] * dz) / up[1];
+      if (height <= this.height) continue;
+      this.height = height;
+      this.slopeX = (local.slopeX * east[0] + local.slopeZ * east[2] - east[1]) / up[1];
+      this.slopeZ = (local.slopeX * south[0] + local.slopeZ * south[2] - south[1]) / up[1];
+    }
+  }
 }

@@ -63,8 +63,18 @@ function watersIn(source: WaterSource): Waters {
 }
 
 function blankSample(): WaterSample {
-  const flags = { inside: false, wet: false, submerged: false };
-  return { ...flags, water: 0, height: 0, bed: 0, depth: 0, normal: [0, 1, 0], velocity: [0, 0, 0], compression: 1 };
+  return {
+    inside: false,
+    wet: false,
+    submerged: false,
+    water: 0,
+    height: 0,
+    bed: 0,
+    depth: 0,
+    normal: [0, 1, 0],
+    velocity: [0, 0, 0],
+    compression: 1,
+  };
 }
 
 /** Samples the pair or the triple at `numbers[at]`, by way of `point`. False if it is not a valid point. */
@@ -79,7 +89,7 @@ function sampleInto(
   for (let part = at; part < at + size; part++)
     if (typeof numbers[part] !== 'number' || !(Math.abs(numbers[part]) <= farthest)) return false;
   point[0] = numbers[at];
-  point[1] = size === 3 ? numbers[at + 1] : Infinity;
+  point[1] = size === 3 ? numbers[at + 1] : Number.MAX_VALUE;
   point[2] = numbers[at + size - 1];
   const sheet = waters.findAt(point);
   const { found } = waters;

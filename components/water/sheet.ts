@@ -17,6 +17,8 @@ export class Reading {
 /** Where a sheet is asked. It is an object because numbers passed to a function that is not inlined are allocated. */
 export class Place {
   x = 0;
+  /** Picks among sheets; a sheet need not read it. */
+  y = 0;
   z = 0;
   /** Whether a floating thing asks. It then feels the mean over its footprint, and nothing that is only for show. */
   floats = false;

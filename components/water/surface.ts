@@ -1,13 +1,7 @@
-import { cos, sin } from '../../engine/math/index.ts';
-import type { Incline } from '../shape/terrain.ts';
-import { type Bed, findBed } from './bed.ts';
+import { type Bed, Sounding } from './bed.ts';
 import type { WaterBody } from './bodies.ts';
+import { Phasor } from './phasor.ts';
 import type { Place } from './sheet.ts';
-
-/** Sines and cosines of a turn in this many steps. Between them, a short series is right to 1e-12. */
-const steps = 256;
-const step = (2 * Math.PI) / steps;
-const circle = Float64Array.from({ length: 2 * steps }, (_, at) => (at % 2 ? cos : sin)((at >> 1) * step));
 
 /** A row of `#waves`: direction x and z, wavenumber, angular frequency, amplitude, sway, phase, 1 / shoal depth. */
 const waveStride = 8;
@@ -15,7 +9,7 @@ const waveStride = 8;
 /**
  * The surface, as the place that each point at rest is carried to. For a rest point p, with S as smoothstep:
  *
- *     still = center.y − bed(p)                                        (`findBed`; endless with no bed)
+ *     still = center.y − bed(p)                                        (`Sounding`; endless with no bed)
  *     edge  = S(0, fade, halfX − |x|) · S(0, fade, halfZ − |z|)        (in a rectangle's frame; 1 for an ocean)
  *     gain  = edge · S(0, shoalDepth, still)                           (for each wave and each ring)
  *     wave:  θ = wavenumber · direction·(p − center) + phase
@@ -44,15 +38,17 @@ export class Surface {
   readonly #waves: Float64Array;
   /** How much of each wave is felt. */
   readonly #weights: Float64Array;
-  readonly #edge: Incline = { height: 1, slopeX: 0, slopeZ: 0 };
-  readonly #bed: Incline = { height: -Infinity, slopeX: 0, slopeZ: 0 };
+  readonly #edge = { gain: 1, slopeX: 0, slopeZ: 0 };
+  readonly #bed: Sounding;
+  readonly #phasor = new Phasor();
   #floats = false;
 
   constructor(
     private readonly body: WaterBody,
-    private readonly beds: readonly Bed[],
+    beds: readonly Bed[],
   ) {
     const { waves } = body;
+    this.#bed = new Sounding(beds, body.center[1]);
     this.#waves = new Float64Array(waves.length * waveStride);
     this.#weights = new Float64Array(waves.length).fill(1);
     for (const [index, wave] of waves.entries()) {
@@ -83,11 +79,13 @@ export class Surface {
     const { restX, restZ, body } = this;
     const { center } = body;
     const bed = this.#bed;
-    if (this.beds.length) findBed(this.beds, center[0] + restX, center[1], center[2] + restZ, bed);
+    bed.x = center[0] + restX;
+    bed.z = center[2] + restZ;
+    bed.take();
     if (body.shape === 'rectangle' && body.edgeFadeDistance > 0) this.#fadeEdges();
     this.#sumWaves();
     if (body.rings.length) this.#addRings();
-    const { height: edge, slopeX, slopeZ } = this.#edge;
+    const { gain: edge, slopeX, slopeZ } = this.#edge;
     if (edge === 1) return;
     this.xByX = this.xByX * edge + this.x * slopeX;
     this.xByZ = this.xByZ * edge + this.x * slopeZ;
@@ -113,7 +111,7 @@ export class Surface {
     const alongZ = v * v * (3 - 2 * v);
     const riseX = (-6 * Math.sign(x) * u * (1 - u) * alongZ) / fade;
     const riseZ = (-6 * Math.sign(z) * v * (1 - v) * alongX) / fade;
-    this.#edge.height = alongX * alongZ;
+    this.#edge.gain = alongX * alongZ;
     this.#edge.slopeX = riseX * axis[0] - riseZ * axis[1];
     this.#edge.slopeZ = riseX * axis[1] + riseZ * axis[0];
   }
@@ -124,6 +122,7 @@ export class Surface {
     const weights = this.#weights;
     const { height: bed, slopeX, slopeZ } = this.#bed;
     const still = Math.max(this.body.center[1] - bed, 0);
+    const phasor = this.#phasor;
     let x = 0;
     let y = 0;
     let z = 0;
@@ -142,15 +141,8 @@ export class Surface {
       const dx = waves[at];
       const dz = waves[at + 1];
       const k = waves[at + 2];
-      const angle = (k * (dx * restX + dz * restZ) + waves[at + 6]) * (1 / step);
-      const whole = Math.floor(angle);
-      const rest = (angle - whole) * step;
-      const square = rest * rest;
-      const restSine = rest * (1 - square * (1 / 6 - square * (1 / 120)));
-      const restCosine = 1 - square * (1 / 2 - square * (1 / 24));
-      const entry = (whole & (steps - 1)) * 2;
-      const sine = circle[entry] * restCosine + circle[entry + 1] * restSine;
-      const cosine = circle[entry + 1] * restCosine - circle[entry] * restSine;
+      phasor.turn(k * (dx * restX + dz * restZ) + waves[at + 6]);
+      const { sine, cosine } = phasor;
       let amplitude = waves[at + 4] * weights[index];
       let sway = waves[at + 5] * weights[index];
       const deep = still * waves[at + 7];
@@ -211,8 +203,8 @@ export class Surface {
       const bump = 1 - u * u;
       const packet = bump * bump * opening;
       const packetRise = bump * ((bump * 6 * far * (1 - far) * k) / Math.PI - (4 * u * opening) / ring.width);
-      const sine = sin(k * r + ring.phase);
-      const cosine = cos(k * r + ring.phase);
+      this.#phasor.turn(k * r + ring.phase);
+      const { sine, cosine } = this.#phasor;
       const byRadius = (gain * (packetRise * cosine - packet * k * sine)) / r;
       const byDepth = (amplitude * packet * cosine * 6 * deep * (1 - deep)) / shoalDepth;
       const speed = gain * packet * angularFrequency;

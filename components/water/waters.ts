@@ -31,16 +31,16 @@ export class Waters {
   }
 
   /**
-   * The highest sheet at `place` whose bottom is not above `y`, with wet ones before dry. That is the one that holds
-   * a point at `y`, or else the nearest below it.
+   * The highest sheet at `place` whose bottom is not above it, with wet ones before dry. That is the one that holds
+   * the point, or else the nearest below it.
    */
-  find(y: number): Sheet | undefined {
-    const { sheets } = this;
+  find(): Sheet | undefined {
+    const { sheets, place } = this;
     let best: Sheet | undefined;
     for (let index = 0; index < sheets.length; index++) {
       const { found } = this;
       const other = this.#other;
-      if (y < sheets[index].bottom || !sheets[index].read(this.place, other)) continue;
+      if (place.y < sheets[index].bottom || !sheets[index].read(place, other)) continue;
       if (best && (isWet(other) === isWet(found) ? other.height <= found.height : isWet(found))) continue;
       best = sheets[index];
       this.found = other;
@@ -53,9 +53,10 @@ export class Waters {
   findAt(point: vec3.ReadonlyVec3): Sheet | undefined {
     const { place } = this;
     place.x = point[0];
+    place.y = point[1];
     place.z = point[2];
     place.floats = false;
-    return this.find(point[1]);
+    return this.find();
   }
 
   /** Whether a point is in the dry volume of any body but `except`. */

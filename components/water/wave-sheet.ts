@@ -1,12 +1,13 @@
-import type { Incline } from '../shape/terrain.ts';
-import { type Bed, findBed } from './bed.ts';
+import { type Bed, Sounding } from './bed.ts';
 import type { WaterBody } from './bodies.ts';
 import type { Place, Reading, Sheet } from './sheet.ts';
 import { Surface } from './surface.ts';
 
 /** Metres by which the point found may miss the one asked for. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
-const floatingTolerance = 0.05;
+
+/** The same for a floating thing, in radii of gyration of its footprint, over which the surface is nearly a plane. */
+const floatingTolerance = 0.75;
 
 const mostEvaluations = 60;
 
@@ -20,12 +21,13 @@ export class WaveSheet implements Sheet {
   readonly top: number;
   readonly bottom: number;
   readonly #surface: Surface;
-  readonly #bed: Incline = { height: -Infinity, slopeX: 0, slopeZ: 0 };
+  readonly #bed: Sounding;
 
   constructor(
     private readonly body: WaterBody,
-    private readonly beds: readonly Bed[],
+    beds: readonly Bed[],
   ) {
+    this.#bed = new Sounding(beds, body.center[1]);
     this.id = body.id;
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
@@ -56,7 +58,9 @@ export class WaveSheet implements Sheet {
     out.velocityX = surface.velocityX;
     out.velocityY = surface.velocityY;
     out.velocityZ = surface.velocityZ;
-    if (this.beds.length) findBed(this.beds, place.x, center[1], place.z, this.#bed);
+    this.#bed.x = place.x;
+    this.#bed.z = place.z;
+    this.#bed.take();
     out.bed = Math.max(this.#bed.height, this.bottom);
     return true;
   }
@@ -68,7 +72,9 @@ export class WaveSheet implements Sheet {
     const x = place.x - center[0];
     const z = place.z - center[2];
     // Far from the centre, a double cannot get as near.
-    const tolerance = (place.floats ? floatingTolerance : queryTolerance) + (Math.abs(x) + Math.abs(z)) * 1e-15;
+    const rounding = (Math.abs(x) + Math.abs(z)) * 1e-15;
+    const leeway = place.floats ? floatingTolerance * Math.sqrt(place.spreadXX + place.spreadZZ) : 0;
+    const tolerance = queryTolerance + rounding + leeway;
     let least = Infinity;
     let stepX = 0;
     let stepZ = 0;

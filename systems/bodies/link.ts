@@ -18,6 +18,11 @@ function differs(a: Float64Array, aFrom: number, b: Float64Array, bFrom: number,
   return false;
 }
 
+function isZero(numbers: Float64Array, from: number, to: number): boolean {
+  for (let cell = from; cell < to; cell++) if (numbers[cell] !== 0) return false;
+  return true;
+}
+
 function copy(from: Float64Array, fromAt: number, to: Float64Array, toAt: number, count: number): void {
   for (let cell = 0; cell < count; cell++) to[toAt + cell] = from[fromAt + cell];
 }
@@ -72,13 +77,12 @@ export class Link {
     }
     if (changed(velocity, 3)) native.setLinvel(rapier.vectorAt(numbers, at + velocity), false);
     if (changed(angularVelocity, 3)) native.setAngvel(rapier.vectorAt(numbers, at + angularVelocity), false);
-    const isStill = (from: number, to: number): boolean => !numbers.subarray(at + from, at + to).some(Boolean);
-    this.#loaded = !isStill(force, torque + 3);
+    this.#loaded = !isZero(numbers, at + force, at + torque + 3);
     if (this.#loaded) {
       native.addForce(rapier.vectorAt(numbers, at + force), false);
       native.addTorque(rapier.vectorAt(numbers, at + torque), false);
     }
-    if (numbers[at + asleep] && changed(asleep, 1) && isStill(velocity, torque + 3)) native.sleep();
+    if (numbers[at + asleep] && changed(asleep, 1) && isZero(numbers, at + velocity, at + torque + 3)) native.sleep();
     else native.wakeUp();
     copy(numbers, at, mirror, 0, stride);
     copy(pose, poseAt, mirror, position, 7);

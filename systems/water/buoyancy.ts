@@ -3,7 +3,7 @@ import { solidsOf } from '../../components/solids/solids.ts';
 import { transform, worldPose } from '../../components/transform.ts';
 import { type Waters, watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Context } from '../../engine/context.ts';
+import type { Context, Reader } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { Immersion } from './immersion.ts';
 import { bodyOffsets, Motion } from './motion.ts';
@@ -75,7 +75,7 @@ class Flotation {
   }
 }
 
-const createVessels = (): Vessels => new Vessels();
+const createVessels = (reader: Reader<Component>): Vessels => new Vessels(reader as Context<Component>);
 
 function dryOff(context: Context<Component>): void {
   const { members, numbers, stride } = context.peek(body);
@@ -84,22 +84,21 @@ function dryOff(context: Context<Component>): void {
 }
 
 function floatBodies(context: Context<Component>, waters: Waters): void {
-  const { byBody } = solidsOf(context);
+  const solids = solidsOf(context);
   const vessels = context.cached(createVessels);
-  vessels.prune(byBody);
   const hulls = new Map(waters.dry.map(({ id, hull }) => [id, hull]));
   const flotation = new Flotation(context, waters);
   const { members, numbers, stride } = context.peek(body);
   const { ids, rows } = members();
+  vessels.prune(ids.length);
   const { numbers: parents } = context.peek('identity');
   const places = context.peek(transform);
   for (let index = 0; index < ids.length; index++) {
     const id = ids[index];
     const at = rows[index] * stride;
-    const parts = byBody.get(id);
+    const vessel = vessels.of(id, solids, hulls.get(id), numbers, at);
     let share = 0;
-    if (parts) {
-      const vessel = vessels.of(context, id, parts, hulls.get(id), numbers, at);
+    if (vessel) {
       if (parents[rows[index]] || places.rowOf(id) < 0) {
         const { position, rotation } = worldPose(context, id);
         share = flotation.float(id, vessel, numbers, at, Float64Array.of(...position, ...rotation), 0);

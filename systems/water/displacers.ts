@@ -54,7 +54,7 @@ export class Polyhedron implements Displacer {
   readonly #corners: Float64Array;
   /** Three offsets into `#corners` for each triangle. */
   readonly #triangles: Uint16Array;
-  /** For each triangle, twice its area along its normal, and the dot product of that with its corners. */
+  /** For each triangle, twice its area along its normal, the dot product of that with a corner, and their sum. */
   readonly #planes: Float64Array;
 
   constructor(faces: readonly Face[]) {
@@ -72,7 +72,10 @@ export class Polyhedron implements Displacer {
     this.#corners = Float64Array.from(corners.flatMap((corner) => [...local(corner), 0]));
     this.#triangles = Uint16Array.from(faces.flatMap((face) => face.corners.map((one) => 4 * corners.indexOf(one))));
     this.#planes = Float64Array.from(
-      areas.flatMap((area, index) => [...area, vec3.dot(area, local(faces[index].corners[0]))]),
+      areas.flatMap((area, index) => {
+        const [a, b, c] = faces[index].corners.map(local);
+        return [...area, vec3.dot(area, a), ...vec3.add(vec3.add(a, b), c)];
+      }),
     );
   }
 
@@ -116,29 +119,35 @@ export class Polyhedron implements Displacer {
     let x = 0;
     let y = 0;
     let z = 0;
-    for (let at = 0, plane = 0; at < triangles.length; at += 3, plane += 4) {
-      const first = corners[triangles[at] + 3] < 0 ? 1 : 0;
-      const second = corners[triangles[at + 1] + 3] < 0 ? 1 : 0;
-      const third = corners[triangles[at + 2] + 3] < 0 ? 1 : 0;
-      const wet = first + second + third;
-      if (wet === 0) continue;
+    for (let at = 0, plane = 0; at < triangles.length; at += 3, plane += 7) {
+      const first = triangles[at];
+      const second = triangles[at + 1];
+      const third = triangles[at + 2];
+      const sides = +(corners[first + 3] < 0) | (+(corners[second + 3] < 0) << 1) | (+(corners[third + 3] < 0) << 2);
+      if (sides === 0) continue;
+      let cone = planes[plane + 3] - planes[plane] * apexX - planes[plane + 1] * apexY - planes[plane + 2] * apexZ;
       // The wet part is the tip at the corner that is alone on its side, or the whole less that tip.
-      const alone = first === second ? 2 : first === third ? 1 : 0;
-      const a = triangles[at + alone];
-      const b = triangles[at + (alone === 0 ? 1 : 0)];
-      const c = triangles[at + (alone === 2 ? 1 : 2)];
-      const toB = wet === 3 ? 0 : corners[a + 3] / (corners[a + 3] - corners[b + 3]);
-      const toC = wet === 3 ? 0 : corners[a + 3] / (corners[a + 3] - corners[c + 3]);
-      const cone = planes[plane + 3] - planes[plane] * apexX - planes[plane + 1] * apexY - planes[plane + 2] * apexZ;
-      const whole = wet === 1 ? 0 : cone;
-      const tip = (wet === 1 ? cone : -cone) * toB * toC;
-      const weightA = whole + tip * (3 - toB - toC);
-      const weightB = whole + tip * toB;
-      const weightC = whole + tip * toC;
-      volume += whole + tip;
-      x += weightA * corners[a] + weightB * corners[b] + weightC * corners[c];
-      y += weightA * corners[a + 1] + weightB * corners[b + 1] + weightC * corners[c + 1];
-      z += weightA * corners[a + 2] + weightB * corners[b + 2] + weightC * corners[c + 2];
+      let alone = sides;
+      if (sides & (sides - 1)) {
+        volume += cone;
+        x += cone * planes[plane + 4];
+        y += cone * planes[plane + 5];
+        z += cone * planes[plane + 6];
+        if (sides === 7) continue;
+        alone = 7 - sides;
+        cone = -cone;
+      }
+      const a = triangles[at + (alone >> 1)];
+      const b = alone === 1 ? second : first;
+      const c = alone === 4 ? second : third;
+      const toB = corners[a + 3] / (corners[a + 3] - corners[b + 3]);
+      const toC = corners[a + 3] / (corners[a + 3] - corners[c + 3]);
+      const tip = cone * toB * toC;
+      const toA = 3 - toB - toC;
+      volume += tip;
+      x += tip * (toA * corners[a] + toB * corners[b] + toC * corners[c]);
+      y += tip * (toA * corners[a + 1] + toB * corners[b + 1] + toC * corners[c + 1]);
+      z += tip * (toA * corners[a + 2] + toB * corners[b + 2] + toC * corners[c + 2]);
     }
     const share = volume / (6 * this.volume);
     // Any less is all rounding, and has no centre.

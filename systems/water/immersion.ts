@@ -31,13 +31,12 @@ export class Immersion {
     const { turn, center } = this.motion;
     const world = this.#world;
     this.#locate(float);
-    const y = center[1] + world[1];
-    const sheet = waters.find(y);
+    const sheet = waters.find();
     const { found, place } = waters;
     if (!sheet || !isWet(found)) return undefined;
     this.#takeLift();
     multiplyBack(float.matrix, this.lift, 0, cut.rise, 0);
-    cut.height = y - found.height;
+    cut.height = place.y - found.height;
     float.form.cut(cut);
     if (!(cut.deepest > -this.skin)) return undefined;
     multiply(float.matrix, cut.center, 0, arm, 0);
@@ -55,13 +54,14 @@ export class Immersion {
     return sheet;
   }
 
-  /** Asks for the water over the float's footprint, and leaves its arm in the world in `#world`. */
+  /** Asks for the water over the float's footprint. */
   #locate({ arm, half }: Float): void {
     const { turn, center } = this.motion;
     const { place } = this.waters;
     const world = this.#world;
     multiply(turn, arm, 0, world, 0);
     place.x = center[0] + world[0];
+    place.y = center[1] + world[1];
     place.z = center[2] + world[2];
     place.floats = true;
     place.depth = place.spreadXX = place.spreadXZ = place.spreadZZ = 0;

@@ -53,8 +53,8 @@ export class Motion {
     const w = pose[poseAt + 6];
     rotation[3] = w;
     for (let axis = 0; axis < 3; axis++) {
-      const next = (axis + 1) % 3;
-      const last = (axis + 2) % 3;
+      const next = axis === 2 ? 0 : axis + 1;
+      const last = 3 - axis - next;
       const across = numbers[spin + next] * pose[poseAt + 3 + last] - numbers[spin + last] * pose[poseAt + 3 + next];
       rotation[axis] = pose[poseAt + 3 + axis] + (dt / 2) * (w * numbers[spin + axis] + across);
       rotation[3] -= (dt / 2) * numbers[spin + axis] * pose[poseAt + 3 + axis];
@@ -73,8 +73,8 @@ export class Motion {
     const w = from[at + 3];
     const twice = 2 / (from[at] * from[at] + from[at + 1] * from[at + 1] + from[at + 2] * from[at + 2] + w * w);
     for (let axis = 0; axis < 3; axis++) {
-      const next = (axis + 1) % 3;
-      const last = (axis + 2) % 3;
+      const next = axis === 2 ? 0 : axis + 1;
+      const last = 3 - axis - next;
       const a = from[at + axis];
       const b = from[at + next];
       const c = from[at + last];

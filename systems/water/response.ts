@@ -68,8 +68,8 @@ export class Response {
     const speed = Math.max(Math.sqrt(slip[0] * slip[0] + slip[1] * slip[1] + slip[2] * slip[2]), creepingSpeed);
     const spin = Math.sqrt(speeds[3] * speeds[3] + speeds[4] * speeds[4] + speeds[5] * speeds[5]);
     for (let axis = 0; axis < 3; axis++) {
-      const next = (axis + 1) % 3;
-      const last = (axis + 2) % 3;
+      const next = axis === 2 ? 0 : axis + 1;
+      const last = 3 - axis - next;
       const up = turn[3 + axis];
       // Seen from below, a float shows more of itself than the share that is under.
       const wetted = share + (Math.sqrt(share) - share) * up * up;

@@ -4,16 +4,17 @@ import { formKey } from '../../components/solids/form.ts';
 import { convexHull } from '../../components/solids/hull.ts';
 import { outlinePoints, withVolume } from '../../components/solids/points.ts';
 import { hasVolume, type Solid } from '../../components/solids/solid.ts';
+import type { Solids } from '../../components/solids/solids.ts';
 import { type Pose, pointToWorld } from '../../components/transform.ts';
 import type { DryHull } from '../../components/water/dry.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { layoutOf } from '../../engine/fields/layout.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
 import { Ball, type Displacer, Polyhedron } from './displacers.ts';
+import { bodyOffsets } from './motion.ts';
 
 /** One convex part of a body that displaces water, in the body's frame. */
 export interface Float {
@@ -41,14 +42,16 @@ export interface Vessel {
 }
 
 interface Known {
-  readonly vessel: Vessel;
-  readonly settings: Float64Array;
+  readonly vessel: Vessel | undefined;
+  /** The part of the body's row that its mass follows from. */
+  readonly weighing: readonly number[];
   readonly fits: readonly Pose[];
   readonly hull: DryHull | undefined;
+  /** That of the solids when `fits` were last compared. */
+  layoutRevision: number;
 }
 
-/** A body's settings come before its motion in its row. */
-const settingsLength = layoutOf(body.fields).offsets.velocity;
+const { density: weighingStart, friction: weighingEnd } = bodyOffsets;
 
 const mostForms = 1024;
 
@@ -80,35 +83,36 @@ export class Vessels {
   readonly #known = new Map<number, Known>();
   readonly #forms = new Map<string, Displacer>();
 
-  /** The vessel of a body whose row starts at `numbers[at]`. With a dry hull, that is its one float. */
-  of(
-    context: Context<Component>,
-    id: number,
-    parts: readonly Solid[],
-    hull: DryHull | undefined,
-    numbers: Float64Array,
-    at: number,
-  ): Vessel {
+  constructor(private readonly context: Context<Component>) {}
+
+  /** The vessel of a body whose row starts at `numbers[at]`, if it has solids. A dry hull is its one float. */
+  of(id: number, solids: Solids, hull: DryHull | undefined, numbers: Float64Array, at: number): Vessel | undefined {
     const known = this.#known.get(id);
-    if (known && known.hull === hull && known.fits.length === parts.length) {
-      let same = true;
-      for (let cell = 0; cell < settingsLength; cell++) same &&= known.settings[cell] === numbers[at + cell];
-      for (let index = 0; index < parts.length; index++) same &&= known.fits[index] === parts[index].fit;
-      if (same) return known.vessel;
+    const { layoutRevision } = solids;
+    let same = known !== undefined && known.hull === hull;
+    for (let cell = weighingStart; same && cell < weighingEnd; cell++)
+      same = known?.weighing[cell - weighingStart] === numbers[at + cell];
+    if (same && known?.layoutRevision === layoutRevision) return known.vessel;
+    const parts = solids.byBody.get(id) ?? [];
+    const fits = parts.map(({ fit }) => fit);
+    if (same && known?.fits.length === fits.length && known.fits.every((fit, index) => fit === fits[index])) {
+      known.layoutRevision = layoutRevision;
+      return known.vessel;
     }
-    const vessel = this.#build(context, id, parts, hull);
-    const settings = numbers.slice(at, at + settingsLength);
-    this.#known.set(id, { vessel, hull, settings, fits: parts.map(({ fit }) => fit) });
+    const vessel = parts.length ? this.#build(id, parts, hull) : undefined;
+    const weighing = Array.from(numbers.subarray(at + weighingStart, at + weighingEnd));
+    this.#known.set(id, { vessel, hull, weighing, fits, layoutRevision });
     return vessel;
   }
 
   /** Forgets the bodies that are gone, once there are more vessels than bodies. */
-  prune(bodies: ReadonlyMap<number, unknown>): void {
-    if (this.#known.size <= bodies.size) return;
-    for (const id of this.#known.keys()) if (!bodies.has(id)) this.#known.delete(id);
+  prune(bodyCount: number): void {
+    if (this.#known.size <= bodyCount) return;
+    for (const id of this.#known.keys()) if (!this.context.has(id, body)) this.#known.delete(id);
   }
 
-  #build(context: Context<Component>, id: number, parts: readonly Solid[], hull: DryHull | undefined): Vessel {
+  #build(id: number, parts: readonly Solid[], hull: DryHull | undefined): Vessel {
+    const { context } = this;
     const solver = context.resource(physics) as Physics;
     const settings = context.view(id, body) as Body;
     const matter = combined(solver.lumpsOf(id, settings), [0, 0, 0, 1]);

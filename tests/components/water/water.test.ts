@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import {
   generateWaves,
   loadScene,
@@ -140,6 +141,36 @@ test.each([2, 3])('a batch of %d numbers a point equals single samples', (size) 
   );
   sampleWaterBatch(pool, Float64Array.from(points.flat()), out, size);
   expect(out).toEqual(expected);
+});
+
+test('a batch allocates nothing for its points, as single samples do', async () => {
+  const world = await testWorld({ physics: false });
+  world.spawn({ water: { preset: 'ocean' } });
+  world.spawn({
+    shape: {
+      kind: 'terrain',
+      heights: [
+        [-3, -1],
+        [-2, -4],
+      ],
+    },
+  });
+  world.spawn({ ...at(0, -1, 0), explosion: { startTime: -2 } });
+  const pairs = scatter(2000, 10);
+  const [points, out] = [Float64Array.from(pairs.flat()), { height: new Float64Array(2000) }];
+  /** Bytes for each point in the best of many runs, since code allocates until it has been compiled. */
+  const leastGrowth = (work, runs) => {
+    let least = Infinity;
+    for (let run = 0; run < runs && least >= 4; run++) {
+      const before = getHeapStatistics().used_heap_size;
+      work();
+      const growth = (getHeapStatistics().used_heap_size - before) / pairs.length;
+      if (growth >= 0) least = Math.min(least, growth);
+    }
+    return least;
+  };
+  expect(leastGrowth(() => sampleWaterBatch(world, points, out), 500)).toBeLessThan(4);
+  expect(leastGrowth(() => pairs.map((pair) => sampleWater(world, pair)), 5)).toBeGreaterThan(50);
 });
 
 test('bad points and arrays are refused', () => {
