@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { findChromiums } from '../node/chromium.ts';
 import { runProgram, StepFailure } from './programs.ts';
 
@@ -9,16 +10,32 @@ function lacksVulkanLoader(): boolean {
   return Boolean(stdout) && !stdout.includes('libvulkan.so.1');
 }
 
-/** The tests need Chromium, as a browser and for its SwiftShader. Root on Debian gets it installed; others are told how. */
+/** The Firefox that `FIREFOX_PATH` names, or else the first on the `PATH`. */
+export function findFirefox({ FIREFOX_PATH, PATH = '' } = process.env): string | undefined {
+  const onPath = ['firefox-esr', 'firefox', 'firefox.exe'].flatMap((program) =>
+    PATH.split(delimiter).map((folder) => join(folder, program)),
+  );
+  return (FIREFOX_PATH ? [FIREFOX_PATH] : onPath).find((path) => existsSync(path));
+}
+
+/**
+ * The tests need Chromium, as a browser and for its SwiftShader, and Firefox, as another JavaScript engine. Root on
+ * Debian gets them installed; others are told how.
+ */
 export function ensureBrowser(): void {
-  const lacksChromium = findChromiums().length === 0;
-  if (lacksChromium && process.env.CHROME_PATH)
-    throw new StepFailure(`CHROME_PATH is ${process.env.CHROME_PATH}, which does not exist`);
-  const missing = [...(lacksChromium ? ['chromium'] : []), ...(lacksVulkanLoader() ? ['libvulkan1'] : [])];
+  const browsers = [
+    { name: 'chromium', variable: 'CHROME_PATH', found: findChromiums()[0] },
+    { name: 'firefox-esr', variable: 'FIREFOX_PATH', found: findFirefox() },
+  ].filter(({ found }) => !found);
+  for (const { variable } of browsers)
+    if (process.env[variable]) throw new StepFailure(`${variable} is ${process.env[variable]}, which does not exist`);
+  const missing = [...browsers.map(({ name }) => name), ...(lacksVulkanLoader() ? ['libvulkan1'] : [])];
   if (missing.length === 0) return;
   const needs = `The tests need ${missing.join(' and ')}.`;
   if (!existsSync('/etc/debian_version'))
-    throw new StepFailure(`${needs} Install that; CHROME_PATH may name a Chromium or Chrome that is not on the PATH.`);
+    throw new StepFailure(
+      `${needs} Install that; CHROME_PATH and FIREFOX_PATH may name browsers that are not on the PATH.`,
+    );
   const install = ['install', '--yes', '--no-install-recommends', ...missing];
   if (process.getuid?.() !== 0)
     throw new StepFailure(`${needs} Run:\n\n  sudo apt-get update && sudo apt-get ${install.join(' ')}\n`);

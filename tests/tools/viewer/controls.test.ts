@@ -79,6 +79,13 @@ describe('a click', () => {
     expect(usual('charge')(world, towards([0, 50, 0]))).toBeUndefined();
   });
 
+  test('on water acts on its surface, and beside it on the ground', async () => {
+    const pool = { transform: { position: [6, 1, -3] }, water: { shape: 'rectangle', halfExtents: [3, 3], depth: 1 } };
+    const world = await loadScene({ entities: [...yard.entities, pool] });
+    const place = (point) => usual('fire')(world, towards(point)).transform.position;
+    expect([place([6, 1, -3]), place([-5, 0, 2])]).toEqual([near([6, 1, -3], 4), near([-5, 0, 2], 4)]);
+  });
+
   test.each(Object.keys(actions.gun.sizes))('lands a %s there', async (size) => {
     const world = await open();
     world.spawn(actions.gun.sizes[size](world, towards(spot)));

@@ -15,6 +15,8 @@ type Point = Record<string, number>;
 
 /** A slider is no use over a range this many times the default; such a field is typed or dragged. */
 const widestSlider = 50;
+/** The most values in a field that is edited as text. */
+const mostTyped = 2000;
 const degrees = 180 / Math.PI;
 const axes = ['x', 'y', 'z'];
 
@@ -80,11 +82,21 @@ function numberForm({ min, max, integer, default: usual }: FieldSpec & { kind: '
   return { control: { format, step: integer ? 1 : undefined, ...(slides && { min, max }) }, show: same, read: same };
 }
 
+function isLarge(value: unknown): boolean {
+  const parts = [value];
+  for (const part of parts) {
+    if (typeof part === 'object' && part !== null) parts.push(...Object.values(part));
+    if (parts.length > mostTyped) return true;
+  }
+  return false;
+}
+
 export function formOf(spec: FieldSpec, value: unknown): Form {
   const plain = (control: BindingParams): Form => ({ control, show: same, read: same });
   if (spec.kind === 'color' && spec.max === 1) return colorForm;
-  if (spec.kind === 'asset' || spec.kind === 'grid')
-    return { ...plain({ readonly: true, interval: 0 }), show: (name) => name ?? 'none' };
+  const fixed = plain({ readonly: true, interval: 0 });
+  if (spec.kind === 'asset' || spec.kind === 'grid') return { ...fixed, show: (name) => name ?? 'none' };
+  if (isLarge(value)) return { ...fixed, show: () => 'too large to show' };
   if (spec.kind === 'choice') {
     const options = [...(spec.optional ? [''] : []), ...spec.choices].map((value) => ({
       text: value || 'none',

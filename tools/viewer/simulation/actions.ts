@@ -1,21 +1,19 @@
-import { type Entity, type Model, math, measureModel, raycast, type World, worldPose } from 'reprise';
+import { type Entity, type Model, math, measureModel, type RayHit, type World, worldPose } from 'reprise';
 import type { Ray } from '../protocol.ts';
+import { aimAt } from './aim.ts';
 
 const { quat, vec3 } = math;
-
-type Hit = NonNullable<ReturnType<typeof raycast>>;
 
 /** What to spawn for a click along a ray; `undefined` if it needs a surface and the ray meets none. */
 type Make = (world: World, ray: Ray) => Entity | undefined;
 
 /** Metres. */
-const reach = 5000;
 const longestShot = 80;
 const muzzleAhead = 4;
 
-function onSurface(make: (hit: Hit, world: World) => Entity): Make {
-  return (world, { origin, direction }) => {
-    const hit = raycast(world, origin, direction, reach);
+function onSurface(make: (hit: RayHit, world: World) => Entity): Make {
+  return (world, ray) => {
+    const hit = aimAt(world, ray);
     return hit && make(hit, world);
   };
 }
@@ -29,7 +27,7 @@ function charge(chargeMass: number): Make {
 
 function gun(speed: number, mass: number, diameter: number, chargeMass?: number): Make {
   return (world, { origin, direction }) => {
-    const distance = raycast(world, origin, direction, reach)?.distance;
+    const distance = aimAt(world, { origin, direction })?.distance;
     const range = Math.min(distance ?? Infinity, longestShot);
     const target = vec3.addScaled(origin, direction, distance ?? longestShot);
     const ahead = Math.min(muzzleAhead, range / 2);

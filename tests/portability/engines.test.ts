@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { builtInComponents, createWorld, defineSystem } from 'reprise';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { findFirefox } from '../../tools/build/browser-setup.ts';
+import { findChromiums } from '../../tools/node/chromium.ts';
+import { temporaryFolder } from '../tools/folders.ts';
+import { expectSameHashes, files, firstDifference, prepare, runUntilFinished } from './host.ts';
+import { openScene, play } from './scene.ts';
+
+const folder = temporaryFolder();
+let reference;
+
+beforeAll(async () => {
+  reference = await prepare();
+});
+
+test('the scene has every built-in component, and every system changes its state', async () => {
+  const unused = new Set(builtInComponents.map(({ name }) => name));
+  let before;
+  const afterSystem = (system) => {
+    const hash = idle.size ? world.hash() : before;
+    if (hash !== before) idle.delete(system);
+    before = hash;
+  };
+  // Starting a tick changes the hash, so a system that does nothing goes first, to take the blame.
+  const systems = [
+    defineSystem({ name: 'start', before: (await createWorld({ physics: false })).systems[0], run() {} }),
+  ];
+  const world = await openScene(files, { systems, afterSystem });
+  const idle = new Set(world.systems);
+  play(world, () => {
+    for (const name of unused) if (world.query(name).length) unused.delete(name);
+  });
+  expect({ unused: [...unused], idle: [...idle] }).toEqual({ unused: [], idle: [] });
+});
+
+test('control: the last bit of one number is found', async () => {
+  const world = await openScene(files);
+  const nudge = () =>
+    world.tick === 99 && world.set(world.query('air')[0], { air: { wind: [3 + 2 * Number.EPSILON, 0, -1.7] } });
+  expect(firstDifference(reference.hashes, play(world, nudge))).toBe(99);
+});
+
+test('Chromium has the hashes of Node: from the scene, from its replay, and from a keyframe of that', () =>
+  expectSameHashes(reference, 'Chrome/', async ({ href }) => {
+    const browser = await chromium.launch({ executablePath: findChromiums()[0], args: ['--disable-gpu'] });
+    onTestFinished(() => browser.close());
+    await (await browser.newPage()).goto(href, { waitUntil: 'commit', timeout: 0 });
+  }));
+
+test('so has Firefox', () =>
+  expectSameHashes(reference, 'Firefox/', ({ href, hostname, port }) => {
+    // A new profile calls on many sites. With the test's server as its proxy, none of that leaves the machine.
+    const preferences = {
+      'network.proxy.type': 1,
+      'network.proxy.http': hostname,
+      'network.proxy.http_port': Number(port),
+      'network.proxy.ssl': hostname,
+      'network.proxy.ssl_port': Number(port),
+      'network.proxy.failover_direct': false,
+      'network.proxy.allow_bypass': false,
+      'network.connectivity-service.enabled': false,
+      'network.dns.disablePrefetch': true,
+      'datareporting.policy.dataSubmissionEnabled': false,
+      'browser.aboutwelcome.enabled': false,
+      'dom.max_script_run_time': 0,
+    };
+    const lines = Object.entries(preferences).map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`);
+    folder.write('profile/user.js', lines.join('\n'));
+    const parameters = ['--headless', '--no-remote', '--profile', join(folder.path, 'profile'), href];
+    return runUntilFinished(findFirefox(), parameters, { env: { ...process.env, HOME: folder.path } });
+  }));

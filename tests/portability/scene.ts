@@ -1,0 +1,70 @@
+import { ageEffects, applyForce, applyImpulse, applyTorque, loadScene, math } from 'reprise';
+
+export const ticks = 180;
+
+const at = (x, y, z, turn = 0) => ({
+  transform: { position: [x, y, z], rotation: math.quat.fromAxisAngle([0.2, 1, 0.4], turn) },
+});
+const thing = (name, place, shape, density = 400) => ({ name, ...place, shape, body: { density } });
+const shell = { mass: 15, diameter: 0.105, explosion: { chargeMass: 2, crater: true } };
+
+/** Land round the origin, a pool with waves at x = 40, and a stream at x = −40. */
+const scene = {
+  seed: 'portability',
+  entities: [
+    { name: 'ground', shape: { kind: 'terrain', size: [24, 24], src: 'hills.png', heightScale: 0.6 } },
+    { transform: { position: [0, -3, 0] }, shape: { kind: 'plane' }, material: { color: '#7a8b6c' } },
+    { sun: {}, sky: {}, air: { wind: [3, 0, -1.7] } },
+    { name: 'main', ...at(0, 8, 20), camera: { target: [0, 0, 0] }, probeGrid: {} },
+    { ...at(3, 0, 3), decal: {} },
+    ...[0, 1, 2, 3].map((level) => thing(`crate ${level}`, at(2, 1.3 + 1.2 * level, 0, level / 9), { kind: 'box' })),
+    { parent: 'crate 3', ...at(0, 0.6, 0), shape: { kind: 'sphere', radius: 0.2 }, fire: { size: 0.5 }, light: {} },
+    thing('drum', at(0, 1.5, 3, 1), { kind: 'cylinder' }),
+    thing('log', at(-2, 2, 2, 2), { kind: 'capsule', radius: 0.3 }),
+    thing('wedge', at(-1, 1, -3, 3), { kind: 'mesh', src: 'wedge.glb' }),
+    { ...at(5, 1, -2), shape: { kind: 'box' }, body: { type: 'kinematic', angularVelocity: [0, 2, 0] } },
+
+    {
+      name: 'pool',
+      transform: { position: [40, 0, 0] },
+      water: { preset: 'ocean', shape: 'rectangle', halfExtents: [9, 9] },
+    },
+    thing('raft', at(40, 0.3, 0, 0.3), { kind: 'box', halfExtents: [1, 0.2, 1.5] }),
+    thing('anchor', at(43, 1, 2), { kind: 'sphere' }, 4000),
+    { parent: 'anchor', fire: { size: 0.3 } },
+  ],
+  timeline: [
+    { time: 0.5, spawn: { ...at(0.5, 0.7, 0.5), explosion: { chargeMass: 3, crater: true } } },
+    { time: 0.6, spawn: { ...at(-30, 9, 5), projectile: { ...shell, velocity: [240, -80, -10] } } },
+    { time: 0.2, spawn: { ...at(2, 2.4, 40), projectile: { velocity: [0, 0, -890] } } },
+    { time: 0.8, spawn: { ...at(30, 6, -3), projectile: { velocity: [500, -400, 0] } } },
+    { time: 1, spawn: { ...at(38, -1, 2), explosion: { chargeMass: 1 } } },
+    { time: 1.2, spawn: { ...at(0, 9, 0), explosion: { style: 'stylized' } } },
+    { time: 1.5, set: { name: 'drum', body: { restitution: 0.7 } } },
+    { time: 2.5, remove: 'crate 0' },
+  ],
+};
+
+/** What a game does between ticks. */
+const calls = {
+  10: (world) => applyImpulse(world, world.find('log'), [300, 500, 0], [-2, 2.2, 2]),
+  20: (world) => applyTorque(world, world.find('raft'), [9000, 0, 4000]),
+  50: (world) => applyForce(world, world.find('wedge'), [0, 9000, 0]),
+  70: (world) => world.input('ann', { throttle: 0.7 }),
+  150: (world) => ageEffects(world, 1),
+};
+
+export function openScene(files, options = {}) {
+  const read = async ({ pathname }) => new Uint8Array(files[pathname.slice(1)]);
+  return loadScene(scene, { base: 'file:///', read, ...options });
+}
+
+/** Plays a new world to the end, and gives the hash of every tick. */
+export function play(world, afterTick = () => {}) {
+  return Array.from({ length: ticks + 1 }, (_, tick) => {
+    if (tick) world.step();
+    calls[tick]?.(world);
+    afterTick();
+    return world.hash();
+  });
+}
