@@ -19,20 +19,21 @@ test('the scene has every built-in component, and every system changes its state
   const unused = new Set(builtInComponents.map(({ name }) => name));
   let before;
   const afterSystem = (system) => {
-    const hash = idle.size ? world.hash() : before;
+    const hash = world.hash();
     if (hash !== before) idle.delete(system);
     before = hash;
   };
   // Starting a tick changes the hash, so a system that does nothing goes first, to take the blame.
-  const systems = [
-    defineSystem({ name: 'start', before: (await createWorld({ physics: false })).systems[0], run() {} }),
-  ];
+  const [first] = (await createWorld({ physics: false })).systems;
+  const systems = [{ name: 'start', before: first }, { name: 'control' }].map((place) =>
+    defineSystem({ ...place, run() {} }),
+  );
   const world = await openScene(files, { systems, afterSystem });
   const idle = new Set(world.systems);
   play(world, () => {
     for (const name of unused) if (world.query(name).length) unused.delete(name);
   });
-  expect({ unused: [...unused], idle: [...idle] }).toEqual({ unused: [], idle: [] });
+  expect({ unused: [...unused], idle: [...idle] }).toEqual({ unused: [], idle: ['control'] });
 });
 
 test('control: the last bit of one number is found', async () => {

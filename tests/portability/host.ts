@@ -48,7 +48,7 @@ export const firstDifference = (ours, theirs) => ours.findIndex((hash, index) =>
 /** Runs a program until the test ends. Rejects with what it printed if it fails first. */
 export async function runUntilFinished(program, parameters, options = {}) {
   const child = spawn(program, parameters, { stdio: ['ignore', 'ignore', 'pipe'], ...options });
-  const ended = once(child, 'exit');
+  const ended = once(child, 'close');
   let printed = '';
   child.stderr.on('data', (text) => {
     printed += text;

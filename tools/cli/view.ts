@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { type GameOptions, importGame, openRun } from './open-run.ts';
 import type { Report } from './report.ts';
 import { ViewerFiles } from './viewer-files.ts';
 import { createViewerServer, listen, loopback } from './viewer-server.ts';
@@ -23,17 +24,20 @@ export function scenesIn(folder: string): [string, string][] {
     .sort(([a], [b]) => rank(b) - rank(a) || a.localeCompare(b));
 }
 
-export interface ViewOptions {
-  readonly port?: number;
-  readonly module?: readonly string[];
-}
-
-export async function view(file: string | undefined, { port, module = [] }: ViewOptions): Promise<Report> {
-  const own: [string, string][] = file === undefined ? [] : [[basename(file), file]];
-  const list = (): Map<string, string> => new Map([...own, ...scenesIn(demoFolder), ...own]);
-  const files = new ViewerFiles(list, module);
+export async function view(
+  file: string | undefined,
+  options: GameOptions & { readonly port?: number },
+): Promise<Report> {
+  const { port, module = [] } = options;
   // A bad file is refused here, before anything is served.
-  await files.check(own[0]?.[0]);
+  const opened = file === undefined ? undefined : await openRun(file, options);
+  if (opened) opened.world.dispose();
+  else await importGame(options);
+  const nameOf = (path: string): string => basename(path).replace(/(?<!\.replay)$/i, opened?.replay ? '.replay' : '');
+  const own: [string, string][] = file === undefined ? [] : [[nameOf(file), file]];
+  // The file comes first, and wins over a demo of its name.
+  const files = new ViewerFiles(() => new Map([...own, ...scenesIn(demoFolder), ...own]), module);
+  await files.modules();
   const server = await createViewerServer(pageFolder, files);
   await listen(server, port === undefined ? [usualPort, 0] : [port]);
   const url = `http://${loopback}:${(server.address() as AddressInfo).port}/`;

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { readReplay } from 'reprise';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { refuseFile } from '../node/file-error.ts';
 import { kindOfFile } from '../viewer/file-kinds.ts';
 import type { SceneList, ServedModules, ServedScene } from '../viewer/served.ts';
+import { importFeatures } from '../viewer/simulation/game.ts';
 import { openScene } from './open-scene.ts';
 import { moduleAddress, readModules } from './viewer-modules.ts';
 
@@ -55,25 +55,21 @@ export class ViewerFiles {
     private readonly moduleFiles: readonly string[],
   ) {}
 
-  /** Throws if the modules, or the file with this name, cannot be opened. */
-  async check(name = ''): Promise<void> {
-    await this.modules();
-    const replay = await this.replay(name);
-    if (replay) readReplay(replay);
-    else await this.scene(name);
-  }
-
   list(open: string): SceneList {
     const scenes = this.scenes();
     const file = scenes.get(open);
-    return { names: [...scenes.keys()], revision: file ? this.#watch(file).look() : 0 };
+    return { names: [...scenes.keys()], revision: file ? this.#watch(open, file).look() : 0 };
   }
 
   async scene(name: string): Promise<ServedScene | undefined> {
     const file = this.scenes().get(name);
-    if (!file || kindOfFile(file) === 'replay') return undefined;
-    const watch = this.#watch(file);
-    const { world, source, base, assets } = await openScene(file).catch((error) => {
+    if (!file || kindOfFile(name) === 'replay') return undefined;
+    const watch = this.#watch(name, file);
+    // Node keeps a module by its URL, so each version gets another.
+    const game = await importFeatures(
+      this.moduleFiles.map((path) => ({ name: path, url: `${pathToFileURL(path)}?${stampOf(path)}` })),
+    );
+    const { world, source, base, assets } = await openScene(file, game).catch((error) => {
       watch.add(unreadFile(error));
       throw error;
     });
@@ -85,7 +81,7 @@ export class ViewerFiles {
 
   async replay(name: string): Promise<Uint8Array | undefined> {
     const file = this.scenes().get(name);
-    return file && kindOfFile(file) === 'replay' ? readFile(file).catch(refuseFile('read', file)) : undefined;
+    return file && kindOfFile(name) === 'replay' ? readFile(file).catch(refuseFile('read', file)) : undefined;
   }
 
   asset(scene: string, url: string): Uint8Array | undefined {
@@ -101,11 +97,11 @@ export class ViewerFiles {
     return this.#modules.get(file);
   }
 
-  #watch(file: string): Watch {
+  #watch(name: string, file: string): Watch {
     const watch = this.#watches.get(file) ?? new Watch();
     this.#watches.set(file, watch);
     // A replay that is still being recorded grows all the time.
-    watch.add([...(kindOfFile(file) === 'replay' ? [] : [file]), ...this.#modules.keys()]);
+    watch.add([...(kindOfFile(name) === 'replay' ? [] : [file]), ...this.#modules.keys()]);
     return watch;
   }
 }

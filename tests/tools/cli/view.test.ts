@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scenesIn } from '../../../tools/cli/view.ts';
 import { reprise, serve, writeRectangle } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { writeGame } from '../viewer/game.ts';
 
 const folder = temporaryFolder();
 const scene = { entities: [{ shape: { kind: 'mesh', src: '../models/sign.gltf' } }] };
@@ -81,12 +82,31 @@ test('tells when the scene or one of its files has been saved, however the edito
 
 test('serves a replay, and refuses a damaged one before it starts', async () => {
   const bytes = saveReplay(await loadScene({ entities: [{ sun: {} }] }));
-  const { url, stop } = await serve([folder.write('still.replay', bytes)]);
+  const { url, stop } = await serve([folder.write('still', bytes)]);
   onTestFinished(stop);
   expect(new Uint8Array(await (await fetch(`${url}replay?name=still.replay`)).arrayBuffer())).toEqual(bytes);
   expect((await fetch(`${url}replay?name=outpost`)).status).toBe(404);
   const { code, stderr } = await reprise(['view', folder.write('bad.replay', bytes.with(40, bytes[40] ^ 1))]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('damaged')]);
+});
+
+test("serves a game's modules with what they import, and nothing beside them", async () => {
+  const [game, belfry] = [writeGame(folder), folder.write('belfry.json', { entities: [{ bell: {} }] })];
+  expect((await reprise(['view', belfry])).stderr).toContain('unknown component "bell"');
+  const { url, stop } = await serve([belfry, '--module', game]);
+  onTestFinished(stop);
+  const read = async (path) => (await fetch(new URL(path, url))).text();
+  const [entry] = JSON.parse(await read('modules'));
+  const [, imported] = /from "(.*)"/.exec(await read(entry.url));
+  expect(await read(imported)).toContain("import { defineComponent, field } from '/worker.js'");
+  expect(
+    (await fetch(`${url}module?${new URLSearchParams({ file: folder.write('game/other.mjs', '') })}`)).status,
+  ).toBe(404);
+
+  const { revision } = JSON.parse(await read('scenes?open=belfry.json'));
+  folder.write('game/main.mjs', "export const components = [{ name: 'gong', fields: {} }];");
+  expect(JSON.parse(await read('scenes?open=belfry.json')).revision).not.toBe(revision);
+  expect(await read('scene?name=belfry.json')).toMatch(/unknown component "bell".*gong/);
 });
 
 test('says so when the port it is given is taken', async () => {

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findChromiums } from '../../../tools/node/chromium.ts';
 import { redShare, serve, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { writeGame } from './game.ts';
 
 // The tests share one page, since the renderer is slow to start in software, and each begins where the last ended.
 // They wait for what the page shows, never for a length of time.
@@ -22,7 +23,7 @@ const softwareGpu = [
 const viewport = { width: 720, height: 440 };
 const file = "<b>yard's.json".replace(/[<>]/g, process.platform === 'win32' ? '' : '$&');
 const sign = { name: '<img src=x>', transform: { position: [2, 0, -2] }, shape: { kind: 'mesh', src: '../sign.glb' } };
-const scene = { ...yard, entities: [...yard.entities, sign] };
+const scene = { ...yard, entities: [...yard.entities, sign, { bell: {} }] };
 
 const folder = temporaryFolder();
 const errors = [];
@@ -95,7 +96,7 @@ function keepDevices() {
 
 beforeAll(async () => {
   await writeRectangle(join(folder.path, 'sign.glb'));
-  server = await serve([folder.write(`scenes/${file}`, scene)]);
+  server = await serve([folder.write(`scenes/${file}`, scene), '--module', writeGame(folder)]);
   browser = await chromium.launch({ executablePath: findChromiums()[0], args: softwareGpu });
   page = await browser.newPage({
     viewport,
@@ -218,7 +219,7 @@ test('saves a still, a scene and a replay, and the replay, dropped, shows the sa
   const shown = await picture();
   await page.keyboard.press('t');
   expect(await page.locator('#track-names button').allInnerTexts()).toEqual(
-    expect.arrayContaining(['Explosion', 'Launch', 'Hit', 'Fire', 'Change']),
+    expect.arrayContaining(['Explosion', 'Launch', 'Hit', 'Fire', 'Change', '<b>ring</b>']),
   );
   await page.keyboard.press('t');
 

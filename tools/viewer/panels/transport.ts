@@ -9,6 +9,7 @@ export class Transport {
   readonly #speed = element<HTMLSelectElement>('speed');
   readonly #tracks = new Tracks();
   #playhead: Playhead | undefined;
+  #shown = '';
 
   constructor() {
     setOptions(
@@ -25,6 +26,10 @@ export class Transport {
   refresh({ playhead, marks, reached, recorded, seekProgress, snapshot }: LiveScene): void {
     this.#playhead = playhead;
     const { position, tick, start, end, direction, loops, speed, tickRate } = playhead;
+    this.#tracks.refresh(marks, playhead);
+    const state = `${[position, start, end, direction, loops, speed, tickRate, reached, recorded, seekProgress, snapshot.tick]}`;
+    if (state === this.#shown) return;
+    this.#shown = state;
     const seconds = (ticks: number): string => (ticks / tickRate).toFixed(2);
     const share = (ticks: number): string => `${(100 * (ticks - start)) / (end - start || 1)}%`;
     const clock = element('clock');
@@ -46,7 +51,6 @@ export class Transport {
       setText(element('seek-text'), `Simulating ${seconds(reached)} → ${seconds(tick)} s`);
       element<HTMLProgressElement>('seek-progress').value = seekProgress;
     }
-    this.#tracks.refresh(marks, playhead);
   }
 
   #on(target: EventTarget, type: string, change: () => Partial<Playhead>): void {
