@@ -68,13 +68,15 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
   let blur = footprint(ray, sight.surface);
   var rest = (ray.origin + ray.direction * sight.surface).xz;
   var heave = Heave();
-  for (var turn = 0; turn < 3; turn++) {
+  for (var turn = 0; turn < 5; turn++) {
     heave = heaveAt(body, rest, blur, false);
     let upward = normalize(upwardOf(heave) + vec3f(0.0, max(0.2 - upwardOf(heave).y, 0.0), 0.0));
     // A ray that only grazes the tangent plane would meet it far off, so there it keeps nearer to the mesh.
     let closing = dot(upward, ray.direction);
     sight.surface = max(sight.surface + dot(upward, heave.position - ray.origin - ray.direction * sight.surface) * closing / (closing * closing + 0.006), view.near + 1e-6);
-    rest += restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+    let step = restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+    rest += step;
+    if length(step) < min(0.5 * pixelSize(sight.surface), 0.003 * sight.surface) { break; }
   }
   if sight.surface >= solid { return sight; }
 
