@@ -14,6 +14,7 @@ import {
   repeated,
   settingsHelp,
 } from './arguments.ts';
+import { bake } from './bake.ts';
 import { diff } from './diff.ts';
 import { info } from './info.ts';
 import { render } from './render.ts';
@@ -37,14 +38,15 @@ const program = new Command('reprise')
   .exitOverride();
 
 /** `usage` is the command's name and its files. The action gets those, and then the options. */
-function command(usage: string, action: (...given: never[]) => Promise<Report>): Command {
+function command(usage: string, action: (...given: never[]) => Promise<Report>, help = fileHelp): Command {
   const [name, ...files] = usage.split(' ');
   const made = program.command(name).action(async (...given) => {
     const { data, text, exitCode } = await action(...(given as never[]));
     console.log(wantsJson ? JSON.stringify(data) : text);
     process.exitCode = exitCode;
   });
-  for (const file of files) made.argument(file, fileHelp);
+  for (const file of files) made.argument(file, help);
+  if (help !== fileHelp) return made;
   return made.option('--module <file.js>', "a game's components and systems; may be repeated", repeated);
 }
 
@@ -96,6 +98,11 @@ command('diff <a> <b>', diff)
 command('info <file>', info)
   .description('list entities, assets, and the triangles and bounds of each mesh')
   .option('--time <seconds>', 'the moment to describe (default: 0)', parseSeconds);
+
+command('bake <model>', bake, 'a .glb or .gltf model')
+  .description("store a model's distance fields with it, so that loading need not make them")
+  .requiredOption('--out <file.glb>', 'where to write; it may be the model itself')
+  .option('--resolution <voxels>', "along a mesh's longest side (default: 64)", parseCount);
 
 // A reader such as `head` may close the pipe once it has what it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -2,10 +2,9 @@ import { type Features, RepriseError } from 'reprise';
 
 const kinds = ['components', 'systems', 'commands', 'resources', 'assetTypes'] as const;
 
-/** A game's definitions, from the lists that its modules export: by name, or in one default object. */
+/** A game's definitions, from the lists that its modules export. */
 export function featuresOf(modules: readonly { name: string; exports: Record<string, unknown> }[]): Features<never> {
-  const games = modules.map(({ name, exports }) => {
-    const game = { ...(exports.default as object), ...exports };
+  const games = modules.map(({ name, exports: game }) => {
     const given = kinds.filter((kind) => game[kind] !== undefined);
     if (given.length === 0) throw new RepriseError(`${name} exports none of ${kinds.join(', ')}`);
     const wrong = given.find((kind) => !Array.isArray(game[kind]));

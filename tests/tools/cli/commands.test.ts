@@ -25,7 +25,7 @@ beforeAll(async () => {
   await writeRectangle(join(folder.path, 'sign.gltf'));
 });
 
-test.each(['view', 'run', 'render', 'verify', 'diff', 'info'])('%s has help', async (command) => {
+test.each(['view', 'run', 'render', 'verify', 'diff', 'info', 'bake'])('%s has help', async (command) => {
   expect((await run('--help')).stdout).toContain(`  ${command} `);
   expect(await run(`${command} --help`)).toMatchObject({ code: 0, stdout: expect.stringContaining('--json') });
 });

@@ -1,1 +1,0 @@
-export { momentOf } from 'reprise';
