@@ -17,6 +17,8 @@ export type PlayerOptions = Inputs<typeof playerFields>;
 /** A time that is on a tick but for rounding counts as that tick. */
 const tickTolerance = 1e-6;
 
+const preparedTicks = 60;
+
 /** What shows a time given in ticks: the tick to be at, and the `alpha` of its snapshot. */
 export function momentOf(ticks: number): { tick: number; alpha: number } {
   const tick = Math.max(Math.ceil(ticks - tickTolerance), 0);
@@ -36,6 +38,8 @@ export class Player<C extends Component = Component> {
   #playhead: number;
   /** The tick that the world set out from towards the playhead. */
   #start: number;
+  /** How far `prepare` has come since the last seek. It goes on from there even if the budget let its keyframes go. */
+  #prepared = -1;
 
   constructor(
     readonly world: World<C>,
@@ -86,12 +90,24 @@ export class Player<C extends Component = Component> {
     this.#playhead = this.#within(parseField(field.number(), position, ['position']) as number);
     this.world.seekNear(this.#goal);
     this.#start = this.world.tick;
+    this.#prepared = -1;
   }
 
   /** Steps the world towards the playhead, and says whether it is there. */
   catchUp(keepGoing?: KeepGoing): boolean {
     this.#follow(keepGoing);
     return this.isExact;
+  }
+
+  /** Uses spare time to make keyframes just behind the playhead, so that going back is quick. True when it is done. */
+  prepare(keepGoing?: KeepGoing): boolean {
+    const { history } = World.partsOf(this.world);
+    do {
+      const made = history.fillBehind(preparedTicks, this.#prepared);
+      if (made === undefined) return true;
+      this.#prepared = made;
+    } while (keepGoing?.() ?? true);
+    return false;
   }
 
   /**
@@ -111,6 +127,8 @@ export class Player<C extends Component = Component> {
       // Time that the world could not keep up with is let go, so that no tick's events are missed.
       if (!this.isExact) this.#playhead = this.world.tick;
     }
+    const isGoingBack = !this.paused && this.#speed < 0;
+    if (this.isExact && (keepGoing?.() ?? isGoingBack) && (this.paused || isGoingBack)) this.prepare(() => false);
     return events;
   }
 

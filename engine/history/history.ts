@@ -141,6 +141,19 @@ export class History {
     this.#replayCalls();
   }
 
+  /** Makes the earliest keyframe that is missing in the last `span` ticks, after `after`, and gives its tick. */
+  fillBehind(span: number, after: number): number | undefined {
+    const { keyframeInterval: interval } = this.options;
+    const now = this.simulation.tick;
+    const above = (tick: number): number => (Math.floor(tick / interval) + 1) * interval;
+    let missing = above(Math.max(now - span, after, this.firstTick));
+    while (missing < now && this.keyframes.nearest(missing).tick === missing) missing += interval;
+    if (missing >= now) return undefined;
+    const tick = above(Math.max(this.keyframes.nearest(missing).tick, after));
+    this.#visit(tick, () => undefined);
+    return tick;
+  }
+
   /** Keeps the present for a while, if it is a little before `goal`. */
   leaveTrail(goal: number): void {
     const { tick } = this.simulation;
@@ -165,11 +178,14 @@ export class History {
   /** The hash at the end of an earlier tick. The simulation ends up where it was, without running back there. */
   hashAt(tick: number): string {
     const { simulation } = this;
-    if (tick === simulation.tick) return simulation.hash();
+    return tick === simulation.tick ? simulation.hash() : this.#visit(tick, () => simulation.hash());
+  }
+
+  #visit<Result>(tick: number, look: () => Result): Result {
     const comeBack = this.hold();
     try {
       this.#reload(tick);
-      return simulation.hash();
+      return look();
     } finally {
       comeBack();
     }

@@ -19,6 +19,8 @@ export interface StoredKeyframe extends Place {
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
 const mostKeyframes = 1024;
+/** Ticks. Where a replay has keyframes to fall back on, all gaps count as this, so that the farthest go first. */
+const gapWhereStored = 20;
 const bytesPerBox = 8;
 const bytesPerKeyframe = 2048;
 
@@ -88,7 +90,8 @@ export class Keyframes {
     let [least, leastCost] = [1, Infinity];
     for (let index = 1; index < frames.length; index++) {
       if (frames[index] === playhead) continue;
-      const gap = (frames[index + 1]?.tick ?? frames[index].tick + 1e9) - frames[index - 1].tick;
+      const left = (frames[index + 1]?.tick ?? frames[index].tick + 1e9) - frames[index - 1].tick;
+      const gap = frames[index].tick <= (this.stored.at(-1)?.tick ?? -1) ? gapWhereStored : left;
       const cost = gap / Math.sqrt(1 + Math.abs(frames[index].tick - playhead.tick));
       if (cost < leastCost) [least, leastCost] = [index, cost];
     }

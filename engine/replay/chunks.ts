@@ -2,7 +2,6 @@ import crc32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
 import { RepriseError } from '../error.ts';
 import { requireWithin } from './limits.ts';
-import { unpack } from './pack.ts';
 
 export const replayFormat = 1;
 
@@ -152,17 +151,13 @@ function inflate(packed: Uint8Array, size: number): Uint8Array {
   return content;
 }
 
-/** Unpacks a chunk and hands it to `use`. Whatever goes wrong in either is laid to that chunk. */
-export function readChunk<Content, Result>(
-  source: ByteSource,
-  chunk: Chunk,
-  use: (content: Content) => Result,
-): Result {
+/** Inflates a chunk and hands it to `use`. Whatever goes wrong in either is laid to that chunk. */
+export function readChunk<Result>(source: ByteSource, chunk: Chunk, use: (content: Uint8Array) => Result): Result {
   const start = chunk.offset + header.length;
   try {
     const packed = source.subarray(start, start + chunk.packedBytes);
     if (checksum(packed) !== chunk.check) throw new Error('it has changed since the replay was opened');
-    return use(unpack(inflate(packed, chunk.unpackedBytes)) as Content);
+    return use(inflate(packed, chunk.unpackedBytes));
   } catch (cause) {
     throw damaged(chunkKinds[chunk.kind], chunk.offset, `cannot be read: ${(cause as Error).message}`, cause);
   }

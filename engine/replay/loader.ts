@@ -10,8 +10,8 @@ import type { Simulation } from '../simulation.ts';
 import { firstSystemId, type State } from '../state.ts';
 import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
-import type { KeyframeRecord } from './records.ts';
-import type { KeyframeEntry, Replay } from './replay.ts';
+import type { KeyframeRecord, PartIndex } from './records.ts';
+import type { BaseCache, KeyframeEntry, Replay } from './replay.ts';
 import { checkFamilies, emptyTable, loadTable, type SavedTable } from './tables.ts';
 
 const counterFields = {
@@ -70,7 +70,7 @@ export class KeyframeLoader {
   readonly inexactness: string | undefined;
   readonly #simulation: Simulation;
   /** What was last loaded under each name. The same part gives the same object, which a restore passes over. */
-  readonly #loaded = new Map<string, { readonly index: number; readonly value: unknown }>();
+  readonly #loaded = new Map<string, BaseCache & { index?: string; value?: unknown }>();
   /** What resources hold in an empty world: the state of one that the replay does not know. */
   readonly #blank: State['resources'];
 
@@ -104,7 +104,7 @@ export class KeyframeLoader {
   #stateOf(record: KeyframeRecord): State {
     const { assets, rules, tables: live } = this.#simulation;
     for (const [hash, index] of Object.entries(record.grids))
-      if (!assets.has(hash)) assets.add(this.replay.read(this.replay.part(index), (grid: GridAsset) => grid));
+      if (!assets.has(hash)) assets.add(this.replay.readPart(index, (grid: GridAsset) => grid));
     const tables = Object.fromEntries(
       Array.from(live, ([name, table]) => [
         name,
@@ -131,7 +131,9 @@ export class KeyframeLoader {
 
   #resources(parts: KeyframeRecord['resources']): Plain {
     const known = Object.entries(parts).filter(([name]) => this.#simulation.resources.has(name));
-    return Object.fromEntries(known.map(([name, index]) => [name, this.#part(name, index, (saved) => saved)]));
+    return Object.fromEntries(
+      known.map(([name, index]) => [name, this.#part(`resource ${name}`, index, (saved) => saved)]),
+    );
   }
 
   /** Takes resources from their neutral forms, and lets `settle` work out derived fields that are new. */
@@ -149,11 +151,13 @@ export class KeyframeLoader {
     return simulation.captureState();
   }
 
-  #part<Saved, Value>(name: string, index: number | undefined, load: (saved: Saved) => Value): Value {
-    const last = this.#loaded.get(name);
-    if (last && last.index === (index ?? -1)) return last.value as Value;
-    const value = index === undefined ? load(undefined as Saved) : this.replay.read(this.replay.part(index), load);
-    this.#loaded.set(name, { index: index ?? -1, value });
-    return value;
+  #part<Saved, Value>(name: string, index: PartIndex | undefined, load: (saved: Saved) => Value): Value {
+    const slot = this.#loaded.get(name) ?? {};
+    this.#loaded.set(name, slot);
+    if (slot.index !== String(index)) {
+      slot.value = index === undefined ? load(undefined as Saved) : this.replay.readPart(index, load, slot);
+      slot.index = String(index);
+    }
+    return slot.value as Value;
   }
 }

@@ -1,4 +1,5 @@
 import { RepriseError, showValue } from '../error.ts';
+import { joinBytes } from './delta.ts';
 
 const arrayTypes = {
   Int8Array,
@@ -40,14 +41,9 @@ export function pack(data: unknown): Uint8Array {
     return Object.hasOwn(value, '$') ? { $: ['Object', entries] } : Object.fromEntries(entries);
   };
   const text = new TextEncoder().encode(JSON.stringify(encode(data)));
-  const bytes = new Uint8Array(lengthBytes + text.length + size);
-  new DataView(bytes.buffer).setUint32(0, text.length, true);
-  let at = lengthBytes;
-  for (const part of [text, ...arrays]) {
-    bytes.set(part, at);
-    at += part.length;
-  }
-  return bytes;
+  const length = new Uint8Array(lengthBytes);
+  new DataView(length.buffer).setUint32(0, text.length, true);
+  return joinBytes([length, text, ...arrays]);
 }
 
 /** The reverse of `pack`. Everything but typed arrays comes back frozen. */

@@ -34,18 +34,22 @@ export interface TicksRecord {
   readonly calls: readonly RecordedCall[];
 }
 
-/** The state at the end of a tick, its calls included. A number stands for the part of that index in the file. */
+/** A part's place among those of the file; or those of a base and of a delta from it. */
+export type PartIndex = number | readonly [number, number];
+export type Parts = Readonly<Record<string, PartIndex>>;
+
+/** The state at the end of a tick, its calls included. */
 export interface KeyframeRecord {
   /** The recording starts, or starts again, here. */
   readonly first: boolean;
   readonly entities: number;
   readonly globals: Globals;
   readonly random: RandomState;
-  readonly setup: number;
-  readonly tables: Readonly<Record<string, number>>;
-  readonly grids: Readonly<Record<string, number>>;
-  readonly resources: Readonly<Record<string, number>>;
-  readonly neutral: Readonly<Record<string, number>>;
+  readonly setup: PartIndex;
+  readonly tables: Parts;
+  readonly grids: Parts;
+  readonly resources: Parts;
+  readonly neutral: Parts;
   /** Only a saved checkpoint has them. */
   readonly pendingInputs?: PendingInputs;
 }

@@ -4,12 +4,19 @@ import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/log.ts';
 import { type ByteSource, type Chunk, listChunks, readChunk } from './chunks.ts';
+import { applyDelta, type Delta, mostGrowth } from './delta.ts';
 import { requireWithin } from './limits.ts';
-import { type Header, headerFields, type KeyframeRecord, type TicksRecord } from './records.ts';
+import { unpack } from './pack.ts';
+import { type Header, headerFields, type KeyframeRecord, type PartIndex, type TicksRecord } from './records.ts';
 
 export interface KeyframeEntry {
   readonly tick: number;
   readonly chunk: Chunk;
+}
+
+/** Keeps a base inflated for the next delta from it. */
+export interface BaseCache {
+  base?: { readonly chunk: Chunk; readonly bytes: Uint8Array };
 }
 
 const callKinds = field.choice(['spawn', 'set', 'remove', 'command', 'inputs']);
@@ -40,11 +47,11 @@ export class Replay {
     if (chunks[0]?.kind !== 'HEAD' || !chunks.some(({ kind }) => kind === 'KEYF'))
       throw new RepriseError(`the replay is cut short at byte ${source.length}, before its first keyframe is whole`);
     requireWithin('unpackedBytes', unpackedBytes(chunks.filter(({ kind }) => kind !== 'PART')));
-    this.header = readChunk(source, chunks[0], (content: Plain) =>
+    this.header = this.read(chunks[0], (content: Plain) =>
       parseFields(headerFields, Object.fromEntries(Object.keys(headerFields).map((key) => [key, content[key]])), []),
     );
     for (const chunk of chunks) {
-      if (chunk.kind === 'TICK') readChunk(source, chunk, (record: TicksRecord) => this.#addTicks(record, chunk));
+      if (chunk.kind === 'TICK') this.read(chunk, (record: TicksRecord) => this.#addTicks(record, chunk));
       if (chunk.kind === 'KEYF') this.#addKeyframe(chunk);
       requireWithin('ticks', this.#hashes.length);
     }
@@ -102,10 +109,19 @@ export class Replay {
   }
 
   read<Content, Result>(chunk: Chunk, use: (content: Content) => Result): Result {
-    return readChunk(this.#source, chunk, use);
+    return readChunk(this.#source, chunk, (bytes) => use(unpack(bytes) as Content));
   }
 
-  part(index: number): Chunk {
+  readPart<Content, Result>(index: PartIndex, use: (content: Content) => Result, cache: BaseCache = {}): Result {
+    if (typeof index === 'number') return this.read(this.#part(index), use);
+    const [base, delta] = index.map((one) => this.#part(one));
+    if (cache.base?.chunk !== base)
+      cache.base = { chunk: base, bytes: readChunk(this.#source, base, (bytes) => bytes) };
+    const { bytes } = cache.base;
+    return this.read(delta, (changes: Delta) => use(unpack(applyDelta(bytes, changes)) as Content));
+  }
+
+  #part(index: number): Chunk {
     if (!this.#parts[index]) throw new Error(`it names part ${index}, which is not in the file`);
     return this.#parts[index];
   }
@@ -137,7 +153,9 @@ export class Replay {
       if (first) [this.#keyframes, this.#hashes, this.#calls] = [[], [], []];
       this.#keyframes.push({ tick, chunk });
       const parts = [setup, ...[tables, grids, resources, neutral].flatMap(Object.values)];
-      return [record.entities, unpackedBytes(parts.map((index) => this.part(index)))];
+      const sizeOf = (index: PartIndex): number =>
+        typeof index === 'number' ? this.#part(index).unpackedBytes : mostGrowth * sizeOf(index[0]) + sizeOf(index[1]);
+      return [record.entities, parts.reduce((sum: number, index) => sum + sizeOf(index), 0)];
     });
     requireWithin('entities', entities);
     requireWithin('unpackedBytes', bytes);

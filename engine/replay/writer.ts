@@ -5,22 +5,20 @@ import type { TableData } from '../table.ts';
 import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
 import { ChunkWriter } from './chunks.ts';
+import { type Delta, deltasFrom, joinBytes, sameBytes } from './delta.ts';
 import { requireWithin } from './limits.ts';
 import { pack } from './pack.ts';
-import type { Header, KeyframeRecord, TicksRecord } from './records.ts';
+import type { Header, KeyframeRecord, PartIndex, Parts, TicksRecord } from './records.ts';
 import { saveTable } from './tables.ts';
 
 interface Part {
   readonly data: unknown;
   readonly bytes: Uint8Array;
-  readonly index: number;
+  readonly index: PartIndex;
 }
 
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
-}
+/** A smaller part is written whole. */
+const leastForDelta = 4096;
 
 /** Writes one world's records in an order that leaves a usable file after every chunk. */
 export class ReplayWriter {
@@ -29,6 +27,8 @@ export class ReplayWriter {
   /** The parts of the last keyframe and of this one. What has not changed is not written again. */
   #earlier: Part[] = [];
   #current: Part[] = [];
+  /** Under each name, the last large part that was written whole. */
+  readonly #bases = new Map<string, { readonly index: number; deltaOf(bytes: Uint8Array): Delta | undefined }>();
   #partCount = 0;
 
   constructor(
@@ -68,8 +68,8 @@ export class ReplayWriter {
     const entities = state.tables.identity.ids.length;
     requireWithin('entities', entities);
     this.#newFiles();
-    const parts = <Data>(named: [string, Data][], save?: (data: Data) => unknown): Record<string, number> =>
-      Object.fromEntries(named.map(([name, data]) => [name, this.#part(data, save)]));
+    const parts = <Data>(group: string, named: [string, Data][], save?: (data: Data) => unknown): Parts =>
+      Object.fromEntries(named.map(([name, data]) => [name, this.#part(group && `${group} ${name}`, data, save)]));
     const tables = Object.entries(state.tables).filter(([, { ids }]) => ids.length > 0);
     const grids = tables.flatMap(([, table]) => table.assets.map(assets.get)).filter(({ type }) => type === 'grid');
     const record: KeyframeRecord = {
@@ -77,11 +77,17 @@ export class ReplayWriter {
       entities,
       globals: state.globals,
       random: state.random,
-      setup: this.#part(state.setup),
-      tables: parts<TableData>(tables, saveTable),
-      grids: parts(grids.map((grid) => [grid.hash, grid])),
-      resources: parts(Object.entries(state.resources)),
-      neutral: parts([...resources].map(([name, live]) => [name, live.exportNeutral(state.resources[name])])),
+      setup: this.#part('setup', state.setup),
+      tables: parts<TableData>('table', tables, saveTable),
+      grids: parts(
+        '',
+        grids.map((grid) => [grid.hash, grid]),
+      ),
+      resources: parts('resource', Object.entries(state.resources)),
+      neutral: parts(
+        'neutral',
+        [...resources].map(([name, live]) => [name, live.exportNeutral(state.resources[name])]),
+      ),
       ...(pendingInputs && { pendingInputs }),
     };
     this.#chunks.add('KEYF', pack(record));
@@ -99,17 +105,29 @@ export class ReplayWriter {
     }
   }
 
-  #part<Data>(data: Data, save: (data: Data) => unknown = (same) => same): number {
+  #part<Data>(name: string, data: Data, save: (data: Data) => unknown = (same) => same): PartIndex {
     const known = [...this.#current, ...this.#earlier];
     let part = known.find((other) => other.data === data);
     if (!part) {
       const bytes = pack(save(data));
-      const equal = known.find((other) => sameBytes(other.bytes, bytes));
-      if (!equal) this.#chunks.add('PART', bytes);
-      part = { data, bytes, index: equal?.index ?? this.#partCount++ };
+      part = {
+        data,
+        bytes,
+        index: known.find((other) => sameBytes(other.bytes, bytes))?.index ?? this.#add(name, bytes),
+      };
     }
     this.#current.push(part);
     return part.index;
+  }
+
+  #add(name: string, bytes: Uint8Array): PartIndex {
+    const base = bytes.length < leastForDelta ? undefined : this.#bases.get(name);
+    const delta = base?.deltaOf(bytes);
+    this.#chunks.add('PART', delta ? pack(delta) : bytes);
+    const index = this.#partCount++;
+    if (base && delta) return [base.index, index];
+    if (bytes.length >= leastForDelta) this.#bases.set(name, { index, deltaOf: deltasFrom(bytes) });
+    return index;
   }
 }
 
@@ -117,11 +135,5 @@ export class ReplayWriter {
 export function collectBytes(work: (write: (bytes: Uint8Array) => void) => void): Uint8Array {
   const parts: Uint8Array[] = [];
   work((bytes) => parts.push(bytes));
-  const all = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const part of parts) {
-    all.set(part, at);
-    at += part.length;
-  }
-  return all;
+  return joinBytes(parts);
 }

@@ -25,6 +25,21 @@ test('a seek shows the keyframe at once, and reaches the tick in slices', async 
   expect(() => player.seek(Number.NaN)).toThrow('position is NaN');
 });
 
+test('spare time makes going back past a keyframe of the file cheap', async () => {
+  const costOfGoingBack = async (prepare) => {
+    const { player, world, count } = await countingPlayer();
+    player.seek(102);
+    player.catchUp();
+    while (prepare && !player.prepare(() => false)) expect(world.hash()).toBe(hashes[102]);
+    count.ticks = 0;
+    player.seek(97);
+    player.catchUp();
+    expect(world.hash()).toBe(hashes[97]);
+    return count.ticks;
+  };
+  expect([await costOfGoingBack(false), await costOfGoingBack(true)]).toEqual([47, 7]);
+});
+
 test('slow motion lies between the ticks', async () => {
   const { player, world } = await countingPlayer({ speed: 0.25 });
   const x = (reader) => reader.get(1, mover).position[0];
