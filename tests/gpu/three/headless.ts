@@ -1,0 +1,53 @@
+import { WebGPURenderer } from 'three/webgpu';
+import { Frame } from '../../../gpu/device/frame.ts';
+import { readBack } from '../../../gpu/device/read-back.ts';
+import { requestDevice } from '../../../gpu/device/request.ts';
+import { openDawn } from '../../../tools/node/dawn.ts';
+
+/** A device on Dawn, with the globals that three.js expects of a browser. Its animation loop never ticks. */
+export async function openDevice(): Promise<GPUDevice> {
+  const gpu = await openDawn();
+  const device = await requestDevice(gpu);
+  // Dawn crashes the process if its instance is collected before a device made from it.
+  Object.defineProperty(device, Symbol('instance'), { value: gpu });
+  const navigator = { userAgent: 'Dawn', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } };
+  Object.defineProperty(globalThis, 'navigator', { value: navigator, configurable: true });
+  Object.assign(globalThis, { self: { requestAnimationFrame: () => 0, cancelAnimationFrame: () => undefined } });
+  return device;
+}
+
+/** A texture's rows, without padding. */
+export async function readTexture(device: GPUDevice, texture: GPUTexture, bytesPerTexel: number): Promise<ArrayBuffer> {
+  const frame = new Frame(device);
+  const read = readBack(frame, texture, bytesPerTexel);
+  frame.submit();
+  return read().finally(() => frame.dispose());
+}
+
+/** A `WebGPURenderer` whose canvas is a texture, and a call that gives what that canvas shows. */
+export async function headlessThree(device: GPUDevice, width: number, height: number, parameters = {}) {
+  const canvas = { width, height, style: {} };
+  let configuration: GPUCanvasConfiguration;
+  let texture: GPUTexture | undefined;
+  const context = {
+    configure(given: GPUCanvasConfiguration): void {
+      configuration = given;
+    },
+    unconfigure: () => texture?.destroy(),
+    getCurrentTexture(): GPUTexture {
+      if (texture?.width === canvas.width && texture.height === canvas.height) return texture;
+      const { format, usage = 0 } = configuration;
+      texture = device.createTexture({ label: 'canvas', size: [canvas.width, canvas.height], format, usage });
+      return texture;
+    },
+  };
+  const renderer = new WebGPURenderer({ device, canvas, context, ...parameters });
+  renderer.setSize(width, height);
+  await renderer.init();
+  const shown = async () => ({
+    width: canvas.width,
+    height: canvas.height,
+    data: new Uint8Array(await readTexture(device, context.getCurrentTexture(), 4)),
+  });
+  return { renderer, shown };
+}
