@@ -41,8 +41,8 @@ export function grove(
   );
 }
 
-export function reeds(position: Point, random: Random): Entity {
-  return plant('reeds.glb', position, math.lerp(0.9, 1.7, random()), random);
+export function reeds(position: Point, random: Random, size = 1): Entity {
+  return plant('reeds.glb', position, size * math.lerp(0.9, 1.7, random()), random);
 }
 
 export function boulder(position: Point, size: number, random: Random): Entity {

@@ -4,11 +4,11 @@ import seedrandom from 'seedrandom';
 
 const { lerp, smoothstep } = math;
 
-/** A square of terrain about the origin, kept as a 16-bit PNG. Metres. */
+/** A rectangle of terrain about the origin, kept as a 16-bit PNG. Metres. */
 export interface Patch {
   readonly src: string;
-  readonly size: number;
-  readonly vertices: number;
+  readonly size: readonly [number, number];
+  readonly cell: number;
   readonly lowest: number;
   readonly range: number;
   height(x: number, z: number): number;
@@ -39,12 +39,14 @@ export function hills(x: number, z: number, octaves: number): number {
   return 0.55 * first + 0.47 * hills(1.6 * x + 1.2 * z + 7, 1.6 * z - 1.2 * x + 3, octaves - 1);
 }
 
-export function heightMap({ size, vertices, lowest, range, height }: Patch): Uint8Array {
-  const place = (vertex: number): number => (vertex / (vertices - 1) - 0.5) * size;
-  const data = Uint16Array.from({ length: vertices * vertices }, (_, pixel) =>
-    Math.round(((height(place(pixel % vertices), place(Math.floor(pixel / vertices))) - lowest) / range) * 0xffff),
+export function heightMap({ size, cell, lowest, range, height }: Patch): Uint8Array {
+  const [columns, rows] = size.map((side) => Math.round(side / cell) + 1);
+  const at = (pixel: number): number =>
+    height((pixel % columns) * cell - size[0] / 2, Math.floor(pixel / columns) * cell - size[1] / 2);
+  const data = Uint16Array.from({ length: columns * rows }, (_, pixel) =>
+    Math.round(((at(pixel) - lowest) / range) * 0xffff),
   );
-  return encode({ width: vertices, height: vertices, channels: 1, depth: 16, data });
+  return encode({ width: columns, height: rows, channels: 1, depth: 16, data });
 }
 
 /** Scenery is only seen. */
@@ -53,6 +55,6 @@ export function terrain(name: string, { src, size, lowest, range }: Patch, isSce
   return {
     name,
     transform: { position: [0, lowest, 0] },
-    shape: { kind: 'terrain', src, size: [size, size], heightScale: range, ...flags },
+    shape: { kind: 'terrain', src, size, heightScale: range, ...flags },
   };
 }

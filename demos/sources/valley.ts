@@ -28,6 +28,11 @@ export function floorHeight(x: number, z: number): number {
   return lerp(coarse, landscape(x, z) + mounds, inside);
 }
 
+/** 1 over most of the floor, and 0 at its edge: what is added to the floor is multiplied by this. */
+export function inland(x: number, z: number): number {
+  return smoothstep(floorEdge, floorEdge - 22, Math.max(Math.abs(x), Math.abs(z)));
+}
+
 /** Under the floor it dips out of the way of craters. */
 function hillHeight(x: number, z: number): number {
   const cellsInside = (floorEdge - Math.max(Math.abs(x), Math.abs(z))) / hillCell;
@@ -37,16 +42,16 @@ function hillHeight(x: number, z: number): number {
 /** A fine patch to dig craters in, set into a coarse landscape that reaches the horizon. */
 export const valleyFloor: Patch = {
   src: 'valley-floor.png',
-  size: 2 * floorEdge,
-  vertices: 257,
+  size: [2 * floorEdge, 2 * floorEdge],
+  cell: 0.5,
   lowest: -4,
   range: 16,
   height: floorHeight,
 };
 export const valleyHills: Patch = {
   src: 'valley-hills.png',
-  size: 2048,
-  vertices: 129,
+  size: [2048, 2048],
+  cell: hillCell,
   lowest: -16,
   range: 320,
   height: hillHeight,
@@ -60,6 +65,6 @@ export function valley(floor = valleyFloor): Entity[] {
 export const pit: Patch = {
   ...valleyFloor,
   src: 'pool-floor.png',
-  vertices: 129,
+  cell: 1,
   height: (x, z) => (Math.abs(x) < 7.5 && Math.abs(z) < 4.5 ? -2.5 : floorHeight(x, z)),
 };
