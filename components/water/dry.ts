@@ -1,5 +1,5 @@
 import type { Component } from '../../engine/component.ts';
-import type { Reader } from '../../engine/context.ts';
+import type { Peek, Reader } from '../../engine/context.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { body, bodyOf } from '../body.ts';
 import { type Shape, shape } from '../shape/shape.ts';
@@ -53,25 +53,63 @@ function hullOf(parts: readonly Part[]): DryHull | undefined {
   return { faces, planes, center, radius: Math.max(...corners.map((corner) => vec3.distance(corner, center))) };
 }
 
-/** Hulls by the shapes that they were made from. A caller with a new reader each frame keeps one of its own. */
+/** The transforms of an entity's descendants, in a row. */
+function innerTransforms(
+  reader: Reader<Component>,
+  id: number,
+  places: Peek<typeof transform>,
+  out: number[],
+): number[] {
+  const { numbers, stride } = places;
+  for (const child of reader.childrenOf(id)) {
+    const row = places.rowOf(child);
+    for (let cell = 0; cell < stride; cell++) out.push(row < 0 ? 0 : numbers[row * stride + cell]);
+    innerTransforms(reader, child, places, out);
+  }
+  return out;
+}
+
+interface Built {
+  /** Its scale and its descendants' transforms. While no shape or parent changes, they are all that can differ. */
+  readonly layout: readonly number[];
+  /** Names all that the hull was made from. */
+  readonly key: string;
+  readonly hull: DryHull | undefined;
+}
+
+/** Remembers hulls from one call to the next. A caller with a new reader each frame keeps one of its own. */
 export class DryHulls {
-  #known = new Map<string, DryHull | undefined>();
+  #built = new Map<number, Built>();
+  #reader: Reader<Component> | undefined;
+  #revisions = '';
 
   /** Every dry volume, in rising order of id. */
   volumes(reader: Reader<Component>): DryVolume[] {
     const { members, numbers, stride, offsets } = reader.peek(body);
     const { ids, rows } = members();
-    const before = this.#known;
-    const known = new Map<string, DryHull | undefined>();
+    const places = reader.peek(transform);
+    const revisions = `${reader.peek(shape).revision} ${reader.peek('identity').revision}`;
+    const isSteady = reader === this.#reader && revisions === this.#revisions;
+    const before = this.#built;
+    const byKey = new Map(Array.from(before.values(), ({ key, hull }) => [key, hull]));
+    this.#built = new Map();
+    this.#reader = reader;
+    this.#revisions = revisions;
     const volumes: DryVolume[] = [];
     for (let index = 0; index < ids.length; index++) {
       const id = ids[index];
       if (!numbers[rows[index] * stride + offsets.dryInside] || bodyOf(reader, id) !== id) continue;
       const { position, rotation, scale } = worldPose(reader, id);
-      const parts = partsOf(reader, id, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale });
-      const key = JSON.stringify(parts.map(({ solid, pose }) => [formKey(solid), pose]));
-      const hull = known.get(key) ?? before.get(key) ?? hullOf(parts);
-      known.set(key, hull);
+      const layout = innerTransforms(reader, id, places, [...scale]);
+      let built = isSteady ? before.get(id) : undefined;
+      if (!built?.layout.every((part, at) => part === layout[at])) {
+        const parts = partsOf(reader, id, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale });
+        const key = JSON.stringify(parts.map(({ solid, pose }) => [formKey(solid), pose]));
+        built = { layout, key, hull: byKey.get(key) ?? hullOf(parts) };
+        byKey.set(key, built.hull);
+      }
+      this.#built.set(id, built);
+      const { hull } = built;
       if (!hull) continue;
       const planes = hull.planes.map((plane) => {
         const normal = quat.rotate(rotation, plane.normal);
@@ -80,7 +118,6 @@ export class DryHulls {
       const center = vec3.add(position, quat.rotate(rotation, hull.center));
       volumes.push({ id, hull, planes, center, radius: hull.radius });
     }
-    this.#known = known;
     return volumes;
   }
 }

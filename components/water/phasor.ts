@@ -7,6 +7,8 @@ const circle = Float64Array.from({ length: 2 * steps }, (_, at) => (at % 2 ? cos
 
 /** A portable sine and cosine at once, small enough to be inlined into a loop over waves. */
 export class Phasor {
+  /** Set before `turn`; an argument would be allocated wherever the call is not inlined. */
+  radians = 0;
   sine = 0;
   cosine = 1;
   // A bundler turns a module's constants into variables, which are slower to read than fields.
@@ -15,8 +17,8 @@ export class Phasor {
   readonly #perRadian = 1 / step;
   readonly #mask = steps - 1;
 
-  turn(radians: number): void {
-    const count = radians * this.#perRadian;
+  turn(): void {
+    const count = this.radians * this.#perRadian;
     const whole = Math.floor(count);
     const rest = (count - whole) * this.#step;
     const square = rest * rest;

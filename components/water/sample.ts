@@ -98,8 +98,9 @@ function sampleInto(
   out.wet = wet;
   out.submerged = wet && point[1] < found.height;
   out.water = sheet ? sheet.id : 0;
-  out.height = sheet ? Math.max(found.height, found.bed) : -Infinity;
-  out.bed = sheet ? found.bed : -Infinity;
+  if (!sheet) found.height = found.bed = -Infinity;
+  out.height = Math.max(found.height, found.bed);
+  out.bed = found.bed;
   out.depth = wet ? found.height - found.bed : 0;
   out.compression = wet ? found.compression : 1;
   const { normal, velocity } = out;

@@ -3,6 +3,11 @@ import type { WaterBody } from './bodies.ts';
 import { Phasor } from './phasor.ts';
 import type { Place } from './sheet.ts';
 
+export type Geometry = Pick<
+  WaterBody,
+  'center' | 'axis' | 'halfExtents' | 'shape' | 'edgeFadeDistance' | 'waves' | 'rings' | 'maxSway'
+>;
+
 /** A row of `#waves`: direction x and z, wavenumber, angular frequency, amplitude, sway, phase, 1 / shoal depth. */
 const waveStride = 8;
 
@@ -44,7 +49,7 @@ export class Surface {
   #floats = false;
 
   constructor(
-    private readonly body: WaterBody,
+    private readonly body: Geometry,
     beds: readonly Bed[],
   ) {
     const { waves } = body;
@@ -141,7 +146,8 @@ export class Surface {
       const dx = waves[at];
       const dz = waves[at + 1];
       const k = waves[at + 2];
-      phasor.turn(k * (dx * restX + dz * restZ) + waves[at + 6]);
+      phasor.radians = k * (dx * restX + dz * restZ) + waves[at + 6];
+      phasor.turn();
       const { sine, cosine } = phasor;
       let amplitude = waves[at + 4] * weights[index];
       let sway = waves[at + 5] * weights[index];
@@ -203,7 +209,8 @@ export class Surface {
       const bump = 1 - u * u;
       const packet = bump * bump * opening;
       const packetRise = bump * ((bump * 6 * far * (1 - far) * k) / Math.PI - (4 * u * opening) / ring.width);
-      this.#phasor.turn(k * r + ring.phase);
+      this.#phasor.radians = k * r + ring.phase;
+      this.#phasor.turn();
       const { sine, cosine } = this.#phasor;
       const byRadius = (gain * (packetRise * cosine - packet * k * sine)) / r;
       const byDepth = (amplitude * packet * cosine * 6 * deep * (1 - deep)) / shoalDepth;

@@ -1,7 +1,7 @@
 import { type Bed, Sounding } from './bed.ts';
 import type { WaterBody } from './bodies.ts';
 import type { Place, Reading, Sheet } from './sheet.ts';
-import { Surface } from './surface.ts';
+import { type Geometry, Surface } from './surface.ts';
 
 /** Metres by which the point found may miss the one asked for. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
@@ -20,23 +20,24 @@ export class WaveSheet implements Sheet {
   readonly density: number;
   readonly top: number;
   readonly bottom: number;
+  readonly #body: Geometry;
   readonly #surface: Surface;
   readonly #bed: Sounding;
 
-  constructor(
-    private readonly body: WaterBody,
-    beds: readonly Bed[],
-  ) {
+  constructor(body: WaterBody, beds: readonly Bed[]) {
     this.#bed = new Sounding(beds, body.center[1]);
     this.id = body.id;
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
     this.bottom = body.shape === 'ocean' ? -Infinity : body.center[1] - body.depth;
-    this.#surface = new Surface(body, beds);
+    // A body is made by spreading, which leaves its fields slow to read.
+    const { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway } = body;
+    this.#body = { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway };
+    this.#surface = new Surface(this.#body, beds);
   }
 
   read(place: Place, out: Reading): boolean {
-    const { center, axis, halfExtents, shape } = this.body;
+    const { center, axis, halfExtents, shape } = this.#body;
     const x = place.x - center[0];
     const z = place.z - center[2];
     if (
@@ -67,7 +68,7 @@ export class WaveSheet implements Sheet {
 
   /** Leaves the surface at the rest point that is carried to `place`, by Newton's method with backtracking. */
   #findRest(place: Place): boolean {
-    const { center, maxSway } = this.body;
+    const { center, maxSway } = this.#body;
     const surface = this.#surface;
     const x = place.x - center[0];
     const z = place.z - center[2];
@@ -75,7 +76,7 @@ export class WaveSheet implements Sheet {
     const rounding = (Math.abs(x) + Math.abs(z)) * 1e-15;
     const leeway = place.floats ? floatingTolerance * Math.sqrt(place.spreadXX + place.spreadZZ) : 0;
     const tolerance = queryTolerance + rounding + leeway;
-    let least = Infinity;
+    let least = 0;
     let stepX = 0;
     let stepZ = 0;
     surface.restX = x;
@@ -90,7 +91,7 @@ export class WaveSheet implements Sheet {
       const stretchX = 1 + leastArea + surface.xByX;
       const stretchZ = 1 + leastArea + surface.zByZ;
       const area = stretchX * stretchZ - xByZ * zByX;
-      if (miss >= least && area > 0 && stepX * stepX + stepZ * stepZ > miss / 16) {
+      if (count > 0 && miss >= least && area > 0 && stepX * stepX + stepZ * stepZ > miss / 16) {
         stepX /= 2;
         stepZ /= 2;
         surface.restX -= stepX;

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import { createWorld, sampleWaterBatch, waterAt } from 'reprise';
 import { type Measurement, summary, timed } from './simulation.ts';
 
@@ -34,15 +35,24 @@ async function floaters(): Promise<Measurement[]> {
   ];
 }
 
-function samples(): Measurement {
+function samples(): Measurement[] {
   const count = 10_000;
   const sea = waterAt({ water: { preset: 'ocean' } }, 10);
   const points = Float64Array.from({ length: 2 * count }, (_, index) => (index * 0.618) % 100);
   const out = { height: new Float64Array(count), normal: new Float64Array(3 * count) };
-  const times = Array.from({ length: 40 }, () => timed(() => sampleWaterBatch(sea, points, out)));
-  return summary('10,000 samples of 16 waves, in a batch', times.slice(10), 'ms');
+  const [times, bytes]: number[][] = [[], []];
+  for (let run = 0; run < 50; run++) {
+    const before = getHeapStatistics().used_heap_size;
+    times.push(timed(() => sampleWaterBatch(sea, points, out)));
+    // A collection during the batch shows as a fall, which must not pass for thrift.
+    bytes.push(Math.abs(getHeapStatistics().used_heap_size - before) / count);
+  }
+  return [
+    summary('10,000 samples of 16 waves, in a batch', times.slice(20), 'ms'),
+    summary('The same, allocated for each sample', bytes.slice(20), 'bytes'),
+  ];
 }
 
 export async function benchWater(): Promise<Measurement[]> {
-  return [...(await floaters()), samples()];
+  return [...(await floaters()), ...samples()];
 }

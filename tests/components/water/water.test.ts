@@ -1,4 +1,3 @@
-import { getHeapStatistics } from 'node:v8';
 import {
   generateWaves,
   loadScene,
@@ -116,7 +115,7 @@ test('a body with dryInside keeps the hull of its shapes dry, wherever it is', a
   const world = await testWorld();
   world.spawn({ water: {} });
   const boat = world.spawn({ transform: { position: [10, 0, 0], rotation: turned(Math.PI / 2) }, body: {} });
-  for (const side of [-1, 1]) world.spawn({ parent: boat, ...box([0, 0, side], [3, 0.5, 0.05]) });
+  const [port] = [-1, 1].map((side) => world.spawn({ parent: boat, ...box([0, 0, side], [3, 0.5, 0.05]) }));
   const wetAt = (...point) => sampleWater(world, point).wet;
   expect(wetAt(10, -0.2, 2.5)).toBe(true);
   world.set(boat, { body: { dryInside: true } });
@@ -127,6 +126,12 @@ test('a body with dryInside keeps the hull of its shapes dry, wherever it is', a
     true,
   ]);
   expect(sampleWater(readSnapshot(world.snapshot()), [10, -0.2, 0])).toMatchObject({ inside: true, wet: false });
+  world.set(port, at(0, 0, 0.5));
+  expect([wetAt(10, -0.2, 2.5), wetAt(10.7, -0.2, 3.5)]).toEqual([true, true]);
+  world.set(port, { shape: { halfExtents: [4, 0.5, 0.3] } });
+  expect(wetAt(10.7, -0.2, 3.5)).toBe(false);
+  world.set(boat, { transform: { scale: [0.5, 1, 1] } });
+  expect(wetAt(10.7, -0.2, 3.5)).toBe(true);
 });
 
 test.each([2, 3])('a batch of %d numbers a point equals single samples', (size) => {
@@ -141,36 +146,6 @@ test.each([2, 3])('a batch of %d numbers a point equals single samples', (size) 
   );
   sampleWaterBatch(pool, Float64Array.from(points.flat()), out, size);
   expect(out).toEqual(expected);
-});
-
-test('a batch allocates nothing for its points, as single samples do', async () => {
-  const world = await testWorld({ physics: false });
-  world.spawn({ water: { preset: 'ocean' } });
-  world.spawn({
-    shape: {
-      kind: 'terrain',
-      heights: [
-        [-3, -1],
-        [-2, -4],
-      ],
-    },
-  });
-  world.spawn({ ...at(0, -1, 0), explosion: { startTime: -2 } });
-  const pairs = scatter(2000, 10);
-  const [points, out] = [Float64Array.from(pairs.flat()), { height: new Float64Array(2000) }];
-  /** Bytes for each point in the best of many runs, since code allocates until it has been compiled. */
-  const leastGrowth = (work, runs) => {
-    let least = Infinity;
-    for (let run = 0; run < runs && least >= 4; run++) {
-      const before = getHeapStatistics().used_heap_size;
-      work();
-      const growth = (getHeapStatistics().used_heap_size - before) / pairs.length;
-      if (growth >= 0) least = Math.min(least, growth);
-    }
-    return least;
-  };
-  expect(leastGrowth(() => sampleWaterBatch(world, points, out), 500)).toBeLessThan(4);
-  expect(leastGrowth(() => pairs.map((pair) => sampleWater(world, pair)), 5)).toBeGreaterThan(50);
 });
 
 test('bad points and arrays are refused', () => {

@@ -79,6 +79,21 @@ describe('draft', () => {
     expect(positionOf(world, id)[1]).toBeLessThan(-4);
   });
 
+  test('a body finds its new draft when its density, shape or parts change, and its old one after a rewind', async () => {
+    const world = await pond();
+    const id = world.spawn(box([0, 0, 0], [1, 0.2, 1], { body: { density: 500 } }));
+    const before = world.checkpoint();
+    const settles = (change, share) => {
+      change();
+      world.step(400);
+      expect(world.get(id, 'body').submerged).toBeCloseTo(share, 2);
+    };
+    settles(() => world.set(id, { body: { mass: 400 } }), 0.25);
+    settles(() => world.set(id, { shape: { halfExtents: [1, 0.125, 1] } }), 0.4);
+    settles(() => world.spawn({ parent: id, ...box([2, 0, 0], [1, 0.125, 1]) }), 0.2);
+    settles(() => world.restore(before), 0.5);
+  });
+
   test('cargo presses a raft down by its weight', async () => {
     const world = await pond();
     const raft = world.spawn(box([0, 0.1, 0], [1, 0.15, 1], { body: { mass: 150 } }));
