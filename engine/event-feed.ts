@@ -1,6 +1,7 @@
 import type { Component } from './component.ts';
 import type { WorldEvent } from './events.ts';
-import type { History, Watcher } from './history/history.ts';
+import type { History } from './history/history.ts';
+import type { Watcher } from './history/watcher.ts';
 import { World } from './world.ts';
 
 export interface EventNotice {

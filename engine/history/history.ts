@@ -4,8 +4,9 @@ import type { Simulation } from '../simulation.ts';
 import type { State } from '../state.ts';
 import type { System } from '../system.ts';
 import { type AfterSystem, type AroundSystem, tickOf } from '../tick.ts';
-import { type Keyframe, Keyframes, type Place, type StoredKeyframe } from './keyframes.ts';
-import { type Call, type Entry, Log, type RecordedCall } from './log.ts';
+import { type Keyframe, Keyframes, type Place, type StoredRecording } from './keyframes.ts';
+import { type Call, type Entry, Log } from './log.ts';
+import type { Watcher } from './watcher.ts';
 
 export interface HistoryOptions {
   /** Bytes that keyframes may hold. */
@@ -31,24 +32,6 @@ export interface Mark {
   readonly after: Entry | undefined;
 }
 
-/** Told of what happens to a history, in replayed ticks too. */
-export interface Watcher {
-  /** The simulation stands at the end of a tick, and is about to leave it. */
-  leaving?(): void;
-  /** The recording from this tick on is no longer what it was. */
-  changed?(tick: number, isNewRecording: boolean): void;
-  afterSystem?: AfterSystem;
-}
-
-/** A recording from a file. Its keyframes include the calls of their ticks. */
-export interface StoredRecording {
-  readonly calls: readonly RecordedCall[];
-  readonly keyframes: readonly Omit<StoredKeyframe, 'after'>[];
-  readonly lastTick: number;
-  /** Why these rules cannot repeat it exactly, if they cannot. */
-  readonly inexactness: string | undefined;
-}
-
 const longestTrail = 30;
 const rollbackStride = 4;
 
@@ -58,6 +41,8 @@ export class History {
   readonly keyframes: Keyframes;
   /** The furthest tick that this branch has reached. */
   lastTick = 0;
+  /** Rises when the past is rewritten, which ends every `hold`. */
+  revision = 0;
   readonly watchers = new Set<Watcher>();
   /** If there is a reason here, the simulation drifts from the stored keyframes, and takes up each as it comes to it. */
   inexactness: string | undefined;
@@ -243,11 +228,7 @@ export class History {
     let earliest = Infinity;
     for (const { player, value, tick } of given) {
       if (tick >= now) this.#pending.set(tick, Object.freeze({ ...this.#pending.get(tick), [player]: value }));
-      else {
-        const before = this.log.inputsAt(tick) ?? {};
-        if (Object.hasOwn(before, player) && hashOf(before[player]) === hashOf(value)) continue;
-        this.log.rewriteInputs(tick, { ...before, [player]: value });
-      }
+      else if (!this.#addLateInput(player, value, tick)) continue;
       earliest = Math.min(earliest, tick);
     }
     if (earliest < this.lastTick) this.keyframes.keep((frame) => frame.tick <= earliest);
@@ -255,6 +236,22 @@ export class History {
     this.#changed(earliest);
     this.#rollback = { from: earliest, to: now };
     this.#reload(now);
+  }
+
+  /** Puts an input in the log, and says whether it differs from what the step that left its tick was given. */
+  #addLateInput(player: string, value: unknown, tick: number): boolean {
+    const { log } = this;
+    const { state, after } = this.#heldFor(tick);
+    const [given, held] = [log.lastInput(player, after, tick), state.globals.inputs];
+    const used = given === undefined && Object.hasOwn(held, player) ? held[player] : given;
+    const differs = used === undefined || hashOf(used) !== hashOf(value);
+    const before = log.inputsAt(tick) ?? {};
+    if (!differs && Object.hasOwn(before, player)) return false;
+    const moved = log.rewriteInputs(tick, { ...before, [player]: value });
+    this.keyframes.follow(tick, moved);
+    this.#cursor = moved(this.#cursor);
+    this.revision++;
+    return differs;
   }
 
   /** Takes up `state`, and cuts the recording there. One from elsewhere starts a recording of its own. */
@@ -266,6 +263,7 @@ export class History {
       this.recover(now);
       throw error;
     }
+    this.revision++;
     this.#pending = new Map(Object.entries(pending).map(([tick, values]) => [Number(tick), values]));
     const parting = mark?.log === this.log ? Math.min(this.log.partingTick(mark.after), this.lastTick) : Infinity;
     const isOurs = mark?.log === this.log && state.globals.tick >= this.firstTick && this.log.switchTo(mark.after);

@@ -1,11 +1,11 @@
 import { firstWhere } from '../search.ts';
 import type { State } from '../state.ts';
-import type { Entry } from './log.ts';
+import type { Entry, RecordedCall } from './log.ts';
 
 export interface Place {
   readonly tick: number;
   /** The last recorded entry that the state includes. */
-  readonly after: Entry | undefined;
+  after: Entry | undefined;
 }
 
 export interface Keyframe extends Place {
@@ -15,6 +15,15 @@ export interface Keyframe extends Place {
 /** A keyframe that is still packed in a replay. */
 export interface StoredKeyframe extends Place {
   load(): State;
+}
+
+/** A recording from a file. Its keyframes include the calls of their ticks. */
+export interface StoredRecording {
+  readonly calls: readonly RecordedCall[];
+  readonly keyframes: readonly Omit<StoredKeyframe, 'after'>[];
+  readonly lastTick: number;
+  /** Why these rules cannot repeat it exactly, if they cannot. */
+  readonly inexactness: string | undefined;
 }
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
@@ -72,6 +81,12 @@ export class Keyframes {
     this.#count(frame, 1);
     while (frames.length > 2 && (this.#bytes > this.budget || frames.length > mostKeyframes))
       this.#count(frames.splice(this.#leastMissed(frame), 1)[0], -1);
+  }
+
+  /** Gives those after `tick` their places in a log that has been rewritten there. */
+  follow(tick: number, moved: (entry: Entry | undefined) => Entry): void {
+    for (const frames of [this.#frames, this.trail, this.stored])
+      for (const frame of frames) if (frame.tick > tick) frame.after = moved(frame.after);
   }
 
   keep(test: (frame: Place) => boolean): void {

@@ -70,6 +70,15 @@ export class Log {
     return Math.min(tick, this.next(entry)?.call.tick ?? Infinity);
   }
 
+  /** The last value that a player gave after `entry`, for a tick up to `tick`. */
+  lastInput(player: string, after: Entry | undefined, tick: number): unknown {
+    for (let index = this.#firstAfter(tick) - 1; index >= this.#position(after); index--) {
+      const { call } = this.#entries[index];
+      if (call.kind === 'inputs' && Object.hasOwn(call.values, player)) return call.values[player];
+    }
+    return undefined;
+  }
+
   callsAt(tick: number): RecordedCall[] {
     return this.#entries.slice(this.#firstAfter(tick - 1), this.#firstAfter(tick)).map(({ call }) => call);
   }
@@ -84,13 +93,17 @@ export class Log {
     return call?.kind === 'inputs' && call.tick === tick ? call.values : undefined;
   }
 
-  /** Puts `values` in place of a tick's inputs. Later entries are made anew, since they now lie on another branch. */
-  rewriteInputs(tick: number, values: Readonly<Record<string, unknown>>): void {
+  /**
+   * Puts `values` in place of a tick's inputs. Later entries are made anew, since they now lie on another branch.
+   * Gives a function from the last entry that a later state included to the one that it includes now.
+   */
+  rewriteInputs(tick: number, values: Readonly<Record<string, unknown>>): (entry: Entry | undefined) => Entry {
     const replaces = this.inputsAt(tick) !== undefined;
     const later = this.#entries.splice(this.#firstAfter(tick));
     if (replaces) this.#entries.pop();
-    this.append({ kind: 'inputs', tick, values });
-    for (const { call } of later) this.append(call);
+    const inputs = this.append({ kind: 'inputs', tick, values });
+    const remade = new Map<Entry | undefined, Entry>(later.map((entry) => [entry, this.append(entry.call)]));
+    return (entry) => remade.get(entry) ?? inputs;
   }
 
   /** Lets go of `entry` and all before it. */

@@ -36,11 +36,11 @@ const updateHint = '\nIf this is meant, REPRISE_UPDATE=1 writes the file again.'
 
 /** For `expect.extend`, in vitest or jest. */
 export const matchers = {
-  async toStayInSync(world: World, options?: SyncOptions): Promise<Result> {
+  async toStayInSync<Own extends Component>(world: World<Own>, options?: SyncOptions<Own>): Promise<Result> {
     return result((await syncTest(world, options))?.message, 'the world stayed in sync');
   },
 
-  toEqualState(received: World | Checkpoint, expected: World | Checkpoint): Result {
+  toEqualState<Own extends Component>(received: World<Own> | Checkpoint, expected: World<Own> | Checkpoint): Result {
     const differences = listed(diffStates(received, expected, { limit: 10 }));
     return result(
       differences && `the states differ, as received and as expected:${differences}`,
@@ -56,7 +56,11 @@ export const matchers = {
     return result(wrong.join('\n'), 'the world has those hashes');
   },
 
-  async toMatchGoldenReplay(world: World, path: string, options?: GoldenOptions): Promise<Result> {
+  async toMatchGoldenReplay<Own extends Component>(
+    world: World<Own>,
+    path: string,
+    options?: GoldenOptions<Own>,
+  ): Promise<Result> {
     const desync: Desync | undefined = await checkGolden(world, path, options);
     return result(
       desync && desync.message + (desync.kind === 'recording' ? updateHint : ''),

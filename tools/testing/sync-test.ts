@@ -69,8 +69,10 @@ function runGuarded(world: World): { run: Run; unportable: Desync | undefined } 
   return { run: { trace, hash: world.hash(), end: world.checkpoint() }, unportable };
 }
 
-function rerunAll(world: World, runs: readonly Run[]): Desync | undefined {
-  runs[0].trace.rewind();
+/** Those since the past was last changed. */
+function rerunAll(world: World, all: readonly Run[]): Desync | undefined {
+  const first = all.findIndex(({ trace }) => trace.rewind());
+  const runs = first < 0 ? [] : all.slice(first);
   for (const run of runs) {
     const desync = rerun(world, run, `after a rewind to tick ${runs[0].trace.before.tick}`);
     if (desync) return desync;
@@ -109,8 +111,8 @@ export async function syncTest<Own extends Component = never>(
   let runs: Run[] = [];
   for (let done = 1; done <= ticks && !desync; done++) {
     const { run, unportable } = runGuarded(world);
-    if (rewind && !unportable) run.trace.rewind();
-    desync = unportable ?? (rewind ? rerun(world, run, 'when the tick was run again') : undefined);
+    desync =
+      unportable ?? (rewind && run.trace.rewind() ? rerun(world, run, 'when the tick was run again') : undefined);
     if (desync) break;
     between();
     if (options.between) [run.hash, run.end] = [world.hash(), world.checkpoint()];

@@ -210,6 +210,28 @@ describe('inputs', () => {
     );
   });
 
+  test('one that was rightly predicted runs nothing, and still counts once an earlier one comes', async () => {
+    let ticksRun = 0;
+    const [[world], [inOrder]] = [await played(0, { afterSystem: () => ticksRun++ }), await played(0)];
+    for (const each of [world, inOrder]) each.input('a', { push: 1 }, 1);
+    inOrder.input('a', { push: 5 }, 10);
+    inOrder.input('a', { push: 1 }, 20);
+    for (const each of [world, inOrder]) {
+      each.step(25);
+      each.spawn({ mover: {} });
+      each.step(40);
+    }
+    const hash = world.hash();
+    ticksRun = 0;
+    world.input('a', { push: 1 }, 20);
+    expect([ticksRun, world.hash()]).toEqual([0, hash]);
+    world.seek(31);
+    world.step(34);
+    expect(world.hash()).toBe(hash);
+    world.input('a', { push: 5 }, 10);
+    expect(world.hash()).toBe(inOrder.hash());
+  });
+
   test('confirm ends the window, and hashAt reads without moving', async () => {
     const [world, hashes] = await played(50);
     world.confirm(20);

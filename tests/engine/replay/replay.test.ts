@@ -52,7 +52,7 @@ test('the file follows any mix of calls, late inputs, seeks and restores', async
         const { firstTick, lastTick } = world.recording;
         if (kind === 'step') world.step(amount);
         if (kind === 'spawn') world.spawn({ mover: { speed: amount } });
-        if (kind === 'input') world.input('a', { push: amount }, Math.max(world.tick - amount, firstTick));
+        if (kind === 'input') world.input('a', { push: amount % 2 }, Math.max(world.tick - amount, firstTick));
         if (kind === 'seek') world.seek(firstTick + (amount % (lastTick - firstTick + 1)));
         if (kind === 'save') saved.push(world.checkpoint());
         if (kind === 'restore') world.restore(saved[amount % saved.length]);

@@ -1,7 +1,7 @@
 import { encode } from 'fast-png';
 import { applyImpulse, loadScene } from 'reprise';
 
-const flat = encode({ width: 17, height: 17, data: new Uint8Array(289).fill(255), channels: 1, depth: 8 });
+const flat = encode({ width: 97, height: 97, data: new Uint8Array(97 * 97).fill(255), channels: 1, depth: 8 });
 
 /** Crates on a terrain from a file, and a charge that digs at 0.5 s. format-1.replay is 120 ticks of it. */
 export async function playYard(ticks) {

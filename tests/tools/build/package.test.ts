@@ -32,7 +32,10 @@ test('its types check, and refuse a wrong field', async () => {
     `import { createWorld, math } from 'reprise';
     import { createRenderer } from 'reprise/gpu';
     import { createHeadlessRenderer } from 'reprise/node';
+    import { matchers, type RepriseMatchers, syncTest } from 'reprise/testing';
     const world = await createWorld();
+    (await syncTest(world, { between: (same) => same.spawn({ fire: {} }) }))?.tick.toFixed();
+    matchers satisfies Record<keyof RepriseMatchers, unknown>;
     world.spawn({ explosion: { chargeMass: 2 } });
     // @ts-expect-error
     world.spawn({ explosion: { chargeMas: 2 } });

@@ -47,6 +47,7 @@ describe('a sync test', () => {
     const harm = (context) => math.sin(context.tick) + context.random() + (context.input('a') ?? 0);
     const between = (world) => {
       world.input('a', world.tick % 3);
+      if (world.tick === 40) world.input('a', 9, 35);
       world.set(2, { health: { points: world.tick } });
     };
     await expect(await game(harm)).toStayInSync({ between });

@@ -1,0 +1,14 @@
+import { readdirSync } from 'node:fs';
+import { saveReplay } from 'reprise';
+import { loadSceneFile } from 'reprise/node';
+import { verifyReplay } from 'reprise/testing';
+import { expect, test } from 'vitest';
+
+const scenes = readdirSync('demos/scenes').filter((name) => name.endsWith('.json'));
+
+test.each(scenes)('%s is recorded, and verified with a rewind of every tick', async (name) => {
+  const world = await loadSceneFile(`demos/scenes/${name}`);
+  world.step(Math.round(world.duration * world.tickRate));
+  expect((await verifyReplay(saveReplay(world)))?.message).toBeUndefined();
+  world.dispose();
+});
