@@ -1,5 +1,5 @@
 import type { Camera, Snapshot } from 'reprise';
-import { createRenderer, type Picture, type Renderer, type SettingsInput } from 'reprise/gpu';
+import { createRenderer, type Picture, type Renderer, type SettingsInput, waterQualities } from 'reprise/gpu';
 import { element, setText, showFailure, showHint } from './page.ts';
 import { ResolutionGovernor } from './resolution.ts';
 
@@ -10,7 +10,7 @@ const readoutInterval = 250;
 /** Pixels; the least that the longer side is lowered to. */
 const smallestSide = 160;
 /** What costs a software adapter most, whatever the resolution. */
-const softwareSettings: SettingsInput = { shadowResolution: 512, marchSteps: 16 };
+const softwareSettings: SettingsInput = { shadowResolution: 512, marchSteps: 16, ...waterQualities.fast };
 /** A GPU that is lost this many times within this many milliseconds is given up on. */
 const [mostLosses, lossWindow] = [4, 60_000];
 

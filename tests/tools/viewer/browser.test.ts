@@ -143,6 +143,13 @@ test('the timeline drags both ways, and the same tick gives the same picture', a
   await drawn();
   await scrub(1, 0.375);
   expect(isSame(await picture(), during)).toBe(true);
+
+  // Smoke is slow to draw in software, so it stays off until the last test of pictures.
+  await page.click('#show-settings');
+  await page.fill('#setting-search', 'effects at all');
+  await page.click('#settings [data-field="enabled"] label');
+  await page.click('#show-settings');
+  expect(isSame(await picture(), before)).toBe(true);
 });
 
 test('steps both ways, jumps to a mark, plays and pauses', async () => {
@@ -262,15 +269,15 @@ test('the settings panel has every setting, and a lost GPU is replaced and draws
   const before = await picture();
   await page.click('#show-settings');
   expect(await page.locator('#settings [data-field]').count()).toBe(Object.keys(settingFields).length);
-  await enter(field('exposure'), '0.3');
-  const darker = await picture();
-  expect(isSame(darker, before)).toBe(false);
+  await page.click('#settings [data-field="enabled"] label');
+  const withSmoke = await picture();
+  expect(isSame(withSmoke, before)).toBe(false);
 
   const lost = await page.evaluateHandle(() => window.device);
   await lost.evaluate((device) => device.destroy());
   await hint('has been started again');
   expect(await lost.evaluate((device) => device === window.device)).toBe(false);
-  expect(isSame(await picture(), darker)).toBe(true);
+  expect(isSame(await picture(), withSmoke)).toBe(true);
   expect(errors).toEqual([]);
 });
 

@@ -22,7 +22,9 @@ export class FieldControl {
     this.#form = formOf(spec, value);
     this.#holder = { value: this.#form.show(value) };
     const unit = this.#form.unit ?? spec.unit;
-    const label = `${inWords(name)}${unit ? ` (${unit})` : ''}`;
+    // Under the heading "Water", that word need not start every row.
+    const [words, heading] = [inWords(name), `${folder.title} `];
+    const label = `${words.startsWith(heading) ? inWords(words.slice(heading.length)) : words}${unit ? ` (${unit})` : ''}`;
     this.binding = folder.addBinding(this.#holder, 'value', { label, ...this.#form.control });
     const { element } = this.binding;
     element.dataset.field = name;
