@@ -87,6 +87,7 @@ export function commandsOf(viewer: Viewer): Commands {
         inspector.select(0);
         showMessage();
       }),
+      'close-message': always('', 'Close this message', () => showMessage()),
       undo: inScene('Ctrl+Z', 'Undo the last change', ({ scene }) => scene.undo()),
     },
     'Files and panels': {

@@ -1,4 +1,4 @@
-import type { Camera, Snapshot } from 'reprise';
+import { type Camera, readSnapshot, type Snapshot } from 'reprise';
 import { createRenderer, type Picture, type Renderer, type SettingsInput, waterQualities } from 'reprise/gpu';
 import { element, setText, showFailure, showHint } from './page.ts';
 import { ResolutionGovernor } from './resolution.ts';
@@ -14,6 +14,8 @@ const softwareSettings: SettingsInput = { shadowResolution: 512, marchSteps: 16,
 /** A GPU that is lost this many times within this many milliseconds is given up on. */
 const [mostLosses, lossWindow] = [4, 60_000];
 
+const hasProbes = (snapshot: Snapshot): boolean => readSnapshot(snapshot).query('probeGrid').length > 0;
+
 /** Draws on the canvas when the picture has changed, one frame at a time, at a size that the adapter keeps up with. */
 export class Display {
   /** The share of the full width and height to draw; 0 adapts. */
@@ -25,6 +27,8 @@ export class Display {
 
   #renderer: Renderer;
   #isLost = false;
+  /** The renderer, if it holds light baked for the open scene. */
+  #bakedIn: Renderer | undefined;
   #lossTimes: number[] = [];
 
   constructor(
@@ -50,7 +54,9 @@ export class Display {
     const size = this.#fullSize;
     const view = JSON.stringify([camera, size, fixedScale, renderer.settings]);
     const time = performance.now();
-    const hasChanged = snapshot !== this.#drawn.snapshot || view !== this.#drawn.view;
+    // Amortised light is the one thing that changes from frame to frame by itself.
+    const isSolving = renderer.settings.indirectLight === 'amortized' && hasProbes(snapshot);
+    const hasChanged = isSolving || snapshot !== this.#drawn.snapshot || view !== this.#drawn.view;
     const scale = fixedScale || (hasChanged ? this.#governor.scale : this.#governor.stillScale);
     const sharpens = scale > this.#drawn.scale && time - this.#drawn.time > settlingTime;
     canvas.ariaBusy = `${hasChanged || scale > this.#drawn.scale}`;
@@ -58,6 +64,7 @@ export class Display {
 
     this.#isDrawing = true;
     try {
+      await this.#bake(snapshot);
       this.#resize(size, scale);
       renderer.render(snapshot, camera);
       await renderer.finish();
@@ -75,6 +82,10 @@ export class Display {
     const cost = renderer.diagnostics.gpuTime || finished - time;
     if (hasChanged && !fixedScale) this.#governor.record(cost);
     if (sharpens || finished - this.#readoutTime > readoutInterval) this.#showReadout(cost, finished);
+  }
+
+  forgetScene(): void {
+    this.#bakedIn = undefined;
   }
 
   /** The entity that shows at a point, given as shares of the width and the height; 0 for the sky. */
@@ -98,6 +109,15 @@ export class Display {
 
   get #fullSize(): number[] {
     return [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => side * devicePixelRatio);
+  }
+
+  /** Choosing baked light bakes the moment that is showing. */
+  async #bake(snapshot: Snapshot): Promise<void> {
+    const { renderer } = this;
+    const wasBaked = this.#bakedIn === renderer;
+    this.#bakedIn = renderer.settings.indirectLight === 'baked' ? renderer : undefined;
+    if (this.#bakedIn && !wasBaked)
+      renderer.useBakedLight(hasProbes(snapshot) ? await renderer.bakeLight(snapshot) : undefined);
   }
 
   async #watchDevice(): Promise<void> {

@@ -30,6 +30,8 @@ async function start(): Promise<void> {
   const link = readLink(location.search);
   const source = { name: link.scene ?? names[0] };
   if (source.name === undefined) return showMessage('Nothing is open', 'Drop a scene, a replay or a glTF model here.');
+  if (!names.includes(source.name))
+    return showMessage('The server has no such scene', `The link names ${source.name}. Choose another from the list.`);
   if (link.ignored.length) showHint(`This part of the link makes no sense: ${link.ignored.join(', ')}`);
   else if (display.renderer.diagnostics.software)
     showHint('This browser draws without a GPU, so the picture is coarse and slow.');

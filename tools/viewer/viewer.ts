@@ -68,14 +68,8 @@ export class Viewer {
 
   async open(source: Source, link: Link = {}): Promise<void> {
     this.#close();
-    document.title = `${baseName(source.name)} · Reprise`;
-    history.replaceState(null, '', source.files ? '.' : writeLink({ ...link, scene: source.name }));
-    showMessage('Loading', source.name);
-    const scene = await this.#load(source, link, 'This file did not load');
-    if (!scene) return;
-    if (link.time !== undefined) scene.playhead.seek(link.time * scene.playhead.tickRate);
-    else if (!matchMedia('(prefers-reduced-motion: reduce)').matches) scene.playhead.direction = 1;
-    this.#show(source, scene, link);
+    this.#name(source, link);
+    await this.#start(source, link);
   }
 
   /** Reads a scene again, and shows it at the same time and view. If it is now bad, the old one stays. */
@@ -92,7 +86,6 @@ export class Viewer {
     Object.assign(scene.playhead, { speed, loops, direction }).seek(wanted);
     const name = readSnapshot(snapshot).nameOf(this.inspector.selected);
     const selected = name ? readSnapshot(scene.snapshot).find(name) : this.inspector.selected;
-    this.#close();
     showHint(`Reloaded ${source.name}${changeCount ? ', without the changes made here' : ''}.`);
     this.#show(source, scene, old.viewpoint.view, selected);
   }
@@ -104,9 +97,16 @@ export class Viewer {
     const isForScene = open && event && sources.length === 1 && kindOfFile(source.name) === 'model';
     const id =
       isForScene && (await open.scene.change({ kind: 'model', source, ray: this.#rayAt(open, this.#placeOf(event)) }));
-    if (!id) return this.picker.addDropped(sources);
-    this.inspector.select(id);
-    showHint(`Added ${baseName(source.name)} at its own size. F looks at it.`);
+    if (id) {
+      this.inspector.select(id);
+      return showHint(`Added ${baseName(source.name)} at its own size. F looks at it.`);
+    }
+    // What is open stays until this has loaded, so that a wrong file loses nothing.
+    const hasLoaded = await this.#start(source, {});
+    if (hasLoaded || sources.length > 1) this.picker.addDropped(sources);
+    if (!hasLoaded) return;
+    this.#name(source);
+    await this.picker.watch(source);
   }
 
   async useTool(place: Place, inspects = false): Promise<void> {
@@ -124,6 +124,21 @@ export class Viewer {
     const { points } = this.#outline;
     if (points.length) this.current?.viewpoint.lookAt(this.current.scene.snapshot, points.slice(-8));
     else showHint('First choose an entity that has a place.');
+  }
+
+  #name(source: Source, link: Link = {}): void {
+    document.title = `${baseName(source.name)} · Reprise`;
+    history.replaceState(null, '', source.files ? '.' : writeLink({ ...link, scene: source.name }));
+  }
+
+  async #start(source: Source, link: Link): Promise<boolean> {
+    showMessage('Loading', source.name);
+    const scene = await this.#load(source, link, 'This file did not load');
+    if (!scene) return false;
+    if (link.time !== undefined) scene.playhead.seek(link.time * scene.playhead.tickRate);
+    else if (!matchMedia('(prefers-reduced-motion: reduce)').matches) scene.playhead.direction = 1;
+    this.#show(source, scene, link);
+    return true;
   }
 
   /** Gives nothing if it fails, or if another scene has been asked for since. */
@@ -145,6 +160,8 @@ export class Viewer {
 
   #show(source: Source, scene: LiveScene, view: Link, selected?: number): void {
     const names = cameraNames(scene.snapshot);
+    this.current?.scene.remote.close();
+    this.display.forgetScene();
     this.current = { source, scene, viewpoint: new Viewpoint(scene.opened.framing, scene.snapshot, view) };
     this.inspector.attach(scene, selected);
     this.#transport.refresh(scene);

@@ -240,6 +240,11 @@ test('saves a still, a scene and a replay, and the replay, dropped, shows the sa
   const { bytes } = await saved('replay');
   expect(readReplay(bytes).calls).toHaveLength(5);
 
+  await drop('bad.replay', bytes.with(40, bytes[40] ^ 1));
+  await until(() => page.textContent('#message p')).toContain('damaged');
+  await page.click('#close-message');
+  expect([await page.inputValue('#scene'), await marks('call')]).toEqual([file, 1]);
+
   await drop('run.replay', bytes);
   await until(() => page.title()).toBe('run.replay · Reprise');
   await page.waitForSelector('body.ready');

@@ -20,7 +20,7 @@ export class ScenePicker {
   /** `open` is called with `isReload` when a file behind the chosen scene has been saved. */
   constructor(private readonly open: (source: Source, isReload: boolean) => unknown) {
     this.#select.addEventListener('change', () =>
-      this.choose(this.#dropped.get(this.#select.value) ?? { name: this.#select.value }),
+      this.#choose(this.#dropped.get(this.#select.value) ?? { name: this.#select.value }),
     );
   }
 
@@ -33,7 +33,7 @@ export class ScenePicker {
 
   addDropped(sources: readonly Source[]): void {
     for (const source of sources) this.#dropped.set(keyOf(source), source);
-    this.choose(sources[0]);
+    this.#draw();
   }
 
   /** Shows a scene as the chosen one, and watches its files from now on. */
@@ -45,7 +45,7 @@ export class ScenePicker {
     await this.#poll().catch(() => undefined);
   }
 
-  async choose(source: Source): Promise<void> {
+  async #choose(source: Source): Promise<void> {
     await this.watch(source);
     if (source === this.#chosen) this.open(source, false);
   }

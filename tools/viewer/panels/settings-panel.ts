@@ -24,7 +24,10 @@ export function buildSettingsPanel(display: Display): void {
       }
     }
   };
-  const controls = (Object.keys(settingFields) as (keyof Settings)[]).map((name) => {
+  // The switch for a whole group leads it.
+  const rank = (name: string): number => Number(!/enabled$/i.test(name));
+  const names = (Object.keys(settingFields) as (keyof Settings)[]).sort((a, b) => rank(a) - rank(b));
+  const controls = names.map((name) => {
     const spec = settingFields[name];
     const folder = folders[groupOrder.indexOf(groupOf(name, spec.description))];
     return [name, new FieldControl(folder, name, spec, initial[name], (value) => apply({ [name]: value }))] as const;
