@@ -18,6 +18,6 @@ export function writeGame(folder) {
      const run = (context) => {
        for (const id of context.query(bell)) if (context.get(id, bell).at === context.tick) context.emit({ type: '<b>ring</b>' });
      };
-     export default { components: [bell], systems: [defineSystem({ name: 'ringing', run })] };`,
+     export const [components, systems] = [[bell], [defineSystem({ name: 'ringing', run })]];`,
   );
 }
