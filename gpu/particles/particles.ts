@@ -95,6 +95,7 @@ export class Particles {
       const own = {
         spriteList,
         keys,
+        keysOut: keys,
         spritesOut: unsorted,
         unsorted,
         blockOrder,

@@ -6,7 +6,9 @@ import package::particles::sprite::{Sprite, spriteList, tileSide};
 var<storage> unsorted: array<Sprite>;
 // Depths, rising within each block, and which sprite each belongs to.
 var<storage, read_write> blockOrder: array<vec2u>;
-var<storage, read_write> keys: array<u32>;
+var<storage, read_write> keysOut: array<u32>;
+// The same, four at a time.
+var<storage> keys: array<vec4u>;
 var<storage, read_write> sortedOut: array<Sprite>;
 var<storage, read_write> tileBitsOut: array<atomic<u32>>;
 
@@ -29,16 +31,18 @@ fn keyOf(number: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn findKeys(@builtin(global_invocation_id) invocation: vec3u) {
-  keys[invocation.x] = keyOf(invocation.x);
+  keysOut[invocation.x] = keyOf(invocation.x);
 }
 
 @compute @workgroup_size(64)
 fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u) {
-  let key = keys[invocation.x];
+  let key = keys[invocation.x / 4u][invocation.x % 4u];
   let start = invocation.x / blockSize * blockSize;
   var rank = start;
-  for (var other = start; other < start + blockSize; other++) {
-    rank += u32(keys[other] < key || (keys[other] == key && other < invocation.x));
+  for (var first = start; first < start + blockSize; first += 4u) {
+    let others = keys[first / 4u];
+    let isEarlier = first + vec4u(0u, 1u, 2u, 3u) < vec4u(invocation.x);
+    rank += dot(vec4u(select(others < vec4u(key), others <= vec4u(key), isEarlier)), vec4u(1u));
   }
   blockOrder[rank] = vec2u(key, invocation.x);
 }

@@ -1,6 +1,6 @@
 // What lies behind everything: an atmosphere with a layer of cloud, one colour, or a panorama.
 import package::common::maths::{ease, pi};
-import package::noise::noise::{billow, swell};
+import package::sky::clouds::cumulus;
 import package::sky::daylight::{clearSky, daylight, foggedSky, longitudeOf, panoramaSampler};
 
 struct Sky {
@@ -22,28 +22,13 @@ const uniformSky = 1u;
 const landAlbedo = vec3f(0.16, 0.15, 0.11);
 const sunAngularRadius = 0.008;
 
-fn cloudThickness(place: vec2f, detail: f32) -> f32 {
-  let broad = swell(vec3f(place * 0.45, 1.3));
-  let cell = vec3f(place + broad.yz * 0.08, place.x * 0.11 + place.y * 0.07);
-  var shape = 0.5 * broad.x + 0.36 * swell(cell * 1.3 + 3.1).x + 0.34 * (billow(cell * 3.1).x - 0.65);
-  shape += detail * (0.2 * (billow(cell * 7.3).x - 0.65) + 0.06 * swell(cell * 15.0).x + 0.03 * swell(cell * 37.0).x);
-  return max(shape - mix(0.55, -0.55, sky.clouds), 0.0);
-}
-
 fn cloudy(direction: vec3f, clear: vec3f) -> vec3f {
   if sky.clouds == 0.0 || direction.y <= 0.0 { return clear; }
-  // The layer curves down to the horizon.
-  let place = direction.xz / (direction.y + 0.14) * 1.1;
-  let detail = ease(0.0, 0.2, direction.y);
-  let thickness = cloudThickness(place, detail);
-  if thickness == 0.0 { return clear; }
-  let sunward = cloudThickness(place + sky.lightDirection.xz * 0.09 - normalize(place + 1e-6) * 0.05, detail);
-  let lit = saturate(0.62 + 3.2 * (thickness - sunward)) * exp(-1.6 * thickness);
-  let silver = 1.0 + 2.5 * pow(saturate(dot(direction, sky.lightDirection)), 12.0) * exp(-6.0 * thickness);
   let height = sky.lightDirection.y;
   let sunlight = sky.lightIrradiance * sky.color * exp(-vec3f(0.02, 0.07, 0.15) / max(height + 0.03, 0.01)) * ease(-0.08, 0.03, height);
-  let cloud = sunlight * (0.045 + 0.25 * lit * silver) + 0.75 * clearSky(vec3f(0.0, 1.0, 0.0)) + 0.2 * clear;
-  return mix(clear, cloud, (1.0 - exp(-40.0 * thickness * thickness - 2.0 * thickness)) * ease(0.0, 0.16, direction.y));
+  let shade = 0.7 * clearSky(vec3f(0.0, 1.0, 0.0)) + 0.22 * clear + 0.03 * sunlight;
+  let cloud = cumulus(direction, sky.lightDirection, sky.clouds);
+  return mix(clear, shade + sunlight * cloud.x, cloud.y * ease(0.0, 0.15, direction.y));
 }
 
 // The sky as it lights the scene, without the sun's disc.

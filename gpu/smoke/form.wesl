@@ -63,6 +63,10 @@ fn columnLobe(cloud: Volume, index: u32) -> Lobe {
   return Lobe(ends[0], ends[1], vec3f(heatOf(cloud, mix(0.3, 0.7, height)), 1.0 - 0.7 * height * height, mix(0.35, 0.6, random.x) * (1.0 - 0.6 * ease(0.1, 0.6, cloud.life))));
 }
 
+fn spikesGone(cloud: Volume) -> f32 {
+  return ease(0.9, 5.0, cloud.time + 3.0 * cloud.life * cloud.life);
+}
+
 // Earth flung up in a fan, which hangs, slumps and thins away.
 fn spikeLobe(cloud: Volume, index: u32) -> Lobe {
   let random = random4(cloud.seed, index, 6u);
@@ -72,7 +76,7 @@ fn spikeLobe(cloud: Volume, index: u32) -> Lobe {
   let slump = approach(cloud.time * cloud.time, 3.5);
   let tip = cloud.foot + direction * reach * vec3f(1.0, 1.0 - 0.65 * slump, 1.0);
   let width = cloud.radius * mix(0.08, 0.13, random.w) * mix(2.2, 1.0, cloud.burns);
-  let fading = 1.0 - 3.0 * ease(0.9, 4.5, cloud.time + 3.0 * cloud.life * cloud.life);
+  let fading = 1.0 - 4.0 * spikesGone(cloud);
   return Lobe(vec4f(mix(cloud.foot, tip, 0.3), 1.3 * width * fading), vec4f(tip, width * (0.25 + slump) * fading), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.05 + 0.75 * exp(-cloud.time / 0.55)));
 }
 
@@ -110,12 +114,16 @@ fn layOut(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let index = invocation.z / formSide;
   let cloud = volumes[index];
-  let used = select(headLobes, lobeCount, cloud.skirt > 0.0);
+  let used = select(headLobes, select(headLobes + columnLobes, lobeCount, spikesGone(cloud) < 1.0), cloud.skirt > 0.0);
   let voxel = invocation % formSide;
   let local = mix(cloud.low, cloud.high, (vec3f(voxel) + 0.5) / f32(formSide));
   var form = vec4f(100.0, 0.0, 0.0, 0.0);
   if cloud.skirt > 0.0 { form = skirtForm(cloud, local); }
-  for (var number = 0u; number < used; number++) {
+  // Well clear of the head, one ball does for all its lobes.
+  let fromHead = distance(local, vec3f(0.0, cloud.rise, 0.0)) - 1.05 * cloud.radius;
+  let isClear = fromHead > 0.4 * cloud.radius;
+  if isClear && fromHead < form.x { form = vec4f(fromHead, 0.0, 0.0, 1.0); }
+  for (var number = select(0u, headLobes, isClear); number < used; number++) {
     let lobe = lobes[index * lobeCount + number];
     let axis = lobe.end.xyz - lobe.start.xyz;
     let nearest = mix(lobe.start, lobe.end, saturate(dot(local - lobe.start.xyz, axis) / (dot(axis, axis) + 1e-9)));

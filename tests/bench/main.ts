@@ -2,8 +2,11 @@ import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { benchFrames } from './frames.ts';
 import { oceanWorkloads } from './ocean.ts';
+import { benchReplay } from './replay.ts';
 import type { Row } from './rows.ts';
 import { benchSimulation } from './simulation.ts';
+import { benchThree } from './three.ts';
+import { benchWater } from './water.ts';
 import { workloads } from './workloads.ts';
 
 const { values } = parseArgs({
@@ -22,7 +25,7 @@ const showings = Object.entries({ outpost: 2, range: 3.5, arena: 4 }).map(([scen
   time,
 }));
 
-const simulations = { bodies: benchSimulation };
+const simulations = { bodies: benchSimulation, water: benchWater, replay: benchReplay };
 
 function print(rows: Row[]): void {
   const column = (value: number): string => value.toFixed(3).padStart(9);
@@ -35,9 +38,8 @@ const onGpu = ({ name }: { name: string }): boolean => isWanted(`gpu ${name}`);
 
 console.log(`${''.padEnd(48)} ${'median'.padStart(9)} ${'95th'.padStart(9)}`);
 const [drawn, shown] = [[...workloads(), ...oceanWorkloads()].filter(onGpu), showings.filter(onGpu)];
-if (drawn.length + shown.length > 0) {
-  await mkdir(values.out, { recursive: true });
-  const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };
-  print(await benchFrames(drawn, shown, options));
-}
+const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };
+await mkdir(values.out, { recursive: true });
+if (drawn.length + shown.length > 0) print(await benchFrames(drawn, shown, options));
+if (isWanted('gpu ocean in three.js')) print(await benchThree(options));
 for (const [name, run] of Object.entries(simulations)) if (isWanted(`cpu ${name}`)) print(await run());
