@@ -4,6 +4,7 @@ import { camera } from './camera.ts';
 import { decal } from './decal.ts';
 import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
+import { flow } from './flow/flow.ts';
 import { hit } from './hit.ts';
 import { heightMapType } from './images/height-map.ts';
 import { skyMapType } from './images/sky-map.ts';
@@ -30,6 +31,7 @@ export const builtInComponents = [
   hit,
   fire,
   water,
+  flow,
   air,
   sun,
   sky,

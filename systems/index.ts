@@ -11,11 +11,15 @@ import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
 import { trails } from './effects/trails.ts';
+import { reset } from './flow/calls.ts';
+import { filling, flowing } from './flow/flowing.ts';
+import { flows } from './flow/flows.ts';
 import { buoyancy } from './water/buoyancy.ts';
 import { dousing } from './water/dousing.ts';
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */
 export const builtInSystems: readonly System[] = [
+  filling,
   drift,
   buoyancy,
   bodies,
@@ -23,11 +27,12 @@ export const builtInSystems: readonly System[] = [
   detonation,
   blast,
   craters,
+  flowing,
   dousing,
   trails,
   expiry,
 ];
 
-export const builtInResources = [excavation, physics];
+export const builtInResources = [excavation, physics, flows];
 
-export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands];
+export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -1,8 +1,6 @@
+import type { Area } from './frame.ts';
 import type { Kernel } from './kernel.ts';
 import { blockSide } from './planes.ts';
-
-/** Cells from the first row and column up to, but not including, the second. */
-export type Area = readonly [firstRow: number, firstColumn: number, endRow: number, endColumn: number];
 
 export const flag = {
   /** It has water, or had it when last measured. */

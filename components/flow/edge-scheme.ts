@@ -26,7 +26,8 @@ const flatSlope = 5e-5;
 
 /**
  * The three stages of an edge, each run on the cells just inside it. Beyond each of those, `supply` is the level that an
- * open edge began with, the level that is held, or the inflow per metre.
+ * open edge began with, the level that is held, or the inflow per metre; and `drain` is the outward speed that an open
+ * edge began with.
  */
 function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Velocities', Stage> {
   const face = outward > 0 ? 1 : 0;
@@ -34,7 +35,8 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const given = axis.cell('supply', outward);
   const depthBeyond = max(given.minus(bed), 0);
   const leaving = axis.own('velocity', face).times(outward);
-  const lag = leaving.minus(axis.own('velocity', 1 - face).times(outward));
+  const inner = axis.own('velocity', 1 - face).times(outward);
+  const lag = leaving.minus(inner);
   const wave = squareRoot(gravity.times(depth));
   const waveBeyond = squareRoot(gravity.times(depthBeyond));
   const byKind = (open: Lane, level: Lane, inflow: Lane): Lane => {
@@ -52,12 +54,10 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const radiated = leaving.plus(gravity.times(fall).minus(leaving.plus(wave).times(lag)).times(axis.pace));
   const drag = abs(leaving).times(roughnessAt(depth));
   const running = radiated.minus(radiated.times(drag).times(reciprocal(max(depth, cutoffDepth).plus(drag))));
-  // Over flat ground nothing else would draw water off, so what stands above the first level spills, at most critically.
-  const spilling = keep(
-    constant(flatSlope).exceeds(fall.times(axis.density)),
-    min(wave, wave.minus(waveBeyond).times(2)),
-  );
-  const open = max(max(running, spilling), 0);
+  // Where the ground does not fall, the water beyond is as it began, and that inside spills into it at most critically.
+  const spilling = min(wave, wave.minus(waveBeyond).times(2).plus(axis.cell('drain', outward)));
+  const onFlat = select(inner.exceeds(wave), running, spilling);
+  const open = max(select(constant(flatSlope).exceeds(fall.times(axis.density)), onFlat, running), 0);
 
   // The level is held on the face, half a cell away. Water comes in no faster than critically.
   const head = depth.plus(read('displaced')).minus(depthBeyond);

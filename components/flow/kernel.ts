@@ -1,14 +1,8 @@
 import { tileSide } from '../../engine/tiled-grid.ts';
+import type { GridSize } from './frame.ts';
 import { blockSide, outsideHeight, type Plane, planes, type Uniform, uniforms } from './planes.ts';
 import type { StageName } from './program.ts';
 import bytes from './program.ts?simd';
-
-export interface GridSize {
-  readonly columns: number;
-  readonly rows: number;
-  /** Metres along the body's own X and Z. */
-  readonly cellSize: readonly [number, number];
-}
 
 type Exports = Record<StageName | 'copyTile', (a: number, b: number, c: number, d: number) => number>;
 
@@ -127,11 +121,13 @@ export class Kernel {
     return known && !(found & copied.changed) ? known : staging.slice();
   }
 
-  writeTile(plane: Plane, tile: number, values: Float32Array | undefined): void {
+  /** Says whether that changed anything. */
+  writeTile(plane: Plane, tile: number, values: Float32Array | undefined): boolean {
     const staging = this.#staging;
     if (values) staging.set(values);
     else staging.fill(0);
-    this.#exports.copyTile(staging.byteOffset, 4 * tileSide, this.#tileAt(plane, tile), 4 * this.pitch);
+    const found = this.#exports.copyTile(staging.byteOffset, 4 * tileSide, this.#tileAt(plane, tile), 4 * this.pitch);
+    return (found & copied.changed) !== 0;
   }
 
   #tileAt(plane: Plane, tile: number): number {

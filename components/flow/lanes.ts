@@ -69,10 +69,13 @@ const guess = (value: Lane, shift: number, factor: number, bias: number): Lane =
 /** Drivers differ on subnormal numbers and on the sign of zero, so nothing that is stored may come near them. */
 export const flush = (value: Lane): Lane => keep(abs(value).exceeds(1e-12), value);
 
+/** 1 / value for a value over 0, to 5%. */
+export const roughReciprocal = (value: Lane): Lane => guess(value, 0, -1, 0x7ef311c7);
+
 /** 1 / value for a value over 0, up to 7 parts in a million too low. */
 export function reciprocal(value: Lane): Lane {
   const refine = (near: Lane): Lane => near.times(constant(2).minus(value.times(near)));
-  return refine(refine(guess(value, 0, -1, 0x7ef311c7)));
+  return refine(refine(roughReciprocal(value)));
 }
 
 /** value^(−1/3) for a value over 0, to 13 parts in 10,000: one Newton step whose constants centre its error. */

@@ -25,7 +25,7 @@ export const statePlanes = [
   'wetUntil',
 ] as const;
 
-/** These follow from the bed and the component. Just beyond an edge, `supply` holds what that edge's rule needs. */
+/** These follow from the bed and the component. Just beyond an edge, `supply` and `drain` serve its rule. */
 const derivedPlanes = ['lipX', 'lipZ', 'supply', 'drain', 'thrustX', 'thrustZ'] as const;
 
 /** These pass values between the stages of a substep, and are 0 wherever it does not run. */
@@ -81,6 +81,11 @@ export const wetDepth = 1e-3;
 export const wallHeight = 32768;
 export const outsideHeight = 65536;
 export const stillWet = 1e30;
+/** Added to a height to make it positive. */
+export const levelOffset = wallHeight / 2;
+
+/** For values written from outside the scheme, what its `flush` does. */
+export const flushed = (value: number): number => (Math.abs(value) > 1e-12 ? value : 0);
 
 export const uniform = (name: Uniform): Lane => new Lane('uniform', [], [name]);
 export const read = (plane: Plane, columns = 0, rows = 0): Lane => new Lane('read', [], [plane, columns, rows]);

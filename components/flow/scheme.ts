@@ -11,6 +11,7 @@ import {
   max,
   min,
   reciprocal,
+  roughReciprocal,
   roughRoot,
   type Stage,
   select,
@@ -21,6 +22,7 @@ import {
   type Axis,
   axes,
   cutoffDepth,
+  levelOffset,
   outsideHeight,
   read,
   scratchPlanes,
@@ -123,31 +125,34 @@ function depths(): Stage {
   const gain = keep(constant(outsideHeight).exceeds(read('bed')), inflow(alongX).plus(inflow(alongZ)));
   const { next, carry } = deepen(gain);
   const waveSquared = gravity.times(next);
-  // Water whitens from a Froude number of 1.2 up, and where it piles up in a bore.
-  const rush = read('speed').times(read('speed')).minus(waveSquared.times(1.44)).minus(0.25);
-  const shooting = clamp(rush.times(0.25), 0, 1).times(step);
-  const breaking = clamp(gain.minus(step.times(0.5)), 0, step.times(2));
+  // The hollow under a floating body changes depths as it drifts, but stirs nothing.
+  const surge = keep(constant(cutoffDepth).exceeds(read('displaced')), gain);
+  // Water whitens between Froude numbers of 1.3 and 3, and where it piles up in a bore.
+  const rush = read('speed').times(read('speed')).minus(waveSquared.times(1.7)).minus(0.25);
+  const shooting = clamp(rush.times(roughReciprocal(waveSquared.times(7).plus(2))), 0, 1).times(step);
+  const breaking = clamp(surge.minus(step.times(0.5)), 0, step.times(2));
   const made = min(shooting.plus(breaking).times(uniform('foaming')), 1);
   const faded = read('nextFoam').times(constant(1).minus(step.times(1 / foamLifetime)));
   const foam = faded.plus(made.times(constant(1).minus(faded)));
   return stage(
     [depth, next],
     [read('carry'), carry],
-    [read('pressure'), keep(next.exceeds(cutoffDepth), roughRoot(waveSquared).times(gain))],
+    [read('pressure'), keep(next.exceeds(cutoffDepth), roughRoot(waveSquared).times(surge))],
     [read('roughness'), roughnessAt(next)],
     [read('foam'), keep(next.exceeds(cutoffDepth), keep(foam.exceeds(1e-3), foam))],
   );
 }
+
+const level = (axis: Axis, offset: number): Lane =>
+  axis.cell('bed', offset).plus(axis.cell('displaced', offset)).plus(axis.cell('depth', offset));
 
 /**
  * The rise of the surface across a face. Water that falls off a lip gains no speed from the fall. Each level is rounded
  * before the two are compared, since rounding that differed from face to face would drive eddies in a still lake.
  */
 function surfaceRise(axis: Axis): Lane {
-  const level = (offset: number): Lane =>
-    axis.cell('bed', offset).plus(axis.cell('displaced', offset)).plus(axis.cell('depth', offset));
-  return level(0)
-    .minus(level(-1))
+  return level(axis, 0)
+    .minus(level(axis, -1))
     .plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0)));
 }
 
@@ -255,6 +260,10 @@ const thrusts = stage(
   }),
 );
 
+const wetLevel = keep(
+  constant(wallHeight).exceeds(read('bed')),
+  keep(depth.exceeds(wetDepth), max(level(alongX, 0).plus(levelOffset), 0)),
+);
 const driedAt = min(read('wetUntil'), uniform('time'));
 
 export const gridStages = {
@@ -269,5 +278,5 @@ export const gridStages = {
   thrusts,
   clears: stage(...scratchPlanes.map((plane) => [read(plane), constant(0)] as const)),
   memories: stage([read('depthBefore'), depth]),
-  stains: stage([read('wetUntil'), select(depth.exceeds(wetDepth), stillWet, driedAt)]),
+  stains: { ...stage([read('wetUntil'), select(depth.exceeds(wetDepth), stillWet, driedAt)]), largest: wetLevel },
 } satisfies Record<string, Stage>;

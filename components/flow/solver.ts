@@ -1,7 +1,9 @@
 import { RepriseError } from '../../engine/error.ts';
-import { type Area, Blocks, flag } from './blocks.ts';
+import { Blocks, flag } from './blocks.ts';
 import { edgeKinds, type Side, sides } from './edge-scheme.ts';
-import { type GridSize, Kernel, type Region } from './kernel.ts';
+import { type Area, type GridSize, wholeArea } from './frame.ts';
+import { Kernel, type Region } from './kernel.ts';
+import { flushed, levelOffset, wetDepth } from './planes.ts';
 
 export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
 
@@ -47,7 +49,7 @@ export class Solver extends Kernel {
       const [row, column, endRow, endColumn] = edgeArea(size, side);
       this.addRectangle(this.#edges[index], row, column, endRow - row, endColumn - column);
     }
-    this.touch([0, 0, size.rows, size.columns], true);
+    this.touch(wholeArea(size), true);
   }
 
   /** Must follow every write to a state plane from outside. */
@@ -61,10 +63,24 @@ export class Solver extends Kernel {
     this.blocks.clear(flag.recent);
   }
 
-  /** Notes which cells are wet at a time. */
-  stain(time: number): void {
+  /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
+  accelerate(index: number, x: number, z: number, least = wetDepth): void {
+    const { pitch } = this;
+    const { depth, velocityX, velocityZ } = this.planes;
+    if (depth[index - 1] > least) velocityX[index] = flushed(velocityX[index] + x / 2);
+    if (depth[index + 1] > least) velocityX[index + 1] = flushed(velocityX[index + 1] + x / 2);
+    if (depth[index - pitch] > least) velocityZ[index] = flushed(velocityZ[index] + z / 2);
+    if (depth[index + pitch] > least) velocityZ[index + pitch] = flushed(velocityZ[index + pitch] + z / 2);
+  }
+
+  /** Ends a tick: notes which cells are wet at its time, and gives a height that no water is above. */
+  stain(time: number): number {
+    const { largest } = this;
     this.set('time', time);
     this.run('stains', this.#flagged(flag.recent));
+    let highest = 0;
+    for (let block = 0; block < largest.length; block++) highest = Math.max(highest, largest[block]);
+    return highest - levelOffset + 0.01;
   }
 
   /** Steps through some seconds, and gives the number of substeps that took. */

@@ -1,6 +1,7 @@
-import { type Area, flag } from './blocks.ts';
+import { flag } from './blocks.ts';
 import type { Side } from './edge-scheme.ts';
-import { wallHeight } from './planes.ts';
+import { type Area, areaAround } from './frame.ts';
+import { flushed, wallHeight } from './planes.ts';
 import { edgeArea, type Solver } from './solver.ts';
 
 /** A source in the grid's own frame, in metres from the corner of its first cell. */
@@ -9,21 +10,6 @@ export interface Disc {
   readonly radius: number;
   readonly flowRate: number;
   readonly velocity: readonly [number, number];
-}
-
-/** Anything smaller counts as 0 in a plane, as it does in the scheme. */
-export const flushed = (value: number): number => (Math.abs(value) > 1e-12 ? value : 0);
-
-/** The cells whose centres lie in a box, given in metres from the grid's corner. */
-export function areaOf({ size }: Solver, minX: number, minZ: number, maxX: number, maxZ: number): Area {
-  const { columns, rows, cellSize } = size;
-  const within = (line: number, count: number): number => Math.min(Math.max(line, 0), count);
-  return [
-    within(Math.ceil(minZ / cellSize[1] - 0.5), rows),
-    within(Math.ceil(minX / cellSize[0] - 0.5), columns),
-    within(Math.floor(maxZ / cellSize[1] + 0.5), rows),
-    within(Math.floor(maxX / cellSize[0] + 0.5), columns),
-  ];
 }
 
 export function eachCell(
@@ -37,7 +23,7 @@ export function eachCell(
 
 function discCells(solver: Solver, { position: [x, z], radius }: Disc): { area: Area; cells: number[] } {
   const { columns, rows, cellSize } = solver.size;
-  const area = areaOf(solver, x - radius, z - radius, x + radius, z + radius);
+  const area = areaAround(solver.size, [x, z], radius);
   const cells: number[] = [];
   eachCell(solver, area, (index, row, column) => {
     const [awayX, awayZ] = [(column + 0.5) * cellSize[0] - x, (row + 0.5) * cellSize[1] - z];
@@ -74,15 +60,16 @@ export function setSources(solver: Solver, discs: readonly Disc[]): void {
   }
 }
 
-/** Gives each cell of an edge the value that its rule needs: a level, or an inflow per metre. */
+/** Gives each cell of an edge a value that its rule needs; `edge` in the scheme says which. */
 export function supplyEdge(
   solver: Solver,
   side: Side,
   value: (index: number, row: number, column: number) => number,
+  plane: 'supply' | 'drain' = 'supply',
 ): void {
   const beyond = { minX: -1, maxX: 1, minZ: -solver.pitch, maxZ: solver.pitch }[side];
   eachCell(solver, edgeArea(solver.size, side), (index, row, column) => {
-    solver.planes.supply[index + beyond] = flushed(value(index, row, column));
+    solver.planes[plane][index + beyond] = flushed(value(index, row, column));
   });
 }
 

@@ -1,4 +1,4 @@
-import type { vec3 } from '../../engine/math/index.ts';
+import { vec3 } from '../../engine/math/index.ts';
 import { type Model, partVertex } from '../shape/model.ts';
 import { BoxTree, type Visitor } from './box-tree.ts';
 import { type Form, Ray, slack } from './ray.ts';
@@ -19,7 +19,10 @@ export class MeshForm implements Form, Visitor {
     let filled = 0;
     for (const part of parts) {
       const geometry = geometries[part.geometry];
-      for (const vertex of geometry.indices) corners.set(partVertex(part, geometry, vertex), 3 * filled++);
+      const m = part.matrix;
+      const isMirrored = vec3.dot(vec3.cross([m[0], m[1], m[2]], [m[4], m[5], m[6]]), [m[8], m[9], m[10]]) < 0;
+      for (const vertex of isMirrored ? geometry.indices.toReversed() : geometry.indices)
+        corners.set(partVertex(part, geometry, vertex), 3 * filled++);
     }
     const boxes = new Float64Array(count * 2);
     for (let triangle = 0; triangle < count / 3; triangle++) {
@@ -79,6 +82,8 @@ export class MeshForm implements Form, Visitor {
     const reach = Math.max(t, enter);
     if (this.#struck >= 0 && triangle > this.#struck && reach === ray.reach) return;
     const side = Math.sign(facing);
-    if (ray.strike(reach, nx * side, ny * side, nz * side)) this.#struck = triangle;
+    if (!ray.strike(reach, nx * side, ny * side, nz * side)) return;
+    this.#struck = triangle;
+    ray.leaves = side < 0;
   }
 }

@@ -25,6 +25,8 @@ export class Ray {
   nx = 0;
   ny = 0;
   nz = 0;
+  /** Whether a mesh was last struck on the back of a face. */
+  leaves = false;
 
   aim(origin: vec3.ReadonlyVec3, direction: vec3.ReadonlyVec3, reach: number): this {
     this.x = origin[0];

@@ -1,6 +1,9 @@
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import { flow } from '../flow/flow.ts';
+import { FlowSheet } from '../flow/flow-sheet.ts';
+import { cellsOf, liveFlows } from '../flow/state.ts';
 import { excavation } from '../shape/excavation.ts';
 import { type Bed, bedsOf } from './bed.ts';
 import { waterBodies } from './bodies.ts';
@@ -76,13 +79,14 @@ export class Waters {
 }
 
 /** The components that the water's place and surface follow from. */
-const sources = ['water', 'transform', 'identity', 'shape', 'body', 'explosion', 'hit'];
+const sources = ['water', 'flow', 'transform', 'identity', 'shape', 'body', 'explosion', 'hit'];
 
 /** Keeps a reader's `Waters` for as long as nothing that they follow from has changed. */
 class Keeper {
   readonly #hulls = new DryHulls();
   readonly #revisions = sources.map(() => -1);
   #time = Number.NaN;
+  #flowRevision: number | undefined;
   #beds: readonly Bed[] = [];
   #waters = new Waters([]);
 
@@ -95,7 +99,11 @@ class Keeper {
     const beds = bedsOf(reader);
     this.#beds = beds;
     this.#waters = new Waters(
-      waterBodies(reader).map((body) => new WaveSheet(body, beds)),
+      waterBodies(reader).map((body) => {
+        const settings = reader.view(body.id, flow);
+        const cells = settings && cellsOf(reader, body.id);
+        return cells ? new FlowSheet(body, cells, settings.bedCeiling) : new WaveSheet(body, beds);
+      }),
       () => this.#hulls.volumes(reader),
     );
     return this.#waters;
@@ -103,7 +111,9 @@ class Keeper {
 
   #isCurrent(): boolean {
     const { reader } = this;
-    let same = this.#time === reader.time;
+    const flowRevision = liveFlows(reader)?.revision;
+    let same = this.#time === reader.time && this.#flowRevision === flowRevision;
+    this.#flowRevision = flowRevision;
     this.#time = reader.time;
     for (let index = 0; index < sources.length; index++) {
       const { revision } = reader.peek(sources[index]);

@@ -1,9 +1,25 @@
-import { isWet, type Sheet } from '../../components/water/sheet.ts';
+import { isWet, type Place, type Sheet } from '../../components/water/sheet.ts';
 import type { Waters } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import { Cut } from './displacers.ts';
 import { type Motion, multiply, multiplyBack } from './motion.ts';
 import type { Float } from './vessels.ts';
+
+/** Makes `place` a float's footprint, and writes its arm in the world to `world`. */
+export function spreadOver({ arm, half }: Float, { turn, center }: Motion, place: Place, world: Float64Array): void {
+  multiply(turn, arm, 0, world, 0);
+  place.x = center[0] + world[0];
+  place.y = center[1] + world[1];
+  place.z = center[2] + world[2];
+  place.floats = true;
+  place.depth = place.spreadXX = place.spreadXZ = place.spreadZZ = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const variance = (half[axis] * half[axis]) / 3;
+    place.spreadXX += variance * turn[axis] * turn[axis];
+    place.spreadXZ += variance * turn[axis] * turn[6 + axis];
+    place.spreadZZ += variance * turn[6 + axis] * turn[6 + axis];
+  }
+}
 
 /** How one float lies in the water. One is reused for every float. */
 export class Immersion {
@@ -30,7 +46,7 @@ export class Immersion {
     const { waters, cut, arm, point } = this;
     const { turn, center } = this.motion;
     const world = this.#world;
-    this.#locate(float);
+    spreadOver(float, this.motion, waters.place, world);
     const sheet = waters.find();
     const { found, place } = waters;
     if (!sheet || !isWet(found)) return undefined;
@@ -52,25 +68,6 @@ export class Immersion {
     }
     this.#takeSlip();
     return sheet;
-  }
-
-  /** Asks for the water over the float's footprint. */
-  #locate({ arm, half }: Float): void {
-    const { turn, center } = this.motion;
-    const { place } = this.waters;
-    const world = this.#world;
-    multiply(turn, arm, 0, world, 0);
-    place.x = center[0] + world[0];
-    place.y = center[1] + world[1];
-    place.z = center[2] + world[2];
-    place.floats = true;
-    place.depth = place.spreadXX = place.spreadXZ = place.spreadZZ = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const variance = (half[axis] * half[axis]) / 3;
-      place.spreadXX += variance * turn[axis] * turn[axis];
-      place.spreadXZ += variance * turn[axis] * turn[6 + axis];
-      place.spreadZZ += variance * turn[6 + axis] * turn[6 + axis];
-    }
   }
 
   #takeLift(): void {

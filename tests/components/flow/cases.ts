@@ -62,9 +62,10 @@ function macDonald() {
   const [q, roughness, shock] = [2, 0.0328, 200 / 3];
   const exact = (x) => {
     const s = x / 100 - 2 / 3;
-    const before = 4 / 3 - x / 100 - ((9 * x) / 1000) * s;
+    const critical = Math.cbrt(4 / g);
+    const before = critical * (4 / 3 - x / 100) - ((9 * x) / 1000) * s;
     const after = 0.674202 * (s ** 4 + s ** 3) - 21.7112 * s * s + 14.492 * s + 1.4305;
-    return Math.cbrt(4 / g) * (x < shock ? before : after);
+    return x < shock ? before : critical * after;
   };
   const head = (x) => exact(x) + (q * q) / (2 * g * exact(x) ** 2);
   function bed(x) {

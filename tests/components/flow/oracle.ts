@@ -101,14 +101,15 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
     const gain = bed[i] < outside ? f(f(X.q[i] - X.q[i + 1]) + f(Z.q[i] - Z.q[i + pitch])) : 0;
     deepen(i, gain);
     const gh = f(g * depth[i]);
-    const rush = f(f(f(speed[i] * speed[i]) - f(gh * f(1.44))) - 0.25);
-    const shooting = f(min(max(f(rush * 0.25), 0), 1) * dt);
-    const breaking = min(max(f(gain - f(dt * 0.5)), 0), f(dt * 2));
+    const surge = displaced[i] < cutoff ? gain : 0;
+    const rush = f(f(f(speed[i] * speed[i]) - f(gh * f(1.7))) - 0.25);
+    const shooting = f(min(max(f(rush * guess(f(f(gh * 7) + 2), 0, -1, 0x7ef311c7)), 0), 1) * dt);
+    const breaking = min(max(f(surge - f(dt * 0.5)), 0), f(dt * 2));
     const made = min(f(f(shooting + breaking) * f(foaming)), 1);
     const faded = f(nextFoam[i] * f(1 - f(dt * 1.25)));
     const total = f(faded + f(made * f(1 - faded)));
     foam[i] = depth[i] > cutoff && total > f(1e-3) ? total : 0;
-    pressure[i] = depth[i] > cutoff ? f(roughRoot(gh) * gain) : 0;
+    pressure[i] = depth[i] > cutoff ? f(roughRoot(gh) * surge) : 0;
     roughness[i] = manning(depth[i]);
   }
   const level = (i) => f(f(bed[i] + displaced[i]) + depth[i]);
@@ -166,7 +167,8 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
       const free = f(w + f(f(f(g * fall) - f(f(w + c) * lag)) * a.pace));
       const drag = f(abs(w) * manning(h));
       next = max(f(free - f(f(free * drag) * reciprocal(f(max(h, cutoff) + drag)))), 0);
-      if (f(fall * a.per) < f(5e-5)) next = max(next, min(c, 2 * f(c - cBeyond)));
+      if (f(fall * a.per) < f(5e-5) && out * a.u[face - out * a.next] <= c)
+        next = max(0, min(c, f(2 * f(c - cBeyond) + drain[i + out * a.next])));
     }
     return (next > 0 ? h : beyond) > cutoff ? next : 0;
   }

@@ -1,0 +1,88 @@
+import type { vec3 } from '../../engine/math/index.ts';
+import type { WaterBody } from '../water/bodies.ts';
+import { cellsAlong, mostCells } from './flow.ts';
+
+export interface GridSize {
+  /** Columns run along the body's own X, and rows along its Z. */
+  readonly columns: number;
+  readonly rows: number;
+  /** Metres along those two. */
+  readonly cellSize: readonly [number, number];
+}
+
+/** Where a grid lies. A place on it is in metres from the corner of its first cell, and a height is from `center`. */
+export interface Frame extends GridSize {
+  readonly center: vec3.ReadonlyVec3;
+  /** Its X axis as a unit `[x, z]` in the world. Its Z axis is then `[−z, x]`. */
+  readonly axis: readonly [number, number];
+}
+
+/** Cells from the first row and column up to, but not including, the second. */
+export type Area = readonly [firstRow: number, firstColumn: number, endRow: number, endColumn: number];
+
+/** A parent's scale can stretch a rectangle past the limit that `flow` checks; its cells then grow. */
+export function frameOf({ center, axis, halfExtents }: WaterBody, cellSize: number): Frame {
+  const [columns, rows] = halfExtents.map((half) => Math.min(cellsAlong(half, cellSize), mostCells));
+  return { columns, rows, cellSize: [(2 * halfExtents[0]) / columns, (2 * halfExtents[1]) / rows], center, axis };
+}
+
+export const vectorToGrid = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
+  x * axis[0] + z * axis[1],
+  z * axis[0] - x * axis[1],
+];
+
+export const vectorToWorld = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
+  x * axis[0] - z * axis[1],
+  x * axis[1] + z * axis[0],
+];
+
+export function placeOnGrid(frame: Frame, x: number, z: number): vec3.Vec2 {
+  const { center, columns, rows, cellSize } = frame;
+  const place = vectorToGrid(frame, x - center[0], z - center[2]);
+  place[0] += (columns * cellSize[0]) / 2;
+  place[1] += (rows * cellSize[1]) / 2;
+  return place;
+}
+
+/** The world's `[x, z]` at the middle of a cell. */
+export function cellInWorld(frame: Frame, row: number, column: number): vec3.Vec2 {
+  const { center, columns, rows, cellSize } = frame;
+  const place = vectorToWorld(frame, (column + (1 - columns) / 2) * cellSize[0], (row + (1 - rows) / 2) * cellSize[1]);
+  place[0] += center[0];
+  place[1] += center[2];
+  return place;
+}
+
+/** The cells whose middles are within a reach along each axis of a place. */
+export function areaAround(size: GridSize, [x, z]: readonly number[], reachX: number, reachZ = reachX): Area {
+  const { columns, rows, cellSize } = size;
+  const within = (line: number, count: number): number => Math.min(Math.max(line, 0), count) + 0;
+  return [
+    within(Math.ceil((z - reachZ) / cellSize[1] - 0.5), rows),
+    within(Math.ceil((x - reachX) / cellSize[0] - 0.5), columns),
+    within(Math.floor((z + reachZ) / cellSize[1] + 0.5), rows),
+    within(Math.floor((x + reachX) / cellSize[0] + 0.5), columns),
+  ];
+}
+
+/** The cells under a box in the world, and one more all round. */
+export function areaUnder(frame: Frame, minX: number, minZ: number, maxX: number, maxZ: number): Area {
+  const [halfX, halfZ] = [(maxX - minX) / 2, (maxZ - minZ) / 2];
+  const [along, across] = frame.axis.map(Math.abs);
+  return areaAround(
+    frame,
+    placeOnGrid(frame, minX + halfX, minZ + halfZ),
+    halfX * along + halfZ * across + frame.cellSize[0],
+    halfZ * along + halfX * across + frame.cellSize[1],
+  );
+}
+
+export const wholeArea = ({ rows, columns }: GridSize): Area => [0, 0, rows, columns];
+export const isEmpty = (area: Area): boolean => area[0] >= area[2] || area[1] >= area[3];
+
+export const overlap = (a: Area, b: Area): Area => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.min(a[2], b[2]),
+  Math.min(a[3], b[3]),
+];

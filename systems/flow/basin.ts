@@ -1,0 +1,183 @@
+import { sides } from '../../components/flow/edge-scheme.ts';
+import { edgeRule, type Flow } from '../../components/flow/flow.ts';
+import { FlowSheet } from '../../components/flow/flow-sheet.ts';
+import { type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
+import { type Conditions, Solver } from '../../components/flow/solver.ts';
+import type { Cell, Cells, FlowState } from '../../components/flow/state.ts';
+import { setSources, shareInflow, supplyEdge } from '../../components/flow/supply.ts';
+import { solidsOf } from '../../components/solids/solids.ts';
+import type { WaterBody } from '../../components/water/bodies.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { detonations } from '../detonation.ts';
+import { throwWater } from './blasts.ts';
+import { reshapeBed } from './eviction.ts';
+import { Floaters, type Floating } from './floaters.ts';
+import { Ground, type Survey } from './ground.ts';
+import { hullsOf } from './hulls.ts';
+import { fill, heightOn, rememberEdge, setMoving } from './initial.ts';
+import { Obstacles, type Resting } from './obstacles.ts';
+import { TileStore } from './tile-store.ts';
+
+/** A flowing body as its entity describes it now. */
+export interface Plan {
+  readonly body: WaterBody;
+  readonly settings: Flow;
+  readonly frame: Frame;
+  /** Differs when the water must start over: with its frame or its `initial`. */
+  readonly key: string;
+}
+
+export interface SavedBasin {
+  readonly key: string;
+  readonly state: FlowState;
+  readonly survey: Survey;
+  readonly resting: Resting;
+  readonly floating: Floating;
+}
+
+/** Foam made per second at most, at a `foamStrength` of 1. */
+const fullFoaming = 5;
+
+function conditionsOf(context: Context<Component>, settings: Flow): Conditions {
+  const kinds = sides.map((side) => {
+    const rule = edgeRule(settings.edges, side);
+    return [side, typeof rule === 'string' ? rule : rule.inflow === undefined ? 'level' : 'inflow'];
+  });
+  return {
+    gravity: Math.max(-context.gravity[1], 0),
+    manningRoughness: settings.manningRoughness,
+    foaming: fullFoaming * settings.foamStrength,
+    edges: Object.fromEntries(kinds),
+  };
+}
+
+/** One flowing body: its solver, and all that ties that to the world. */
+export class Basin implements Cells {
+  top = 0;
+  substeps = 0;
+  readonly solver: Solver;
+  readonly #ground: Ground;
+  readonly #obstacles: Obstacles;
+  readonly #floaters: Floaters;
+  readonly #store: TileStore;
+  #saved: SavedBasin | undefined;
+  /** The fields that the planes of sources and edges were last filled from. */
+  #supplied: Partial<Flow> = {};
+
+  constructor(
+    readonly key: string,
+    readonly frame: Frame,
+  ) {
+    this.solver = new Solver(frame);
+    this.#ground = new Ground(frame, this.solver);
+    this.#obstacles = new Obstacles(frame, this.solver);
+    this.#floaters = new Floaters(frame, this.solver);
+    this.#store = new TileStore(this.solver);
+  }
+
+  read(row: number, column: number, out: Cell): void {
+    const { solver } = this;
+    const { ground, bed, depth, displaced, velocityX, velocityZ } = solver.planes;
+    const index = solver.index(row, column);
+    out.ground = ground[index];
+    out.bed = bed[index];
+    out.depth = depth[index];
+    out.level = out.bed + out.depth + displaced[index];
+    out.velocityX = (velocityX[index] + velocityX[index + 1]) / 2;
+    out.velocityZ = (velocityZ[index] + velocityZ[index + solver.pitch]) / 2;
+  }
+
+  /** Lays the first water, at rest around whatever stands or floats in it. */
+  start(context: Context<Component>, plan: Plan): void {
+    const { frame, solver } = this;
+    const { settings } = plan;
+    const conditions = conditionsOf(context, settings);
+    this.#followSolids(context, plan, conditions, 0);
+    fill(frame, solver, settings.initial);
+    this.top = solver.stain(context.time);
+    this.#followSolids(context, plan, conditions, 0);
+    if (this.#floaters.floating.areas.length) fill(frame, solver, settings.initial);
+    setMoving(frame, solver, settings.initial, conditions.edges);
+  }
+
+  step(context: Context<Component>, plan: Plan): void {
+    const { solver } = this;
+    const conditions = conditionsOf(context, plan.settings);
+    this.#saved = undefined;
+    solver.beginTick();
+    this.#followSolids(context, plan, conditions, context.dt);
+    for (const detonation of detonations(context))
+      if (detonation.charge.force) throwWater(this.frame, solver, detonation, plan.body.density, conditions.foaming);
+    this.#supply(plan.settings, conditions);
+    this.substeps = solver.advance(context.dt, conditions);
+    this.top = solver.stain(context.time);
+  }
+
+  capture(): SavedBasin {
+    const { key, top, substeps } = this;
+    const { columns, rows, cellSize, center, axis } = this.frame;
+    const { tilesAcross } = this.solver;
+    this.#saved ??= Object.freeze({
+      key,
+      state: Object.freeze({
+        columns,
+        rows,
+        cellSize,
+        center,
+        axis,
+        tilesAcross,
+        tiles: this.#store.capture(),
+        top,
+        substeps,
+      }),
+      survey: this.#ground.survey,
+      resting: this.#obstacles.resting,
+      floating: this.#floaters.floating,
+    });
+    return this.#saved;
+  }
+
+  restore(saved: SavedBasin): void {
+    if (saved !== this.#saved) this.#store.restore(saved.state.tiles);
+    this.#saved = saved;
+    ({ top: this.top, substeps: this.substeps } = saved.state);
+    this.#ground.survey = saved.survey;
+    this.#obstacles.resting = saved.resting;
+    this.#floaters.floating = saved.floating;
+  }
+
+  #followSolids(context: Context<Component>, { body, settings }: Plan, { foaming }: Conditions, dt: number): void {
+    const { movingBodies, bedCeiling } = settings;
+    const solids = solidsOf(context);
+    const sheet = new FlowSheet(body, this, bedCeiling);
+    const afloat = this.#floaters.sound(movingBodies ? hullsOf(context, sheet.top) : [], sheet, dt);
+    const reshaped = this.#ground.update(solids, -body.depth, bedCeiling);
+    for (const area of reshaped) this.solver.touch(area);
+    const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, reshaped);
+    reshapeBed(this.solver, this.#obstacles.floors, areas);
+    this.#floaters.press(afloat, this.#obstacles, dt, foaming);
+  }
+
+  #supply(settings: Flow, { gravity }: Conditions): void {
+    const { frame, solver } = this;
+    const before = this.#supplied;
+    this.#supplied = settings;
+    if (settings.sources !== before.sources) {
+      const discs = settings.sources.map((source) => ({
+        ...source,
+        position: placeOnGrid(frame, ...source.position),
+        velocity: vectorToGrid(frame, ...source.velocity),
+      }));
+      setSources(solver, discs);
+    }
+    for (const side of sides) {
+      const rule = edgeRule(settings.edges, side);
+      const { inflow, level }: { inflow?: number; level?: number } = typeof rule === 'object' ? rule : {};
+      if (inflow !== undefined) shareInflow(solver, side, inflow, gravity);
+      else if (settings.edges === before.edges) continue;
+      else if (level !== undefined) supplyEdge(solver, side, () => heightOn(frame, level));
+      else rememberEdge(frame, solver, settings.initial, side);
+    }
+  }
+}

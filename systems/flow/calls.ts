@@ -1,0 +1,76 @@
+import { flow } from '../../components/flow/flow.ts';
+import { wetDepth } from '../../components/flow/planes.ts';
+import { Cell, cellsOf } from '../../components/flow/state.ts';
+import { defineCommand } from '../../engine/command.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Editor, Reader } from '../../engine/context.ts';
+import { refuseValue } from '../../engine/error.ts';
+import { flows } from './flows.ts';
+
+type Source = Pick<Reader<Component>, 'cached'>;
+
+const notFlowing = (id: unknown): Error => refuseValue(['id'], id, 'the id of an entity with flowing water');
+const itself = (reader: Reader<Component>): Reader<Component> => reader;
+
+export interface FlowDiagnostics {
+  readonly columns: number;
+  readonly rows: number;
+  /** Metres along the rectangle's own X and Z. */
+  readonly cellSize: readonly [number, number];
+  /** How many the last tick took. */
+  readonly substeps: number;
+  /** Cells with more than 1 mm of water. */
+  readonly wetCells: number;
+  /** m³. */
+  readonly volume: number;
+  /** The greatest depth in metres, and the greatest speed in a wet cell in m/s. */
+  readonly deepest: number;
+  readonly fastest: number;
+}
+
+/** Figures for one flowing body of a world, a system's context or a snapshot's reader. */
+export function flowDiagnostics(source: Source, id: number): FlowDiagnostics {
+  const cells = cellsOf(source.cached(itself), id);
+  if (!cells) throw notFlowing(id);
+  const { columns, rows, cellSize } = cells.frame;
+  const cell = new Cell();
+  let [wetCells, sum, deepest, squared] = [0, 0, 0, 0];
+  for (let row = 0; row < rows; row++)
+    for (let column = 0; column < columns; column++) {
+      cells.read(row, column, cell);
+      sum += cell.depth;
+      if (cell.depth <= wetDepth) continue;
+      wetCells++;
+      deepest = Math.max(deepest, cell.depth);
+      squared = Math.max(squared, cell.velocityX * cell.velocityX + cell.velocityZ * cell.velocityZ);
+    }
+  const volume = sum * cellSize[0] * cellSize[1];
+  return {
+    columns,
+    rows,
+    cellSize: [...cellSize],
+    substeps: cells.substeps,
+    wetCells,
+    volume,
+    deepest,
+    fastest: Math.sqrt(squared),
+  };
+}
+
+/** m³ in a flowing body. */
+export function waterVolume(source: Source, id: number): number {
+  return flowDiagnostics(source, id).volume;
+}
+
+export const reset = defineCommand<number>({
+  name: 'resetFlow',
+  run(context, id) {
+    if (!context.has(id, flow)) throw notFlowing(id);
+    context.resource(flows)?.removing(id);
+  },
+});
+
+/** Starts a flowing body over, from its `initial` and the solids as they are now. */
+export function resetFlow(world: Pick<Editor<Component>, 'perform'>, id: number): void {
+  world.perform(reset, id);
+}

@@ -1,0 +1,85 @@
+import type { Area } from '../../components/flow/frame.ts';
+import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
+import type { Solver } from '../../components/flow/solver.ts';
+import { eachCell } from '../../components/flow/supply.ts';
+
+/** Water is spread over this many times the cells that it leaves. */
+const spreading = 4;
+
+/** Water that a risen bed has left no room for. */
+interface Surplus {
+  readonly depth: number;
+  /** The surface that it had. */
+  readonly level: number;
+}
+
+function deepen(solver: Solver, index: number, gain: number): void {
+  const { depth, carry } = solver.planes;
+  const total = depth[index] + carry[index] + gain;
+  depth[index] = flushed(Math.max(total, 0));
+  carry[index] = flushed(total - depth[index]);
+  const row = Math.floor((index - solver.origin) / solver.pitch);
+  const column = index - solver.index(row, 0);
+  solver.touch([row, column, row + 1, column + 1]);
+}
+
+/** The cells that `start` leads to, ring by ring, through those that `admits`, until there are `enough`. */
+function spreadFrom(
+  { pitch }: Solver,
+  start: readonly number[],
+  admits: (index: number) => boolean,
+  enough: number,
+): number[] {
+  const seen = new Set(start);
+  const found: number[] = [];
+  for (let ring = start; ring.length && found.length < enough; ) {
+    const from = found.length;
+    for (const index of ring)
+      for (const next of [index - 1, index + 1, index - pitch, index + pitch]) {
+        if (seen.has(next) || !admits(next)) continue;
+        seen.add(next);
+        found.push(next);
+      }
+    ring = found.slice(from);
+  }
+  return found;
+}
+
+/** Moves the surplus of one patch of cells to the water around it. What finds no room stays on top, and runs off. */
+function evict(solver: Solver, patch: readonly number[], surpluses: ReadonlyMap<number, Surplus>): void {
+  const { bed, depth } = solver.planes;
+  const own = patch.map((index) => surpluses.get(index) as Surplus);
+  const total = own.reduce((sum, surplus) => sum + surplus.depth, 0);
+  const level = own.reduce((most, surplus) => Math.max(most, surplus.level), -Infinity);
+  const isLower = (index: number): boolean => bed[index] < Math.min(level, wallHeight) && !surpluses.has(index);
+  const enough = spreading * patch.length;
+  let takers = spreadFrom(solver, patch, (index) => isLower(index) && depth[index] > wetDepth, enough);
+  if (takers.length === 0) takers = spreadFrom(solver, patch, isLower, enough);
+  const share = Math.min(takers.length / patch.length, 1);
+  for (const [at, index] of patch.entries()) deepen(solver, index, -own[at].depth * share);
+  for (const index of takers) deepen(solver, index, (total * share) / takers.length);
+}
+
+/** Makes the bed `floors` in some areas, and keeps the volume of the water. */
+export function reshapeBed(solver: Solver, floors: Float32Array, areas: readonly Area[]): void {
+  const { bed, depth, displaced } = solver.planes;
+  const surpluses = new Map<number, Surplus>();
+  for (const area of areas) {
+    let changed = false;
+    eachCell(solver, area, (index) => {
+      if (floors[index] === bed[index]) return;
+      // A body that settles takes the place that it had already cleared.
+      const taken = Math.min(floors[index] - bed[index] - displaced[index], depth[index]);
+      if (taken > 0) surpluses.set(index, { depth: taken, level: bed[index] + displaced[index] + depth[index] });
+      bed[index] = floors[index];
+      changed = true;
+    });
+    if (changed) solver.touch(area, true);
+  }
+  const left = new Set(surpluses.keys());
+  for (const first of left) {
+    const patch = [first, ...spreadFrom(solver, [first], (index) => left.has(index), Infinity)];
+    for (const index of patch) left.delete(index);
+    evict(solver, patch, surpluses);
+  }
+}

@@ -1,0 +1,179 @@
+import { type Area, areaUnder, cellInWorld, type Frame } from '../../components/flow/frame.ts';
+import { endless, Ray } from '../../components/solids/ray.ts';
+import type { Solid } from '../../components/solids/solid.ts';
+
+/** A solid, with the box around it in the world and the cells that it may touch. */
+export interface Placed {
+  readonly solid: Solid;
+  /** World y. */
+  readonly bottom: number;
+  readonly top: number;
+  /** Metres along the longer of the box's level sides. */
+  readonly breadth: number;
+  readonly area: Area;
+}
+
+/** From the box at `boxes[at]`, as `Solids` lays them out. */
+export function placeSolid(frame: Frame, solid: Solid, boxes: Float64Array, at: number): Placed {
+  return {
+    solid,
+    bottom: boxes[at + 1],
+    top: boxes[at + 4],
+    breadth: Math.max(boxes[at + 3] - boxes[at], boxes[at + 5] - boxes[at + 2]),
+    area: areaUnder(frame, boxes[at], boxes[at + 2], boxes[at + 3], boxes[at + 5]),
+  };
+}
+
+export const isLandscape = ({ shape }: Solid): boolean => shape.kind === 'plane' || shape.kind === 'terrain';
+
+/** The world y from which to which a solid fills each cell of an area, in rows. `tops` is −Infinity where it does not. */
+export interface Columns {
+  readonly area: Area;
+  readonly bottoms: Float64Array;
+  readonly tops: Float64Array;
+}
+
+/** Heights at which a thin wall is looked for between two cells, and halvings that then find its top. */
+const probes = 4;
+const halvings = 12;
+
+/** Metres over a surface at which a level ray does not graze it. */
+const clearance = 2e-3;
+
+/** Measures how solids stand over the cells of a grid. */
+export class Plumb {
+  readonly #ray = new Ray();
+  readonly #local = new Ray();
+
+  /** `joint` is the share of a cell by which a box may be missed, so that a wall does not leak where two meet. */
+  constructor(
+    private readonly frame: Frame,
+    joint: number,
+  ) {
+    this.#ray.girth = joint * Math.min(...frame.cellSize);
+  }
+
+  /** Between two world heights. A column that rises through `ceiling` has a top of Infinity, and one above it is left out. */
+  measure(placed: Placed, area: Area, floor: number, ceiling: number): Columns {
+    const count = (area[2] - area[0]) * (area[3] - area[1]);
+    const columns = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
+    const { solid, bottom, top } = placed;
+    for (let row = area[0], at = 0; row < area[2]; row++)
+      for (let column = area[1]; column < area[3]; column++, at++) {
+        const [x, z] = cellInWorld(this.frame, row, column);
+        if (isLandscape(solid) || (solid.shape.kind === 'mesh' && top > ceiling)) {
+          columns.bottoms[at] = -Infinity;
+          columns.tops[at] = this.#holds(solid, x, ceiling, z) ? Infinity : this.#sound(solid, x, z, ceiling, floor);
+          continue;
+        }
+        const highest = this.#sound(solid, x, z, top + 1, bottom - 1);
+        if (highest === -Infinity) continue;
+        columns.bottoms[at] = Math.max(this.#sound(solid, x, z, bottom - 1, top + 1), bottom);
+        if (columns.bottoms[at] < ceiling) columns.tops[at] = highest > ceiling ? Infinity : highest;
+      }
+    return columns;
+  }
+
+  /** Whether a solid could stand between the middles of two cells and touch neither. */
+  maySlip({ solid }: Placed): boolean {
+    const { form, pose, shape } = solid;
+    const widths = form.max.map((end, axis) => (end - form.min[axis]) * Math.abs(pose.scale[axis]));
+    return (
+      !isLandscape(solid) && (shape.kind === 'mesh' || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize))
+    );
+  }
+
+  /** Gives whatever stands between two cells, and is higher than both, to the nearer one. */
+  seal(placed: Placed, { area, bottoms, tops }: Columns, floor: number, ceiling: number): void {
+    const width = area[3] - area[1];
+    const before = tops.slice();
+    const highest = Math.min(placed.top, ceiling);
+    for (let row = area[0], at = 0; row < area[2]; row++)
+      for (let column = area[1]; column < area[3]; column++, at++)
+        for (let down = 0; down < 2; down++) {
+          if (down ? row + 1 === area[2] : column + 1 === area[3]) continue;
+          const next = at + (down ? width : 1);
+          const lowest = Math.max(before[at], before[next], placed.bottom, floor) + clearance;
+          if (lowest >= highest) continue;
+          const from = cellInWorld(this.frame, row, column);
+          const to = cellInWorld(this.frame, row + down, column + 1 - down);
+          const ridge = this.#ridge(placed.solid, from, to, lowest, highest);
+          if (!ridge) continue;
+          const nearer = ridge.share < 0.5 ? at : next;
+          if (tops[nearer] === -Infinity) bottoms[nearer] = placed.bottom;
+          tops[nearer] = Math.max(tops[nearer], ridge.top === ceiling ? Infinity : ridge.top);
+        }
+  }
+
+  /** The share of the way from one cell's middle to another's at which a solid begins, at a world y, or else Infinity. */
+  gapTo(solid: Solid, from: readonly number[], to: readonly number[], y: number): number {
+    return this.#cast(solid, from[0], y, from[1], to[0] - from[0], 0, to[1] - from[1], 1, 0)
+      ? this.#local.reach
+      : Infinity;
+  }
+
+  /** The top of what lies between two places, and the share of the way at which it begins. */
+  #ridge(
+    solid: Solid,
+    from: number[],
+    to: number[],
+    lowest: number,
+    highest: number,
+  ): { top: number; share: number } | undefined {
+    const crosses = (y: number): boolean => this.gapTo(solid, from, to, y) <= 1;
+    let step = (highest - lowest) / probes;
+    for (let probe = 0; probe <= probes; probe++) {
+      let top = highest - probe * step;
+      if (!crosses(top)) continue;
+      const share = this.#local.reach;
+      for (let left = probe ? halvings : 0; left > 0; left--) {
+        step /= 2;
+        if (crosses(top + step)) top += step;
+      }
+      return { top, share };
+    }
+    return undefined;
+  }
+
+  /** The first surface on the way from one height to another; −Infinity if there is none. */
+  #sound(solid: Solid, x: number, z: number, from: number, to: number): number {
+    const sign = Math.sign(to - from);
+    const strikes = this.#cast(solid, x, from, z, 0, sign, 0, Math.abs(to - from), this.#ray.girth);
+    return strikes ? from + sign * this.#local.reach : -Infinity;
+  }
+
+  /** A mesh has no inside of its own, so it holds a point from which it is left more often than entered, up and down. */
+  #holds(solid: Solid, x: number, y: number, z: number): boolean {
+    const local = this.#local;
+    const isLeft = (sign: number): boolean => {
+      let exits = 0;
+      for (
+        let from = y;
+        this.#cast(solid, x, from, z, 0, sign, 0, endless, 0);
+        from += sign * (local.reach + clearance)
+      )
+        exits += local.leaves ? 1 : -1;
+      return exits > 0;
+    };
+    if (solid.shape.kind === 'mesh') return isLeft(1) && isLeft(-1);
+    solid.localize(this.#ray.aim([x, y, z], [0, -1, 0], 0), local);
+    return solid.form.contains(local);
+  }
+
+  #cast(
+    solid: Solid,
+    x: number,
+    y: number,
+    z: number,
+    dx: number,
+    dy: number,
+    dz: number,
+    reach: number,
+    girth: number,
+  ): boolean {
+    const local = this.#local;
+    solid.localize(this.#ray.aim([x, y, z], [dx, dy, dz], reach), local);
+    if (girth === 0) local.girth = 0;
+    return solid.form.cast(local);
+  }
+}

@@ -1,0 +1,81 @@
+import { flowDiagnostics, loadScene, type World } from 'reprise';
+import { basin } from '../components/flow/basin.ts';
+import { createOracle } from '../components/flow/oracle.ts';
+import { block, creek, valley, water } from '../systems/flow/scenes.ts';
+import { type Measurement, summary, timed } from './simulation.ts';
+
+const repeat = (count: number, sample: () => number): number[] => Array.from({ length: count }, sample);
+
+function ticks(name: string, world: World, count: number, target: string): Measurement {
+  const samples = repeat(count, () => timed(() => world.step()));
+  const { wetCells, substeps } = flowDiagnostics(world, world.find('water') as number);
+  return summary(name, samples, 'ms', `${target}; ${wetCells} wet cells, substeps: ${substeps}`);
+}
+
+/** The two take turns, so that both meet the same load on the machine. */
+function speedUp(): Measurement {
+  const level = (x: number, z: number): number => 1 + 0.1 * Math.exp(-((x - 4) ** 2 + (z - 5) ** 2));
+  const { solver, conditions } = basin({ length: 12, columns: 120, rows: 120, roughness: 0.03, level });
+  const oracle = createOracle(solver, conditions);
+  const ratios = repeat(
+    120,
+    () => timed(() => oracle.advance(1 / 60)) / timed(() => solver.advance(1 / 60, conditions)),
+  );
+  return summary('flow: SIMD over scalar', ratios.slice(40), 'times', 'target at least 6');
+}
+
+/** 12 m square and 1 m deep, with a spring and four piers. */
+async function pool(cells: number, target: number): Promise<Measurement> {
+  const piers = [-3, 3].flatMap((x) => [-3, 3].map((z) => block([x, 0, z], [0.3, 3, 0.3])));
+  const flow = { cellSize: 12 / cells, sources: [{ position: [-4, 0], velocity: [0.5, 0] }] };
+  const world = await loadScene({ entities: [water([6, 6], flow), ...piers] });
+  world.step(300);
+  const row = ticks(`flow: pool of ${cells} × ${cells}, a tick`, world, 300, `target ${target} ms`);
+  world.dispose();
+  return row;
+}
+
+async function stream(): Promise<Measurement[]> {
+  const world = await loadScene({ entities: creek().entities });
+  world.step(1500);
+  const earlier = world.checkpoint();
+  const row = ticks('flow: creek of 475 × 150, a tick', world, 300, 'target 1.5 ms');
+  const afterStep = (work: () => void): number[] =>
+    repeat(100, () => {
+      world.step();
+      return timed(work);
+    });
+  const rows = [
+    row,
+    summary(
+      'flow: creek, a snapshot',
+      afterStep(() => world.snapshot()),
+      'ms',
+    ),
+    summary(
+      'flow: creek, a hash',
+      afterStep(() => world.hash()),
+      'ms',
+    ),
+    summary(
+      'flow: creek, a restore',
+      afterStep(() => world.restore(earlier)),
+      'ms',
+      'target 1 ms',
+    ),
+  ];
+  world.dispose();
+  return rows;
+}
+
+async function flood(): Promise<Measurement> {
+  const world = await loadScene(valley(0.5));
+  world.step(360);
+  const row = ticks('flow: breached dam of 256 × 256, a tick', world, 600, '58 bodies');
+  world.dispose();
+  return row;
+}
+
+export async function benchFlow(): Promise<Measurement[]> {
+  return [speedUp(), await pool(120, 0.7), await pool(240, 4), ...(await stream()), await flood()];
+}

@@ -1,0 +1,132 @@
+import { createWorld, flowDiagnostics, flowStateOf, massProperties, math, readFlow, sampleWater } from 'reprise';
+
+export const g = 9.81;
+
+/** Vertices of a terrain from a function of the world's x and z. */
+export function terrain([sizeX, sizeZ], spacing, height) {
+  const line = (size) => Array.from({ length: Math.round(size / spacing) + 1 }, (_, step) => step * spacing - size / 2);
+  return {
+    kind: 'terrain',
+    size: [sizeX, sizeZ],
+    heights: line(sizeZ).map((z) => line(sizeX).map((x) => height(x, z))),
+  };
+}
+
+export const block = (position, halfExtents, body?, more = {}) => ({
+  transform: { position, ...more },
+  shape: { kind: 'box', halfExtents },
+  ...(body && { body }),
+});
+
+export const turned = (angle) => [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
+
+export const water = (halfExtents, flow = {}, depth = 1, transform = {}) => ({
+  name: 'water',
+  transform,
+  water: { shape: 'rectangle', halfExtents, depth },
+  flow: { edges: 'closed', ...flow },
+});
+
+/** A closed pool with its surface at y = 0, on a plane. */
+export async function pool(halfExtents = [4, 4], flow = {}, depth = 1, options = {}) {
+  const world = await createWorld(options);
+  world.spawn({ transform: { position: [0, -depth, 0] }, shape: { kind: 'plane' } });
+  const id = world.spawn(water(halfExtents, flow, depth));
+  return { world, id, at: (x, z) => sampleWater(world, [x, z]), figures: () => flowDiagnostics(world, id) };
+}
+
+/** Four walls around a pool that hold bodies in. */
+export function fence(world, [halfX, halfZ]) {
+  for (const side of [-1, 1]) {
+    world.spawn(block([side * (halfX + 0.5), 0, 0], [0.5, 3, halfZ + 1]));
+    world.spawn(block([0, 0, side * (halfZ + 0.5)], [halfX + 1, 3, 0.5]));
+  }
+}
+
+/** Joules in a pool over a flat bed and in one floating box, over those of both at rest. */
+export function energyOf(world, id, box) {
+  const state = flowStateOf(world, id);
+  let [moving, level, squared] = [0, 0, 0];
+  for (let row = 0; row < state.rows; row++)
+    for (let column = 0; column < state.columns; column++) {
+      const [bed, depth, displaced, u, v] = ['bed', 'depth', 'displaced', 'velocityX', 'velocityZ'].map((plane) =>
+        readFlow(state, plane, row, column),
+      );
+      moving += (depth * (u * u + v * v)) / 2;
+      level += bed + depth + displaced;
+      squared += (bed + depth + displaced) ** 2;
+    }
+  const cells = state.rows * state.columns;
+  const waves = 1000 * state.cellSize[0] * state.cellSize[1] * (moving + (g * (squared - (level * level) / cells)) / 2);
+  const { mass, inertia } = massProperties(world, box);
+  const { velocity, angularVelocity: spin } = world.get(box, 'body');
+  const turning = spin.reduce((sum, a, i) => sum + a * spin.reduce((inner, b, j) => inner + inertia[i][j] * b, 0), 0);
+  const { position, rotation } = world.get(box, 'transform');
+  const half = world.get(box, 'shape').halfExtents;
+  const rise = half.map((length, axis) => length * math.quat.rotate(math.quat.conjugate(rotation), [0, 1, 0])[axis]);
+  /** The work to push the box this far under, less that of its weight. */
+  function potential(height, [x, y, z]) {
+    let sum = 0;
+    for (let a = -0.975; a < 1; a += 0.05)
+      for (let c = -0.975; c < 1; c += 0.05) {
+        const middle = height + a * x + c * z;
+        sum += (Math.max(y - middle, 0) ** 2 - Math.max(-y - middle, 0) ** 2) / (4 * y * 1600);
+      }
+    return g * (mass * height + 8000 * half[0] * half[1] * half[2] * sum);
+  }
+  const least = potential(half[1] - mass / (4000 * half[0] * half[2]), [0, half[1], 0]);
+  const lifted = potential(position[1] - level / cells, rise) - least;
+  return waves + (mass * Math.hypot(...velocity) ** 2 + turning) / 2 + lifted;
+}
+
+/** A stream 1.5 m wide that winds down a slope of 7.5% into a pond, on 475 × 150 cells. */
+export function creek() {
+  const middle = (x) => 1.8 * Math.sin(x / 3.5);
+  const height = (x, z) => {
+    const pond = Math.exp(-((x - 14) ** 2 + (z - middle(14)) ** 2) / 9);
+    return -0.075 * x + 0.6 * (1 - Math.exp(-((z - middle(x)) ** 2) / 1.9)) - 0.8 * pond;
+  };
+  const sources = [{ position: [-17.5, middle(-17.5)], flowRate: 0.18, velocity: [0.8, 0] }];
+  const flow = { cellSize: 0.08, bedCeiling: 6, manningRoughness: 0.035, edges: { minX: 'closed' }, sources };
+  return {
+    middle,
+    height,
+    entities: [{ shape: terrain([40, 14], 0.125, height) }, water([19, 6], flow, 0.5, { position: [0, -3.2, 0] })],
+  };
+}
+
+/**
+ * A reservoir behind a dam of fixed shoulders and 28 loose blocks, over a valley with 30 crates and a fire. At `time`
+ * a charge goes off against the blocks. It is 128 m on a side.
+ */
+export function valley(cellSize, time = 1) {
+  const height = (x, z) =>
+    (x < -20 ? 0 : -0.03 * Math.max(x + 16, 0)) +
+    9 * (1 - Math.exp(-(Math.max(Math.abs(z) - 6, 0) ** 2) / (x < -16 ? 200 : 200 + 12 * (x + 16))));
+  const blocks = Array.from({ length: 28 }, (_, index) => ({
+    name: `block ${index}`,
+    ...block([-19, 0.5 + Math.floor(index / 7), 1.4 * (index % 7) - 4.2], [0.8, 0.5, 0.66], {
+      density: 1600,
+      friction: 0.9,
+    }),
+  }));
+  const crates = Array.from({ length: 30 }, (_, index) => {
+    const [x, z] = [-8 + 4 * Math.floor(index / 5), 2.5 * (index % 5) - 5];
+    return { name: `crate ${index}`, ...block([x, height(x, z) + 0.42, z], [0.4, 0.4, 0.4], { density: 350 }) };
+  });
+  const level = [Array.from({ length: 128 }, (_, column) => (column < 45 ? 3.6 : -9))];
+  const flow = { cellSize, bedCeiling: 12, initial: { level }, edges: { minX: 'closed' } };
+  return {
+    entities: [
+      { shape: terrain([128, 128], 0.5, height) },
+      ...[-1, 1].map((side) => block([-19, 2, side * 16.92], [0.8, 2.5, 12])),
+      ...blocks,
+      ...crates,
+      { name: 'wreck', transform: { position: [20, height(20, 0), 0] }, fire: { size: 1.5, duration: 600 } },
+      water([64, 64], flow, 5),
+    ],
+    timeline: [
+      { time, spawn: { transform: { position: [-20.2, 2, 0] }, explosion: { chargeMass: 250, crater: true } } },
+    ],
+  };
+}
