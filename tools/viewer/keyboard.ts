@@ -28,6 +28,8 @@ export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): strin
 
 function isForControl(target: Element, key: string): boolean {
   if (key === 'Ctrl+S' || key === 'Ctrl+O') return false;
+  // The list of entities and a panel's sliders keep the focus after a click, but need only the keys that move.
+  if (target.closest('#entities, aside [tabindex]')) return ['←', '→', 'Home', 'End'].includes(key);
   if (target.closest('select, aside input')) return true;
   return target.closest('button') !== null && (key === 'Space' || key === 'Enter');
 }

@@ -74,6 +74,6 @@ export function releaseFocusAfterClicks(): void {
     addEventListener(type, () => {
       usesPointer = type === 'pointerdown';
     });
-  for (const [type, control] of Object.entries({ click: 'button', change: 'select:not([size])' }))
+  for (const [type, control] of Object.entries({ click: 'button', change: 'select:not([size]), [type="checkbox"]' }))
     addEventListener(type, ({ target }) => usesPointer && (target as Element).closest<HTMLElement>(control)?.blur());
 }
