@@ -32,6 +32,23 @@ const scene = {
     thing('raft', at(40, 0.3, 0, 0.3), { kind: 'box', halfExtents: [1, 0.2, 1.5] }),
     thing('anchor', at(43, 1, 2), { kind: 'sphere' }, 4000),
     { parent: 'anchor', fire: { size: 0.3 } },
+
+    {
+      transform: { position: [-40, -1, 0] },
+      shape: { kind: 'terrain', size: [14, 10], src: 'hills.png', heightScale: 0.4 },
+    },
+    {
+      name: 'stream',
+      transform: { position: [-40, 0, 0], rotation: math.quat.fromAxisAngle([0, 1, 0], 0.1) },
+      water: { shape: 'rectangle', halfExtents: [6, 4], depth: 2 },
+      flow: {
+        edges: { minX: { inflow: 2 }, maxX: 'open', minZ: 'closed', maxZ: { level: -0.2 } },
+        sources: [{ position: [-38, -2], flowRate: 0.3, velocity: [1, 1] }],
+        initial: { level: [[0.4, -0.1, -2]] },
+      },
+    },
+    { ...at(-39, -0.3, 2, 0.5), shape: { kind: 'box', halfExtents: [0.4, 1, 0.4] } },
+    thing('driftwood', at(-43, 0.6, 0, 1), { kind: 'box', halfExtents: [0.7, 0.2, 0.3] }),
   ],
   timeline: [
     { time: 0.5, spawn: { ...at(0.5, 0.7, 0.5), explosion: { chargeMass: 3, crater: true } } },
@@ -39,6 +56,7 @@ const scene = {
     { time: 0.2, spawn: { ...at(2, 2.4, 40), projectile: { velocity: [0, 0, -890] } } },
     { time: 0.8, spawn: { ...at(30, 6, -3), projectile: { velocity: [500, -400, 0] } } },
     { time: 1, spawn: { ...at(38, -1, 2), explosion: { chargeMass: 1 } } },
+    { time: 1.1, spawn: { ...at(-41, -0.5, -1), explosion: { chargeMass: 1, crater: true } } },
     { time: 1.2, spawn: { ...at(0, 9, 0), explosion: { style: 'stylized' } } },
     { time: 1.5, set: { name: 'drum', body: { restitution: 0.7 } } },
     { time: 2.5, remove: 'crate 0' },
