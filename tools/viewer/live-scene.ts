@@ -4,6 +4,9 @@ import { Playhead } from './playhead.ts';
 import type { Change, Opened, Progress } from './protocol.ts';
 import type { Remote } from './remote.ts';
 
+/** Seconds. A change during a seek that has further to go than this ends the seek, and is made to what is showing. */
+const longestWait = 2;
+
 /** The page's picture of a world that lives in a worker, and that follows a playhead. */
 export class LiveScene {
   readonly playhead: Playhead;
@@ -65,7 +68,10 @@ export class LiveScene {
 
   /** Makes a change at the playhead, and gives the entity changed or made; none if a ray met no surface. */
   async change(change: Change): Promise<number | undefined> {
-    const progress = await this.remote.ask('change', this.playhead.tick, change);
+    const { playhead, snapshot } = this;
+    const isFarOff = Math.abs(playhead.tick - snapshot.tick) > longestWait * playhead.tickRate;
+    if (isFarOff && this.#seekStart !== undefined) playhead.seek(snapshot.tick);
+    const progress = await this.remote.ask('change', playhead.tick, change);
     this.#take(progress);
     if (progress.branch) this.changeCount++;
     return progress.id;

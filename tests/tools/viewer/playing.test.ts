@@ -11,11 +11,13 @@ const ticksOf = ({ marks }, kind) => marks.ticksOf(kind).sort((a, b) => a - b);
 const explosions = ({ snapshot }) => readSnapshot(snapshot).query('explosion').length;
 
 /** A scene whose worker has time for one tick a request, and a list of what the page held after each. */
-async function slowScene() {
+async function slowScene(onRequest = () => {}) {
   const [source] = sourcesAmong(dropped({ 'yard.json': yard }));
   const session = new Session(await openSource(source, { names: [], features: {} }));
   const seen = [];
-  const ask = async (_, tick) => {
+  const ask = async (method, tick, change) => {
+    if (method === 'change') return session.change(tick, change);
+    await onRequest();
     seen.push({ shown: scene.snapshot.tick, progress: scene.seekProgress });
     return session.reach(tick, () => false);
   };
@@ -60,6 +62,14 @@ test('backwards, it never shows the keyframe that it passes through, and runs th
   const shown = [...seen.map((held) => held.shown), scene.snapshot.tick];
   expect([...new Set(shown)]).toEqual([100, 99, 98, 97, 96, 95, 94, 93, 92, 91]);
   expect(seen.length).toBe(9 + 8);
+});
+
+test('a change during a long seek ends it, and is made to what is showing', async () => {
+  const { scene } = await slowScene(
+    () => scene.snapshot.tick === 30 && !scene.changeCount && use(scene, 'fire', '1 m in radius', 5, 0),
+  );
+  await goTo(scene, 240);
+  expect([ticksOf(scene, 'call'), scene.playhead.tick, scene.snapshot.tick]).toEqual([[30], 30, 30]);
 });
 
 test('a world that cannot keep up plays slower', async () => {
