@@ -1,6 +1,9 @@
 export type { Camera } from '../components/camera.ts';
 export * from './bounce/index.ts';
 export { cameraRay } from './common/view.ts';
+export { createEffectsRenderer } from './guest/effects-renderer.ts';
+export type { EffectSettings, EffectSettingsInput } from './guest/settings.ts';
+export type * from './guest/types.ts';
 export { createRenderer } from './renderer.ts';
 export { type Settings, type SettingsInput, settingFields } from './settings.ts';
 export type * from './types.ts';

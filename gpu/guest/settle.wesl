@@ -1,0 +1,80 @@
+// Decides what goes back to each sample of the host's picture. One that the effects have left alone is not written.
+// At an edge, the samples behind the nearest surface take the result of the neighbour that is nearest in depth.
+import package::common::view::{outsidePicture, skyDepth, view};
+import package::guest::placement::exchanged;
+import package::smoke::profile::{profileAt, withKnots};
+
+var hostRadiance: texture_2d<f32>;
+var hostMetres: texture_2d<f32>;
+var hostEdges: texture_2d<u32>;
+var finished: texture_2d<f32>;
+// Of the host's surface, a stylised explosion or the water, whichever is nearest.
+var sightDepth: texture_2d<f32>;
+// RGBA as half floats, for the nearest surface and for what is behind it.
+var colorsOut: texture_storage_2d<rgba32uint, write>;
+// The samples that get each of those, in 16 bits apiece; and a value for the host's depth buffer, or −1.
+var marksOut: texture_storage_2d<rg32uint, write>;
+
+// A step or two of a half float, which is as much as passing through a pass can change one.
+const rounding = 0.0015;
+
+fn isChanged(pixel: vec2u) -> bool {
+  let before = textureLoad(hostRadiance, pixel, 0).rgb;
+  return any(abs(textureLoad(finished, pixel, 0).rgb - before) > rounding * abs(before) + 1e-6);
+}
+
+// On a see-through canvas, effects need opacity of their own. That of sprites is not kept, and brightness stands in.
+fn packedColor(pixel: vec2u) -> vec2u {
+  let color = textureLoad(finished, pixel, 0).rgb;
+  let before = textureLoad(hostRadiance, pixel, 0);
+  var opacity = before.a;
+  if opacity < 1.0 {
+    let reach = textureLoad(sightDepth, pixel, 0).x;
+    let change = abs(color - before.rgb);
+    let cover = max(profileAt(pixel, reach).total.a, saturate(max(change.r, max(change.g, change.b))));
+    opacity = mix(opacity, 1.0, select(cover, 1.0, reach < textureLoad(hostMetres, pixel, 0).x));
+  }
+  return vec2u(pack2x16float(color.rg), pack2x16float(vec2f(color.b, opacity)));
+}
+
+fn mostAlike(pixel: vec2u, metres: f32) -> vec2u {
+  var offsets = array(vec2i(0), vec2i(1, 0), vec2i(-1, 0), vec2i(0, 1), vec2i(0, -1), vec2i(1), vec2i(-1), vec2i(1, -1), vec2i(-1, 1));
+  var best = pixel;
+  var least = 4.0 * skyDepth;
+  for (var index = 0; index < 9; index++) {
+    let other = vec2u(clamp(vec2i(pixel) + offsets[index], vec2i(0), vec2i(view.size) - 1));
+    let gap = abs(textureLoad(hostMetres, other, 0).x - metres);
+    if gap < least {
+      least = gap;
+      best = other;
+    }
+  }
+  return best;
+}
+
+// Smoke counts from where it has hidden half of what is behind.
+fn storedDepth(pixel: vec2u) -> f32 {
+  var metres = textureLoad(sightDepth, pixel, 0).x;
+  let smoke = profileAt(pixel, metres);
+  if smoke.total.a > 0.5 { metres = min(metres, smoke.start + withKnots(smoke, pixel, metres).knots[0].w); }
+  if metres >= textureLoad(hostMetres, pixel, 0).x { return -1.0; }
+  let ends = vec3f(max(metres, view.near), view.near, view.far);
+  let even = select(1.0 / ends, ends, view.orthographic != 0u);
+  return exchanged(saturate((even.x - even.z) / (even.y - even.z)));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = invocation.xy;
+  if outsidePicture(pixel) { return; }
+  let edge = textureLoad(hostEdges, pixel, 0).xy;
+  var samples = select(0u, edge.x, isChanged(pixel));
+  var behind = vec2u(0u);
+  if edge.y != 0u {
+    let other = mostAlike(pixel, bitcast<f32>(edge.y));
+    behind = packedColor(other);
+    if isChanged(other) { samples |= ~edge.x << 16u; }
+  }
+  textureStore(colorsOut, pixel, vec4u(packedColor(pixel), behind));
+  textureStore(marksOut, pixel, vec4u(samples, bitcast<u32>(storedDepth(pixel)), 0u, 0u));
+}

@@ -1,0 +1,1 @@
+export { createThreeEffects, type ThreeEffects, type ThreeEffectsOptions } from './effects.ts';
