@@ -12,7 +12,7 @@ export async function openDevice(): Promise<GPUDevice> {
   Object.defineProperty(device, Symbol('instance'), { value: gpu });
   const navigator = { userAgent: 'Dawn', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } };
   Object.defineProperty(globalThis, 'navigator', { value: navigator, configurable: true });
-  Object.assign(globalThis, { self: { requestAnimationFrame: () => 0, cancelAnimationFrame: () => undefined } });
+  Object.assign(globalThis, { self: globalThis, requestAnimationFrame: () => 0, cancelAnimationFrame: () => undefined });
   return device;
 }
 
