@@ -1,5 +1,7 @@
 import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
+import { creek, creekBed, creekFloor } from './creek.ts';
+import { dam, damFloor } from './dam.ts';
 import { modelFiles } from './models.ts';
 import { outpost } from './outpost.ts';
 import { pond, pondFloor } from './pond.ts';
@@ -24,8 +26,8 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond };
-const patches = [valleyFloor, valleyHills, pit, pondFloor];
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam };
+const patches = [valleyFloor, valleyHills, pit, pondFloor, creekFloor, creekBed, damFloor];
 
 /** Every file of demos/scenes, by name. */
 export async function sceneFiles(): Promise<Record<string, string | Uint8Array>> {

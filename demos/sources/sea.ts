@@ -33,7 +33,7 @@ export const sea: Scene = {
         crestFoamThreshold: 0.56,
       },
     },
-    { sun: { direction: [-0.8, 0.2, -0.6], color: [1, 0.74, 0.48], intensity: 4.4 } },
+    { sun: { direction: [-0.8, 0.15, -0.6], color: [1, 0.7, 0.42], intensity: 4.4 } },
     { sky: { clouds: 0.42, fogDensity: 0.00015 } },
     { air: { wind: [1.5, 0, 1.8] } },
     { name: 'main', transform: { position: [5, 3, 17] }, camera: { target: [-3, 2.2, -4] } },

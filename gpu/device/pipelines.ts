@@ -33,9 +33,10 @@ export class Pipelines {
     return this.#building.length;
   }
 
-  kernel(shader: Shader, entryPoint = 'main'): Kernel {
+  /** `constants` are the shader's overrides, for a variant that leaves code out. */
+  kernel(shader: Shader, entryPoint = 'main', constants: Record<string, number> = {}): Kernel {
     const label = `${shader.label} ${entryPoint}`;
-    const compute = { module: this.#module(shader), entryPoint };
+    const compute = { module: this.#module(shader), entryPoint, constants };
     return this.#track(
       { label, ...shader.entries[entryPoint] },
       this.device.createComputePipelineAsync({ label, layout: 'auto', compute }),

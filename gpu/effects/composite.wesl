@@ -25,6 +25,9 @@ var<storage> sprites: array<Sprite>;
 var<storage> tileGroups: array<u32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
 
+// Without the water's code, more pixels are worked on at once.
+override hasWater: bool;
+
 // With less than this left, nothing further back can be seen.
 const hidden = 0.002;
 
@@ -43,7 +46,7 @@ fn lay(color: vec4f, depth: f32) {
 }
 
 fn underWater(color: vec4f, depth: f32) -> vec4f {
-  if depth <= waterHere.surface && waterHere.stretch.y == 0.0 { return color; }
+  if !hasWater || (depth <= waterHere.surface && waterHere.stretch.y == 0.0) { return color; }
   return throughWater(waterHere, here, rayThrough(vec2f(here) + 0.5), color, depth);
 }
 

@@ -60,7 +60,8 @@ export class Effects {
   readonly #smoke: Smoke;
   readonly #particles: Particles;
   readonly #stylized: Stylized;
-  readonly #composite: Kernel;
+  /** Without water, and with it. */
+  readonly #composite: Kernel[];
 
   constructor(
     pipelines: Pipelines,
@@ -70,7 +71,7 @@ export class Effects {
     this.#smoke = new Smoke(pipelines, frame);
     this.#particles = new Particles(pipelines, frame);
     this.#stylized = new Stylized(pipelines, frame);
-    this.#composite = pipelines.kernel(compositeShader);
+    this.#composite = [0, 1].map((hasWater) => pipelines.kernel(compositeShader, 'main', { hasWater }));
   }
 
   drawCasters(pass: GPURenderPassEncoder, shot: Shot, { balls }: EffectList, cascade: Cascade, noise: Bindings): void {
@@ -112,7 +113,16 @@ export class Effects {
       layerRadiance: host.layers.radiance,
       layerDepth: host.layers.depth,
     };
-    frame.dispatch('composite', this.#composite, size, lighting, sight, sprites.bindings, layers, { radianceOut });
+    frame.dispatch(
+      'composite',
+      this.#composite[Number(waterscape.inView)],
+      size,
+      lighting,
+      sight,
+      sprites.bindings,
+      layers,
+      { radianceOut },
+    );
     return { radiance: radianceOut, sight };
   }
 

@@ -31,7 +31,7 @@ export function addSplash(shot: Shot, { fields, age, position }: Moment<Hit>, { 
   };
   const reach = 16 * size + vec3.length(fields.startWind) * age;
   if (thrown.age < sprayDuration)
-    emitters.push({ ...thrown, kind: 'spray', count: 60, duration: sprayDuration, reach });
+    emitters.push({ ...thrown, kind: 'spray', count: 108, duration: sprayDuration, reach });
 }
 
 /** What a water burst has beside its column, which is marched. */

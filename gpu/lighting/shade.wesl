@@ -1,4 +1,5 @@
 // Lights the surface at each pixel, or draws the sky there.
+import package::bounce::lookup::lampReaches;
 import package::common::maths::{ease, largestHalf};
 import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::decals::withDecals;
@@ -61,7 +62,7 @@ fn shade(pixel: vec2u, depth: f32) -> vec4f {
       let width = min(light.radius / distance, 1.0);
       var broadened = surface;
       broadened.roughness = max(surface.roughness, sqrt(0.5 * width));
-      radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width)) * irradianceFrom(light, offset);
+      radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width)) * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
     }
   }
   radiance = mix(fogColor(-eye) * surface.opacity, radiance, fogClearness(depth * length(ray.direction)));

@@ -15,10 +15,10 @@ fn spray(emitter: Emitter, index: u32) -> Particle {
   let thrown = Throw(direction * vec3f(0.9, 0.0, 0.9), direction * speed, select(0.7, 1.6, isDrop));
   let head = flown(emitter, thrown, emitter.age);
   let life = emitter.age / (emitter.duration * mix(0.6, 1.0, aim.w));
-  let radius = emitter.size * select(mix(0.1, 0.2, nature.x) * (1.0 + 2.6 * sqrt(life)), mix(0.008, 0.022, nature.x), isDrop);
-  let opacity = select(0.8 * (1.0 - life), 1.0, isDrop) * ease(1.0, 0.6, life) * ease(-0.5, 0.5, (head.y - emitter.ground) / radius);
-  let tail = flown(emitter, thrown, max(emitter.age - select(0.07, 0.012, isDrop), 0.0));
-  return Particle(tail, radius, head, puffShape, emitter.color, opacity, vec3f(0.0), select(0.35 + 0.55 * life, 0.0, isDrop), nature.yzw * 8.0 + life);
+  let radius = emitter.size * select(mix(0.06, 0.13, nature.x) * (1.0 + 4.5 * life), mix(0.008, 0.022, nature.x), isDrop);
+  let opacity = select(0.7 * (1.0 - life) * (1.0 - life), 1.0, isDrop) * ease(1.0, 0.6, life) * ease(-0.5, 0.5, (head.y - emitter.ground) / radius);
+  let tail = flown(emitter, thrown, max(emitter.age - select(0.24, 0.014, isDrop), 0.0));
+  return Particle(tail, radius, head, puffShape, emitter.color, opacity, vec3f(0.0), select(0.5 + 0.45 * life, 0.0, isDrop), nature.yzw * 8.0 + life);
 }
 
 // A cloud of bubbles that swells from the charge and rises.

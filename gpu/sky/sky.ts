@@ -91,7 +91,7 @@ export class SkyLight {
     const sunIrradiance = vec3.scale(light.color, given ? light.intensity : 0);
     // The sun's colour is how it arrives. Most of its tint is the air's doing, and above the air it is nearly white.
     const brightest = Math.max(...light.color);
-    const lightIrradiance = vec3.scale(vec3.lerp(light.color, [brightest, brightest, brightest], 0.8), light.intensity);
+    const lightIrradiance = vec3.scale(vec3.lerp(light.color, [brightest, brightest, brightest], 0.6), light.intensity);
     const map = kind === 'map' ? src : undefined;
     this.#useMap(frame.device, map);
     const skyValues = { kind: kinds.indexOf(kind), color, clouds, lightDirection: sunDirection, lightIrradiance };

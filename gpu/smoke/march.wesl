@@ -5,7 +5,7 @@ import package::common::maths::{bayer, crossBox, ease, largestHalf, luminance, p
 import package::common::view::{rayThrough, skyDepth, view};
 import package::effects::heat::flameRadiance;
 import package::noise::noise::swell;
-import package::sky::daylight::{clampSampler, daylight, fogClearness, fogColor};
+import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor};
 import package::smoke::medium::{Billows, billowsAt, characterOf, coarseBillows, extinctionAt, fineBillows, heatAt, insideness, outermost};
 import package::smoke::profile::{Marching, firstLevels, marching, secondLevels};
 import package::smoke::volume::{atlasPlace, boxShare, formAt, lightSide, passedOn, volumeList, volumes};
@@ -28,8 +28,6 @@ const faint = 0.35;
 const nearShadow = 0.24;
 
 struct Light {
-  above: vec3f,
-  below: vec3f,
   sun: vec3f,
   // For thin smoke, which glows when the sun is behind it.
   forward: f32,
@@ -57,7 +55,14 @@ fn probeAt(index: u32, local: vec3f, form: vec4f) -> Probe {
   return probe;
 }
 
-fn radianceAt(index: u32, probe: Probe, light: Light) -> vec3f {
+struct Lit {
+  // From the sun and the fire.
+  radiance: vec3f,
+  // What it gives back of the light from all round; and the luminance of that, times the share that comes from above.
+  open: vec4f,
+}
+
+fn litAt(index: u32, probe: Probe, light: Light) -> Lit {
   let character = characterOf(index);
   let local = probe.local;
   let form = probe.form;
@@ -80,13 +85,13 @@ fn radianceAt(index: u32, probe: Probe, light: Light) -> vec3f {
 
   let upward = saturate(0.55 - 0.2 * (billows.slope.y + fine.z));
   let sheltered = mix(1.0, saturate(0.72 + 2.2 * height + 3.0 * fine.x), solidity);
-  let sky = mix(light.below, light.above, upward) * sheltered * mix(0.2, 1.35, near.y);
   let glow = near.z * vec3f(1.0, 0.3, 0.06) * (1.3 - 0.6 * sheltered);
   // Fresh soot is darker than the smoke that it becomes.
   let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * mix(1.0, 0.45, ease(0.0, 0.6, form.y));
-  var radiance = albedo * (sun + sky + glow);
+  var radiance = albedo * (sun + glow);
+  let open = albedo * sheltered * mix(0.2, 1.35, near.y);
   if form.y > 0.02 { radiance += flameRadiance(heatAt(form, max(probe.inside, 0.0) + 0.04, height + 1.3 * fine.x, billows.blotch + 0.35 * swell(billows.grain * 15.0 + fine.yzw * 0.12).x)); }
-  return radiance;
+  return Lit(radiance, vec4f(open, upward * luminance(open)));
 }
 
 // The furthest of the picture's pixels under this one. Nearer ones take their share from the profile.
@@ -132,13 +137,17 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   // The four cells of every 2 × 2 block start a quarter of a step apart.
   let stagger = (floor(bayer(cell) * 4.0) + 0.5) / 4.0;
   let cosine = dot(heading, daylight.sunDirection);
-  var light = Light(vec3f(0.0), vec3f(0.0), daylight.sunIrradiance / pi, 0.8 + 0.2 * pow(1.3 - 1.1 * cosine, -1.5));
+  let light = Light(daylight.sunIrradiance / pi, 0.8 + 0.2 * pow(1.3 - 1.1 * cosine, -1.5));
 
   var next = mat2x4f(vec4f(idle), vec4f(idle));
   var owners = mat2x4f();
   var busy = 0u;
   var scanned = 0u;
   var radiance = vec3f(0.0);
+  var open = vec4f(0.0);
+  // It is lit from all round once, at the end. Until then the sky stands in for that, to share out radiance by depth.
+  let skyLight = luminance(ambient(vec3f(0.0, 1.0, 0.0)));
+  var brightness = 0.0;
   var clearness = 1.0;
   var extent = vec2f(idle, 0.0);
   var knots = mat2x4f();
@@ -194,12 +203,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let skin = 0.6 * character.softness;
     let back = saturate((probe.inside - skin) / max(probe.inside - insideBefore, 1e-4)) * ease(0.3, 0.9, opticalDepth) * f32(insideBefore < skin);
     if back > 0.0 { shown = probeAt(index, probe.local - heading * back * volumes[index].step, formAt(index, probe.local - heading * back * volumes[index].step)); }
-    if extent.x == idle {
-      light.above = ambientInAir(ray.origin + ray.direction * depth, vec3f(0.0, 1.0, 0.0));
-      light.below = ambientInAir(ray.origin + ray.direction * depth, vec3f(0.0, -1.0, 0.0));
-    }
     let after = clearness * exp(-opticalDepth);
-    let lit = radiance + radianceAt(index, shown, light) * (clearness - after);
+    let lit = litAt(index, shown, light);
+    radiance += lit.radiance * (clearness - after);
+    open += lit.open * (clearness - after);
+    let brighter = luminance(radiance + skyLight * open.rgb) + 1e-6 * (1.0 - after);
     let advance = stride * volumes[index].size / pace;
     let entry = depth - 0.5 * advance;
     extent = vec2f(min(extent.x, entry), max(extent.y, entry + advance));
@@ -208,13 +216,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       let levels = select(firstLevels, secondLevels, half == 1);
       let share = saturate((clearness - levels) / max(clearness - after, 1e-9));
       knots[half] = select(knots[half], entry + advance * share, vec4f(clearness) > levels);
-      glows[half] = select(glows[half], mix(vec4f(luminance(radiance)), vec4f(luminance(lit)), share), vec4f(clearness) > levels);
+      glows[half] = select(glows[half], mix(vec4f(brightness), vec4f(brighter), share), vec4f(clearness) > levels);
     }
     if clearness > 0.5 { seenId = volumes[index].id; }
-    radiance = lit;
+    brightness = brighter;
     clearness = after;
     if clearness < opaque {
       radiance /= 1.0 - clearness;
+      open /= 1.0 - clearness;
       clearness = 0.0;
       break;
     }
@@ -223,7 +232,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   extent.y = min(extent.y, stop);
 
   if extent.x < idle {
-    let brightness = max(luminance(radiance), 1e-9);
+    let middle = ray.origin + ray.direction * min(knots[0].y, stop);
+    let upward = open.w / max(luminance(open.rgb), 1e-9);
+    radiance += open.rgb * mix(ambientInAir(middle, vec3f(0.0, -1.0, 0.0)), ambientInAir(middle, vec3f(0.0, 1.0, 0.0)), upward);
+    brightness = max(brightness, 1e-20);
     textureStore(knotsOut, cell, packEight(min(knots[0], vec4f(stop)) - extent.x, min(knots[1], vec4f(stop)) - extent.x));
     textureStore(glowsOut, cell, packEight(glows[0] / brightness, glows[1] / brightness));
     radiance = mix(fogColor(heading) * (1.0 - clearness), radiance, fogClearness(knots[0].y * pace));

@@ -19,6 +19,10 @@ struct Water {
   // Detail is finest in the mesh at this point, and beyond `meshReach` from it the surface is a plane.
   focus: vec3f,
   meshReach: f32,
+  // A flowing body's cells, and where they are in its maps; zeros for any other.
+  gridSize: vec2f,
+  gridCorner: vec2f,
+  driftCycles: vec2f,
   edgeFadeDistance: f32,
   roughness: f32,
   rippleStrength: f32,

@@ -1,8 +1,10 @@
 // The light that reaches solids under the water: dimmed on its way down, and gathered into caustics.
-import package::common::maths::{ease, square};
+import package::common::maths::ease;
 import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
+import package::noise::noise::swell;
 import package::stage::surface::depthAt;
-import package::water::body::{roomIn, waterList, waters};
+import package::water::body::{roomIn, turnedInto, waterList, waters};
+import package::water::current::{currentAt, driftAt, driftCopies, flows};
 import package::water::dry::pastDry;
 import package::water::medium::{sunFromBelow, sunLetIn};
 import package::water::soaking::{Soaking, packSoaking};
@@ -36,6 +38,28 @@ fn causticAt(body: u32, place: vec2f, power: f32, blur: f32) -> f32 {
   return sqrt((1.0 + blur * blur) / (area * area + blur * blur));
 }
 
+// Ground that flowing water has covered, up to a little over its level. The edge is ragged, so that no cell shows.
+fn wetnessAt(body: u32, position: vec3f) -> f32 {
+  let current = currentAt(body, position.xz);
+  let cell = 2.0 * waters[body].halfExtents.x / waters[body].gridSize.x;
+  let own = vec3f(turnedInto(body, position.xz - waters[body].center.xz), 0.0) / cell;
+  let ragged = 0.16 * swell(own * 0.6).x + 0.08 * swell(own * 2.3).x;
+  let over = position.y - current.level;
+  // Under the water, its darkness gives way to the water's own.
+  return ease(0.1, 0.75, current.wetness * (1.0 + 2.0 * ragged)) * ease(0.8 * cell, 0.3 * cell, over + ragged * cell) * ease(-0.3, -0.05, over);
+}
+
+fn causticsOver(body: u32, position: vec3f, place: vec2f, power: f32, blur: f32) -> f32 {
+  var velocity = vec2f(0.0);
+  if flows(body) { velocity = currentAt(body, position.xz).velocity; }
+  var light = 0.0;
+  for (var copy = 0u; copy < driftCopies; copy++) {
+    let drift = driftAt(body, copy, place, velocity);
+    if drift.z > 0.0 { light += drift.z * causticAt(body, drift.xy, power, blur); }
+  }
+  return light;
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let pixel = invocation.xy;
@@ -46,7 +70,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var soaking = Soaking(vec3f(1.0), vec3f(1.0), 0.0);
   for (var body = 0u; body < waterList.count && depth < skyDepth; body++) {
     let height = position.y - waters[body].center.y;
-    if height > waters[body].crest || height < -waters[body].depth - margin || any(roomIn(body, position.xz) < vec2f(-margin)) { continue; }
+    if height < -waters[body].depth - margin || any(roomIn(body, position.xz) < vec2f(-margin)) { continue; }
+    if flows(body) { soaking.wetness = max(soaking.wetness, wetnessAt(body, position)); }
+    if height > waters[body].crest { continue; }
     let under = levelOver(body, position) - position.y;
     if under <= 0.0 || pastDry(ray, depth) > depth { continue; }
     let toSun = sunFromBelow(body);
@@ -58,7 +84,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let strength = waters[body].causticStrength * exp(-under / (10.0 * scale)) * ease(0.16, 0.03, pixelSize(depth) / scale);
     if strength > 0.01 {
       let blur = 0.14 + 3.0 * pixelSize(depth) / scale + 0.02 * under / scale;
-      soaking.sun *= mix(1.0, causticAt(body, position.xz - toSun.xz * height / toSun.y, 1.0 - exp(-3.0 * under / scale), blur), strength);
+      soaking.sun *= mix(1.0, causticsOver(body, position, position.xz - toSun.xz * height / toSun.y, 1.0 - exp(-3.0 * under / scale), blur), strength);
     }
     break;
   }

@@ -1,13 +1,13 @@
 // From the rough mesh to each pixel's `Sight`. The ray is met with the true surface by Newton's method, so depth,
 // waterlines and normals do not depend on how fine the mesh is.
-import package::common::maths::{discPoint, ease, square};
-import package::common::view::{Ray, metresFrom, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
+import package::common::view::{Ray, metresFrom, outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::stage::surface::depthAt;
 import package::water::body::{isOver, spanIn, waterList, waters};
+import package::water::current::{Current, currentAt, flows};
 import package::water::dry::pastDry;
-import package::water::ripples::{foamCover, laceAt, ripplesAt};
+import package::water::finish::finished;
 import package::water::sight::{Sight, packDepths, packLook};
-import package::water::waves::{Heave, heaveAt, levelOver, restStep, upwardOf};
+import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, restStep, upwardOf};
 
 // Both are 1 × 1 and empty if no tile was drawn.
 var meshSeen: texture_2d<u32>;
@@ -51,15 +51,16 @@ fn footprint(ray: Ray, depth: f32) -> mat2x2f {
   return mat2x2f(view.right.xz - along * view.right.y, view.up.xz - along * view.up.y) * pixelSize(depth);
 }
 
-// Metres to the nearest solid that the picture shows within `radius`.
-fn clearanceAround(position: vec3f, depth: f32, radius: f32) -> f32 {
-  var nearest = radius;
-  for (var tap = 0u; tap < 10u && radius > pixelSize(depth); tap++) {
-    let aside = discPoint(tap, 10u) * radius;
-    let pixel = floor(clamp(pixelOf(position + vec3f(aside.x, 0.0, aside.y)), vec2f(0.0), view.size - 1.0));
-    nearest = min(nearest, distance(position, pointAt(pixel + 0.5, min(depthAt(vec2u(pixel)), 1e9))));
-  }
-  return nearest;
+// A ray that only grazes the tangent plane would meet it far off, so there it keeps nearer to the mesh.
+fn nearerDepth(ray: Ray, depth: f32, point: vec3f, normal: vec3f) -> f32 {
+  let closing = dot(normal, ray.direction);
+  return max(depth + dot(normal, point - ray.origin - ray.direction * depth) * closing / (closing * closing + 0.006), view.near + 1e-6);
+}
+
+// At a cusp or in a fold, it is kept pointing up.
+fn steadyNormal(heave: Heave) -> vec3f {
+  let upward = upwardOf(heave);
+  return normalize(vec3f(upward.x, max(upward.y, 0.2), upward.z));
 }
 
 fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
@@ -67,36 +68,33 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
   let body = sight.surfaceBody;
   let blur = footprint(ray, sight.surface);
   var rest = (ray.origin + ray.direction * sight.surface).xz;
-  var heave = Heave();
-  for (var turn = 0; turn < 5; turn++) {
-    heave = heaveAt(body, rest, blur, false);
-    let upward = normalize(upwardOf(heave) + vec3f(0.0, max(0.2 - upwardOf(heave).y, 0.0), 0.0));
-    // A ray that only grazes the tangent plane would meet it far off, so there it keeps nearer to the mesh.
-    let closing = dot(upward, ray.direction);
-    sight.surface = max(sight.surface + dot(upward, heave.position - ray.origin - ray.direction * sight.surface) * closing / (closing * closing + 0.006), view.near + 1e-6);
-    let step = restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+  var current = Current();
+  if flows(body) {
+    // Its mesh is nearly exact, and its waves and rings are only shaded.
+    for (var turn = 0; turn < 2; turn++) {
+      current = currentAt(body, rest);
+      sight.surface = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalize(vec3f(-current.slope.x, 1.0, -current.slope.y)));
+      rest = (ray.origin + ray.direction * sight.surface).xz;
+    }
+    current = currentAt(body, rest);
+    let miss = abs(current.level - ray.origin.y - ray.direction.y * sight.surface);
+    if current.known < 0.9 || miss > 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(sight.surface) { sight.surface = skyDepth; }
+    if sight.surface >= solid { return sight; }
+  }
+  for (var turn = 0; turn < 4 && !flows(body); turn++) {
+    let near = heaveAt(body, rest, blur, fromNothing);
+    sight.surface = nearerDepth(ray, sight.surface, near.position, steadyNormal(near));
+    let step = restStep(near, (ray.origin + ray.direction * sight.surface).xz);
     rest += step;
-    if length(step) < min(0.5 * pixelSize(sight.surface), 0.003 * sight.surface) { break; }
+    if length(step) < 0.04 + 0.004 * sight.surface { break; }
+  }
+  let heave = heaveAt(body, rest, blur, fromTangents);
+  if !flows(body) {
+    sight.surface = nearerDepth(ray, sight.surface, heave.position, steadyNormal(heave));
+    rest += restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
   }
   if sight.surface >= solid { return sight; }
-
-  let upward = upwardOf(heave);
-  let ripples = ripplesAt(body, rest, blur);
-  let slope = -upward.xz / max(upward.y, 0.3) + ripples.xy;
-  sight.normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
-  sight.spread = square(waters[body].roughness) + heave.lost + ripples.z;
-  sight.beyond = spanIn(body, ray).y;
-
-  let position = ray.origin + ray.direction * sight.surface;
-  let shoreline = waters[body].shorelineFoamDepth;
-  let shallows = min(heave.still + position.y - waters[body].center.y, clearanceAround(position, sight.surface, 1.5 * shoreline) / 1.5);
-  let threshold = waters[body].crestFoamThreshold;
-  let crest = sqrt(waters[body].crestFoamStrength) * ease(1.35 * threshold, 0.6 * threshold - 1e-6, upward.y);
-  let amount = max(max(crest, heave.churn), 0.85 * saturate((shoreline - shallows) / max(shoreline, 1e-6)));
-  let thickness = (solid - sight.surface) * mix(abs(ray.direction.y), 1.0, 0.1);
-  sight.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, sight.fromBelow);
-  if amount > 0.0 { sight.foam = foamCover(amount, laceAt(body, rest, blur)) * ease(0.0, 0.15, sight.presence); }
-  return sight;
+  return finished(sight, ray, solid, rest, blur, heave, current);
 }
 
 // The nearest stretch of water between `start` and `end`. `met` is the surface that the mesh shows, if it counts.
@@ -111,6 +109,7 @@ fn withStretch(given: Sight, met: Sight, ray: Ray, start: f32, end: f32) -> Sigh
     if isMet && !met.fromBelow { continue; }
     let position = ray.origin + ray.direction * entry;
     let level = levelOver(body, position);
+    if level < waters[body].center.y - waters[body].depth { continue; }
     // A ray that starts at the surface and does not meet it is leaving it.
     let isUnder = select(position.y < level, ray.direction.y < 0.0, abs(position.y - level) < meshError && span.x < start);
     if !isUnder && !isMet { continue; }

@@ -5,6 +5,7 @@ import type { Ring } from '../../components/water/ring.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, type View } from '../common/view.ts';
+import type { DrawnBody } from './bounds.ts';
 
 // Whatever grows with time or with distance from the origin is reduced here, in double precision.
 
@@ -12,6 +13,9 @@ import { relative, type View } from '../common/view.ts';
 const oceanExtent = 1e8;
 /** noise.wesl's. */
 const noiseCells = 8;
+/** current.wesl's. */
+const driftPeriods = [1.8, 0.4];
+const driftLoop = 256;
 
 /** Size as a share of `rippleScale`, heading from `rippleDirection` in radians, and slope at a strength of 1. */
 const rippleOctaves = [
@@ -71,8 +75,8 @@ function patternsOf(body: WaterBody): Pattern[] {
   return [
     ...ripples,
     { ...plain, size: 6 * body.rippleScale, stretch: 0.6, heading: 0, speed: 1.2, change: 0.05 },
-    { ...plain, size: 0.7, heading: 1, change: 0.12 },
-    { ...plain, size: 0.11, heading: 2, change: 0.3 },
+    { ...plain, size: 0.6, heading: 1, change: 0.12 },
+    { ...plain, size: 0.085, heading: 2, change: 0.3 },
   ];
 }
 
@@ -113,14 +117,15 @@ function ringRows(
 }
 
 /** The `Water` of body.wesl, but for its tiling. */
-export function waterRecord({ view, settings }: Shot, body: WaterBody): object {
+export function waterRecord({ view, settings }: Shot, body: DrawnBody): object {
   const center = relative(view, body.center);
   const ocean = { center: [0, center[1], 0], halfExtents: [oceanExtent, oceanExtent], depth: oceanExtent };
   return {
     ...body,
     ...(body.shape === 'ocean' ? ocean : { center }),
     extinction: vec3.add(body.absorption, body.scattering),
-    crest: body.maxHeight,
+    gridSize: body.flow && [body.flow.columns, body.flow.rows],
+    driftCycles: driftPeriods.map((period) => (((body.time / period) % driftLoop) + driftLoop) % driftLoop),
     causticStrength: settings.waterCaustics ? body.causticStrength : 0,
     waveCount: body.waves.length,
     ringCount: body.rings.length,

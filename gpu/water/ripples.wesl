@@ -41,17 +41,28 @@ fn ripplesAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
   return found;
 }
 
-// From 0 in the holes of a web of foam to 1 along its strands, and how much of that detail a pixel resolves.
+// The same for the boils and eddies of a current, at a slope of about 1.
+fn boilAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
+  let kept = vec2f(sharpness(body, foamPattern, blur), sharpness(body, foamPattern, blur * 3.3));
+  let cell = cellAt(body, foamPattern, place);
+  let coarse = swell(cell * vec3f(1.0, 2.0, 1.0));
+  let slope = coarse.yzw * kept.x + 0.8 * swell(3.0 * cell + 0.25 * coarse.yzw).yzw * kept.y;
+  return vec3f(slope * axesOf(body, foamPattern) * waters[body].patterns[3u * foamPattern].w, 1.6 - dot(kept * kept, vec2f(1.0, 0.6)));
+}
+
+// Below 0 in the holes of a web of foam and above it along its strands, and how much of that detail a pixel resolves.
 fn laceAt(body: u32, place: vec2f, blur: mat2x2f) -> vec2f {
   let cell = cellAt(body, foamPattern, place);
   let blotch = swell(cell);
   let kept = vec2f(sharpness(body, foamPattern, blur * 2.0), sharpness(body, foamPattern + 1u, blur * 2.0));
   let coarse = 0.65 - billow(2.0 * cell + 0.22 * blotch.yzw).x;
   let fine = 0.65 - billow(cellAt(body, foamPattern + 1u, place) + 0.4 * blotch.zwy).x;
-  return vec2f(0.45 + kept.x * (0.26 * blotch.x + 0.55 * coarse) + 0.42 * kept.y * fine, 0.5 * (kept.x + kept.y));
+  return vec2f(kept.x * (0.24 * blotch.x + 0.5 * coarse) + 0.55 * kept.y * fine, 0.5 * (kept.x + kept.y));
 }
 
 // The share that is white where there is `amount` of foam: it thins from a sheet, through lace, to flecks.
 fn foamCover(amount: f32, lace: vec2f) -> f32 {
-  return ease(-1.0, 1.0, (lace.x - 1.0 + 0.85 * amount) / mix(0.42, 0.17, lace.y)) * ease(0.0, 0.25, amount);
+  let thickness = lace.x - 0.5 + 0.85 * amount;
+  // Bubbles under it leave the water milky.
+  return mix(0.22 * amount * amount, 1.0, ease(-0.08 - 0.25 * (1.0 - lace.y), 0.45, thickness)) * ease(0.0, 0.25, amount);
 }

@@ -52,9 +52,9 @@ fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool) -> 
     seen = mix(open, veiled(waterVeil(body, 0.0, direction, found.distance, 1.0), vec4f(behind, 1.0)), found.trust);
   } else {
     // The cube's lower half is land, which a blurred reflection must not reach.
-    let blur = 0.7 * sqrt(sight.spread);
+    let blur = sqrt(sight.spread);
     let level = max(log2(blur * f32(textureDimensions(mirrorCube).x)), 0.0);
-    let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 1.2 * blur), direction.z));
+    let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
     let skyward = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
     seen = mix(tracedAt(position, direction, skyward), found.radiance, found.trust);
   }

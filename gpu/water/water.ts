@@ -1,10 +1,9 @@
 import { bedsOf } from '../../components/water/bed.ts';
-import { type WaterBody, waterBodies } from '../../components/water/bodies.ts';
 import { DryHulls } from '../../components/water/dry.ts';
 import { watersOf } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
-import { boxInView, relative, sphereOnScreen } from '../common/view.ts';
+import { relative, sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import { depthFormat, type Kernel, type Pipelines, type Raster } from '../device/pipelines.ts';
 import { Cache } from '../device/scratch.ts';
@@ -12,7 +11,9 @@ import type { Opaque } from '../effects/opaque.ts';
 import { TerrainHeights } from '../ground/terrains.ts';
 import type { WaterDiagnostics } from '../types.ts';
 import bottomShader from './bottom.wesl';
+import { drawnBodies, isInView } from './bounds.ts';
 import findShader from './find.wesl';
+import { Grids } from './grids.ts';
 import meshShader from './mesh.wesl';
 import { dryRows, waterRecord } from './records.ts';
 import shadeShader from './shade.wesl';
@@ -43,24 +44,12 @@ const noWater: WaterDiagnostics = {
   flowBodies: 0,
 };
 
-function isInView(
-  { view }: Shot,
-  { shape, center, axis: [x, z], halfExtents: [wide, long], depth, maxHeight }: WaterBody,
-): boolean {
-  if (shape === 'ocean') return true;
-  const middle = relative(view, [center[0], center[1] + (maxHeight - depth) / 2, center[2]]);
-  return boxInView(view, middle, [
-    [wide * x, 0, wide * z],
-    [0, (maxHeight + depth) / 2, 0],
-    [-long * z, 0, long * x],
-  ]);
-}
-
 /** Seas, lakes, pools and floods. */
 export class Water {
   diagnostics = noWater;
   readonly #mesh: Raster;
   readonly #kernels: Record<'bottom' | 'find' | 'shade', Kernel>;
+  readonly #grids: Grids;
   readonly #heights = new TerrainHeights();
   readonly #hulls = new DryHulls();
   readonly #indices = new Cache<GPUBuffer>((buffer) => buffer.destroy());
@@ -69,6 +58,7 @@ export class Water {
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
+    this.#grids = new Grids(pipelines, frame);
     this.#mesh = pipelines.raster(meshShader, {
       vertex: 'place',
       fragment: 'mark',
@@ -85,11 +75,13 @@ export class Water {
   prepare(shot: Shot, isSeen: boolean): Waterscape {
     const { frame } = this;
     const { reader, snapshot, settings, view } = shot;
-    const all = waterBodies(reader, snapshot.timeOffset);
+    const all = drawnBodies(shot);
     const bodies = isSeen && settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
     const inView = bodies.length > 0;
     const tilings = bodies.map((body) => tilingOf(shot, body));
     const tiles = tilings.flatMap((tiling, body) => tiling.tiles.map((tile) => ({ ...tile, body })));
+    const grids = bodies.flatMap(({ id, flow, ceiling }) => (flow ? [{ id, state: flow, ceiling }] : []));
+    const surveyed = this.#grids.survey(shot, grids);
     const beds = inView ? bedsOf(reader) : [];
     const dry = inView
       ? this.#hulls.volumes(reader).filter(({ center, radius }) => sphereOnScreen(view, relative(view, center), radius))
@@ -111,6 +103,7 @@ export class Water {
         underwaterFogDrawn: Boolean(holding) && settings.waterUnderwaterView,
         skyCaptureFaceSize: settings.waterSkyCaptureResolution,
         timeSeconds: snapshot.time,
+        flowBodies: grids.length,
       };
     const { structs } = findShader;
     const list = {
@@ -124,9 +117,14 @@ export class Water {
     const bindings = {
       waters: frame.uploads.structs(
         structs.Water,
-        bodies.map((body, index) => ({ ...waterRecord(shot, body), ...tilings[index] })),
+        bodies.map((body, index) => ({
+          ...waterRecord(shot, body),
+          ...tilings[index],
+          gridCorner: surveyed.corners[grids.findIndex(({ id }) => id === body.id)],
+        })),
       ),
       waterList: frame.uploads.struct(structs.Waters, list),
+      ...surveyed.bindings,
       dryHulls: frame.uploads.array(dryRows(view, dry)),
       ...this.#heights.upload(frame, shot, beds),
     };
@@ -175,6 +173,7 @@ export class Water {
   }
 
   dispose(): void {
+    this.#grids.dispose();
     this.#heights.dispose();
     this.#indices.clear();
   }

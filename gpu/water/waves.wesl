@@ -2,6 +2,7 @@
 import package::common::maths::{ease, pi, square};
 import package::ground::terrains::{heightOver, noGround};
 import package::water::body::{roomIn, waterList, waters};
+import package::water::current::{currentAt, flows};
 
 struct Heave {
   // Where the rest point is carried to, and the derivatives of that by its X and Z.
@@ -20,10 +21,16 @@ fn resolved(wavevector: vec2f, blur: mat2x2f) -> f32 {
   return ease(2.1, 1.05, length(wavevector * blur));
 }
 
-// Short waves are always left out of the tangents, and with `smoothed` out of the position too.
-fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, smoothed: bool) -> Heave {
+// What waves that are too short for the sample are left out of.
+const fromNothing = 0u;
+const fromTangents = 1u;
+const fromAll = 2u;
+
+fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
   var heave = Heave(vec3f(rest.x, waters[body].center.y, rest.y), mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0), 0.0, noGround, 0.0);
-  for (var bed = 0u; bed < waterList.bedCount; bed++) { heave.still = min(heave.still, heightOver(bed, heave.position)); }
+  var still = heave.position;
+  if flows(body) { still.y = currentAt(body, rest).level; }
+  for (var bed = 0u; bed < waterList.bedCount; bed++) { heave.still = min(heave.still, heightOver(bed, still)); }
   let fade = smoothstep(vec2f(0.0), vec2f(1.0), roomIn(body, rest) / max(waters[body].edgeFadeDistance, 1e-20));
   let edge = select(1.0, fade.x * fade.y, waters[body].edgeFadeDistance > 0.0);
 
@@ -31,12 +38,12 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, smoothed: bool) -> Heave {
     let course = waters[body].waves[2u * index];
     let size = waters[body].waves[2u * index + 1u];
     let gain = edge * ease(0.0, 1.0, heave.still * size.z);
-    let kept = resolved(course.xy * course.z, blur);
+    let kept = select(resolved(course.xy * course.z, blur), 1.0, leftOut == fromNothing);
     let angle = course.z * dot(course.xy, rest) + course.w;
     let sway = -size.y * course.xy;
     let sine = gain * sin(angle);
     let cosine = gain * cos(angle);
-    heave.position += vec3f(sway.x * sine, size.x * cosine, sway.y * sine) * select(1.0, kept, smoothed);
+    heave.position += vec3f(sway.x * sine, size.x * cosine, sway.y * sine) * select(1.0, kept, leftOut == fromAll);
     let change = vec3f(sway.x * cosine, -size.x * sine, sway.y * cosine) * course.z * kept;
     heave.tangents += mat2x3f(change * course.x, change * course.y);
     heave.lost += 0.5 * square(gain * size.x * course.z) * (1.0 - kept * kept);
@@ -50,8 +57,8 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, smoothed: bool) -> Heave {
     let bump = max(1.0 - square((distance - packet.z) / packet.w), 0.0);
     let outward = (rest - packet.xy) / distance;
     let height = edge * ease(0.0, 1.0, heave.still * wave.w) * wave.z * bump * bump * ease(0.0, pi, wave.x * distance);
-    let kept = resolved(outward * wave.x, blur);
-    heave.position.y += height * cos(wave.x * distance + wave.y) * select(1.0, kept, smoothed);
+    let kept = select(resolved(outward * wave.x, blur), 1.0, leftOut == fromNothing);
+    heave.position.y += height * cos(wave.x * distance + wave.y) * select(1.0, kept, leftOut == fromAll);
     let slope = -outward * height * wave.x * sin(wave.x * distance + wave.y) * kept;
     heave.tangents += mat2x3f(0.0, slope.x, 0.0, 0.0, slope.y, 0.0);
   }
@@ -72,16 +79,21 @@ fn restStep(heave: Heave, place: vec2f) -> vec2f {
 
 // The height of the surface over a point. Where that is clear of the waves, the mean level takes its place.
 fn levelOver(body: u32, position: vec3f) -> f32 {
+  if flows(body) {
+    let current = currentAt(body, position.xz);
+    return select(-noGround, current.level, current.known > 0.9);
+  }
   let level = waters[body].center.y;
   let nearness = ease(1.5, 1.0, abs(position.y - level) / (waters[body].crest + 1e-6));
   if nearness == 0.0 { return level; }
   var rest = position.xz;
   var height = level;
   for (var turn = 0; turn < 3; turn++) {
-    let heave = heaveAt(body, rest, mat2x2f(), false);
+    let heave = heaveAt(body, rest, mat2x2f(), fromNothing);
     let step = restStep(heave, position.xz);
     height = heave.position.y + (heave.tangents * step).y;
     rest += step;
+    if length(step) < 0.02 { break; }
   }
   return mix(level, height, nearness);
 }

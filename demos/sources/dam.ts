@@ -1,0 +1,202 @@
+import { type Entity, math, type Scene } from 'reprise';
+import seedrandom from 'seedrandom';
+import { punt } from './boats.ts';
+import { boulder, grove, scatter } from './nature.ts';
+import { bothSides, box, type Material, onlySeen, type Point, rod, times, turned } from './parts.ts';
+import { crate, drum, oldWood, paint, steel, tank, tankMuzzle } from './props.ts';
+import { hills, type Patch } from './terrain.ts';
+import { floorHeight, inland, valley, valleyFloor } from './valley.ts';
+
+const { smoothstep, lerp, sin, vec3, quat } = math;
+const random = seedrandom.alea('dam');
+
+/** The dam stands across the valley at this Z, and the valley falls towards +Z. */
+const damAt = -10;
+const [crest, level] = [4.8, 4.2];
+
+const middle = (z: number): number => 3 * sin(0.11 * (z - damAt)) * smoothstep(damAt, damAt + 12, z);
+
+function height(x: number, z: number): number {
+  const below = z - damAt;
+  const width = below < 0 ? lerp(6, 13, smoothstep(-1, -11, below)) : lerp(6, 4, smoothstep(0, 14, below));
+  const out = Math.abs(x - middle(z)) + 2.2 * hills(x / 7, z / 7, 3) * smoothstep(1, 6, Math.abs(below));
+  const sides = smoothstep(width, width + lerp(8, 20, smoothstep(0, 14, below)), out);
+  const tall =
+    lerp(6.2, 3.6, smoothstep(2, 20, below)) + 1.2 * hills(x / 13 + 3, z / 13, 3) * smoothstep(2, 9, Math.abs(below));
+  const banks = tall * Math.max(sides, smoothstep(-24, -35, z));
+  return floorHeight(x, z) + (banks - 0.03 * Math.max(below, 0) + 0.14 * hills(x / 2.5, z / 2.5, 2)) * inland(x, z);
+}
+
+export const damFloor: Patch = { ...valleyFloor, src: 'dam-floor.png', height };
+
+const stone = (shade: number): Material => ({ surface: 'concrete', color: [0.33 * shade, 0.31 * shade, 0.27 * shade] });
+const gap = 3;
+
+const wings = bothSides((side) => [
+  box([side * (gap + 6), crest / 2 - 0.5, damAt], [6, crest / 2 + 0.5, 0.8], stone(1)),
+  ...times(4, (index) => {
+    const x = side * (gap + 0.45 + 2.7 * index);
+    return [
+      box([x, 1.55, damAt + 1.15], [0.4, 3, 0.75], stone(0.9), turned(0, -19)),
+      box([x, crest + 0.4, damAt + 0.62], [0.2, 0.42, 0.2], stone(1.1)),
+    ];
+  }),
+  onlySeen(box([side * (gap + 6), crest + 0.02, damAt], [6, 0.1, 0.95], stone(1.15))),
+  ...[0.4, 0.72].map((y) =>
+    onlySeen(rod([side * gap, crest + y, damAt + 0.62], [side * (gap + 11), crest + y, damAt + 0.62], 0.025, steel)),
+  ),
+]);
+
+const valveHouse = [
+  rod([-7, -0.5, damAt - 2.2], [-7, crest + 2.1, damAt - 2.2], 1.35, stone(1.05)),
+  ...times(4, (tier) =>
+    onlySeen(
+      rod(
+        [-7, crest + 2.1 + 0.16 * tier, damAt - 2.2],
+        [-7, crest + 2.26 + 0.16 * tier, damAt - 2.2],
+        1.6 - 0.38 * tier,
+        paint([0.07, 0.11, 0.1]),
+      ),
+    ),
+  ),
+  onlySeen(box([-7, crest + 0.95, damAt - 0.88], [0.36, 0.85, 0.05], oldWood)),
+];
+
+/** The middle of the dam is masonry, which stands fixed until the shell loosens it. */
+const blocks = times(6, (course) =>
+  times(5 + (course % 2), (index) => {
+    const edges = [index, index + 1].map((joint) => math.clamp(1.2 * (joint - (course % 2) / 2) - gap, -gap, gap));
+    const position: Point = [(edges[0] + edges[1]) / 2, 0.4 + 0.8 * course, damAt];
+    return {
+      name: `block ${course + 1}.${index + 1}`,
+      ...box(position, [(edges[1] - edges[0]) / 2, 0.4, 0.6], stone(0.8 + 0.3 * random())),
+      position,
+    };
+  }),
+);
+const sill = box([0, -0.5, damAt], [gap, 0.5, 1.6], stone(0.8));
+
+const aim: Point = [0.3, 2.3, damAt + 0.6];
+const [fired, flight] = [1.5, 0.2];
+const gun: Point = [12, height(12, 9) + 0.1, 9];
+const gunYaw = (math.atan2(gun[2] - aim[2], aim[0] - gun[0]) * 180) / Math.PI;
+const muzzle = vec3.add(gun, quat.rotate(turned(gunYaw), tankMuzzle));
+const velocity = vec3.add(vec3.scale(vec3.subtract(aim, muzzle), 1 / flight), [0, 4.9 * flight, 0]);
+
+/** It loses its corners too, or the blocks would jam as an arch. */
+function loosened({ name, position }: (typeof blocks)[number]): NonNullable<Scene['timeline']>[number] {
+  const away = vec3.subtract(position, vec3.add(aim, [0, -1.2, -1.6]));
+  const speed = (lerp(14, 28, random()) * 1.5) / (1.5 + vec3.length(away));
+  const angularVelocity = times(3, () => 5 * (random() - 0.5));
+  const thrown = vec3.scale(vec3.normalize(vec3.multiply(away, [0.5, 0.8, 1.6])), speed);
+  return {
+    time: fired + flight + 0.04,
+    set: {
+      name,
+      transform: { scale: [lerp(0.5, 0.8, random()), lerp(0.55, 0.85, random()), lerp(0.45, 0.7, random())] },
+      body: { density: 1900, velocity: thrown, angularVelocity },
+    },
+  };
+}
+
+const on = (x: number, z: number, lift = 0.04): Point => [x, height(x, z) + lift, z];
+const yard = times(14, (index): [number, number][] => [
+  [index % 2 ? 4.4 + 2.2 * random() : -4 + 6 * random(), index % 2 ? 2.5 + 0.9 * index : -3.5 + 0.36 * index],
+]);
+const stores = [
+  ...times(yard.length, (index) => crate(on(...yard[index]), lerp(0.28, 0.5, random()), 90 * random(), 260)),
+  ...times(6, (index) =>
+    drum(
+      `drum ${index + 1}`,
+      on(3.4 + 0.75 * (index % 3), 1 + 0.8 * Math.floor(index / 3)),
+      index % 2 ? [0.3, 0.045, 0.025] : [0.04, 0.11, 0.2],
+      70,
+    ),
+  ),
+  ...times(4, (index) => crate([2.4 * index - 4, level - 0.2, damAt - 3 - 3 * random()], 0.4, 90 * random(), 300)),
+];
+
+export const dam: Scene = {
+  seed: 'dam',
+  duration: 40,
+  entities: [
+    ...valley(damFloor),
+    {
+      name: 'reservoir',
+      transform: { position: [0, 0, 0] },
+      water: {
+        preset: 'calmLake',
+        shape: 'rectangle',
+        halfExtents: [36, 36],
+        depth: 3,
+        absorption: [0.75, 0.48, 0.7],
+        scattering: [0.5, 0.5, 0.4],
+        shorelineFoamDepth: 0,
+        shorelineFadeDepth: 0.04,
+      },
+      // The initial level is in 72 rows of a metre, and the dam is in the 26th and 27th.
+      flow: {
+        cellSize: 72 / 256,
+        bedCeiling: 6,
+        foamStrength: 0.8,
+        initial: { level: Array.from({ length: 72 }, (_, row) => [row < 36 + damAt ? level : -3]) },
+      },
+    },
+    { sun: { direction: [-0.7, 0.32, 0.62], color: [1, 0.78, 0.52], intensity: 5 } },
+    { air: { wind: [1.2, 0, -1] } },
+    { name: 'main', transform: { position: [-8, 9.5, 24] }, camera: { target: [3, 2, -3] } },
+    { name: 'breach', transform: { position: [-8.5, 4.4, 3.5] }, camera: { target: [1, 2, -9], fov: 58 } },
+    { name: 'reservoir view', transform: { position: [10, 9, -24] }, camera: { target: [0, 1.5, -4] } },
+    { name: 'above', transform: { position: [26, 30, 18] }, camera: { target: [0, 0, -4] } },
+    ...wings,
+    ...valveHouse,
+    sill,
+    ...blocks.map(({ position: _, ...block }): Entity => block),
+    ...stores,
+    ...punt('boat', [4, level + 0.12, damAt - 9], 60, [0.3, 0.06, 0.035]),
+    ...tank('tank', gun, gunYaw),
+    ...tank('wreck', on(-0.5, 6, -0.45), 70, true),
+    ...[
+      [1.9, 5.4],
+      [-1, 9.6],
+    ].map(
+      ([x, z], index): Entity => ({
+        name: `fire ${index + 1}`,
+        transform: { position: on(x, z) },
+        fire: { size: 0.9 - 0.2 * index, duration: 120, startTime: -12 },
+      }),
+    ),
+    ...grove(
+      'dam',
+      90,
+      height,
+      (x, z) =>
+        height(x, z) > (z < damAt + 2 ? level + 0.5 : 1.6) &&
+        Math.abs(z - damAt) > 3 &&
+        z < (x < 0 ? damAt : 4) &&
+        x * x + z * z < 50 * 50,
+    ),
+    ...scatter(
+      'rocks',
+      30,
+      { height, reach: 24, suits: (x, z) => z > damAt + 4 && Math.abs(Math.abs(x - middle(z)) - 8) < 3 },
+      (position, draw) => boulder(position, 0.25 + 0.9 * draw() * draw(), draw),
+    ),
+  ],
+  timeline: [
+    {
+      time: fired,
+      spawn: {
+        transform: { position: muzzle },
+        projectile: {
+          velocity,
+          mass: 14,
+          diameter: 0.1,
+          owner: 'tank',
+          explosion: { chargeMass: 9, smokeLifetime: 4, dustColor: [0.3, 0.28, 0.24], burst: 'ground' },
+        },
+      },
+    },
+    ...blocks.map(loosened),
+  ],
+};

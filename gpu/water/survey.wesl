@@ -1,0 +1,80 @@
+// Turns a flowing body's grid into the maps of current.wesl. The level is carried one cell into the dry ground, so
+// that a shoreline is where the surface meets the solid itself, and not where a cell ends.
+import package::common::maths::ease;
+
+struct Survey {
+  corner: vec2u,
+  size: vec2i,
+  cellSize: vec2f,
+  tilesAcross: u32,
+  // From the tick before to this one.
+  alpha: f32,
+  time: f32,
+  // The bed's ceiling.
+  ceiling: f32,
+}
+
+var<uniform> survey: Survey;
+// A layer for each plane, in the order of `grids.ts`, and a row for each tile.
+var gridPlanes: texture_2d_array<f32>;
+var levelOut: texture_storage_2d<rgba32float, write>;
+var currentOut: texture_storage_2d<rgba16float, write>;
+
+const bedPlane = 0u;
+const depthPlane = 1u;
+const depthBeforePlane = 2u;
+const displacedPlane = 3u;
+const velocityXPlane = 4u;
+const velocityZPlane = 5u;
+const foamPlane = 6u;
+const wetUntilPlane = 7u;
+
+const tileSide = 32u;
+// Metres, as in components/flow.
+const wetDepth = 1e-3;
+// Seconds in which wet ground loses all but 1/e of its darkness.
+const dryingTime = 45.0;
+
+fn valueAt(plane: u32, cell: vec2i) -> f32 {
+  let place = vec2u(cell);
+  return textureLoad(gridPlanes, vec2u(place.y % tileSide * tileSide + place.x % tileSide, place.y / tileSide * survey.tilesAcross + place.x / tileSide), plane, 0).x;
+}
+
+// Level and depth.
+fn waterIn(cell: vec2i) -> vec2f {
+  let depth = mix(valueAt(depthBeforePlane, cell), valueAt(depthPlane, cell), survey.alpha);
+  return vec2f(valueAt(bedPlane, cell) + depth + valueAt(displacedPlane, cell), depth);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let cell = vec2i(invocation.xy);
+  if any(cell >= survey.size) { return; }
+  let own = waterIn(cell);
+  let isWet = own.y > wetDepth;
+  var highest = -1e9;
+  var moving = vec4f(0.0, 0.0, 0.0, 1e-9);
+  var rise = vec4f(0.0, 0.0, 1e-9, 1e-9);
+  var wetness = 0.0;
+  for (var index = 0; index < 9; index++) {
+    let other = clamp(cell + vec2i(index % 3, index / 3) - 1, vec2i(0), survey.size - 1);
+    let offset = vec2f(other - cell);
+    let weight = f32((2 - abs(index % 3 - 1)) * (2 - abs(index / 3 - 1))) / 16.0;
+    let water = waterIn(other);
+    let until = valueAt(wetUntilPlane, other);
+    wetness += weight * f32(until > 0.0) * exp(-max(survey.time - until, 0.0) / dryingTime);
+    if water.y <= wetDepth { continue; }
+    highest = max(highest, water.x);
+    let velocity = 0.5 * vec2f(valueAt(velocityXPlane, other) + valueAt(velocityXPlane, other + vec2i(1, 0)), valueAt(velocityZPlane, other) + valueAt(velocityZPlane, other + vec2i(0, 1)));
+    moving += vec4f(velocity, valueAt(foamPlane, other), 1.0) * weight * ease(0.0, 0.03, water.y);
+    rise += vec4f(offset * (water.x - own.x), offset * offset) * weight;
+  }
+  var level = vec4f(own.x, 1.0, rise.xy / rise.zw / survey.cellSize);
+  if !isWet {
+    // A front runs down into the ground ahead of it. A bank or a wall leaves the water beside it level.
+    level = vec4f(min(own.x - 0.1 * survey.cellSize.x, highest), select(1e-3, 1.0, own.x < highest), 0.0, 0.0);
+    if highest == -1e9 { level = vec4f(min(own.x, survey.ceiling), 0.0, 0.0, 0.0); }
+  }
+  textureStore(levelOut, survey.corner + invocation.xy, level);
+  textureStore(currentOut, survey.corner + invocation.xy, vec4f(moving.xyz / moving.w, wetness));
+}
