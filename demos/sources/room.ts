@@ -1,8 +1,8 @@
 import type { Entity, Scene } from 'reprise';
 import { bothSides, box, ellipsoid, type Material, type Point, rod, times, turned } from './parts.ts';
 
-const red: Point = [0.72, 0.05, 0.035];
-const blue: Point = [0.04, 0.15, 0.75];
+const red: Point = [0.62, 0.04, 0.03];
+const blue: Point = [0.03, 0.13, 0.62];
 const plaster: Material = { color: [0.78, 0.77, 0.74], roughness: 0.9 };
 const stone: Material = { surface: 'concrete', color: [0.62, 0.61, 0.58] };
 const oak: Material = { surface: 'planks', color: [0.42, 0.27, 0.14], roughness: 0.6 };
@@ -11,7 +11,7 @@ const iron: Material = { color: [0.03, 0.03, 0.032], roughness: 0.5 };
 /** The inside is 4.8 m square and 2.6 m high, and the floor is at this height. */
 const floor = -1.2;
 
-/** Floor, walls and a roof that stops short of the painted wall, so that the sun falls on that wall alone. */
+/** Floor, walls and a roof that stops short of the painted wall, so that the sun falls on that wall and its foot. */
 export const roomShell: Entity[] = [
   {
     name: 'floor',
@@ -21,11 +21,11 @@ export const roomShell: Entity[] = [
   { name: 'far wall', ...box([2.5, 0.2, 0], [0.1, 1.4, 2.6], plaster) },
   { name: 'back wall', ...box([0, 0.2, -2.5], [2.4, 1.4, 0.1], plaster) },
   { name: 'front wall', ...box([0, 0.2, 2.5], [2.4, 1.4, 0.1], plaster) },
-  { name: 'ceiling', ...box([0.6, 1.5, 0], [1.8, 0.1, 2.4], plaster) },
+  { name: 'ceiling', ...box([0.8, 1.5, 0], [1.6, 0.1, 2.4], plaster) },
 ];
 
 export const roomLight: Entity[] = [
-  { sun: { direction: [0.5, 1, 0.28], color: [1, 0.96, 0.9], intensity: 16 } },
+  { sun: { direction: [0.27, 1, 0.2], color: [1, 0.97, 0.92], intensity: 11 } },
   { transform: { position: [-1.8, -0.6, -1.8] }, probeGrid: { spacing: [1.2, 1.2, 1.2], counts: [4, 2, 4] } },
 ];
 
@@ -37,7 +37,7 @@ function exhibit([x, z]: readonly [number, number], height: number, radius: numb
   ];
 }
 
-const rafters = times(7, (rafter) => box([-1.8, 1.5, (rafter - 3) * 0.66], [0.6, 0.07, 0.035], oak));
+const rafters = times(7, (rafter) => box([-1.6, 1.5, (rafter - 3) * 0.66], [0.8, 0.07, 0.035], oak));
 
 const bench = [
   ...times(4, (slat) => box([0.95, floor + 0.42, -2.28 + slat * 0.115], [0.85, 0.02, 0.05], oak)),

@@ -47,32 +47,33 @@ fn isEnclosed(place: vec3f) -> bool {
 
 fn blendAt(place: vec3f, facing: vec3f) -> Blend {
   let coverage = coverageAt(place);
-  var weights = mat2x4f();
-  if coverage == 0.0 { return Blend(weights, 0.0, 1.0); }
+  if coverage == 0.0 { return Blend(mat2x4f(), 0.0, 1.0); }
   let within = (place - pastGrid(place)) / probeGrid.spacing;
-  var total = 1e-30;
+  // What a probe loses by being hidden goes to those that see the place clearly, which keeps the change gradual.
+  var own = mat2x4f();
+  var heirs = mat2x4f();
+  var totals = vec3f(1e-30);
   var surest = 0.0;
   for (var corner = 0u; corner < 8u; corner++) {
     let cell = cellAround(place, corner);
     let home = homeOf(cell);
     let offset = place - home.xyz + 1e-9;
-    var seen = f32(home.w > 0.0);
-    if probeGrid.visibility != 0u {
-      if any(facing != vec3f(0.0)) { seen *= ease(0.0, 0.12 * probeGrid.unit, -dot(offset, facing)); }
-      if seen == 0.0 { continue; }
-      let hidden = hiddenShare(tileOf(probeIn(cell)), planeSide, offset + facing * 0.1 * length(offset), offset, facing);
-      seen *= square(saturate(1.0 - 2.0 * hidden.x / (hidden.y + 0.02)));
-    }
+    let isTested = probeGrid.visibility != 0u;
+    let inFront = select(1.0, ease(0.0, 0.05 * probeGrid.unit, -dot(offset, facing)), isTested && any(facing != vec3f(0.0)));
+    if home.w * inFront == 0.0 { continue; }
+    let hidden = hiddenShare(tileOf(probeIn(cell)), planeSide, offset + facing * 0.1 * length(offset), offset, facing);
+    let seen = select(1.0, ease(0.7, 0.0, hidden.x / (hidden.y + 0.02)), isTested);
     let nearness = max(1.0 - abs(within - vec3f(cell)), vec3f(0.002));
-    let weight = seen * nearness.x * nearness.y * nearness.z;
-    weights[corner >> 2u][corner & 3u] = weight;
-    total += weight;
-    surest = max(surest, seen);
+    let shares = nearness.x * nearness.y * nearness.z * inFront * vec3f(1.0, seen, square(square(seen)));
+    own[corner >> 2u][corner & 3u] = shares.y;
+    heirs[corner >> 2u][corner & 3u] = shares.z;
+    totals += shares;
+    surest = max(surest, seen * inFront);
   }
-  let found = coverage * saturate(4.0 * surest);
+  let found = coverage * ease(0.0, 0.7, surest);
   var unseen = coverage - found;
   if unseen > 0.0 && !isEnclosed(place) { unseen = 0.0; }
-  return Blend(weights * (found / total), unseen, 1.0 - found - unseen);
+  return Blend((own + heirs * ((totals.x - totals.y) / totals.z)) * (found / totals.x), unseen, 1.0 - found - unseen);
 }
 
 // The radiance of a white matt surface, and the share of it that is open to the sky. The map at `corner` of a tile is
@@ -81,6 +82,7 @@ fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, 
   let within = vec2f(corner) + texelToward(normal, side) + 0.5;
   let size = vec2f(textureDimensions(atlas));
   var total = vec4f(0.0);
+  var weights = vec2f(0.0, 1e-20);
   var darkest = vec4f(0.0);
   var least = 1e30;
   for (var index = 0u; index < 8u; index++) {
@@ -91,12 +93,16 @@ fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, 
     let texel = vec2f(tileOf(probeIn(cell))) + within;
     let own = textureSampleLevel(atlas, clampSampler, texel / size, 0.0);
     let back = textureSampleLevel(atlas, clampSampler, (texel + vec2f(0.0, f32(side))) / size, 0.0);
-    total += weight * vec4f(mix(own.rgb, back.rgb, saturate(dot(home.xyz - place, normal) / (back.a + 1e-8))), own.a);
+    let height = dot(home.xyz - place, normal);
+    // A probe comes into play gradually as a curved surface turns towards it.
+    let favour = weight * (square(saturate(height / (0.6 * probeGrid.unit))) + 0.01);
+    total += favour * vec4f(mix(own.rgb, back.rgb, saturate(height / (back.a + 1e-8))), own.a);
+    weights += vec2f(weight, favour);
     let rank = luminance(own.rgb) + 1e6 * (1.0 - home.w);
     if rank < least {
       least = rank;
       darkest = own;
     }
   }
-  return total + blend.unseen * darkest;
+  return total * (weights.x / weights.y) + blend.unseen * darkest;
 }

@@ -16,12 +16,14 @@ fn hiddenShare(corner: vec2u, side: u32, aim: vec3f, offset: vec3f, facing: vec3
     let shares = 1.0 - abs(within - vec2f(texel));
     let plane = textureLoad(probeAtlas, corner + texel, 0);
     let heading = headingOf(texel, side);
-    let toStruck = heading / max(dot(plane.xyz, heading), 1e-8) - offset;
+    let nearness = max(dot(plane.xyz, heading), 1e-8);
     let behind = (dot(plane.xyz, offset) - 1.0) / (length(plane.xyz) + 1e-8);
-    // What does not stand above the surface cannot shade it, and a ray that it stops short says nothing.
-    let rise = select(dot(toStruck, facing), 1e8, all(facing == vec3f(0.0)));
+    // What does not stand above the surface cannot shade it.
+    let rise = select(dot(heading / nearness - offset, facing), 1e8, all(facing == vec3f(0.0)));
     let clear = saturate((vec2f(behind, rise) - plane.w) / margin - 1.0);
-    let tells = max(clear.y, saturate(dot(toStruck, offset) / dot(offset, offset) * 16.0 + 1.0));
+    // A ray that goes down through the surface well short of the place says nothing about it.
+    let reach = dot(heading, offset) / (dot(offset, offset) * max(dot(heading, facing) / min(dot(offset, facing), -1e-8), 1e-8));
+    let tells = max(clear.y, saturate(16.0 * reach - 15.0));
     total += shares.x * shares.y * vec2f(clear.x * clear.y, tells);
   }
   return total;
