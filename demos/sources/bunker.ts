@@ -14,7 +14,8 @@ const door = { left: -0.4, right: 1.1, top: 2.1 };
 
 /** A box from its least corner to its greatest. */
 function slab(low: Point, high: Point, material: Material): Entity {
-  const along = (sign: number): Point => [0, 1, 2].map((axis) => (high[axis] + sign * low[axis]) / 2) as [number, number, number];
+  const along = (sign: number): Point =>
+    [0, 1, 2].map((axis) => (high[axis] + sign * low[axis]) / 2) as [number, number, number];
   return box(along(1), along(-1), material);
 }
 
@@ -31,7 +32,9 @@ const structure = [
   ...times(4, (beam) => box([0, height - 0.08, beam * 1.6 - 2.4], [width, 0.08, 0.07], steel)),
   // A painted band round the foot of the walls.
   ...bothSides((side) => box([side * width, 0.5, 0], [0.006, 0.46, length], paint([0.13, 0.22, 0.17]))),
-  ...[2.05, 2.17].map((y) => rod([-width + 0.07, y, -length], [-width + 0.07, y, length], 0.035, paint([0.3, 0.1, 0.05]))),
+  ...[2.05, 2.17].map((y) =>
+    rod([-width + 0.07, y, -length], [-width + 0.07, y, length], 0.035, paint([0.3, 0.1, 0.05])),
+  ),
 ];
 
 const openDoor = group('door', [door.right, 0, inside + 0.05], turned(-52), [
@@ -58,7 +61,13 @@ const desk = group('desk', [-1.95, 0.04, 0.35], turned(4), [
 ]);
 
 const nightLamp = [
-  rod([width - 0.09, 1.95, -0.9], [width - 0.09, 2.05, -0.9], 0.05, { color: [0, 0, 0], emissive: [90, 115, 140] }, 'capsule'),
+  rod(
+    [width - 0.09, 1.95, -0.9],
+    [width - 0.09, 2.05, -0.9],
+    0.05,
+    { color: [0, 0, 0], emissive: [60, 80, 100] },
+    'capsule',
+  ),
   box([width - 0.07, 2.12, -0.9], [0.08, 0.02, 0.08], steel),
 ];
 

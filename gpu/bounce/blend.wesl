@@ -1,15 +1,16 @@
 // Light at a place, from the eight probes round it (after Majercik et al. 2019, "Dynamic Diffuse Global Illumination").
-import package::bounce::grid::{headingOf, homeOf, planeSide, probeAtlas, probeGrid, probeIn, texelToward, tileOf};
+import package::bounce::grid::{headingOf, homeOf, lightCorner, lightSide, planeSide, probeAtlas, probeGrid, probeIn, texelToward, tileOf};
 import package::bounce::sight::hiddenShare;
 import package::common::maths::{discPoint, ease, frameAround, luminance, square};
 import package::sky::daylight::clampSampler;
 
-// Shares that add up to 1.
 struct Blend {
-  probes: mat2x4f,
-  // Where no probe sees the place. The darkest of them is the guess that leaks least.
-  unseen: f32,
-  // Beyond the grid, where the sky lights things as if there were none.
+  // Each probe's weight by its nearness, and how much it sees of the place.
+  weights: mat2x4f,
+  seen: mat2x4f,
+  // 1 where no probe sees the place.
+  doubt: f32,
+  // The share that is beyond the grid, where the sky lights things as if there were none.
   beyond: f32,
 }
 
@@ -29,80 +30,123 @@ fn cellAround(place: vec3f, corner: u32) -> vec3u {
   return vec3u(min(first + vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), last));
 }
 
-// A place past the grid's edge is still in the probes' room if one of them sees something further out.
+// A place past the grid's edge is still in the probes' room if they see things as far out, along each axis.
 fn isEnclosed(place: vec3f) -> bool {
-  let past = pastGrid(place);
-  if all(past == vec3f(0.0)) { return true; }
-  let axes = frameAround(normalize(past));
-  for (var tap = 0u; tap < 32u; tap++) {
+  let outward = sign(pastGrid(place));
+  if all(outward == vec3f(0.0)) { return true; }
+  let axes = frameAround(normalize(outward));
+  var furthest = vec3f(-1e30);
+  for (var tap = 0u; tap < 40u; tap++) {
     let cell = cellAround(place, tap & 7u);
-    let aside = 0.8 * discPoint(tap, 32u);
+    let aside = 1.2 * discPoint(tap * 7u % 40u, 40u);
     let texel = vec2u(texelToward(axes * vec3f(aside.x, 1.0, aside.y), planeSide) + 0.5);
     let heading = headingOf(texel, planeSide);
-    let nearness = dot(textureLoad(probeAtlas, tileOf(probeIn(cell)) + texel, 0).xyz, heading);
-    if nearness > 0.0 && dot(homeOf(cell).xyz + heading / nearness - place, past) > 0.0 { return true; }
+    let plane = textureLoad(probeAtlas, tileOf(probeIn(cell)) + texel, 0);
+    let nearness = dot(plane.xyz, heading);
+    if nearness > 0.0 { furthest = max(furthest, (homeOf(cell).xyz + heading / nearness - place) * outward + plane.w); }
   }
-  return false;
+  return all(furthest > vec3f(-0.02 * probeGrid.unit));
+}
+
+// A probe's weight by its nearness to a place, and how much it sees of it.
+fn worthOf(cell: vec3u, place: vec3f, facing: vec3f) -> vec2f {
+  let home = homeOf(cell);
+  let nearness = max(1.0 - abs((place - pastGrid(place)) / probeGrid.spacing - vec3f(cell)), vec3f(0.002));
+  // One that had to move is close to something, which fills much of its view.
+  let moved = distance(home.xyz, vec3f(cell) * probeGrid.spacing) / probeGrid.unit;
+  let weight = nearness.x * nearness.y * nearness.z * f32(home.w > 0.0) / (1.0 + square(moved / 0.08));
+  if probeGrid.visibility == 0u || weight == 0.0 { return vec2f(weight, f32(weight > 0.0)); }
+  let offset = place - home.xyz + 1e-9;
+  let height = -dot(offset, facing);
+  var seen = select(ease(0.0, 0.05 * probeGrid.unit, height), 1.0, all(facing == vec3f(0.0)));
+  if seen > 0.0 {
+    // The corner of a room can be in sight of three texels out of four and still hide what is in it.
+    let hidden = hiddenShare(tileOf(probeIn(cell)), planeSide, offset + facing * 0.1 * length(offset), offset, facing, 0.05 * height);
+    seen *= ease(0.25, 0.0, hidden.x / (hidden.y + 0.02));
+  }
+  return vec2f(weight, seen);
 }
 
 fn blendAt(place: vec3f, facing: vec3f) -> Blend {
-  let coverage = coverageAt(place);
-  if coverage == 0.0 { return Blend(mat2x4f(), 0.0, 1.0); }
-  let within = (place - pastGrid(place)) / probeGrid.spacing;
-  // What a probe loses by being hidden goes to those that see the place clearly, which keeps the change gradual.
-  var own = mat2x4f();
-  var heirs = mat2x4f();
-  var totals = vec3f(1e-30);
-  var surest = 0.0;
+  var blend = Blend(mat2x4f(), mat2x4f(), 1.0, 1.0 - coverageAt(place));
+  if blend.beyond == 1.0 { return blend; }
   for (var corner = 0u; corner < 8u; corner++) {
-    let cell = cellAround(place, corner);
-    let home = homeOf(cell);
-    let offset = place - home.xyz + 1e-9;
-    let isTested = probeGrid.visibility != 0u;
-    let inFront = select(1.0, ease(0.0, 0.05 * probeGrid.unit, -dot(offset, facing)), isTested && any(facing != vec3f(0.0)));
-    if home.w * inFront == 0.0 { continue; }
-    let hidden = hiddenShare(tileOf(probeIn(cell)), planeSide, offset + facing * 0.1 * length(offset), offset, facing);
-    let seen = select(1.0, ease(0.7, 0.0, hidden.x / (hidden.y + 0.02)), isTested);
-    let nearness = max(1.0 - abs(within - vec3f(cell)), vec3f(0.002));
-    let shares = nearness.x * nearness.y * nearness.z * inFront * vec3f(1.0, seen, square(square(seen)));
-    own[corner >> 2u][corner & 3u] = shares.y;
-    heirs[corner >> 2u][corner & 3u] = shares.z;
-    totals += shares;
-    surest = max(surest, seen * inFront);
+    let worth = worthOf(cellAround(place, corner), place, facing);
+    blend.weights[corner >> 2u][corner & 3u] = worth.x;
+    blend.seen[corner >> 2u][corner & 3u] = worth.y;
+    blend.doubt = min(blend.doubt, ease(0.7, 0.0, worth.y));
   }
-  let found = coverage * ease(0.0, 0.7, surest);
-  var unseen = coverage - found;
-  if unseen > 0.0 && !isEnclosed(place) { unseen = 0.0; }
-  return Blend((own + heirs * ((totals.x - totals.y) / totals.z)) * (found / totals.x), unseen, 1.0 - found - unseen);
+  if blend.doubt > 0.0 && !isEnclosed(place) { blend.beyond = mix(blend.beyond, 1.0, blend.doubt); }
+  return blend;
 }
 
 // The radiance of a white matt surface, and the share of it that is open to the sky. The map at `corner` of a tile is
 // for the probe's own place. The one under it is for a place set back along each normal, by the metres in its alpha.
-fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, place: vec3f, normal: vec3f) -> vec4f {
+//
+// The first round takes the probes that see the place or, with none, the darkest, which is the guess that leaks least.
+// A second lets the hidden ones back in where their light is much like that, so that furniture leaves no patches.
+fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, place: vec3f, normal: vec3f, rounds: u32) -> vec4f {
   let within = vec2f(corner) + texelToward(normal, side) + 0.5;
   let size = vec2f(textureDimensions(atlas));
-  var total = vec4f(0.0);
-  var weights = vec2f(0.0, 1e-20);
-  var darkest = vec4f(0.0);
-  var least = 1e30;
-  for (var index = 0u; index < 8u; index++) {
-    let weight = blend.probes[index >> 2u][index & 3u];
-    if weight + blend.unseen == 0.0 { continue; }
-    let cell = cellAround(place, index);
-    let home = homeOf(cell);
-    let texel = vec2f(tileOf(probeIn(cell))) + within;
-    let own = textureSampleLevel(atlas, clampSampler, texel / size, 0.0);
-    let back = textureSampleLevel(atlas, clampSampler, (texel + vec2f(0.0, f32(side))) / size, 0.0);
-    let height = dot(home.xyz - place, normal);
-    // A probe comes into play gradually as a curved surface turns towards it.
-    let favour = weight * (square(saturate(height / (0.6 * probeGrid.unit))) + 0.01);
-    total += favour * vec4f(mix(own.rgb, back.rgb, saturate(height / (back.a + 1e-8))), own.a);
-    weights += vec2f(weight, favour);
-    let rank = luminance(own.rgb) + 1e6 * (1.0 - home.w);
-    if rank < least {
-      least = rank;
-      darkest = own;
+  var found = vec4f(0.0);
+  for (var turn = 0u; turn < rounds; turn++) {
+    var total = vec4f(0.0);
+    var weights = 1e-30;
+    var darkest = vec4f(0.0);
+    var least = 1e30;
+    for (var index = 0u; index < 8u; index++) {
+      let seen = blend.seen[index >> 2u][index & 3u];
+      var weight = blend.weights[index >> 2u][index & 3u] * select(1.0, seen * seen, turn == 0u);
+      if weight + blend.doubt == 0.0 { continue; }
+      let cell = cellAround(place, index);
+      let home = homeOf(cell);
+      let texel = vec2f(tileOf(probeIn(cell))) + within;
+      let own = textureSampleLevel(atlas, clampSampler, texel / size, 0.0);
+      let back = textureSampleLevel(atlas, clampSampler, (texel + vec2f(0.0, f32(side))) / size, 0.0);
+      let height = dot(home.xyz - place, normal);
+      var light = vec4f(mix(own.rgb, back.rgb, saturate(height / (back.a + 1e-8))), own.a);
+      if turn > 0u {
+        let ratio = max(light.rgb, found.rgb) / (min(light.rgb, found.rgb) + 0.1 * luminance(found.rgb) + 1e-12);
+        light = mix(found, light, max(seen * seen, ease(1.7, 1.1, max(ratio.r, max(ratio.g, ratio.b)))));
+      }
+      // A probe comes into play gradually as a curved surface turns towards it.
+      weight *= square(saturate(height / (0.6 * probeGrid.unit))) + 0.01;
+      total += weight * light;
+      weights += weight;
+      let rank = luminance(light.rgb) + 1e6 * (1.0 - home.w);
+      if rank < least {
+        least = rank;
+        darkest = light;
+      }
     }
+    found = mix(total / weights, darkest, blend.doubt * f32(turn == 0u));
   }
-  return total * (weights.x / weights.y) + blend.unseen * darkest;
+  return found;
+}
+
+// A probe's own light, on a white matt surface.
+fn lightOf(cell: vec3u, normal: vec3f) -> vec3f {
+  let texel = vec2f(tileOf(probeIn(cell)) + lightCorner) + texelToward(normal, lightSide) + 0.5;
+  return textureSampleLevel(probeAtlas, clampSampler, texel / vec2f(textureDimensions(probeAtlas)), 0.0).rgb;
+}
+
+// A plainer blend in a third of the code, for smoke and for what is seen in reflections.
+fn roughLight(place: vec3f, facing: vec3f, normal: vec3f, sky: vec3f) -> vec3f {
+  let coverage = coverageAt(place);
+  if coverage == 0.0 { return sky; }
+  var total = vec4f(0.0, 0.0, 0.0, 1e-30);
+  var darkest = vec3f(1e30);
+  var doubt = 1.0;
+  for (var corner = 0u; corner < 8u; corner++) {
+    let cell = cellAround(place, corner);
+    let worth = worthOf(cell, place, facing);
+    if worth.x == 0.0 { continue; }
+    let light = lightOf(cell, normal);
+    total += worth.x * worth.y * worth.y * vec4f(light, 1.0);
+    darkest = min(darkest, light);
+    doubt = min(doubt, ease(0.7, 0.0, worth.y));
+  }
+  let past = pastGrid(place);
+  let isOutside = darkest.x == 1e30 || select(dot(past, facing), length(past), all(facing == vec3f(0.0))) > 0.3 * probeGrid.unit;
+  return mix(sky, mix(total.rgb / total.w, select(darkest, sky, isOutside), doubt), coverage);
 }

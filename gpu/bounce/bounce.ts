@@ -5,6 +5,7 @@ import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { readBack } from '../device/read-back.ts';
 import type { PointLight } from '../lighting/local.ts';
 import { atlasFromBaked, type BakedLight, bakedFromAtlas } from './baked.ts';
+import glossShader from './gloss.wesl';
 import { HeldTexture } from './held.ts';
 import inspectShader from './inspect.wesl';
 import { atlasWidth, type Grid, gridOf, probeRows } from './layout.ts';
@@ -16,6 +17,8 @@ const bytesPerTexel = 8;
 /** Indirect light from a snapshot's `probeGrid`, or from light that was baked. */
 export class Bounce {
   readonly #solver: Solver;
+  readonly #reflect: Kernel;
+  readonly #polish: Kernel;
   readonly #inspect: Kernel;
   readonly #bakedAtlas: HeldTexture;
   #bakedGrid: Grid | undefined;
@@ -27,6 +30,8 @@ export class Bounce {
     private readonly frame: Frame,
   ) {
     this.#solver = new Solver(pipelines, frame);
+    this.#reflect = pipelines.kernel(glossShader, 'follow');
+    this.#polish = pipelines.kernel(glossShader, 'polish');
     this.#inspect = pipelines.kernel(inspectShader);
     this.#bakedAtlas = new HeldTexture(frame.device, 'baked light', 'rgba16float');
   }
@@ -44,14 +49,25 @@ export class Bounce {
     };
   }
 
-  /** The lit opaque picture, with whatever comes after lighting. */
+  /** The lit opaque picture, with sharp reflections, or the view that the settings ask for. */
   finish({ view: { size }, settings }: Shot, radiance: GPUTextureView, bindings: Bindings): GPUTextureView {
-    const shown = bounceViews.indexOf(settings.indirectView);
-    if (shown === 0 || (!this.#latest.isLit && settings.indirectView === 'probes')) return radiance;
     const { frame } = this;
-    const radianceOut = frame.scratch.target('inspection', { format: 'rgba16float', size }).view;
-    const inspection = frame.uploads.struct(inspectShader.structs.Inspection, { shown });
-    frame.dispatch('inspection', this.#inspect, size, bindings, { inspection, litPicture: radiance, radianceOut });
+    const { indirectView, indirectLight } = settings;
+    const { isLit } = this.#latest;
+    const target = (label: string): GPUTextureView => frame.scratch.target(label, { format: 'rgba16float', size }).view;
+    let picture = radiance;
+    if (isLit && indirectLight !== 'baked') {
+      const [changes, radianceOut] = [target('reflections'), target('reflected')];
+      frame.dispatch('reflections', this.#reflect, size, bindings, { sceneRadiance: radiance, radianceOut: changes });
+      frame.dispatch('reflections', this.#polish, size, bindings, { sceneRadiance: radiance, changes, radianceOut });
+      picture = radianceOut;
+    }
+    if (indirectView === 'picture' || (indirectView === 'probes' && !isLit)) return picture;
+    const radianceOut = target('inspection');
+    const inspection = frame.uploads.struct(inspectShader.structs.Inspection, {
+      shown: bounceViews.indexOf(indirectView),
+    });
+    frame.dispatch('inspection', this.#inspect, size, bindings, { inspection, litPicture: picture, radianceOut });
     return radianceOut;
   }
 

@@ -1,11 +1,11 @@
 // Views of the workings: indirect light alone, the probes, and the world field.
-import package::bounce::grid::{homeOf, lightCorner, lightSide, probeAtlas, probeGrid, probeIn, texelToward, tileOf};
+import package::bounce::blend::lightOf;
+import package::bounce::grid::{homeOf, probeGrid};
 import package::bounce::lookup::ambientAt;
 import package::bounce::solid::{crossBall, noHit};
-import package::bounce::trace::{mirrorRay, struckBy, trace, voxelAt};
+import package::bounce::trace::{mirrorRay, struckBy, trace, voxelAt, voxelCenter};
 import package::common::maths::{crossBox, largestHalf};
 import package::common::view::{outsidePicture, rayThrough, skyDepth};
-import package::sky::daylight::clampSampler;
 import package::stage::surface::{depthAt, surfaceAt};
 
 struct Inspection {
@@ -31,10 +31,7 @@ fn withProbes(origin: vec3f, direction: vec3f, limit: f32, behind: vec3f) -> vec
     let cell = min(vec3u(max((origin + direction * along) / spacing + 0.5, vec3f(0.0))), probeGrid.counts - 1u);
     let home = homeOf(cell);
     let met = crossBall((origin - home.xyz) / radius, direction / radius).x;
-    if met > 0.0 && met < limit {
-      let texel = vec2f(tileOf(probeIn(cell)) + lightCorner) + texelToward(origin + direction * met - home.xyz, lightSide) + 0.5;
-      return select(textureSampleLevel(probeAtlas, clampSampler, texel / vec2f(textureDimensions(probeAtlas)), 0.0).rgb, unusedColor, home.w == 0.0);
-    }
+    if met > 0.0 && met < limit { return select(lightOf(cell, origin + direction * met - home.xyz), unusedColor, home.w == 0.0); }
     along = max(along, crossBox(origin, direction, (vec3f(cell) - 0.5) * spacing, (vec3f(cell) + 0.5) * spacing).y) + 1e-3 * probeGrid.unit;
   }
   return behind;
@@ -45,7 +42,8 @@ fn fieldSeen(origin: vec3f, direction: vec3f) -> vec3f {
   let strike = trace(origin, direction, noHit, mirrorRay);
   if strike.distance == noHit { return vec3f(0.0); }
   let struck = struckBy(origin, direction, strike);
-  let chequer = dot(voxelAt(struck.place + struck.normal * 0.01 * probeGrid.unit), vec3u(1u)) & 1u;
+  let voxel = voxelAt(struck.place + struck.normal * 0.01 * probeGrid.unit);
+  let chequer = dot(voxel, vec3u(1u)) & u32(distance(voxelCenter(voxel), struck.place) < probeGrid.voxelSize);
   return struck.glow + struck.albedo * (0.25 + 0.75 * abs(dot(struck.normal, direction))) * (1.0 - 0.15 * f32(chequer));
 }
 

@@ -1,32 +1,25 @@
 // A probe's rays. `launch` finds what they meet, which holds until a solid changes; `shine` lights that directly; and
 // `rebound` adds to it the light of the bounce before.
 import package::bounce::batch::{GlowSample, Surfel, glowSamples, glowWeights, rayCount, rayRadiance, refresh, refreshedProbe, surfels};
+import package::bounce::beams::{Beam, beamFrom, lampBeam, sunBeam};
 import package::bounce::blend::{Blend, blendAt, blendedLight};
-import package::bounce::grid::{cellOf, homeOf, probeGrid};
+import package::bounce::grid::{cellOf, homeOf};
 import package::bounce::solid::noHit;
-import package::bounce::trace::{lampRay, planeOf, shadowRay, sightRay, struckBy, trace};
+import package::bounce::trace::{clearanceOf, lampRay, planeOf, shadowRay, sightRay, struckBy, trace};
 import package::common::maths::{directionAt, luminance, pi, random4, square};
-import package::lighting::local::{PointLight, irradianceFrom};
+import package::lighting::local::PointLight;
 import package::lighting::reflectance::glossySky;
-import package::sky::daylight::{ambient, daylight};
+import package::sky::daylight::ambient;
 
 struct Hit {
-  // Those of its `Blend`, as 16-bit fractions.
+  // The weights of the probes that see it, as 16-bit fractions.
   probes: vec4u,
   albedo: vec3f,
-  unseen: f32,
+  doubt: f32,
   glow: vec3f,
   beyond: f32,
   direct: vec3f,
   lift: f32,
-}
-
-// A shadow ray, and the irradiance that arrives if nothing stops it.
-struct Beam {
-  origin: vec3f,
-  direction: vec3f,
-  length: f32,
-  light: vec3f,
 }
 
 var<storage, read_write> hits: array<Hit>;
@@ -45,10 +38,6 @@ const skyRoughness = 0.3;
 fn sampledShare(density: f32, offset: vec3f, normal: vec3f) -> f32 {
   let ratio = density * dot(offset, offset) / max(abs(dot(normalize(offset), normal)), 0.25) * (pi / f32(rayCount));
   return 1.0 - 1.0 / (1.0 + square(min(ratio, 1e9)));
-}
-
-fn beamFrom(origin: vec3f, place: vec3f, light: vec3f) -> Beam {
-  return Beam(origin, normalize(place - origin), distance(place, origin), light);
 }
 
 fn glowOn(point: GlowSample, place: vec3f, normal: vec3f) -> vec3f {
@@ -79,20 +68,15 @@ fn glowBeam(place: vec3f, normal: vec3f, chance: vec2f) -> Beam {
   return beam;
 }
 
-fn lampOn(lamp: u32, place: vec3f, normal: vec3f) -> vec3f {
-  let offset = lamps[lamp].position - place + 1e-9;
-  return irradianceFrom(lamps[lamp], offset) * max(dot(normalize(offset), normal), 0.0);
-}
-
-fn lampBeam(turn: u32, place: vec3f, normal: vec3f, chance: f32) -> Beam {
-  if refresh.lampCount <= lampBeams { return beamFrom(lamps[turn].position, place, lampOn(turn, place, normal)); }
+fn drawnLampBeam(turn: u32, place: vec3f, normal: vec3f, chance: f32) -> Beam {
+  if refresh.lampCount <= lampBeams { return lampBeam(lamps[turn], place, normal); }
   var total = 0.0;
-  for (var lamp = 0u; lamp < refresh.lampCount; lamp++) { total += luminance(lampOn(lamp, place, normal)); }
+  for (var lamp = 0u; lamp < refresh.lampCount; lamp++) { total += luminance(lampBeam(lamps[lamp], place, normal).light); }
   var left = total * (f32(turn) + chance) / f32(lampBeams);
   for (var lamp = 0u; lamp < refresh.lampCount; lamp++) {
-    let light = lampOn(lamp, place, normal);
-    left -= luminance(light);
-    if left < 0.0 { return beamFrom(lamps[lamp].position, place, light * (total / luminance(light) / f32(lampBeams))); }
+    let beam = lampBeam(lamps[lamp], place, normal);
+    left -= luminance(beam.light);
+    if left < 0.0 { return Beam(beam.origin, beam.direction, beam.length, beam.light * (total / luminance(beam.light) / f32(lampBeams))); }
   }
   return Beam();
 }
@@ -113,9 +97,11 @@ fn launch(@builtin(global_invocation_id) invocation: vec3u) {
   let offset = struck.place - home.xyz + 1e-9;
   surfels[ray] = Surfel(offset, planeOf(home.xyz, struck));
   let blend = blendAt(struck.place, struck.normal);
-  let probes = vec4u(pack2x16unorm(blend.probes[0].xy), pack2x16unorm(blend.probes[0].zw), pack2x16unorm(blend.probes[1].xy), pack2x16unorm(blend.probes[1].zw));
+  var weights = mat2x4f(blend.weights[0] * blend.seen[0] * blend.seen[0], blend.weights[1] * blend.seen[1] * blend.seen[1]);
+  weights *= 1.0 / (dot(weights[0] + weights[1], vec4f(1.0)) + 1e-30);
+  let probes = vec4u(pack2x16unorm(weights[0].xy), pack2x16unorm(weights[0].zw), pack2x16unorm(weights[1].xy), pack2x16unorm(weights[1].zw));
   let glow = struck.glow * (1.0 - sampledShare(struck.density, offset, struck.normal));
-  hits[ray] = Hit(probes, struck.albedo, blend.unseen, glow, blend.beyond, vec3f(0.0), struck.lift + 1e-3 * probeGrid.unit + 1e-5 * strike.distance);
+  hits[ray] = Hit(probes, struck.albedo, blend.doubt, glow, blend.beyond, vec3f(0.0), clearanceOf(struck, strike));
 }
 
 @compute @workgroup_size(64)
@@ -132,7 +118,7 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
   // One loop holds every shadow ray, so that `trace` is compiled once. The first is the probe's own, to one sample.
   let beams = select(1u, 3u + min(refresh.lampCount, lampBeams), isHit);
   for (var turn = select(2u, 0u, refresh.sampleCount > 0u); turn < beams; turn++) {
-    var beam = Beam(place, daylight.sunDirection, noHit, daylight.sunIrradiance * max(dot(daylight.sunDirection, normal), 0.0));
+    var beam = sunBeam(place, normal);
     if turn == 0u {
       let point = glowSamples[invocation.x];
       beam = beamFrom(point.place + point.normal * point.lift, home.xyz, vec3f(sampledShare(1.0 / point.area, point.place - home.xyz, point.normal)));
@@ -140,7 +126,7 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
     } else if turn == 1u {
       beam = glowBeam(place, normal, chance.xy);
     } else if turn > 2u {
-      beam = lampBeam(turn - 3u, place, normal, chance.z);
+      beam = drawnLampBeam(turn - 3u, place, normal, chance.z);
     }
     if any(beam.light > vec3f(0.0)) {
       beam.light *= f32(trace(beam.origin, beam.direction, beam.length, select(shadowRay, lampRay, turn > 2u)).distance == beam.length);
@@ -164,6 +150,7 @@ fn rebound(@builtin(global_invocation_id) invocation: vec3u) {
   let hit = hits[ray];
   let probes = mat2x4f(vec4f(unpack2x16unorm(hit.probes.x), unpack2x16unorm(hit.probes.y)), vec4f(unpack2x16unorm(hit.probes.z), unpack2x16unorm(hit.probes.w)));
   let place = homeOf(cellOf(probe)).xyz + surfel.offset;
-  let light = blendedLight(earlierAtlas, refresh.corner, refresh.side, Blend(probes, hit.unseen, 0.0), place, -normalize(surfel.plane));
-  rayRadiance[ray] = hit.direct + hit.albedo * light.rgb;
+  let blend = Blend(probes, mat2x4f(vec4f(1.0), vec4f(1.0)), hit.doubt, hit.beyond);
+  let light = blendedLight(earlierAtlas, refresh.corner, refresh.side, blend, place, -normalize(surfel.plane), 1u);
+  rayRadiance[ray] = hit.direct + hit.albedo * light.rgb * (1.0 - hit.beyond);
 }

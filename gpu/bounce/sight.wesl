@@ -4,8 +4,8 @@
 import package::bounce::grid::{headingOf, probeAtlas, probeGrid, texelToward};
 
 // Of the four texels round `aim`: the weight of those that hide `offset`, and of those that can tell.
-// `facing` is the normal of the surface there, or zero in the air.
-fn hiddenShare(corner: vec2u, side: u32, aim: vec3f, offset: vec3f, facing: vec3f) -> vec2f {
+// `facing` is the normal of the surface there, or zero in the air. What stands less than `relief` above it is ignored.
+fn hiddenShare(corner: vec2u, side: u32, aim: vec3f, offset: vec3f, facing: vec3f, relief: f32) -> vec2f {
   let within = texelToward(aim, side);
   let first = min(vec2u(within), vec2u(side - 2u));
   // Half floats hold a plane to a part in a thousand.
@@ -20,10 +20,10 @@ fn hiddenShare(corner: vec2u, side: u32, aim: vec3f, offset: vec3f, facing: vec3
     let behind = (dot(plane.xyz, offset) - 1.0) / (length(plane.xyz) + 1e-8);
     // What does not stand above the surface cannot shade it.
     let rise = select(dot(heading / nearness - offset, facing), 1e8, all(facing == vec3f(0.0)));
-    let clear = saturate((vec2f(behind, rise) - plane.w) / margin - 1.0);
-    // A ray that goes down through the surface well short of the place says nothing about it.
+    let clear = saturate((vec2f(behind, rise) - plane.w) / (margin + vec2f(0.0, relief)) - 1.0);
+    // A ray that goes down through the surface well short of the place says nothing about it, and nor does one that relief stops.
     let reach = dot(heading, offset) / (dot(offset, offset) * max(dot(heading, facing) / min(dot(offset, facing), -1e-8), 1e-8));
-    let tells = max(clear.y, saturate(16.0 * reach - 15.0));
+    let tells = max(clear.y, saturate(16.0 * reach - 15.0) * (1.0 - clear.x));
     total += shares.x * shares.y * vec2f(clear.x * clear.y, tells);
   }
   return total;

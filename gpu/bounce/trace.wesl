@@ -9,7 +9,7 @@ var worldField: texture_3d<u32>;
 
 const voxelRun = 32u;
 
-// A ray of sight meets everything. Shadow rays pass what casts none, and one from a lamp may start on a mesh.
+// Shadow rays and those from lamps pass what casts no shadow. The last two kinds may start in a mesh's skin.
 const sightRay = 0u;
 const shadowRay = 1u;
 const lampRay = 2u;
@@ -93,6 +93,11 @@ fn struckBy(origin: vec3f, direction: vec3f, strike: Strike) -> Struck {
   }
   if isMesh { albedo *= vec4f(meshSample(form, partOf(strike.solid, dataPart).xyz, vec4f(place, 1.0) * form.toOwn).rgb, 1.0); }
   return Struck(place, normal, albedo.rgb, albedo.w, glow.rgb, glow.w);
+}
+
+// Metres above what was struck that the next ray starts.
+fn clearanceOf(struck: Struck, strike: Strike) -> f32 {
+  return struck.lift + 1e-3 * probeGrid.unit + 1e-5 * strike.distance;
 }
 
 // The plane that was struck, in the form that sight.wesl describes.

@@ -1,16 +1,14 @@
-import { createSnapshot, loadScene, math } from 'reprise';
+import { loadScene, math } from 'reprise';
 import { roomLight, roomShell } from '../../../demos/sources/room.ts';
 import { boxTriangles } from '../../components/distance-field/meshes.ts';
 import { folder, gltf } from '../../components/files.ts';
+import { blackSky, uniformSky } from '../pictures.ts';
 import { pathTracer } from './path-tracer.ts';
 
 const { vec3, quat } = math;
 
 export const side = 16;
-export const testSettings = { shadowResolution: 512, shadowDistance: 12, ambientOcclusion: false };
 
-export const snapshotOf = (entities, time = 0) => createSnapshot({ time, entities });
-export const uniformSky = (level) => ({ sky: { kind: 'uniform', color: [level, level, level] } });
 export const grid = (position, spacing, counts) => ({
   transform: { position },
   probeGrid: { spacing: [spacing, spacing, spacing], counts },
@@ -101,8 +99,8 @@ function pixelsOf({ camera: { position, target, up, orthoHeight }, holds = () =>
 
 const mean = (colors) => vec3.scale(colors.reduce(vec3.add), 1 / colors.length);
 
-export async function renderedMean(renderer, snapshot, view, blocks = []) {
-  const { data } = await renderer.capture(snapshot, view.camera, { output: 'hdr' });
+/** `picture` is from the view's camera. */
+export function renderedMean({ data }, view, blocks = []) {
   return mean(pixelsOf(view, blocks).map(({ pixel }) => [...data.subarray(pixel * 4, pixel * 4 + 3)]));
 }
 
@@ -139,11 +137,11 @@ export async function modelWorld(surfaces, others) {
 }
 
 /** The demo's room, unfurnished and matt, under a plain sky. */
-export function demoRoom(paint = [0.72, 0.05, 0.035]) {
+export function demoRoom(paint = [0.62, 0.04, 0.03]) {
   const slabs = roomShell.map(({ name, transform, shape, material }) =>
     block(transform.position, shape.halfExtents, name === 'painted wall' ? paint : material.color),
   );
-  const sky = { sky: { kind: 'uniform', color: [0.4, 0.6, 1] } };
+  const sky = uniformSky([0.4, 0.6, 1]);
   return { entities: [...slabs, ...roomLight, sky], walls: wallsOf([0, 0.1, 0], [2.4, 1.3, 2.4]), blocks: [] };
 }
 
@@ -167,5 +165,5 @@ export function cornellBox() {
   const { holds } = walls[3];
   walls[3].holds = (point) => holds(point) && Math.hypot(point[0] - 0.278, point[2] - 0.2795) > 0.09;
   const probes = grid([0.056, 0.052, 0.058], 0.111, [5, 5, 5]);
-  return { entities: [green, red, floor, ceiling, back, ...blocks, lamp, probes, uniformSky(0)], walls, blocks };
+  return { entities: [green, red, floor, ceiling, back, ...blocks, lamp, probes, blackSky], walls, blocks };
 }
