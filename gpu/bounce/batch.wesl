@@ -17,9 +17,11 @@ struct Refresh {
   ofLamps: u32,
 }
 
-// What a ray met, from its probe. If it escaped, `offset` is its direction and `plane` is zero.
+// What a ray met, from its probe. For one that escaped it is the opening that it left by or, with a `plane` of zero,
+// its direction alone.
 struct Surfel {
   offset: vec3f,
+  escaped: u32,
   plane: vec3f,
 }
 

@@ -54,7 +54,7 @@ fn worthOf(cell: vec3u, place: vec3f, facing: vec3f) -> vec2f {
   let nearness = max(1.0 - abs((place - pastGrid(place)) / probeGrid.spacing - vec3f(cell)), vec3f(0.002));
   // One that had to move is close to something, which fills much of its view.
   let moved = distance(home.xyz, vec3f(cell) * probeGrid.spacing) / probeGrid.unit;
-  let weight = nearness.x * nearness.y * nearness.z * f32(home.w > 0.0) / (1.0 + square(moved / 0.08));
+  let weight = nearness.x * nearness.y * nearness.z * f32(home.w > 0.0) / (1.0 + square(moved / 0.1));
   if probeGrid.visibility == 0u || weight == 0.0 { return vec2f(weight, f32(weight > 0.0)); }
   let offset = place - home.xyz + 1e-9;
   let height = -dot(offset, facing);
@@ -106,12 +106,16 @@ fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, 
       let height = dot(home.xyz - place, normal);
       var light = vec4f(mix(own.rgb, back.rgb, saturate(height / (back.a + 1e-8))), own.a);
       if turn > 0u {
-        let ratio = max(light.rgb, found.rgb) / (min(light.rgb, found.rgb) + 0.1 * luminance(found.rgb) + 1e-12);
-        light = mix(found, light, max(seen * seen, ease(1.7, 1.1, max(ratio.r, max(ratio.g, ratio.b)))));
+        // A brighter one is trusted less: a dark patch looks like a shadow, and a bright one like a leak.
+        let pad = 0.1 * luminance(found.rgb) + 1e-12;
+        let stops = log2((light.rgb + pad) / (found.rgb + pad));
+        let unlike = max(2.5 * stops, -stops);
+        light = mix(found, light, max(seen * seen, ease(1.5, 0.5, max(unlike.r, max(unlike.g, unlike.b)))));
       }
       // A probe comes into play gradually as a curved surface turns towards it.
       weight *= square(saturate(height / (0.6 * probeGrid.unit))) + 0.01;
-      total += weight * light;
+      // Light falls off along a curve, which a straight blend would overshoot.
+      total += weight * sqrt(light);
       weights += weight;
       let rank = luminance(light.rgb) + 1e6 * (1.0 - home.w);
       if rank < least {
@@ -119,7 +123,7 @@ fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, 
         darkest = light;
       }
     }
-    found = mix(total / weights, darkest, blend.doubt * f32(turn == 0u));
+    found = mix((total / weights) * (total / weights), darkest, blend.doubt * f32(turn == 0u));
   }
   return found;
 }

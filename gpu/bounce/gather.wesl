@@ -9,10 +9,13 @@ struct Sums {
   own: vec4f,
   back: vec4f,
   sky: vec4f,
+  // By how much weight each patch gains from the set-back. These are the near ones, whose angles are least sure.
+  gained: vec4f,
   // Irradiance from the samples of glowing things.
   ownGlow: vec3f,
   setBack: f32,
   backGlow: vec3f,
+  escaped: f32,
 }
 
 var<storage, read_write> partialSums: array<Sums>;
@@ -50,6 +53,7 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
     let light = vec4f(rayRadiance[probe * rayCount + index], 1.0);
     let squared = dot(surfel.offset, surfel.offset);
     let weight = max(dot(surfel.offset, normal), 0.0) * inverseSqrt(squared);
+    sums.escaped += weight * f32(surfel.escaped);
     if all(surfel.plane == vec3f(0.0)) {
       sums.sky += weight * light;
       continue;
@@ -59,7 +63,9 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
     let inverse = inverseSqrt(dot(moved, moved) + 0.02 * squared);
     let nearer = sqrt(1.02 * squared) * inverse;
     sums.own += weight * light;
-    sums.back += max(dot(moved, normal), 0.0) * inverse * clamp(1.0 + dot(surfel.plane, shift), 0.0, 16.0) * nearer * nearer * nearer * 1.01 * light;
+    let backWeight = max(dot(moved, normal), 0.0) * inverse * clamp(1.0 + dot(surfel.plane, shift), 0.0, 16.0) * nearer * nearer * nearer * 1.01;
+    sums.back += backWeight * light;
+    sums.gained += max(backWeight - weight, 0.0) * light;
   }
   let home = homeOf(cellOf(probe)).xyz;
   for (var index = first; index < min(first + count, refresh.sampleCount); index++) {
@@ -79,19 +85,20 @@ fn keep(@builtin(global_invocation_id) invocation: vec3u) {
   var sums = Sums();
   for (var part = 0u; part < refresh.parts; part++) {
     let more = partialSums[(invocation.y * refresh.parts + part) * texels + invocation.x];
-    sums = Sums(sums.own + more.own, sums.back + more.back, sums.sky + more.sky, sums.ownGlow + more.ownGlow, more.setBack, sums.backGlow + more.backGlow);
+    sums = Sums(sums.own + more.own, sums.back + more.back, sums.sky + more.sky, sums.gained + more.gained, sums.ownGlow + more.ownGlow, more.setBack, sums.backGlow + more.backGlow, sums.escaped + more.escaped);
   }
   let own = sums.own + sums.sky;
-  let openness = sums.sky.w / own.w;
-  // The sky fills what the patches leave, unless there is so little of it that their error would swamp it.
+  // The weights must add up to what they did. Open sky fills what the patches leave, unless there is so little of it
+  // that their error would swamp it, and the near patches make up the rest.
   let left = clamp((own.w - sums.back.w) / (sums.sky.w + 1e-9), 0.1, 1.5);
-  let back = sums.back + sums.sky * mix(1.0, left, ease(0.02, 0.15, openness)) + 1e-4 * own;
-  var light = mat2x4f(vec4f(own.rgb / own.w + sums.ownGlow / pi, openness), vec4f(back.rgb / back.w + sums.backGlow / pi, sums.setBack));
+  var back = sums.back + sums.sky * mix(1.0, left, ease(0.02, 0.15, sums.sky.w / own.w)) + 1e-4 * own;
+  back += sums.gained * clamp((own.w - back.w) / (sums.gained.w + 1e-9), -1.0, 1.0);
+  var light = mat2x4f(vec4f(own.rgb / own.w + sums.ownGlow / pi, sums.escaped / own.w), vec4f(back.rgb / back.w + sums.backGlow / pi, sums.setBack));
   let probe = refreshedProbe(invocation.y);
   let index = probe * keptTexels + refresh.firstKept + invocation.x;
   if refresh.kept > 0.0 { light += (keptLight[index] - light) * refresh.kept; }
   keptLight[index] = light;
   let texel = tileOf(probe) + refresh.corner + texelOf(invocation.x);
   textureStore(atlasOut, texel, min(light[0], vec4f(largestHalf)));
-  textureStore(atlasOut, texel + vec2u(0u, refresh.side), min(light[1], vec4f(largestHalf)));
+  textureStore(atlasOut, texel + vec2u(0u, refresh.side), clamp(light[1], vec4f(0.0), vec4f(largestHalf)));
 }

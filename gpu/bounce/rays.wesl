@@ -3,7 +3,7 @@
 import package::bounce::batch::{GlowSample, Surfel, glowSamples, glowWeights, rayCount, rayRadiance, refresh, refreshedProbe, surfels};
 import package::bounce::beams::{Beam, beamFrom, lampBeam, sunBeam};
 import package::bounce::blend::{Blend, blendAt, blendedLight};
-import package::bounce::grid::{cellOf, homeOf};
+import package::bounce::grid::{cellOf, homeOf, planeSide, probeAtlas, texelToward, tileOf};
 import package::bounce::solid::noHit;
 import package::bounce::trace::{clearanceOf, lampRay, planeOf, shadowRay, sightRay, struckBy, trace};
 import package::common::maths::{directionAt, luminance, pi, random4, square};
@@ -81,6 +81,17 @@ fn drawnLampBeam(turn: u32, place: vec3f, normal: vec3f, chance: f32) -> Beam {
   return Beam();
 }
 
+// A small opening lies in the plane of what surrounds it.
+fn openingToward(probe: u32, direction: vec3f) -> Surfel {
+  let first = min(vec2u(texelToward(direction, planeSide)), vec2u(planeSide - 2u));
+  var plane = vec3f(0.0);
+  for (var tap = 0u; tap < 4u; tap++) {
+    let beside = textureLoad(probeAtlas, tileOf(probe) + first + vec2u(tap & 1u, tap >> 1u), 0).xyz;
+    if dot(beside, direction) > max(dot(plane, direction), 1e-6) { plane = beside; }
+  }
+  return Surfel(direction / select(dot(plane, direction), 1.0, all(plane == vec3f(0.0))), 1u, plane);
+}
+
 @compute @workgroup_size(64)
 fn launch(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
@@ -89,13 +100,13 @@ fn launch(@builtin(global_invocation_id) invocation: vec3u) {
   // A Fibonacci spiral, turned differently for each probe, so that their errors cancel.
   let chance = random4(probe, 0u, 0u);
   let direction = directionAt(fract(f32(invocation.x) * 0.618034) + chance.x, 1.0 - 2.0 * (f32(invocation.x) + chance.y) / f32(rayCount));
-  surfels[ray] = Surfel(direction, vec3f(0.0));
+  surfels[ray] = openingToward(probe, direction);
   if home.w == 0.0 { return; }
   let strike = trace(home.xyz, direction, noHit, sightRay);
   if strike.distance == noHit { return; }
   let struck = struckBy(home.xyz, direction, strike);
   let offset = struck.place - home.xyz + 1e-9;
-  surfels[ray] = Surfel(offset, planeOf(home.xyz, struck));
+  surfels[ray] = Surfel(offset, 0u, planeOf(home.xyz, struck));
   let blend = blendAt(struck.place, struck.normal);
   var weights = mat2x4f(blend.weights[0] * blend.seen[0] * blend.seen[0], blend.weights[1] * blend.seen[1] * blend.seen[1]);
   weights *= 1.0 / (dot(weights[0] + weights[1], vec4f(1.0)) + 1e-30);
@@ -110,15 +121,16 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
   let ray = probe * rayCount + invocation.x;
   let home = homeOf(cellOf(probe));
   let surfel = surfels[ray];
-  let isHit = any(surfel.plane != vec3f(0.0));
+  let isHit = surfel.escaped == 0u;
   let normal = -normalize(select(surfel.offset, surfel.plane, isHit));
-  let place = home.xyz + surfel.offset + normal * hits[ray].lift;
+  let place = home.xyz + surfel.offset;
+  let lifted = place + normal * hits[ray].lift;
   let chance = random4(ray, 1u, 0u);
   var irradiance = vec3f(0.0);
   // One loop holds every shadow ray, so that `trace` is compiled once. The first is the probe's own, to one sample.
   let beams = select(1u, 3u + min(refresh.lampCount, lampBeams), isHit);
   for (var turn = select(2u, 0u, refresh.sampleCount > 0u); turn < beams; turn++) {
-    var beam = sunBeam(place, normal);
+    var beam = sunBeam(lifted, normal);
     if turn == 0u {
       let point = glowSamples[invocation.x];
       beam = beamFrom(point.place + point.normal * point.lift, home.xyz, vec3f(sampledShare(1.0 / point.area, point.place - home.xyz, point.normal)));
@@ -129,6 +141,7 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
       beam = drawnLampBeam(turn - 3u, place, normal, chance.z);
     }
     if any(beam.light > vec3f(0.0)) {
+      if turn == 1u || turn > 2u { beam = beamFrom(beam.origin, lifted, beam.light); }
       beam.light *= f32(trace(beam.origin, beam.direction, beam.length, select(shadowRay, lampRay, turn > 2u)).distance == beam.length);
     }
     if turn == 0u { glowWeights[ray] = beam.light.x; } else { irradiance += beam.light; }
@@ -146,7 +159,7 @@ fn rebound(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
   let ray = probe * rayCount + invocation.x;
   let surfel = surfels[ray];
-  if all(surfel.plane == vec3f(0.0)) { return; }
+  if surfel.escaped != 0u { return; }
   let hit = hits[ray];
   let probes = mat2x4f(vec4f(unpack2x16unorm(hit.probes.x), unpack2x16unorm(hit.probes.y)), vec4f(unpack2x16unorm(hit.probes.z), unpack2x16unorm(hit.probes.w)));
   let place = homeOf(cellOf(probe)).xyz + surfel.offset;

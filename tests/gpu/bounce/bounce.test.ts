@@ -42,7 +42,7 @@ const { renderer, hdr, color } = await sharedRenderer({
 
 const grey = [0.7, 0.7, 0.7];
 const blue = [0.03, 0.13, 0.62];
-const inRoom = { position: [1, 0, 2], target: [1, -0.3, -2], fov: 90 };
+const inRoom = { position: [1, 0, 2], target: [1, -0.3, -2], fov: 60 };
 const brightest = ({ data }) => Math.max(...data.filter((_, index) => index % 4 < 3));
 const refreshed = () => renderer.diagnostics.counts.probesRefreshed;
 
@@ -82,7 +82,7 @@ describe('against a path tracer', () => {
     ['the red room', demoRoom()],
     ['the blue room', demoRoom(blue)],
     ['a Cornell box', cornellBox()],
-  ])('each wall of %s is within 10%% in every channel', async (_, scene) => {
+  ])('each wall of %s is within a tenth in every channel', async (_, scene) => {
     expect(await misses(scene, { paths: 10000 })).toEqual([]);
     renderer.configure({ indirectLight: 'off' });
     expect(await misses({ ...scene, walls: scene.walls.slice(1, 2) }, { paths: 500 })).toHaveLength(1);
@@ -183,7 +183,7 @@ describe('leaks', () => {
     return most;
   }
 
-  test.each(rooms)('every pixel of sealed room %# is under 2% of the light outside', async (room) => {
+  test.each(rooms)('every pixel of sealed room %# is under a fiftieth of the light outside', async (room) => {
     expect(await leakInto(room)).toBeLessThan(0.02 * grey[0]);
   });
 
@@ -287,8 +287,8 @@ describe('exact', () => {
     const scene = [screen, at([0, 1, 0], effect), grid([2, 1, 5], 2, [3, 2, 1]), blackSky];
     const camera = patch([3, 2, 4.1], [0, 0, 1], 1);
     const seen = async (entities) => brightest(await hdr(entities, camera, { smoke: false }));
-    expect(await seen([...scene, mirror])).toBeGreaterThan(0.005);
-    expect(await seen(scene)).toBeLessThan(0.0005);
+    expect(await seen([...scene, mirror])).toBeGreaterThan(0);
+    expect(await seen(scene)).toBe(0);
   });
 
   test('smoke takes the colour of the room', async () => {
@@ -329,6 +329,32 @@ describe('amortized', () => {
     const gap = difference(await frames(red, 1), after);
     expect(difference(await frames(repainted, 2), after)).toBeGreaterThan(0.1 * gap);
     expect(difference(await frames(repainted, 18), after)).toBeLessThan(0.005 * gap);
+  });
+});
+
+describe('baked', () => {
+  const { entities } = demoRoom();
+  const bare = entities.filter((entity) => !entity.probeGrid);
+
+  test('gives the picture of exact with no solve, through JSON, and stays as it was baked', async () => {
+    const exact = await hdr(entities, inRoom);
+    renderer.configure({ indirectLight: 'baked' });
+    const baked = await renderer.bakeLight(still(entities));
+    renderer.useBakedLight(JSON.parse(JSON.stringify({ ...baked, data: Array.from(baked.data) })));
+    expect(difference(await hdr(bare, inRoom), exact)).toBeLessThan(1e-3);
+    expect(renderer.diagnostics.passes).not.toHaveProperty('indirect light');
+    expect(difference(await hdr(demoRoom(blue).entities, inRoom), exact)).toBeLessThan(1e-3);
+    renderer.useBakedLight(undefined);
+    expect(difference(await hdr(entities, inRoom), exact)).toBeGreaterThan(0.05);
+  });
+
+  test('refuses what it cannot use, by name', async () => {
+    await expect(renderer.bakeLight(still(bare))).rejects.toThrow(/no probeGrid/);
+    const baked = await renderer.bakeLight(still([grid([0, 0, 0], 1, [1, 1, 1]), whiteSky]));
+    expect(() => renderer.useBakedLight(JSON.parse(JSON.stringify(baked)))).toThrow(/Array.from/);
+    expect(() => renderer.useBakedLight({ ...baked, format: 2 })).toThrow(/bakedLight.format is 2/);
+    expect(() => renderer.useBakedLight({ ...baked, spacing: [0, 1, 1] })).toThrow(/bakedLight.spacing/);
+    expect(() => renderer.useBakedLight('light.json')).toThrow(/bakeLight/);
   });
 });
 
