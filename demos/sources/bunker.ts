@@ -75,7 +75,7 @@ export const bunker: Scene = {
   seed: 'bunker',
   duration: 16,
   entities: [
-    ...valley,
+    ...valley(),
     { sun: { direction: [-0.8, 0.2, 0.5], color: [1, 0.8, 0.6], intensity: 2.6 } },
     { air: { wind: [1.4, 0, -0.6] } },
     { transform: { position: [-3.2, 0.45, -5.2] }, probeGrid: { spacing: [0.8, 0.8, 0.8], counts: [9, 4, 13] } },
