@@ -3,9 +3,9 @@ import type { Kernel } from './kernel.ts';
 import { blockSide } from './planes.ts';
 
 export const flag = {
-  /** It has water, or had it when last measured. */
-  wet: 1,
-  /** It is wet or beside a wet one, so substeps run on it. */
+  /** It was picked by `findShores` or `wake`, whichever ran last. */
+  picked: 1,
+  /** It has a cell that is wet or beside a wet one, so substeps run on it. */
   awake: 2,
   /** Something other than a substep has written to it. */
   stirred: 4,
@@ -49,26 +49,35 @@ export class Blocks {
     for (let block = 0; block < flags.length; block++) flags[block] &= ~bits;
   }
 
-  /** Wakes the blocks that are wet or beside a wet one. Those that fall asleep are left `stirred`, and no others. */
-  wake(): void {
+  /** Picks the dry blocks that are beside a wet one, from each block's `demands`. */
+  findShores(demands: Float32Array): void {
     const { flags } = this;
     const across = this.#across;
-    for (let block = 0; block < flags.length; block++)
-      flags[block] = (flags[block] & ~(flag.awake | flag.stirred)) | (flags[block] & flag.awake ? flag.stirred : 0);
-    for (let row = 0; row < this.#down; row++) {
-      const above = Math.max(row - 1, 0) * across;
-      const middle = row * across;
-      const below = Math.min(row + 1, this.#down - 1) * across;
-      let before = 0;
-      let here = flags[above] | flags[middle] | flags[below];
-      for (let column = 0; column < across; column++) {
-        const next =
-          column + 1 < across ? flags[above + column + 1] | flags[middle + column + 1] | flags[below + column + 1] : 0;
-        if ((before | here | next) & flag.wet)
-          flags[middle + column] = (flags[middle + column] & ~flag.stirred) | flag.awake | flag.recent | flag.unsaved;
-        before = here;
-        here = next;
+    const last = flags.length - across;
+    for (let first = 0; first <= last; first += across)
+      for (let block = first, end = first + across; block < end; block++) {
+        const isShore =
+          demands[block] === 0 &&
+          ((block > first && demands[block - 1] > 0) ||
+            (block + 1 < end && demands[block + 1] > 0) ||
+            (first > 0 && demands[block - across] > 0) ||
+            (first < last && demands[block + across] > 0));
+        flags[block] = (flags[block] & ~flag.picked) | (isShore ? flag.picked : 0);
       }
+  }
+
+  /** Wakes the blocks that have a demand or may get one, and picks those that fall asleep. Says whether any did either. */
+  wake(demands: Float32Array): boolean {
+    const { flags } = this;
+    let changed = 0;
+    for (let block = 0; block < flags.length; block++) {
+      const before = flags[block];
+      const kept = before & ~(flag.picked | flag.awake | flag.stirred);
+      const isAwake = demands[block] > 0 || (before & (flag.stirred | flag.poured | flag.bordering)) !== 0;
+      if (isAwake) flags[block] = kept | flag.awake | flag.recent | flag.unsaved;
+      else flags[block] = kept | (before & flag.awake ? flag.picked : 0);
+      changed |= flags[block] ^ before;
     }
+    return (changed & flag.awake) !== 0;
   }
 }

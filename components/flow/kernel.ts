@@ -1,5 +1,5 @@
 import { tileSide } from '../../engine/tiled-grid.ts';
-import type { GridSize } from './frame.ts';
+import type { Area, GridSize } from './frame.ts';
 import { blockSide, outsideHeight, type Plane, planes, type Uniform, uniforms } from './planes.ts';
 import type { StageName } from './program.ts';
 import bytes from './program.ts?simd';
@@ -78,28 +78,28 @@ export class Kernel {
     return new Region(this.#reserve(this.largest.length * rectangleWords));
   }
 
-  addRectangle(region: Region, row: number, column: number, rows: number, columns: number): void {
-    const at = region.at + rectangleWords * region.count++;
-    const block = Math.floor(row / blockSide) * this.blocksAcross + Math.floor(column / blockSide);
-    this.#words[at] = this.planes[planes[0]].byteOffset + 4 * this.index(row, column);
-    this.#words[at + 1] = 4 * columns;
-    this.#words[at + 2] = rows;
-    this.#words[at + 3] = this.largest.byteOffset + 4 * block;
-  }
-
-  /** Makes a region of the blocks whose flags have any bit of `mask`. */
-  cover(region: Region, flags: Uint8Array, mask: number): Region {
-    const across = this.blocksAcross;
-    const { rows, columns } = this.size;
+  /** Makes a region of the blocks whose flags have any bit of `mask`, within an area: by default, the cells and their far faces. */
+  cover(
+    region: Region,
+    flags: Uint8Array,
+    mask: number,
+    area: Area = [0, 0, this.size.rows + 1, this.size.columns + 1],
+  ): Region {
+    const [firstRow, firstColumn, endRow, endColumn] = area;
+    const end = Math.ceil(endColumn / blockSide);
     region.count = 0;
-    for (let row = 0, first = 0; row < this.blocksDown; row++, first += across)
-      for (let column = 0; column < across; column++) {
+    for (let row = Math.floor(firstRow / blockSide); row * blockSide < endRow; row++)
+      for (let column = Math.floor(firstColumn / blockSide); column < end; column++) {
         const start = column;
-        while (column < across && flags[first + column] & mask) column++;
+        while (column < end && flags[row * this.blocksAcross + column] & mask) column++;
         if (column === start) continue;
-        const height = Math.min(blockSide, rows + 1 - row * blockSide);
-        const width = Math.min(column * blockSide, columns + 1) - start * blockSide;
-        this.addRectangle(region, row * blockSide, start * blockSide, height, width);
+        const top = Math.max(row * blockSide, firstRow);
+        const left = Math.max(start * blockSide, firstColumn);
+        const at = region.at + rectangleWords * region.count++;
+        this.#words[at] = this.planes[planes[0]].byteOffset + 4 * this.index(top, left);
+        this.#words[at + 1] = 4 * (Math.min(column * blockSide, endColumn) - left);
+        this.#words[at + 2] = Math.min((row + 1) * blockSide, endRow) - top;
+        this.#words[at + 3] = this.largest.byteOffset + 4 * (row * this.blocksAcross + start);
       }
     return region;
   }

@@ -30,6 +30,7 @@ const derivedPlanes = ['lipX', 'lipZ', 'supply', 'drain', 'thrustX', 'thrustZ'] 
 
 /** These pass values between the stages of a substep, and are 0 wherever it does not run. */
 export const scratchPlanes = [
+  'demand',
   'transferX',
   'transferZ',
   'speed',

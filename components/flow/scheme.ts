@@ -230,6 +230,9 @@ function demand(): Lane {
   return max(waves.times(1 / waveCourant).plus(current), current.times(1 / currentCourant));
 }
 
+/** A substep changes no cell but those with a demand, and those beside them. */
+const besideDemand = (axis: Axis): Lane => max(axis.cell('demand', -1), axis.cell('demand', 1));
+
 function pours(): Stage {
   const { next, carry } = deepen(max(read('supply').minus(read('drain')).times(step), constant(0).minus(depth)));
   const inside = constant(outsideHeight).exceeds(read('bed'));
@@ -268,7 +271,8 @@ const driedAt = min(read('wetUntil'), uniform('time'));
 
 export const gridStages = {
   lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
-  demands: { writes: [], largest: demand() },
+  demands: { ...stage([read('demand'), demand()]), largest: demand() },
+  shores: { writes: [], largest: max(besideDemand(alongX), besideDemand(alongZ)) },
   transfers,
   depths: depths(),
   pushes,

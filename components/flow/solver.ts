@@ -35,6 +35,8 @@ export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
 /** Steps one grid of water. It knows nothing of worlds. */
 export class Solver extends Kernel {
   readonly blocks = new Blocks(this);
+  /** Rises whenever the ground or the bed is written. */
+  bedRevision = 0;
   readonly #awake = this.createRegion();
   readonly #poured = this.createRegion();
   readonly #passing = this.createRegion();
@@ -45,15 +47,12 @@ export class Solver extends Kernel {
     this.set('perX', 1 / size.cellSize[0]);
     this.set('perZ', 1 / size.cellSize[1]);
     this.set('cellSize', Math.min(...size.cellSize));
-    for (const [index, side] of sides.entries()) {
-      const [row, column, endRow, endColumn] = edgeArea(size, side);
-      this.addRectangle(this.#edges[index], row, column, endRow - row, endColumn - column);
-    }
     this.touch(wholeArea(size), true);
   }
 
   /** Must follow every write to a state plane from outside. */
   touch(area: Area, reshaped = false): void {
+    if (reshaped) this.bedRevision++;
     this.blocks.mark(area, 2, flag.stirred | flag.recent | flag.unsaved | (reshaped ? flag.reshaped : 0));
   }
 
@@ -116,23 +115,18 @@ export class Solver extends Kernel {
     const { flags } = blocks;
     this.run('demands', isFirst ? this.#flagged(flag.awake | flag.stirred) : this.#awake);
     let demand = leastDemand;
-    let changed = isFirst;
-    for (let block = 0; block < flags.length; block++) {
-      const before = flags[block];
-      const isWet = largest[block] > 0 || (before & (flag.stirred | flag.poured | flag.bordering)) !== 0;
-      flags[block] = isWet ? before | flag.wet : before & ~flag.wet;
-      changed ||= flags[block] !== before;
-      demand = Math.max(demand, largest[block]);
-    }
+    for (let block = 0; block < largest.length; block++) demand = Math.max(demand, largest[block]);
     if (!(demand <= mostDemand))
       throw new RepriseError(
         `flowing water needs ${Math.round(demand)} substeps a second, and may take ${mostDemand}: it is too deep or too fast for its flow.cellSize`,
       );
-    if (!changed) return demand;
-    blocks.wake();
-    this.run('clears', this.#flagged(flag.stirred));
-    blocks.clear(flag.stirred);
+    blocks.findShores(largest);
+    this.run('shores', this.#flagged(flag.picked));
+    if (!blocks.wake(largest)) return demand;
+    this.run('clears', this.#flagged(flag.picked));
     this.cover(this.#awake, flags, flag.awake);
+    for (const [index, side] of sides.entries())
+      this.cover(this.#edges[index], flags, flag.awake, edgeArea(this.size, side));
     return demand;
   }
 

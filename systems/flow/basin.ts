@@ -153,7 +153,7 @@ export class Basin implements Cells {
     const sheet = new FlowSheet(body, this, bedCeiling);
     const afloat = this.#floaters.sound(movingBodies ? hullsOf(context, sheet.top) : [], sheet, dt);
     const reshaped = this.#ground.update(solids, -body.depth, bedCeiling);
-    for (const area of reshaped) this.solver.touch(area);
+    for (const area of reshaped) this.solver.touch(area, true);
     const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, reshaped);
     reshapeBed(this.solver, this.#obstacles.floors, areas);
     this.#floaters.press(afloat, this.#obstacles, dt, foaming);
