@@ -31,6 +31,8 @@ const derivedPlanes = ['lipX', 'lipZ', 'supply', 'drain', 'thrustX', 'thrustZ'] 
 /** These pass values between the stages of a substep, and are 0 wherever it does not run. */
 export const scratchPlanes = [
   'demand',
+  'streamX',
+  'streamZ',
   'transferX',
   'transferZ',
   'speed',
@@ -91,7 +93,7 @@ export const flushed = (value: number): number => (Math.abs(value) > 1e-12 ? val
 export const uniform = (name: Uniform): Lane => new Lane('uniform', [], [name]);
 export const read = (plane: Plane, columns = 0, rows = 0): Lane => new Lane('read', [], [plane, columns, rows]);
 
-type Directed = 'velocity' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
+type Directed = 'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
 
 /** The grid as seen along X or along Z, so that a formula is written once for both. */
 export class Axis {

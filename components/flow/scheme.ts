@@ -47,16 +47,24 @@ const depth = read('depth');
 const eachAxis = (write: (axis: Axis) => (readonly [Lane, Lane])[]): (readonly [Lane, Lane])[] => axes.flatMap(write);
 
 /**
- * What a flow of `courant` cells per substep carries across the middle of four values in a row: the upwind one, with a
- * slope under the monotonised central limiter.
+ * What a flow carries across the middle of four values in a row: the upwind one, with a slope under the monotonised
+ * central limiter. Given the flow's `courant` number, it is the value at the middle of the substep.
  */
-function carried(value: (offset: number) => Lane, forward: Lane, courant: Lane): Lane {
+function carried(value: (offset: number) => Lane, forward: Lane, courant?: Lane): Lane {
   const upwind = select(forward, value(-1), value(0));
   const behind = upwind.minus(select(forward, value(-2), value(1)));
   const ahead = select(forward, value(0), value(-1)).minus(upwind);
   const central = behind.plus(ahead).times(0.25);
   const halfSlope = clamp(central, min(max(behind, ahead), 0), max(min(behind, ahead), 0));
-  return upwind.plus(halfSlope.times(constant(1).minus(abs(courant))));
+  return upwind.plus(courant ? halfSlope.times(constant(1).minus(abs(courant))) : halfSlope);
+}
+
+/** What a value gains from its neighbours in a row, to first order, by the flows on either side of it. */
+function drift(value: (offset: number) => Lane, before: Lane, after: Lane): Lane {
+  const gain = (offset: number): Lane => value(offset).minus(value(0));
+  return max(before, 0)
+    .times(gain(-1))
+    .minus(min(after, 0).times(gain(1)));
 }
 
 /** The part of the bed's rise across a face that is a step, since the slopes on either side do not explain it. */
@@ -81,30 +89,30 @@ function whereFed(axis: Axis, velocity: Lane): Lane {
   return keep(select(velocity.exceeds(0), depthBefore(axis), depthAfter(axis)).exceeds(cutoffDepth), velocity);
 }
 
-/** The depth that crosses a face in this substep. */
-function transfer(axis: Axis): Lane {
+/** How deep the stream through a face is, and the depth that it takes from one cell to the other in this substep. */
+function transfer(axis: Axis): (readonly [Lane, Lane])[] {
   const courant = axis.own('velocity').times(axis.pace);
   const forward = courant.exceeds(0);
   const height = carried((offset) => axis.cell('depth', offset), forward, courant);
   const hindrance = max(axis.own('lip'), 0)
     .minus(axis.own('lip'))
     .plus(keep(forward, axis.own('lip')));
-  return max(height.minus(hindrance), 0).times(courant);
+  const stream = max(height.minus(hindrance), 0);
+  return [
+    [axis.own('stream'), stream],
+    [axis.own('transfer'), stream.times(courant)],
+  ];
 }
 
 /** Twice the velocity at the middle of a cell. */
 const doubled = (axis: Axis): Lane => axis.own('velocity').plus(axis.own('velocity', 1));
 const [doubledX, doubledZ] = axes.map(doubled);
 
-/** Foam after it has drifted in through the two faces of an axis, less what it was. */
-function foamDrift(axis: Axis): Lane {
-  const gain = (offset: number): Lane => axis.cell('foam', offset).minus(read('foam'));
-  const fromBefore = max(axis.own('velocity'), 0).times(gain(-1));
-  return fromBefore.minus(min(axis.own('velocity', 1), 0).times(gain(1))).times(axis.pace);
-}
+const foamDrift = (axis: Axis): Lane =>
+  drift((offset) => axis.cell('foam', offset), axis.own('velocity'), axis.own('velocity', 1)).times(axis.pace);
 
 const transfers = stage(
-  ...eachAxis((axis) => [[axis.own('transfer'), transfer(axis)]]),
+  ...eachAxis(transfer),
   [read('speed'), squareRoot(doubledX.times(doubledX).plus(doubledZ.times(doubledZ))).times(0.5)],
   [read('nextFoam'), read('foam').plus(foamDrift(alongX)).plus(foamDrift(alongZ))],
 );
@@ -156,31 +164,51 @@ function surfaceRise(axis: Axis): Lane {
     .plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0)));
 }
 
-const pushes = stage(
-  ...eachAxis((axis) => {
-    const pushed = axis.own('velocity').minus(surfaceRise(axis).times(gravity.times(axis.pace)));
-    return [
-      [axis.own('driven'), pushed],
-      [axis.own('pushed'), whereFed(axis, pushed)],
-    ];
-  }),
-);
-
 /** Twice the transfer through the middle of a cell, and through the corner at the start of a face. */
 const throughMiddle = (axis: Axis, offset = 0): Lane =>
   axis.own('transfer', offset).plus(axis.own('transfer', offset + 1));
 const throughCorner = (axis: Axis, offset = 0): Lane =>
   axis.other('transfer', -1, offset).plus(axis.other('transfer', 0, offset));
 
-/** Twice the momentum that those carry. Advecting the pushed velocities keeps waves on a current from growing. */
+/** Twice the depth at a face, and roughly 1 over that. */
+const bothDepths = (axis: Axis): Lane => max(axis.cell('depth', -1).plus(depth), cutoffDepth);
+const lightness = (axis: Axis): Lane => roughReciprocal(bothDepths(axis));
+
+/**
+ * Gravity works on the mean depth of a face, but the water that rises or falls is its `stream`. Where the difference
+ * would make energy, as when a film runs into a pool or a current rounds a bend, the push follows the stream. That
+ * takes a sloping bed, so bores on a flat one keep their momentum exactly.
+ */
+function pushedShare(axis: Axis, rise: Lane): Lane {
+  const excess = axis.own('stream').plus(axis.own('stream')).minus(bothDepths(axis)).times(lightness(axis));
+  const gains = excess.times(rise).times(axis.own('velocity')).exceeds(1e-20);
+  const deepensDownhill = axis.cell('depth', -1).minus(depth).times(rise).exceeds(1e-20);
+  return keep(deepensDownhill, keep(gains, clamp(excess, -1, 1))).plus(1);
+}
+
+/**
+ * `driven` is the velocity after gravity alone. `pushed` is a first guess at the whole substep, and is what gets
+ * advected: gravity in it keeps waves on a current from growing, and advection in it keeps eddies from doing so.
+ */
+const pushes = stage(
+  ...eachAxis((axis) => {
+    const [rise, own] = [surfaceRise(axis), axis.own('velocity')];
+    const driven = own.minus(rise.times(pushedShare(axis, rise)).times(gravity.times(axis.pace)));
+    const along = drift((offset) => axis.own('velocity', offset), throughMiddle(axis, -1), throughMiddle(axis));
+    const across = drift((offset) => axis.own('velocity', 0, offset), throughCorner(axis), throughCorner(axis, 1));
+    return [
+      [axis.own('driven'), driven],
+      [axis.own('pushed'), whereFed(axis, driven.plus(along.plus(across).times(lightness(axis))))],
+    ];
+  }),
+);
+
+/** Twice the momentum that those carry. */
 const momenta = stage(
   ...eachAxis((axis) => {
-    const crossing = axis === alongX ? alongZ : alongX;
     const [middle, corner] = [throughMiddle(axis), throughCorner(axis)];
-    const middleCourant = doubled(axis).times(axis.pace.times(0.5));
-    const cornerCourant = axis.other('velocity', -1).plus(axis.other('velocity')).times(crossing.pace.times(0.5));
-    const along = carried((offset) => axis.own('pushed', offset + 1), middle.exceeds(0), middleCourant);
-    const across = carried((offset) => axis.own('pushed', 0, offset), corner.exceeds(0), cornerCourant);
+    const along = carried((offset) => axis.own('pushed', offset + 1), middle.exceeds(0));
+    const across = carried((offset) => axis.own('pushed', 0, offset), corner.exceeds(0));
     return [
       [axis.own('along'), middle.times(along)],
       [axis.own('across'), corner.times(across)],
@@ -212,7 +240,7 @@ function velocity(axis: Axis): Lane {
   const speed = max(abs(before.plus(before)), axis.cell('speed', -1).plus(read('speed')));
   const drag = speed.times(min(axis.cell('roughness', -1), read('roughness')));
   const gained = momentum.minus(water.times(before)).plus(damping.minus(drag.times(driven)));
-  const inertia = max(axis.cell('depth', -1).plus(depth), cutoffDepth).plus(drag);
+  const inertia = bothDepths(axis).plus(drag);
   return flush(whereFed(axis, driven.plus(gained.times(reciprocal(inertia)))));
 }
 

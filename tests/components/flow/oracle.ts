@@ -27,7 +27,9 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
     pace: 0.5,
     u: planes[`velocity${name}`],
     thrust: planes[`thrust${name}`],
-    ...Object.fromEntries(['lip', 'q', 'driven', 'pushed', 'along', 'across'].map((plane) => [plane, scratch()])),
+    ...Object.fromEntries(
+      ['lip', 'stream', 'q', 'driven', 'pushed', 'along', 'across'].map((plane) => [plane, scratch()]),
+    ),
   }));
   const g = f(gravity);
   const friction = f(gravity * manningRoughness * manningRoughness);
@@ -83,19 +85,20 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
   function transfer(a, i) {
     const courant = f(a.u[i] * a.pace);
     const height = upwind(depth, i, a.next, courant > 0, courant);
-    a.q[i] = f(max(f(height - max(courant > 0 ? a.lip[i] : -a.lip[i], 0)), 0) * courant);
+    a.stream[i] = max(f(height - max(courant > 0 ? a.lip[i] : -a.lip[i], 0)), 0);
+    a.q[i] = f(a.stream[i] * courant);
   }
-  function drift(a, i) {
-    const fromBefore = f(max(a.u[i], 0) * f(foam[i - a.next] - foam[i]));
-    return f(f(fromBefore - f(min(a.u[i + a.next], 0) * f(foam[i + a.next] - foam[i]))) * a.pace);
+  function drift(plane, i, next, entering, leaving) {
+    return f(f(max(entering, 0) * f(plane[i - next] - plane[i])) - f(min(leaving, 0) * f(plane[i + next] - plane[i])));
   }
+  const foamDrift = (a, i) => f(drift(foam, i, a.next, a.u[i], a.u[i + a.next]) * a.pace);
   function transfers(i) {
     transfer(X, i);
     transfer(Z, i);
     const u = f(X.u[i] + X.u[i + 1]);
     const v = f(Z.u[i] + Z.u[i + pitch]);
     speed[i] = f(root(f(f(u * u) + f(v * v))) * 0.5);
-    nextFoam[i] = f(f(foam[i] + drift(X, i)) + drift(Z, i));
+    nextFoam[i] = f(f(foam[i] + foamDrift(X, i)) + foamDrift(Z, i));
   }
   function depths(i) {
     const gain = bed[i] < outside ? f(f(X.q[i] - X.q[i + 1]) + f(Z.q[i] - Z.q[i + pitch])) : 0;
@@ -113,18 +116,23 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
     roughness[i] = manning(depth[i]);
   }
   const level = (i) => f(f(bed[i] + displaced[i]) + depth[i]);
-  function push(a, i) {
+  function push(a, b, i) {
     const rise = f(f(level(i) - level(i - a.next)) + f(min(before(a, i), 0) - min(after(a, i), 0)));
-    a.driven[i] = f(a.u[i] - f(rise * f(g * a.pace)));
-    a.pushed[i] = fed(a, i, a.driven[i]);
+    const both = max(f(depth[i - a.next] + depth[i]), cutoff);
+    const light = guess(both, 0, -1, 0x7ef311c7);
+    const excess = f(f(2 * a.stream[i] - both) * light);
+    const least = min(f(f(excess * rise) * a.u[i]), f(f(depth[i - a.next] - depth[i]) * rise));
+    const share = least > f(1e-20) ? f(min(max(excess, -1), 1) + 1) : 1;
+    a.driven[i] = f(a.u[i] - f(f(rise * share) * f(g * a.pace)));
+    const along = drift(a.u, i, a.next, middle(a, i - a.next), middle(a, i));
+    const across = drift(a.u, i, b.next, corner(a, b, i), corner(a, b, i + b.next));
+    a.pushed[i] = fed(a, i, f(a.driven[i] + f(f(along + across) * light)));
   }
   const middle = (a, i) => f(a.q[i] + a.q[i + a.next]);
   const corner = (a, b, i) => f(b.q[i - a.next] + b.q[i]);
   function momentum(a, b, i) {
-    const courant = f(f(a.u[i] + a.u[i + a.next]) * f(a.pace * 0.5));
-    a.along[i] = f(middle(a, i) * upwind(a.pushed, i + a.next, a.next, middle(a, i) > 0, courant));
-    const crossing = f(f(b.u[i - a.next] + b.u[i]) * f(b.pace * 0.5));
-    a.across[i] = f(corner(a, b, i) * upwind(a.pushed, i, b.next, corner(a, b, i) > 0, crossing));
+    a.along[i] = f(middle(a, i) * upwind(a.pushed, i + a.next, a.next, middle(a, i) > 0, 0));
+    a.across[i] = f(corner(a, b, i) * upwind(a.pushed, i, b.next, corner(a, b, i) > 0, 0));
   }
   const shortest = f(min(...cellSize));
   function velocity(a, b, i) {
@@ -213,8 +221,8 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
     });
     for (const i of cells) depths(i);
     for (const i of cells) {
-      push(X, i);
-      push(Z, i);
+      push(X, Z, i);
+      push(Z, X, i);
     }
     atEdges((kind, a, i, out, face) => {
       a.pushed[face] = flush(out * edgeVelocity(kind, a, i, out, face));

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { flag } from '../../../components/flow/blocks.ts';
 import { sides } from '../../../components/flow/edge-scheme.ts';
 import { wallHeight } from '../../../components/flow/planes.ts';
+import { snapHeight } from '../../../systems/flow/ground.ts';
 import { basin, g } from './basin.ts';
 import { cases, errorOf, simulate } from './cases.ts';
 import { createOracle } from './oracle.ts';
@@ -81,13 +82,25 @@ describe.each(Object.entries(cases))('%s', (_, known) => {
 
 describe('a lake with islands', () => {
   const bed = (x, z) => 0.9 * Math.sin(x) * Math.cos(1.3 * z) + 0.05 * Math.sin(37 * x * z) + (x > 7 ? 0.4 : 0);
-  const lake = (level) => basin({ length: 12, columns: 40, rows: 40, bed, level });
+  const lake = (level, shaped = bed) => basin({ length: 12, columns: 40, rows: 40, bed: shaped, level, tickRate: 20 });
 
-  test('stays still, though rounding ruffles its level', () => {
-    const still = lake(() => 0.3137);
-    const early = still.run(5).fastest();
-    expect(early).toBeLessThan(1e-5);
-    expect(still.run(55).fastest()).toBeLessThanOrEqual(Math.max(early, 1e-6));
+  test('stays exactly still on heights as a world rounds them', () => {
+    expect(
+      lake(
+        () => snapHeight(0.3137),
+        (x, z) => snapHeight(bed(x, z)),
+      )
+        .run(60)
+        .fastest(),
+    ).toBe(0);
+  });
+
+  test('on any others is stirred only by rounding, even after ten minutes with no friction', () => {
+    expect(
+      lake(() => 0.3137)
+        .run(600)
+        .fastest(),
+    ).toBeLessThan(1e-5);
   });
 
   test('control: a millimetre of tilt moves it', () => {
@@ -126,6 +139,48 @@ test.each([
   });
   expect(flood.fastest()).toBeGreaterThan(Math.sqrt(g));
   expect(flood.volume() / volume).toBeCloseTo(1, 8);
+});
+
+test.each([
+  ['hills', 5, (x, z) => 2 * Math.sin(1.5 * x + 1) * Math.cos(1.1 * z) + 2],
+  ['terraces', 3, (x, z) => Math.round(1 + Math.sin(7 * Math.floor(x) * Math.floor(z + 1)))],
+  ['a cliff', 7.3, (x, z) => 3.3 - 3 * Math.tanh(3 * (x - 5)) + 0.3 * Math.sin(3 * z)],
+])('a flood over %s with no friction gains no energy, and no film outruns its fall', (_, top, bed) => {
+  const flood = basin({
+    length: 12,
+    columns: 48,
+    rows: 48,
+    bed,
+    level: (x, z) => (x < 3 && z < 6 ? top : -9),
+    tickRate: 5,
+  });
+  const energy = () =>
+    flood.cells().reduce((sum, c) => sum + c.depth * (c.u ** 2 + c.v ** 2 + g * (2 * c.bed + c.depth)), 0);
+  for (let round = 0; round < 6; round++) {
+    const before = energy();
+    flood.run(10, () => expect(flood.fastest()).toBeLessThan(2 * Math.sqrt(g * top)));
+    expect(energy()).toBeLessThan(before);
+  }
+});
+
+test('an eddy in a bowl with no friction does not spin itself up', () => {
+  const bed = (x, z) => 0.2 * ((x - 4) ** 2 + (z - 4) ** 2) - 2;
+  const level = (x, z) => ((x - 4) ** 2 + (z - 4) ** 2) / (2 * g) - 0.5;
+  const eddy = basin({
+    length: 8,
+    columns: 40,
+    rows: 40,
+    bed,
+    level,
+    velocityX: (_, z) => 4 - z,
+    velocityZ: (x) => x - 4,
+  });
+  const energy = () => eddy.cells().reduce((sum, { depth, u, v }) => sum + depth * (u * u + v * v), 0);
+  const before = energy();
+  eddy.run(30);
+  const share = energy() / before;
+  expect(share).toBeLessThan(1);
+  expect(share).toBeGreaterThan(0.7);
 });
 
 test('waves on a fast diagonal current die away with no friction to help', () => {
