@@ -142,7 +142,7 @@ export const dam: Scene = {
         initial: { level: Array.from({ length: 72 }, (_, row) => [row < 36 + damAt ? level : -3]) },
       },
     },
-    { sun: { direction: [-0.7, 0.32, 0.62], color: [1, 0.78, 0.52], intensity: 5 } },
+    { sun: { direction: [-0.58, 0.24, 0.78], color: [1, 0.72, 0.44], intensity: 5.4 } },
     { air: { wind: [1.2, 0, -1] } },
     { name: 'main', transform: { position: [-8, 9.5, 24] }, camera: { target: [3, 2, -3] } },
     { name: 'breach', transform: { position: [-8.5, 4.4, 3.5] }, camera: { target: [1, 2, -9], fov: 58 } },
@@ -155,10 +155,10 @@ export const dam: Scene = {
     ...stores,
     ...punt('boat', [4, level + 0.12, damAt - 9], 60, [0.3, 0.06, 0.035]),
     ...tank('tank', gun, gunYaw),
-    ...tank('wreck', on(-0.5, 6, -0.45), 70, true),
+    ...tank('wreck', on(0.5, 7, -0.3), 28, true),
     ...[
-      [1.9, 5.4],
-      [-1, 9.6],
+      [2.9, 8],
+      [-0.8, 9.9],
     ].map(
       ([x, z], index): Entity => ({
         name: `fire ${index + 1}`,

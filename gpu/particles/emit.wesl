@@ -6,7 +6,7 @@ import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, streakShape};
 import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
-import package::particles::spray::{bubbles, spray};
+import package::particles::spray::{breaker, bubbles, spray};
 import package::particles::sprite::{Sprite, spriteList};
 import package::particles::thrown::{piece, spark, spurt, streamer};
 import package::shadows::cascades::sunInAir;
@@ -33,8 +33,9 @@ fn particleOf(emitter: Emitter, index: u32) -> Particle {
     case 9u: { return spurt(emitter, index, 2.0, 0.7, 0.85); }
     case 10u: { return spray(emitter, index); }
     case 11u: { return bubbles(emitter, index); }
-    case 12u: { return tongue(emitter, index); }
-    case 13u: { return ember(emitter, index); }
+    case 12u: { return breaker(emitter, index); }
+    case 13u: { return tongue(emitter, index); }
+    case 14u: { return ember(emitter, index); }
     default: { return fireSmoke(emitter, index); }
   }
 }

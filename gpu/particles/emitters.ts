@@ -14,6 +14,7 @@ export const emitterKinds = [
   'hitDust',
   'spray',
   'bubbles',
+  'breaker',
   'flames',
   'embers',
   'fireSmoke',

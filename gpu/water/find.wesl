@@ -81,7 +81,7 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
     if current.known < 0.9 || miss > 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(sight.surface) { sight.surface = skyDepth; }
     if sight.surface >= solid { return sight; }
   }
-  for (var turn = 0; turn < 4 && !flows(body); turn++) {
+  for (var turn = 0; turn < 6 && !flows(body); turn++) {
     let near = heaveAt(body, rest, blur, fromNothing);
     sight.surface = nearerDepth(ray, sight.surface, near.position, steadyNormal(near));
     let step = restStep(near, (ray.origin + ray.direction * sight.surface).xz);

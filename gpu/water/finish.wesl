@@ -45,7 +45,7 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
     let weights = drift.z * vec3f(1.0, 1.0, drift.z);
     ripples += weights * ripplesAt(body, drift.xy, blur);
     if boiling > 0.0 { ripples += weights * boilAt(body, drift.xy, blur) * vec3f(boiling, boiling, boiling * boiling); }
-    if amount > 0.0 { lace += weights.yz * laceAt(body, drift.xy, blur); }
+    if amount > 0.0 { lace += weights.yz * laceAt(body, drift.xy, f32(flows(body)) * (current.level - waters[body].center.y), blur); }
     squares += weights.z;
   }
   // Unrelated copies keep their contrast if their squared shares add up to 1.

@@ -51,12 +51,13 @@ fn boilAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
 }
 
 // Below 0 in the holes of a web of foam and above it along its strands, and how much of that detail a pixel resolves.
-fn laceAt(body: u32, place: vec2f, blur: mat2x2f) -> vec2f {
-  let cell = cellAt(body, foamPattern, place);
+// `rise` is the height of a flow's surface, which keeps the pattern from being drawn out down a steep face.
+fn laceAt(body: u32, place: vec2f, rise: f32, blur: mat2x2f) -> vec2f {
+  let cell = cellAt(body, foamPattern, place) + vec3f(0.0, rise / waters[body].patterns[3u * foamPattern].w, 0.0);
   let blotch = swell(cell);
   let kept = vec2f(sharpness(body, foamPattern, blur * 2.0), sharpness(body, foamPattern + 1u, blur * 2.0));
   let coarse = 0.65 - billow(2.0 * cell + 0.22 * blotch.yzw).x;
-  let fine = 0.65 - billow(cellAt(body, foamPattern + 1u, place) + 0.4 * blotch.zwy).x;
+  let fine = 0.65 - billow(cellAt(body, foamPattern + 1u, place) + vec3f(0.0, rise / waters[body].patterns[3u * foamPattern + 3u].w, 0.0) + 0.4 * blotch.zwy).x;
   return vec2f(kept.x * (0.24 * blotch.x + 0.5 * coarse) + 0.55 * kept.y * fine, 0.5 * (kept.x + kept.y));
 }
 

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { benchFrames } from './frames.ts';
-import { oceanWorkloads } from './ocean.ts';
+import { flowWorkload, oceanWorkloads } from './ocean.ts';
 import { benchReplay } from './replay.ts';
 import type { Row } from './rows.ts';
 import { benchSimulation } from './simulation.ts';
@@ -19,7 +19,7 @@ const { values } = parseArgs({
   },
 });
 
-const showings = Object.entries({ outpost: 2, range: 3.5, arena: 4 }).map(([scene, time]) => ({
+const showings = Object.entries({ dam: 6, sea: 2.6, outpost: 2, range: 3.5, arena: 4 }).map(([scene, time]) => ({
   name: `${scene} at ${time} s`,
   scene,
   time,
@@ -37,7 +37,10 @@ const isWanted = (label: string): boolean => new RegExp(values.only).test(label)
 const onGpu = ({ name }: { name: string }): boolean => isWanted(`gpu ${name}`);
 
 console.log(`${''.padEnd(48)} ${'median'.padStart(9)} ${'95th'.padStart(9)}`);
-const [drawn, shown] = [[...workloads(), ...oceanWorkloads()].filter(onGpu), showings.filter(onGpu)];
+const [drawn, shown] = [
+  [...workloads(), ...oceanWorkloads(), ...(isWanted('gpu flowing') ? [await flowWorkload()] : [])].filter(onGpu),
+  showings.filter(onGpu),
+];
 const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };
 await mkdir(values.out, { recursive: true });
 if (drawn.length + shown.length > 0) print(await benchFrames(drawn, shown, options));

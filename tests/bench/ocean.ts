@@ -1,4 +1,4 @@
-import { createSnapshot, type Entity, readSnapshot, sampleWater } from 'reprise';
+import { createSnapshot, type Entity, loadScene, readSnapshot, sampleWater } from 'reprise';
 import { waterQualities } from 'reprise/gpu';
 import type { Workload } from './workloads.ts';
 
@@ -35,4 +35,21 @@ export function oceanWorkloads(): Workload[] {
     })),
     { name: 'ocean, high, under water', camera: { position: [0, -3, 30], target: [0, 0, 8] }, ...scenes },
   ];
+}
+
+/** The same view of 256 × 256 cells of water that runs among the same primitives. */
+export async function flowWorkload(): Promise<Workload> {
+  const stage = [{ sun: {} }, ...floaters().map((thing) => ({ ...thing, shape: { ...thing.shape, formsBed: false } }))];
+  const water = { preset: 'ocean', shape: 'rectangle', halfExtents: [64, 64], waves: [] } as const;
+  const world = await loadScene(
+    { entities: [...stage, { water, flow: { cellSize: 0.5, initial: { velocityX: 1.5 } } }] },
+    { physics: false },
+  );
+  world.step(10);
+  return {
+    name: 'flowing water',
+    camera: overOcean,
+    loaded: world.snapshot(),
+    bare: createSnapshot({ time: 0, entities: stage }),
+  };
 }
