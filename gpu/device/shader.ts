@@ -20,10 +20,16 @@ export interface Shader {
 
 export type StructValues = object;
 
-/** Writes records into `bytes` from `start` on. A member that a record lacks is 0. */
+type Member = number | boolean | ArrayLike<number> | undefined;
+
+/**
+ * Writes records into `bytes` from `start` on. A member that a record lacks is 0. The records of `more` all have the same
+ * members, which win: merging objects would cost more than writing them.
+ */
 export function writeStructs(
   layout: StructLayout,
   records: readonly StructValues[],
+  more: readonly StructValues[],
   bytes: ArrayBuffer,
   start: number,
 ): void {
@@ -31,10 +37,14 @@ export function writeStructs(
   views.u32.fill(0, start / 4, (start + Math.max(records.length, 1) * layout.size) / 4);
   for (const { name, offset, scalar, run, pitch } of layout.members) {
     const view = views[scalar];
-    for (let index = 0; index < records.length; index++) {
-      const value = (records[index] as Record<string, number | boolean | ArrayLike<number> | undefined>)[name];
+    const source = (more.length > 0 && name in more[0] ? more : records) as readonly Record<string, Member>[];
+    for (let index = 0; index < source.length; index++) {
+      const value = source[index][name];
+      if (value === undefined) continue;
       const at = (start + index * layout.size + offset) / 4;
-      if (typeof value !== 'object') view[at] = Number(value ?? 0);
+      if (typeof value !== 'object') view[at] = Number(value);
+      else if (run === pitch || value.length <= run)
+        for (let part = 0; part < value.length; part++) view[at + part] = value[part];
       else
         for (let part = 0; part < value.length; part++)
           view[at + Math.floor(part / run) * pitch + (part % run)] = value[part];

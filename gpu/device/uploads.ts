@@ -17,9 +17,13 @@ export class Uploads {
   constructor(private readonly device: GPUDevice) {}
 
   /** An empty list gives one record of zeros, since a binding cannot be empty. */
-  structs(layout: StructLayout, records: readonly StructValues[]): GPUBufferBinding {
+  structs(
+    layout: StructLayout,
+    records: readonly StructValues[],
+    more: readonly StructValues[] = [],
+  ): GPUBufferBinding {
     const { chunk, binding } = this.#take(layout.size * Math.max(records.length, 1));
-    writeStructs(layout, records, chunk.bytes, binding.offset);
+    writeStructs(layout, records, more, chunk.bytes, binding.offset);
     return binding;
   }
 

@@ -130,7 +130,6 @@ export class Particles {
       if (trail && !firstKnots.has(trail)) firstKnots.set(trail, (knots.push(...trail) - trail.length) / 4);
       first += count;
       return {
-        ...emitter,
         kind: emitterKinds.indexOf(kind),
         first: first - count,
         gravity: shot.snapshot.gravity,
@@ -143,7 +142,7 @@ export class Particles {
     });
     return {
       ...this.#heights.upload(frame, shot, terrains),
-      emitters: frame.uploads.structs(emitShader.structs.Emitter, records),
+      emitters: frame.uploads.structs(emitShader.structs.Emitter, emitters, records),
       trailKnots: frame.uploads.array(Float32Array.from(knots)),
     };
   }

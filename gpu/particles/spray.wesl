@@ -45,9 +45,9 @@ fn breaker(emitter: Emitter, index: u32) -> Particle {
   let along = vec3f(emitter.direction.x, 0.0, emitter.direction.z) * mix(0.15, 0.5, aim.z) * emitter.duration;
   let height = emitter.size * mix(0.2, 1.5, aim.w * aim.w) * strength;
   let start = emitter.position + vec3f(aim.x - 0.5, -0.1, aim.y - 0.5) * emitter.size;
-  let before = max(life - 0.12, 0.0);
+  let before = max(life - 0.25, 0.0);
   let tail = start + along * before + vec3f(0.0, 3.6 * height * before * (1.1 - before), 0.0);
   let head = start + along * life + vec3f(0.0, 3.6 * height * life * (1.1 - life), 0.0);
-  let radius = emitter.size * mix(0.35, 0.7, nature.x) * (0.6 + life);
-  return Particle(tail, radius, head, puffShape, emitter.color, 0.9 * strength * ease(0.0, 0.2, life) * ease(1.0, 0.35, life), vec3f(0.0), 0.4 + 0.5 * life, nature.yzw * 8.0 + life);
+  let radius = emitter.size * mix(0.55, 1.0, nature.x) * (0.6 + life);
+  return Particle(tail, radius, head, puffShape, emitter.color, 0.7 * strength * ease(0.0, 0.2, life) * ease(1.0, 0.25, life), vec3f(0.0), 0.8 + 0.2 * life, nature.yzw * 8.0 + life);
 }

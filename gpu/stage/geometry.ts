@@ -71,7 +71,7 @@ export class GeometryPasses {
     const solids = collectSolids(shot, this.#pool, this.#textures);
     this.#pool.upload();
     const textureSets = [...new Set([undefined, ...solids.map(({ textures }) => textures)])];
-    const records = solids.map(({ look, matrix, patternOffset, id, kind, mesh, textures }) => ({
+    const records = solids.map(({ matrix, patternOffset, id, kind, mesh, textures }) => ({
       matrix,
       patternOffset,
       id,
@@ -83,13 +83,16 @@ export class GeometryPasses {
       hasTangents: mesh.hasTangents,
       firstIndex: mesh.firstIndex,
       baseVertex: mesh.baseVertex,
-      ...look,
     }));
     const rectangles = solids.map(({ center, radius }) => sphereOnScreen(shot.view, center, radius));
     const inView = [...solids.keys()].filter((index) => rectangles[index]);
     this.frame.counts.solids = inView.length;
     const bindings = {
-      instances: this.frame.uploads.structs(surfacesShader.structs.Instance, records),
+      instances: this.frame.uploads.structs(
+        surfacesShader.structs.Instance,
+        solids.map(({ look }) => look),
+        records,
+      ),
       vertices: { buffer: this.#pool.vertices.buffer },
       indices: { buffer: this.#pool.indices.buffer },
     };

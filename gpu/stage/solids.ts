@@ -91,13 +91,15 @@ export function collectSolids({ reader, view }: Shot, pool: MeshPool, textureSet
       textures?: TextureSet,
       doubleSided = isGround,
     ): void => {
+      const { center, radius } = boundingSphere(mesh, matrix);
       if (look.opacity > 0)
         solids.push({
           id,
           kind,
           mesh,
           matrix,
-          ...boundingSphere(mesh, matrix),
+          center,
+          radius,
           look,
           textures,
           doubleSided,

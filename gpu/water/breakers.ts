@@ -14,19 +14,16 @@ const spacing = 2;
 /** Seconds that a puff flies for, and the puffs in flight at each place. */
 const flightTime = 0.7;
 const puffs = 4;
+/** The least slope at which it breaks. */
+const gentlest = 0.45;
 /** Pixels that a place must span to be worth a look. */
 const smallest = 3;
 
 /** Metres from the lowest wet cell beside this one up to its own surface. */
 function dropFrom(cells: Cells, row: number, column: number, level: number, other: Cell): number {
   let drop = 0;
-  for (const [down, across] of [
-    [-1, 0],
-    [1, 0],
-    [0, -1],
-    [0, 1],
-  ]) {
-    cells.read(row + down, column + across, other);
+  for (let side = -1; side < 3; side++) {
+    cells.read(row + (side % 2), column + ((side - 1) % 2), other);
     if (other.depth > wetDepth) drop = Math.max(drop, level - other.level);
   }
   return drop;
@@ -49,12 +46,13 @@ function addBreakers(shot: Shot, id: number, state: FlowState, emitters: Emitter
         cells.read(row, column, cell);
         const speed = Math.hypot(cell.velocityX, cell.velocityZ);
         const steepness = dropFrom(cells, row, column, cell.level, other) / state.cellSize[0];
+        if (steepness <= gentlest) continue;
         const [x, z] = cellInWorld(state, row, column);
         const position = relative(view, [x, state.center[1] + cell.level, z]);
         const pixels = size / pixelSize(view, vec3.length(position));
         const strength =
           whiteness *
-          smoothstep(0.35, 1.1, steepness) *
+          smoothstep(gentlest, 1.2, steepness) *
           smoothstep(0.5, 3, speed) *
           smoothstep(0, 0.3 * size, cell.depth) *
           smoothstep(smallest, 2 * smallest, pixels);
@@ -62,7 +60,11 @@ function addBreakers(shot: Shot, id: number, state: FlowState, emitters: Emitter
         const [east, south] = vectorToWorld(state, cell.velocityX, cell.velocityZ);
         emitters.push({
           kind: 'breaker',
-          ...{ count: puffs, duration: flightTime, position, size, color: sprayColor },
+          count: puffs,
+          duration: flightTime,
+          position,
+          size,
+          color: sprayColor,
           reach: 3 * size + speed * flightTime + 2,
           seed: (Math.imul(row * state.columns + column, 0x9e3779b1) + Math.floor(births)) >>> 0,
           age: births - Math.floor(births),

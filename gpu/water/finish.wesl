@@ -31,7 +31,7 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
   let shallows = min(heave.still + heave.position.y - waters[body].center.y, clearanceAround(position, sight.surface, 1.6 * shoreline) / 1.6);
   let threshold = waters[body].crestFoamThreshold;
   let crest = sqrt(waters[body].crestFoamStrength) * ease(1.35 * threshold, 0.6 * threshold - 1e-6, upward.y);
-  let amount = max(max(crest, heave.churn), max(0.92 * current.foam, 0.72 * sqrt(saturate((shoreline - shallows) / max(shoreline, 1e-6)))));
+  let amount = max(max(crest, heave.churn), max(0.85 * current.foam, 0.72 * sqrt(saturate((shoreline - shallows) / max(shoreline, 1e-6)))));
 
   // A current breaks up waves, and boils the more the faster it runs.
   let speed = length(current.velocity);
