@@ -34,7 +34,7 @@ import {
 
 /** The largest Courant numbers: for waves, whose limit in two dimensions is 0.707, and for the current, whose is 0.5. */
 const waveCourant = 0.6;
-const currentCourant = 0.45;
+const currentCourant = 0.49;
 /** Viscosity against changes of depth, over wave speed × cell size. It calms bores and the shortest waves. */
 const viscosity = 0.04;
 /** Seconds in which foam fades to 37%. */
@@ -203,7 +203,7 @@ const pushes = stage(
   }),
 );
 
-/** Twice the momentum that those carry. */
+/** Twice the momentum that crosses the middle of each cell, and the corner at the start of each face. */
 const momenta = stage(
   ...eachAxis((axis) => {
     const [middle, corner] = [throughMiddle(axis), throughCorner(axis)];
@@ -229,14 +229,11 @@ function velocity(axis: Axis): Lane {
   const water = throughMiddle(axis, -1)
     .minus(throughMiddle(axis))
     .plus(throughCorner(axis).minus(throughCorner(axis, 1)));
+  const stiffness = uniform('cellSize').times(axis.density);
   const damping = axis
     .cell('pressure', -1)
     .minus(read('pressure'))
-    .times(
-      uniform('cellSize')
-        .times(axis.density)
-        .times(2 * viscosity),
-    );
+    .times(stiffness.times(2 * viscosity));
   const speed = max(abs(before.plus(before)), axis.cell('speed', -1).plus(read('speed')));
   const drag = speed.times(min(axis.cell('roughness', -1), read('roughness')));
   const gained = momentum.minus(water.times(before)).plus(damping.minus(drag.times(driven)));
@@ -270,24 +267,12 @@ function pours(): Stage {
 /** Mixes in the momentum of what has just been poured. */
 const thrusts = stage(
   ...eachAxis((axis) => {
-    const both = (plane: (offset: number) => Lane): Lane => plane(-1).plus(plane(0));
-    const brought = both((offset) => axis.own('thrust', offset));
-    const poured = both((offset) => axis.cell('supply', offset)).times(step);
-    const water = max(
-      max(
-        both((offset) => axis.cell('depth', offset)),
-        poured,
-      ),
-      cutoffDepth,
-    );
-    const mixed = axis.own('velocity').plus(
-      brought
-        .times(step)
-        .minus(poured.times(axis.own('velocity')))
-        .times(reciprocal(water)),
-    );
+    const own = axis.own('velocity');
+    const brought = axis.own('thrust', -1).plus(axis.own('thrust')).times(step);
+    const poured = axis.cell('supply', -1).plus(read('supply')).times(step);
+    const mixed = own.plus(brought.minus(poured.times(own)).times(reciprocal(max(bothDepths(axis), poured))));
     const open = constant(outsideHeight).exceeds(max(axis.cell('bed', -1), read('bed')));
-    return [[axis.own('velocity'), select(open, flush(whereFed(axis, mixed)), axis.own('velocity'))]];
+    return [[own, select(open, flush(whereFed(axis, mixed)), own)]];
   }),
 );
 
@@ -297,6 +282,7 @@ const wetLevel = keep(
 );
 const driedAt = min(read('wetUntil'), uniform('time'));
 
+/** `Solver` has their order. */
 export const gridStages = {
   lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
   demands: { ...stage([read('demand'), demand()]), largest: demand() },

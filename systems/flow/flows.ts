@@ -1,4 +1,4 @@
-import { type Flow, flow } from '../../components/flow/flow.ts';
+import { type Flow, flow, mostCells } from '../../components/flow/flow.ts';
 import { frameOf } from '../../components/flow/frame.ts';
 import { type FlowSource, type FlowStates, flowsName } from '../../components/flow/state.ts';
 import { excavation } from '../../components/shape/excavation.ts';
@@ -8,7 +8,7 @@ import { water } from '../../components/water/water.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { entityLabel } from '../../engine/edits.ts';
-import { within } from '../../engine/error.ts';
+import { RepriseError, within } from '../../engine/error.ts';
 import { hashOf } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
 import { Basin, type Plan, type SavedBasin } from './basin.ts';
@@ -92,6 +92,10 @@ export class Flows implements FlowSource {
     this.#previews.clear();
     for (const [name, one] of Object.entries(saved)) {
       const { columns, rows, cellSize, center, axis } = one.state;
+      if (![columns, rows].every((cells) => cells >= 1 && cells <= mostCells))
+        throw new RepriseError(
+          `saved water has ${columns} × ${rows} cells, and a side may have from 1 to ${mostCells}`,
+        );
       const known = before.get(Number(name));
       const basin = known?.key === one.key ? known : new Basin(one.key, { columns, rows, cellSize, center, axis });
       basin.restore(one);

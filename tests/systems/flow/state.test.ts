@@ -70,6 +70,8 @@ test('the neutral form restores it', async () => {
   expect(resource.hash()).not.toBe(hash);
   resource.importNeutral(neutral);
   expect(resource.hash()).toBe(hash);
+  for (const { state } of Object.values(neutral)) state.rows = 1e6;
+  expect(() => resource.importNeutral(neutral)).toThrow('96 × 1000000 cells');
 });
 
 test('a reset starts the water over at once', async () => {
