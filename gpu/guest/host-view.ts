@@ -15,10 +15,10 @@ export interface Placement {
   readonly viewport: Viewport;
   /** The host's depth is 1 at the near plane. */
   readonly reversed: boolean;
+  /** The depths of its near and far planes; in perspective, one over each. Stored depth is linear in these. */
+  readonly planes: readonly number[];
 }
 
-/** Metres; a far plane beyond this is as good as none. */
-const furthest = 1e9;
 /** Enough for a matrix that was multiplied out in 32-bit floats. */
 const tolerance = 1e-3;
 
@@ -78,8 +78,7 @@ function lensOf(projectionMatrix: ArrayLike<number>): Lens {
     orthographic,
     reversed,
     near,
-    // Rounding can put an endless far plane behind the camera.
-    far: far > near && far < furthest ? far : Infinity,
+    far,
     extent: [1 / matrix[0], 1 / matrix[5]],
     center: orthographic ? [matrix[12], -matrix[13]] : [-matrix[8], matrix[9]],
   };
@@ -120,11 +119,12 @@ export function hostView(
     target: vec3.add(moved, forward),
     up,
     near: near - back,
-    far: far === Infinity ? undefined : far - back,
-    ...(orthographic ? { orthoHeight: tall } : { fov: (Math.atan(tall / 2) * 360) / Math.PI }),
+    // In perspective there is no far plane, so that a sea reaches the horizon.
+    ...(orthographic ? { orthoHeight: tall, far: far - back } : { fov: (Math.atan(tall / 2) * 360) / Math.PI }),
   };
   const offset = [viewport.x, viewport.y].map(
     (corner, at) => corner + (sides[at] * (1 + axis[at]) - [width, height][at] * scale[at]) / 2,
   );
-  return { view: makeView(camera, width, height), placement: { offset, scale, viewport, reversed } };
+  const planes = [near, far].map((depth) => (orthographic ? depth - back : 1 / depth));
+  return { view: makeView(camera, width, height), placement: { offset, scale, viewport, reversed, planes } };
 }

@@ -1,4 +1,5 @@
 // Where our picture lies in the host's textures; `host-view.ts` works it out.
+import package::common::view::{skyDepth, view};
 
 struct Placement {
   offset: vec2f,
@@ -6,6 +7,7 @@ struct Placement {
   // The corners of the viewport, both inside it.
   first: vec2f,
   last: vec2f,
+  planes: vec2f,
   reversed: u32,
 }
 
@@ -19,7 +21,16 @@ fn ownPixel(point: vec2f, size: vec2u) -> vec2u {
   return min(vec2u(max((point - placement.offset) / placement.scale, vec2f(0.0))), size - 1u);
 }
 
-// From the host's depth to reversed depth, or back.
-fn exchanged(stored: f32) -> f32 {
-  return select(1.0 - stored, stored, placement.reversed != 0u);
+// From a value of the host's depth buffer.
+fn depthFrom(stored: f32) -> f32 {
+  let nearness = select(1.0 - stored, stored, placement.reversed != 0u);
+  let even = mix(placement.planes.y, placement.planes.x, nearness);
+  if nearness <= 0.0 { return skyDepth; }
+  return select(1.0 / max(even, 1.0 / skyDepth), even, view.orthographic != 0u);
+}
+
+fn storedFrom(metres: f32) -> f32 {
+  let even = select(1.0 / max(metres, view.near), metres, view.orthographic != 0u);
+  let nearness = saturate((even - placement.planes.y) / (placement.planes.x - placement.planes.y));
+  return select(1.0 - nearness, nearness, placement.reversed != 0u);
 }

@@ -1,7 +1,7 @@
 // Decides what goes back to each sample of the host's picture. One that the effects have left alone is not written.
 // At an edge, the samples behind the nearest surface take the result of the neighbour that is nearest in depth.
 import package::common::view::{outsidePicture, skyDepth, view};
-import package::guest::placement::exchanged;
+import package::guest::placement::storedFrom;
 import package::smoke::profile::{profileAt, withKnots};
 
 var hostRadiance: texture_2d<f32>;
@@ -57,10 +57,7 @@ fn storedDepth(pixel: vec2u) -> f32 {
   var metres = textureLoad(sightDepth, pixel, 0).x;
   let smoke = profileAt(pixel, metres);
   if smoke.total.a > 0.5 { metres = min(metres, smoke.start + withKnots(smoke, pixel, metres).knots[0].w); }
-  if metres >= textureLoad(hostMetres, pixel, 0).x { return -1.0; }
-  let ends = vec3f(max(metres, view.near), view.near, view.far);
-  let even = select(1.0 / ends, ends, view.orthographic != 0u);
-  return exchanged(saturate((even.x - even.z) / (even.y - even.z)));
+  return select(-1.0, storedFrom(metres), metres < textureLoad(hostMetres, pixel, 0).x);
 }
 
 @compute @workgroup_size(8, 8)

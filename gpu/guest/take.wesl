@@ -1,8 +1,8 @@
 // Reads the host's picture, with its depth in metres. Of a multisampled pixel it takes the nearest surface alone,
 // since a colour mixed with what is behind would leave a fringe once water or smoke has covered that.
 import package::common::maths::largestHalf;
-import package::common::view::{metresFrom, outsidePicture, pixelSize, skyDepth};
-import package::guest::placement::{exchanged, hostPixel};
+import package::common::view::{outsidePicture, pixelSize, skyDepth};
+import package::guest::placement::{depthFrom, hostPixel};
 
 var singleColor: texture_2d<f32>;
 var singleDepth: texture_depth_2d;
@@ -15,10 +15,6 @@ var edgesOut: texture_storage_2d<rg32uint, write>;
 
 // Samples are on one surface if their depths are within the width of this many pixels.
 const surfaceThickness = 6.0;
-
-fn depthFrom(stored: f32) -> f32 {
-  return select(metresFrom(exchanged(stored)), skyDepth, exchanged(stored) <= 0.0);
-}
 
 fn keep(pixel: vec2u, color: vec4f, metres: f32, samples: u32, behind: f32) {
   textureStore(radianceOut, pixel, min(color, vec4f(largestHalf)));
