@@ -1,4 +1,4 @@
-import { WebGPURenderer } from 'three/webgpu';
+import { DataUtils, WebGPURenderer } from 'three/webgpu';
 import { Frame } from '../../../gpu/device/frame.ts';
 import { readBack } from '../../../gpu/device/read-back.ts';
 import { requestDevice } from '../../../gpu/device/request.ts';
@@ -12,7 +12,11 @@ export async function openDevice(): Promise<GPUDevice> {
   Object.defineProperty(device, Symbol('instance'), { value: gpu });
   const navigator = { userAgent: 'Dawn', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } };
   Object.defineProperty(globalThis, 'navigator', { value: navigator, configurable: true });
-  Object.assign(globalThis, { self: globalThis, requestAnimationFrame: () => 0, cancelAnimationFrame: () => undefined });
+  Object.assign(globalThis, {
+    self: globalThis,
+    requestAnimationFrame: () => 0,
+    cancelAnimationFrame: () => undefined,
+  });
   return device;
 }
 
@@ -22,6 +26,12 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture, bytesP
   const read = readBack(frame, texture, bytesPerTexel);
   frame.submit();
   return read().finally(() => frame.dispose());
+}
+
+/** An `rgba16float` texture, in the form of an `'hdr'` capture. */
+export async function readRadiance(device: GPUDevice, texture: GPUTexture) {
+  const halves = new Uint16Array(await readTexture(device, texture, 8));
+  return { width: texture.width, height: texture.height, data: Float32Array.from(halves, DataUtils.fromHalfFloat) };
 }
 
 /** A `WebGPURenderer` whose canvas is a texture, and a call that gives what that canvas shows. */

@@ -1,0 +1,3 @@
+import { openDevice } from '../three/headless.ts';
+
+export const device = await openDevice();
