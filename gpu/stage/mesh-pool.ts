@@ -56,7 +56,7 @@ function makeMesh({ positions, indices, normals, tangents, uvs, colors }: Geomet
       tangent: (packDirection(tangents, vertex * 4) & ~1) | Number((tangents?.[vertex * 4 + 3] ?? 1) < 0),
     };
   });
-  writeStructs(layout, records, vertices, 0);
+  writeStructs(layout, records, [], vertices, 0);
   const center = vec3.lerp(low, high, 0.5);
   return {
     center,
