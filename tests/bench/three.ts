@@ -1,7 +1,9 @@
+import { createSnapshot } from 'reprise';
 import { writePng } from 'reprise/node';
 import { WaterMesh } from 'three/addons/objects/WaterMesh.js';
 import * as THREE from 'three/webgpu';
 import { describeAdapter } from '../../gpu/device/request.ts';
+import { createThreeEffects } from '../../gpu/three/index.ts';
 import { headlessThree, openDevice } from '../gpu/three/headless.ts';
 import { createBallast } from './ballast.ts';
 import type { FrameOptions } from './frames.ts';
@@ -62,7 +64,10 @@ function rippleNormals(side = 512): THREE.DataTexture {
   });
 }
 
-/** What three.js's own water adds to a frame. Its timer runs from the start of the first pass to the end of the last. */
+/**
+ * What three.js's own water adds to its frame, and what ours does. Its timer runs from the start of its first pass to
+ * the end of its last, and ours come between those.
+ */
 export async function benchThree(options: FrameOptions): Promise<Row[]> {
   const [width, height] = options.size;
   const device = await openDevice();
@@ -109,6 +114,18 @@ export async function benchThree(options: FrameOptions): Promise<Row[]> {
   const water = new WaterMesh(new THREE.PlaneGeometry(10_000, 10_000), look);
   scene.add(water.rotateX(-Math.PI / 2));
   const rows = [await added('three.js, WaterMesh', plain)];
+  water.removeFromParent();
+  const effects = await createThreeEffects(renderer, scene);
+  const guests = {
+    'no effects': [],
+    'our ocean': [{ water: { preset: 'ocean' } }],
+    'an explosion': [{ transform: { position: [0, 3, 15] }, explosion: { chargeMass: 5, startTime: -0.5 } }],
+  } as const;
+  for (const [name, entities] of Object.entries(guests)) {
+    const snapshot = createSnapshot({ time: 0, entities });
+    rows.push(await added(`three.js, ${name}`, () => effects.render(snapshot, camera)));
+  }
+  effects.dispose();
   await renderer.dispose();
   device.destroy();
   return rows;
