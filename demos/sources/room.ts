@@ -65,7 +65,7 @@ export const room: Scene = {
     ...picture,
     ...exhibit([-1, -1.35], 0.95, 0.27, { color: [0.85, 0.85, 0.83], roughness: 0.8 }),
     ...exhibit([-0.75, 0.45], 0.55, 0.25, { color: [0.95, 0.93, 0.88], metallic: 1, roughness: 0.05 }),
-    ellipsoid([-0.05, floor + 0.26, -1.15], [0.26, 0.26, 0.26], { ...stone, color: [0.75, 0.74, 0.71] }),
+    ...exhibit([0.1, -0.45], 0.3, 0.2, { color: [1, 0.76, 0.34], metallic: 1, roughness: 0.2 }),
   ],
   timeline: times(3, (turn) => ({
     time: 6 * (turn + 1),

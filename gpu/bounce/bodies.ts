@@ -15,6 +15,13 @@ import type { Patch, TerrainPatches } from './terrain-patches.ts';
 /** In the order of `solid.wesl`. */
 export const formKinds = ['box', 'capsule', 'cylinder', 'mesh', 'terrain'] as const;
 
+/** A geometry, a name for it, and the matrix that takes it to the grid. */
+export interface Triangles {
+  readonly key: string;
+  build(): Geometry;
+  readonly matrix: Float64Array;
+}
+
 interface Form {
   readonly kind: (typeof formKinds)[number];
   /** From its own axes to the grid's. */
@@ -22,8 +29,7 @@ interface Form {
   /** In its own axes. */
   readonly halfExtents: vec3.ReadonlyVec3;
   readonly field?: DistanceField;
-  /** A mesh's triangles, and the matrix that takes them to the grid. */
-  readonly triangles?: { readonly geometry: Geometry; readonly matrix: Float64Array };
+  readonly triangles?: Triangles;
   readonly patch?: Patch;
 }
 
@@ -44,7 +50,8 @@ const planeThickness = 0.02;
 const leastOpacity = 0.5;
 
 export function axisLengths(m: Float64Array): vec3.Vec3 {
-  return [Math.hypot(m[0], m[1], m[2]), Math.hypot(m[4], m[5], m[6]), Math.hypot(m[8], m[9], m[10])];
+  const length = (at: number): number => vec3.length([m[at], m[at + 1], m[at + 2]]);
+  return [length(0), length(4), length(8)];
 }
 
 function boundsOf({ matrix: m, halfExtents: [x, y, z] }: Form): Box {
@@ -52,7 +59,7 @@ function boundsOf({ matrix: m, halfExtents: [x, y, z] }: Form): Box {
   return { center: [m[12], m[13], m[14]], halfExtents: [reach(0), reach(1), reach(2)] };
 }
 
-/** `frame` has the entity's position and rotation, and not its scale. */
+/** `frame` has the entity's position and rotation, and not its scale. It is used up. */
 function primitiveForm(solid: Shape, frame: Float64Array, scale: vec3.Vec3, unit: number): Form {
   const size = scale.map(Math.abs) as vec3.Vec3;
   const { kind, radius, halfHeight } = solid;
@@ -63,17 +70,18 @@ function primitiveForm(solid: Shape, frame: Float64Array, scale: vec3.Vec3, unit
     return { kind: 'box', matrix: mat4d.translate(frame, [x, -half, z]), halfExtents: [planeReach, half, planeReach] };
   }
   const stem = kind === 'sphere' ? 0 : halfHeight / radius;
-  const matrix = mat4d.scale(frame, vec3.scale(size, radius));
+  const matrix = mat4d.scale(frame, vec3.scale(size, radius), frame);
   return kind === 'cylinder'
     ? { kind, matrix, halfExtents: [1, stem, 1] }
     : { kind: 'capsule', matrix, halfExtents: [1, 1 + stem, 1] };
 }
 
-function meshForm(geometry: Geometry, field: DistanceField, matrix: Float64Array): Form {
+function meshForm(model: Model, geometry: number, field: DistanceField, matrix: Float64Array): Form {
   const halfExtents = field.counts.map((count) => (count - 1) / 2) as vec3.Vec3;
   const center = vec3.addScaled(field.origin, halfExtents, field.voxelSize);
   const inVoxels = mat4d.uniformScale(mat4d.translate(matrix, center), field.voxelSize);
-  return { kind: 'mesh', matrix: inVoxels, halfExtents, field, triangles: { geometry, matrix } };
+  const triangles = { key: `${model.hash} ${geometry}`, build: () => model.geometries[geometry], matrix };
+  return { kind: 'mesh', matrix: inVoxels, halfExtents, field, triangles };
 }
 
 /** All that a surface reflects, as if it were matt. */
@@ -91,11 +99,18 @@ export function collectBodies({ reader }: Shot, grid: Grid, meshes: MeshFields, 
     if (!solid.visible || !solid.bouncesLight) continue;
     const own = reader.view(id, material);
     const { position, rotation, scale } = worldPose(reader, id);
-    const frame = mat4d.setTranslation(mat4d.fromQuat(rotation), vec3.subtract(position, grid.position));
+    const frame = mat4d.fromQuat(rotation);
+    mat4d.setTranslation(frame, vec3.subtract(position, grid.position), frame);
     const add = (form: Form, look: Look, lift = 0, emissive = look.emissive): void => {
       if (look.opacity < leastOpacity) return;
       const bounds = boundsOf(form);
-      const body = { ...form, albedo: albedoOf(look), emissive, castsShadow: solid.castsShadow, lift, bounds };
+      const body = Object.assign(form, {
+        albedo: albedoOf(look),
+        emissive,
+        castsShadow: solid.castsShadow,
+        lift,
+        bounds,
+      });
       bodies.push({ body, prominence: vec3.length(bounds.halfExtents) / (gapBetween(lit, bounds) + unit) });
     };
     if (solid.kind === 'mesh') {
@@ -103,7 +118,7 @@ export function collectBodies({ reader }: Shot, grid: Grid, meshes: MeshFields, 
       const { fields, glows } = meshes.of(model);
       const outer = mat4d.scale(frame, scale);
       const forms = model.parts.map(({ geometry, matrix }) =>
-        meshForm(model.geometries[geometry], fields[geometry], mat4d.multiply(outer, matrix as number[])),
+        meshForm(model, geometry, fields[geometry], mat4d.multiply(outer, matrix as number[])),
       );
       // A ray must clear the skin of every part that is near, not only its own.
       const lift = forms.reduce((most, { matrix }) => Math.max(most, ...axisLengths(matrix)), 0);

@@ -1,7 +1,7 @@
 // Sharp reflections in glossy surfaces: from the picture where it has them, and otherwise from the world field. Lighting
 // has already added the probes' blur, so these passes add the difference.
-import package::bounce::lookup::{mirroredAt, tracedAt};
 import package::bounce::grid::probeGrid;
+import package::bounce::lookup::{mirroredAt, tracedAt};
 import package::common::maths::{bayer, discPoint, ease, frameAround, largestHalf, square};
 import package::common::view::{outsidePicture, pixelOf, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::decals::withDecals;

@@ -1,8 +1,9 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Geometry } from '../../components/shape/model.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { Cache } from '../device/scratch.ts';
 import { boxGeometry, capsuleGeometry, cylinderGeometry } from '../stage/primitives.ts';
-import type { Body } from './bodies.ts';
+import type { Body, Triangles } from './bodies.ts';
 import { type Box, gapBetween, rayCount } from './layout.ts';
 import { spreadOverTriangle } from './mesh-fields.ts';
 
@@ -15,11 +16,14 @@ export interface GlowSample {
   readonly radiance: vec3.ReadonlyVec3;
 }
 
-interface Facet {
-  readonly corner: vec3.Vec3;
-  readonly edges: readonly [vec3.Vec3, vec3.Vec3];
-  readonly normal: vec3.Vec3;
+/** What stays the same about a surface as it moves and turns. */
+interface Skin {
+  readonly geometry: Geometry;
+  /** Square metres of each triangle, and of all. */
+  readonly areas: Float64Array;
   readonly area: number;
+  /** Those that glow: 1 for the side that the winding faces, and −1 for the other. */
+  readonly sides: readonly number[];
 }
 
 /** With this many, a ball's facets have 99% of its area. */
@@ -27,70 +31,88 @@ const segments = 32;
 /** Rays find a surface well enough unaided if it is more than this share of the square on the lit box's diagonal. */
 const largestSampled = 0.05;
 
-function trianglesOf({ kind, matrix, halfExtents, triangles }: Body): { geometry: Geometry; matrix: Float64Array } {
+function trianglesOf({ kind, matrix, halfExtents, triangles }: Body): Triangles {
   if (triangles) return triangles;
-  if (kind === 'capsule') return { geometry: capsuleGeometry(halfExtents[1] - 1, segments), matrix };
-  const geometry = kind === 'box' ? boxGeometry() : cylinderGeometry(segments);
-  return { geometry, matrix: mat4d.scale(matrix, halfExtents) };
+  const stem = halfExtents[1] - 1;
+  if (kind === 'capsule') return { key: `${kind} ${stem}`, build: () => capsuleGeometry(stem, segments), matrix };
+  const build = (): Geometry => (kind === 'box' ? boxGeometry() : cylinderGeometry(segments));
+  return { key: kind, build, matrix: mat4d.scale(matrix, halfExtents) };
 }
 
-function facetsOf(body: Body): Facet[] {
-  const { geometry, matrix } = trianglesOf(body);
-  const vertex = (index: number): vec3.Vec3 => {
-    const at = geometry.indices[index] * 3;
-    return vec3d.transformMat4(geometry.positions.subarray(at, at + 3), matrix, [0, 0, 0]) as vec3.Vec3;
-  };
-  const facets = Array.from({ length: geometry.indices.length / 3 }, (_, triangle): Facet => {
-    const corner = vertex(triangle * 3);
-    const edges = [
-      vec3.subtract(vertex(triangle * 3 + 1), corner),
-      vec3.subtract(vertex(triangle * 3 + 2), corner),
-    ] as const;
-    const across = vec3.cross(...edges);
-    return { corner, edges, normal: vec3.normalize(across), area: vec3.length(across) / 2 };
+/** A triangle's first corner, and the edges from it. */
+function triangleOf({ positions, indices }: Geometry, triangle: number): vec3.Vec3[] {
+  const [corner, ...others] = [0, 1, 2].map((index): vec3.Vec3 => {
+    const at = indices[triangle * 3 + index] * 3;
+    return [positions[at], positions[at + 1], positions[at + 2]];
+  });
+  return [corner, ...others.map((other) => vec3.subtract(other, corner))];
+}
+
+/** The dot products of a matrix's axes, which give lengths whichever way it is turned. */
+function metricOf(matrix: Float64Array): vec3.Vec3[] {
+  const axes = [0, 4, 8].map((at): vec3.Vec3 => [matrix[at], matrix[at + 1], matrix[at + 2]]);
+  // Rounded, so that the error of a turn does not make it another.
+  const step = 2 ** Math.round(Math.log2(Math.min(...axes.map((axis) => vec3.dot(axis, axis)))) - 16);
+  return axes.map((a) => axes.map((b) => Math.round(vec3.dot(a, b) / step) * step) as vec3.Vec3);
+}
+
+function skinOf(geometry: Geometry, metric: readonly vec3.Vec3[]): Skin {
+  const dot = (a: vec3.Vec3, b: vec3.Vec3): number => vec3.dot(a, metric.map((row) => vec3.dot(row, b)) as vec3.Vec3);
+  let [opening, whole, volume] = [[0, 0, 0] as vec3.Vec3, 0, 0];
+  const areas = Float64Array.from({ length: geometry.indices.length / 3 }, (_, triangle) => {
+    const [corner, a, b] = triangleOf(geometry, triangle);
+    const across = vec3.cross(a, b);
+    opening = vec3.add(opening, across);
+    whole += vec3.length(across);
+    volume += vec3.dot(across, corner);
+    return Math.sqrt(Math.max(dot(a, a) * dot(b, b) - dot(a, b) ** 2, 0)) / 2;
   });
   // Winding is not trusted: a closed surface glows outwards, and an open one both ways.
-  const turned = facets.map((facet) => ({ ...facet, normal: vec3.scale(facet.normal, -1) }));
-  let [opening, whole, volume] = [[0, 0, 0] as vec3.Vec3, 0, 0];
-  for (const { corner, normal, area } of facets) {
-    opening = vec3.addScaled(opening, normal, area);
-    whole += area;
-    volume += area * vec3.dot(normal, vec3.subtract(corner, body.bounds.center));
-  }
-  if (vec3.length(opening) > 0.01 * whole) return [...facets, ...turned];
-  return volume < 0 ? turned : facets;
+  const sides = vec3.length(opening) > 0.01 * whole ? [1, -1] : [volume < 0 ? -1 : 1];
+  return { geometry, areas, area: sides.length * areas.reduce((sum, area) => sum + area), sides };
 }
 
-/** Points spread over the small things that glow, by their power, and how many each has to the square metre. */
-export function sampleGlow(
-  bodies: readonly Body[],
-  lit: Box,
-  unit: number,
-): { samples: GlowSample[]; densities: Map<Body, number> } {
-  const diagonal = 2 * vec3.length(lit.halfExtents);
-  const sources = bodies
-    .filter(({ emissive, patch }) => !patch && Math.max(...emissive) > 0)
-    .flatMap((body) => {
-      const facets = facetsOf(body);
-      const area = facets.reduce((sum, facet) => sum + facet.area, 0);
-      const distance = diagonal + 2 * gapBetween(lit, body.bounds);
-      const strength = vec3.length(body.emissive) / distance ** 2;
-      return area > 0 && area < largestSampled * distance ** 2 ? [{ body, facets, area, strength }] : [];
-    });
-  const total = sources.reduce((sum, { area, strength }) => sum + area * strength, 0);
-  const samples: GlowSample[] = [];
-  const densities = new Map<Body, number>();
-  let owed = 0.5;
-  for (const { body, facets, strength } of sources) {
-    const density = (rayCount * strength) / total;
-    densities.set(body, density);
-    for (const { corner, edges, normal, area } of facets) {
-      for (owed += area * density; owed >= 1; owed--) {
-        const [u, v] = spreadOverTriangle(samples.length);
-        const place = vec3.addScaled(vec3.addScaled(corner, edges[0], u), edges[1], v);
-        samples.push({ place, normal, area: 1 / density, lift: body.lift + 1e-3 * unit, radiance: body.emissive });
-      }
+/** Spreads points over the small things that glow, by their power. */
+export class GlowSampler {
+  readonly #skins = new Cache<Skin>(() => undefined);
+
+  /** The points, and how many each body has to the square metre. */
+  sample(bodies: readonly Body[], lit: Box, unit: number): { samples: GlowSample[]; densities: Map<Body, number> } {
+    const diagonal = 2 * vec3.length(lit.halfExtents);
+    const sources = bodies
+      .filter(({ emissive, patch }) => !patch && Math.max(...emissive) > 0)
+      .flatMap((body) => {
+        const { key, build, matrix } = trianglesOf(body);
+        const metric = metricOf(matrix);
+        const skin = this.#skins.get(`${key} ${metric}`, () => skinOf(build(), metric));
+        const squared = (diagonal + 2 * gapBetween(lit, body.bounds)) ** 2;
+        const strength = vec3.length(body.emissive) / squared;
+        return skin.area > 0 && skin.area < largestSampled * squared ? [{ body, skin, matrix, strength }] : [];
+      });
+    this.#skins.age();
+
+    const total = sources.reduce((sum, { skin, strength }) => sum + skin.area * strength, 0);
+    const samples: GlowSample[] = [];
+    const densities = new Map<Body, number>();
+    let owed = 0.5;
+    for (const { body, skin, matrix, strength } of sources) {
+      const density = (rayCount * strength) / total;
+      densities.set(body, density);
+      const common = { area: 1 / density, lift: body.lift + 1e-3 * unit, radiance: body.emissive };
+      const handedness = Math.sign(mat4d.determinant(matrix));
+      for (const side of skin.sides)
+        for (let triangle = 0; triangle < skin.areas.length; triangle++)
+          for (owed += skin.areas[triangle] * density; owed >= 1; owed--) {
+            const [corner, a, b] = triangleOf(skin.geometry, triangle);
+            const [u, v] = spreadOverTriangle(samples.length);
+            const point = vec3.addScaled(vec3.addScaled(corner, a, u), b, v);
+            const [first, second] = [a, b].map(
+              (edge) => vec3d.transformMat4Upper3x3(edge, matrix, [0, 0, 0]) as vec3.Vec3,
+            );
+            const normal = vec3.scale(vec3.normalize(vec3.cross(first, second)), side * handedness);
+            samples.push({ ...common, place: vec3d.transformMat4(point, matrix, [0, 0, 0]) as vec3.Vec3, normal });
+          }
     }
+    return { samples, densities };
   }
-  return { samples, densities };
 }

@@ -55,5 +55,5 @@ export function litBox({ spacing, counts }: Grid): Box {
 export function gapBetween(a: Box, { center, halfExtents }: Box): number {
   const gap = (axis: number): number =>
     Math.max(Math.abs(a.center[axis] - center[axis]) - a.halfExtents[axis] - halfExtents[axis], 0);
-  return Math.hypot(gap(0), gap(1), gap(2));
+  return vec3.length([gap(0), gap(1), gap(2)]);
 }

@@ -1,6 +1,6 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { type Terrain, terrainSurface } from '../../components/shape/terrain.ts';
-import { clamp, type vec3 } from '../../engine/math/index.ts';
+import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
+import { clamp, lerp, type vec3 } from '../../engine/math/index.ts';
 import { hashTiled } from '../../engine/tiled-grid.ts';
 import { Cache } from '../device/scratch.ts';
 import type { Box } from './layout.ts';
@@ -29,23 +29,28 @@ function patchOf(key: string, terrain: Terrain, window: Window, headroom: number
   const { size, grid } = terrain;
   const lengths = [grid.columns - 1, grid.rows - 1];
   const [across, down] = window.map(([first, last]) => Math.min(last - first, patchSide));
-  const vertex = (axis: number, share: number): number => window[axis][0] + share * (window[axis][1] - window[axis][0]);
-  const place = (axis: number, share: number): number => (vertex(axis, share) / lengths[axis] - 0.5) * size[axis];
-  const sharesOf = (index: number): number[] => [
-    (index % (across + 1)) / across,
-    Math.floor(index / (across + 1)) / down,
-  ];
-  const heights = Float64Array.from({ length: (across + 1) * (down + 1) }, (_, index) => {
-    const [u, v] = sharesOf(index);
-    return terrainSurface(terrain, place(0, u), place(1, v))?.height ?? 0;
+  const [columns, rows] = [across, down].map((cells, axis) => {
+    const [first, last] = window[axis];
+    return Array.from({ length: cells + 1 }, (_, index) => Math.round(first + ((last - first) * index) / cells));
   });
+  const place = (axis: number, share: number): number =>
+    (lerp(...window[axis], share) / lengths[axis] - 0.5) * size[axis];
+  const heights = new Float64Array(rows.length * columns.length).map((_, index) =>
+    vertexHeight(terrain, rows[Math.floor(index / columns.length)], columns[index % columns.length]),
+  );
   const lowest = heights.reduce((a, b) => Math.min(a, b)) - headroom;
   const highest = heights.reduce((a, b) => Math.max(a, b)) + headroom;
   if (hole) {
-    const isSunk = (share: number, axis: number): boolean =>
-      vertex(axis, share) > (hole[axis][0] || -1) &&
-      vertex(axis, share) < hole[axis][1] + Number(hole[axis][1] === lengths[axis]);
-    for (const index of heights.keys()) if (sharesOf(index).every(isSunk)) heights[index] = lowest - headroom;
+    // Its rim stays, except where that is the terrain's own edge.
+    const inside = (vertices: number[], axis: number): number[] => {
+      const [first, last] = hole[axis];
+      return [...vertices.keys()].filter(
+        (index) => (first === 0 || vertices[index] > first) && (last === lengths[axis] || vertices[index] < last),
+      );
+    };
+    const sunk = inside(columns, 0);
+    for (const row of inside(rows, 1))
+      for (const column of sunk) heights[row * columns.length + column] = lowest - headroom;
   }
   const middle = (lowest + highest) / 2;
   const corners = new Float32Array(across * down * 4);
@@ -54,7 +59,7 @@ function patchOf(key: string, terrain: Terrain, window: Window, headroom: number
     const first = cell + Math.floor(cell / across);
     const [a, b, c, d] = [heights[first], heights[first + 1], heights[first + across + 1], heights[first + across + 2]];
     corners.set([a - middle, b - middle, c - middle, d - middle], cell * 4);
-    slope = Math.max(slope, Math.hypot(b - a, c - a), Math.hypot(d - c, d - b));
+    slope = Math.max(slope, Math.sqrt((b - a) ** 2 + (c - a) ** 2), Math.sqrt((d - c) ** 2 + (d - b) ** 2));
   }
   return {
     key,

@@ -6,7 +6,7 @@ import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { axisLengths, type Body, collectBodies, formKinds } from './bodies.ts';
 import composeShader from './compose.wesl';
-import { type GlowSample, sampleGlow } from './glow.ts';
+import { type GlowSample, GlowSampler } from './glow.ts';
 import { HeldTexture } from './held.ts';
 import { type Box, type Grid, litBox, mostOuterSolids } from './layout.ts';
 import { MeshFields } from './mesh-fields.ts';
@@ -55,8 +55,10 @@ function writeSolid(table: Float32Array, index: number, body: Body, data: readon
     body.emissive,
     data,
   ];
-  table.set(mat4d.transpose(mat4d.inverse(body.matrix)).subarray(0, 12), index * solidRun * 4);
-  for (const [part, values] of parts.entries()) table.set(values, (index * solidRun + 3 + part) * 4);
+  const first = index * solidRun * 4;
+  const inverse = mat4d.inverse(body.matrix, [] as number[]);
+  for (let at = 0; at < 12; at++) table[first + at] = inverse[(at % 4) * 4 + (at >> 2)];
+  for (let at = 0; at < parts.length * 4; at++) table[first + 12 + at] = parts[at >> 2][at % 4] ?? 0;
 }
 
 /** Where in a solid's texels the density of its light samples goes. */
@@ -69,6 +71,7 @@ export class WorldField {
   readonly #compose: Kernel;
   readonly #meshes: MeshFields;
   readonly #terrains = new TerrainPatches();
+  readonly #glow = new GlowSampler();
   readonly #table: HeldTexture;
   readonly #voxels: HeldTexture;
   #held: { grid: string; table: Float32Array; sources: readonly unknown[]; patches: string } | undefined;
@@ -128,7 +131,7 @@ export class WorldField {
       return false;
 
     const lit = litBox(grid);
-    const { samples, densities } = sampleGlow(bodies, lit, Math.min(...grid.spacing));
+    const { samples, densities } = this.#glow.sample(bodies, lit, Math.min(...grid.spacing));
     this.glowSamples = samples;
     this.layout = layoutOf(bodies, lit);
     const sampled = table.slice();

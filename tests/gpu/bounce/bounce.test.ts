@@ -192,6 +192,21 @@ describe('leaks', () => {
     expect(await leakInto(rooms[0])).toBeGreaterThan(0.2);
   });
 
+  test('a point light outside does not get in, but for its beam through a hole in the roof', async () => {
+    const walls = shell([0, 0, 0], [1, 1, 1], 0.1, grey);
+    const lamp = at([0.2, 4, 0], { light: { color: [1, 1, 1], intensity: 25, range: 1000 } });
+    const others = [lamp, grid([-0.5, -0.5, -0.5], 1, [2, 2, 2]), blackSky];
+    const wide = { position: [0, 0.8, 0], target: [0, -1, 0], fov: 120 };
+    expect(brightest(await hdr([...walls, ...others], wide))).toBeLessThan(0.02 * (grey[0] / Math.PI));
+
+    const halfRoof = block([-0.55, 1.05, 0], [0.55, 0.05, 1.1], grey);
+    const open = [...walls.toSpliced(3, 1, halfRoof), ...others];
+    const views = [-0.7, 0.5].map((x) => ({ name: x, camera: patch([x, -1, 0], [0, 1, 0], 0.4) }));
+    expect(await misses({ entities: open, walls: views }, { paths: 2000 })).toEqual([]);
+    renderer.configure({ indirectLight: 'off' });
+    expect(brightest(await hdr([...walls, ...others], wide))).toBeGreaterThan(0.2);
+  });
+
   test('a room that has all the probes is still lit on its outside', async () => {
     const scene = [...shell([0, 0, 0], [1, 1, 1], 0.1, grey), grid([-0.5, -0.5, -0.5], 1, [2, 2, 2]), whiteSky];
     expect(errorOf(meanColor(await hdr(scene, patch([1.1, 0, 0], [1, 0, 0], 2))), grey)).toBeLessThan(0.01);
