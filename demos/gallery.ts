@@ -8,10 +8,17 @@ import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
 import { sceneFiles } from './sources/files.ts';
 
 const pictures = [
+  { name: 'dam', scene: 'dam', time: 3.6, camera: 'main' },
+  { name: 'flood', scene: 'dam', time: 5.5, camera: 'breach' },
+  { name: 'creek', scene: 'creek', time: 35, camera: 'pool' },
+  { name: 'sea', scene: 'sea', time: 2.7, camera: 'main' },
+  { name: 'pool', scene: 'pool', time: 4, camera: 'waterline' },
+  { name: 'pond', scene: 'pond', time: 2, camera: 'main' },
+  { name: 'room', scene: 'room', time: 1, camera: 'main' },
+  { name: 'bunker', scene: 'bunker', time: 1.3, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
   { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
   { name: 'range', scene: 'range', time: 2.55, camera: 'main' },
-  { name: 'wreck', scene: 'range', time: 1, camera: 'wreck' },
   { name: 'arena', scene: 'arena', time: 4.1, camera: 'main' },
 ];
 
@@ -23,7 +30,7 @@ for (const [name, content] of Object.entries(await sceneFiles())) await writeFil
 
 if (!values['scenes-only']) {
   await mkdir(values.out, { recursive: true });
-  const renderer = await createHeadlessRenderer({ width: 1600, height: 900 });
+  const renderer = await createHeadlessRenderer({ width: 1280, height: 720 });
   for (const { name, scene, time, camera } of pictures) {
     const world = await loadSceneFile(`demos/scenes/${scene}.json`);
     world.step(Math.round(time * world.tickRate));

@@ -1,5 +1,6 @@
 import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
+import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { dam, damFloor } from './dam.ts';
 import { modelFiles } from './models.ts';
@@ -7,6 +8,7 @@ import { outpost } from './outpost.ts';
 import { pond, pondFloor } from './pond.ts';
 import { pool } from './pool.ts';
 import { range } from './range.ts';
+import { room } from './room.ts';
 import { sea } from './sea.ts';
 import { heightMap } from './terrain.ts';
 import { pit, valleyFloor, valleyHills } from './valley.ts';
@@ -26,7 +28,7 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam };
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, room, bunker };
 const patches = [valleyFloor, valleyHills, pit, pondFloor, creekFloor, creekBed, damFloor];
 
 /** Every file of demos/scenes, by name. */

@@ -86,7 +86,8 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
     sight.surface = nearerDepth(ray, sight.surface, near.position, steadyNormal(near));
     let step = restStep(near, (ray.origin + ray.direction * sight.surface).xz);
     rest += step;
-    if length(step) < 0.04 + 0.004 * sight.surface { break; }
+    // One more follows, so it is enough to be within a few pixels.
+    if length(cross(vec3f(step.x, 0.0, step.y), ray.direction)) + 0.1 * length(step) < 0.02 + 0.003 * sight.surface { break; }
   }
   let heave = heaveAt(body, rest, blur, fromTangents);
   if !flows(body) {

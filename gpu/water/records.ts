@@ -116,9 +116,29 @@ function ringRows(
   ];
 }
 
+/** Six rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the wavenumber, and 1 / shoal depth. */
+function waveRows({ position }: View, body: WaterBody): number[] {
+  const rows = new Array<number>(24 * Math.ceil(body.waves.length / 4)).fill(0);
+  for (const [index, wave] of body.waves.entries()) {
+    const { direction, wavenumber, amplitude, steepness, shoalDepth } = wave;
+    const phase = phaseAt(body, wave, position[0], position[2]);
+    const terms = [
+      direction[0] * wavenumber,
+      direction[1] * wavenumber,
+      phase,
+      amplitude,
+      steepness / wavenumber ** 2,
+      1 / shoalDepth,
+    ];
+    for (const [row, term] of terms.entries()) rows[24 * (index >> 2) + 4 * row + (index % 4)] = term;
+  }
+  return rows;
+}
+
 /** The `Water` of body.wesl, but for its tiling. */
 export function waterRecord({ view, settings }: Shot, body: DrawnBody): object {
   const center = relative(view, body.center);
+  const waves = waveRows(view, body);
   const ocean = { center: [0, center[1], 0], halfExtents: [oceanExtent, oceanExtent], depth: oceanExtent };
   return {
     ...body,
@@ -127,13 +147,10 @@ export function waterRecord({ view, settings }: Shot, body: DrawnBody): object {
     gridSize: body.flow && [body.flow.columns, body.flow.rows],
     driftCycles: driftPeriods.map((period) => (((body.time / period) % driftLoop) + driftLoop) % driftLoop),
     causticStrength: settings.waterCaustics ? body.causticStrength : 0,
-    waveCount: body.waves.length,
+    shoalDepth: Math.max(0, ...body.waves.map(({ shoalDepth }) => shoalDepth)),
+    waveRows: waves.length / 4,
     ringCount: body.rings.length,
-    // Two rows each: direction, wavenumber and phase; amplitude, sway and 1 / shoal depth.
-    waves: body.waves.flatMap((wave) => [
-      ...[...wave.direction, wave.wavenumber, phaseAt(body, wave, view.position[0], view.position[2])],
-      ...[wave.amplitude, wave.steepness / wave.wavenumber, 1 / wave.shoalDepth, 0],
-    ]),
+    waves,
     rings: body.rings.flatMap((ring) => ringRows(view, ring)),
     patterns: patternsOf(body).flatMap((pattern) => patternRows(view, body, pattern)),
     lenses: lensRows(view, body),

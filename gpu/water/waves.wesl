@@ -16,9 +16,9 @@ struct Heave {
   churn: f32,
 }
 
-// 1 for a wave that is six samples long or more, and 0 for one of three. The columns of `blur` are the sample's sides.
-fn resolved(wavevector: vec2f, blur: mat2x2f) -> f32 {
-  return ease(2.1, 1.05, length(wavevector * blur));
+// 1 for a wave that is six samples long or more, and 0 for one of three; given its radians in a sample.
+fn resolved(radians: vec4f) -> vec4f {
+  return 1.0 - smoothstep(vec4f(1.05), vec4f(2.1), radians);
 }
 
 // What waves that are too short for the sample are left out of.
@@ -26,6 +26,7 @@ const fromNothing = 0u;
 const fromTangents = 1u;
 const fromAll = 2u;
 
+// The columns of `blur` are the sample's sides.
 fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
   var heave = Heave(vec3f(rest.x, waters[body].center.y, rest.y), mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0), 0.0, noGround, 0.0);
   var still = heave.position;
@@ -34,19 +35,29 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
   let fade = smoothstep(vec2f(0.0), vec2f(1.0), roomIn(body, rest) / max(waters[body].edgeFadeDistance, 1e-20));
   let edge = select(1.0, fade.x * fade.y, waters[body].edgeFadeDistance > 0.0);
 
-  for (var index = 0u; index < waters[body].waveCount; index++) {
-    let course = waters[body].waves[2u * index];
-    let size = waters[body].waves[2u * index + 1u];
-    let gain = edge * ease(0.0, 1.0, heave.still * size.z);
-    let kept = select(resolved(course.xy * course.z, blur), 1.0, leftOut == fromNothing);
-    let angle = course.z * dot(course.xy, rest) + course.w;
-    let sway = -size.y * course.xy;
-    let sine = gain * sin(angle);
-    let cosine = gain * cos(angle);
-    heave.position += vec3f(sway.x * sine, size.x * cosine, sway.y * sine) * select(1.0, kept, leftOut == fromAll);
-    let change = vec3f(sway.x * cosine, -size.x * sine, sway.y * cosine) * course.z * kept;
-    heave.tangents += mat2x3f(change * course.x, change * course.y);
-    heave.lost += 0.5 * square(gain * size.x * course.z) * (1.0 - kept * kept);
+  // Four waves at a time.
+  for (var row = 0u; row < waters[body].waveRows; row += 6u) {
+    let east = waters[body].waves[row];
+    let south = waters[body].waves[row + 1u];
+    let angle = east * rest.x + south * rest.y + waters[body].waves[row + 2u];
+    var gain = vec4f(edge);
+    if heave.still < waters[body].shoalDepth { gain *= smoothstep(vec4f(0.0), vec4f(1.0), heave.still * waters[body].waves[row + 5u]); }
+    let height = gain * waters[body].waves[row + 3u];
+    let sway = gain * waters[body].waves[row + 4u];
+    var kept = vec4f(1.0);
+    if leftOut != fromNothing {
+      let spans = mat2x4f(east, south) * blur;
+      kept = resolved(sqrt(spans[0] * spans[0] + spans[1] * spans[1]));
+      heave.lost += 0.5 * dot(height * height * (east * east + south * south), 1.0 - kept * kept);
+    }
+    let sine = sin(angle);
+    let cosine = cos(angle);
+    let shown = select(vec4f(1.0), kept, leftOut == fromAll);
+    heave.position += vec3f(-dot(east, sway * sine * shown), dot(height, cosine * shown), -dot(south, sway * sine * shown));
+    let squeeze = -sway * cosine * kept;
+    let rise = -height * sine * kept;
+    let shear = dot(squeeze * east, south);
+    heave.tangents += mat2x3f(dot(squeeze * east, east), dot(rise, east), shear, shear, dot(rise, south), dot(squeeze * south, south));
   }
   for (var index = 0u; index < waters[body].ringCount; index++) {
     let packet = waters[body].rings[3u * index];
@@ -57,7 +68,7 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
     let bump = max(1.0 - square((distance - packet.z) / packet.w), 0.0);
     let outward = (rest - packet.xy) / distance;
     let height = edge * ease(0.0, 1.0, heave.still * wave.w) * wave.z * bump * bump * ease(0.0, pi, wave.x * distance);
-    let kept = select(resolved(outward * wave.x, blur), 1.0, leftOut == fromNothing);
+    let kept = select(resolved(vec4f(length(outward * wave.x * blur))).x, 1.0, leftOut == fromNothing);
     heave.position.y += height * cos(wave.x * distance + wave.y) * select(1.0, kept, leftOut == fromAll);
     let slope = -outward * height * wave.x * sin(wave.x * distance + wave.y) * kept;
     heave.tangents += mat2x3f(0.0, slope.x, 0.0, 0.0, slope.y, 0.0);

@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
+import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
 import { flowWorkload, oceanWorkloads } from './ocean.ts';
 import { benchReplay } from './replay.ts';
@@ -25,7 +26,7 @@ const showings = Object.entries({ dam: 6, sea: 2.6, outpost: 2, range: 3.5, aren
   time,
 }));
 
-const simulations = { bodies: benchSimulation, water: benchWater, replay: benchReplay };
+const simulations = { bodies: benchSimulation, water: benchWater, flow: benchFlow, replay: benchReplay };
 
 function print(rows: Row[]): void {
   const column = (value: number): string => value.toFixed(3).padStart(9);

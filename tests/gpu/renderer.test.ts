@@ -1,6 +1,8 @@
 import { clearEffects, createWorld, loadScene, RepriseError } from 'reprise';
 import { createRenderer } from 'reprise/gpu';
-import { describe, expect, test, vi } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { Frame } from '../../gpu/device/frame.ts';
+import { readBack } from '../../gpu/device/read-back.ts';
 import {
   at,
   box,
@@ -16,6 +18,19 @@ import {
 } from './pictures.ts';
 
 const { renderer, color, hdr } = await sharedRenderer();
+
+// A second renderer, whose canvas is a texture that can be read.
+const { device } = renderer;
+const screen = device.createTexture({
+  size: [192, 64],
+  format: 'rgba8unorm',
+  usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC,
+});
+const context = { configure() {}, unconfigure() {}, getCurrentTexture: () => screen };
+const canvas = { width: 96, height: 64, getContext: () => context };
+const fresh = await createRenderer({ device, canvas, ...renderer.settings });
+afterAll(() => fresh.dispose());
+
 const camera = { position: [0, 3, 14], target: [0, 2, 0] };
 const stage = [floor(matt([0.3, 0.3, 0.3])), { sun: {} }];
 const charge = (x, more) => at([x, 0.2, 0], { explosion: { chargeMass: 2, ...more } });
@@ -51,9 +66,7 @@ describe('a picture depends on its snapshot alone', () => {
 
     const cold = await loadScene(busy);
     cold.restore(checkpoint);
-    const fresh = await createRenderer({ device: renderer.device, width: 96, height: 64, ...renderer.settings });
     expect((await fresh.capture(structuredClone(cold.snapshot()), camera)).data).toEqual(played.data);
-    fresh.dispose();
     expect(tickBefore.data).not.toEqual(played.data);
   });
 
@@ -130,6 +143,21 @@ test('no pipeline is made after start-up, and no size raises an error', async ()
   renderer.device.createComputePipeline({ layout: 'auto', compute: { module } });
   expect(spies[0]).toHaveBeenCalledOnce();
   vi.restoreAllMocks();
+});
+
+test('two views of one snapshot share a canvas, and each is as it would be alone', async () => {
+  const snapshot = still([...stage, charge(0, { startTime: -0.5 })]);
+  const cameras = [camera, { position: [9, 9, 0], target: [0, 0, 0], orthoHeight: 12 }];
+  fresh.resize(192, 64);
+  for (const [index, view] of cameras.entries())
+    fresh.render(snapshot, view, { viewport: { x: 96 * index, y: 0, width: 96, height: 64 } });
+  const frame = new Frame(device);
+  const read = readBack(frame, screen, 4);
+  frame.submit();
+  const both = new Uint8Array(await read());
+  for (const [index, view] of cameras.entries())
+    expect(both.filter((_, byte) => Math.floor(byte / 384) % 2 === index)).toEqual((await color(snapshot, view)).data);
+  frame.dispose();
 });
 
 test('diagnostics give a time for each pass, and what was drawn', async () => {
