@@ -1,0 +1,36 @@
+import { createPlayer, createWorld, defineSystem, type Scene, type Snapshot, type WorldEvent } from 'reprise';
+import type { Camera, Renderer } from 'reprise/gpu';
+
+export const scene: Scene = {
+  entities: [{ shape: { kind: 'plane' } }, { name: 'main', transform: { position: [0, 3, 9] }, camera: {} }],
+};
+
+/** What an example may use without declaring it: the things that its reader is taken to have. */
+export async function makeGiven(renderer?: Renderer) {
+  const world = await createWorld();
+  world.step(30);
+  const system = defineSystem({ name: 'own', run() {} });
+  return {
+    world,
+    other: await createWorld(),
+    player: createPlayer(world),
+    scene,
+    text: JSON.stringify(scene),
+    game: system,
+    damage: system,
+    tick: 10,
+    paused: 1,
+    camera: { position: [0, 4, 12], target: [0, 0, 0] } as Camera,
+    renderer: renderer as Renderer,
+    canvas: undefined as unknown as HTMLCanvasElement,
+    show(_snapshot: Snapshot) {},
+    report(_progress: number) {},
+    me: 'left',
+    pressed: { fire: true },
+    send(_message: unknown) {},
+    received: [] as { player: string; value: unknown; tick: number }[],
+    firstTickStillMissing: 0,
+    sounds: { play(_event: WorldEvent) {}, stop(_key: string) {} },
+    score: { count(_event: WorldEvent) {} },
+  };
+}
