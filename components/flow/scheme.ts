@@ -32,8 +32,8 @@ import {
   wetDepth,
 } from './planes.ts';
 
-/** The largest Courant numbers: for waves, whose limit in two dimensions is 0.707, and for the current, whose is 0.5. */
-const waveCourant = 0.6;
+/** The largest Courant numbers: for waves, whose limit with this viscosity is 0.668, and for the current, whose is 0.5. */
+const waveCourant = 0.64;
 const currentCourant = 0.49;
 /** Viscosity against changes of depth, over wave speed × cell size. It calms bores and the shortest waves. */
 const viscosity = 0.04;

@@ -24,15 +24,18 @@ function speedUp(): Measurement {
   return summary('flow: SIMD over scalar', ratios.slice(40), 'times', 'target at least 6');
 }
 
-/** 12 m square and 1 m deep, with a spring and four piers. */
-async function pool(cells: number, target: number): Promise<Measurement> {
+/** 12 m square and 1 m deep, with a spring and four piers; and then with a box driven through it. */
+async function pool(cells: number, target: number): Promise<Measurement[]> {
   const piers = [-3, 3].flatMap((x) => [-3, 3].map((z) => block([x, 0, z], [0.3, 3, 0.3])));
   const flow = { cellSize: 12 / cells, sources: [{ position: [-4, 0], velocity: [0.5, 0] }] };
   const world = await loadScene({ entities: [water([6, 6], flow), ...piers] });
   world.step(300);
   const row = ticks(`flow: pool of ${cells} × ${cells}, a tick`, world, 300, `target ${target} ms`);
+  world.spawn(block([-5, 0, 0], [0.5, 1, 0.5], { type: 'kinematic', velocity: [0.5, 0, 0] }));
+  world.step(600);
+  const stirred = ticks(`flow: pool of ${cells} × ${cells} and a box, a tick`, world, 300, 'no target');
   world.dispose();
-  return row;
+  return [row, stirred];
 }
 
 async function stream(): Promise<Measurement[]> {
@@ -77,5 +80,5 @@ async function flood(): Promise<Measurement> {
 }
 
 export async function benchFlow(): Promise<Measurement[]> {
-  return [speedUp(), await pool(120, 0.7), await pool(240, 4), ...(await stream()), await flood()];
+  return [speedUp(), ...(await pool(120, 0.7)), ...(await pool(240, 4)), ...(await stream()), await flood()];
 }

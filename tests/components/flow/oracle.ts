@@ -210,7 +210,7 @@ export function createOracle(solver, { gravity, manningRoughness, foaming, edges
         f(max(abs(X.u[i]), abs(X.u[i + 1])) * X.per) + f(max(abs(Z.u[i]), abs(Z.u[i + pitch])) * Z.per),
       );
       const waves = depth[i] > cutoff ? f(roughRoot(f(g * depth[i])) * max(X.per, Z.per)) : 0;
-      most = max(most, f(f(waves * f(1 / 0.6)) + current), f(current * f(1 / 0.49)));
+      most = max(most, f(f(waves * f(1 / 0.64)) + current), f(current * f(1 / 0.49)));
     }
     return most;
   }

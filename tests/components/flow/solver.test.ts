@@ -163,6 +163,16 @@ test.each([
   }
 });
 
+test.each([1e-3, 0.2])('a chequerboard of %f m dies away at the longest substep', (height) => {
+  // At this depth the rough root is exact, so it leaves no margin.
+  const level = (x, z) => (4 / g) * (1 + height * ((Math.floor(x) + Math.floor(z)) % 2 ? 1 : -1));
+  const board = basin({ length: 32, columns: 32, rows: 32, level });
+  const conditions = { ...board.conditions, gravity: 32 * 32 * g };
+  const spread = () => highest(board.cells().map(({ depth }) => Math.abs(depth - 4 / g)));
+  for (let tick = 0; tick < 20; tick++) board.solver.advance(1, conditions);
+  expect(spread()).toBeLessThan(height / 100);
+});
+
 test('an eddy in a bowl with no friction does not spin itself up', () => {
   const bed = (x, z) => 0.2 * ((x - 4) ** 2 + (z - 4) ** 2) - 2;
   const level = (x, z) => ((x - 4) ** 2 + (z - 4) ** 2) / (2 * g) - 0.5;

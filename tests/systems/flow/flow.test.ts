@@ -184,7 +184,7 @@ test('substeps follow the depth, the cell and the tick, and no time is dropped',
     const { substeps } = flowDiagnostics(world, id);
     const courant = Math.sqrt(g * depth) / (0.05 * tickRate * substeps);
     expect(courant).toBeGreaterThan(0.4);
-    expect(courant).toBeLessThan(0.6);
+    expect(courant).toBeLessThan(0.64);
     counts.push(substeps);
   }
   expect(new Set(counts).size).toBe(3);

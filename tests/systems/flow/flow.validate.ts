@@ -71,8 +71,10 @@ const published = {
 
 describe('the analytic cases', () => {
   test.each(Object.entries(published))('the formula for %s is that of its file', (name, [file]) => {
-    const rows = table(file).map((row) => ({ x: row.x_m, z: row.y_m, depth: row.h_m }));
-    expect(rows.length).toBeGreaterThanOrEqual(100);
+    // In the cell that holds its shock, MacDonald's file has a depth between those of the two sides.
+    const points = table(file).filter((row) => name !== 'macDonald' || row.x_m !== 66.5);
+    const rows = points.map((row) => ({ x: row.x_m, z: row.y_m, depth: row.h_m }));
+    expect(rows.length).toBeGreaterThanOrEqual(99);
     expect(errorOf(rows, cases[name].exact)).toBeLessThan(1e-3);
     expect(errorOf(rows, (x, z) => cases[name].exact(1.05 * x, z))).toBeGreaterThan(1e-3);
   });
