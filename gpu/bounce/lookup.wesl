@@ -58,12 +58,14 @@ fn lampReaches(position: vec3f, facing: vec3f, light: PointLight) -> f32 {
     let offset = position - light.position + 1e-9;
     let axes = frameAround(normalize(offset));
     let spread = max(min(0.2 * light.radius / length(offset), 0.04), 3.0 / f32(probeGrid.lampSide));
+    // Bumps and broad sources light a surface from a little behind its plane, and then anything may be in the way.
+    let isBehind = dot(offset, facing) > 0.0;
     var hidden = vec2f(0.0, 0.02);
     for (var tap = 0u; tap < shadowTaps; tap++) {
       let aside = spread * discPoint(tap, shadowTaps);
-      hidden += hiddenShare(lampCorner(lamp), probeGrid.lampSide, axes * vec3f(aside.x, 1.0, aside.y), offset, facing, 0.0);
+      hidden += hiddenShare(lampCorner(lamp), probeGrid.lampSide, axes * vec3f(aside.x, 1.0, aside.y), offset, facing * f32(!isBehind), 0.0);
     }
-    return 1.0 - coverage * ease(0.0, 0.8, hidden.x / hidden.y);
+    return 1.0 - coverage * ease(0.0, select(0.8, 0.3, isBehind), hidden.x / hidden.y);
   }
   return 1.0;
 }

@@ -207,6 +207,15 @@ describe('leaks', () => {
     expect(brightest(await hdr([...walls, ...others], wide))).toBeGreaterThan(0.2);
   });
 
+  test("a fire's broad light does not creep round onto a wall that it is just behind", async () => {
+    const fire = at([1.1, -1, -4], { fire: { size: 1, startTime: -5 } });
+    const scene = [...shell([0, 0, 0], [1, 1, 1], 0.1, grey), fire, grid([0, 0, 0], 1, [1, 1, 1]), blackSky];
+    const wall = () => hdr(scene, patch([1, 0, 0], [-1, 0, 0], 1.5), { smoke: false });
+    const shadowed = brightest(await wall());
+    renderer.configure({ indirectLight: 'off' });
+    expect(shadowed).toBeLessThan(0.02 * brightest(await wall()));
+  });
+
   test('a room that has all the probes is still lit on its outside', async () => {
     const scene = [...shell([0, 0, 0], [1, 1, 1], 0.1, grey), grid([-0.5, -0.5, -0.5], 1, [2, 2, 2]), whiteSky];
     expect(errorOf(meanColor(await hdr(scene, patch([1.1, 0, 0], [1, 0, 0], 2))), grey)).toBeLessThan(0.01);
