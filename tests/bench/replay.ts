@@ -19,7 +19,7 @@ import { loadReplayFile, loadSceneFile, recordReplayFile } from 'reprise/node';
 import seedrandom from 'seedrandom';
 import { type Measurement, summary, timed } from './simulation.ts';
 
-const showcase = 'demos/scenes/range.json';
+const showcase = 'demos/scenes/dam.json';
 
 const megabyte = 1024 * 1024;
 

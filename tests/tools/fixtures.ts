@@ -15,6 +15,15 @@ export function execute(program, parameters, options = {}) {
 
 export const reprise = (parameters, options = {}) => execute(process.execPath, [cli, ...parameters], options);
 
+/** A video's frames, one after another, as RGBA. */
+export async function decodeVideo(file) {
+  const { code, stdout } = await execute('ffmpeg', ['-i', file, ...'-f rawvideo -pix_fmt rgba -'.split(' ')], {
+    encoding: 'buffer',
+  });
+  if (code) throw new Error(`ffmpeg, which these tests need on the PATH, ended with ${code}`);
+  return stdout;
+}
+
 /** Starts `reprise view` on a free port. */
 export async function serve(parameters, program = cli) {
   const child = spawn(process.execPath, [program, 'view', ...parameters, '--port', '0', '--json']);

@@ -64,11 +64,13 @@ describe('info', () => {
 });
 
 describe('render', () => {
-  test('numbers a sequence, whose frames are those of single renders, from a named camera', async () => {
+  test('numbers a shard of a sequence, whose frames are those of single renders, from a named camera', async () => {
     const names = { main: 'low', skyward: 'main' };
     const entities = yard.entities.map((entity) => ({ ...entity, name: names[entity.name] ?? entity.name }));
     folder.write('low.json', { ...yard, entities });
-    const report = await json(`render low.json --camera low --from 0.5 --to 2 --fps 2 ${small} --out frames/shot.png`);
+    const report = await json(
+      `render low.json --camera low --from 0.5 --to 5 --fps 2 --shard 1/3 ${small} --out frames/shot.png`,
+    );
     expect(readdirSync(join(folder.path, 'frames'))).toEqual(['shot-0000.png', 'shot-0001.png', 'shot-0002.png']);
     expect(report).toMatchObject({ width: 64, height: 36, tick: 90, adapter: expect.stringMatching(/./) });
     expect(Object.keys(report.passes).length).toBeGreaterThan(0);

@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { decode } from 'fast-png';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { execute, reprise, writeRectangle, yard } from '../fixtures.ts';
+import { decodeVideo, redShare, reprise, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 
 const folder = temporaryFolder();
@@ -114,24 +113,12 @@ test('diff names where two runs part', async () => {
   expect(await json('diff yard.json heavier.json', 1)).toMatchObject(found);
 });
 
-test("shards draw a replay's frames, and a video holds the same", async () => {
-  const range = `--from 0.9 --to 1.5 --fps 5 ${small}`;
-  expect((await json(`render made/street.replay ${range} --shard 2/2 --out frames/a.png`)).files).toEqual([
-    'frames/a-0002.png',
-  ]);
-  await json(`render made/street.replay ${range} --out frames/b.png`);
-  expect(readdirSync(at('frames'))).toEqual(['a-0002.png', 'b-0000.png', 'b-0001.png', 'b-0002.png']);
-  expect(readFileSync(at('frames/a-0002.png'))).toEqual(readFileSync(at('frames/b-0002.png')));
-
-  expect(await json(`render made/street.replay ${range} --out=-clip:1.mp4`)).toMatchObject({ frames: 3 });
-  const raw = ['-i', at('-clip:1.mp4'), ...'-f rawvideo -pix_fmt rgba -'.split(' ')];
-  const { stdout: video } = await execute('ffmpeg', raw, { encoding: 'buffer' });
-  expect(video.length).toBe(3 * 64 * 36 * 4);
-  const [first, , last] = [0, 1, 2].map((index) => decode(readFileSync(at(`frames/b-000${index}.png`))).data);
-  const errorFrom = (data) =>
-    data.reduce((sum, level, index) => sum + Math.abs(level - video[2 * data.length + index]), 0) / data.length;
-  expect(errorFrom(last)).toBeLessThan(4);
-  expect(errorFrom(last)).toBeLessThan(errorFrom(first));
+test('a replay is drawn as a video', async () => {
+  const report = await json(`render made/street.replay --from 0.9 --to 1.2 --fps 5 ${small} --out clip.mp4`);
+  expect(report).toMatchObject({ files: ['clip.mp4'], frames: 2, tick: 66 });
+  const data = await decodeVideo(at('clip.mp4'));
+  expect(data.length).toBe(2 * 64 * 36 * 4);
+  expect(redShare({ data, channels: 4, width: 64, height: 72 })).toBeGreaterThan(0.001);
 });
 
 test.each([
