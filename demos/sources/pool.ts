@@ -5,7 +5,7 @@ import { floorHeight, pit, valley } from './valley.ts';
 
 const [halfLength, halfWidth, depth, deck] = [6, 3, 1.7, 0.14];
 
-const lining: Material = { surface: 'concrete', color: [0.3, 0.46, 0.52], roughness: 0.25 };
+const lining: Material = { surface: 'tiles' };
 const paving: Material = { surface: 'concrete', color: [0.4, 0.35, 0.28] };
 const chrome: Material = { color: [0.8, 0.8, 0.8], metallic: 1, roughness: 0.2 };
 const timber: Material = { surface: 'planks', color: [0.22, 0.12, 0.06] };

@@ -44,7 +44,8 @@ fn shade(pixel: vec2u, depth: f32) -> vec4f {
   // Water in its pores darkens a surface, and a film of it gives a sheen (Lekner and Dorf 1988).
   surface.albedo *= 1.0 - 0.5 * soaking.wetness * (1.0 - surface.metallic);
   surface.roughness *= 1.0 - 0.45 * soaking.wetness;
-  let openness = opennessAt(pixel, depth, 4.0 * pixelSize(depth) / max(dot(surface.facing, eye), 0.05));
+  // What glows does not take light away from its neighbours.
+  let openness = max(f32(any(surface.emissive > vec3f(0.0))), opennessAt(pixel, depth, 4.0 * pixelSize(depth) / max(dot(surface.facing, eye), 0.05)));
   var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * soaking.sky;
 
   let sunlit = reflected(surface, eye, daylight.sunDirection) * daylight.sunIrradiance * soaking.sun;

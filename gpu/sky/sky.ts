@@ -5,10 +5,11 @@ import { parseFields } from '../../engine/fields/parse.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
-import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { depthFormat, type Kernel, type Pipelines, type Raster } from '../device/pipelines.ts';
 import { createTarget, type Target } from '../device/scratch.ts';
 import atmosphereShader from './atmosphere.wesl';
 import environmentShader from './environment.wesl';
+import seamsShader from './seams.wesl';
 import { uploadSkyMap } from './sky-map.ts';
 
 const cubeSide = 128;
@@ -55,6 +56,7 @@ export interface Daylight {
 /** The sun and sky of a snapshot, and the maps made from them, which are kept until either changes. */
 export class SkyLight {
   readonly #kernels: Record<'atmosphere' | 'gather' | 'halve' | 'glossy' | 'matt', Kernel>;
+  readonly #seams: Raster;
   readonly #source: Cube;
   readonly #glossy: Cube;
   readonly #ambient: Cube;
@@ -73,6 +75,7 @@ export class SkyLight {
       glossy: kernel('glossy'),
       matt: kernel('matt'),
     };
+    this.#seams = pipelines.raster(seamsShader, { vertex: 'main', cullMode: 'none' });
     this.#source = new Cube(device, 'sky', cubeSide, cubeLevels);
     this.#glossy = new Cube(device, 'glossy sky', cubeSide, cubeLevels);
     this.#ambient = new Cube(device, 'ambient sky', ambientSide, 1);
@@ -141,6 +144,17 @@ export class SkyLight {
     cube.fill(frame, this.#kernels.gather, 0, bindings);
     for (let level = 1; level < cube.texture.mipLevelCount; level++)
       cube.fill(frame, this.#kernels.halve, level, { ...bindings, sourceCube: cube.level(level - 1, 'cube') });
+    this.#joinFaces(frame, cube);
+  }
+
+  #joinFaces(frame: Frame, ...cubes: Cube[]): void {
+    const { view } = frame.scratch.target('seams', { format: depthFormat, size: [1, 1], attachment: true });
+    frame.rasterise('sky', view, undefined, (pass) => {
+      for (const { whole } of cubes) {
+        frame.use(pass, this.#seams, { drawnCube: whole });
+        pass.draw(3);
+      }
+    });
   }
 
   #make(frame: Frame, isAtmosphere: boolean, bindings: Bindings): void {
@@ -162,6 +176,7 @@ export class SkyLight {
       ...bindings,
       sourceCube: source.level(Math.log2(cubeSide / ambientSide), 'cube'),
     });
+    this.#joinFaces(frame, this.#glossy, this.#ambient);
     if (!isAtmosphere) fillHaze();
   }
 }

@@ -241,5 +241,5 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     radiance = mix(fogColor(heading) * (1.0 - clearness), radiance, fogClearness(knots[0].y * pace));
   }
   textureStore(totalOut, cell, vec4f(min(radiance, vec3f(largestHalf)), 1.0 - clearness));
-  textureStore(extentOut, cell, vec4u(bitcast<vec3u>(vec3f(extent, select(stop, skyDepth, clearness == 0.0))), seenId));
+  textureStore(extentOut, cell, vec4u(bitcast<vec3u>(vec3f(extent, select(stop, skyDepth, clearness == 0.0 || stop == view.far))), seenId));
 }

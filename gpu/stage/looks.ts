@@ -28,6 +28,7 @@ const surfaceDefaults: Record<Surface, Pick<Look, 'color' | 'roughness'>> = {
   concrete: { color: [0.4, 0.39, 0.36], roughness: 0.9 },
   planks: { color: [0.36, 0.22, 0.11], roughness: 0.75 },
   wornPaint: { color: [0.11, 0.135, 0.07], roughness: 0.5 },
+  tiles: { color: [0.3, 0.46, 0.52], roughness: 0.25 },
 };
 
 /** An entity's own material wins over its model's, which wins over the defaults of its surface. */

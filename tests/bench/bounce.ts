@@ -5,7 +5,7 @@ import { room } from '../../demos/sources/room.ts';
 import { meshOf, torusTriangles } from '../components/distance-field/meshes.ts';
 import { createBallast } from './ballast.ts';
 import type { FrameOptions } from './frames.ts';
-import { percentile, type Row, row } from './rows.ts';
+import { percentile, type Row, summary } from './rows.ts';
 
 /** Exact light is solved only when something changes, so each of these differs from frame to frame. */
 interface Changing {
@@ -86,7 +86,7 @@ export async function benchBounce({ size: [width, height], frames, out }: FrameO
     const rest = ['lighting', 'reflections', 'frame', 'CPU'].map(
       (part) => `${part} ${percentile(times(part), 0.5).toFixed(2)}`,
     );
-    rows.push(row(name, times('indirect light'), 'ms', [note ?? [], rest.join(', ')].flat().join('; ')));
+    rows.push(summary(name, times('indirect light'), 'ms', [note ?? [], rest.join(', ')].flat().join('; ')));
     const picture = await renderer.capture(createSnapshot({ time: 0, entities: entities(0) }), camera);
     await writePng(`${out}/${name.replaceAll(/\W+/g, '-')}.png`, picture);
   }
@@ -103,7 +103,7 @@ export async function benchBake(): Promise<Row[]> {
     return performance.now() - begun;
   });
   return [
-    row(
+    summary(
       'baking 50,562 triangles at resolution 64',
       samples,
       'ms',

@@ -2,18 +2,18 @@ import { flowDiagnostics, loadScene, type World } from 'reprise';
 import { basin } from '../components/flow/basin.ts';
 import { createOracle } from '../components/flow/oracle.ts';
 import { block, creek, valley, water } from '../systems/flow/scenes.ts';
-import { type Measurement, summary, timed } from './simulation.ts';
+import { type Row, summary, timed } from './rows.ts';
 
 const repeat = (count: number, sample: () => number): number[] => Array.from({ length: count }, sample);
 
-function ticks(name: string, world: World, count: number, target: string): Measurement {
+function ticks(name: string, world: World, count: number, target: string): Row {
   const samples = repeat(count, () => timed(() => world.step()));
   const { wetCells, substeps } = flowDiagnostics(world, world.find('water') as number);
   return summary(name, samples, 'ms', `${target}; ${wetCells} wet cells, substeps: ${substeps}`);
 }
 
 /** The two take turns, so that both meet the same load on the machine. */
-function speedUp(): Measurement {
+function speedUp(): Row {
   const level = (x: number, z: number): number => 1 + 0.1 * Math.exp(-((x - 4) ** 2 + (z - 5) ** 2));
   const { solver, conditions } = basin({ length: 12, columns: 120, rows: 120, roughness: 0.03, level });
   const oracle = createOracle(solver, conditions);
@@ -25,7 +25,7 @@ function speedUp(): Measurement {
 }
 
 /** 12 m square and 1 m deep, with a spring and four piers; and then with a box driven through it. */
-async function pool(cells: number, target: number): Promise<Measurement[]> {
+async function pool(cells: number, target: number): Promise<Row[]> {
   const piers = [-3, 3].flatMap((x) => [-3, 3].map((z) => block([x, 0, z], [0.3, 3, 0.3])));
   const flow = { cellSize: 12 / cells, sources: [{ position: [-4, 0], velocity: [0.5, 0] }] };
   const world = await loadScene({ entities: [water([6, 6], flow), ...piers] });
@@ -38,7 +38,7 @@ async function pool(cells: number, target: number): Promise<Measurement[]> {
   return [row, stirred];
 }
 
-async function stream(): Promise<Measurement[]> {
+async function stream(): Promise<Row[]> {
   const world = await loadScene({ entities: creek().entities });
   world.step(1500);
   const earlier = world.checkpoint();
@@ -71,7 +71,7 @@ async function stream(): Promise<Measurement[]> {
   return rows;
 }
 
-async function flood(): Promise<Measurement> {
+async function flood(): Promise<Row> {
   const world = await loadScene(valley(0.5));
   world.step(360);
   const row = ticks('flow: breached dam of 256 × 256, a tick', world, 600, '58 bodies');
@@ -79,6 +79,6 @@ async function flood(): Promise<Measurement> {
   return row;
 }
 
-export async function benchFlow(): Promise<Measurement[]> {
+export async function benchFlow(): Promise<Row[]> {
   return [speedUp(), ...(await pool(120, 0.7)), ...(await pool(240, 4)), ...(await stream()), await flood()];
 }

@@ -2,7 +2,7 @@ import { type Camera, readCamera, type Snapshot } from 'reprise';
 import type { Diagnostics, Renderer } from 'reprise/gpu';
 import { createHeadlessRenderer, loadSceneFile, writePng } from 'reprise/node';
 import { createBallast } from './ballast.ts';
-import { percentile, type Row, row } from './rows.ts';
+import { percentile, type Row, summary } from './rows.ts';
 import type { Workload } from './workloads.ts';
 
 export interface FrameOptions {
@@ -43,7 +43,7 @@ export async function benchFrames(workloads: Workload[], showings: Showing[], op
   const start = performance.now();
   const renderer = await createHeadlessRenderer({ width, height });
   const { adapter, software } = renderer.diagnostics;
-  const rows = [row('createRenderer', [performance.now() - start], 'ms', `${adapter}; ${width} × ${height}`)];
+  const rows = [summary('createRenderer', [performance.now() - start], 'ms', `${adapter}; ${width} × ${height}`)];
   const ballast = software ? undefined : createBallast(renderer.device);
 
   async function time(snapshot: Snapshot, camera: Camera): Promise<Timed[]> {
@@ -74,7 +74,9 @@ export async function benchFrames(workloads: Workload[], showings: Showing[], op
     const timed = await time(loaded, camera);
     const covered = Math.round(100 * (await coverage(renderer, loaded, camera)));
     const added = timed.map(({ gpuTime }) => gpuTime - base);
-    rows.push(row(name, added, 'ms added', `covers ${covered}%; bare frame ${base.toFixed(2)} ms; ${details(timed)}`));
+    rows.push(
+      summary(name, added, 'ms added', `covers ${covered}%; bare frame ${base.toFixed(2)} ms; ${details(timed)}`),
+    );
     await writePng(`${options.out}/${name.replaceAll(/\W+/g, '-')}.png`, await renderer.capture(loaded, camera));
   }
   renderer.configure(defaults);
@@ -83,7 +85,7 @@ export async function benchFrames(workloads: Workload[], showings: Showing[], op
     world.step(seconds * world.tickRate);
     const timed = await time(world.snapshot(), readCamera(world));
     rows.push(
-      row(
+      summary(
         name,
         timed.map(({ gpuTime }) => gpuTime),
         'ms a frame',

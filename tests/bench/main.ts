@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
+import { benchBake, benchBounce } from './bounce.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
 import { flowWorkload, oceanWorkloads } from './ocean.ts';
@@ -26,7 +27,13 @@ const showings = Object.entries({ dam: 6, sea: 2.6, outpost: 2, range: 3.5, aren
   time,
 }));
 
-const simulations = { bodies: benchSimulation, water: benchWater, flow: benchFlow, replay: benchReplay };
+const simulations = {
+  bodies: benchSimulation,
+  water: benchWater,
+  flow: benchFlow,
+  bake: benchBake,
+  replay: benchReplay,
+};
 
 function print(rows: Row[]): void {
   const column = (value: number): string => value.toFixed(3).padStart(9);
@@ -45,5 +52,6 @@ const [drawn, shown] = [
 const options = { ...values, size: values.size.split('x').map(Number), frames: Number(values.frames) };
 await mkdir(values.out, { recursive: true });
 if (drawn.length + shown.length > 0) print(await benchFrames(drawn, shown, options));
-if (isWanted('gpu ocean in three.js')) print(await benchThree(options));
+if (isWanted('gpu three.js')) print(await benchThree(options));
+if (isWanted('gpu bounce')) print(await benchBounce(options));
 for (const [name, run] of Object.entries(simulations)) if (isWanted(`cpu ${name}`)) print(await run());

@@ -17,7 +17,7 @@ import {
 } from 'reprise';
 import { loadReplayFile, loadSceneFile, recordReplayFile } from 'reprise/node';
 import seedrandom from 'seedrandom';
-import { type Measurement, summary, timed } from './simulation.ts';
+import { type Row, summary, timed } from './rows.ts';
 
 const showcase = 'demos/scenes/dam.json';
 
@@ -40,7 +40,7 @@ async function timedAsync<Result>(work: () => Promise<Result>): Promise<[Result,
 }
 
 /** Records the showcase. Its shots and charges come again in each of its durations, so that it never falls quiet. */
-async function recordShowcase(file: string, minutes: number): Promise<Measurement[]> {
+async function recordShowcase(file: string, minutes: number): Promise<Row[]> {
   const { timeline = [] } = parseSceneText({ file: showcase, text: readFileSync(showcase, 'utf8') }) as Scene;
   const world = await loadSceneFile(showcase, { record: false });
   const ticksOf = (seconds: number): number => Math.round(seconds * world.tickRate);
@@ -68,7 +68,7 @@ async function recordShowcase(file: string, minutes: number): Promise<Measuremen
   ];
 }
 
-async function scrub(file: string): Promise<Measurement[]> {
+async function scrub(file: string): Promise<Row[]> {
   const [world, opening] = await timedAsync(() => loadReplayFile(file));
   const player = createPlayer(world);
   const random = seedrandom.alea('scrub');
@@ -109,7 +109,7 @@ async function scrub(file: string): Promise<Measurement[]> {
 }
 
 /** A minute with a charge every half second, and ten fires. */
-async function effectsAlone(): Promise<Measurement> {
+async function effectsAlone(): Promise<Row> {
   const world = await createWorld({ physics: false });
   world.spawn({ air: { wind: [3, 0, 0] } });
   for (let index = 0; index < 10; index++) world.spawn({ transform: { position: [index * 4, 0, 9] }, fire: {} });
@@ -136,7 +136,7 @@ function pond(): Promise<World> {
 }
 
 /** On every tick one world gets an input 8 ticks late, and another restores and steps the same 8 ticks. */
-async function rollback(): Promise<Measurement[]> {
+async function rollback(): Promise<Row[]> {
   const [late, plain] = [await pond(), await pond()];
   const checkpoints = [plain.checkpoint()];
   const [ours, theirs]: number[][] = [[], []];
@@ -183,7 +183,7 @@ async function costsAt(count: number): Promise<Record<string, number>> {
   };
 }
 
-async function scaling(): Promise<Measurement[]> {
+async function scaling(): Promise<Row[]> {
   const counts = [1000, 10_000, 100_000];
   const costs: Record<string, number>[] = [];
   await costsAt(3000);
@@ -197,7 +197,7 @@ async function scaling(): Promise<Measurement[]> {
 }
 
 /** REPLAY_MINUTES=60 shows memory over an hour. */
-export async function benchReplay(minutes = Number(process.env.REPLAY_MINUTES ?? 10)): Promise<Measurement[]> {
+export async function benchReplay(minutes = Number(process.env.REPLAY_MINUTES ?? 10)): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-'));
   const file = join(folder, 'showcase.replay');
   try {

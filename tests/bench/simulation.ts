@@ -1,28 +1,10 @@
 import { clearEffects, createWorld, type World } from 'reprise';
 import * as rapier from '../../systems/bodies/rapier.ts';
 
-export interface Measurement {
-  name: string;
-  median: number;
-  p95: number;
-  unit: string;
-  note?: string;
-}
-
-export function timed(work: () => void): number {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
-
-export function summary(name: string, samples: readonly number[], unit: string, note?: string): Measurement {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
-  return { name, median: at(0.5), p95: at(0.95), unit, note };
-}
+import { type Row, summary, timed } from './rows.ts';
 
 /** Rounds at 900 m/s over hills of 513 × 513 vertices, a kilometre across. They are fired again after each second. */
-async function projectiles(name: string, clearance: (index: number) => number, smoke = false): Promise<Measurement> {
+async function projectiles(name: string, clearance: (index: number) => number, smoke = false): Promise<Row> {
   const hill = (x: number, z: number): number => 10 * Math.sin(z / 40) + Math.sin(x / 9) * Math.cos(z / 7);
   const line = Array.from({ length: 513 }, (_, index) => (index / 512 - 0.5) * 1000);
   const world = await createWorld({ physics: false });
@@ -72,7 +54,7 @@ async function heaps(): Promise<{ world: World; bare: rapier.World }> {
 }
 
 /** Ticks of the two alternate, so that both meet the same load on the machine. */
-async function bodies(): Promise<Measurement[]> {
+async function bodies(): Promise<Row[]> {
   const [ours, theirs, blasts]: number[][] = [[], [], []];
   for (let run = 0; run < 4; run++) {
     const { world, bare } = await heaps();
@@ -100,7 +82,7 @@ async function bodies(): Promise<Measurement[]> {
   ];
 }
 
-async function effects(name: string, count: number, effect: object): Promise<Measurement> {
+async function effects(name: string, count: number, effect: object): Promise<Row> {
   const world = await createWorld({ physics: false });
   world.spawn({ air: { wind: [3, 0, 0] } });
   for (let index = 0; index < count; index++) {
@@ -113,7 +95,7 @@ async function effects(name: string, count: number, effect: object): Promise<Mea
   return summary(name, samples, 'ms');
 }
 
-export async function benchSimulation(): Promise<Measurement[]> {
+export async function benchSimulation(): Promise<Row[]> {
   return [
     await projectiles('10,000 projectiles 3 to 50 m over terrain, a tick', (index) => 3 + (index % 48)),
     await projectiles('10,000 projectiles skimming terrain at 2.5 m, a tick', () => 2.5),

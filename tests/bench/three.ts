@@ -8,7 +8,7 @@ import { headlessThree, openDevice } from '../gpu/three/headless.ts';
 import { createBallast } from './ballast.ts';
 import type { FrameOptions } from './frames.ts';
 import { floaters, overOcean } from './ocean.ts';
-import { percentile, type Row, row } from './rows.ts';
+import { percentile, type Row, summary } from './rows.ts';
 
 const sunDirection = new THREE.Vector3(0.6, 0.65, 0.45).normalize();
 
@@ -107,7 +107,7 @@ export async function benchThree(options: FrameOptions): Promise<Row[]> {
     await writePng(`${options.out}/${name.replaceAll(/\W+/g, '-')}.png`, await shown());
     const note = `bare frame ${base.toFixed(2)} ms; CPU ${cpuTime.toFixed(2)} ms, bare ${bare.cpuTime.toFixed(2)} ms`;
     const times = gpuTimes.map((gpuTime) => gpuTime - base);
-    return row(name, times, 'ms added', note);
+    return summary(name, times, 'ms added', note);
   }
 
   const look = { waterNormals: rippleNormals(), sunDirection, waterColor: 0x0a3040, distortionScale: 3.7, size: 4 };

@@ -1,6 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import { createWorld, sampleWaterBatch, waterAt } from 'reprise';
-import { type Measurement, summary, timed } from './simulation.ts';
+import { type Row, summary, timed } from './rows.ts';
 
 const primitives = [
   { kind: 'box' },
@@ -10,7 +10,7 @@ const primitives = [
 ] as const;
 
 /** Boxes, spheres, capsules and cylinders, 3 m apart on the ocean preset. */
-async function floaters(): Promise<Measurement[]> {
+async function floaters(): Promise<Row[]> {
   const [buoyancy, ticks]: number[][] = [[], []];
   let last = 0;
   const afterSystem = (system: string): void => {
@@ -35,7 +35,7 @@ async function floaters(): Promise<Measurement[]> {
   ];
 }
 
-function samples(): Measurement[] {
+function samples(): Row[] {
   const count = 10_000;
   const sea = waterAt({ water: { preset: 'ocean' } }, 10);
   const points = Float64Array.from({ length: 2 * count }, (_, index) => (index * 0.618) % 100);
@@ -53,6 +53,6 @@ function samples(): Measurement[] {
   ];
 }
 
-export async function benchWater(): Promise<Measurement[]> {
+export async function benchWater(): Promise<Row[]> {
   return [...(await floaters()), ...samples()];
 }

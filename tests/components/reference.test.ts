@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { settingFields } from '../../gpu/settings.ts';
 import { builtInComponents, describeField } from '../../index.ts';
 
 function defaultOf(spec) {
@@ -45,4 +46,18 @@ test('docs/components.md matches the definitions', async () => {
   await expect([introduction, ...builtInComponents.map(sectionOf)].join('\n')).toMatchFileSnapshot(
     '../../docs/components.md',
   );
+});
+
+const aboutSettings = `# Renderer settings
+
+<!-- Made from gpu/settings.ts. To refresh it: npx vitest run tests/components/reference -u -->
+
+Give these to \`createRenderer\` or \`configure\`. Those that trade quality for time, such as counts of steps and resolutions,
+are clamped to their ranges. Any other value out of range is refused. An explosion's colours and lifetimes are
+[its own fields](components.md#explosion), which a scene's \`defaults\` can set for all.
+`;
+
+test('docs/settings.md matches the definitions', async () => {
+  const table = tableOf(['Setting', 'Default', 'Accepts', 'Notes'], rowsOf(settingFields));
+  await expect(`${aboutSettings}\n${table}\n`).toMatchFileSnapshot('../../docs/settings.md');
 });

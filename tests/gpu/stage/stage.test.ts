@@ -97,6 +97,11 @@ describe('light', () => {
     expect(errorOf(pixel(await hdr([whiteSky, floor(grey)], above)), [0.5, 0.5, 0.5])).toBeLessThan(0.01);
   });
 
+  test('sky light has no seams: a matt ball is even all over', async () => {
+    const picture = await hdr([whiteSky, { shape: { kind: 'sphere', radius: 7 }, material: matt([1, 1, 1]) }], above);
+    expect(placesWhere(picture, ([red]) => Math.abs(red - 1) > 0.03)).toEqual([]);
+  });
+
   test('a white metal ball vanishes against a uniform sky, at any roughness', async () => {
     for (const roughness of [0.1, 0.5, 0.9]) {
       const ball = { shape: { kind: 'sphere', radius: 6 }, material: { color: [1, 1, 1], metallic: 1, roughness } };
