@@ -26,6 +26,7 @@ export default defineConfig(({ mode }) => ({
     alias: [
       { find: /^reprise$/, replacement: source('index.ts') },
       { find: /^reprise\/gpu$/, replacement: source('gpu/index.ts') },
+      { find: /^reprise\/three$/, replacement: source('gpu/three/index.ts') },
       { find: /^reprise\/testing$/, replacement: source('tools/testing/index.ts') },
       { find: /^reprise\/node$/, replacement: source('tools/node/index.ts') },
     ],

@@ -8,6 +8,7 @@ import { simdPlugin } from './simd.ts';
 const entries = {
   index: 'index.ts',
   gpu: 'gpu/index.ts',
+  three: 'gpu/three/index.ts',
   node: 'tools/node/index.ts',
   testing: 'tools/testing/index.ts',
 };

@@ -1,9 +1,10 @@
 import { createSnapshot, createWorld, RepriseError } from 'reprise';
+import { createThreeEffects } from 'reprise/three';
 import * as THREE from 'three/webgpu';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
-import { createThreeEffects } from '../../../gpu/three/index.ts';
+import { createQuay } from '../../../demos/examples/three.ts';
 import { device } from '../guest/device.ts';
-import { at, centroid, changedPlaces, difference, errorOf, pixel, places, still } from '../pictures.ts';
+import { at, centroid, changedPlaces, difference, errorOf, pixel, places, placesWhere, still } from '../pictures.ts';
 import { headlessThree, readRadiance } from './headless.ts';
 
 const [width, height] = [60, 40];
@@ -236,6 +237,27 @@ describe('it says why it cannot run', () => {
     expect(() => effects.render(still([]), camera)).toThrow(/needs a depth texture/);
     renderer.setRenderTarget(null);
   });
+});
+
+test('the example blows its crates about, and rewinds to the picture that it began with', async () => {
+  scene.clear();
+  const { world, frame } = await createQuay(renderer, scene, effects);
+  const after = (elapsed) => {
+    renderer.updateFrame(elapsed);
+    frame(elapsed);
+    return shown();
+  };
+  const fiery = (picture) => placesWhere(picture, ([red, , blue]) => red > 200 && red > blue + 60).length;
+  const first = await after(0);
+  const crate = scene.getObjectsByProperty('isMesh', true)[9];
+  world.step(59);
+  await after(1 / 60);
+  expect(fiery(await after(0.2))).toBeGreaterThan(fiery(first) + 20);
+  expect(crate.position.x).toBeGreaterThan(2.1);
+  world.step(540);
+  expect((await after(0)).data).toEqual(first.data);
+  expect(crate.position.x).toBe(2);
+  world.dispose();
 });
 
 test('disposing takes its lights out of the scene', () => {
