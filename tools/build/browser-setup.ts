@@ -19,8 +19,8 @@ export function findFirefox({ FIREFOX_PATH, PATH = '' } = process.env): string |
 }
 
 /**
- * The tests need Chromium, as a browser and for its SwiftShader, and Firefox, as another JavaScript engine. Root on
- * Debian gets them installed; others are told how.
+ * The tests need Chromium, as a browser and for its SwiftShader, Firefox, as another JavaScript engine, and ffmpeg
+ * for video. Root on Debian gets them installed; others are told how.
  */
 export function ensureBrowser(): void {
   const browsers = [
@@ -29,7 +29,11 @@ export function ensureBrowser(): void {
   ].filter(({ found }) => !found);
   for (const { variable } of browsers)
     if (process.env[variable]) throw new StepFailure(`${variable} is ${process.env[variable]}, which does not exist`);
-  const missing = [...browsers.map(({ name }) => name), ...(lacksVulkanLoader() ? ['libvulkan1'] : [])];
+  const missing = [
+    ...browsers.map(({ name }) => name),
+    ...(lacksVulkanLoader() ? ['libvulkan1'] : []),
+    ...(spawnSync('ffmpeg', ['-version']).error ? ['ffmpeg'] : []),
+  ];
   if (missing.length === 0) return;
   const needs = `The tests need ${missing.join(' and ')}.`;
   if (!existsSync('/etc/debian_version'))
