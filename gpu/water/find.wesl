@@ -32,7 +32,7 @@ fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
     // A sliver of a triangle can turn its back, so the mesh is asked only about a ray that starts right at the surface.
     let start = ray.origin + ray.direction * max(spanIn(sight.surfaceBody, ray).x, view.near);
     let over = start.y - levelOver(sight.surfaceBody, start);
-    sight.fromBelow = select(over < 0.0, bool(seen & 1u), abs(over) < 4.0 * meshError);
+    sight.fromBelow = select(over < 0.0, bool(seen & 1u), abs(over) < 4.0 * meshError && spanIn(sight.surfaceBody, ray).x < view.near);
   }
   for (var body = 0u; body < waterList.count && ray.direction.y != 0.0; body++) {
     let depth = (waters[body].center.y - ray.origin.y) / ray.direction.y;

@@ -95,8 +95,9 @@ fn levelOver(body: u32, position: vec3f) -> f32 {
     return select(-noGround, current.level, current.known > 0.9);
   }
   let level = waters[body].center.y;
-  let nearness = ease(1.5, 1.0, abs(position.y - level) / (waters[body].crest + 1e-6));
-  if nearness == 0.0 { return level; }
+  let rise = (position.y - level) / (waters[body].crest + 1e-6);
+  let nearness = ease(-1.5, -1.0, rise);
+  if nearness == 0.0 || rise > 0.999 { return level; }
   var rest = position.xz;
   var height = level;
   for (var turn = 0; turn < 3; turn++) {
