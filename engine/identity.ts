@@ -22,8 +22,9 @@ export class Directory {
     if (siblings?.delete(id) && siblings.size === 0) this.#children.delete(parent as number);
   }
 
+  /** Editors save an accented letter as one character or as two. Names are kept with one, and found by either. */
   find(name: string): number | undefined {
-    return this.#names.get(name);
+    return this.#names.get(name) ?? this.#names.get(String(name).normalize());
   }
 
   names(): string[] {

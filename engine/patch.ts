@@ -26,7 +26,7 @@ export function parsePatch(components: Components, input: unknown, find?: FindEn
     if (value === null) patch[key] = null;
     else if (component) patch[key] = parseGiven(component.fields, value, [key], find);
     else if (key === 'parent') patch[key] = parseField(parentField, value, [key], find);
-    else if (typeof value === 'string' && value) patch[key] = value;
+    else if (typeof value === 'string' && value) patch[key] = value.normalize();
     else throw refuseValue([key], value, 'a string that is not empty');
   }
   return patch;

@@ -102,7 +102,7 @@ function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindEntity):
     case 'asset':
       return typeof value === 'string' ? value : undefined;
     case 'entity':
-      if (typeof value === 'string') return find ? find(value, path) : value;
+      if (typeof value === 'string') return find ? find(value, path) : value.normalize();
       return inRange(value, { min: 0, max: 0xffffffff }) && Number.isInteger(value) ? value + 0 : undefined;
     case 'choice':
       return spec.choices.find((choice) => typeof value === 'string' && choice.toLowerCase() === value.toLowerCase());

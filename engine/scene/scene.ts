@@ -35,7 +35,7 @@ export interface SceneBody {
 
 const bodyKeys = ['defaults', 'entities', 'timeline'];
 const actionKeys = ['spawn', 'set', 'remove'];
-const timeField = field.number({ min: 0, max: 1e7, unit: 's' });
+export const timeField = field.number({ min: 0, max: 1e7, unit: 's' });
 
 function onlyKeys(what: string, input: Plain, known: readonly string[]): void {
   const stranger = Object.keys(input).find((key) => !known.includes(key));
@@ -73,7 +73,7 @@ function parseEntry(components: Components, entry: unknown): SceneBody['timeline
   const [key, ...others] = actionKeys.filter((name) => entry[name] !== undefined);
   if (!key || others.length) throw new RepriseError('an entry has exactly one of "spawn", "set" and "remove"');
   if (key === 'remove')
-    return { time, action: { remove: parseField(field.string(), entry.remove, ['remove']) as string } };
+    return { time, action: { remove: (parseField(field.string(), entry.remove, ['remove']) as string).normalize() } };
   const patch = parseEntity(components, entry[key], [key], '');
   if (key === 'set' && !patch.name) throw refuseValue(['set', 'name'], patch.name, 'the name of the entity to change');
   return { time, action: key === 'set' ? { set: patch } : { spawn: patch } };

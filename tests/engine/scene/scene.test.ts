@@ -27,9 +27,37 @@ describe('scene text', () => {
     ['accents decomposed', text.normalize('NFD')],
     ['CRLF', text.replaceAll('\n', '\r\n')],
     ['numbers spelled otherwise', text.replace('5', '0.5e1').replace('10', '10.0')],
+    ['a schema', text.replace('{', '{ "$schema": "./scene.schema.json",')],
     ['a choice in capitals', text.replace('plane', 'Plane')],
   ])('with %s is the same scene', async (_, variant) => {
     expect((await open(variant)).hash()).toBe((await open(text)).hash());
+  });
+
+  test('with the accents of any of its names decomposed is the same scene', async () => {
+    const named = (name, parent, remove) => ({
+      entities: [{ name }],
+      timeline: [
+        { time: 1, spawn: { parent } },
+        { time: 2, remove },
+      ],
+    });
+    const [whole, apart] = ['caf\u00e9', 'cafe\u0301'];
+    const clean = await loadScene(named(whole, whole, whole));
+    for (const names of [
+      [apart, whole, whole],
+      [whole, apart, apart],
+    ])
+      expect((await loadScene(named(...names))).hash()).toBe(clean.hash());
+    expect([clean.find(apart), clean.find('cafe')]).toEqual([1, undefined]);
+  });
+
+  test('with a #rrggbb colour and a preset in other letters is the same scene', async () => {
+    const withPond = (color, preset) =>
+      open(JSON.stringify({ entities: [{ material: { color } }, { water: { preset } }] }));
+    expect((await withPond('#FF00ff', 'murkypond')).hash()).toBe((await withPond([1, 0, 1], 'murkyPond')).hash());
+    // The sRGB curve gives 0.21586 for 128/255.
+    expect((await withPond('#808080', 'pool')).get(1, 'material').color[0]).toBeCloseTo(0.21586, 5);
+    await expect(withPond('#f0f', 'pool')).rejects.toThrow('"#rrggbb"');
   });
 
   test.each([
