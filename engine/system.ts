@@ -16,7 +16,7 @@ export interface System<C extends Component = Component> {
 
 /** `defineSystem` for worlds that always have the components `Given`. */
 export type DefineSystem<Given extends Component> = <Own extends Component = never>(
-  definition: System<Given | NoInfer<Own>> & { readonly components?: readonly Own[] },
+  definition: System<Given | Own> & { readonly components?: readonly Own[] },
 ) => System;
 
 export const defineSystem: DefineSystem<never> = (definition) => {

@@ -1,5 +1,5 @@
 import { applyForce, defineSystem, loadScene, math, pointToWorld, type World, worldPose } from 'reprise';
-import { battleOf, components, type Own, patrol, updateBattle } from './components.ts';
+import { battleOf, components, type Own, updateBattle } from './components.ts';
 import { damage, drowning } from './damage.ts';
 import { gunnery, weather } from './gun.ts';
 import { coursePoint, level } from './level.ts';
@@ -19,11 +19,11 @@ const patrolling = defineSystem({
   components,
   run(context) {
     for (const id of context.query('patrol', 'body')) {
-      const place = context.get(id, patrol);
+      const patrol = context.get(id, 'patrol');
       const body = context.get(id, 'body');
-      if (!place || !body?.submerged) continue;
+      if (!patrol || !body?.submerged) continue;
       const bow = pointToWorld(worldPose(context, id), [1.5, 0, 0]);
-      const ahead = vec3.subtract(coursePoint(place.phase + 0.4 + courseRate * context.time), bow);
+      const ahead = vec3.subtract(coursePoint(patrol.phase + 0.4 + courseRate * context.time), bow);
       const pull = vec3.multiply(vec3.addScaled(ahead, body.velocity, -0.8), [250, 0, 250]);
       applyForce(context, id, vec3.scale(pull, mostThrust / Math.max(vec3.length(pull), mostThrust)), bow);
     }

@@ -86,6 +86,15 @@ const damage = defineSystem({
   },
 });
 
+defineSystem({
+  name: 'sides',
+  components: [health, team],
+  run(context) {
+    const side = context.get(1, 'team')?.side;
+    same<typeof side, 'red' | 'blue' | undefined>(true);
+  },
+});
+
 function heal(context: Context<typeof health>, id: number): void {
   context.set(id, { health: { points: 100 } });
 }
