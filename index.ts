@@ -9,6 +9,7 @@ import { parseField } from './engine/fields/parse.ts';
 import { buildReplayWorld, type ReplayOptions } from './engine/replay/open.ts';
 import { type ReplayInput, readReplay } from './engine/replay/replay.ts';
 import type { Scene as SceneOf } from './engine/scene/scene.ts';
+import { type JsonSchema, schemaOfScenes } from './engine/scene/schema.ts';
 import type { Features } from './engine/setup.ts';
 import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
@@ -119,6 +120,11 @@ export function createSnapshot<Own extends Component = never>(
   options: { readonly components?: readonly Own[] } = {},
 ): Snapshot<BuiltIn | Own> {
   return buildSnapshot([builtIn, options], contents);
+}
+
+/** A JSON Schema of scene files, for editors. A game's components join the built-in ones. */
+export function sceneSchema({ components = [] }: { readonly components?: readonly Component[] } = {}): JsonSchema {
+  return schemaOfScenes([...builtInComponents, ...components]);
 }
 
 /** Reads a model, height map or sky map with no world, for `createSnapshot`. */

@@ -2,6 +2,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { buildDeclarations } from './declarations.ts';
 import { bundledPackages, thirdPartyNotices } from './notices.ts';
+import { runScript } from './programs.ts';
 import { shaderPlugin } from './shaders.ts';
 import { simdPlugin } from './simd.ts';
 
@@ -42,7 +43,15 @@ const portable = {
   plugins: [shaderPlugin, simdPlugin, nodeModulesPlugin],
 } satisfies BuildOptions;
 
-/** Writes the library, the command line and the viewer to dist/. What the package does not depend on is bundled. */
+export const pageOptions = {
+  ...portable,
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  minify: true,
+} satisfies BuildOptions;
+
+export const viewerFiles = ['main.ts', 'worker.ts', 'style.css', 'index.html', 'icon.svg'];
+
+/** Writes the library, the command line, the viewer and the schema to dist/. What the package does not depend on is bundled. */
 export async function buildPackage({ withTypes = true } = {}): Promise<void> {
   const { dependencies, peerDependencies, devDependencies } = JSON.parse(await readFile('package.json', 'utf8'));
   const external = Object.keys({ ...dependencies, ...peerDependencies });
@@ -54,16 +63,9 @@ export async function buildPackage({ withTypes = true } = {}): Promise<void> {
       external,
       outdir: 'dist',
     }),
-    build({
-      ...portable,
-      entryPoints: ['main.ts', 'worker.ts', 'style.css', 'index.html', 'icon.svg'].map(
-        (name) => `tools/viewer/${name}`,
-      ),
-      loader: { '.html': 'copy', '.svg': 'copy' },
-      minify: true,
-      outdir: 'dist/viewer',
-    }),
+    build({ ...pageOptions, entryPoints: viewerFiles.map((name) => `tools/viewer/${name}`), outdir: 'dist/viewer' }),
   ]);
+  runScript('dist/cli.js', ['schema', '--out', 'dist/scene.schema.json'], { stdio: ['ignore', 'ignore', 'inherit'] });
   const bundled = Object.keys(devDependencies).filter((name) => !external.includes(name));
   const packages = [
     ...results.flatMap(({ metafile }) => bundledPackages(metafile)),

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { ensureBrowser } from './browser-setup.ts';
 import { buildPackage, buildScript } from './bundle.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
+import { buildSite, serveFolder, siteFolder } from './site.ts';
 
 type Task = (parameters: string[]) => void | Promise<void>;
 
@@ -31,6 +32,19 @@ const tasks: Readonly<Record<string, Task>> = {
     await buildPackage({ withTypes: false });
     runScript(resolve('dist/cli.js'), ['view', ...parameters], { cwd: userFolder });
   },
+
+  async site() {
+    await buildSite();
+    console.log(`The site is in ${siteFolder}`);
+  },
+
+  async game() {
+    await buildSite();
+    const { url } = await serveFolder(siteFolder);
+    console.log(`The game is at ${url}artillery/\nThe other demos are at ${url}\nCtrl+C stops it.`);
+  },
+
+  api: () => runTool('vitest', ['run', 'tests/tools/build/api', '--update']),
 
   test(filters) {
     ensureBrowser();

@@ -20,6 +20,7 @@ import { info } from './info.ts';
 import { render } from './render.ts';
 import { exitCodes, type Report } from './report.ts';
 import { run } from './run.ts';
+import { schema } from './schema.ts';
 import { parseShard } from './shard.ts';
 import { type VerifyOptions, verify, verifyFile } from './verify.ts';
 import { videoEndings } from './video.ts';
@@ -103,6 +104,10 @@ command('bake <model>', bake, 'a .glb or .gltf model')
   .description("store a model's distance fields with it, so that loading need not make them")
   .requiredOption('--out <file.glb>', 'where to write; it may be the model itself')
   .option('--resolution <voxels>', "along a mesh's longest side (default: 64)", parseCount);
+
+command('schema', schema)
+  .description("write a JSON Schema of scenes for editors, with a game's components")
+  .requiredOption('--out <file.json>', 'where to write', pathEndingIn('.json'));
 
 // A reader such as `head` may close the pipe once it has what it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,28 +1,17 @@
-import { existsSync, readdirSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { basename, extname, join } from 'node:path';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type GameOptions, importGame, openRun } from './open-run.ts';
 import type { Report } from './report.ts';
+import { scenesIn } from './scene-list.ts';
 import { ViewerFiles } from './viewer-files.ts';
 import { createViewerServer, listen, loopback } from './viewer-server.ts';
 
 export const usualPort = 7373;
-/** These lead the list, and the first that exists is the one that opens. */
-const leadingDemos = ['dam', 'outpost'];
 
 // These are from the built command, dist/cli.js.
 const pageFolder = fileURLToPath(new URL('viewer', import.meta.url));
 const demoFolder = fileURLToPath(new URL('../demos/scenes', import.meta.url));
-
-/** The scenes and replays in a folder, by name. A replay keeps its ending, which is how the page tells. */
-export function scenesIn(folder: string): [string, string][] {
-  const rank = (name: string): number => leadingDemos.toReversed().indexOf(name);
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((name) => ['.json', '.replay'].includes(extname(name)) && !name.startsWith('.'))
-    .map((name): [string, string] => [basename(name, '.json'), join(folder, name)])
-    .sort(([a], [b]) => rank(b) - rank(a) || a.localeCompare(b));
-}
 
 export async function view(
   file: string | undefined,

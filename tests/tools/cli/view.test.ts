@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { loadScene, saveReplay } from 'reprise';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { scenesIn } from '../../../tools/cli/view.ts';
+import { scenesIn } from '../../../tools/cli/scene-list.ts';
 import { reprise, serve, writeRectangle } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 import { writeGame } from '../viewer/game.ts';
