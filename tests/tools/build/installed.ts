@@ -1,0 +1,188 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { decode } from 'fast-png';
+import { loadScene, sceneSchema } from 'reprise';
+import { beforeAll, expect, test } from 'vitest';
+import { execute, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
+
+/** KB. These stop growth; they are over the targets in docs/development.md, which are not yet met. */
+const ceilings = { simulation: 122, renderer: 145 };
+const falling = { entities: [{ transform: { position: [0, 2, 0] }, shape: { kind: 'box' }, body: {} }] };
+
+/** Tests the package in an empty project. `source(folder, succeed)` gives what `npm install` is to be told there. */
+export function testInstalled(source) {
+  const project = temporaryFolder();
+  const installed = join(project.path, 'node_modules/reprise');
+  const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const shell = (line, cwd = project.path) => execute(line, [], { shell: true, cwd });
+  const renderLine = 'npx --no reprise render yard.json --size 64x36 --set shadowResolution=128 --out yard.png';
+
+  async function succeed(line, cwd = project.path) {
+    const { code, stdout, stderr } = await shell(line, cwd);
+    expect(code, stdout + stderr).toBe(0);
+    return stdout.trim();
+  }
+
+  beforeAll(async () => {
+    project.write('package.json', { name: 'game', private: true, type: 'module' });
+    project.write('yard.json', yard);
+    await succeed(`npm install --prefer-offline "${await source(project.path, succeed)}"`);
+  });
+
+  test('its types check, and refuse a wrong field', async () => {
+    project.write(
+      'game.ts',
+      `import { createWorld, math } from 'reprise';
+    import { createRenderer } from 'reprise/gpu';
+    import { createHeadlessRenderer } from 'reprise/node';
+    import { matchers, type RepriseMatchers, syncTest } from 'reprise/testing';
+    const world = await createWorld();
+    (await syncTest(world, { between: (same) => same.spawn({ fire: {} }) }))?.tick.toFixed();
+    matchers satisfies Record<keyof RepriseMatchers, unknown>;
+    world.spawn({ explosion: { chargeMass: 2 } });
+    // @ts-expect-error
+    world.spawn({ explosion: { chargeMas: 2 } });
+    // @ts-expect-error
+    math.sin('1');
+    // @ts-expect-error
+    await createHeadlessRenderer({ toneMap: 'vivid' });
+    (await createRenderer({ canvas: new OffscreenCanvas(1, 1) })).render(world.snapshot(), { position: [0, 1, 2] });`,
+    );
+    const tsc = `node "${resolve('node_modules/typescript/bin/tsc')}" --noEmit --strict --target es2023`;
+    for (const module of ['nodenext', 'preserve']) await succeed(`${tsc} --module ${module} game.ts`);
+  });
+
+  test('plain Node runs a world with a model and a body to the same hash, with one copy of the engine', async () => {
+    await writeRectangle(join(project.path, 'sign.glb'));
+    const crate = { transform: { position: [-2, 2, 0] }, shape: { kind: 'box' }, body: {} };
+    const scene = { ...yard, entities: [...yard.entities, crate, { shape: { kind: 'mesh', src: 'sign.glb' } }] };
+    project.write('street.json', scene);
+    project.write(
+      'run.js',
+      `import { RepriseError } from 'reprise';
+    import { loadSceneFile } from 'reprise/node';
+    const world = await loadSceneFile('street.json');
+    world.step(120);
+    console.log(world.hash(), await loadSceneFile('missing.json').catch((error) => error instanceof RepriseError));`,
+    );
+    const world = await loadScene(scene, { base: project.path });
+    world.step(120);
+    expect(await succeed('node run.js')).toBe(`${world.hash()} true`);
+  });
+
+  test('vitest runs a sync test with it', async () => {
+    project.write(
+      'yard.test.js',
+      `import { loadSceneFile } from 'reprise/node';
+    import { matchers } from 'reprise/testing';
+    expect.extend(matchers);
+    test('in sync', async () => expect(await loadSceneFile('yard.json')).toStayInSync({ ticks: 70 }));`,
+    );
+    const report = await succeed(
+      `node "${resolve('node_modules/vitest/vitest.mjs')}" run --globals --reporter json --outputFile report.json`,
+    );
+    expect(JSON.parse(readFileSync(join(project.path, 'report.json'), 'utf8')), report).toMatchObject({
+      numPassedTests: 1,
+    });
+  });
+
+  /** The texts of what a page loads at the start, and of what it loads when that is wanted. */
+  async function bundle(contents) {
+    const { metafile, outputFiles, warnings } = await build({
+      entryPoints: [project.write('page.js', contents)],
+      absWorkingDir: project.path,
+      bundle: true,
+      splitting: true,
+      minify: true,
+      format: 'esm',
+      outdir: 'site',
+      write: false,
+      metafile: true,
+    });
+    expect(warnings).toEqual([]);
+    const eager = new Set(['site/page.js']);
+    for (const path of eager)
+      for (const next of metafile.outputs[path].imports) if (next.kind === 'import-statement') eager.add(next.path);
+    const isEager = ({ path }) => [...eager].some((name) => join(project.path, name) === path);
+    const texts = (files) => files.map(({ text }) => text);
+    return { first: texts(outputFiles.filter(isEager)), later: texts(outputFiles.filter((file) => !isEager(file))) };
+  }
+
+  test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, and it has not grown', async () => {
+    const simulation = "export { createWorld, loadScene } from 'reprise';";
+    const alone = await bundle(simulation);
+    const drawn = await bundle(`${simulation} export { createRenderer } from 'reprise/gpu';`);
+    for (const sign of ['KHR_mesh_quantization', 'rawphysicspipeline'])
+      expect([drawn.first, drawn.later].map((texts) => texts.some((text) => text.includes(sign)))).toEqual([
+        false,
+        true,
+      ]);
+    const kilobytes = ({ first }) => first.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
+    const sizes = { simulation: kilobytes(alone), renderer: kilobytes(drawn) - kilobytes(alone) };
+    console.log(`Gzipped: simulation ${sizes.simulation.toFixed(1)} KB, renderer ${sizes.renderer.toFixed(1)} KB more`);
+    for (const part of Object.keys(sizes)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
+  });
+
+  test('Vite bundles it with no configuration, and the bundle runs a world with a body', async () => {
+    project.write('index.html', '<script type="module" src="main.js"></script>');
+    project.write(
+      'main.js',
+      `import { loadScene } from 'reprise';
+    import { createRenderer } from 'reprise/gpu';
+    loadScene(${JSON.stringify(falling)}).then((world) => {
+      world.step(30);
+      console.log(world.hash(), typeof (globalThis.createRenderer = createRenderer));
+    });`,
+    );
+    const { code, stdout, stderr } = await shell(`node "${resolve('node_modules/vite/bin/vite.js')}" build`);
+    expect(code, stderr).toBe(0);
+    expect(stdout + stderr).not.toContain('externalized');
+    const [script] = /assets\/index-.*?\.js/.exec(readFileSync(join(project.path, 'dist/index.html'), 'utf8'));
+    // Vite's own preloading code is all that needs a page.
+    project.write(
+      'open.js',
+      `const link = { relList: { supports: () => true }, setAttribute() {} };
+    globalThis.document = { createElement: () => link, getElementsByTagName: () => [], querySelector() {}, head: { appendChild() {} } };
+    await import('./dist/${script}');`,
+    );
+    const world = await loadScene(falling);
+    world.step(30);
+    expect(await succeed('node open.js')).toBe(`${world.hash()} function`);
+  });
+
+  test("it has the schema of scenes, and writes one with a game's components", async () => {
+    const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
+    expect(read(createRequire(join(project.path, 'run.js')).resolve('reprise/scene.schema.json'))).toEqual(
+      sceneSchema(),
+    );
+    project.write(
+      'own.js',
+      `import { defineComponent, field } from 'reprise';
+    export const components = [defineComponent({ name: 'health', fields: { points: field.number({ min: 0 }) } })];`,
+    );
+    await succeed('npx --no reprise schema --module own.js --out own.schema.json');
+    expect(read(join(project.path, 'own.schema.json')).definitions['component.health'].properties.points.minimum).toBe(
+      0,
+    );
+  });
+
+  test('it carries the notices of what it bundles, the viewer and the demo scenes', async () => {
+    const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+    for (const name of ['@stdlib/math-base-special-sin', 'bitecs', 'seedrandom', 'tweakpane'])
+      expect(notices).toContain(`${name} ${devDependencies[name]}`);
+    const { url, stop } = await serve([], join(installed, 'dist/cli.js'));
+    const replies = await Promise.all(['main.js', 'scene?name=outpost'].map((path) => fetch(url + path))).finally(stop);
+    expect(replies.map(({ status }) => status)).toEqual([200, 200]);
+  });
+
+  test('Dawn is not installed with it; rendering asks for it, and then draws', async () => {
+    expect(await shell(renderLine)).toMatchObject({ code: 2, stderr: expect.stringContaining('npm install webgpu') });
+    await succeed(`npm install --prefer-offline webgpu@${devDependencies.webgpu}`);
+    await succeed(renderLine);
+    expect(redShare(decode(readFileSync(join(project.path, 'yard.png'))))).toBeGreaterThan(0.003);
+  });
+}
