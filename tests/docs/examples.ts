@@ -5,15 +5,25 @@ import { makeGiven, scene } from './given.ts';
 
 const root = resolve(import.meta.dirname, '../..');
 
+const hostFile = `${root}/tests/docs/given-host.ts`;
+const hostNames = readFileSync(hostFile, 'utf8').match(/(?<=^export (declare const|\{|\* as) )\w+/gm);
+const hasHost = (code) => /\beffects\.|reprise\/three/.test(code);
+
+function importing(names, from, code) {
+  const isDeclared = (name) => new RegExp(`(const|let|import[^;]*) ${name}\\b`).test(code);
+  const wanted = names.filter((name) => new RegExp(`(?<![.\\w])${name}\\b`).test(code) && !isDeclared(name));
+  return `import { ${wanted.join(', ')} } from '${from}';`;
+}
+
 /** A block with no imports is a fragment, and is given those of `reprise` that it mentions. */
 function completed(code) {
-  if (/^import /m.test(code)) return code;
-  const names = Object.keys(reprise).filter((name) => new RegExp(`(?<![.\\w])${name}[(.]`).test(code));
-  return `import { ${[...names, 'type Scene'].join(', ')} } from 'reprise'; ${code}`;
+  const ofHost = hasHost(code) ? importing(hostNames, '../../tests/docs/given-host.ts', code) : '';
+  if (/^import /m.test(code)) return ofHost + code;
+  return `${ofHost}${importing(Object.keys(reprise), 'reprise', code)}import type { Scene } from 'reprise';${code}`;
 }
 
 function needsOf(code) {
-  if (/\b(canvas|document|device)\b|from 'three/.test(code)) return 'browser';
+  if (hasHost(code) || /\b(canvas|document)\b/.test(code)) return 'browser';
   return /\brenderer\b/.test(code) ? 'gpu' : 'nothing';
 }
 
