@@ -41,6 +41,8 @@ function destroy(context: GameContext, id: number, cause: 'shelled' | 'flooded')
   context.set(id, { target: null, health: null, patrol: null });
   stain(context, id, 0.2);
   if (context.has(id, 'body')) context.set(id, { body: { dryInside: false, buoyancy: 0.5 } });
+  for (const store of context.childrenOf(id))
+    if (context.has(store, 'body')) context.set(store, { body: { type: 'dynamic' } });
   if (cause === 'shelled') {
     const explosion = { chargeMass: fuel, burst: 'air', startTime: context.time + 0.2, smokeLifetime: 4 } as const;
     context.spawn({ transform: { position: vec3.add(position, [0, 0.5, 0]) }, explosion });

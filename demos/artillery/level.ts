@@ -31,7 +31,6 @@ function cast([root, ...parts]: Entity[], role: Piece): Piece[] {
 }
 
 const seen = (part: Entity): Entity => (part.shape ? onlySeen(part) : part);
-const atRest = (part: Piece): Piece => (part.body ? { ...part, body: { ...part.body, asleep: true } } : part);
 
 /** The dam demo's valley, wall and lake, without what moves or burns there. */
 const scenery = dam.entities
@@ -71,7 +70,11 @@ const tanks = [
 
 const dumps = [on(-9.5, 7), on(12.5, -1)].flatMap((position, index) => {
   const name = `fuel dump ${index + 1}`;
-  const near = (x: number, z: number): Point => on(position[0] + x, position[2] + z);
+  const near = (x: number, z: number): Point =>
+    math.vec3.subtract(on(position[0] + x, position[2] + z, -0.05), position);
+  // The stores stand fast on the slope until the dump goes up.
+  const stored = (part: Piece): Piece =>
+    part.body ? { ...part, parent: name, body: { ...part.body, type: 'kinematic' } } : part;
   return [
     ...cast(group(name, position, turned(0), []), {
       target: { label: 'Fuel dump', worth: 100, fuel: 8 },
@@ -83,7 +86,7 @@ const dumps = [on(-9.5, 7), on(12.5, -1)].flatMap((position, index) => {
     ),
     crate(near(-1.7, 0.2), 0.45, 20, 200),
     crate(near(1.7, -0.3), 0.38, 55, 200),
-  ].map(atRest);
+  ].map(stored);
 });
 
 const gunPlace = on(8.5, 17, 0.1);

@@ -47,14 +47,17 @@ test('the sight finds the lake behind the dam, not its bed', () => {
 
 test('a shell lands downwind of the sight, the gun must reload, and the wind then shifts', () => {
   const aim = placeOf('fuel dump 1');
+  const drum = placeOf('drum 1.1');
   play(0.5, { aim, fire: true });
   play(0.5, { aim, fire: true });
+  expect(vec3.distance(placeOf('drum 1.1'), drum)).toBeLessThan(0.001);
   expect(battleOf(world).shells).toBe(7);
   while (match.mode === 'live' && world.time < 5) kills.push(...match.update(0.1, idle).kills);
   const [east, , south] = vec3.subtract(worldPose(world, world.query('explosion')[0]).position, aim);
   // Drag of k·v·w across the path, with k = 0.0032/m, v near 12 m/s and w = 3 m/s, moves it 0.33 m in 2.4 s.
   expect(east).toBeGreaterThan(0.2);
   expect(Math.hypot(east, south)).toBeLessThan(0.8);
+  expect(vec3.distance(placeOf('drum 1.1'), drum)).toBeGreaterThan(1);
   expect(wind()).not.toEqual([3, 0, 0]);
   expect(kills).toMatchObject([{ label: 'Fuel dump', cause: 'shelled', worth: 100 }]);
 });
