@@ -8,6 +8,7 @@ export const scene: Scene = {
 /** What an example may use without declaring it: the things that its reader is taken to have. */
 export async function makeGiven(renderer?: Renderer) {
   const world = await createWorld();
+  world.spawn({ transform: {}, probeGrid: { counts: [2, 2, 2] } });
   world.step(30);
   const system = defineSystem({ name: 'own', run() {} });
   return {
