@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { compileShader } from './tools/build/shaders.ts';
@@ -8,10 +9,15 @@ const source = (path: string): string => fileURLToPath(new URL(path, import.meta
 /** These tests use the package as built, so it is built once before them. */
 const ofBuiltPackage = 'tests/tools/**/*.test.ts';
 
+/** These replace a module. */
+const ofHosts = 'tests/gpu/guest/*.test.ts';
+
+// The rest share their modules, and so one renderer in each worker: starting one takes seconds on a software driver.
 const testProjects = [
-  { extends: true as const, test: { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage] } },
-  { extends: true as const, test: { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' } },
-];
+  { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage, ofHosts], isolate: false },
+  { name: 'hosts', include: [ofHosts] },
+  { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' },
+].map((test) => ({ extends: true as const, test }));
 
 export default defineConfig(({ mode }) => ({
   plugins: [
@@ -34,5 +40,10 @@ export default defineConfig(({ mode }) => ({
   test:
     mode === 'validate'
       ? { include: ['tests/**/*.validate.ts'], testTimeout: 3_600_000, hookTimeout: 3_600_000 }
-      : { projects: testProjects, testTimeout: 180_000, hookTimeout: 180_000 },
+      : {
+          projects: testProjects,
+          maxWorkers: Math.min(availableParallelism(), 8),
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
 }));

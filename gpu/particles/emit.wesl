@@ -18,19 +18,17 @@ var<storage, read_write> spritesOut: array<Sprite>;
 // Pixels. Anything thinner is drawn this wide and fainter, or it would twinkle as it crossed pixels.
 const thinnest = 1.4;
 
-// In the order of `emitterKinds` in emitters.ts.
+// In the order of `emitterKinds` in emitters.ts. Kinds that share a function share its call, or it is compiled twice.
 fn particleOf(emitter: Emitter, index: u32) -> Particle {
-  switch emitter.kind {
-    case 0u: { return spark(emitter, index, 34.0, 0.05); }
-    case 1u: { return piece(emitter, index, 15.0, 0.15, true); }
-    case 2u: { return piece(emitter, index, 13.0, 0.55, false); }
+  let kind = emitter.kind;
+  switch kind {
+    case 0u, 8u: { return spark(emitter, index, select(42.0, 34.0, kind == 0u), select(0.1, 0.05, kind == 0u)); }
+    case 1u, 2u: { return piece(emitter, index, select(13.0, 15.0, kind == 1u), select(0.55, 0.15, kind == 1u), kind == 1u); }
     case 3u: { return streamer(emitter, index); }
     case 4u: { return muzzleFlash(emitter, index); }
-    case 5u: { return spurt(emitter, index, 3.4, 0.88, 0.5); }
+    case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.85, 0.5, kind == 5u)); }
     case 6u: { return tracer(emitter); }
     case 7u: { return hitFlash(emitter); }
-    case 8u: { return spark(emitter, index, 42.0, 0.1); }
-    case 9u: { return spurt(emitter, index, 2.0, 0.7, 0.85); }
     case 10u: { return spray(emitter, index); }
     case 11u: { return bubbles(emitter, index); }
     case 12u: { return breaker(emitter, index); }

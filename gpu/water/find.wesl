@@ -20,11 +20,21 @@ var depthOut: texture_storage_2d<r32float, write>;
 // Metres by which the mesh may be off beside the camera.
 const meshError = 0.01;
 
+// A rasteriser that clips triangles one by one can leave a pinhole between two. It is filled from beside.
+fn meshTexel(pixel: vec2u) -> vec2u {
+  let last = textureDimensions(meshSeen) - 1u;
+  let own = min(pixel, last);
+  if textureLoad(meshSeen, own, 0).x != 0u { return own; }
+  let over = vec2u(own.x, max(own.y, 1u) - 1u);
+  let isHole = textureLoad(meshSeen, over, 0).x != 0u && textureLoad(meshSeen, min(own + vec2u(0u, 1u), last), 0).x != 0u;
+  return select(own, over, isHole);
+}
+
 // The nearest of the mesh and the planes that go on from it.
 fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
   var sight = Sight();
   sight.surface = skyDepth;
-  let texel = min(pixel, textureDimensions(meshSeen) - 1u);
+  let texel = meshTexel(pixel);
   let seen = textureLoad(meshSeen, texel, 0).x;
   if seen != 0u {
     sight.surface = metresFrom(textureLoad(meshDepth, texel, 0));
@@ -131,6 +141,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var met = roughSight(pixel, ray);
   var sight = met;
   if met.surface < min(1.3 * solid + 3.0, skyDepth) { sight = withSurface(met, ray, solid); }
+  if sight.surface < solid && !isOver(sight.surfaceBody, (ray.origin + ray.direction * sight.surface).xz) {
+    sight.surface = skyDepth;
+    met.surface = skyDepth;
+  }
   var start = pastDry(ray, view.near);
   if sight.surface < skyDepth {
     let pastHull = pastDry(ray, sight.surface);

@@ -1,22 +1,25 @@
 import { createSnapshot } from 'reprise';
 import { createHeadlessRenderer } from 'reprise/node';
-import { afterAll, beforeEach } from 'vitest';
+import { beforeEach } from 'vitest';
 
-/** One small renderer for a test file, put back as it was before each test. */
+let shared;
+
+/** The worker's one renderer, which is given this size and these settings before each of a file's tests. */
 export async function sharedRenderer({ width = 96, height = 64, ...settings } = {}) {
-  const renderer = await createHeadlessRenderer({
-    width,
-    height,
-    shadowResolution: 256,
-    shadowDistance: 60,
-    ...settings,
-  });
-  const initial = renderer.settings;
-  beforeEach(() => {
+  shared ??= await createHeadlessRenderer().then((made) => ({ renderer: made, defaults: made.settings }));
+  const { renderer, defaults } = shared;
+  const reset = () => {
     renderer.resize(width, height);
-    renderer.configure(initial);
-  });
-  afterAll(() => renderer.dispose());
+    renderer.configure({
+      ...defaults,
+      shadowResolution: 256,
+      shadowDistance: 60,
+      waterSkyCaptureResolution: 32,
+      ...settings,
+    });
+  };
+  reset();
+  beforeEach(reset);
   const output = (name) => (subject, camera, sees) =>
     renderer.capture(Array.isArray(subject) ? still(subject) : (subject.snapshot?.() ?? subject), camera, {
       output: name,

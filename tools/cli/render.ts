@@ -17,7 +17,7 @@ import { type GameOptions, type OpenRun, openRun, replayFacts } from './open-run
 import { type ReportProgress, showingProgress, simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 import { type Shard, shareOf, wholeJob } from './shard.ts';
-import { isVideo, writeVideo } from './video.ts';
+import { checkVideoSize, isVideo, writeVideo } from './video.ts';
 
 export interface RenderOptions extends GameOptions {
   readonly out: string;
@@ -117,6 +117,7 @@ async function drawFrames(
 
 export async function render(file: string, options: RenderOptions): Promise<Report> {
   const { out, size } = options;
+  checkVideoSize(out, size);
   const opened = await openRun(file, options);
   const { world } = opened;
   const { frames, isSequence } = plan(options, world);

@@ -31,6 +31,11 @@ export function isVideo(path: string): boolean {
   return encodingOf(path) !== undefined;
 }
 
+export function checkVideoSize(path: string, { width, height }: Size): void {
+  if (encodingOf(path)?.includes(tagged) && (width % 2 || height % 2))
+    throw new RepriseError(`--size is ${width}x${height}; a video's sides must be even`);
+}
+
 /** Encodes RGBA frames with the `ffmpeg` on the PATH. None is asked for until it has started. */
 export async function writeVideo(
   path: string,
@@ -39,8 +44,7 @@ export async function writeVideo(
   frames: AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const encoding = encodingOf(path) as string;
-  if (encoding.includes(tagged) && (width % 2 || height % 2))
-    throw new RepriseError(`--size is ${width}x${height}; a video's sides must be even`);
+  checkVideoSize(path, { width, height });
   await mkdir(dirname(path), { recursive: true }).catch(refuseFile('write', path));
   const input = `-v error -y -f rawvideo -pix_fmt rgba -s ${width}x${height} -r ${fps} -i pipe:0`;
   // The prefix keeps a name from being read as an option or a protocol.
