@@ -9,13 +9,13 @@ const source = (path: string): string => fileURLToPath(new URL(path, import.meta
 /** These tests use the package as built, so it is built once before them. */
 const ofBuiltPackage = 'tests/tools/**/*.test.ts';
 
-/** These replace a module. */
-const ofHosts = 'tests/gpu/guest/*.test.ts';
+/** A test that replaces a module must be listed here, or the next file in its worker gets the replacement too. */
+const mocking = ['tests/gpu/guest/*.test.ts', 'tests/engine/replay/other-rules.test.ts'];
 
 // The rest share their modules, and so one renderer in each worker: starting one takes seconds on a software driver.
 const testProjects = [
-  { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage, ofHosts], isolate: false },
-  { name: 'hosts', include: [ofHosts] },
+  { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage, ...mocking], isolate: false },
+  { name: 'isolated', include: mocking },
   { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' },
 ].map((test) => ({ extends: true as const, test }));
 

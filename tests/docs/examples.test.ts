@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadScene, parseSceneText } from 'reprise';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { blocksOf, pages, runExample, writeExamples } from './examples.ts';
 import { makeGiven } from './given.ts';
 
@@ -10,7 +10,10 @@ const root = resolve('.');
 const control = { name: 'control.md', text: 'Wrong:\n```ts\nworld.spawn({ explosion: { chargeMas: 2 } });\n```\n' };
 const { folder, examples } = writeExamples('docs', [...pages(), control]);
 const wrong = examples.pop();
-process.chdir(folder);
+beforeAll(() => {
+  process.chdir(folder);
+  return () => process.chdir(root);
+});
 
 test('every example type-checks, and a wrong one does not', async () => {
   const globals = Object.keys(await makeGiven()).map((name) => `var ${name}: Given['${name}'];`);
