@@ -1,17 +1,15 @@
-import { createWorld, loadScene, readSnapshot, sampleWater } from 'reprise';
-import { cameraRay, waterQualities } from 'reprise/gpu';
+import { createWorld, readSnapshot, sampleWater } from 'reprise';
+import { cameraRay } from 'reprise/gpu';
 import { describe, expect, test } from 'vitest';
 import {
   at,
   blackSky,
   box,
   changedPlaces,
-  difference,
   errorOf,
   floor,
   glowing,
   matt,
-  mean,
   meanColor,
   pixel,
   places,
@@ -21,15 +19,9 @@ import {
   uniformSky,
   whiteSky,
 } from '../pictures.ts';
+import { above, absorption, calm, clear, ocean } from './waters.ts';
 
-const { renderer, color, hdr, depth, ids, normals } = await sharedRenderer();
-const absorption = [0.45, 0.07, 0.035];
-const calm = (more) => ({
-  water: { rippleStrength: 0, scattering: [0, 0, 0], absorption, causticStrength: 0, shorelineFoamDepth: 0, ...more },
-});
-const clear = (more) => calm({ absorption: [0, 0, 0], ...more });
-const ocean = { water: { preset: 'ocean' } };
-const above = { position: [0, 6, 0], target: [0, 0, 0], orthoHeight: 8 };
+const { renderer, color, hdr, ids } = await sharedRenderer();
 
 /** Fresnel's equations for unpolarised light that goes from air into water. */
 function reflectance(degrees) {
@@ -41,95 +33,6 @@ function reflectance(degrees) {
     2
   );
 }
-
-/** The points of the world that a depth picture shows, within `furthest` metres. */
-function pointsOf(depths, camera, furthest) {
-  const { direction: forward } = cameraRay(camera, 2, 2, 1, 1);
-  return placesWhere(depths, (metres) => metres < furthest).map(([x, y]) => {
-    const { origin, direction } = cameraRay(camera, depths.width, depths.height, x + 0.5, y + 0.5);
-    const along = pixel(depths, x, y) / direction.reduce((total, part, axis) => total + part * forward[axis], 0);
-    return origin.map((part, axis) => part + direction[axis] * along);
-  });
-}
-
-async function heightError(snapshot, camera, sampled = snapshot) {
-  const points = pointsOf(await depth(snapshot, camera), camera, 10);
-  expect(points.length).toBeGreaterThan(1000);
-  const reader = readSnapshot(sampled);
-  return Math.max(...points.map(([x, y, z]) => Math.abs(sampleWater(reader, [x, z]).height - y)));
-}
-
-describe('the surface', () => {
-  const camera = { position: [0, 3, 0], target: [2, 0, -4] };
-
-  test.each(Object.keys(waterQualities))('is drawn within 1 cm of sampleWater, at %s quality', async (quality) => {
-    renderer.configure(waterQualities[quality]);
-    expect(await heightError(still([ocean], 3), camera)).toBeLessThan(0.01);
-    expect(await heightError(still([ocean], 3), camera, still([ocean], 3.2))).toBeGreaterThan(0.05);
-  });
-
-  test('also from below, through parallel rays, in a turned rectangle, over shallows and with rings', async () => {
-    expect(await heightError(still([ocean], 3), { position: [0, -3, 0], target: [1, 0, -2] })).toBeLessThan(0.01);
-    expect(await heightError(still([ocean], 3), above)).toBeLessThan(0.01);
-    const turned = at([1, 0.5, -3], {
-      transform: { rotation: [0, 0.6, 0, 0.8] },
-      water: { preset: 'ocean', shape: 'rectangle', halfExtents: [4, 3], edgeFadeDistance: 2 },
-    });
-    expect(await heightError(still([turned], 3), camera)).toBeLessThan(0.01);
-    const shoal = {
-      shape: {
-        kind: 'terrain',
-        size: [30, 30],
-        heights: [
-          [-4, -0.05],
-          [-4, -0.05],
-        ],
-        visible: false,
-      },
-    };
-    expect(await heightError(still([ocean, shoal], 3), camera)).toBeLessThan(0.01);
-    const rings = [calm(), at([2, -0.5, -4], { explosion: { startTime: 1 } })];
-    expect(await heightError(still(rings, 3), camera)).toBeLessThan(0.01);
-    expect(await heightError(still(rings, 3), camera, still([calm()]))).toBeGreaterThan(0.05);
-  });
-
-  test('is as smooth 4,000 km from the origin and after three weeks', async () => {
-    const [far, late] = [4e6, 21 * 86400];
-    const there = { position: [far, 3, -far], target: [far + 2, 0, -far - 4] };
-    expect(await heightError(still([ocean], late), there)).toBeLessThan(0.01);
-    const unevenness = ({ data }) => mean([...data.subarray(3)].map((value, index) => Math.abs(value - data[index])));
-    const [start, then] = [await normals(still([ocean]), camera), await normals(still([ocean], late), there)];
-    expect(Math.abs(unevenness(then) / unevenness(start) - 1)).toBeLessThan(0.25);
-    // In a thousandth of a second it moves, and only a little.
-    const moved = difference(await normals(still([ocean], late + 0.001), there), then);
-    expect(moved).toBeGreaterThan(0);
-    expect(moved).toBeLessThan(0.002);
-  });
-
-  test('has no crack out to the horizon, and does not pop as the camera moves', async () => {
-    renderer.resize(320, 120);
-    for (let x = 0; x < 3; x += 0.37) {
-      // A ray that passed through a crack would next meet the surface from below, or nothing.
-      const facing = await normals([ocean], { position: [x, 2.5, 0], target: [x + 30, 0, 17] });
-      expect(placesWhere(facing, ([, up], [, y]) => y > 50 && !(up > 0))).toEqual([]);
-    }
-    const heights = async (x) =>
-      (
-        await depth([{ water: { ...ocean.water, rippleStrength: 0 } }], {
-          ...above,
-          position: [x, 6, 0],
-          target: [x, 0, 0],
-          orthoHeight: 60,
-        })
-      ).data;
-    const [left, right] = [await heights(0), await heights(8)];
-    expect(
-      Math.max(
-        ...places({ width: 300, height: 120 }).map(([x, y]) => Math.abs(left[y * 320 + x + 16] - right[y * 320 + x])),
-      ),
-    ).toBeLessThan(0.02);
-  });
-});
 
 describe('optics', () => {
   test("reflectance is 2.0% face on, and follows Fresnel's equations", async () => {
@@ -337,144 +240,5 @@ describe('both sides', () => {
       return pixel(await ids(world, above)) === water;
     };
     expect([await seen(false), await seen(true)]).toEqual([true, false]);
-  });
-});
-
-test('each sensor view chooses whether it sees water', async () => {
-  const world = await loadScene({
-    entities: [
-      { name: 'lake', ...calm() },
-      { name: 'bed', ...floor(undefined, -2) },
-    ],
-  });
-  expect([pixel(await depth(world, above)), pixel(await ids(world, above))]).toEqual([6, world.find('lake')]);
-  expect(pixel(await normals(world, above))[1]).toBeCloseTo(1, 4);
-  expect(pixel(await ids(world, above, { water: false }))).toBe(world.find('bed'));
-});
-
-test('diagnostics describe the last frame, and settings are clamped', async () => {
-  const pool = still([{ water: { preset: 'pool' } }], 4);
-  await color(pool, { position: [0, -1, 0], target: [1, -0.5, 0] });
-  const { water } = renderer.diagnostics;
-  expect(water).toMatchObject({
-    bodyCount: 1,
-    bodiesDrawn: 1,
-    cameraUnderwater: true,
-    underwaterFogDrawn: true,
-    timeSeconds: 4,
-  });
-  expect(water.trianglesDrawn).toBe(water.tilesDrawn * 2 * 32 * 32);
-  await color(pool, { position: [0, 5, 0], target: [1, 9, 0] });
-  expect(Object.entries(renderer.diagnostics.water).filter(([, value]) => value)).toEqual([['bodyCount', 1]]);
-  renderer.configure({ waterTileResolution: 500, waterLodDistanceScale: 1.5, waterReflectionSteps: 0 });
-  expect(renderer.settings).toMatchObject({
-    waterTileResolution: 64,
-    waterLodDistanceScale: 1.5,
-    waterReflectionSteps: 4,
-  });
-});
-
-describe('flowing water', () => {
-  const rectangle = { shape: 'rectangle', halfExtents: [6, 4], depth: 1 };
-  const flowing = (flow, look = calm, ...others) =>
-    loadScene({ entities: [{ name: 'flow', ...look(rectangle), flow }, ...others] }, { physics: false });
-  const step = (left, right) => ({ level: [[left, right]] });
-
-  test('is drawn where it is sampled, and a rewind draws it as it was', async () => {
-    const world = await flowing({ cellSize: 0.1, edges: 'closed', initial: step(0, -0.7) }, calm, floor(undefined, -1));
-    world.step(30);
-    const early = await color(world, above);
-    const seen = await depth(world, above);
-    for (const [x, y] of places(seen).filter(([, row]) => row % 9 === 1))
-      expect(
-        Math.abs(6 - pixel(seen, x, y) - sampleWater(world, [(x - 47.5) / 8, (y - 31.5) / 8]).height),
-      ).toBeLessThan(0.01);
-    expect(pixel(seen, 52, 32) - pixel(seen, 4, 32)).toBeGreaterThan(0.2);
-    world.step(40);
-    expect((await color(world, above)).data).not.toEqual(early.data);
-    world.seek(30);
-    expect((await color(world, above)).data).toEqual(early.data);
-    expect(renderer.diagnostics.water.flowBodies).toBe(1);
-  });
-
-  test('at rest it has the optics of any other water, from above and below', async () => {
-    const stage = [whiteSky, { sun: {} }, floor(matt([0.5, 0.5, 0.5]), -1)];
-    const world = await flowing({ edges: 'closed' }, calm, ...stage);
-    for (const camera of [
-      { position: [0, 3, 3], target: [0, 0, 0], fov: 30 },
-      { position: [0, -0.5, 0], target: [1, -0.2, 0] },
-    ])
-      expect(difference(await hdr(world, camera), await hdr([calm(rectangle), ...stage], camera))).toBeLessThan(0.005);
-  });
-
-  test('a slanted shoreline is straight, though the cells are eight pixels wide', async () => {
-    const beach = {
-      shape: {
-        kind: 'terrain',
-        size: [12, 8],
-        heights: [
-          [-0.8, 0.4],
-          [-0.4, 0.8],
-        ],
-      },
-    };
-    const world = await flowing({ cellSize: 1, edges: 'closed' }, calm, beach);
-    world.step(5);
-    const seen = await ids(world, above);
-    // The ground is 0.1 x + 0.05 z.
-    const wrong = placesWhere(seen, (id, [x, y]) => (id === world.find('flow')) !== x - 47.5 + 0.5 * (y - 31.5) < 0);
-    expect(wrong.filter(([x, y]) => Math.abs(x - 47.5 + 0.5 * (y - 31.5)) > 1 && y > 3 && y < 60)).toEqual([]);
-  });
-
-  test('ripples drift with the current', async () => {
-    renderer.resize(192, 32);
-    const view = { ...above, orthoHeight: 0.5 };
-    const shiftIn = async (velocityX) => {
-      const world = await flowing({ manningRoughness: 0, initial: { velocityX } }, (more) =>
-        calm({ ...more, rippleStrength: 1, rippleScale: 20, rippleDirection: [0, 1] }),
-      );
-      const slopes = async () => {
-        const { data } = await normals(world, view);
-        return places({ width: 191, height: 32 }).map(
-          ([x, y]) => data[(y * 192 + x + 1) * 3] - data[(y * 192 + x) * 3],
-        );
-      };
-      const before = await slopes();
-      world.step(2);
-      const after = await slopes();
-      const likeness = (shift) => mean(before.slice(20, -20).map((value, index) => value * after[index + 20 + shift]));
-      return Array.from({ length: 21 }, (_, index) => index - 10).reduce((best, shift) =>
-        likeness(shift) > likeness(best) ? shift : best,
-      );
-    };
-    // Two ticks at 1.875 m/s are four pixels.
-    expect([await shiftIn(1.875), await shiftIn(-1.875)]).toEqual([4, -4]);
-  });
-
-  test('it is white where the Froude number is high, and leaves the ground dark', async () => {
-    const foamy = async (velocityX) => {
-      const world = await flowing(
-        { manningRoughness: 0, initial: { level: -0.85, velocityX } },
-        (more) => calm({ ...more, foamColor: [1, 0, 0] }),
-        whiteSky,
-        floor(matt([0, 0, 0]), -1),
-      );
-      world.step(40);
-      return meanColor(await hdr(world, { ...above, orthoHeight: 2 }))[0];
-    };
-    expect(await foamy(0.5)).toBeLessThan(0.03);
-    expect(await foamy(4)).toBeGreaterThan(0.15);
-
-    const drain = { position: [0, 0], radius: 20, flowRate: -200 };
-    const world = await flowing(
-      { edges: 'closed', initial: step(-0.95, -2), sources: [drain] },
-      calm,
-      whiteSky,
-      floor(matt([0.5, 0.5, 0.5]), -1),
-    );
-    world.step(30);
-    const dried = await hdr(world, above);
-    expect(sampleWater(world, [-3, 0]).wet).toBe(false);
-    expect(pixel(dried, 24, 32)[0] / pixel(dried, 80, 32)[0]).toBeLessThan(0.7);
   });
 });

@@ -1,0 +1,122 @@
+import { loadScene, sampleWater } from 'reprise';
+import { describe, expect, test } from 'vitest';
+import {
+  difference,
+  floor,
+  matt,
+  mean,
+  meanColor,
+  pixel,
+  places,
+  placesWhere,
+  sharedRenderer,
+  whiteSky,
+} from '../pictures.ts';
+import { above, calm } from './waters.ts';
+
+const { renderer, color, hdr, depth, ids, normals } = await sharedRenderer();
+
+describe('flowing water', () => {
+  const rectangle = { shape: 'rectangle', halfExtents: [6, 4], depth: 1 };
+  const flowing = (flow, look = calm, ...others) =>
+    loadScene({ entities: [{ name: 'flow', ...look(rectangle), flow }, ...others] }, { physics: false });
+  const step = (left, right) => ({ level: [[left, right]] });
+
+  test('is drawn where it is sampled, and a rewind draws it as it was', async () => {
+    const world = await flowing({ cellSize: 0.1, edges: 'closed', initial: step(0, -0.7) }, calm, floor(undefined, -1));
+    world.step(30);
+    const early = await color(world, above);
+    const seen = await depth(world, above);
+    for (const [x, y] of places(seen).filter(([, row]) => row % 9 === 1))
+      expect(
+        Math.abs(6 - pixel(seen, x, y) - sampleWater(world, [(x - 47.5) / 8, (y - 31.5) / 8]).height),
+      ).toBeLessThan(0.01);
+    expect(pixel(seen, 52, 32) - pixel(seen, 4, 32)).toBeGreaterThan(0.2);
+    world.step(40);
+    expect((await color(world, above)).data).not.toEqual(early.data);
+    world.seek(30);
+    expect((await color(world, above)).data).toEqual(early.data);
+    expect(renderer.diagnostics.water.flowBodies).toBe(1);
+  });
+
+  test('at rest it has the optics of any other water, from above and below', async () => {
+    const stage = [whiteSky, { sun: {} }, floor(matt([0.5, 0.5, 0.5]), -1)];
+    const world = await flowing({ edges: 'closed' }, calm, ...stage);
+    for (const camera of [
+      { position: [0, 3, 3], target: [0, 0, 0], fov: 30 },
+      { position: [0, -0.5, 0], target: [1, -0.2, 0] },
+    ])
+      expect(difference(await hdr(world, camera), await hdr([calm(rectangle), ...stage], camera))).toBeLessThan(0.005);
+  });
+
+  test('a slanted shoreline is straight, though the cells are eight pixels wide', async () => {
+    const beach = {
+      shape: {
+        kind: 'terrain',
+        size: [12, 8],
+        heights: [
+          [-0.8, 0.4],
+          [-0.4, 0.8],
+        ],
+      },
+    };
+    const world = await flowing({ cellSize: 1, edges: 'closed' }, calm, beach);
+    world.step(5);
+    const seen = await ids(world, above);
+    // The ground is 0.1 x + 0.05 z.
+    const wrong = placesWhere(seen, (id, [x, y]) => (id === world.find('flow')) !== x - 47.5 + 0.5 * (y - 31.5) < 0);
+    expect(wrong.filter(([x, y]) => Math.abs(x - 47.5 + 0.5 * (y - 31.5)) > 1 && y > 3 && y < 60)).toEqual([]);
+  });
+
+  test('ripples drift with the current', async () => {
+    renderer.resize(192, 32);
+    const view = { ...above, orthoHeight: 0.5 };
+    const shiftIn = async (velocityX) => {
+      const world = await flowing({ manningRoughness: 0, initial: { velocityX } }, (more) =>
+        calm({ ...more, rippleStrength: 1, rippleScale: 20, rippleDirection: [0, 1] }),
+      );
+      const slopes = async () => {
+        const { data } = await normals(world, view);
+        return places({ width: 191, height: 32 }).map(
+          ([x, y]) => data[(y * 192 + x + 1) * 3] - data[(y * 192 + x) * 3],
+        );
+      };
+      const before = await slopes();
+      world.step(2);
+      const after = await slopes();
+      const likeness = (shift) => mean(before.slice(20, -20).map((value, index) => value * after[index + 20 + shift]));
+      return Array.from({ length: 21 }, (_, index) => index - 10).reduce((best, shift) =>
+        likeness(shift) > likeness(best) ? shift : best,
+      );
+    };
+    // Two ticks at 1.875 m/s are four pixels.
+    expect([await shiftIn(1.875), await shiftIn(-1.875)]).toEqual([4, -4]);
+  });
+
+  test('it is white where the Froude number is high, and leaves the ground dark', async () => {
+    const foamy = async (velocityX) => {
+      const world = await flowing(
+        { manningRoughness: 0, initial: { level: -0.85, velocityX } },
+        (more) => calm({ ...more, foamColor: [1, 0, 0] }),
+        whiteSky,
+        floor(matt([0, 0, 0]), -1),
+      );
+      world.step(40);
+      return meanColor(await hdr(world, { ...above, orthoHeight: 2 }))[0];
+    };
+    expect(await foamy(0.5)).toBeLessThan(0.03);
+    expect(await foamy(4)).toBeGreaterThan(0.15);
+
+    const drain = { position: [0, 0], radius: 20, flowRate: -200 };
+    const world = await flowing(
+      { edges: 'closed', initial: step(-0.95, -2), sources: [drain] },
+      calm,
+      whiteSky,
+      floor(matt([0.5, 0.5, 0.5]), -1),
+    );
+    world.step(30);
+    const dried = await hdr(world, above);
+    expect(sampleWater(world, [-3, 0]).wet).toBe(false);
+    expect(pixel(dried, 24, 32)[0] / pixel(dried, 80, 32)[0]).toBeLessThan(0.7);
+  });
+});
