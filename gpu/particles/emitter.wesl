@@ -60,6 +60,11 @@ fn randomOf(emitter: Emitter, index: u32, draw: u32) -> vec4f {
   return random4(emitter.seed, index, emitter.kind * 8u + draw);
 }
 
+// For a steady stream, whose seed counts births: a particle keeps its numbers as its index grows.
+fn randomOfBirth(emitter: Emitter, index: u32, draw: u32) -> vec4f {
+  return random4(emitter.seed - index, 0u, emitter.kind * 8u + draw);
+}
+
 fn puff(center: vec3f, radius: f32, albedo: vec3f, opacity: f32, raggedness: f32, grain: vec3f) -> Particle {
   return Particle(center, radius, center, puffShape, albedo, opacity, vec3f(0.0), raggedness, grain);
 }

@@ -2,7 +2,7 @@
 import package::common::maths::{approach, directionAt, ease, square};
 import package::effects::heat::flameRadiance;
 import package::noise::noise::swell;
-import package::particles::emitter::{Emitter, Particle, flame, puff, randomOf, streak};
+import package::particles::emitter::{Emitter, Particle, flame, puff, randomOfBirth, streak};
 
 // Where smoke that left some seconds ago has been carried to, and those seconds; newest first.
 var<storage> trailKnots: array<vec4f>;
@@ -21,10 +21,8 @@ struct Birth {
 // smooth as a new one.
 fn birthOf(emitter: Emitter, index: u32) -> Birth {
   let age = (emitter.age + f32(index)) * emitter.duration / f32(emitter.count);
-  var numbered = emitter;
-  numbered.seed -= index;
   let strength = f32(age <= emitter.clock.x && age >= emitter.clock.w) * saturate((emitter.clock.y + age) / emitter.clock.z);
-  return Birth(age, age / emitter.duration, strength, randomOf(numbered, 0u, 0u), randomOf(numbered, 0u, 1u));
+  return Birth(age, age / emitter.duration, strength, randomOfBirth(emitter, index, 0u), randomOfBirth(emitter, index, 1u));
 }
 
 fn carriedFor(emitter: Emitter, age: f32) -> vec3f {

@@ -1,6 +1,6 @@
 // Water that is thrown up, and the air that is driven down into it. `ground` is the height of the surface.
 import package::common::maths::{approach, directionAt, ease};
-import package::particles::emitter::{Emitter, Particle, puff, puffShape, randomOf};
+import package::particles::emitter::{Emitter, Particle, puff, puffShape, randomOf, randomOfBirth};
 import package::particles::flight::{Throw, flown};
 
 // Most are ragged jets that open into mist as they slow, and the rest are drops.
@@ -36,10 +36,8 @@ fn bubbles(emitter: Emitter, index: u32) -> Particle {
 
 // Puffs leave a breaking crest at a steady rate, and particle n is the nth newest, as a fire's are.
 fn breaker(emitter: Emitter, index: u32) -> Particle {
-  var numbered = emitter;
-  numbered.seed -= index;
-  let aim = randomOf(numbered, 0u, 0u);
-  let nature = randomOf(numbered, 0u, 1u);
+  let aim = randomOfBirth(emitter, index, 0u);
+  let nature = randomOfBirth(emitter, index, 1u);
   let life = (emitter.age + f32(index)) / f32(emitter.count);
   let strength = emitter.direction.y;
   let along = vec3f(emitter.direction.x, 0.0, emitter.direction.z) * mix(0.15, 0.5, aim.z) * emitter.duration;

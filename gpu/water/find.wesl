@@ -7,7 +7,7 @@ import package::water::current::{Current, currentAt, flows};
 import package::water::dry::pastDry;
 import package::water::finish::finished;
 import package::water::sight::{Sight, packDepths, packLook};
-import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, restStep, upwardOf};
+import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
 
 // Both are 1 × 1 and empty if no tile was drawn.
 var meshSeen: texture_2d<u32>;
@@ -83,7 +83,7 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
     // Its mesh is nearly exact, and its waves and rings are only shaded.
     for (var turn = 0; turn < 2; turn++) {
       current = currentAt(body, rest);
-      sight.surface = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalize(vec3f(-current.slope.x, 1.0, -current.slope.y)));
+      sight.surface = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalOf(current.slope));
       rest = (ray.origin + ray.direction * sight.surface).xz;
     }
     current = currentAt(body, rest);

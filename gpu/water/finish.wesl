@@ -6,7 +6,7 @@ import package::water::body::{spanIn, waters};
 import package::water::current::{Current, driftAt, driftCopies, flows};
 import package::water::ripples::{boilAt, foamCover, laceAt, ripplesAt};
 import package::water::sight::Sight;
-import package::water::waves::{Heave, upwardOf};
+import package::water::waves::{Heave, normalOf, upwardOf};
 
 const clearanceTaps = 8u;
 
@@ -53,10 +53,10 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
   ripples *= evening;
   lace *= evening.yz;
   let slope = current.slope - upward.xz / max(upward.y, 0.3) / (1.0 + 2.0 * speed) + ripples.xy;
-  sight.normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
+  sight.normal = normalOf(slope);
   sight.spread = square(waters[body].roughness) + heave.lost + ripples.z;
   sight.beyond = spanIn(body, ray).y;
-  let thickness = (solid - sight.surface) * mix(abs(dot(ray.direction, normalize(vec3f(-current.slope.x, 1.0, -current.slope.y)))), 1.0, 0.1);
+  let thickness = (solid - sight.surface) * mix(abs(dot(ray.direction, normalOf(current.slope))), 1.0, 0.1);
   sight.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, sight.fromBelow);
   sight.foam = foamCover(amount, lace) * ease(0.0, 0.3, sight.presence);
   return sight;

@@ -76,6 +76,11 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
   return heave;
 }
 
+// Of a surface that rises this much along X and Z.
+fn normalOf(slope: vec2f) -> vec3f {
+  return normalize(vec3f(-slope.x, 1.0, -slope.y));
+}
+
 // Not a unit vector: its Y is the surface's area over its area at rest.
 fn upwardOf(heave: Heave) -> vec3f {
   return cross(heave.tangents[1], heave.tangents[0]);
