@@ -40,6 +40,8 @@ export class Shading {
     });
   }
 
+  dispose(): void {}
+
   #openness(size: readonly number[]): GPUTextureView {
     return this.frame.scratch.target('openness', { format: 'rg32float', size }).view;
   }
