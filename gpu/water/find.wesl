@@ -1,17 +1,16 @@
 // From the rough mesh to each pixel's `Sight`. The ray is met with the true surface by Newton's method, so depth,
 // waterlines and normals do not depend on how fine the mesh is.
-import package::common::view::{Ray, metresFrom, outsidePicture, pixelSize, rayThrough, skyDepth, view};
+import package::common::view::{Ray, outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::stage::surface::depthAt;
 import package::water::body::{isOver, spanIn, waterList, waters};
 import package::water::current::{Current, currentAt, flows};
 import package::water::dry::pastDry;
 import package::water::finish::finished;
+import package::water::marks::{markIndex, unpackMark};
 import package::water::sight::{Sight, packDepths, packLook};
 import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
 
-// Both are 1 × 1 and empty if no tile was drawn.
-var meshSeen: texture_2d<u32>;
-var meshDepth: texture_depth_2d;
+var<storage> marks: array<u32>;
 var firstOut: texture_storage_2d<rgba32uint, write>;
 var secondOut: texture_storage_2d<rgba32uint, write>;
 // Of the surface or the solid, whichever is nearer.
@@ -20,29 +19,19 @@ var depthOut: texture_storage_2d<r32float, write>;
 // Metres by which the mesh may be off beside the camera.
 const meshError = 0.01;
 
-// A rasteriser that clips triangles one by one can leave a pinhole between two. It is filled from beside.
-fn meshTexel(pixel: vec2u) -> vec2u {
-  let last = textureDimensions(meshSeen) - 1u;
-  let own = min(pixel, last);
-  if textureLoad(meshSeen, own, 0).x != 0u { return own; }
-  let over = vec2u(own.x, max(own.y, 1u) - 1u);
-  let isHole = textureLoad(meshSeen, over, 0).x != 0u && textureLoad(meshSeen, min(own + vec2u(0u, 1u), last), 0).x != 0u;
-  return select(own, over, isHole);
-}
-
 // The nearest of the mesh and the planes that go on from it.
 fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
   var sight = Sight();
   sight.surface = skyDepth;
-  let texel = meshTexel(pixel);
-  let seen = textureLoad(meshSeen, texel, 0).x;
+  let seen = marks[markIndex(pixel)];
   if seen != 0u {
-    sight.surface = metresFrom(textureLoad(meshDepth, texel, 0));
-    sight.surfaceBody = seen / 2u - 1u;
+    let mark = unpackMark(seen);
+    sight.surface = mark.depth;
+    sight.surfaceBody = mark.body;
     // A sliver of a triangle can turn its back, so the mesh is asked only about a ray that starts right at the surface.
     let start = ray.origin + ray.direction * max(spanIn(sight.surfaceBody, ray).x, view.near);
     let over = start.y - levelOver(sight.surfaceBody, start);
-    sight.fromBelow = select(over < 0.0, bool(seen & 1u), abs(over) < 4.0 * meshError && spanIn(sight.surfaceBody, ray).x < view.near);
+    sight.fromBelow = select(over < 0.0, mark.fromBelow, abs(over) < 4.0 * meshError && spanIn(sight.surfaceBody, ray).x < view.near);
   }
   for (var body = 0u; body < waterList.count && ray.direction.y != 0.0; body++) {
     let depth = (waters[body].center.y - ray.origin.y) / ray.direction.y;

@@ -1,66 +1,64 @@
-// Rasterises the surface roughly, for which side of which body each pixel sees. Vertices slide onto ever coarser
-// grids with distance (after Strugar 2009, "Continuous Distance-Dependent Level of Detail"). One that has arrived is
-// then treated exactly as that grid's own vertex is, so tiles of any two levels meet without a crack.
+// Places the vertices of the surface's rough mesh. They slide onto ever coarser grids with distance (after Strugar
+// 2009, "Continuous Distance-Dependent Level of Detail"). One that has arrived is then treated exactly as that grid's
+// own vertex is, so tiles of any two levels meet without a crack.
 import package::common::maths::ease;
-import package::common::view::view;
+import package::common::view::{pixelSize, view};
 import package::water::body::{turnedFrom, waters};
 import package::water::current::{currentAt, flows};
 import package::water::waves::{fromAll, heaveAt};
 
 // Places are counted in the finest grid's cells, from a point near the focus that lies on every grid.
-struct Tile {
-  corner: vec2f,
-  // The body's focus and edges, in cells.
+struct Lattice {
+  // The body's focus and edges.
   focus: vec2f,
   low: vec2f,
   high: vec2f,
   // Metres in a cell.
   cell: vec2f,
-  // Cells from the focus up or down to the surface, and between this tile's vertices.
+  // From the focus up or down to the surface.
   lift: f32,
-  stride: f32,
   // A grid is used out to this many of its own strides.
   range: f32,
   side: u32,
-  body: u32,
 }
 
-var<storage> tiles: array<Tile>;
+// One for each body.
+var<storage> lattices: array<Lattice>;
+// A tile's corner, the cells between its vertices, and its body.
+var<storage> tiles: array<vec4f>;
+// Pixels times `pixelSize`; depth; and the body counted from 1, or 0 over ground that is far from any flowing water.
+var<storage, read_write> verticesOut: array<vec4f>;
 
-struct Corner {
-  @builtin(position) clip: vec4f,
-  @location(0) @interpolate(flat) body: u32,
-  // 0 over ground that is far from any flowing water.
-  @location(1) known: f32,
+fn cellsAway(lattice: Lattice, place: vec2f) -> f32 {
+  return length(vec3f(place - lattice.focus, lattice.lift));
 }
 
-fn cellsAway(tile: Tile, place: vec2f) -> f32 {
-  return length(vec3f(place - tile.focus, tile.lift));
-}
-
-@vertex
-fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Corner {
-  let tile = tiles[number];
-  var spot = tile.corner + vec2f(vec2u(index % (tile.side + 1u), index / (tile.side + 1u))) * tile.stride;
-  for (var stride = tile.stride; stride < 1e9; stride *= 2.0) {
-    let share = ease(0.7, 0.99, cellsAway(tile, spot) / (tile.range * stride));
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let tile = tiles[invocation.y];
+  let body = u32(tile.w);
+  let lattice = lattices[body];
+  let across = lattice.side + 1u;
+  if invocation.x >= across * across { return; }
+  var spot = tile.xy + vec2f(vec2u(invocation.x % across, invocation.x / across)) * tile.z;
+  for (var stride = tile.z; stride < 1e9; stride *= 2.0) {
+    let share = ease(0.7, 0.99, cellsAway(lattice, spot) / (lattice.range * stride));
     spot -= share * (spot - floor(spot / (2.0 * stride)) * 2.0 * stride);
     if share < 1.0 { break; }
   }
-  spot = clamp(spot, tile.low, tile.high);
-  let spacing = max(1.5 * cellsAway(tile, spot) / tile.range, 1.0) * tile.cell.x;
-  let rest = waters[tile.body].focus.xz + turnedFrom(tile.body, (spot - tile.focus) * tile.cell);
-  if flows(tile.body) {
-    let current = currentAt(tile.body, rest);
-    return Corner(view.clipFromWorld * vec4f(rest.x, current.level, rest.y, 1.0), tile.body, current.known);
+  spot = clamp(spot, lattice.low, lattice.high);
+  let rest = waters[body].focus.xz + turnedFrom(body, (spot - lattice.focus) * lattice.cell);
+  var position: vec3f;
+  var mark = tile.w + 1.0;
+  if flows(body) {
+    let current = currentAt(body, rest);
+    position = vec3f(rest.x, current.level, rest.y);
+    if current.known < 0.05 { mark = 0.0; }
+  } else {
+    let spacing = max(1.5 * cellsAway(lattice, spot) / lattice.range, 1.0) * lattice.cell.x;
+    position = heaveAt(body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll).position;
   }
-  let position = heaveAt(tile.body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll).position;
-  return Corner(view.clipFromWorld * vec4f(position, 1.0), tile.body, 1.0);
-}
-
-// Twice the body, counted from 1, and 1 more from below.
-@fragment
-fn mark(corner: Corner, @builtin(front_facing) fromAbove: bool) -> @location(0) u32 {
-  if corner.known < 0.05 { discard; }
-  return 2u * corner.body + 2u + u32(!fromAbove);
+  let depth = dot(position, view.forward);
+  let place = vec2f(dot(position, view.right), -dot(position, view.up)) + 0.5 * view.size * pixelSize(depth);
+  verticesOut[invocation.y * across * across + invocation.x] = vec4f(place, depth, mark);
 }

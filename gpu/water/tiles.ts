@@ -1,40 +1,42 @@
 import type { FlowState } from '../../components/flow/state.ts';
-import type { vec3 } from '../../engine/math/index.ts';
+import { vec3 } from '../../engine/math/index.ts';
 import { tileSide as gridTileSide } from '../../engine/tiled-grid.ts';
 import type { Shot } from '../common/shot.ts';
-import { boxInView, relative } from '../common/view.ts';
+import { relative, type View } from '../common/view.ts';
 import type { DrawnBody } from './bounds.ts';
 
-/** mesh.wesl explains these. */
-export interface Tile {
-  readonly corner: vec3.Vec2;
+/** The finest grid that a body's vertices lie on; mesh.wesl explains it. */
+interface Lattice {
   readonly focus: vec3.Vec2;
   readonly low: vec3.Vec2;
   readonly high: vec3.Vec2;
   readonly cell: vec3.Vec2;
   readonly lift: number;
-  readonly stride: number;
   readonly range: number;
   readonly side: number;
 }
 
 /** A body's tiles in view, and the ball that they fill, relative to the camera. */
 export interface Tiling {
-  readonly tiles: readonly Tile[];
+  readonly lattice: Lattice;
+  /** The column and row of a corner, and the cells between vertices. */
+  readonly tiles: readonly vec3.Vec3[];
   readonly focus: vec3.Vec3;
   readonly meshReach: number;
 }
 
-/** The finest grid that a body's vertices lie on. */
-interface Lattice {
+interface Spacing {
   readonly cell: vec3.Vec2;
-  /** Cells from its first vertex to the body's centre. */
+  /** Cells from the first vertex to the body's centre. */
   readonly middle: vec3.Vec2;
   readonly range: number;
   readonly meshReach: number;
   /** Metres from the body's level that its surface lies between. */
   readonly heights: vec3.Vec2;
 }
+
+/** A test of the cells between two columns and two rows. */
+type AreaTest = (left: number, top: number, right: number, bottom: number) => boolean;
 
 /** Metres between the nearest vertices, at 32 quads to a tile. */
 const finestCell = 1 / 16;
@@ -55,7 +57,7 @@ function focusOf({ view }: Shot, level: number): vec3.Vec3 {
 }
 
 /** A flow's vertices are the middles of its cells. Waves need a mesh until it has smoothed away even the longest. */
-function latticeOf(shot: Shot, { flow, waves, rings, crest, depth }: DrawnBody): Lattice {
+function spacingOf(shot: Shot, { flow, waves, rings, crest, depth }: DrawnBody): Spacing {
   const side = tileSide(shot);
   const range = side * tilesInRange[flow ? 'flow' : 'waves'] * shot.settings.waterLodDistanceScale;
   if (flow)
@@ -72,27 +74,80 @@ function latticeOf(shot: Shot, { flow, waves, rings, crest, depth }: DrawnBody):
   return { cell: pair(() => (finestCell * 32) / side), middle: [0, 0], range, meshReach, heights: [-crest, crest] };
 }
 
-/** Whether there is water in or beside the cells between two corners. */
-function holdsWater({ tiles, tilesAcross, columns, rows }: FlowState, from: vec3.Vec2, to: vec3.Vec2): boolean {
-  const first = pair((axis) => Math.floor(Math.max(from[axis] - 1, 0) / gridTileSide));
-  const last = pair((axis) => Math.floor(Math.min(to[axis] + 1, [columns, rows][axis] - 1) / gridTileSide));
-  for (let row = first[1]; row <= last[1]; row++)
-    for (let column = first[0]; column <= last[0]; column++)
-      if (tiles.depth[row * tilesAcross + column] || tiles.depthBefore[row * tilesAcross + column]) return true;
-  return false;
+/** Whether there is water in or beside an area. */
+function wetnessTest({ tiles, tilesAcross, columns, rows }: FlowState): AreaTest {
+  const tileOf = (cell: number, cells: number): number =>
+    Math.floor(Math.max(Math.min(cell, cells - 1), 0) / gridTileSide);
+  return (left, top, right, bottom) => {
+    for (let row = tileOf(top - 1, rows); row <= tileOf(bottom + 1, rows); row++)
+      for (let column = tileOf(left - 1, columns); column <= tileOf(right + 1, columns); column++)
+        if (tiles.depth[row * tilesAcross + column] || tiles.depthBefore[row * tilesAcross + column]) return true;
+    return false;
+  };
 }
 
-/** A quadtree in the body's own frame. */
+/** The near plane and the four sides of what is seen: an inward normal, and how far inside the camera is. */
+function planesOf({ forward, right, up, extent, near, orthographic }: View): [vec3.Vec3, number][] {
+  const sides = [right, up].flatMap((axis, index) =>
+    [1, -1].map((sign): [vec3.Vec3, number] =>
+      orthographic
+        ? [vec3.scale(axis, sign), extent[index]]
+        : [vec3.addScaled(vec3.scale(axis, sign), forward, extent[index]), 0],
+    ),
+  );
+  return [[forward, -near], ...sides];
+}
+
+/** Whether the surface over an area may be seen. The view's planes are brought into the lattice once, for all tiles. */
+function sightTest(view: View, body: DrawnBody, lattice: Lattice, focus: vec3.Vec3, heights: vec3.Vec2): AreaTest {
+  const [axisX, axisZ] = body.axis;
+  const level = body.center[1] - view.position[1];
+  const planes = planesOf(view).map(([[x, y, z], inside]) => {
+    const own = [x * axisX + z * axisZ, z * axisX - x * axisZ];
+    const [across, down] = pair((axis) => own[axis] * lattice.cell[axis]);
+    const sway = body.maxSway * (Math.abs(own[0]) + Math.abs(own[1]));
+    const atFocus = inside + x * focus[0] + y * (level + heights[Number(y > 0)]) + z * focus[2] + sway;
+    return { across, down, offset: atFocus - across * lattice.focus[0] - down * lattice.focus[1] };
+  });
+  return (left, top, right, bottom) =>
+    planes.every(
+      ({ across, down, offset }) => across * (across > 0 ? right : left) + down * (down > 0 ? bottom : top) >= -offset,
+    );
+}
+
+/** The leaves of a quadtree that are within `reach` cells and pass every test. */
+function leavesOf(lattice: Lattice, rootStride: number, reach: number, tests: readonly AreaTest[]): vec3.Vec3[] {
+  const { focus, low, high, lift, range, side } = lattice;
+  const tiles: vec3.Vec3[] = [];
+  const visit = (column: number, row: number, stride: number): void => {
+    const span = side * stride;
+    // Sliding takes a vertex back by a few strides, at most.
+    const left = Math.max(column - 4 * stride, low[0]);
+    const top = Math.max(row - 4 * stride, low[1]);
+    const right = Math.min(column + span, high[0]);
+    const bottom = Math.min(row + span, high[1]);
+    const across = Math.max(column - focus[0], focus[0] - column - span, 0);
+    const down = Math.max(row - focus[1], focus[1] - row - span, 0);
+    const away = Math.sqrt(across * across + down * down + lift * lift);
+    if (left >= right || top >= bottom || away > reach) return;
+    for (const test of tests) if (!test(left, top, right, bottom)) return;
+    if (stride === 1 || away >= (range * stride) / 2) tiles.push([column, row, stride]);
+    else
+      for (let quarter = 0; quarter < 4; quarter++)
+        visit(column + ((quarter & 1) * span) / 2, row + ((quarter >> 1) * span) / 2, stride / 2);
+  };
+  for (let row = -2; row < 2; row++)
+    for (let column = -2; column < 2; column++) visit(column * side * rootStride, row * side * rootStride, rootStride);
+  return tiles;
+}
+
+/** The tiles are fixed in the body's own frame. */
 export function tilingOf(shot: Shot, body: DrawnBody): Tiling {
   const center = relative(shot.view, body.center);
   const focus = focusOf(shot, center[1]);
   const side = tileSide(shot);
-  const { cell, middle, range, meshReach, heights } = latticeOf(shot, body);
-  const tiles: Tile[] = [];
+  const { cell, middle, range, meshReach, heights } = spacingOf(shot, body);
   const over = focus[1] - center[1];
-  if (meshReach <= Math.abs(over)) return { tiles, focus, meshReach };
-
-  const lift = Math.max(over - heights[1], heights[0] - over, 0) / cell[0];
   const [axisX, axisZ] = body.axis;
   const [east, south] = [focus[0] - center[0], focus[2] - center[2]];
   const own = pair(
@@ -104,59 +159,16 @@ export function tilingOf(shot: Shot, body: DrawnBody): Tiling {
   const rootStride = 2 ** Math.max(Math.ceil(Math.log2((body.flow ? 2 * Math.max(...half) : reach) / side)), 0);
   const rootSide = rootStride * side;
   const anchor = pair((axis) => (body.flow ? 0 : Math.round(own[axis] / rootSide) * rootSide));
-  const shared = {
+  const lattice = {
     focus: pair((axis) => own[axis] - anchor[axis]),
     low: pair((axis) => middle[axis] - half[axis] - anchor[axis]),
     high: pair((axis) => middle[axis] + half[axis] - anchor[axis]),
-    ...{ cell, lift, range, side },
+    lift: Math.max(over - heights[1], heights[0] - over, 0) / cell[0],
+    cell,
+    range,
+    side,
   };
-
-  const isSeen = (from: vec3.Vec2, to: vec3.Vec2): boolean => {
-    const [x, z] = pair((axis) => ((from[axis] + to[axis]) / 2 - shared.focus[axis]) * cell[axis]);
-    const [wide, long] = pair((axis) => ((to[axis] - from[axis]) / 2) * cell[axis] + body.maxSway);
-    const at: vec3.Vec3 = [
-      focus[0] + x * axisX - z * axisZ,
-      center[1] + (heights[0] + heights[1]) / 2,
-      focus[2] + x * axisZ + z * axisX,
-    ];
-    return boxInView(shot.view, at, [
-      [wide * axisX, 0, wide * axisZ],
-      [0, (heights[1] - heights[0]) / 2, 0],
-      [-long * axisZ, 0, long * axisX],
-    ]);
-  };
-  const visit = (corner: vec3.Vec2, stride: number): void => {
-    const end = pair((axis) => corner[axis] + side * stride);
-    // Sliding takes a vertex back by a few strides, at most.
-    const from = pair((axis) => Math.max(corner[axis] - 4 * stride, shared.low[axis]));
-    const to = pair((axis) => Math.min(end[axis], shared.high[axis]));
-    const gap = (axis: number): number =>
-      Math.max(corner[axis] - shared.focus[axis], shared.focus[axis] - end[axis], 0);
-    const away = Math.hypot(gap(0), gap(1), lift);
-    if (from[0] >= to[0] || from[1] >= to[1] || away > reach || !isSeen(from, to)) return;
-    if (body.flow && !holdsWater(body.flow, from, to)) return;
-    if (stride === 1 || away >= (range * stride) / 2) {
-      tiles.push({ ...shared, corner, stride });
-      return;
-    }
-    const step = (side * stride) / 2;
-    for (const quarter of [0, 1, 2, 3])
-      visit([corner[0] + (quarter & 1) * step, corner[1] + (quarter >> 1) * step], stride / 2);
-  };
-  for (let row = -2; row < 2; row++)
-    for (let column = -2; column < 2; column++) visit([column * rootSide, row * rootSide], rootStride);
-  return { tiles, focus, meshReach };
-}
-
-/** Two triangles to a quad, facing up. */
-export function tileIndices(side: number): Uint32Array {
-  const indices: number[] = [];
-  for (let row = 0; row < side; row++) {
-    for (let column = 0; column < side; column++) {
-      const near = row * (side + 1) + column;
-      const far = near + side + 1;
-      indices.push(near, far, far + 1, near, far + 1, near + 1);
-    }
-  }
-  return Uint32Array.from(indices);
+  const tests = [sightTest(shot.view, body, lattice, focus, heights), ...(body.flow ? [wetnessTest(body.flow)] : [])];
+  const tiles = meshReach > Math.abs(over) ? leavesOf(lattice, rootStride, reach, tests) : [];
+  return { lattice, tiles, focus, meshReach };
 }

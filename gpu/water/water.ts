@@ -5,66 +5,43 @@ import type { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
-import { depthFormat, type Kernel, type Pipelines, type Raster } from '../device/pipelines.ts';
-import { Cache } from '../device/scratch.ts';
+import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import type { Opaque } from '../effects/opaque.ts';
 import { TerrainHeights } from '../ground/terrains.ts';
-import type { WaterDiagnostics } from '../types.ts';
 import bottomShader from './bottom.wesl';
 import { drawnBodies, isInView } from './bounds.ts';
+import { diagnosticsOf, noWater } from './diagnostics.ts';
 import findShader from './find.wesl';
 import { Grids } from './grids.ts';
-import meshShader from './mesh.wesl';
+import { Mesh } from './mesh.ts';
 import { dryRows, waterRecord } from './records.ts';
 import shadeShader from './shade.wesl';
-import { type Tile, tileIndices, tileSide, tilingOf } from './tiles.ts';
-
-const seenFormat = 'r16uint';
+import { type Tiling, tilingOf } from './tiles.ts';
 
 /** One frame's water, uploaded. */
 export interface Waterscape {
   readonly inView: boolean;
-  readonly tiles: readonly (Tile & { body: number })[];
+  readonly tilings: readonly Tiling[];
   /** For a camera under water: the height of the surface over it, and the water's index of refraction. */
   readonly overhead: vec3.Vec2 | undefined;
   readonly bindings: Bindings;
 }
 
-const noWater: WaterDiagnostics = {
-  bodyCount: 0,
-  bodiesDrawn: 0,
-  tilesDrawn: 0,
-  trianglesDrawn: 0,
-  sceneCaptured: false,
-  screenSpaceReflections: false,
-  cameraUnderwater: false,
-  underwaterFogDrawn: false,
-  skyCaptureFaceSize: 0,
-  timeSeconds: 0,
-  flowBodies: 0,
-};
-
 /** Seas, lakes, pools and floods. */
 export class Water {
   diagnostics = noWater;
-  readonly #mesh: Raster;
+  readonly #mesh: Mesh;
   readonly #kernels: Record<'bottom' | 'find' | 'shade', Kernel>;
   readonly #grids: Grids;
   readonly #heights = new TerrainHeights();
   readonly #hulls = new DryHulls();
-  readonly #indices = new Cache<GPUBuffer>((buffer) => buffer.destroy());
 
   constructor(
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
     this.#grids = new Grids(pipelines, frame);
-    this.#mesh = pipelines.raster(meshShader, {
-      vertex: 'place',
-      fragment: 'mark',
-      cullMode: 'none',
-      format: seenFormat,
-    });
+    this.#mesh = new Mesh(pipelines, frame);
     this.#kernels = {
       bottom: pipelines.kernel(bottomShader),
       find: pipelines.kernel(findShader),
@@ -74,12 +51,11 @@ export class Water {
 
   prepare(shot: Shot, isSeen: boolean): Waterscape {
     const { frame } = this;
-    const { reader, snapshot, settings, view } = shot;
+    const { reader, settings, view } = shot;
     const all = drawnBodies(shot);
     const bodies = isSeen && settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
     const inView = bodies.length > 0;
     const tilings = bodies.map((body) => tilingOf(shot, body));
-    const tiles = tilings.flatMap((tiling, body) => tiling.tiles.map((tile) => ({ ...tile, body })));
     const grids = bodies.flatMap(({ id, flow, ceiling }) => (flow ? [{ id, state: flow, ceiling }] : []));
     const surveyed = this.#grids.survey(shot, grids);
     const beds = inView ? bedsOf(reader) : [];
@@ -90,21 +66,7 @@ export class Water {
     const around = sheets?.around(view.position);
     const holding = bodies.find(({ id }) => id === around?.id);
 
-    this.diagnostics = { ...noWater, bodyCount: all.length };
-    if (inView)
-      this.diagnostics = {
-        ...this.diagnostics,
-        bodiesDrawn: bodies.length,
-        tilesDrawn: tiles.length,
-        trianglesDrawn: tiles.length * 2 * tileSide(shot) ** 2,
-        sceneCaptured: true,
-        screenSpaceReflections: settings.waterScreenSpaceReflections,
-        cameraUnderwater: Boolean(holding),
-        underwaterFogDrawn: Boolean(holding) && settings.waterUnderwaterView,
-        skyCaptureFaceSize: settings.waterSkyCaptureResolution,
-        timeSeconds: snapshot.time,
-        flowBodies: grids.length,
-      };
+    this.diagnostics = diagnosticsOf(shot, all.length, bodies, tilings, Boolean(holding));
     const { structs } = findShader;
     const list = {
       count: bodies.length,
@@ -130,7 +92,7 @@ export class Water {
     };
     const overhead: vec3.Vec2 | undefined = holding &&
       sheets && [sheets.found.height - view.position[1], holding.indexOfRefraction];
-    return { inView, tiles, overhead, bindings };
+    return { inView, tilings, overhead, bindings };
   }
 
   /** The bindings of soaking.wesl, for the solids at `sceneDepth`. */
@@ -162,7 +124,7 @@ export class Water {
       this.#target('depth with water', 'r32float', size),
       this.#target('radiance with water', 'rgba16float', size),
     ];
-    const mesh = this.#rasterise(shot, scape.tiles, common);
+    const mesh = this.#mesh.draw(shot, scape.tilings, common);
     frame.dispatch('water surface', this.#kernels.find, size, common, mesh, {
       firstOut: sight.sightFirst,
       secondOut: sight.sightSecond,
@@ -175,35 +137,10 @@ export class Water {
   dispose(): void {
     this.#grids.dispose();
     this.#heights.dispose();
-    this.#indices.clear();
   }
 
   /** With no size, one that is never written, and so says that there is no water. */
-  #target(
-    label: string,
-    format: GPUTextureFormat,
-    size: readonly number[] | false,
-    attachment = false,
-  ): GPUTextureView {
-    return this.frame.scratch.target(size ? label : `no ${label}`, { format, size: size || [1, 1], attachment }).view;
-  }
-
-  #rasterise(shot: Shot, tiles: Waterscape['tiles'], common: Bindings): Bindings {
-    const { frame } = this;
-    const size = tiles.length > 0 && shot.view.size;
-    const meshSeen = this.#target('water mesh', seenFormat, size, true);
-    const meshDepth = this.#target('water mesh depth', depthFormat, size, true);
-    if (!size) return { meshSeen, meshDepth };
-    const side = tileSide(shot);
-    this.#indices.age();
-    const indices = this.#indices.get(String(side), () =>
-      frame.uploads.lasting('water tile', tileIndices(side), GPUBufferUsage.INDEX),
-    );
-    frame.rasterise('water mesh', meshDepth, meshSeen, (pass) => {
-      frame.use(pass, this.#mesh, common, { tiles: frame.uploads.structs(meshShader.structs.Tile, tiles) });
-      pass.setIndexBuffer(indices, 'uint32');
-      pass.drawIndexed(indices.size / 4, tiles.length);
-    });
-    return { meshSeen, meshDepth };
+  #target(label: string, format: GPUTextureFormat, size: readonly number[] | false): GPUTextureView {
+    return this.frame.scratch.target(size ? label : `no ${label}`, { format, size: size || [1, 1] }).view;
   }
 }

@@ -1,0 +1,65 @@
+import type { Shot } from '../common/shot.ts';
+import type { Bindings, Frame } from '../device/frame.ts';
+import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import meshShader from './mesh.wesl';
+import rasterShader from './raster.wesl';
+import { type Tiling, tileSide } from './tiles.ts';
+
+/** Bounds the memory that the finest settings take. */
+const quadsInBatch = 2 ** 19;
+/** raster.wesl's. */
+const mostLanes = 4096;
+const pixelsForThread = 4;
+
+/** Draws the surface roughly, for which side of which body each pixel sees. */
+export class Mesh {
+  readonly #kernels: Record<'place' | 'sift' | 'fill', Kernel>;
+
+  constructor(
+    pipelines: Pipelines,
+    private readonly frame: Frame,
+  ) {
+    this.#kernels = {
+      place: pipelines.kernel(meshShader),
+      sift: pipelines.kernel(rasterShader, 'sift'),
+      fill: pipelines.kernel(rasterShader, 'fill'),
+    };
+  }
+
+  /** Gives `marks`, which marks.wesl explains. There is one tiling for each body. */
+  draw(shot: Shot, tilings: readonly Tiling[], common: Bindings): Bindings {
+    const { frame } = this;
+    const { scratch, uploads } = frame;
+    const pixels = shot.view.size[0] * shot.view.size[1];
+    const marks = { buffer: scratch.buffer('water marks', 4 * pixels) };
+    frame.encoder.clearBuffer(marks.buffer, 0, 4 * pixels);
+    const all = tilings.flatMap(({ tiles }, body) => tiles.map((tile) => [...tile, body]));
+    const side = tileSide(shot);
+    const most = Math.min(Math.floor(quadsInBatch / side ** 2), all.length);
+    const vertices = { buffer: scratch.buffer('water vertices', 16 * most * (side + 1) ** 2) };
+    const backlog = { buffer: scratch.buffer('water backlog', 8 + 4 * most * side ** 2) };
+    const threads = Math.min(Math.ceil(pixels / pixelsForThread / mostLanes), 128) * mostLanes;
+    const lattices = uploads.structs(
+      meshShader.structs.Lattice,
+      tilings.map(({ lattice }) => lattice),
+    );
+    for (let first = 0; first < all.length; first += most) {
+      const tiles = all.slice(first, first + most);
+      const quads = tiles.length * side ** 2;
+      const own = {
+        lattices,
+        tiles: uploads.array(Float32Array.from(tiles.flat())),
+        batch: uploads.struct(rasterShader.structs.Batch, { side, quads, threads }),
+        verticesOut: vertices,
+        vertices,
+        backlog,
+        marksOut: marks,
+      };
+      frame.encoder.clearBuffer(backlog.buffer, 0, 8);
+      frame.dispatch('water mesh', this.#kernels.place, [(side + 1) ** 2, tiles.length], common, own);
+      frame.dispatch('water mesh', this.#kernels.sift, [quads], common, own);
+      frame.dispatch('water mesh', this.#kernels.fill, [threads], common, own);
+    }
+    return { marks };
+  }
+}
