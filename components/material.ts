@@ -1,7 +1,19 @@
 import { defineComponent } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
 
-export const surfaces = ['plain', 'grassland', 'soil', 'rock', 'concrete', 'planks', 'wornPaint', 'tiles'] as const;
+export const surfaces = [
+  'plain',
+  'grassland',
+  'soil',
+  'rock',
+  'concrete',
+  'planks',
+  'wornPaint',
+  'tiles',
+  'masonry',
+  'foliage',
+  'highland',
+] as const;
 export type Surface = (typeof surfaces)[number];
 
 export const material = defineComponent({

@@ -23,7 +23,7 @@ export const sky = defineComponent({
         min: 0,
         max: 10,
         unit: '1/m',
-        description: 'By default 0.0006 in an atmosphere, and otherwise 0',
+        description: 'By default 0.00025 in an atmosphere, and otherwise 0',
       }),
     ),
   },

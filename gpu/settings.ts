@@ -31,6 +31,12 @@ const qualityFields = {
     max: 8,
     description: 'Transparent surfaces kept at each pixel, nearest first',
   }),
+  plantSamples: field.integer({
+    default: 4,
+    min: 0,
+    max: 4,
+    description: 'Samples in each pixel for blades of grass and distant trees; 0 leaves them out',
+  }),
   ...waterQualityFields,
 };
 

@@ -49,12 +49,10 @@ export function heightMap({ size, cell, lowest, range, height }: Patch): Uint8Ar
   return encode({ width: columns, height: rows, channels: 1, depth: 16, data });
 }
 
-/** Scenery is only seen. */
-export function terrain(name: string, { src, size, lowest, range }: Patch, isScenery = false): Entity {
-  const flags = isScenery ? { collides: false, formsBed: false } : {};
+export function terrain(name: string, { src, size, lowest, range }: Patch): Entity {
   return {
     name,
     transform: { position: [0, lowest, 0] },
-    shape: { kind: 'terrain', src, size, heightScale: range, ...flags },
+    shape: { kind: 'terrain', src, size, heightScale: range },
   };
 }

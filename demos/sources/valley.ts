@@ -1,4 +1,5 @@
 import { type Entity, math } from 'reprise';
+import { onlySeen } from './parts.ts';
 import { blend, hills, type Patch, terrain } from './terrain.ts';
 
 const { lerp, smoothstep } = math;
@@ -6,13 +7,28 @@ const { lerp, smoothstep } = math;
 const floorEdge = 64;
 const hillCell = 16;
 
+/** From 0 to about 1. Each octave is folded into crests, and counts for less in the last one's hollows (Musgrave 1994). */
+function ridges(x: number, z: number, octaves: number): number {
+  if (octaves === 0) return 0;
+  const crest = 1 - Math.abs(1.8 * hills(x, z, 1));
+  return (
+    crest * crest * 0.56 + (0.24 + 0.26 * crest) * ridges(1.7 * x + 1.2 * z + 11, 1.7 * z - 1.2 * x + 5, octaves - 1)
+  );
+}
+
+/** Foothills, then peaks all round but to the south-west, where the valley opens to the evening sun. */
 function landscape(x: number, z: number): number {
   const distance = Math.sqrt(x * x + z * z);
-  const ridges = 1 - Math.abs(1.7 * hills(x / 420 + 5, z / 420 + 9, 5));
   const rolling = 9 * smoothstep(35, 170, distance) * (0.6 + hills(x / 75, z / 75, 3));
-  return (
-    rolling + 190 * smoothstep(140, 850, distance) * ridges * ridges * (0.65 + 0.6 * hills(x / 700, z / 700 + 4, 2))
-  );
+  if (distance < 110) return rolling;
+  const closed = lerp(1, 0.3, smoothstep(0, 0.8, (0.5 * z - 0.85 * x) / distance));
+  const foothills = 85 * smoothstep(110, 620, distance) * (0.55 + hills(x / 330 + 2, z / 330 + 7, 3));
+  const [across, down] = [
+    x / 800 + 5 + 0.25 * hills(x / 420, z / 420, 2),
+    z / 800 + 9 + 0.25 * hills(z / 420, x / 420, 2),
+  ];
+  const peaks = 560 * smoothstep(420, 1900, distance) * ridges(across, down, 5);
+  return rolling + closed * (foothills + peaks);
 }
 
 /** Level in the middle, where props stand, and meeting the landscape's own triangles at its edge. */
@@ -50,15 +66,19 @@ export const valleyFloor: Patch = {
 };
 export const valleyHills: Patch = {
   src: 'valley-hills.png',
-  size: [2048, 2048],
+  size: [4096, 4096],
   cell: hillCell,
   lowest: -16,
-  range: 320,
+  range: 1024,
   height: hillHeight,
 };
 
 export function valley(floor = valleyFloor): Entity[] {
-  return [terrain('ground', floor), terrain('hills', valleyHills, true)];
+  const scenery = onlySeen(terrain('hills', valleyHills));
+  return [
+    terrain('ground', floor),
+    { ...scenery, shape: { ...scenery.shape, castsShadow: false }, material: { surface: 'highland' } },
+  ];
 }
 
 /** The same floor, with a hole for a swimming pool. */

@@ -2,11 +2,15 @@
 import package::common::maths::{ease, random4};
 import package::lighting::local::{Decal, bins, bitsAt, decals};
 import package::noise::noise::swell;
+import package::stage::land::soil;
+import package::stage::patterns::spotAt;
 import package::stage::surface::Surface;
 
 const rectangleDecal = 1u;
 const ringDecal = 2u;
 const scorchDecal = 3u;
+const earthDecal = 4u;
+const rutsDecal = 5u;
 
 // A charred heart, with soot thrown out from it in rays.
 fn scorchCover(place: vec2f, seed: u32) -> f32 {
@@ -18,16 +22,41 @@ fn scorchCover(place: vec2f, seed: u32) -> f32 {
   return ease(0.85, 0.2, radius * (1.0 - 0.42 * rays) + 0.09 * blotches) * ease(1.0, 0.8, radius);
 }
 
+// From a decal's centre along its axes, with another start for each seed.
+fn metresAcross(decal: Decal, position: vec3f) -> vec3f {
+  return (position - decal.position) * mat3x3f(normalize(decal.axes[0]), normalize(decal.axes[1]), normalize(decal.axes[2])) + f32(decal.seed % 64u) * 3.1;
+}
+
+// Ground that is trodden bare, or two tracks with grass between them.
+fn wearCover(decal: Decal, place: vec2f, metres: vec3f) -> f32 {
+  let ragged = 0.55 * swell(metres / 2.9).x + 0.35 * swell(metres / 0.7).x + 0.25 * swell(metres / 0.17).x;
+  let ruts = max(abs(abs(place.y) - 0.55) / 0.5, pow(abs(place.x) + 1e-6, 6.0));
+  return ease(0.8, 0.5, select(length(place), ruts, decal.kind == rutsDecal) + 0.3 * ragged);
+}
+
 fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 {
   let place = (position - decal.position) * decal.axes;
   if any(abs(place) >= vec3f(1.0)) { return 0.0; }
   let squareness = dot(facing, normalize(decal.axes[1]));
   let depthFade = ease(1.0, 0.8, abs(place.y));
   if decal.kind == scorchDecal { return scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness); }
+  if decal.kind >= earthDecal { return wearCover(decal, place.xz, metresAcross(decal, position)) * depthFade * ease(0.4, 0.7, squareness); }
   let blur = 1.5 * footprint * max(length(decal.axes[0]), length(decal.axes[2]));
   let radius = select(length(place.xz), max(abs(place.x), abs(place.z)), decal.kind == rectangleDecal);
   let hole = select(1.0, ease(0.8 - blur, 0.8, radius), decal.kind == ringDecal);
   return ease(1.0, 1.0 - blur, radius) * hole * depthFade * ease(0.05, 0.3, squareness);
+}
+
+// How much of the ground at a point the decals leave without grass.
+fn baredAt(pixel: vec2u, position: vec3f, facing: vec3f) -> f32 {
+  var bared = 0.0;
+  for (var word = bins.lightWords; word < bins.words; word++) {
+    for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
+      let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
+      bared = max(bared, decal.opacity * coverOf(decal, position, facing, 0.01));
+    }
+  }
+  return bared;
 }
 
 fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> Surface {
@@ -35,8 +64,17 @@ fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> S
   for (var word = bins.lightWords; word < bins.words; word++) {
     for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
       let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
-      let cover = decal.opacity * coverOf(decal, position, surface.facing, footprint);
-      surface.albedo = mix(surface.albedo, decal.color, cover);
+      var cover = decal.opacity * coverOf(decal, position, surface.facing, footprint);
+      var color = decal.color;
+      if decal.kind >= earthDecal && cover > 0.0 {
+        // It wears away only what grows.
+        cover *= ease(0.0, 0.2, bare.leafy);
+        let earth = soil(spotAt(metresAcross(decal, position), surface.facing, 2.0 * footprint), color);
+        color = earth.albedo;
+        surface.normal = normalize(mix(surface.normal, surface.facing - earth.slope * vec3f(1.0, 0.0, 1.0), cover));
+      }
+      surface.albedo = mix(surface.albedo, color, cover);
+      surface.leafy *= 1.0 - cover;
       surface.roughness = mix(surface.roughness, 0.95, cover);
       surface.metallic *= 1.0 - cover;
       if decal.kind == scorchDecal { surface.specular *= 1.0 - 0.8 * cover; }

@@ -1,4 +1,4 @@
-import { decal } from '../../components/decal.ts';
+import { decal, decalKinds } from '../../components/decal.ts';
 import { light } from '../../components/light.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { ViewOf } from '../../engine/component.ts';
@@ -34,7 +34,6 @@ const mostInView = 1024;
 const binSide = 32;
 /** An irradiance that does not show even in a dark scene. */
 const faintest = 0.004;
-const decalKinds = ['disc', 'rectangle', 'ring', 'scorch'];
 
 export function visibleRange(intensity: vec3.ReadonlyVec3, threshold = faintest): number {
   return Math.sqrt(Math.max(...intensity) / threshold);

@@ -1,6 +1,7 @@
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { Plants } from '../plants/plants.ts';
 import occlusionShader from './occlusion.wesl';
 import shadeShader from './shade.wesl';
 
@@ -8,6 +9,7 @@ import shadeShader from './shade.wesl';
 export class Shading {
   readonly #occlusion: Kernel;
   readonly #shade: Kernel;
+  readonly #plants: Plants;
 
   constructor(
     pipelines: Pipelines,
@@ -15,24 +17,32 @@ export class Shading {
   ) {
     this.#occlusion = pipelines.kernel(occlusionShader);
     this.#shade = pipelines.kernel(shadeShader);
+    this.#plants = new Plants(pipelines, frame);
   }
 
   /** With the sky behind. */
-  opaque({ view: { size }, settings }: Shot, bindings: Bindings): GPUTextureView {
+  opaque(shot: Shot, bindings: Bindings): GPUTextureView {
     const { frame } = this;
-    const occludes = settings.ambientOcclusion;
+    const { size, position } = shot.view;
+    const plants = this.#plants.grow(shot, bindings);
+    const occludes = shot.settings.ambientOcclusion;
     const opennessMap = this.#openness(occludes ? size : [1, 1]);
     if (occludes) frame.dispatch('occlusion', this.#occlusion, size, bindings, { opennessOut: opennessMap });
     const radianceOut = frame.scratch.target('scene radiance', { format: 'rgba16float', size }).view;
     const layerDepthOut = frame.scratch.target('no layer', { format: 'r32float', size: [1, 1] }).view;
-    const shading = frame.uploads.struct(shadeShader.structs.Shading, { occludes });
-    frame.dispatch('lighting', this.#shade, size, bindings, { shading, opennessMap, radianceOut, layerDepthOut });
+    const shading = frame.uploads.struct(shadeShader.structs.Shading, { occludes, eye: [position[0], position[2]] });
+    frame.dispatch('lighting', this.#shade, size, bindings, plants, {
+      shading,
+      opennessMap,
+      radianceOut,
+      layerDepthOut,
+    });
     return radianceOut;
   }
 
   layer({ view }: Shot, bindings: Bindings, radianceOut: GPUTextureView, layerDepthOut: GPUTextureView): void {
     const shading = this.frame.uploads.struct(shadeShader.structs.Shading, { isLayer: true });
-    this.frame.dispatch('transparency', this.#shade, view.size, bindings, {
+    this.frame.dispatch('transparency', this.#shade, view.size, bindings, this.#plants.none(), {
       shading,
       opennessMap: this.#openness([1, 1]),
       radianceOut,
@@ -40,7 +50,9 @@ export class Shading {
     });
   }
 
-  dispose(): void {}
+  dispose(): void {
+    this.#plants.dispose();
+  }
 
   #openness(size: readonly number[]): GPUTextureView {
     return this.frame.scratch.target('openness', { format: 'rg32float', size }).view;

@@ -4,18 +4,21 @@ import package::common::maths::{ease, largestHalf};
 import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::decals::withDecals;
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::lighting::reflectance::{reflected, reflectedAmbient};
+import package::lighting::reflectance::{reflected, reflectedAmbient, transmitted};
+import package::plants::seen::{Foliage, foliageAt};
 import package::shadows::cascades::sunOnSurface;
-import package::sky::daylight::{daylight, fogClearness, fogColor};
-import package::sky::sky::background;
+import package::sky::daylight::{daylight, fogClearness, hazeColor};
+import package::sky::sky::{background, sunPastClouds};
 import package::smoke::volume::sunThroughSmoke;
-import package::stage::surface::{depthAt, surfaceAt};
+import package::stage::surface::{Surface, depthAt, surfaceAt};
 import package::water::soaking::soakingAt;
 
 struct Shading {
   occludes: u32,
   // A transparent layer, which is empty where there is no surface.
   isLayer: u32,
+  // The camera's X and Z in the world.
+  eye: vec2f,
 }
 
 var<uniform> shading: Shading;
@@ -34,23 +37,52 @@ fn opennessAt(pixel: vec2u, depth: f32, tolerance: f32) -> f32 {
   return total.x / total.y;
 }
 
-fn shade(pixel: vec2u, depth: f32) -> vec4f {
+// Plants lean away from the ground that is seen behind them, so that a hillside is lit as one.
+fn withPlants(bare: Surface, foliage: Foliage) -> Surface {
+  var surface = bare;
+  let rest = 1.0 - foliage.share;
+  let upward = select(vec3f(0.0, 1.0, 0.0), bare.facing, bare.leafy > 0.0 && bare.leafy < 1.0);
+  surface.albedo = bare.albedo * rest + foliage.albedo;
+  surface.normal = normalize(bare.normal * rest + upward * foliage.share + 0.9 * foliage.lean);
+  surface.facing = normalize(mix(bare.facing, upward, foliage.share) + 1e-6);
+  surface.emissive *= rest;
+  surface.metallic *= rest;
+  surface.roughness = mix(bare.roughness, 0.7, foliage.share);
+  surface.leafy = mix(bare.leafy, 0.9, foliage.share);
+  return surface;
+}
+
+fn shade(pixel: vec2u, behind: f32) -> vec4f {
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let eye = -normalize(ray.direction);
-  if depth >= skyDepth { return select(vec4f(background(-eye), 1.0), vec4f(0.0), shading.isLayer != 0u); }
+  var foliage = foliageAt(pixel, behind);
+  var surface = Surface(vec3f(0.0), 1.0, eye, eye, vec3f(0.0), 1.0, 1.0, 0.0, 0.0, 0u, 0.0);
+  var beyond = vec4f(0.0);
+  var openness = 1.0;
+  if behind < skyDepth {
+    surface = withDecals(surfaceAt(pixel), pixel, ray.origin + ray.direction * behind, pixelSize(behind));
+    // What glows does not take light away from its neighbours.
+    openness = max(f32(any(surface.emissive > vec3f(0.0))), opennessAt(pixel, behind, 4.0 * pixelSize(behind) / max(dot(surface.facing, eye), 0.05)));
+  } else {
+    if shading.isLayer != 0u { return vec4f(0.0); }
+    beyond = vec4f(background(-eye), 1.0 - foliage.share);
+    if foliage.share == 0.0 { return beyond; }
+    foliage = Foliage(foliage.albedo / foliage.share, 1.0, foliage.lean / foliage.share, foliage.depth / foliage.share);
+  }
+  if foliage.share > 0.0 { surface = withPlants(surface, foliage); }
+  let depth = foliage.depth + select(behind * (1.0 - foliage.share), 0.0, foliage.share > 0.99);
   let position = ray.origin + ray.direction * depth;
-  var surface = withDecals(surfaceAt(pixel), pixel, position, pixelSize(depth));
+  // Leaves hide each other's highlights.
+  surface.specular *= 1.0 - 0.85 * surface.leafy;
   let soaking = soakingAt(pixel);
   // Water in its pores darkens a surface, and a film of it gives a sheen (Lekner and Dorf 1988).
   surface.albedo *= 1.0 - 0.5 * soaking.wetness * (1.0 - surface.metallic);
   surface.roughness *= 1.0 - 0.45 * soaking.wetness;
-  // What glows does not take light away from its neighbours.
-  let openness = max(f32(any(surface.emissive > vec3f(0.0))), opennessAt(pixel, depth, 4.0 * pixelSize(depth) / max(dot(surface.facing, eye), 0.05)));
   var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * soaking.sky;
 
-  let sunlit = reflected(surface, eye, daylight.sunDirection) * daylight.sunIrradiance * soaking.sun;
+  let sunlit = (reflected(surface, eye, daylight.sunDirection) + transmitted(surface, eye, daylight.sunDirection)) * daylight.sunIrradiance * soaking.sun;
   if any(sunlit > vec3f(0.0)) {
-    let past = sunOnSurface(position, surface.facing);
+    let past = sunOnSurface(position, select(surface.facing, daylight.sunDirection, surface.leafy == 1.0)) * sunPastClouds(position, shading.eye);
     if past > 0.0 { radiance += sunlit * past * sunThroughSmoke(position, daylight.sunDirection); }
   }
   for (var word = 0u; word < bins.lightWords; word++) {
@@ -66,8 +98,9 @@ fn shade(pixel: vec2u, depth: f32) -> vec4f {
       radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width)) * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
     }
   }
-  radiance = mix(fogColor(-eye) * surface.opacity, radiance, fogClearness(depth * length(ray.direction)));
-  return vec4f(radiance, surface.opacity);
+  let clearness = fogClearness(depth * length(ray.direction));
+  radiance = mix(hazeColor(-eye, clearness) * surface.opacity, radiance, clearness);
+  return vec4f(mix(radiance, beyond.rgb, beyond.a), surface.opacity);
 }
 
 @compute @workgroup_size(8, 8)

@@ -34,6 +34,11 @@ fn fogColor(direction: vec3f) -> vec3f {
   return mix(clearSky(direction), allRound, smoothstep(0.001, 0.03, daylight.fogDensity));
 }
 
+// Blue is scattered first, so a short way through the air has the colour of the sky higher up.
+fn hazeColor(direction: vec3f, clearness: f32) -> vec3f {
+  return fogColor(normalize(vec3f(direction.x, max(direction.y, 0.0) + 0.2 * clearness + 1e-6, direction.z)));
+}
+
 fn fogClearness(distance: f32) -> f32 {
   return exp(-daylight.fogDensity * distance);
 }

@@ -18,8 +18,8 @@ const cubeLevels = 6;
 const ambientSide = 16;
 const hazeSize = [128, 64];
 const kinds = ['atmosphere', 'uniform', 'map'];
-/** Per metre: a clear day, on which a hill a kilometre off has lost half its contrast. */
-const atmosphereFog = 0.0006;
+/** Per metre: a clear day, on which a hill three kilometres off has lost half its contrast. */
+const atmosphereFog = 0.00025;
 
 /** The views of a cube map that are needed to fill it level by level. */
 class Cube {

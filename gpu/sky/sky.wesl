@@ -1,5 +1,6 @@
 // What lies behind everything: an atmosphere with a layer of cloud, one colour, or a panorama.
 import package::common::maths::{ease, pi};
+import package::noise::noise::swell;
 import package::sky::clouds::cumulus;
 import package::sky::daylight::{clearSky, daylight, foggedSky, longitudeOf, panoramaSampler};
 
@@ -41,6 +42,15 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   let clear = clearSky(direction);
   let land = landAlbedo * (daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi + 1.5 * clearSky(vec3f(0.0, 1.0, 0.0)));
   return mix(cloudy(direction, clear), land, 1.0 - exp(14.0 * min(direction.y, 0.0)));
+}
+
+// Clouds dapple the distance, and leave the scene itself in the sun. `eye` is the camera's X and Z in the world.
+fn sunPastClouds(position: vec3f, eye: vec2f) -> f32 {
+  let far = ease(150.0, 450.0, length(position.xz));
+  if far == 0.0 || sky.kind != atmosphereSky { return 1.0; }
+  let place = vec3f(position.xz + eye, 0.0);
+  let cloud = swell(place / 520.0 + 2.7).x + 0.35 * swell(place / 140.0).x;
+  return 1.0 - 0.85 * far * ease(-0.12, 0.12, cloud + 1.8 * sky.clouds - 0.85) * ease(0.0, 0.1, sky.clouds);
 }
 
 fn background(direction: vec3f) -> vec3f {

@@ -22,13 +22,16 @@ export interface Look {
 
 const surfaceDefaults: Record<Surface, Pick<Look, 'color' | 'roughness'>> = {
   plain: { color: [0.6, 0.6, 0.6], roughness: 0.7 },
-  grassland: { color: [0.115, 0.15, 0.045], roughness: 0.95 },
+  grassland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
   soil: { color: [0.26, 0.2, 0.135], roughness: 0.95 },
   rock: { color: [0.24, 0.225, 0.2], roughness: 0.85 },
   concrete: { color: [0.4, 0.39, 0.36], roughness: 0.9 },
   planks: { color: [0.36, 0.22, 0.11], roughness: 0.75 },
   wornPaint: { color: [0.11, 0.135, 0.07], roughness: 0.5 },
   tiles: { color: [0.3, 0.46, 0.52], roughness: 0.25 },
+  masonry: { color: [0.3, 0.27, 0.22], roughness: 0.9 },
+  foliage: { color: [0.06, 0.11, 0.03], roughness: 0.8 },
+  highland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
 };
 
 /** An entity's own material wins over its model's, which wins over the defaults of its surface. */

@@ -13,6 +13,8 @@ struct Surface {
   metallic: f32,
   specular: f32,
   id: u32,
+  // How much of it is leaves, which let light through.
+  leafy: f32,
 }
 
 var surfaceFirst: texture_2d<u32>;
@@ -26,7 +28,7 @@ fn packFirst(surface: Surface) -> vec4u {
 }
 
 fn packSecond(surface: Surface) -> vec4u {
-  let finish = pack4x8unorm(vec4f(surface.occlusion, surface.metallic, surface.specular, 0.0));
+  let finish = pack4x8unorm(vec4f(surface.occlusion, surface.metallic, surface.specular, surface.leafy));
   return vec4u(pack2x16float(surface.emissive.rg), pack2x16float(vec2f(surface.emissive.b, surface.roughness)), finish, surface.id);
 }
 
@@ -36,7 +38,7 @@ fn surfaceAt(pixel: vec2u) -> Surface {
   let color = vec4f(unpack2x16unorm(first.x), unpack2x16unorm(first.y));
   let glow = vec4f(unpack2x16float(second.x), unpack2x16float(second.y));
   let finish = unpack4x8unorm(second.z);
-  return Surface(color.rgb, color.a, unpackDirection(first.z), unpackDirection(first.w), glow.rgb, finish.x, glow.a, finish.y, finish.z, second.w);
+  return Surface(color.rgb, color.a, unpackDirection(first.z), unpackDirection(first.w), glow.rgb, finish.x, glow.a, finish.y, finish.z, second.w, finish.w);
 }
 
 fn depthAt(pixel: vec2u) -> f32 {

@@ -94,7 +94,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   }
 
   var color = vec4f(instance.color, 1.0) * (mat3x4f(colorOf(corners[0]), colorOf(corners[1]), colorOf(corners[2])) * weights);
-  var surface = Surface(vec3f(0.0), instance.opacity, normal, front * side, instance.emissive, 1.0, instance.roughness, instance.metallic, instance.specular, instance.id);
+  var surface = Surface(vec3f(0.0), instance.opacity, normal, front * side, instance.emissive, 1.0, instance.roughness, instance.metallic, instance.specular, instance.id, 0.0);
   let uvs = mat3x2f(corners[0].uv, corners[1].uv, corners[2].uv);
   let uv = uvs * weights;
   if batch.textureSet != 0u {
@@ -123,9 +123,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     normal = normalize(normal - (slope - normal * dot(slope, normal)));
     color = vec4f(finish.albedo, color.a);
     surface.roughness = saturate(finish.roughness);
+    surface.leafy = finish.leafy;
   }
   surface.albedo = color.rgb;
-  surface.normal = normal * side;
+  // Foliage has the normals of the whole crown, whichever side of a leaf is seen.
+  surface.normal = normal * select(side, 1.0, surface.leafy == 1.0);
   surface.emissive = min(surface.emissive, vec3f(largestHalf));
   surface.opacity *= select(f32(color.a >= instance.cutoff || instance.opacity == 1.0), color.a, instance.blends != 0u);
   textureStore(firstOut, pixel, packFirst(surface));

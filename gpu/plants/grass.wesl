@@ -1,0 +1,85 @@
+// Tufts of grass. Each level has cells twice as wide as the last and reaches twice as far, and a tuft shrinks away
+// before its level ends, so the picture holds about as many blades at every distance.
+import package::common::maths::{ease, pi, random4};
+import package::common::view::{pixelOf, pixelSize, pointAt, skyDepth, view};
+import package::lighting::decals::baredAt;
+import package::plants::planting::{columnsBetween, plantSamplesOut, planting, rowStart, rowsBetween, sampleAt, siteAt};
+import package::plants::seen::{Leaf, packLeaf, whiteFlower, yellowFlower};
+import package::stage::land::meadowAt;
+import package::stage::patterns::octave;
+import package::stage::surface::{depthAt, surfaceAt};
+
+// Metres.
+const finestCell = 0.0625;
+const tallestGrass = 0.5;
+const bladeWidth = 0.007;
+const blades = 4u;
+const joints = 3u;
+
+// An end of a stroke: its place in the picture, its depth, and its half width in pixels.
+fn endAt(position: vec3f, width: f32) -> vec4f {
+  let depth = max(dot(position, view.forward), 0.05);
+  return vec4f(pixelOf(position), depth, 0.5 * width / pixelSize(depth));
+}
+
+// Drawn with a square brush. `lights` are at its two ends.
+fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32) {
+  let widest = max(start.w, end.w);
+  let rows = rowsBetween(min(start.y, end.y) - widest, max(start.y, end.y) + widest);
+  let rise = select(end.y - start.y, 1e-3, abs(end.y - start.y) < 1e-3);
+  for (var row = rows.x; row < rows.y; row++) {
+    let along = (rowStart(row).y - start.y) / rise;
+    let here = mix(start, end, saturate(along));
+    let reach = mix(start.xx, end.xx, saturate(along + vec2f(-here.w, here.w) / rise));
+    let columns = columnsBetween(row, min(reach.x, reach.y) - here.w, max(reach.x, reach.y) + here.w);
+    let word = packLeaf(Leaf(mix(lights.x, lights.y, saturate(along)), dryness, heading), here.z, planting.ground);
+    for (var column = columns.x; column < columns.y; column++) { atomicMax(&plantSamplesOut[sampleAt(column, row)], word); }
+  }
+}
+
+// Craters, decals and whatever lies on the ground keep the grass down. They are known only where the root is seen.
+fn roomToGrow(root: vec3f) -> f32 {
+  let pixel = vec2u(clamp(pixelOf(root), vec2f(0.0), view.size - 1.0));
+  let depth = depthAt(pixel);
+  let isHidden = depth >= skyDepth || dot(pointAt(vec2f(pixel) + 0.5, depth) - root, planting.axes[1]) > 1.5 * tallestGrass;
+  return select(ease(0.0, 0.3, surfaceAt(pixel).leafy), 1.0, isHidden) * (1.0 - baredAt(pixel, root, planting.axes[1]));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+  let cell = finestCell * f32(1u << invocation.z);
+  let site = siteAt(vec2i(invocation.xy) - i32(planting.side / 2u), cell, invocation.z, tallestGrass);
+  let distance = length(site.root);
+  let depth = dot(site.root, view.forward);
+  let end = cell * (0.5 * f32(planting.side) - 1.0) * mix(0.7, 1.0, site.random.w);
+  var size = ease(end, 0.7 * end, distance) * ease(0.25, 0.9, depth) * ease(0.3, 0.12, pixelSize(depth));
+  if !site.suits || size == 0.0 { return; }
+  let meadow = meadowAt(site.spot);
+  size *= ease(0.0, 0.25, roomToGrow(site.root) * (1.0 - max(0.96 * meadow.bare, meadow.craggy)) - 0.75 * site.random.z);
+  if size == 0.0 { return; }
+  let tall = size * tallestGrass * mix(0.2, 0.8, meadow.rank * meadow.rank);
+  let width = max(bladeWidth, 0.9 * pixelSize(depth)) * sqrt(size);
+  let bloom = octave(site.spot, 5.3).x;
+  for (var blade = 0u; blade < blades; blade++) {
+    let random = random4(site.seed, blade, 0u);
+    let outward = planting.axes * vec3f(cos(2.0 * pi * random.x), 0.0, sin(2.0 * pi * random.x));
+    // A few go to seed, and stand over the rest.
+    let isStalk = random.w > 0.965;
+    let flowers = isStalk && abs(bloom) > 0.25 + 0.6 * random.y;
+    let height = tall * select(mix(0.55, 1.2, random.y), 1.3, isStalk) + 0.08 * size * f32(isStalk);
+    let lean = select(0.15 + 0.85 * random.z, 0.2, isStalk);
+    let dryness = saturate(meadow.dryness + 0.35 * (random.w - 0.5) + 0.4 * f32(isStalk));
+    let light = mix(0.75, 1.0, site.random.w) * (1.0 - 0.25 * meadow.rank);
+    var last = vec4f(0.0);
+    for (var joint = 0u; joint <= joints + u32(flowers); joint++) {
+      let isFlower = joint > joints;
+      let along = min(f32(joint) / f32(joints), 1.0);
+      let place = site.root + outward * (0.025 + height * lean * along * along) + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
+      let next = endAt(place, select(width * (1.0 - 0.8 * along * along), 0.022 * size, isFlower));
+      let lights = select(light * mix(vec2f(0.25), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)), vec2f(0.9), isFlower);
+      let color = select(dryness + 0.12 * along * (1.0 - dryness), select(whiteFlower, yellowFlower, bloom > 0.0), isFlower);
+      if joint > 0u { stroke(select(last, next, isFlower), next, lights, color, random.x); }
+      last = next;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+// Where plants stand, and how they are drawn. Each has a cell of a grid that is fixed to the ground, and is scanned
+// into the picture row by row, with no triangles.
+import package::common::maths::random4;
+import package::common::view::view;
+import package::ground::terrains::{heightOver, noGround, terrains};
+import package::plants::seen::{firstSample, plants};
+import package::stage::patterns::{Spot, spotAt};
+
+struct Planting {
+  // The ground's axes, and the camera in its frame.
+  axes: mat3x3f,
+  eye: vec3f,
+  ground: u32,
+  // Invocations along a side of each level's grid.
+  side: u32,
+}
+
+struct Site {
+  root: vec3f,
+  spot: Spot,
+  random: vec4f,
+  seed: u32,
+  // Whether there is ground here, and the plant may be in view.
+  suits: bool,
+}
+
+var<uniform> planting: Planting;
+var<storage, read_write> plantSamplesOut: array<atomic<u32>>;
+
+// `place` counts cells from the camera's, and `size` bounds the plant.
+fn siteAt(place: vec2i, cell: f32, salt: u32, size: f32) -> Site {
+  let eye = planting.eye.xz / cell;
+  let number = bitcast<vec2u>(vec2i(floor(eye)) + place);
+  var site = Site();
+  site.random = random4(number.x, number.y, salt);
+  site.seed = u32(site.random.z * 16777216.0);
+  let offset = (vec2f(place) + site.random.xy - fract(eye)) * cell;
+  let level = planting.axes * vec3f(offset.x, 0.0, offset.y);
+  let height = heightOver(planting.ground, level);
+  site.root = level - planting.axes[1] * height;
+  let depth = dot(site.root, view.forward) + size;
+  let aside = abs(vec2f(dot(site.root, view.right), dot(site.root, view.up))) - size;
+  if height == noGround || any(aside > depth * view.extent) { return site; }
+  // Nothing grows under another terrain.
+  for (var other = 0u; other < arrayLength(&terrains); other++) {
+    if other != planting.ground && terrains[other].columns != 0u && heightOver(other, site.root) < 0.0 { return site; }
+  }
+  let slope = vec2f(heightOver(planting.ground, site.root + planting.axes[0] * size), heightOver(planting.ground, site.root + planting.axes[2] * size)) / size;
+  let normal = normalize(vec3f(select(slope, vec2f(0.0), slope > vec2f(1e3)), 1.0).xzy);
+  site.spot = spotAt(planting.eye + vec3f(offset.x, -height, offset.y), normal, 0.0);
+  site.suits = true;
+  return site;
+}
+
+// The first row of samples between two heights in the picture, and the one after the last.
+fn rowsBetween(top: f32, bottom: f32) -> vec2u {
+  return vec2u(ceil(clamp(vec2f(top, bottom), vec2f(0.0), view.size.yy) * f32(plants.samples) - 0.5));
+}
+
+// Where the first sample of a row is. Rows are staggered, so that upright edges get as many shades as level ones.
+fn rowStart(row: u32) -> vec2f {
+  return vec2f(fract(0.3 + 0.618 * f32(row % plants.samples)), (f32(row) + 0.5) / f32(plants.samples));
+}
+
+fn columnsBetween(row: u32, left: f32, right: f32) -> vec2u {
+  return vec2u(clamp(ceil(vec2f(left, right) - rowStart(row).x), vec2f(0.0), view.size.xx));
+}
+
+fn sampleAt(column: u32, row: u32) -> u32 {
+  return firstSample(vec2u(column, row / plants.samples)) + row % plants.samples;
+}

@@ -1,0 +1,104 @@
+// The surfaces of open country. Plants are placed by the same functions that colour the ground under them.
+import package::common::maths::{ease, luminance};
+import package::stage::patterns::{Finish, Spot, highlandSurface, lumps, octave, resolved, rockSurface, soilSurface, stretched};
+
+const earthColor = vec3f(0.2, 0.145, 0.09);
+const cragColor = vec3f(0.17, 0.16, 0.145);
+// Metres up a highland, in its own frame.
+const treeLine = 300.0;
+const snowLine = 480.0;
+
+// Each from 0 to 1.
+struct Meadow {
+  dryness: f32,
+  // Worn to earth, and to rock.
+  bare: f32,
+  craggy: f32,
+  // How high the grass stands.
+  rank: f32,
+}
+
+fn meadowAt(spot: Spot) -> Meadow {
+  let region = octave(spot, 61.0).x;
+  let field = octave(spot, 13.0).x;
+  let patches = octave(spot, 3.1).x;
+  let clumps = octave(spot, 0.7).x;
+  let steepness = 1.0 - abs(spot.normal.y);
+  let dryness = saturate(0.42 + 0.4 * region + 0.4 * field + 0.3 * patches + 0.25 * clumps);
+  let bare = ease(0.45, 0.85, 0.2 * region + 0.4 * field + 0.5 * patches + 0.35 * clumps + 1.9 * steepness + 14.0 * spot.dug);
+  let craggy = ease(0.22, 0.3, steepness + 0.09 * patches + 0.07 * field + 0.04 * clumps - 4.0 * spot.dug);
+  return Meadow(dryness, bare, craggy, saturate(0.4 - 0.35 * field - 0.55 * patches - 0.7 * clumps));
+}
+
+fn grassColor(color: vec3f, dryness: f32) -> vec3f {
+  return color * mix(vec3f(0.6, 0.8, 0.65), vec3f(2.3, 1.45, 1.9), dryness * dryness);
+}
+
+// How thickly trees stand, from 0 to 1.
+fn woodedAt(spot: Spot) -> f32 {
+  let stands = 0.6 * octave(spot, 190.0).x + 0.45 * octave(spot, 47.0).x + 0.22;
+  return ease(0.0, 0.15, stands - 0.9 * ease(0.6, 1.3, spot.position.y / treeLine) - 1.2 * ease(0.85, 0.62, spot.normal.y));
+}
+
+fn soil(spot: Spot, color: vec3f) -> Finish {
+  let broad = octave(spot, 2.3);
+  let clumps = octave(spot, 0.45);
+  let crumbs = lumps(spot, 0.11);
+  let grit = octave(spot, 0.023);
+  let stones = lumps(spot, 0.083);
+  let stony = ease(0.22, 0.27, stones.x + 0.1 * clumps.x + 0.08 * broad.x - 0.07);
+  let earth = color * (1.0 + 0.3 * broad.x + 0.2 * clumps.x + 0.22 * crumbs.x + 0.25 * grit.x);
+  let slope = 0.05 * broad.yzw + 0.09 * clumps.yzw + 0.06 * crumbs.yzw + 0.09 * grit.yzw + 0.5 * stony * stones.yzw;
+  return Finish(mix(earth, vec3f(luminance(color)) * (1.35 + clumps.x), 0.8 * stony), 0.0, slope, 0.0);
+}
+
+// `size` is in metres, so that a mountain's face breaks up as a boulder's does.
+fn rock(spot: Spot, color: vec3f, size: f32) -> Finish {
+  let slabs = lumps(stretched(spot, 0.45), 2.3 * size);
+  let chips = lumps(stretched(spot, 0.6), 0.57 * size);
+  let stains = octave(spot, 1.1 * size).x;
+  let pits = octave(spot, 0.16 * size);
+  let grain = octave(spot, 0.035 * size);
+  let tone = 1.0 + 0.5 * slabs.x + 0.45 * chips.x + 0.3 * pits.x + 0.25 * grain.x;
+  let lichen = ease(0.1, 0.5, 0.6 * spot.normal.y - 0.4 - stains + 0.5 * pits.x + 0.3 * grain.x);
+  let tint = mix(1.0 + stains * vec3f(0.34, 0.24, 0.1), vec3f(0.62, 0.72, 0.3), lichen);
+  return Finish(color * tone * tint, 0.0, 0.22 * slabs.yzw + 0.16 * chips.yzw + 0.13 * pits.yzw + 0.08 * grain.yzw, 0.0);
+}
+
+fn blend(first: Finish, second: Finish, share: f32) -> Finish {
+  return Finish(mix(first.albedo, second.albedo, share), first.roughness, mix(first.slope, second.slope, share), first.leafy * (1.0 - share));
+}
+
+// Grass, worn to earth in patches, on slopes and in craters, and to rock where it is steep. Soil and rock are those parts alone.
+fn land(surface: u32, given: Spot, plain: Finish) -> Finish {
+  let isHighland = surface == highlandSurface;
+  var spot = given;
+  var finish = plain;
+  var worn = vec2f(f32(surface == soilSurface), f32(surface == rockSurface));
+  var colors = mat2x3f(plain.albedo, plain.albedo);
+  var relief = vec4f(0.0);
+  if all(worn == vec2f(0.0)) {
+    if isHighland {
+      // Gullies run down the slopes.
+      relief = (lumps(stretched(spot, 3.0), 70.0) + 0.7 * lumps(stretched(spot, 2.5), 23.0)) * ease(1.0, 0.85, spot.normal.y);
+      spot.normal.y -= 0.2 * relief.x + 0.3 * ease(treeLine, snowLine, spot.position.y) - 0.04;
+    }
+    let meadow = meadowAt(spot);
+    let tufts = lumps(spot, 0.19);
+    let blades = octave(spot, 0.04);
+    // From near by, what is seen of the ground is the shade between the blades.
+    let tone = (1.0 + 0.4 * tufts.x + 0.5 * blades.x - 0.35 * (meadow.rank - 0.4)) * (1.0 - 0.3 * resolved(spot, 0.25));
+    finish = Finish(grassColor(plain.albedo, meadow.dryness + 0.3 * blades.x) * tone, plain.roughness, 0.07 * tufts.yzw + 0.12 * blades.yzw, 0.8);
+    worn = smoothstep(vec2f(0.2), vec2f(0.8), vec2f(meadow.bare, meadow.craggy) + 0.4 * tufts.x * vec2f(f32(meadow.bare > 0.0), 0.0));
+    colors = mat2x3f(earthColor, cragColor);
+  }
+  if worn.x > 0.0 { finish = blend(finish, soil(spot, colors[0] * (1.0 - 0.5 * saturate(5.0 * spot.dug))), worn.x); }
+  if worn.y > 0.0 { finish = blend(finish, rock(spot, colors[1], select(1.0, 19.0, isHighland)), worn.y); }
+  if isHighland {
+    finish.albedo = mix(finish.albedo, plain.albedo * vec3f(0.16, 0.2, 0.3), woodedAt(given) * ease(0.05, 0.5, spot.footprint));
+    let snow = ease(0.0, 0.06, spot.position.y / snowLine - 1.0 + 0.9 * (given.normal.y - 0.75) - 0.4 * relief.x - 0.2 * finish.slope.y);
+    finish = blend(finish, Finish(vec3f(0.8, 0.82, 0.86), 0.0, vec3f(0.0), 0.0), snow);
+    finish.slope += 0.24 * relief.yzw;
+  }
+  return finish;
+}
