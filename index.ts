@@ -4,12 +4,14 @@ import { type AssetOptions, readAsset } from './engine/assets/library.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
 import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type KernelOptions, type SnapshotContents } from './engine/create.ts';
+import type { Path } from './engine/error.ts';
 import { field } from './engine/fields/field.ts';
 import { parseField } from './engine/fields/parse.ts';
 import { buildReplayWorld, type ReplayOptions } from './engine/replay/open.ts';
 import { type ReplayInput, readReplay } from './engine/replay/replay.ts';
 import type { Scene as SceneOf } from './engine/scene/scene.ts';
 import { type JsonSchema, schemaOfScenes } from './engine/scene/schema.ts';
+import { parseSceneText, type SceneSource, sceneLocator } from './engine/scene/text.ts';
 import type { Features } from './engine/setup.ts';
 import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
@@ -41,7 +43,7 @@ export type { EventInput, WorldEvent } from './engine/events.ts';
 export { describeField } from './engine/fields/describe.ts';
 export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
 export type { RecordedCall } from './engine/history/log.ts';
-export * as math from './engine/math/index.ts';
+export * as math from './engine/math/namespace.ts';
 export type { Quat } from './engine/math/quat.ts';
 export type { Vec2, Vec3 } from './engine/math/vec3.ts';
 export { createPlayer, momentOf, type Player, type PlayerOptions } from './engine/player.ts';
@@ -91,17 +93,33 @@ const withoutPhysics: Features = {
 
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;
 
+async function worldOf<Own extends Component>(
+  scene: unknown,
+  options: WorldOptions<Own>,
+  placeOf?: (path: Path) => string,
+): Promise<World<Own>> {
+  const features = parseField(field.boolean(), options?.physics ?? true, ['physics']) ? builtIn : withoutPhysics;
+  return (await buildWorld(features, scene, options, ['physics'], placeOf)) as unknown as World<Own>;
+}
+
 export function createWorld<Own extends Component = never>(options: WorldOptions<Own> = {}): Promise<World<Own>> {
   return loadScene({ entities: [] }, options);
 }
 
 /** Makes a world from a parsed scene, and loads the files that it names. */
-export async function loadScene<Own extends Component = never>(
+export function loadScene<Own extends Component = never>(
   scene: Scene<NoInfer<Own>>,
   options: WorldOptions<Own> = {},
 ): Promise<World<Own>> {
-  const features = parseField(field.boolean(), options?.physics ?? true, ['physics']) ? builtIn : withoutPhysics;
-  return (await buildWorld(features, scene, options, ['physics'])) as unknown as World<Own>;
+  return worldOf(scene, options);
+}
+
+/** The same from the text of a scene file. A refusal names the file and the line. */
+export async function loadSceneText<Own extends Component = never>(
+  source: SceneSource,
+  options: WorldOptions<Own> = {},
+): Promise<World<Own>> {
+  return worldOf(parseSceneText(source), options, sceneLocator(source));
 }
 
 /** Makes a world that stands at a replay's first tick, and has the replay as its recording. */

@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { compileShader } from './tools/build/shaders.ts';
-import { compileSimd, simdSuffix } from './tools/build/simd.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -22,11 +21,6 @@ const testProjects = [
 export default defineConfig(({ mode }) => ({
   plugins: [
     { name: 'shaders', load: async (id) => (id.endsWith('.wesl') ? (await compileShader(id)).module : undefined) },
-    {
-      name: 'simd',
-      load: async (id) =>
-        id.endsWith(simdSuffix) ? (await compileSimd(id.slice(0, -simdSuffix.length))).module : undefined,
-    },
   ],
   resolve: {
     alias: [

@@ -8,7 +8,6 @@ import { History, type HistoryOptions } from './history/history.ts';
 import { deepFreeze } from './patch.ts';
 import { rehearse } from './scene/rehearse.ts';
 import { parseSceneBody, parseSceneHeader, type SceneBody, sceneAssets } from './scene/scene.ts';
-import { type SceneSource, sceneLocator } from './scene/text.ts';
 import { applyTimeline, makeTimeline } from './scene/timeline.ts';
 import { type Features, makeRules, type Setup, seedText, setupFields } from './setup.ts';
 import { Simulation } from './simulation.ts';
@@ -29,8 +28,6 @@ export interface KernelOptions<C extends Component> extends Inputs<typeof setupF
   /** True, the default, keeps the whole history to seek in; false keeps only the last ten seconds. */
   readonly record?: boolean | Inputs<typeof recordFields>;
   readonly afterSystem?: AfterSystem;
-  /** The text that the scene was parsed from, so that messages can name the line. */
-  readonly source?: SceneSource;
 }
 
 /** What tells each kind of definition from the others. */
@@ -42,7 +39,7 @@ const featureMarks = {
   assetTypes: 'decode',
 };
 const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
-const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'base', 'read', 'source'];
+const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'base', 'read'];
 
 function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
   if (!isPlain(options as unknown)) throw refuseValue(['options'], options, 'an object');
@@ -147,9 +144,9 @@ export async function buildWorld(
   scene: unknown,
   options: KernelOptions<Component>,
   alsoKnown: readonly string[] = [],
+  placeOf?: (path: Path) => string,
 ): Promise<World> {
   checkOptions(options, alsoKnown);
-  const placeOf = options.source && sceneLocator(options.source);
   const locate = (path: Path): string => (placeOf ? `${placeOf(path)}: ` : '');
   try {
     return await assemble(builtIn, scene, options, locate);

@@ -1,4 +1,6 @@
-import seedrandom from 'seedrandom';
+import type seedrandom from 'seedrandom';
+import alea from 'seedrandom/lib/alea.js';
+import tychei from 'seedrandom/lib/tychei.js';
 
 export type RandomState = Readonly<Record<string, seedrandom.State.Alea>>;
 
@@ -9,7 +11,7 @@ export class RandomStreams {
   next(seed: string, name: string): number {
     let stream = this.#streams.get(name);
     if (!stream) {
-      stream = seedrandom.alea(JSON.stringify([seed, name]), { state: true });
+      stream = alea(JSON.stringify([seed, name]), { state: true });
       this.#streams.set(name, stream);
     }
     return stream();
@@ -20,12 +22,12 @@ export class RandomStreams {
   }
 
   restore(saved: RandomState): void {
-    this.#streams = new Map(Object.entries(saved).map(([name, state]) => [name, seedrandom.alea('', { state })]));
+    this.#streams = new Map(Object.entries(saved).map(([name, state]) => [name, alea('', { state })]));
   }
 }
 
 /** Numbers in [0, 1) that follow from one integer: how an effect's seed becomes its look. */
 export function randomFrom(seed: number): () => number {
   // The generator takes an integer as its state, which is far cheaper than hashing a string.
-  return seedrandom.tychei((seed | 0) as unknown as string);
+  return tychei(seed | 0);
 }

@@ -2,8 +2,7 @@ import { excavation } from '../components/shape/excavation.ts';
 import type { Command } from '../engine/command.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
-import { blast } from './blast/blast.ts';
-import { bodies, physics } from './bodies/bodies.ts';
+import { bodies, onBodies, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
 import { craters } from './craters.ts';
 import { detonation } from './detonation.ts';
@@ -14,18 +13,17 @@ import { trails } from './effects/trails.ts';
 import { reset } from './flow/calls.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
-import { buoyancy } from './water/buoyancy.ts';
 import { dousing } from './water/dousing.ts';
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */
 export const builtInSystems: readonly System[] = [
   filling,
   drift,
-  buoyancy,
+  onBodies('buoyancy'),
   bodies,
   ballistics,
   detonation,
-  blast,
+  onBodies('blast'),
   craters,
   flowing,
   dousing,

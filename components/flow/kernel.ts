@@ -1,8 +1,8 @@
 import { tileSide } from '../../engine/tiled-grid.ts';
+import { assemble } from './assembly.ts';
 import type { Area, GridSize } from './frame.ts';
 import { blockSide, outsideHeight, type Plane, planes, type Uniform, uniforms } from './planes.ts';
-import type { StageName } from './program.ts';
-import bytes from './program.ts?simd';
+import { program, type StageName } from './program.ts';
 
 type Exports = Record<StageName | 'copyTile', (a: number, b: number, c: number, d: number) => number>;
 
@@ -23,6 +23,8 @@ export class Region {
 
 /** The planes of one grid in WebAssembly memory, and the stages that work on them. */
 export class Kernel {
+  /** The same for every grid, and compiled when the first is made. */
+  static #module: WebAssembly.Module | undefined;
   /** Cell (row, column) is at `origin + row × pitch + column` in each. */
   readonly planes: Readonly<Record<Plane, Float32Array>>;
   readonly origin: number;
@@ -56,7 +58,8 @@ export class Kernel {
     const blocks = this.blocksAcross * this.blocksDown;
     const words = planes.length * this.#planeWords + tileWords + blocks * (1 + regions * rectangleWords);
     const memory = new WebAssembly.Memory({ initial: Math.ceil(words / pageWords) + 1 });
-    this.#exports = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } }).exports as Exports;
+    Kernel.#module ??= new WebAssembly.Module(assemble(program.stages));
+    this.#exports = new WebAssembly.Instance(Kernel.#module, { env: { memory } }).exports as Exports;
     this.#words = new Int32Array(memory.buffer);
     this.#floats = new Float32Array(memory.buffer);
     const take = (length: number): Float32Array => this.#floats.subarray(this.#reserve(length), this.#free);

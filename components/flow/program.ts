@@ -3,7 +3,7 @@ import { edgeStages } from './edge-scheme.ts';
 import { blockSide, planes, uniforms } from './planes.ts';
 import { gridStages } from './scheme.ts';
 
-/** All that a generator needs. Imported with `?simd`, this file gives the WebAssembly that the build makes of it. */
+/** All that a generator needs. */
 export const program = { planes, uniforms, blockSide, tileSide, stages: { ...gridStages, ...edgeStages } };
 
 export type StageName = keyof typeof program.stages;

@@ -4,6 +4,8 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { hashOf } from '../../engine/hash.ts';
 import type { Resource } from '../../engine/resource.ts';
+import { blast } from '../blast/blast.ts';
+import { buoyancy } from '../water/buoyancy.ts';
 import { mirrorLayout } from './link.ts';
 import type { Lump } from './mass.ts';
 import { type SavedSolver, Solver } from './solver.ts';
@@ -25,6 +27,7 @@ function mirrorsById(saved: Saved): Map<number, Float64Array> {
  * that seeking among keyframes costs nothing here.
  */
 export class Physics implements Resource<Saved> {
+  readonly systems = { buoyancy, blast };
   readonly #workshop = new Workshop();
   #solver: Solver | undefined;
   /** `undefined` when the solver has moved on from it. */

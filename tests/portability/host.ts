@@ -5,7 +5,6 @@ import { json } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { saveReplay } from 'reprise';
 import { expect, onTestFinished } from 'vitest';
-import { simdPlugin } from '../../tools/build/simd.ts';
 import { glb, gltf, png } from '../components/files.ts';
 import { openScene, play } from './scene.ts';
 
@@ -37,7 +36,6 @@ export async function prepare() {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: ['node:*'],
-    plugins: [simdPlugin],
     write: false,
   });
   return { hashes, replay, script: outputFiles[0].text };

@@ -1,10 +1,11 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { buildDeclarations } from './declarations.ts';
+import { matrixPlugin, stdlibPlugin } from './libraries.ts';
 import { bundledPackages, thirdPartyNotices } from './notices.ts';
+import { packedShaderPlugin } from './packed-shaders.ts';
 import { runScript } from './programs.ts';
 import { shaderPlugin } from './shaders.ts';
-import { simdPlugin } from './simd.ts';
 
 const entries = {
   index: 'index.ts',
@@ -14,11 +15,20 @@ const entries = {
   testing: 'tools/testing/index.ts',
 };
 
+/** A user's bundler drops whole files best. These, and the libraries that only they import, get chunks of their own. */
+const keptApart = Object.fromEntries(
+  ['math/namespace', 'replay/open', 'replay/recorder', 'replay/replay', 'scene/text'].map((path) => [
+    `chunks/${path.replace('/', '-')}`,
+    `engine/${path}.ts`,
+  ]),
+);
+
 const common = {
   bundle: true,
   format: 'esm',
   target: 'es2023',
   mainFields: ['module', 'main'],
+  preserveSymlinks: true,
   metafile: true,
   logLevel: 'warning',
 } satisfies BuildOptions;
@@ -40,7 +50,7 @@ const portable = {
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
   legalComments: 'external',
-  plugins: [shaderPlugin, simdPlugin, nodeModulesPlugin],
+  plugins: [packedShaderPlugin, stdlibPlugin, matrixPlugin, nodeModulesPlugin],
 } satisfies BuildOptions;
 
 export const pageOptions = {
@@ -51,6 +61,12 @@ export const pageOptions = {
 
 export const viewerFiles = ['main.ts', 'worker.ts', 'style.css', 'index.html', 'icon.svg'];
 
+/** esbuild keeps the order of side effects with these. There are none, and they would hold every chunk in a user's bundle. */
+async function dropBareImports(files: readonly string[]): Promise<void> {
+  for (const file of files.filter((name) => name.endsWith('.js')))
+    await writeFile(file, (await readFile(file, 'utf8')).replace(/^import "\..*";\n/gm, ''));
+}
+
 /** Writes the library, the command line, the viewer and the schema to dist/. What the package does not depend on is bundled. */
 export async function buildPackage({ withTypes = true } = {}): Promise<void> {
   const { dependencies, peerDependencies, devDependencies } = JSON.parse(await readFile('package.json', 'utf8'));
@@ -59,12 +75,13 @@ export async function buildPackage({ withTypes = true } = {}): Promise<void> {
   const results = await Promise.all([
     build({
       ...portable,
-      entryPoints: { ...entries, cli: 'tools/cli/main.ts' },
+      entryPoints: { ...entries, ...keptApart, cli: 'tools/cli/main.ts' },
       external,
       outdir: 'dist',
     }),
     build({ ...pageOptions, entryPoints: viewerFiles.map((name) => `tools/viewer/${name}`), outdir: 'dist/viewer' }),
   ]);
+  await dropBareImports(Object.keys(results[0].metafile.outputs));
   runScript('dist/cli.js', ['schema', '--out', 'dist/scene.schema.json'], { stdio: ['ignore', 'ignore', 'inherit'] });
   const bundled = Object.keys(devDependencies).filter((name) => !external.includes(name));
   const packages = [
@@ -84,7 +101,7 @@ export async function buildScript(entry: string, outfile: string): Promise<void>
     external: ['webgpu'],
     sourcemap: 'inline',
     sourcesContent: false,
-    plugins: [shaderPlugin, simdPlugin],
+    plugins: [shaderPlugin],
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
@@ -6,7 +5,7 @@ import { link } from 'wesl';
 import { type TypeInfo, WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 
 /** Shader imports are written from this folder: `package::common::view` is `gpu/common/view.wesl`. */
-const shaderFolder = 'gpu';
+export const shaderFolder = 'gpu';
 
 async function readWithImports(root: string, file: string, sources: Record<string, string>): Promise<void> {
   const name = relative(root, file).replaceAll(sep, '/');
@@ -43,13 +42,16 @@ function memberType(type: TypeInfo & { format?: TypeInfo; stride?: number }): {
   return { scalar: `${suffix}32`, run: Number(rows), pitch: rows === '3' ? 4 : Number(rows) };
 }
 
-interface LinkedShader {
+/** A `Shader` of gpu/device/shader.ts. */
+export interface LinkedShader {
+  readonly label: string;
   readonly code: string;
-  readonly structs: object;
+  readonly entries: Record<string, { bindings: Record<string, number>; workgroup: number[] }>;
+  readonly structs: Record<string, { size: number; members: Record<string, string | number>[] }>;
 }
 
 /** Links one `.wesl` file with its imports, and gives a JavaScript module whose default export is its `Shader`. */
-export async function compileShader(file: string): Promise<{ shader: LinkedShader; module: string; files: string[] }> {
+export async function compileShader(file: string): Promise<{ shader: LinkedShader; module: string }> {
   let root = dirname(file);
   while (basename(root) !== shaderFolder && root !== dirname(root)) root = dirname(root);
   const weslSrc: Record<string, string> = {};
@@ -75,47 +77,13 @@ export async function compileShader(file: string): Promise<{ shader: LinkedShade
       },
     ]);
   const shader = { label, code, entries: Object.fromEntries(entries), structs: Object.fromEntries(structs) };
-  return {
-    shader,
-    module: `export default ${JSON.stringify(shader)};`,
-    files: Object.keys(weslSrc).map((name) => join(root, name)),
-  };
+  return { shader, module: `export default ${JSON.stringify(shader)};` };
 }
 
-/** Characters; a shorter piece costs less to repeat than to name. */
-const shortestShared = 60;
-
-/**
- * Linking copies a common function or struct into every shader that uses it, too far apart for gzip to notice. So each
- * becomes a module named by its content, of which the bundler keeps one.
- */
-function sharingPieces({ code, structs, ...rest }: LinkedShader, pieces: Map<string, string>): string {
-  const imports = new Set<string>();
-  const share = (value: unknown): string => {
-    const text = JSON.stringify(value);
-    if (text.length < shortestShared) return text;
-    const name = `piece_${createHash('sha256').update(text).digest('hex').slice(0, 12)}`;
-    pieces.set(name, text);
-    imports.add(`import ${name} from 'wgsl:${name}';`);
-    return name;
-  };
-  const declarations = code.split(/^(?=fn |struct |const |@)/m).map(share);
-  const layouts = Object.entries(structs).map(([name, layout]) => `${name}: ${share(layout)}`);
-  return `${[...imports].join('\n')}
-export default { ${JSON.stringify(rest).slice(1, -1)}, code: /* @__PURE__ */ [${declarations}].join(''), structs: { ${layouts} } };`;
-}
-
+/** Loads shaders as they were linked, so that a compiler's messages can be read. */
 export const shaderPlugin: Plugin = {
   name: 'shaders',
   setup(build) {
-    const pieces = new Map<string, string>();
-    build.onLoad({ filter: /\.wesl$/ }, async ({ path }) => {
-      const { shader, files } = await compileShader(path);
-      return { contents: sharingPieces(shader, pieces), loader: 'js', watchFiles: files };
-    });
-    build.onResolve({ filter: /^wgsl:/ }, ({ path }) => ({ path: path.slice('wgsl:'.length), namespace: 'wgsl' }));
-    build.onLoad({ filter: /./, namespace: 'wgsl' }, ({ path }) => ({
-      contents: `export default ${pieces.get(path)};`,
-    }));
+    build.onLoad({ filter: /\.wesl$/ }, async ({ path }) => ({ contents: (await compileShader(path)).module }));
   },
 };

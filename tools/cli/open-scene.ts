@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import {
   type Features,
   loadScene,
+  loadSceneText,
   parseSceneText,
   RepriseError,
   type Scene,
@@ -52,13 +53,8 @@ export async function openScene(file: string, game: Features<never> = {}): Promi
     assets.set(url.href, bytes);
     return bytes;
   };
-  const world = await loadScene(scene, {
-    ...game,
-    base,
-    read,
-    record: false,
-    source: isModel ? undefined : source,
-  }).catch((error: Error) => {
+  const options = { ...game, base, read, record: false };
+  const world = await (isModel ? loadScene(scene, options) : loadSceneText(source, options)).catch((error: Error) => {
     // The user wrote no scene round the model, so a place in it would mean nothing.
     if (isModel && error.cause instanceof Error) throw new RepriseError(`${file}: ${error.cause.message}`);
     throw error;

@@ -1,15 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import {
-  type Component,
-  loadScene,
-  parseSceneText,
-  type Scene,
-  type SceneSource,
-  type World,
-  type WorldOptions,
-} from 'reprise';
+import { type Component, loadSceneText, type SceneSource, type World, type WorldOptions } from 'reprise';
 import { refuseFile } from './file-error.ts';
 
 export async function readSource(file: string): Promise<SceneSource> {
@@ -26,5 +18,5 @@ export async function loadSceneFile<Own extends Component = never>(
   options: WorldOptions<Own> = {},
 ): Promise<World<Own>> {
   const source = await readSource(path instanceof URL ? fileURLToPath(path) : path);
-  return loadScene<Own>(parseSceneText(source) as Scene<Own>, { base: folderOf(source.file), ...options, source });
+  return loadSceneText<Own>(source, { base: folderOf(source.file), ...options });
 }

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
+import { assemble } from '../../../components/flow/assembly.ts';
 import { constant, inverseCubeRoot, reciprocal, roughRoot, squareRoot, stage } from '../../../components/flow/lanes.ts';
 import { read } from '../../../components/flow/planes.ts';
-import { program } from '../../../components/flow/program.ts';
-import { simdSource } from '../../../tools/build/simd-source.ts';
 
 function evaluate({ operation, inputs, details }) {
   const [a, b] = inputs.map(evaluate);
@@ -26,7 +25,7 @@ test.each([
 });
 
 test('a stage whose result would depend on the order of its cells is refused', () => {
-  const sourceOf = (value) => simdSource({ ...program, stages: { smear: stage([read('depth'), value]) } });
-  expect(sourceOf(read('depth').plus(read('foam', 1)))).toContain('export function smear');
-  expect(() => sourceOf(read('depth', 1))).toThrow('reads depth at another cell');
+  const moduleOf = (value) => assemble({ smear: stage([read('depth'), value]) });
+  expect(WebAssembly.validate(moduleOf(read('depth').plus(read('foam', 1))))).toBe(true);
+  expect(() => moduleOf(read('depth', 1))).toThrow('reads depth at another cell');
 });

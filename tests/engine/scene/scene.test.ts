@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { loadScene, parseSceneText, RepriseError } from '../../../index.ts';
+import { loadScene, loadSceneText, RepriseError } from '../../../index.ts';
 import { createStill } from '../kernel.ts';
 
-async function open(text) {
-  const source = { file: 'yard.json', text };
-  return loadScene(parseSceneText(source), { source });
-}
+const open = (text) => loadSceneText({ file: 'yard.json', text });
 
 const text = `{
   "seed": "démo", "tickRate": 10, "duration": 4,

@@ -1,6 +1,208 @@
-import { testInstalled } from './installed.ts';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { decode } from 'fast-png';
+import { loadScene, sceneSchema } from 'reprise';
+import { beforeAll, expect, test } from 'vitest';
+import { execute, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
+import { temporaryFolder } from '../folders.ts';
 
-testInstalled(
-  async (folder, succeed) =>
-    `./${await succeed(`npm pack --ignore-scripts --silent --pack-destination "${folder}"`, '.')}`,
-);
+/** KB, gzipped. */
+const ceilings = { simulation: 90, renderer: 120 };
+const falling = { entities: [{ transform: { position: [0, 2, 0] }, shape: { kind: 'box' }, body: {} }] };
+
+const project = temporaryFolder();
+const cloning = temporaryFolder();
+const installed = join(project.path, 'node_modules/reprise');
+const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const shell = (line, cwd = project.path) => execute(line, [], { shell: true, cwd });
+
+async function succeed(line, cwd = project.path) {
+  const { code, stdout, stderr } = await shell(line, cwd);
+  expect(code, stdout + stderr).toBe(0);
+  return stdout.trim();
+}
+
+beforeAll(async () => {
+  project.write('package.json', { name: 'game', private: true, type: 'module' });
+  project.write('yard.json', yard);
+  const tarball = await succeed(`npm pack --ignore-scripts --silent --pack-destination "${project.path}"`, '.');
+  await succeed(`npm install --prefer-offline ./${tarball}`);
+});
+
+test('its types check, and refuse a wrong field', async () => {
+  project.write(
+    'game.ts',
+    `import { createWorld, math } from 'reprise';
+    import { createRenderer } from 'reprise/gpu';
+    import { createHeadlessRenderer } from 'reprise/node';
+    import { matchers, type RepriseMatchers, syncTest } from 'reprise/testing';
+    const world = await createWorld();
+    (await syncTest(world, { between: (same) => same.spawn({ fire: {} }) }))?.tick.toFixed();
+    matchers satisfies Record<keyof RepriseMatchers, unknown>;
+    world.spawn({ explosion: { chargeMass: 2 } });
+    // @ts-expect-error
+    world.spawn({ explosion: { chargeMas: 2 } });
+    // @ts-expect-error
+    math.sin('1');
+    // @ts-expect-error
+    await createHeadlessRenderer({ toneMap: 'vivid' });
+    (await createRenderer({ canvas: new OffscreenCanvas(1, 1) })).render(world.snapshot(), { position: [0, 1, 2] });`,
+  );
+  const tsc = `node "${resolve('node_modules/typescript/bin/tsc')}" --noEmit --strict --target es2023`;
+  for (const module of ['nodenext', 'preserve']) await succeed(`${tsc} --module ${module} game.ts`);
+});
+
+test('plain Node runs a world with a model and a body to the same hash, with one copy of the engine', async () => {
+  await writeRectangle(join(project.path, 'sign.glb'));
+  const crate = { transform: { position: [-2, 2, 0] }, shape: { kind: 'box' }, body: {} };
+  const scene = { ...yard, entities: [...yard.entities, crate, { shape: { kind: 'mesh', src: 'sign.glb' } }] };
+  project.write('street.json', scene);
+  project.write(
+    'run.js',
+    `import { RepriseError } from 'reprise';
+    import { loadSceneFile } from 'reprise/node';
+    const world = await loadSceneFile('street.json');
+    world.step(120);
+    console.log(world.hash(), await loadSceneFile('missing.json').catch((error) => error instanceof RepriseError));`,
+  );
+  const world = await loadScene(scene, { base: project.path });
+  world.step(120);
+  expect(await succeed('node run.js')).toBe(`${world.hash()} true`);
+});
+
+test('vitest runs a sync test with it', async () => {
+  project.write(
+    'yard.test.js',
+    `import { loadSceneFile } from 'reprise/node';
+    import { matchers } from 'reprise/testing';
+    expect.extend(matchers);
+    test('in sync', async () => expect(await loadSceneFile('yard.json')).toStayInSync({ ticks: 70 }));`,
+  );
+  const report = await succeed(
+    `node "${resolve('node_modules/vitest/vitest.mjs')}" run --globals --reporter json --outputFile report.json`,
+  );
+  expect(JSON.parse(readFileSync(join(project.path, 'report.json'), 'utf8')), report).toMatchObject({
+    numPassedTests: 1,
+  });
+});
+
+/** The texts of what a page loads at the start, and of what it loads when that is wanted. */
+async function bundle(contents) {
+  const { metafile, outputFiles, warnings } = await build({
+    entryPoints: [project.write('page.js', contents)],
+    absWorkingDir: project.path,
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    outdir: 'site',
+    write: false,
+    metafile: true,
+  });
+  expect(warnings).toEqual([]);
+  const eager = new Set(['site/page.js']);
+  for (const path of eager)
+    for (const next of metafile.outputs[path].imports) if (next.kind === 'import-statement') eager.add(next.path);
+  const isEager = ({ path }) => [...eager].some((name) => join(project.path, name) === path);
+  const texts = (files) => files.map(({ text }) => text);
+  return { first: texts(outputFiles.filter(isEager)), later: texts(outputFiles.filter((file) => !isEager(file))) };
+}
+
+test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, and it is within its size', async () => {
+  const simulation = "export { createWorld, loadScene } from 'reprise';";
+  const alone = await bundle(simulation);
+  const drawn = await bundle(`${simulation} export { createRenderer } from 'reprise/gpu';`);
+  for (const sign of ['KHR_mesh_quantization', 'rawphysicspipeline'])
+    expect([drawn.first, drawn.later].map((texts) => texts.some((text) => text.includes(sign)))).toEqual([false, true]);
+  const kilobytes = ({ first }) => first.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
+  const sizes = { simulation: kilobytes(alone), renderer: kilobytes(drawn) - kilobytes(alone) };
+  console.log(`Gzipped: simulation ${sizes.simulation.toFixed(1)} KB, renderer ${sizes.renderer.toFixed(1)} KB more`);
+  for (const part of Object.keys(sizes)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
+});
+
+test('Vite bundles it with no configuration, and the bundle runs a world with a body', async () => {
+  project.write('index.html', '<script type="module" src="main.js"></script>');
+  project.write(
+    'main.js',
+    `import { loadScene } from 'reprise';
+    import { createRenderer } from 'reprise/gpu';
+    loadScene(${JSON.stringify(falling)}).then((world) => {
+      world.step(30);
+      console.log(world.hash(), typeof (globalThis.createRenderer = createRenderer));
+    });`,
+  );
+  const { code, stdout, stderr } = await shell(`node "${resolve('node_modules/vite/bin/vite.js')}" build`);
+  expect(code, stderr).toBe(0);
+  expect(stdout + stderr).not.toContain('externalized');
+  const [script] = /assets\/index-.*?\.js/.exec(readFileSync(join(project.path, 'dist/index.html'), 'utf8'));
+  // Vite's own preloading code is all that needs a page.
+  project.write(
+    'open.js',
+    `const link = { relList: { supports: () => true }, setAttribute() {} };
+    globalThis.document = { createElement: () => link, getElementsByTagName: () => [], querySelector() {}, head: { appendChild() {} } };
+    await import('./dist/${script}');`,
+  );
+  const world = await loadScene(falling);
+  world.step(30);
+  expect(await succeed('node open.js')).toBe(`${world.hash()} function`);
+});
+
+test("it has the schema of scenes, and writes one with a game's components", async () => {
+  const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
+  expect(read(createRequire(join(project.path, 'run.js')).resolve('reprise/scene.schema.json'))).toEqual(sceneSchema());
+  project.write(
+    'own.js',
+    `import { defineComponent, field } from 'reprise';
+    export const components = [defineComponent({ name: 'health', fields: { points: field.number({ min: 0 }) } })];`,
+  );
+  await succeed('npx --no reprise schema --module own.js --out own.schema.json');
+  expect(read(join(project.path, 'own.schema.json')).definitions['component.health'].properties.points.minimum).toBe(0);
+});
+
+test('it carries the notices of what it bundles, the viewer and the demo scenes', async () => {
+  const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of ['@stdlib/math-base-special-sin', 'bitecs', 'seedrandom', 'tweakpane'])
+    expect(notices).toContain(`${name} ${devDependencies[name]}`);
+  const { url, stop } = await serve([], join(installed, 'dist/cli.js'));
+  const replies = await Promise.all(['main.js', 'scene?name=outpost'].map((path) => fetch(url + path))).finally(stop);
+  expect(replies.map(({ status }) => status)).toEqual([200, 200]);
+});
+
+test('Dawn is not installed with it; rendering asks for it, and then frames a scene that has no camera', async () => {
+  const block = { ...yard.entities[1], transform: { position: [500, 80, -300] } };
+  project.write('far.json', { entities: [block, { sun: {} }] });
+  const renderLine =
+    'npx --no reprise render far.json --size 64x36 --set shadowResolution=128 --to 0.01 --out far%02d.png';
+  expect(await shell(renderLine)).toMatchObject({ code: 2, stderr: expect.stringContaining('npm install webgpu') });
+  // A link to our own copy, which saves unpacking 130 MB.
+  await succeed(`npm install --prefer-offline --ignore-scripts "${resolve('node_modules/webgpu')}"`);
+  await succeed(renderLine);
+  const share = redShare(decode(readFileSync(join(project.path, 'far00.png'))));
+  expect(share).toBeGreaterThan(0.1);
+  expect(share).toBeLessThan(0.5);
+});
+
+test('installed from a git URL, it is the same files as from the tarball', async () => {
+  const git = `git --git-dir="${join(cloning.path, 'source.git')}" -c user.name=test -c user.email=test@localhost`;
+  for (const step of ['init --bare', '--work-tree=. add --all', '--work-tree=. commit --no-gpg-sign --message=test'])
+    await succeed(`${git} ${step}`, '.');
+  cloning.write('package.json', { name: 'game', private: true });
+  await succeed(`npm install --prefer-offline "git+${pathToFileURL(join(cloning.path, 'source.git'))}"`, cloning.path);
+  const contents = (folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .sort()
+      .map((name) => [
+        name,
+        createHash('sha256')
+          .update(readFileSync(join(folder, name)))
+          .digest('hex'),
+      ]);
+  expect(contents(join(cloning.path, 'node_modules/reprise'))).toEqual(contents(installed));
+  expect(await succeed(`npx --no reprise run "${join(project.path, 'yard.json')}"`, cloning.path)).toContain('240');
+});

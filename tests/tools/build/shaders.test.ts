@@ -1,8 +1,10 @@
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { compileShader, shaderPlugin } from '../../../tools/build/shaders.ts';
+import { minifyWgsl, vocabularyOf } from '../../../tools/build/minify-wgsl.ts';
+import { packedShaderPlugin } from '../../../tools/build/packed-shaders.ts';
+import { compileShader } from '../../../tools/build/shaders.ts';
 
-test('bundled shaders are as they were linked, and what they have in common is there once', async () => {
+test('packed shaders have the bindings and layouts that were linked, and what they have in common is there once', async () => {
   const files = ['./gpu/lighting/shade.wesl', './gpu/water/shade.wesl'];
   const contents = files.map((file, index) => `export { default as shader${index} } from '${file}';`).join('');
   const { outputFiles } = await build({
@@ -10,13 +12,37 @@ test('bundled shaders are as they were linked, and what they have in common is t
     bundle: true,
     format: 'esm',
     write: false,
-    plugins: [shaderPlugin],
+    plugins: [packedShaderPlugin],
   });
   const { text } = outputFiles[0];
   const linked = await Promise.all(files.map(async (file) => (await compileShader(file)).shader));
-  expect(Object.values(await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`))).toEqual(
-    linked,
-  );
-  expect(linked.map(({ code }) => code.includes('struct View {'))).toEqual([true, true]);
-  expect(text.match(/struct View \{/g)).toHaveLength(1);
+  const packed = Object.values(await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`));
+  expect(packed).toEqual(linked.map((shader) => ({ ...shader, code: expect.any(String) })));
+  expect(linked.map(({ structs }) => 'View' in structs)).toEqual([true, true]);
+  expect(text.match(/"View"/g)).toHaveLength(1);
 });
+
+function minified(code, kept = []) {
+  return minifyWgsl(code, vocabularyOf([code]), kept)
+    .map(({ text }) => text)
+    .join('');
+}
+
+test.each([
+  [
+    'a local with the name of a built-in function',
+    'fn main() { let step = step(0.5, 1.0); return step; }',
+    'fn main(){let a=step(.5,1.);return a;}',
+  ],
+  [
+    'a loop that hides a global only while it lasts',
+    'const count = 10;\nfn main() { for (var count = count; ; count++) { } return count; }',
+    'const A=10;fn main(){for(var a=A;;a++){}return A;}',
+  ],
+  [
+    'a parameter, a member and a built-in value of one name',
+    'struct Out {\n  @builtin(position) position: vec4f,\n  x: f32,\n}\nfn main(position: Out) { position.position.xy; }',
+    'struct A{@builtin(position)A:vec4f,x:f32}fn main(a:A){a.A.xy;}',
+  ],
+  ['signs that must not join', 'fn main() { 1e-10 - -100.0 / *p; }', 'fn main(){1e-10- -100./ *p;}'],
+])('minifying keeps the meaning of %s', (_, code, expected) => expect(minified(code, ['main'])).toBe(expected));

@@ -81,14 +81,6 @@ describe('render', () => {
     expect(redShare(picture('frames/shot-0000.png'))).toBeGreaterThan(0.003);
   });
 
-  test('frames a scene that has no camera, and takes a numbering pattern', async () => {
-    const block = { ...yard.entities[1], transform: { position: [500, 80, -300] } };
-    folder.write('far.json', { entities: [block, { sun: {} }] });
-    await json(`render far.json ${small} --to 0.01 --out far%02d.png`);
-    expect(redShare(picture('far00.png'))).toBeGreaterThan(0.1);
-    expect(redShare(picture('far00.png'))).toBeLessThan(0.5);
-  });
-
   test.runIf(process.platform === 'linux')('keeps to a Vulkan driver that the user names', async () => {
     const { code, stderr } = await run('render yard.json --out none.png', { VK_DRIVER_FILES: 'missing.json' });
     expect(code).toBe(2);

@@ -1,6 +1,6 @@
 import {
   loadReplay,
-  loadScene,
+  loadSceneText,
   parseSceneText,
   type Replay,
   RepriseError,
@@ -33,7 +33,7 @@ const largestFile = 2 * 1024 ** 3;
 
 async function openScene(source: SceneSource, files: SceneFiles, game: Game): Promise<Opening> {
   const scene = parseSceneText(source) as Scene;
-  const world = await loadScene(scene, { ...game.features, source, base: files.base, read: files.read, record });
+  const world = await loadSceneText(source, { ...game.features, base: files.base, read: files.read, record });
   return { world, scene, text: source.text, files, game, notices: [] };
 }
 
