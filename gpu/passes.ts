@@ -8,9 +8,10 @@ import { sceneDecals, sceneLights, uploadLocal } from './lighting/local.ts';
 import { Shading } from './lighting/shade.ts';
 import shadeShader from './lighting/shade.wesl';
 import { Noise } from './noise/noise.ts';
-import { drawShadowMap } from './shadows/shadow-map.ts';
+import { makeShadowMap } from './shadows/shadow-map.ts';
 import { SkyLight } from './sky/sky.ts';
-import { GeometryPasses, type Scenery } from './stage/geometry.ts';
+import { GeometryPasses } from './stage/geometry.ts';
+import { type Scenery, SceneryStore } from './stage/scenery.ts';
 import type { Solid } from './stage/solids.ts';
 
 export interface Seeing {
@@ -21,27 +22,29 @@ export interface Seeing {
 }
 
 /** An endless plane can shade only what is on its far side from the sun, and that is seen only from that side. */
-function casts({ castsShadow, kind, matrix }: Solid, sunDirection: vec3.Vec3): boolean {
+function casts({ castsShadow, kind, matrix, center }: Solid, sunDirection: vec3.Vec3): boolean {
   if (kind !== 'plane' || !castsShadow) return castsShadow;
   const normal: vec3.Vec3 = [matrix[4], matrix[5], matrix[6]];
-  return vec3.dot(normal, sunDirection) * vec3.dot(normal, [matrix[12], matrix[13], matrix[14]]) > 0;
+  return vec3.dot(normal, sunDirection) * vec3.dot(normal, center) > 0;
 }
 
 /** Every pass from a shot to its radiance, in order. The stage is the host, and the effects are its guest. */
 export class Passes {
   readonly #noise: Noise;
   readonly #sky: SkyLight;
+  readonly #scenery: SceneryStore;
   readonly #geometry: GeometryPasses;
   readonly bounce: Bounce;
   readonly #shading: Shading;
   readonly effects: Effects;
 
   constructor(
-    pipelines: Pipelines,
+    private readonly pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
     this.#noise = new Noise(pipelines);
     this.#sky = new SkyLight(pipelines);
+    this.#scenery = new SceneryStore(pipelines, frame);
     this.#geometry = new GeometryPasses(pipelines, frame);
     this.bounce = new Bounce(pipelines, frame);
     this.#shading = new Shading(pipelines, frame);
@@ -58,7 +61,7 @@ export class Passes {
   draw(shot: Shot, seeing: Seeing): Bindings & { radiance: GPUTextureView } {
     const { frame } = this;
     const noise = this.#noise.bindings;
-    const scenery = this.#geometry.prepare(shot);
+    const scenery = this.#scenery.prepare(shot);
     const listed = listEffects(shot);
     const effects = seeing.smoke ? listed : { ...listed, clouds: [], balls: [], emitters: [] };
 
@@ -89,7 +92,7 @@ export class Passes {
       shot,
       scenery,
       seeing.glass === 'blended' ? scenery.transparent : [],
-      lighting,
+      { ...lighting, opaqueDepth: surfaces.opaqueDepth },
       withLight,
     );
 
@@ -100,21 +103,23 @@ export class Passes {
   }
 
   dispose(): void {
-    for (const part of [this.#noise, this.#sky, this.#geometry, this.bounce, this.effects]) part.dispose();
+    for (const part of [this.#noise, this.#sky, this.#scenery, this.bounce, this.#shading, this.effects])
+      part.dispose();
   }
 
   #shadows(shot: Shot, scenery: Scenery, effects: EffectList, sunDirection: vec3.Vec3 | undefined): Bindings {
     const { solids } = scenery;
-    const casters = sunDirection ? [...solids.keys()].filter((index) => casts(solids[index], sunDirection)) : [];
-    return drawShadowMap(
-      this.frame,
-      shot,
-      sunDirection,
-      [...casters.map((index) => solids[index]), ...effects.balls],
-      (pass, cascade) => {
-        this.#geometry.drawCasters(pass, scenery, cascade, casters);
-        this.effects.drawCasters(pass, shot, effects, cascade, this.#noise.bindings);
-      },
+    const { balls } = effects;
+    const casters: number[] = [];
+    for (let index = 0; sunDirection && index < solids.length; index++)
+      if (casts(solids[index], sunDirection)) casters.push(index);
+    const spheres = [...casters.map((index) => solids[index]), ...balls];
+    return makeShadowMap(this.frame, shot, sunDirection, spheres, this.pipelines.shadowFormat, (map, cascades) =>
+      this.#geometry.castShadows(map, cascades, scenery, casters, (cascade) =>
+        balls.some(cascade.reaches)
+          ? (pass) => this.effects.drawCasters(pass, shot, effects, cascade, this.#noise.bindings)
+          : undefined,
+      ),
     );
   }
 
@@ -139,7 +144,7 @@ export class Passes {
     });
     const depth = this.frame.scratch.target('layer depth', { format: 'r32float', size, dimension: '2d-array' });
     for (let layer = 0; layer < count; layer++) {
-      const surfaces = this.#geometry.findSurfaces(shot, scenery, transparent, lighting, layer);
+      const surfaces = this.#geometry.peelSurfaces(shot, scenery, transparent, lighting, layer);
       this.#shading.layer(shot, withLight(surfaces), radiance.layers[layer], depth.layers[layer]);
     }
     return { count, radiance: radiance.view, depth: depth.view };

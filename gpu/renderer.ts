@@ -8,9 +8,9 @@ import type { BakedLight } from './bounce/baked.ts';
 import type { Shot } from './common/shot.ts';
 import { makeView } from './common/view.ts';
 import { Frame } from './device/frame.ts';
-import { Pipelines } from './device/pipelines.ts';
+import { Pipelines, type Rasterizer } from './device/pipelines.ts';
 import { readBack } from './device/read-back.ts';
-import { describeAdapter, requestDevice } from './device/request.ts';
+import { describeAdapter, rasterizerFor, requestDevice } from './device/request.ts';
 import { Passes } from './passes.ts';
 import { Post, pictureFormat } from './post/post.ts';
 import { Sensors } from './sensors/sensors.ts';
@@ -25,6 +25,7 @@ import type {
   RenderOptions,
 } from './types.ts';
 
+const startFields = { rasterizer: field.choice(['auto', 'hardware', 'compute'], { default: 'auto' }) };
 const sight = field.optional(field.boolean());
 const captureFields = {
   output: field.choice(['color', 'hdr', 'depth', 'id', 'normal'], { default: 'color' }),
@@ -56,8 +57,9 @@ class StageRenderer implements Renderer {
     private readonly ownsDevice: boolean,
     private readonly canvas: RendererOptions['canvas'],
     public settings: Settings,
+    rasterizer: Rasterizer | 'auto',
   ) {
-    this.#pipelines = new Pipelines(device);
+    this.#pipelines = new Pipelines(device, rasterizer === 'auto' ? rasterizerFor(device) : rasterizer);
     this.#frame = new Frame(device);
     this.#passes = new Passes(this.#pipelines, this.#frame);
     this.#post = new Post(this.#pipelines, this.#frame);
@@ -225,9 +227,18 @@ class StageRenderer implements Renderer {
 
 /** Resolves with every pipeline built, so that no later frame stalls to compile one. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
-  const { canvas, device, gpu, width = canvas?.width ?? 1280, height = canvas?.height ?? 720, ...given } = options;
+  const {
+    canvas,
+    device,
+    gpu,
+    rasterizer,
+    width = canvas?.width ?? 1280,
+    height = canvas?.height ?? 720,
+    ...given
+  } = options;
   const settings = resolveSettings(given);
-  const renderer = new StageRenderer(device ?? (await requestDevice(gpu)), !device, canvas, settings);
+  const chosen = parseFields(startFields, { rasterizer }, ['options']).rasterizer;
+  const renderer = new StageRenderer(device ?? (await requestDevice(gpu)), !device, canvas, settings, chosen);
   try {
     renderer.resize(width, height);
     await renderer.start();

@@ -13,6 +13,8 @@ export interface RendererOptions extends SettingsInput {
   readonly device?: GPUDevice;
   /** Where to ask; `navigator.gpu` by default. */
   readonly gpu?: GPU;
+  /** What rasterises solids. `auto`, the default, takes `compute` on server cards whose own rasteriser is slow. */
+  readonly rasterizer?: 'auto' | 'hardware' | 'compute';
 }
 
 export interface RenderOptions {

@@ -95,6 +95,22 @@ export function sphereOnScreen(view: View, center: vec3.ReadonlyVec3, radius: nu
   return [pixel(left, 0), pixel(top, 1), pixel(right, 0), pixel(bottom, 1)];
 }
 
+/** A test of whether a sphere, given relative to the camera, may be seen. */
+export function sphereInView(view: View): (center: vec3.ReadonlyVec3, radius: number) => boolean {
+  const { right, up, forward, extent, orthographic, near, far } = view;
+  const [slantX, slantY] = extent.map((half) => (orthographic ? 1 : Math.hypot(1, half)));
+  return (center, radius) => {
+    const depth = vec3.dot(center, forward);
+    const spread = orthographic ? 1 : depth;
+    return (
+      depth + radius >= near &&
+      depth - radius <= far &&
+      Math.abs(vec3.dot(center, right)) <= extent[0] * spread + radius * slantX &&
+      Math.abs(vec3.dot(center, up)) <= extent[1] * spread + radius * slantY
+    );
+  };
+}
+
 /** Whether a box may be seen, given its centre relative to the camera and the vectors to the middles of three faces. */
 export function boxInView(view: View, center: vec3.ReadonlyVec3, sides: readonly vec3.ReadonlyVec3[]): boolean {
   const reaches = (inward: vec3.Vec3, margin: number): boolean =>

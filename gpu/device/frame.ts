@@ -1,10 +1,10 @@
-import type { Kernel, Program, Raster } from './pipelines.ts';
+import { BindGroups, type Bindings } from './bind-groups.ts';
+import type { Kernel, Raster } from './pipelines.ts';
 import { Scratch } from './scratch.ts';
 import { PassTimer } from './timer.ts';
 import { Uploads } from './uploads.ts';
 
-/** Resources by the names that shaders give them. A program takes those that it uses. */
-export type Bindings = Readonly<Record<string, GPUBindingResource>>;
+export type { Bindings };
 
 /** Records one frame after another. Feature code names a pass, then dispatches or draws. */
 export class Frame {
@@ -13,9 +13,10 @@ export class Frame {
   readonly timer: PassTimer;
   /** What this frame holds, for diagnostics. */
   counts: Record<string, number> = {};
-  readonly #samplers: Bindings;
+  readonly #groups: BindGroups;
   #encoder: GPUCommandEncoder | undefined;
   #compute: GPUComputePassEncoder | undefined;
+  #kernel: Kernel | undefined;
   #passName = '';
 
   constructor(readonly device: GPUDevice) {
@@ -24,7 +25,7 @@ export class Frame {
     this.timer = new PassTimer(device);
     const linear = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' } as const;
     const repeat = 'repeat';
-    this.#samplers = {
+    this.#groups = new BindGroups(device, {
       clampSampler: device.createSampler({ label: 'clamp', ...linear }),
       repeatSampler: device.createSampler({
         label: 'repeat',
@@ -35,7 +36,7 @@ export class Frame {
       }),
       panoramaSampler: device.createSampler({ label: 'panorama', ...linear, addressModeU: repeat }),
       shadowSampler: device.createSampler({ label: 'shadow', ...linear, compare: 'greater-equal' }),
-    };
+    });
   }
 
   /** For copies and clears. It ends any compute pass that is open. */
@@ -55,25 +56,28 @@ export class Frame {
       const { encoder } = this;
       this.#compute = encoder.beginComputePass({ label: name, timestampWrites: this.timer.writesFor(name) });
       this.#passName = name;
+      this.#kernel = undefined;
     }
-    const [x, y, z] = [0, 1, 2].map((axis) => Math.ceil((size[axis] ?? 1) / (kernel.workgroup[axis] ?? 1)));
-    this.#compute.setPipeline(kernel.built?.pipeline as GPUComputePipeline);
-    this.#compute.setBindGroup(0, this.#bindGroup(kernel, bindings));
-    this.#compute.dispatchWorkgroups(x, y, z);
+    if (kernel !== this.#kernel) this.#compute.setPipeline(kernel.built?.pipeline as GPUComputePipeline);
+    this.#kernel = kernel;
+    const groups = (axis: number): number => Math.ceil((size[axis] ?? 1) / (kernel.workgroup[axis] ?? 1));
+    this.#compute.setBindGroup(0, this.#groups.get(kernel, bindings));
+    this.#compute.dispatchWorkgroups(groups(0), groups(1), groups(2));
   }
 
-  /** Clears `depth`, and `color` if given, and lets `draw` fill them. */
+  /** Clears `color` if given, and `depth` unless it is to be loaded, and lets `draw` fill them. */
   rasterise(
     name: string,
     depth: GPUTextureView,
     color: GPUTextureView | undefined,
     draw: (pass: GPURenderPassEncoder) => void,
+    depthLoadOp: GPULoadOp = 'clear',
   ): void {
     const { encoder } = this;
     const pass = encoder.beginRenderPass({
       label: name,
       colorAttachments: color ? [{ view: color, loadOp: 'clear', storeOp: 'store' }] : [],
-      depthStencilAttachment: { view: depth, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' },
+      depthStencilAttachment: { view: depth, depthLoadOp, depthClearValue: 0, depthStoreOp: 'store' },
       timestampWrites: this.timer.writesFor(name),
     });
     draw(pass);
@@ -82,7 +86,7 @@ export class Frame {
 
   use(pass: GPURenderPassEncoder, raster: Raster, ...bindings: Bindings[]): void {
     pass.setPipeline(raster.built?.pipeline as GPURenderPipeline);
-    pass.setBindGroup(0, this.#bindGroup(raster, bindings));
+    pass.setBindGroup(0, this.#groups.get(raster, bindings));
   }
 
   submit(): void {
@@ -93,21 +97,12 @@ export class Frame {
     this.device.queue.submit([encoder.finish()]);
     readTimes();
     this.scratch.age();
+    this.#groups.age();
   }
 
   dispose(): void {
     this.uploads.dispose();
     this.scratch.clear();
     this.timer.dispose();
-  }
-
-  /** Of several sets of bindings, the last that has a name gives it. */
-  #bindGroup({ label, bindings, built }: Program<unknown>, sets: readonly Bindings[]): GPUBindGroup {
-    const entries = Object.entries(bindings).map(([name, binding]) => {
-      const resource = sets.findLast((set) => name in set)?.[name] ?? this.#samplers[name];
-      if (!resource) throw new Error(`${label} was given no "${name}"`);
-      return { binding, resource };
-    });
-    return this.device.createBindGroup({ label, layout: built?.layout as GPUBindGroupLayout, entries });
   }
 }

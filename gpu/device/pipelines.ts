@@ -17,17 +17,30 @@ export interface RasterState {
   readonly cullMode: GPUCullMode;
   /** The one colour target, if there is one. */
   readonly format?: GPUTextureFormat;
+  /** By default that of the shadow map if there is a fragment stage but no colour target. */
+  readonly depth?: GPUTextureFormat;
 }
 
 /** Depth is reversed everywhere, shadow maps included: 1 is nearest. */
 export const depthFormat = 'depth32float';
+
+/** What rasterises solids: the GPU's own hardware, or compute passes. */
+export type Rasterizer = 'hardware' | 'compute';
 
 /** Builds every pipeline at start-up, side by side. */
 export class Pipelines {
   readonly #modules = new Map<Shader, GPUShaderModule>();
   readonly #building: Promise<void>[] = [];
 
-  constructor(readonly device: GPUDevice) {}
+  constructor(
+    readonly device: GPUDevice,
+    readonly rasterizer: Rasterizer = 'hardware',
+  ) {}
+
+  /** Of depth formats, compute passes can fill only the 16-bit one. */
+  get shadowFormat(): GPUTextureFormat {
+    return this.rasterizer === 'compute' ? 'depth16unorm' : depthFormat;
+  }
 
   get count(): number {
     return this.#building.length;
@@ -43,7 +56,7 @@ export class Pipelines {
     );
   }
 
-  raster(shader: Shader, { vertex, fragment, cullMode, format }: RasterState): Raster {
+  raster(shader: Shader, { vertex, fragment, cullMode, format, depth }: RasterState): Raster {
     const label = `${shader.label} ${vertex} ${fragment ?? 'depth'} ${cullMode}`;
     const module = this.#module(shader);
     const bindings = { ...shader.entries[vertex].bindings, ...(fragment ? shader.entries[fragment].bindings : {}) };
@@ -53,7 +66,11 @@ export class Pipelines {
       vertex: { module, entryPoint: vertex },
       fragment: fragment ? { module, entryPoint: fragment, targets: format ? [{ format }] : [] } : undefined,
       primitive: { cullMode },
-      depthStencil: { format: depthFormat, depthWriteEnabled: true, depthCompare: 'greater' },
+      depthStencil: {
+        format: depth ?? (fragment && !format ? this.shadowFormat : depthFormat),
+        depthWriteEnabled: true,
+        depthCompare: 'greater',
+      },
     });
     return this.#track({ label, bindings, workgroup: [] }, building);
   }

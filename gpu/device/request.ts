@@ -1,4 +1,5 @@
 import { RepriseError } from '../../engine/error.ts';
+import type { Rasterizer } from './pipelines.ts';
 
 /** A device with default limits. Timestamps are its one feature, asked for only where they are offered. */
 export async function requestDevice(gpu: GPU | undefined = globalThis.navigator?.gpu): Promise<GPUDevice> {
@@ -22,4 +23,9 @@ export function describeAdapter({ adapterInfo: info }: GPUDevice): { adapter: st
     software:
       info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(`${adapter} ${info.architecture}`),
   };
+}
+
+/** NVIDIA's Hopper cards, made for servers, rasterise on a small part of the chip. */
+export function rasterizerFor(device: GPUDevice): Rasterizer {
+  return /nvidia.*(hopper|\bg?h[128]00)/i.test(describeAdapter(device).adapter) ? 'compute' : 'hardware';
 }

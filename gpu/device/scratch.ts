@@ -19,7 +19,7 @@ export function createTarget(
   { format, size, dimension = '2d', attachment }: TargetShape,
 ): Target {
   const { TEXTURE_BINDING, RENDER_ATTACHMENT, STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-  const usage = TEXTURE_BINDING | (attachment ? RENDER_ATTACHMENT : STORAGE_BINDING | COPY_SRC | COPY_DST);
+  const usage = TEXTURE_BINDING | COPY_DST | (attachment ? RENDER_ATTACHMENT : STORAGE_BINDING | COPY_SRC);
   const texture = device.createTexture({
     label,
     format,

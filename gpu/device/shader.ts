@@ -18,6 +18,11 @@ export interface Shader {
   readonly structs: Readonly<Record<string, StructLayout>>;
 }
 
+/** Where a member starts, in 32-bit words. */
+export function wordOf({ members }: StructLayout, name: string): number {
+  return (members.find((member) => member.name === name) as StructLayout['members'][number]).offset / 4;
+}
+
 export type StructValues = object;
 
 type Member = number | boolean | ArrayLike<number> | undefined;

@@ -54,8 +54,11 @@ export class PassTimer {
     await readback.mapAsync(GPUMapMode.READ);
     const stamps = new BigInt64Array(readback.getMappedRange());
     const times: Record<string, number> = {};
-    for (const [index, name] of names.entries())
-      times[name] = (times[name] ?? 0) + Math.max(Number(stamps[index * 2 + 1] - stamps[index * 2]), 0) / 1e6;
+    for (const [index, name] of names.entries()) {
+      // A pass lasts until the next one starts, so that copies and waits between them are counted too.
+      const end = stamps[Math.min(index * 2 + 2, names.length * 2 - 1)];
+      times[name] = (times[name] ?? 0) + Math.max(Number(end - stamps[index * 2]), 0) / 1e6;
+    }
     this.times = times;
     readback.unmap();
     this.#idle.push(readback);

@@ -10,6 +10,8 @@ interface Chunk {
 const alignment = 256;
 const smallestChunk = 1 << 20;
 
+const ceilPowerOfTwo = (size: number): number => 2 ** (32 - Math.clz32(size - 1));
+
 /** One frame's uniforms and lists, gathered in a few buffers that the next frame reuses. */
 export class Uploads {
   #chunks: Chunk[] = [];
@@ -29,6 +31,13 @@ export class Uploads {
 
   struct(layout: StructLayout, record: StructValues): GPUBufferBinding {
     return this.structs(layout, [record]);
+  }
+
+  /** Room for a list that the caller fills, through these views of it, before the frame is submitted. */
+  words(count: number): { binding: GPUBufferBinding; floats: Float32Array; integers: Uint32Array } {
+    const { chunk, binding } = this.#take(count * 4);
+    const place = [chunk.bytes, binding.offset, count] as const;
+    return { binding, floats: new Float32Array(...place), integers: new Uint32Array(...place) };
   }
 
   array(values: Uint32Array | Float32Array): GPUBufferBinding {
@@ -62,10 +71,14 @@ export class Uploads {
   }
 
   #take(size: number): { chunk: Chunk; binding: Required<GPUBufferBinding> } {
-    const padded = Math.ceil(size / alignment) * alignment;
+    // Room to grow keeps what follows at its offset from frame to frame, so that its bind groups can be kept.
+    const padded = Math.max(
+      size > smallestChunk ? Math.ceil(size / alignment) * alignment : ceilPowerOfTwo(size),
+      alignment,
+    );
     let chunk = this.#chunks.find(({ bytes, used }) => used + padded <= bytes.byteLength);
     if (!chunk) {
-      const capacity = Math.max(smallestChunk, 2 ** Math.ceil(Math.log2(padded)));
+      const capacity = Math.max(smallestChunk, ceilPowerOfTwo(padded));
       const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
       chunk = {
         buffer: this.device.createBuffer({ label: 'uploads', size: capacity, usage }),

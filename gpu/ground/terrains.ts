@@ -1,4 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
+import { choiceIndex } from '../../components/choice.ts';
 import { shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf, terrainSurface, vertexHeight } from '../../components/shape/terrain.ts';
 import { type Pose, pointToLocal, worldPose } from '../../components/transform.ts';
@@ -17,11 +18,17 @@ export interface Ground {
   readonly pose: Pose;
 }
 
+const terrainKind = choiceIndex(shape.fields.kind, 'terrain');
+
 export function terrainsIn({ reader }: Shot): Ground[] {
-  return reader.query(shape).flatMap((id) => {
-    const terrain = terrainOf(reader, id);
-    return terrain ? [{ terrain, pose: worldPose(reader, id) }] : [];
-  });
+  const { numbers, stride, offsets, members } = reader.peek(shape);
+  const { ids, rows } = members();
+  const grounds: Ground[] = [];
+  for (let at = 0; at < ids.length; at++) {
+    const terrain = numbers[rows[at] * stride + offsets.kind] === terrainKind && terrainOf(reader, ids[at]);
+    if (terrain) grounds.push({ terrain, pose: worldPose(reader, ids[at]) });
+  }
+  return grounds;
 }
 
 /** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */

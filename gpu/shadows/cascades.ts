@@ -31,7 +31,13 @@ function sliceSphere({ view }: Shot, from: number, to: number): Sphere {
   return { center: vec3.scale(view.forward, depth), radius: Math.hypot(to * corner, to - depth) };
 }
 
-export function fitCascades(shot: Shot, sunDirection: vec3.Vec3, casters: readonly Sphere[]): Cascade[] {
+/** A map that is `shallow` has 16 bits, and whatever draws into it flattens casters that are nearer the sun than it reaches. */
+export function fitCascades(
+  shot: Shot,
+  sunDirection: vec3.Vec3,
+  casters: readonly Sphere[],
+  shallow: boolean,
+): Cascade[] {
   const { view, settings } = shot;
   const right = vec3.normalize(vec3.cross(Math.abs(sunDirection[1]) < 0.999 ? [0, 1, 0] : [1, 0, 0], sunDirection));
   const up = vec3.cross(sunDirection, right);
@@ -56,7 +62,8 @@ export function fitCascades(shot: Shot, sunDirection: vec3.Vec3, casters: readon
       return Math.round((vec3.dot(slice.center, axis) + camera) / texel) * texel - camera;
     });
     const bottom = vec3.dot(slice.center, sunDirection) - radius;
-    const depthRange = 2 ** Math.ceil(Math.log2(Math.max(Math.min(highest - bottom, furthestCaster), 2 * radius)));
+    const deepest = shallow ? 5 * radius : furthestCaster;
+    const depthRange = 2 ** Math.ceil(Math.log2(Math.max(Math.min(highest - bottom, deepest), 2 * radius)));
     const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, -bottom, -bottom - depthRange);
     const reaches = ({ center, radius: size }: Sphere): boolean =>
       Math.abs(vec3.dot(center, right) - x) < radius + size &&

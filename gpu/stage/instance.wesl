@@ -25,6 +25,7 @@ struct Instance {
   hasNormals: u32,
   hasTangents: u32,
   mirrored: u32,
+  doubleSided: u32,
   isBox: u32,
   isTerrain: u32,
   // 0 for none.

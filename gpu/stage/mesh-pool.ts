@@ -5,6 +5,7 @@ import { writeStructs } from '../device/shader.ts';
 import shader from './surfaces.wesl';
 
 export interface Mesh {
+  readonly key: string;
   readonly center: vec3.Vec3;
   readonly halfExtents: vec3.Vec3;
   readonly hasNormals: boolean;
@@ -36,7 +37,7 @@ function packColor(colors: Float32Array | undefined, at: number): number {
     );
 }
 
-function makeMesh({ positions, indices, normals, tangents, uvs, colors }: Geometry): Mesh {
+function makeMesh(key: string, { positions, indices, normals, tangents, uvs, colors }: Geometry): Mesh {
   const layout = shader.structs.Vertex;
   const count = positions.length / 3;
   const vertices = new ArrayBuffer(count * layout.size);
@@ -59,6 +60,7 @@ function makeMesh({ positions, indices, normals, tangents, uvs, colors }: Geomet
   writeStructs(layout, records, [], vertices, 0);
   const center = vec3.lerp(low, high, 0.5);
   return {
+    key,
     center,
     halfExtents: vec3.subtract(high, center),
     hasNormals: !!normals,
@@ -111,8 +113,9 @@ class Region {
 export class MeshPool {
   readonly vertices: Region;
   readonly indices: Region;
-  #meshes = new Map<string, Mesh>();
-  #wanted = new Map<string, Mesh>();
+  /** Those in the buffers. */
+  #placed = new Set<Mesh>();
+  #known = new Map<string, Mesh>();
 
   constructor(device: GPUDevice) {
     this.vertices = new Region(device, 'vertices');
@@ -120,31 +123,31 @@ export class MeshPool {
   }
 
   get(key: string, build: () => Geometry): Mesh {
-    const mesh = this.#wanted.get(key) ?? this.#meshes.get(key) ?? makeMesh(build());
-    this.#wanted.set(key, mesh);
+    const mesh = this.#known.get(key) ?? makeMesh(key, build());
+    this.#known.set(key, mesh);
     return mesh;
   }
 
-  /** Places the meshes asked for since the last call. When they do not fit, all others are dropped. */
-  upload(): void {
+  /** Places a frame's meshes. When they do not fit, all others are dropped. */
+  upload(wanted: readonly Mesh[]): void {
     const { vertices, indices } = this;
-    const wanted = this.#wanted;
-    this.#wanted = new Map();
+    const missing = (): Mesh[] => wanted.filter((mesh) => !this.#placed.has(mesh));
     const bytes = (part: 'vertices' | 'indices'): number =>
-      [...wanted].reduce((sum, [key, mesh]) => sum + (this.#meshes.has(key) ? 0 : mesh[part].byteLength), 0);
+      missing().reduce((sum, mesh) => sum + mesh[part].byteLength, 0);
+    if (missing().length === 0) return;
     if (
       vertices.used + bytes('vertices') > vertices.buffer.size ||
       indices.used + bytes('indices') > indices.buffer.size
     ) {
-      this.#meshes = new Map();
+      this.#placed = new Set();
+      this.#known = new Map(wanted.map((mesh) => [mesh.key, mesh]));
       vertices.restart(bytes('vertices'));
       indices.restart(bytes('indices'));
     }
-    for (const [key, mesh] of wanted) {
-      if (this.#meshes.has(key)) continue;
+    for (const mesh of missing()) {
       mesh.baseVertex = vertices.append(mesh.vertices) / shader.structs.Vertex.size;
       mesh.firstIndex = indices.append(mesh.indices) / Uint32Array.BYTES_PER_ELEMENT;
-      this.#meshes.set(key, mesh);
+      this.#placed.add(mesh);
     }
   }
 

@@ -1,4 +1,4 @@
-// The only passes that rasterise solids. They write depth and which triangle is seen (Burns and Hunt 2013,
+// Solids on the GPU's own rasteriser. These passes write depth and which triangle is seen (Burns and Hunt 2013,
 // "The Visibility Buffer"); transparent layers are peeled off one by one (Everitt 2001).
 import package::common::maths::bayer;
 import package::stage::instance::{Vertex, baseColorMap, baseColorSampler, colorOf, instances, vertexOf, vertices};
@@ -10,7 +10,7 @@ struct Projection {
 var<uniform> projection: Projection;
 // The instances of this pass, in the order of its draws.
 var<storage> drawn: array<u32>;
-var opaqueDepth: texture_depth_2d;
+var opaqueDepth: texture_2d<f32>;
 var peeledDepth: texture_depth_2d;
 
 struct Corner {
@@ -56,7 +56,10 @@ fn placeCaster(@builtin(vertex_index) index: u32, @builtin(instance_index) draw:
 
 @vertex
 fn placeCutCaster(@builtin(vertex_index) index: u32, @builtin(instance_index) draw: u32) -> CutCorner {
-  return cutCorner(drawn[draw], 0u, vertices[index]);
+  var corner = cutCorner(drawn[draw], 0u, vertices[index]);
+  // What is nearer the sun than a 16-bit map reaches is flattened, not lost.
+  corner.clip.z = min(corner.clip.z, 1.0);
+  return corner;
 }
 
 @fragment
@@ -72,14 +75,14 @@ fn markCut(corner: CutCorner) -> @location(0) vec2u {
 
 @fragment
 fn peelFirst(corner: Corner) -> @location(0) vec2u {
-  if corner.clip.z < textureLoad(opaqueDepth, vec2u(corner.clip.xy), 0) { discard; }
+  if corner.clip.z < textureLoad(opaqueDepth, vec2u(corner.clip.xy), 0).x { discard; }
   return corner.seen;
 }
 
 @fragment
 fn peel(corner: Corner) -> @location(0) vec2u {
   let pixel = vec2u(corner.clip.xy);
-  if corner.clip.z < textureLoad(opaqueDepth, pixel, 0) || corner.clip.z >= textureLoad(peeledDepth, pixel, 0) { discard; }
+  if corner.clip.z < textureLoad(opaqueDepth, pixel, 0).x || corner.clip.z >= textureLoad(peeledDepth, pixel, 0) { discard; }
   return corner.seen;
 }
 
