@@ -37,6 +37,7 @@ class SnapshotReader extends TableReader<TableData> implements Reader<Component>
   readonly events: readonly WorldEvent[];
   protected readonly tables: ReadonlyMap<string, TableData>;
   #directory: Directory | undefined;
+  #children: Map<number, number[]> | undefined;
 
   constructor(private readonly snapshot: Snapshot) {
     super();
@@ -58,12 +59,28 @@ class SnapshotReader extends TableReader<TableData> implements Reader<Component>
   }
 
   protected members(table: TableData): Members {
-    return { ids: table.ids, rows: table.ids.map((_, row) => row) };
+    const rows = new Uint32Array(table.ids.length);
+    for (let row = 0; row < rows.length; row++) rows[row] = row;
+    return { ids: table.ids, rows };
+  }
+
+  /** A renderer asks this of every snapshot, and has no use for the directory's names. */
+  override childrenOf(id: number): number[] {
+    if (!this.#children) {
+      const { ids, numbers: parents } = this.table('identity');
+      this.#children = new Map();
+      for (let row = 0; row < ids.length; row++)
+        if (parents[row] && !this.#children.get(parents[row])?.push(ids[row]))
+          this.#children.set(parents[row], [ids[row]]);
+    }
+    return this.#children.get(id)?.slice() ?? [];
   }
 
   query(...components: ComponentKey[]): number[] {
     const [first = this.table('identity'), ...others] = components.map((component) => this.table(component));
-    return Array.from(first.ids).filter((id) => others.every((table) => this.rowIn(table, id) >= 0));
+    const ids: number[] = [];
+    for (let row = 0; row < first.ids.length; row++) ids.push(first.ids[row]);
+    return others.reduce((kept, table) => kept.filter((id) => this.rowIn(table, id) >= 0), ids);
   }
 
   viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {

@@ -68,6 +68,8 @@ export class Scratch {
   readonly #targets = new Cache<Target>(({ texture }) => texture.destroy());
   readonly #buffers = new Cache<GPUBuffer>((buffer) => buffer.destroy());
 
+  #passingBytes = [0, 0, 0];
+
   constructor(private readonly device: GPUDevice) {}
 
   target(label: string, shape: TargetShape): Target {
@@ -76,9 +78,17 @@ export class Scratch {
 
   /** At least `bytes` long. */
   buffer(label: string, bytes: number): GPUBuffer {
-    const size = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));
+    // Small buffers double, and large ones grow by eighths.
+    const power = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));
+    const size = power > 2 ** 20 ? (Math.ceil((bytes * 16) / power) * power) / 16 : power;
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC;
     return this.#buffers.get(`${label} ${size}`, () => this.device.createBuffer({ label, size, usage }));
+  }
+
+  /** A buffer that steps take turns with: what it holds is lost when the next step asks for the same `slot`. */
+  passing(slot: 0 | 1 | 2, bytes: number): GPUBufferBinding {
+    this.#passingBytes[slot] = Math.max(this.#passingBytes[slot], bytes);
+    return { buffer: this.buffer(`passing ${slot}`, this.#passingBytes[slot]), size: bytes };
   }
 
   age(): void {
@@ -89,5 +99,6 @@ export class Scratch {
   clear(): void {
     this.#targets.clear();
     this.#buffers.clear();
+    this.#passingBytes = [0, 0, 0];
   }
 }

@@ -1,6 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { choiceIndex } from '../../components/choice.ts';
-import { shape } from '../../components/shape/shape.ts';
+import { type Shape, shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf, terrainSurface, vertexHeight } from '../../components/shape/terrain.ts';
 import { type Pose, pointToLocal, worldPose } from '../../components/transform.ts';
 import type { vec3 } from '../../engine/math/index.ts';
@@ -18,17 +18,20 @@ export interface Ground {
   readonly pose: Pose;
 }
 
-const terrainKind = choiceIndex(shape.fields.kind, 'terrain');
-
-export function terrainsIn({ reader }: Shot): Ground[] {
+/** The entities whose shape is of one of these kinds, found without reading every shape. */
+export function shapesOfKind({ reader }: Shot, ...kinds: Shape['kind'][]): number[] {
   const { numbers, stride, offsets, members } = reader.peek(shape);
   const { ids, rows } = members();
-  const grounds: Ground[] = [];
-  for (let at = 0; at < ids.length; at++) {
-    const terrain = numbers[rows[at] * stride + offsets.kind] === terrainKind && terrainOf(reader, ids[at]);
-    if (terrain) grounds.push({ terrain, pose: worldPose(reader, ids[at]) });
-  }
-  return grounds;
+  const wanted = kinds.map((kind) => choiceIndex(shape.fields.kind, kind));
+  const found: number[] = [];
+  for (let at = 0; at < ids.length; at++)
+    if (wanted.includes(numbers[rows[at] * stride + offsets.kind])) found.push(ids[at]);
+  return found;
+}
+
+export function terrainsIn(shot: Shot): Ground[] {
+  const { reader } = shot;
+  return shapesOfKind(shot, 'terrain').map((id) => ({ terrain: terrainOf(reader, id), pose: worldPose(reader, id) }));
 }
 
 /** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */

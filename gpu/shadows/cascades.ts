@@ -22,6 +22,10 @@ const growth = 2.6;
 /** Metres towards the sun beyond which nothing casts a shadow; it keeps depth precise under an endless ceiling. */
 const furthestCaster = 5000;
 
+/** `vec3.dot` meets every kind of array, which makes it several times slower than one that meets only these. */
+const along = (point: vec3.ReadonlyVec3, axis: vec3.ReadonlyVec3): number =>
+  point[0] * axis[0] + point[1] * axis[1] + point[2] * axis[2];
+
 /** The smallest sphere round a slice of the view. It keeps its size as the camera turns, so shadows do not crawl. */
 function sliceSphere({ view }: Shot, from: number, to: number): Sphere {
   const corner = Math.hypot(...view.extent);
@@ -43,7 +47,7 @@ export function fitCascades(
   const up = vec3.cross(sunDirection, right);
   const lightFromWorld = mat4d.lookAt([0, 0, 0], vec3.scale(sunDirection, -1), up);
   const highest = casters.reduce(
-    (most, { center, radius }) => Math.max(most, vec3.dot(center, sunDirection) + radius),
+    (most, { center, radius }) => Math.max(most, along(center, sunDirection) + radius),
     -Infinity,
   );
   const end = (index: number): number =>
@@ -66,9 +70,9 @@ export function fitCascades(
     const depthRange = 2 ** Math.ceil(Math.log2(Math.max(Math.min(highest - bottom, deepest), 2 * radius)));
     const projection = mat4d.ortho(x - radius, x + radius, y - radius, y + radius, -bottom, -bottom - depthRange);
     const reaches = ({ center, radius: size }: Sphere): boolean =>
-      Math.abs(vec3.dot(center, right) - x) < radius + size &&
-      Math.abs(vec3.dot(center, up) - y) < radius + size &&
-      vec3.dot(center, sunDirection) + size > bottom;
+      Math.abs(along(center, right) - x) < radius + size &&
+      Math.abs(along(center, up) - y) < radius + size &&
+      along(center, sunDirection) + size > bottom;
     return { clipFromWorld: mat4d.multiply(projection, lightFromWorld), radius, depthRange, reaches };
   });
 }

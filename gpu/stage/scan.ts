@@ -47,13 +47,13 @@ export class Scan {
     const { frame } = this;
     const side = map.width;
     const bytesPerRow = pitchOf(side) * 2;
-    const buffer = frame.scratch.buffer('packed shadows', bytesPerRow * side * layers.length);
+    const packed = frame.scratch.passing(0, bytesPerRow * side * layers.length);
     for (const [layer, { list, clipFromWorld }] of layers.entries()) {
       const sweep = { clipFromWorld, casting: true, layer };
       const bindings = this.#sweep('shadows', scenery, list, [side, side], [sweep]);
-      frame.dispatch('shadows', this.#kernels.pack, [pitchOf(side) / 4, side], bindings, { packed: { buffer } });
+      frame.dispatch('shadows', this.#kernels.pack, [pitchOf(side) / 4, side], bindings, { packed });
     }
-    frame.encoder.copyBufferToTexture({ buffer, bytesPerRow, rowsPerImage: side }, { texture: map }, [
+    frame.encoder.copyBufferToTexture({ buffer: packed.buffer, bytesPerRow, rowsPerImage: side }, { texture: map }, [
       side,
       side,
       layers.length,
@@ -96,13 +96,13 @@ export class Scan {
     }
     const [width, height] = size;
     const pitch = pitchOf(width);
-    const cells = { buffer: frame.scratch.buffer('scan cells', 4 * pitch * height * sweeps.length) };
+    const cells = frame.scratch.passing(1, 4 * pitch * height * sweeps.length);
     const shared = {
       ...scenery.bindings,
       runs,
       cells,
       quads: cells,
-      queue: { buffer: frame.scratch.buffer('scan bands', queueBytes) },
+      queue: frame.scratch.passing(2, queueBytes),
     };
     const all = sweeps.map((own) => ({
       ...shared,

@@ -45,9 +45,13 @@ export class SceneryStore {
     const solids = this.#placed(this.#list.collect(shot));
     const layout = shader.structs.Instance;
     const stride = layout.size / 4;
-    const [matrix, textureSet, firstIndex, baseVertex] = ['matrix', 'textureSet', 'firstIndex', 'baseVertex'].map(
-      (name) => wordOf(layout, name),
-    );
+    const [matrix, mirrored, textureSet, firstIndex, baseVertex] = [
+      'matrix',
+      'mirrored',
+      'textureSet',
+      'firstIndex',
+      'baseVertex',
+    ].map((name) => wordOf(layout, name));
     const { binding, floats, integers } = this.frame.uploads.words(stride * Math.max(solids.length, 1));
     const camera = shot.view.position;
     const isSeen = sphereInView(shot.view);
@@ -57,6 +61,8 @@ export class SceneryStore {
       const solid = solids[index];
       const at = index * stride;
       integers.set(solid.record, at);
+      for (let cell = 0; cell < 16; cell++) floats[at + matrix + cell] = solid.matrix[cell];
+      integers[at + mirrored] = Number(solid.mirrored);
       for (let axis = 0; axis < 3; axis++) {
         floats[at + matrix + 12 + axis] = solid.matrix[12 + axis] - camera[axis];
         solid.center[axis] = solid.worldCenter[axis] - camera[axis];

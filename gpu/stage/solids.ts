@@ -4,7 +4,7 @@ import { excavation } from '../../components/shape/excavation.ts';
 import type { Model } from '../../components/shape/model.ts';
 import { type Shape, shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf } from '../../components/shape/terrain.ts';
-import { type Pose, worldPose } from '../../components/transform.ts';
+import type { Pose } from '../../components/transform.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { pixelSize, relative, type View } from '../common/view.ts';
@@ -19,12 +19,14 @@ import { terrainChunks } from './terrain-mesh.ts';
 export interface Solid {
   readonly kind: Shape['kind'];
   readonly mesh: Mesh;
-  /** Into the world. */
-  readonly matrix: readonly number[];
+  /** Into its entity's frame, and into the world. */
+  readonly local: readonly number[];
+  readonly matrix: number[];
+  mirrored: boolean;
   /** A sphere that holds it. `center` is relative to the camera, and is set for each frame. */
   readonly worldCenter: vec3.Vec3;
   readonly center: vec3.Vec3;
-  readonly radius: number;
+  radius: number;
   /** Where its textures come from, if it has any. */
   readonly textured: readonly [model: Model, material: number] | undefined;
   readonly transparent: boolean;
@@ -32,20 +34,20 @@ export interface Solid {
   readonly cut: boolean;
   readonly doubleSided: boolean;
   readonly castsShadow: boolean;
-  /** Its `Instance`, but for the members that depend on the camera or on other solids. */
+  /** Its `Instance`, but for the members that depend on its place or on other solids. */
   readonly record: Uint32Array;
 }
 
 /** What one entity is drawn as. */
 export interface EntitySolids {
   readonly solids: readonly Solid[];
-  /** Given if they depend on more than the components of the entity and its ancestors. */
-  suit?(shot: Shot): boolean;
+  /** Whether they are still right, if that depends on more than the entity's shape and material. */
+  readonly suit: ((shot: Shot, pose: Pose) => boolean) | undefined;
 }
 
 interface Piece {
   readonly mesh: Mesh;
-  readonly matrix: number[];
+  readonly local: number[];
   readonly look: Look;
   /** Added to its own coordinates, in metres, to place procedural detail. */
   readonly patternOffset: vec3.ReadonlyVec3;
@@ -58,125 +60,130 @@ const planePeriod = 32768;
 /** Pixels that a curved outline may be off by. */
 const outlineError = 0.25;
 
-function matrixOf({ position, rotation, scale }: Pose, size: vec3.ReadonlyVec3 = [1, 1, 1]): number[] {
-  const matrix = mat4d.fromQuat(rotation, new Array<number>(16));
-  return mat4d.setTranslation(mat4d.scale(matrix, vec3.multiply(scale, size), matrix), position, matrix);
-}
+const plainMatrix = (): number[] => new Array<number>(16).fill(0);
+const scaling = (size: vec3.ReadonlyVec3): number[] => mat4d.scaling(size as vec3.Vec3, plainMatrix());
 
 function solidOf(id: number, { kind, castsShadow }: Shape, piece: Piece): Solid {
-  const { mesh, matrix: m, look, patternOffset, textured, doubleSided = false } = piece;
-  const { center, halfExtents, hasNormals, hasTangents } = mesh;
-  const [x, y, z] = halfExtents;
-  const reach = (row: number): number => Math.abs(m[row] * x) + Math.abs(m[4 + row] * y) + Math.abs(m[8 + row] * z);
-  const place = (row: number): number =>
-    m[row] * center[0] + m[4 + row] * center[1] + m[8 + row] * center[2] + m[12 + row];
+  const { mesh, local, look, patternOffset, textured, doubleSided = false } = piece;
+  const { hasNormals, hasTangents } = mesh;
   const layout = shader.structs.Instance;
-  const record = new Uint32Array(layout.size / 4);
+  const bytes = new ArrayBuffer(layout.size);
   const own = {
-    matrix: m,
     patternOffset,
     id,
-    mirrored: mat4d.determinant(m) < 0,
     isBox: kind === 'box',
     isTerrain: kind === 'terrain',
     doubleSided,
     hasNormals,
     hasTangents,
   };
-  writeStructs(layout, [look], [own], record.buffer, 0);
+  writeStructs(layout, [look], [own], bytes, 0);
   return {
     kind,
     mesh,
-    matrix: m,
-    worldCenter: [place(0), place(1), place(2)],
-    center: [0.5, 0.5, 0.5],
-    radius: vec3.length([reach(0), reach(1), reach(2)]),
+    local,
+    matrix: plainMatrix(),
+    mirrored: false,
+    worldCenter: [0, 0, 0],
+    center: [0, 0, 0],
+    radius: 0,
     textured,
     transparent: look.blends || look.opacity < 1,
     cut: look.cutoff > 0,
     doubleSided,
     castsShadow,
-    record,
+    record: new Uint32Array(bytes),
   };
 }
 
-/** A circle of n segments is off by r (π/n)² / 2. */
-function segmentsFor(view: View, position: vec3.Vec3, radius: number, reach: number): number {
-  const nearest = vec3.distance(position, view.position) - reach;
-  const needed = Math.PI * Math.sqrt(radius / pixelSize(view, nearest) / (2 * outlineError));
-  return Math.min(Math.max(1 << (32 - Math.clz32(Math.ceil(needed) - 1)), 16), 128);
+/** Puts an entity's solids at its pose. */
+export function placeSolids(solids: readonly Solid[], { position, rotation, scale }: Pose): void {
+  const outer = mat4d.fromQuat(rotation, plainMatrix());
+  mat4d.setTranslation(mat4d.scale(outer, scale, outer), position, outer);
+  for (const solid of solids) {
+    const m = mat4d.multiply(outer, solid.local as number[], solid.matrix);
+    const { center, halfExtents: half } = solid.mesh;
+    let squares = 0;
+    for (let row = 0; row < 3; row++) {
+      solid.worldCenter[row] = m[row] * center[0] + m[4 + row] * center[1] + m[8 + row] * center[2] + m[12 + row];
+      squares += (Math.abs(m[row] * half[0]) + Math.abs(m[4 + row] * half[1]) + Math.abs(m[8 + row] * half[2])) ** 2;
+    }
+    solid.radius = Math.sqrt(squares);
+    solid.mirrored = mat4d.determinant(m) < 0;
+  }
 }
 
-function piecesOf({ reader, view }: Shot, id: number, solid: Shape, pool: MeshPool): [Piece[], EntitySolids['suit']?] {
+/** A circle of n segments is off by r (π/n)² / 2. */
+function segmentsFor(view: View, { position, scale }: Pose, { kind, radius, halfHeight }: Shape): number {
+  const size = Math.max(Math.abs(scale[0]), Math.abs(scale[1]), Math.abs(scale[2]));
+  const nearest = vec3.distance(position, view.position) - size * (radius + (kind === 'sphere' ? 0 : halfHeight));
+  const needed = Math.PI * Math.sqrt((radius * size) / pixelSize(view, nearest) / (2 * outlineError));
+  return needed <= 16 ? 16 : needed <= 32 ? 32 : needed <= 64 ? 64 : 128;
+}
+
+/** The solids of an entity that has a shape, at `pose`. */
+export function solidsOf({ reader, view }: Shot, id: number, pose: Pose, pool: MeshPool): EntitySolids {
+  const solid = reader.view(id, shape) as Shape;
+  if (!solid.visible) return { solids: [], suit: undefined };
   const { kind, radius, halfHeight } = solid;
   const own = reader.view(id, material);
-  const pose = worldPose(reader, id);
+  const made = (pieces: Piece[], suit?: EntitySolids['suit'], place = pose): EntitySolids => {
+    const solids = pieces.filter(({ look }) => look.opacity > 0).map((piece) => solidOf(id, solid, piece));
+    placeSolids(solids, place);
+    return { solids, suit };
+  };
   // Equal shapes should not have equal stains.
   const patternOffset: vec3.Vec3 = [(id % 61) * 3.7, (id % 53) * 5.3, (id % 47) * 4.1];
   if (kind === 'mesh') {
     const model = solid.src as Model;
-    const outer = matrixOf(pose);
-    const pieces = model.parts.map((part): Piece => {
-      const source = model.materials[part.material];
-      return {
-        mesh: pool.get(`${model.hash} ${part.geometry}`, () => model.geometries[part.geometry]),
-        matrix: mat4d.multiply(outer, part.matrix as number[], new Array<number>(16)),
-        look: lookOf(own, false, source),
-        patternOffset,
-        textured: Object.keys(source.textures).length > 0 ? [model, part.material] : undefined,
-        doubleSided: source.doubleSided,
-      };
-    });
-    return [pieces];
+    return made(
+      model.parts.map((part): Piece => {
+        const source = model.materials[part.material];
+        return {
+          mesh: pool.get(`${model.hash} ${part.geometry}`, () => model.geometries[part.geometry]),
+          local: Array.from(part.matrix),
+          look: lookOf(own, false, source),
+          patternOffset,
+          textured: Object.keys(source.textures).length > 0 ? [model, part.material] : undefined,
+          doubleSided: source.doubleSided,
+        };
+      }),
+    );
   }
+  const ground = { local: scaling([1, 1, 1]), look: lookOf(own, true), doubleSided: true };
   if (kind === 'terrain') {
     const terrain = terrainOf(reader, id) as Terrain;
-    const ground = {
-      matrix: matrixOf(pose),
-      look: lookOf(own, true),
-      patternOffset: [0, 0, 0] as const,
-      doubleSided: true,
-    };
     const isAsDug = (shot: Shot): boolean => {
       const [then, now] = [terrain.dug?.tiles, shot.reader.viewResource(excavation)?.[id]?.tiles];
       return then === now || !!(then && now?.every((tile, index) => tile?.hash === then[index]?.hash));
     };
-    return [terrainChunks(terrain).map(({ key, build }) => ({ ...ground, mesh: pool.get(key, build) })), isAsDug];
+    const chunks = terrainChunks(terrain).map(({ key, build }) => pool.get(key, build));
+    return made(
+      chunks.map((mesh) => ({ ...ground, mesh, patternOffset: [0, 0, 0] })),
+      isAsDug,
+    );
   }
   if (kind === 'plane') {
     // The mesh slides along the plane to stay under the camera.
     const [x, , z] = quat.rotate(quat.conjugate(pose.rotation), vec3.scale(relative(view, pose.position), -1));
     const position = vec3.add(pose.position, quat.rotate(pose.rotation, [x, 0, z]));
-    const piece: Piece = {
-      mesh: pool.get('plane', planeGeometry),
-      matrix: matrixOf({ ...pose, position, scale: [1, 1, 1] }),
-      look: lookOf(own, true),
-      patternOffset: [x % planePeriod, 0, z % planePeriod],
-      doubleSided: true,
-    };
-    return [[piece], () => false];
+    const mesh = pool.get('plane', planeGeometry);
+    const piece: Piece = { ...ground, mesh, patternOffset: [x % planePeriod, 0, z % planePeriod] };
+    return made([piece], () => false, { ...pose, position, scale: [1, 1, 1] });
   }
   const primitive = (mesh: Mesh, size: vec3.ReadonlyVec3): Piece[] => [
-    { mesh, matrix: matrixOf(pose, size), look: lookOf(own, false), patternOffset },
+    { mesh, local: scaling(size), look: lookOf(own, false), patternOffset },
   ];
-  if (kind === 'box') return [primitive(pool.get('box', boxGeometry), solid.halfExtents)];
+  if (kind === 'box') return made(primitive(pool.get('box', boxGeometry), solid.halfExtents));
 
-  const scale = Math.max(...pose.scale.map(Math.abs));
-  const reach = scale * (radius + (kind === 'sphere' ? 0 : halfHeight));
-  const segments = segmentsFor(view, pose.position, radius * scale, reach);
+  const segments = segmentsFor(view, pose, solid);
   const stretch = kind === 'capsule' ? halfHeight / radius : 0;
   const mesh =
     kind === 'cylinder'
       ? pool.get(`cylinder ${segments}`, () => cylinderGeometry(segments))
       : pool.get(`capsule ${stretch} ${segments}`, () => capsuleGeometry(stretch, segments));
-  return [
+  return made(
     primitive(mesh, [radius, kind === 'cylinder' ? halfHeight : radius, radius]),
-    (shot) => segmentsFor(shot.view, pose.position, radius * scale, reach) === segments,
-  ];
-}
-
-export function solidsOf(shot: Shot, id: number, pool: MeshPool): EntitySolids {
-  const solid = shot.reader.view(id, shape) as Shape;
-  const [pieces, suit] = solid.visible ? piecesOf(shot, id, solid, pool) : [[]];
-  return { solids: pieces.filter(({ look }) => look.opacity > 0).map((piece) => solidOf(id, solid, piece)), suit };
+    (shot, now) => segmentsFor(shot.view, now, solid) === segments,
+  );
 }
