@@ -33,7 +33,7 @@ export interface HostPicture {
 }
 
 export function listEffects(shot: Shot): EffectList {
-  const traces: Traces = { emitters: breakersIn(shot), lights: [], decals: [] };
+  const traces: Traces = { emitters: breakersIn(shot), lights: [], decals: [], plumes: [] };
   const clouds: Moment<Explosion>[] = [];
   const balls: Ball[] = [];
   for (const moment of momentsOf(shot, explosion)) {
@@ -80,8 +80,8 @@ export class Effects {
   }
 
   /** Comes before the host lights its surfaces, which look up the smoke's shadow in the result. */
-  prepare(shot: Shot, { clouds }: EffectList, sunDirection: vec3.Vec3 | undefined, lighting: Bindings): Volumes {
-    return this.#smoke.prepare(shot, clouds, sunDirection, lighting);
+  prepare(shot: Shot, { clouds, plumes }: EffectList, sunDirection: vec3.Vec3 | undefined, lighting: Bindings): Volumes {
+    return this.#smoke.prepare(shot, clouds, plumes, sunDirection, lighting);
   }
 
   /** The picture with effects in it, and the bindings that say where smoke is seen. */

@@ -27,7 +27,7 @@ function addLaunches(shot: Shot, { emitters, lights }: Traces): void {
     const common = { position, direction, age, size, drift, seed: fields.seed, reach: 8 * size + vec3.length(drift) };
     const [flash, smoke] = [flashDuration(size), launchDuration(fields.energy)];
     if (age < flash) {
-      emitters.push({ ...common, kind: 'muzzleFlash', count: 9, duration: flash });
+      emitters.push({ ...common, kind: 'muzzleFlash', count: 22, duration: flash });
       lights.push(
         glowingBall(
           vec3.addScaled(position, direction, 1.2 * size),

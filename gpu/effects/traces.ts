@@ -1,12 +1,14 @@
 import { vec3 } from '../../engine/math/index.ts';
 import { type Decal, type PointLight, visibleRange } from '../lighting/local.ts';
 import type { Emitter } from '../particles/emitters.ts';
+import type { Plume } from '../smoke/shadow.ts';
 
 /** What effects add to a picture, apart from volumes. */
 export interface Traces {
   readonly emitters: Emitter[];
   readonly lights: PointLight[];
   readonly decals: Decal[];
+  readonly plumes: Plume[];
 }
 
 const faintest = 0.01;

@@ -2,7 +2,7 @@
 // At an edge, the samples behind the nearest surface take the result of the neighbour that is nearest in depth.
 import package::common::view::{outsidePicture, skyDepth, view};
 import package::guest::placement::storedFrom;
-import package::smoke::profile::{profileAt, withKnots};
+import package::smoke::profile::{halfHiddenAt, profileAt};
 
 var hostRadiance: texture_2d<f32>;
 var hostMetres: texture_2d<f32>;
@@ -52,11 +52,9 @@ fn mostAlike(pixel: vec2u, metres: f32) -> vec2u {
   return best;
 }
 
-// Smoke counts from where it has hidden half of what is behind.
 fn storedDepth(pixel: vec2u) -> f32 {
-  var metres = textureLoad(sightDepth, pixel, 0).x;
-  let smoke = profileAt(pixel, metres);
-  if smoke.total.a > 0.5 { metres = min(metres, smoke.start + withKnots(smoke, pixel, metres).knots[0].w); }
+  let reach = textureLoad(sightDepth, pixel, 0).x;
+  let metres = min(reach, halfHiddenAt(profileAt(pixel, reach)));
   return select(-1.0, storedFrom(metres), metres < textureLoad(hostMetres, pixel, 0).x);
 }
 

@@ -7,11 +7,11 @@ import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, fl
 import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
 import package::particles::spray::{breaker, bubbles, spray};
-import package::particles::sprite::{Sprite, spriteList};
-import package::particles::thrown::{piece, spark, spurt, streamer};
+import package::particles::sprite::{Sprite, areaOf, spriteList, unseen};
+import package::particles::thrown::{falling, spurt, streamer};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{daylight, fogClearness, fogColor};
-import package::smoke::volume::sunThroughSmoke;
+import package::smoke::shadow::sunPastSmoke;
 
 var<storage, read_write> spritesOut: array<Sprite>;
 
@@ -22,8 +22,7 @@ const thinnest = 1.4;
 fn particleOf(emitter: Emitter, index: u32) -> Particle {
   let kind = emitter.kind;
   switch kind {
-    case 0u, 8u: { return spark(emitter, index, select(42.0, 34.0, kind == 0u), select(0.1, 0.05, kind == 0u)); }
-    case 1u, 2u: { return piece(emitter, index, select(13.0, 15.0, kind == 1u), select(0.55, 0.15, kind == 1u), kind == 1u); }
+    case 0u, 1u, 2u, 8u: { return falling(emitter, index, kind % 8u == 0u, kind == 1u); }
     case 3u: { return streamer(emitter, index); }
     case 4u: { return muzzleFlash(emitter, index); }
     case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.85, 0.5, kind == 5u)); }
@@ -47,9 +46,9 @@ fn emitterOf(number: u32) -> Emitter {
   return emitters[range.x];
 }
 
-// The radiance of a white ball, averaged over its faces, from the sky and from point lights.
+// The radiance of the side of a white ball that is seen, from the sky and from point lights.
 fn lightAround(position: vec3f, pixel: vec2f) -> vec3f {
-  var light = 0.65 * ambientInAir(position, vec3f(0.0, 1.0, 0.0)) + 0.35 * ambientInAir(position, vec3f(0.0, -1.0, 0.0));
+  var light = ambientInAir(position, normalize(vec3f(-view.forward.x, 0.5, -view.forward.z)));
   let bin = vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0));
   for (var word = 0u; word < bins.lightWords; word++) {
     for (var bits = bitsAt(bin, word); bits != 0u; bits &= bits - 1u) {
@@ -66,7 +65,7 @@ fn apparent(position: vec3f) -> vec3f {
   if level <= 0.0 || position.y <= level { return position; }
   let across = length(position.xz);
   var span = vec2f(0.0, 1.0);
-  for (var halving = 0; halving < 16; halving++) {
+  while span.y - span.x > 2e-5 {
     let middle = 0.5 * (span.x + span.y);
     let inWater = normalize(vec2f(middle * across, level)).x * spriteList.overhead.y;
     span = select(vec2f(span.x, middle), vec2f(middle, span.y), inWater < normalize(vec2f(across - middle * across, position.y - level)).x);
@@ -77,6 +76,7 @@ fn apparent(position: vec3f) -> vec3f {
 
 fn spriteOf(particle: Particle) -> Sprite {
   var sprite = Sprite();
+  sprite.key = unseen;
   var ends = mat2x3f(apparent(particle.tail), apparent(particle.head));
   var depths = view.forward * ends;
   let near = max(view.near, 1e-3);
@@ -96,6 +96,10 @@ fn spriteOf(particle: Particle) -> Sprite {
   let shortening = (distance(sprite.tail, sprite.head) + 2.0 * max(radii.x, radii.y)) / (distance(sprite.tail, sprite.head) + 2.0 * max(sprite.radii.x, sprite.radii.y));
   // Something that the camera is about to pass through fades first.
   sprite.opacity = particle.opacity * thinning * shortening * ease(0.3, 1.3, (depth - near) / particle.radius);
+  let area = areaOf(sprite);
+  if sprite.opacity <= 0.001 || any(area.xy >= view.size) || any(area.zw <= vec2f(0.0)) { return sprite; }
+  // Positive floats are ordered like their bits.
+  sprite.key = bitcast<u32>(depth);
   sprite.shape = particle.shape;
   sprite.grain = particle.grain;
   sprite.state = particle.state;
@@ -105,8 +109,8 @@ fn spriteOf(particle: Particle) -> Sprite {
   sprite.emission = particle.emission * clearness;
   if particle.shape == flameShape { sprite.sunlit = vec3f(clearness); }
   if particle.shape == puffShape || particle.shape == chunkShape {
-    let lifted = center + daylight.sunDirection * particle.radius;
-    let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunThroughSmoke(lifted, daylight.sunDirection);
+    let lifted = center + daylight.sunDirection * 0.6 * particle.radius;
+    let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunPastSmoke(lifted, daylight.sunDirection);
     // Light goes on through what is white.
     let through = 0.45 * particle.albedo * particle.albedo * f32(particle.shape == puffShape);
     sprite.sunlit = particle.albedo * sun * (1.0 - through) * clearness;
@@ -117,9 +121,9 @@ fn spriteOf(particle: Particle) -> Sprite {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
-  if invocation.x >= spriteList.count { return; }
   let emitter = emitterOf(invocation.x);
   var particle = particleOf(emitter, invocation.x - emitter.first);
-  if particle.head.y < emitter.waterLevel { particle.opacity = 0.0; }
+  // The list is padded to whole blocks of the sort.
+  if invocation.x >= spriteList.count || particle.head.y < emitter.waterLevel { particle.opacity = 0.0; }
   spritesOut[invocation.x] = spriteOf(particle);
 }

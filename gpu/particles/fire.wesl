@@ -44,17 +44,17 @@ fn tongue(emitter: Emitter, index: u32) -> Particle {
   let birth = birthOf(emitter, index);
   let out = birth.first.x;
   let size = emitter.size * sqrt(birth.strength);
-  let spot = directionAt(birth.first.y, 0.0) * sqrt(out) * 0.8 * size;
+  let spot = directionAt(birth.first.y, 0.0) * sqrt(out) * 0.68 * size;
   // Flames lean with the air that passes them, but cling to their fuel.
   let passing = (carriedFor(emitter, 0.3) - emitter.position) / 0.3 / updraught(emitter);
   let lean = 0.55 * passing / sqrt(1.0 + 0.15 * dot(passing, passing));
-  let height = size * mix(2.9, 1.1, out) * mix(0.6, 1.0, birth.first.z);
+  let height = size * mix(3.7, 1.4, out) * mix(0.6, 1.0, birth.first.z);
   let axis = normalize(vec3f(0.0, 1.0, 0.0) + lean - 0.6 * spot / max(height, 1e-6) + (birth.second.xyz - 0.5) * 0.22);
-  let root = emitter.position + spot + axis * height * (0.42 * birth.life * birth.life - 0.06);
+  let root = emitter.position + spot + axis * height * (0.3 * birth.life * birth.life * birth.life - 0.07);
   let swelling = ease(0.0, 0.35, birth.life);
-  let heat = mix(1.08, 0.8, out) * (1.0 - 0.42 * birth.life * birth.life) * mix(0.75, 1.0, birth.strength);
-  let grain = birth.second.xyz * 8.0 - vec3f(0.0, 4.2 * birth.life, 0.0);
-  return flame(root, root + axis * height * (0.45 + 0.55 * swelling), size * mix(0.36, 0.55, birth.first.w), heat, ease(0.0, 0.2, birth.life) * ease(1.0, 0.65, birth.life), grain);
+  let heat = mix(1.08, 0.8, out) * (1.0 - 0.3 * birth.life * birth.life) * mix(0.75, 1.0, birth.strength);
+  let grain = birth.second.xyz * 8.0 - vec3f(0.0, 3.2 * birth.life, 0.0);
+  return flame(root, root + axis * height * (0.45 + 0.55 * swelling), size * mix(0.45, 0.68, birth.first.w), heat, ease(0.0, 0.2, birth.life) * ease(1.0, 0.65, birth.life), grain);
 }
 
 fn emberAt(emitter: Emitter, birth: Birth, age: f32) -> vec3f {
@@ -75,11 +75,13 @@ fn ember(emitter: Emitter, index: u32) -> Particle {
 fn fireSmoke(emitter: Emitter, index: u32) -> Particle {
   let birth = birthOf(emitter, index);
   let climbed = updraught(emitter) * (0.42 * birth.age + 0.9 * approach(birth.age, 1.5));
-  let radius = (emitter.size * 0.55 + 0.135 * climbed) * mix(0.8, 1.3, birth.first.w) * mix(0.5, 1.0, birth.strength);
-  let aside = directionAt(birth.first.x + 0.05 * birth.age, 2.0 * birth.first.y - 1.0) * birth.first.z * (0.3 * emitter.size + 0.09 * climbed);
+  let radius = (emitter.size * 0.45 + 0.2 * climbed) * mix(0.8, 1.3, birth.first.w) * mix(0.5, 1.0, birth.strength);
+  let aside = directionAt(birth.first.x + 0.05 * birth.age, 2.0 * birth.first.y - 1.0) * birth.first.z * (0.1 * emitter.size + 0.11 * climbed);
   let center = carriedFor(emitter, birth.age - 0.45 * approach(birth.age, 0.9)) + aside + vec3f(0.0, 0.9 * emitter.size + climbed, 0.0);
-  let opacity = sqrt(birth.strength) * ease(0.0, 0.55, birth.age) * square(1.0 - birth.life) / (1.0 + 0.5 * birth.life);
-  var particle = puff(center, radius, emitter.color * (1.0 + 2.2 * birth.life), opacity, 0.25 + 0.7 * birth.life, birth.second.xyz * 8.0 + vec3f(0.0, 0.3, 0.2) * birth.age);
-  particle.emission = flameRadiance(0.42 * birth.strength * exp(-square(climbed / (2.0 * emitter.size))));
+  // As puffs swell they overlap more, so every other one ends early, and then every other of the rest.
+  let lasting = vec3f(0.36, 0.64, 1.0)[min(firstTrailingBit(emitter.seed - index), 2u)];
+  let opacity = sqrt(birth.strength) * ease(0.1, 0.7, birth.age) * saturate(1.7 * (1.0 - birth.life)) * ease(lasting, 0.55 * lasting, birth.life);
+  var particle = puff(center, radius, emitter.color * (1.0 + 1.4 * birth.life), opacity, 0.25 + 0.75 * birth.life + 0.6 * ease(0.7, 0.0, birth.age), birth.second.xyz * 8.0 + vec3f(0.0, 0.3, 0.2) * birth.age);
+  particle.emission = flameRadiance(0.6) * birth.strength * exp(-square(square(climbed / (1.7 * emitter.size))));
   return particle;
 }

@@ -1,5 +1,5 @@
 // Things thrown: flight under gravity with linear drag against the wind, in closed form, and where it ends.
-import package::common::maths::approach;
+import package::common::maths::{approach, square};
 import package::ground::terrains::heightOver;
 import package::particles::emitter::Emitter;
 
@@ -22,25 +22,29 @@ fn clearance(emitter: Emitter, position: vec3f) -> f32 {
   return position.y - emitter.ground - dot(emitter.slope, position.xz - emitter.position.xz);
 }
 
-// When it first comes down to `height` metres above the ground, or `latest` if it has not by then. The search does
-// not depend on the age, so the answer is the same in every frame.
-fn landingTime(emitter: Emitter, thrown: Throw, height: f32, latest: f32) -> f32 {
-  let steps = 20;
-  var span = vec2f(0.0);
+const searchSteps = 20.0;
+const halvings = 12.0;
+
+// Seconds that it has flown for: its age, unless it has come down to `height` metres above the ground before that.
+// Where the search looks does not depend on the age, so it lands at the same place in every frame.
+fn timeAloft(emitter: Emitter, thrown: Throw, height: f32) -> f32 {
+  var span = vec2f(0.0, -1.0);
   var aloft = false;
-  for (var step = 1; step <= steps; step++) {
-    let share = f32(step) / f32(steps);
-    span = vec2f(span.y, latest * share * share);
-    let isAbove = clearance(emitter, flown(emitter, thrown, span.y)) > height;
-    if aloft && !isAbove { break; }
-    // What starts in the ground has the first few steps to get out, or else it never left.
-    if step > 3 && !isAbove { return 0.0; }
-    aloft = isAbove;
-    if step == steps { return latest; }
+  var step = 0.0;
+  // It steps on until it has an end that is under the ground, and then halves the span.
+  while step < searchSteps + halvings && span.x < emitter.age {
+    step += 1.0;
+    let time = select(emitter.duration * square(step / searchSteps), 0.5 * (span.x + span.y), span.y >= 0.0);
+    if clearance(emitter, flown(emitter, thrown, time)) > height {
+      span.x = time;
+      aloft = true;
+    } else if aloft {
+      span.y = time;
+      step = max(step, searchSteps);
+    } else if step > 3.0 {
+      // What starts in the ground has the first few steps to get out, or else it never left.
+      break;
+    }
   }
-  for (var halving = 0; halving < 12; halving++) {
-    let middle = 0.5 * (span.x + span.y);
-    span = select(vec2f(span.x, middle), vec2f(middle, span.y), clearance(emitter, flown(emitter, thrown, middle)) > height);
-  }
-  return span.x;
+  return min(span.x, emitter.age);
 }

@@ -46,7 +46,7 @@ function waterUnder({ reader, view }: Shot, position: vec3.Vec3): number {
 
 /** Turns emitters into sprites, sorted by depth and listed by tile. */
 export class Particles {
-  readonly #kernels: Record<'emit' | 'findKeys' | 'withinBlocks' | 'acrossBlocks' | 'tiles', Kernel>;
+  readonly #kernels: Record<'emit' | 'withinBlocks' | 'acrossBlocks' | 'tiles', Kernel>;
   readonly #heights = new TerrainHeights();
 
   constructor(
@@ -55,7 +55,6 @@ export class Particles {
   ) {
     this.#kernels = {
       emit: pipelines.kernel(emitShader),
-      findKeys: pipelines.kernel(sortShader, 'findKeys'),
       tiles: pipelines.kernel(tilesShader),
       withinBlocks: pipelines.kernel(sortShader, 'withinBlocks'),
       acrossBlocks: pipelines.kernel(sortShader, 'acrossBlocks'),
@@ -89,22 +88,18 @@ export class Particles {
     const sprites = { buffer: frame.scratch.buffer('sorted sprites', count * structs.Sprite.size) };
     const tileBits = { buffer: frame.scratch.buffer('sprite tiles', (columns + rows) * words * 4) };
     if (count > 0) {
-      const unsorted = { buffer: frame.scratch.buffer('sprites', count * structs.Sprite.size) };
+      const unsorted = { buffer: frame.scratch.buffer('sprites', padded * structs.Sprite.size) };
       const blockOrder = { buffer: frame.scratch.buffer('sprite order', padded * 8) };
-      const keys = { buffer: frame.scratch.buffer('sprite keys', padded * 4) };
       const own = {
         spriteList,
-        keys,
-        keysOut: keys,
         spritesOut: unsorted,
         unsorted,
         blockOrder,
         sortedOut: sprites,
         tileBitsOut: tileBits,
       };
-      frame.encoder.clearBuffer(tileBits.buffer);
-      frame.dispatch('particles', this.#kernels.emit, [count], lighting, this.#upload(shot, emitters), own);
-      for (const step of ['findKeys', 'withinBlocks', 'acrossBlocks'] as const)
+      frame.dispatch('particles', this.#kernels.emit, [padded], lighting, this.#upload(shot, emitters), own);
+      for (const step of ['withinBlocks', 'acrossBlocks'] as const)
         frame.dispatch('particles', this.#kernels[step], [padded], lighting, own);
       frame.dispatch('particles', this.#kernels.tiles, [columns, rows, groups], {
         spriteList,

@@ -1,50 +1,34 @@
 // Puts sprites in order of depth, ties in order of number, and marks the columns and rows of tiles that each covers.
 // A sprite's rank is how many come before it: found within its block by counting, and in other blocks by bisection.
 import package::common::view::view;
-import package::particles::sprite::{Sprite, spriteList, tileSide};
+import package::particles::sprite::{Sprite, areaOf, spriteList, tileSide, unseen};
 
 var<storage> unsorted: array<Sprite>;
 // Depths, rising within each block, and which sprite each belongs to.
 var<storage, read_write> blockOrder: array<vec2u>;
-var<storage, read_write> keysOut: array<u32>;
-// The same, four at a time.
-var<storage> keys: array<vec4u>;
 var<storage, read_write> sortedOut: array<Sprite>;
 var<storage, read_write> tileBitsOut: array<atomic<u32>>;
 
 const blockSize = 256u;
-const unseen = 0xffffffffu;
 
-// Left, top, right and bottom, in pixels.
-fn areaOf(sprite: Sprite) -> vec4f {
-  return vec4f(min(sprite.tail - sprite.radii.x, sprite.head - sprite.radii.y), max(sprite.tail + sprite.radii.x, sprite.head + sprite.radii.y));
-}
-
-// Positive floats are ordered like their bits.
-fn keyOf(number: u32) -> u32 {
-  if number >= spriteList.count { return unseen; }
-  let sprite = unsorted[number];
-  let area = areaOf(sprite);
-  let shows = sprite.opacity > 0.001 && all(area.xy < view.size) && all(area.zw > vec2f(0.0));
-  return select(unseen, bitcast<u32>(sprite.depths.x + sprite.depths.y), shows);
-}
-
+// Both steps spend their time waiting for memory, so they ask for several keys at once.
 @compute @workgroup_size(64)
-fn findKeys(@builtin(global_invocation_id) invocation: vec3u) {
-  keysOut[invocation.x] = keyOf(invocation.x);
-}
-
-@compute @workgroup_size(64)
-fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u) {
-  let key = keys[invocation.x / 4u][invocation.x % 4u];
+fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var word = invocation.x; word < (spriteList.columns + spriteList.rows) * spriteList.words; word += groups.x * 64u) { atomicStore(&tileBitsOut[word], 0u); }
+  let key = unsorted[invocation.x].key;
   let start = invocation.x / blockSize * blockSize;
   var rank = start;
-  for (var first = start; first < start + blockSize; first += 4u) {
-    let others = keys[first / 4u];
-    let isEarlier = first + vec4u(0u, 1u, 2u, 3u) < vec4u(invocation.x);
-    rank += dot(vec4u(select(others < vec4u(key), others <= vec4u(key), isEarlier)), vec4u(1u));
+  for (var first = start; first < start + blockSize; first += 16u) {
+    for (var other = 0u; other < 16u; other++) {
+      let otherKey = unsorted[first + other].key;
+      rank += u32(select(otherKey < key, otherKey <= key, first + other < invocation.x));
+    }
   }
   blockOrder[rank] = vec2u(key, invocation.x);
+}
+
+fn keysAt(places: vec4u) -> vec4u {
+  return vec4u(blockOrder[places.x].x, blockOrder[places.y].x, blockOrder[places.z].x, blockOrder[places.w].x);
 }
 
 @compute @workgroup_size(64)
@@ -52,15 +36,14 @@ fn acrossBlocks(@builtin(global_invocation_id) invocation: vec3u) {
   let own = blockOrder[invocation.x];
   if own.x == unseen { return; }
   var rank = invocation.x % blockSize;
-  for (var start = 0u; start < spriteList.count; start += blockSize) {
-    let isEarlier = start + blockSize <= invocation.x;
-    if !isEarlier && start <= invocation.x { continue; }
-    let bound = own.x + u32(isEarlier);
-    var before = 0u;
-    for (var stride = blockSize / 2u; stride > 0u; stride /= 2u) {
-      before += select(0u, stride, blockOrder[start + before + stride - 1u].x < bound);
-    }
-    rank += before + u32(blockOrder[start + before].x < bound);
+  let ownStart = vec4u(invocation.x - rank);
+  for (var starts = vec4u(0u, 1u, 2u, 3u) * blockSize; starts.x < spriteList.count; starts += 4u * blockSize) {
+    let isOther = vec4u(starts != ownStart) * vec4u(starts < vec4u(spriteList.count));
+    let firsts = starts * isOther;
+    let bounds = own.x + vec4u(starts < ownStart);
+    var before = vec4u(0u);
+    for (var stride = blockSize / 2u; stride > 0u; stride /= 2u) { before += stride * vec4u(keysAt(firsts + before + stride - 1u) < bounds); }
+    rank += dot(isOther, before + vec4u(keysAt(firsts + before) < bounds));
   }
   let sprite = unsorted[own.y];
   sortedOut[rank] = sprite;

@@ -2,7 +2,7 @@
 import package::common::maths::{directionAt, ease, frameAround};
 import package::effects::heat::flameRadiance;
 import package::particles::emitter::{Emitter, Particle, blown, chunkShape, puff, randomOf, streak};
-import package::particles::flight::{Throw, flown, landingTime};
+import package::particles::flight::{Throw, flown, timeAloft};
 
 // Seconds of flight that a spark's streak shows, as a camera's shutter would.
 const shutter = 0.016;
@@ -13,29 +13,25 @@ fn scatter(emitter: Emitter, random: vec2f, lowest: f32) -> vec3f {
   return frameAround(emitter.direction) * directionAt(random.x, mix(lowest, 1.0, random.y));
 }
 
-fn spark(emitter: Emitter, index: u32, speed: f32, lowest: f32) -> Particle {
-  let aim = randomOf(emitter, index, 0u);
-  let nature = randomOf(emitter, index, 1u);
-  let lifetime = emitter.duration * mix(0.15, 1.0, nature.x * nature.x);
-  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, lowest) * speed * mix(0.3, 1.0, aim.z), mix(0.14, 0.42, aim.w));
-  if emitter.age >= lifetime || emitter.age > landingTime(emitter, thrown, 0.0, emitter.duration) { return Particle(); }
-  let cooling = 1.0 - emitter.age / lifetime;
-  let twinkle = 1.0 + 0.35 * sin(emitter.age * mix(25.0, 60.0, nature.z) + 6.3 * nature.w);
-  let emission = flameRadiance(mix(0.55, 1.25, cooling)) * twinkle * ease(0.0, 0.25, cooling);
-  let tail = flown(emitter, thrown, max(emitter.age - shutter / sqrt(emitter.pace), 0.0));
-  return streak(tail, flown(emitter, thrown, emitter.age), emitter.size * mix(0.005, 0.014, nature.y * nature.y), emission);
-}
-
-// It tumbles until it lands and lies as it fell, and shrinks away at the end of its time.
-fn piece(emitter: Emitter, index: u32, speed: f32, lowest: f32, glows: bool) -> Particle {
+// A spark, which goes out where it lands; or a piece, which tumbles until it lands, lies as it fell, and shrinks away
+// at the end of its time. Pieces that do not glow are clods, and are flung more steeply.
+fn falling(emitter: Emitter, index: u32, isSpark: bool, glows: bool) -> Particle {
   let aim = randomOf(emitter, index, 0u);
   let nature = randomOf(emitter, index, 1u);
   let bulk = nature.x * nature.x * nature.x;
-  let radius = emitter.size * mix(0.014, 0.075, bulk);
-  let direction = scatter(emitter, aim.xy, lowest);
-  let thrown = Throw(direction * 0.12, direction * speed * mix(0.35, 1.0, aim.z) * (1.0 - 0.3 * bulk), mix(0.7, 2.2, bulk));
-  let time = min(emitter.age, landingTime(emitter, thrown, 0.5 * radius, emitter.duration));
+  let radius = emitter.size * select(mix(0.012, 0.07, bulk), mix(0.004, 0.012, nature.y * nature.y), isSpark);
+  let direction = scatter(emitter, aim.xy, select(0.55, 0.1, isSpark || glows));
+  let speed = select(14.0 * (1.0 - 0.3 * bulk), 38.0, isSpark) * mix(0.33, 1.0, aim.z);
+  let thrown = Throw(direction * 0.12, direction * speed, select(mix(0.7, 2.2, bulk), mix(0.14, 0.42, aim.w), isSpark));
+  let time = timeAloft(emitter, thrown, 0.5 * radius);
   let center = flown(emitter, thrown, time);
+  if isSpark {
+    let cooling = 1.0 - emitter.age / (emitter.duration * mix(0.15, 1.0, nature.x * nature.x));
+    if cooling <= 0.0 || time < emitter.age { return Particle(); }
+    let twinkle = 1.0 + 0.35 * sin(time * mix(25.0, 60.0, nature.z) + 6.3 * nature.w);
+    let emission = flameRadiance(mix(0.55, 1.15, cooling)) * twinkle * ease(0.0, 0.25, cooling);
+    return streak(flown(emitter, thrown, max(time - shutter / sqrt(emitter.pace), 0.0)), center, radius, emission);
+  }
   let remaining = ease(1.0, 0.8, emitter.age / (emitter.duration * mix(0.75, 1.0, nature.y)));
   let emission = f32(glows) * flameRadiance(0.9 * exp(-emitter.age / mix(0.1, 0.9, aim.w * aim.w)));
   let turned = 6.3 * nature.z + time * (nature.w - 0.5) * 26.0;
@@ -75,7 +71,7 @@ fn spurt(emitter: Emitter, index: u32, reach: f32, lowest: f32, thickness: f32) 
   let progress = 1.0 - exp(-emitter.age / 0.07);
   let along = (f32(index) + aim.z) / f32(emitter.count);
   let offset = scatter(emitter, aim.xy, lowest) * reach * (along * progress + 0.25 * along * life) + vec3f(0.0, 0.4 * life, 0.0);
-  let radius = emitter.size * reach * mix(0.14, 0.26, aim.w) * (0.25 + 0.75 * progress + 1.5 * sqrt(life));
-  let opacity = thickness * (1.0 - life) * (1.0 - life) / (1.0 + 3.0 * life);
+  let radius = emitter.size * reach * mix(0.17, 0.3, aim.w) * (0.25 + 0.75 * progress + 1.5 * sqrt(life));
+  let opacity = thickness * (1.0 - life) * (1.0 - life) / (1.0 + 2.0 * life) * ease(0.0, 0.05, life);
   return puff(emitter.position + offset * emitter.size + blown(emitter, 0.15), radius, emitter.color, opacity, 0.35 + 0.6 * life, nature.xyz * 8.0 + 0.8 * life);
 }

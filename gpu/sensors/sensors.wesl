@@ -1,6 +1,6 @@
 // Turns the renderer's own textures into what `capture` returns.
 import package::common::view::{outsidePicture, rayThrough, skyDepth};
-import package::smoke::profile::{extentOf, marching, smokeExtent, smokeKnots, smokeTotal, unpackEight};
+import package::smoke::profile::{halfHiddenAt, profileAt, smokeExtent};
 import package::stage::surface::{depthAt, surfaceAt};
 import package::water::body::waters;
 import package::water::sight::sightAt;
@@ -32,9 +32,10 @@ fn sense(@builtin(global_invocation_id) invocation: vec3u) {
     depth = water.surface;
     found = vec4u(bitcast<vec3u>(select(water.normal, -water.normal, water.fromBelow)), waters[water.surfaceBody].id);
   }
-  if marching.marched != 0u && textureLoad(smokeTotal, pixel, 0).a > 0.5 {
-    depth = min(depth, extentOf(vec2i(pixel)).x + unpackEight(textureLoad(smokeKnots, pixel, 0))[0].w);
-    found = vec4u(back, textureLoad(smokeExtent, pixel, 0).w);
+  let smoke = profileAt(pixel, depth);
+  if smoke.total.a > 0.5 {
+    depth = min(depth, halfHiddenAt(smoke));
+    found = vec4u(back, textureLoad(smokeExtent, smoke.cell, 0).w);
   }
   textureStore(firstOut, pixel, found);
   textureStore(depthOut, pixel, vec4f(depth));

@@ -1,6 +1,6 @@
 import type { Explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
-import { vec3 } from '../../engine/math/index.ts';
+import { smoothstep, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Moment } from '../effects/moment.ts';
 
@@ -29,8 +29,8 @@ export interface Cloud {
   readonly high: vec3.Vec3;
 }
 
-/** Billows stand out from the head by up to this share of its radius. */
-const billowReach = 0.34;
+/** In radii of the head: its lobes, as in lobes.wesl, and the billows on them. */
+const headReach = 1.15 + 0.25;
 /** Seconds that hot gas takes to fall in with the wind. */
 const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
@@ -68,7 +68,7 @@ function fireball(time: number, onGround: boolean): Pick<Cloud, 'radius' | 'rise
   return {
     radius: 1.3 * approach(time, 0.03) + 0.62 * approach(time, 0.4) + 0.48 * (Math.sqrt(1 + time) - 1),
     rise: thrown + 3.9 * (Math.sqrt(1 + (0.5 * time * time) / (time + 0.5)) - 1),
-    spikes: onGround ? 5.2 * approach(time, 0.16) : 0,
+    spikes: onGround ? 4.4 * approach(time, 0.12) : 0,
   };
 }
 
@@ -113,13 +113,13 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
 
   const skirt = onGround ? 2.5 * approach(time, 0.09) + 1.4 * approach(time, 0.8) + 0.4 * spread : 0;
   const slope = groundSlope(fields);
-  const head = radius * (1 + billowReach);
+  const head = radius * headReach;
   let [low, high]: vec3.Vec3[] = [
     [-head, rise - head, -head],
     [head, rise + head, head],
   ];
   if (onGround) {
-    const wide = skirt * 1.12 + 0.35 * radius;
+    const wide = skirt * 1.02 + 0.35 * radius;
     low = vec3.min(low, vec3.add(foot, [-wide, 0, -wide]));
     low[1] = foot[1] - 0.25 * radius - Math.hypot(...slope) * wide;
     high = vec3.max(high, vec3.add(foot, [wide, spikes + 0.3 * radius, wide]));
@@ -128,27 +128,29 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
   return { origin, size, time, life, radius, rise, foot, slope, skirt, spikes, low, high };
 }
 
-/** How a cloud's fine structure changes with its age, in its own units. */
+/** How a cloud's fine structure changes with its age. Lengths are in radii of its head. */
 export interface Texture {
   /** How deep billows are carved, and over what share of that the density rises. */
   readonly relief: number;
   readonly softness: number;
   /** At a density of 1. */
   readonly extinction: number;
-  /** How far the head has turned itself inside out, and how much it is torn into wisps. */
+  /** How far the head has turned itself inside out, how far eddies have torn it, and the share that is left as wisps. */
   readonly roll: number;
   readonly tearing: number;
+  readonly wisps: number;
   /** How far finer octaves have slid through coarser ones. */
   readonly boiling: number;
 }
 
-export function textureOf({ radius, time, life }: Cloud): Texture {
+export function textureOf({ time, life }: Cloud, isSpray: boolean): Texture {
   return {
-    relief: radius * (0.5 + 0.25 * life),
-    softness: 0.045 + 0.2 * life * life + 0.05 * life,
-    extinction: (38 / radius) * (1 - life) ** 2 * Math.exp(-1.4 * life),
+    relief: (isSpray ? 0.7 : 0.5) + 0.3 * life,
+    softness: (isSpray ? 0.12 : 0.03) + 0.14 * life * life + 0.04 * life,
+    extinction: (isSpray ? 24 : 42) * (1 - life) ** 2 * Math.exp(-1.4 * life),
     roll: 0.34 * approach(time, 2.5),
-    tearing: 0.008 + 0.075 * life * life,
+    tearing: 0.012 + 0.17 * life * life,
+    wisps: isSpray ? 0.8 : smoothstep(0.25, 0.8, life),
     boiling: 0.5 * Math.sqrt(time) + 0.1 * time,
   };
 }

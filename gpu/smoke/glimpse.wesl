@@ -1,7 +1,7 @@
 // Fire and smoke along any ray, from the coarse grids that light it: enough for what water mirrors and refracts.
 import package::common::maths::{crossBox, pi};
 import package::sky::daylight::{clampSampler, daylight};
-import package::smoke::volume::{atlasPlace, boxShare, lightSide, mediumAtlas, ownLightAtlas, passedOn, volumeList, volumes};
+import package::smoke::volume::{localOf, mediumAtlas, ownLightAtlas, passedOn, placeOf, volumeList, volumes};
 
 const glimpseSteps = 20;
 
@@ -9,18 +9,15 @@ const glimpseSteps = 20;
 fn smokeAlong(origin: vec3f, direction: vec3f, reach: f32, skyLight: vec3f) -> vec4f {
   var seen = vec4f(0.0);
   for (var index = 0u; index < volumeList.count && seen.a < 0.98; index++) {
-    let offset = volumes[index].center - origin;
-    let aside = offset - direction * max(dot(offset, direction), 0.0);
-    if dot(aside, aside) > volumes[index].reach * volumes[index].reach { continue; }
-    let local = (origin - volumes[index].origin) / volumes[index].size;
-    let span = clamp(crossBox(local, direction, volumes[index].low, volumes[index].high), vec2f(0.0), vec2f(reach / volumes[index].size));
+    let local = localOf(index, origin);
+    let span = clamp(crossBox(local, direction, volumes[index].low, volumes[index].high), vec2f(0.0), vec2f(reach * volumes[index].scale));
     let step = (span.y - span.x) / f32(glimpseSteps);
     for (var number = 0; number < glimpseSteps && step > 0.0 && seen.a < 0.98; number++) {
-      let place = atlasPlace(index, boxShare(index, local + direction * (span.x + step * (f32(number) + 0.5))), lightSide);
+      let place = placeOf(index, local + direction * (span.x + step * (f32(number) + 0.5)));
       let medium = textureSampleLevel(mediumAtlas, clampSampler, place, 0.0);
       if medium.x <= 0.0 { continue; }
       let light = textureSampleLevel(ownLightAtlas, clampSampler, place, 0.0);
-      let white = daylight.sunIrradiance * (0.8 / pi * passedOn(0.55 * light.x)) + skyLight * light.y;
+      let white = daylight.sunIrradiance * (0.8 / pi * passedOn(mix(0.16, 0.6, volumes[index].burns) * light.x)) + skyLight * light.y;
       let fire = medium.y * vec3f(1.0, medium.z, medium.z * medium.z * medium.z) + light.z * vec3f(0.3, 0.09, 0.02);
       seen += vec4f(mix(volumes[index].smokeColor, volumes[index].dustColor, medium.w) * white + fire, 1.0) * (1.0 - seen.a) * (1.0 - exp(-medium.x * step));
     }

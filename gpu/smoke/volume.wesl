@@ -1,54 +1,53 @@
-// Clouds of fire and smoke. Each has a brick in several atlases: its coarse form, its medium, and its light.
-// `cloud.ts` explains the units of a cloud's own space.
-import package::common::maths::crossBox;
-import package::sky::daylight::clampSampler;
+// Clouds of fire and smoke. Each has a brick of cubic voxels at the same place in several atlases. In a cloud's own
+// space its head is at the origin and has a radius of 1.
+import package::smoke::shadow::sunPastSmoke;
 
 struct Volume {
-  // A sphere round it, relative to the camera.
-  center: vec3f,
-  reach: f32,
-  origin: vec3f,
-  size: f32,
+  // Relative to the camera.
+  head: vec3f,
+  // Its own units in a metre.
+  scale: f32,
   low: vec3f,
-  radius: f32,
+  // `textureOf` in cloud.ts explains these three, and `boiling`, `wisps`, `roll` and `tearing`.
+  relief: f32,
   high: vec3f,
-  rise: f32,
+  softness: f32,
+  // Where its head is in the atlases, and the share of them that a unit of length spans.
+  headPlace: vec3f,
+  extinction: f32,
+  perLength: vec3f,
+  // The longest stride through it.
+  step: f32,
   // Where in the noise its billows are.
   grain: vec3f,
-  time: f32,
+  boiling: f32,
   smokeColor: vec3f,
-  life: f32,
+  wisps: f32,
   dustColor: vec3f,
-  // Between samples, in its own units.
-  step: f32,
-  foot: vec3f,
-  skirt: f32,
-  // The pixels that it may cover.
-  area: vec4f,
-  slope: vec2f,
-  spikes: f32,
   // 0 for spray.
   burns: f32,
-  relief: f32,
-  softness: f32,
-  extinction: f32,
+  // The pixels that it may cover.
+  area: vec4f,
+  foot: vec3f,
+  skirt: f32,
+  slope: vec2f,
+  spikes: f32,
+  time: f32,
+  // Its brick: the first texel, and its sides in blocks of 4 × 4 × 4, which are numbered through all the bricks.
+  corner: vec3u,
+  firstBlock: u32,
+  blocks: vec3u,
+  voxel: f32,
+  firstVoxel: vec3f,
+  life: f32,
   roll: f32,
-  // Which brick of an atlas is its own.
-  brick: vec3f,
   tearing: f32,
-  // One over the sides of its box.
-  perLength: vec3f,
-  boiling: f32,
   seed: u32,
   id: u32,
 }
 
 struct Volumes {
-  // The share of each side of an atlas that a brick takes.
-  brickShare: vec3f,
   count: u32,
-  // Those that shade the scene: all or none.
-  shading: u32,
 }
 
 var<storage> volumes: array<Volume>;
@@ -57,45 +56,41 @@ var<uniform> volumeList: Volumes;
 var formAtlas: texture_3d<f32>;
 // Extinction, the red of the fire's radiance, its green over that, and the share that is dust.
 var mediumAtlas: texture_3d<f32>;
-// Optical depth towards the sun through this cloud alone, the share of the sky in sight, and the glow of its fire.
+// Optical depth towards the sun through this cloud alone, the share of the sky in sight, the glow of its fire, and
+// the cosine between its smooth surface and the sun.
 var ownLightAtlas: texture_3d<f32>;
 
-const formSide = 48u;
-const lightSide = 32u;
-
-fn brickOf(index: u32) -> vec3u {
-  return vec3u(volumes[index].brick);
+fn localOf(index: u32, position: vec3f) -> vec3f {
+  return (position - volumes[index].head) * volumes[index].scale;
 }
 
-// From 0 to 1 across the cloud's box.
-fn boxShare(index: u32, local: vec3f) -> vec3f {
-  return (local - volumes[index].low) * volumes[index].perLength;
+// For a point within its box.
+fn placeOf(index: u32, local: vec3f) -> vec3f {
+  return volumes[index].headPlace + local * volumes[index].perLength;
 }
 
-// Kept half a texel inside the brick, so that its neighbours do not bleed in.
-fn atlasPlace(index: u32, share: vec3f, side: u32) -> vec3f {
-  let margin = 0.5 / f32(side);
-  return (volumes[index].brick + clamp(share, vec3f(margin), vec3f(1.0 - margin))) * volumeList.brickShare;
+// For any point: the nearest place that is not another cloud's.
+fn placeNear(index: u32, local: vec3f) -> vec3f {
+  return placeOf(index, clamp(local, volumes[index].low, volumes[index].high));
 }
 
-fn formAt(index: u32, local: vec3f) -> vec4f {
-  return textureSampleLevel(formAtlas, clampSampler, atlasPlace(index, boxShare(index, local), formSide), 0.0);
+struct Voxel {
+  index: u32,
+  local: vec3f,
+  texel: vec3u,
 }
 
-// Through every cloud but `except`. Where the ray to the sun enters a box, the brick holds the depth of the rest.
-fn depthToSun(position: vec3f, sunDirection: vec3f, except: u32, count: u32) -> f32 {
-  var depth = 0.0;
-  for (var index = 0u; index < count; index++) {
-    let offset = volumes[index].center - position;
-    let aside = offset - sunDirection * max(dot(offset, sunDirection), 0.0);
-    if dot(aside, aside) > volumes[index].reach * volumes[index].reach || index == except { continue; }
-    let local = (position - volumes[index].origin) / volumes[index].size;
-    let span = crossBox(local, sunDirection, volumes[index].low, volumes[index].high);
-    if span.y <= max(span.x, 0.0) { continue; }
-    let share = boxShare(index, local + sunDirection * max(span.x, 0.0));
-    depth += textureSampleLevel(ownLightAtlas, clampSampler, atlasPlace(index, share, lightSide), 0.0).x;
+fn voxelOf(number: u32, within: vec3u) -> Voxel {
+  var range = vec2u(0u, volumeList.count);
+  while range.y - range.x > 1u {
+    let middle = (range.x + range.y) / 2u;
+    range = select(vec2u(range.x, middle), vec2u(middle, range.y), volumes[middle].firstBlock <= number);
   }
-  return depth;
+  let index = range.x;
+  let blocks = volumes[index].blocks;
+  let own = number - volumes[index].firstBlock;
+  let cell = vec3u(own % blocks.x, own / blocks.x % blocks.y, own / (blocks.x * blocks.y)) * 4u + within;
+  return Voxel(index, volumes[index].firstVoxel + vec3f(cell) * volumes[index].voxel, volumes[index].corner + cell);
 }
 
 // Some light is scattered onward, not stopped, so deep shade is a little lighter than Beer's law gives.
@@ -104,5 +99,5 @@ fn passedOn(depth: f32) -> f32 {
 }
 
 fn sunThroughSmoke(position: vec3f, sunDirection: vec3f) -> f32 {
-  return passedOn(depthToSun(position, sunDirection, ~0u, volumeList.shading));
+  return sunPastSmoke(position, sunDirection);
 }

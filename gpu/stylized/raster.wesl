@@ -15,12 +15,24 @@ struct Corner {
   @location(3) @interpolate(flat) ball: u32,
 }
 
-@vertex
-fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Corner {
+fn cornerOf(index: u32, number: u32) -> Corner {
   let ball = balls[number];
   let direction = normalize(vec3f(cubePoints[index * 3u], cubePoints[index * 3u + 1u], cubePoints[index * 3u + 2u]));
   let clip = projection.clipFromWorld * vec4f(ball.center + ball.size * surfaceOf(ball, direction), 1.0);
   return Corner(clip, direction, swirled(ball, direction), vec4f(grainOf(ball), ball.elapsed * (1.0 - 1.6 * (1.0 - ball.elapsed) * puffAt(ball, direction).x)), number);
+}
+
+@vertex
+fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Corner {
+  return cornerOf(index, number);
+}
+
+// What is nearer to the sun than the shadow map reaches is flattened onto its front.
+@vertex
+fn placeCaster(@builtin(vertex_index) index: u32, @builtin(instance_index) number: u32) -> Corner {
+  var corner = cornerOf(index, number);
+  corner.clip.z = min(corner.clip.z, corner.clip.w);
+  return corner;
 }
 
 @fragment

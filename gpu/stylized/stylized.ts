@@ -44,7 +44,7 @@ export class Stylized {
       cullMode: 'none',
       format: seenFormat,
     });
-    this.#shadow = pipelines.raster(rasterShader, { vertex: 'place', fragment: 'shadow', cullMode: 'none' });
+    this.#shadow = pipelines.raster(rasterShader, { vertex: 'placeCaster', fragment: 'shadow', cullMode: 'none' });
     this.#shade = pipelines.kernel(shadeShader);
   }
 

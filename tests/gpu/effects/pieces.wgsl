@@ -4,5 +4,5 @@
 @compute @workgroup_size(1)
 fn listPieces(@builtin(global_invocation_id) invocation: vec3u) {
   let emitter = emitters[invocation.y];
-  piecesOut[invocation.y * emitter.count + invocation.x] = piece(emitter, invocation.x, 15.0, 0.15, true);
+  piecesOut[invocation.y * emitter.count + invocation.x] = falling(emitter, invocation.x, false, true);
 }
