@@ -80,7 +80,12 @@ export class Effects {
   }
 
   /** Comes before the host lights its surfaces, which look up the smoke's shadow in the result. */
-  prepare(shot: Shot, { clouds, plumes }: EffectList, sunDirection: vec3.Vec3 | undefined, lighting: Bindings): Volumes {
+  prepare(
+    shot: Shot,
+    { clouds, plumes }: EffectList,
+    sunDirection: vec3.Vec3 | undefined,
+    lighting: Bindings,
+  ): Volumes {
     return this.#smoke.prepare(shot, clouds, plumes, sunDirection, lighting);
   }
 

@@ -78,5 +78,5 @@ fn combine(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wi
     sunlit = sunInAir(position);
   }
   // Spray absorbs nothing, so light goes far into it.
-  textureStore(brickOut, voxel.texel, vec4f(sunlit * passedOn(light.x * mix(0.16, 0.6, volumes[index].burns)), light.yzw));
+  textureStore(brickOut, voxel.texel, vec4f(sunlit * passedOn(light.x * mix(0.2, 0.5, volumes[index].burns)), light.yzw));
 }

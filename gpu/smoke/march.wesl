@@ -87,7 +87,7 @@ fn litAt(index: u32, probe: Probe, light: vec4f, finest: vec4f, forward: f32) ->
   let bumps = billows.yzw * volumes[index].relief * mix(0.8, 0.42, form.z);
   let facing = (light.w - dot(bumps, daylight.sunDirection)) * inverseSqrt(1.0 + 0.7 * dot(bumps, bumps));
   let sheltered = mix(1.0, saturate(0.74 + 2.4 * billows.x + 0.2 * crisp * finest.x), solidity * mix(0.8, 1.0, volumes[index].burns) * (1.0 - 0.45 * form.z));
-  let sun = light.x * mix(0.62 * forward, 1.38 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7), solidity * mix(0.55, 1.0, volumes[index].burns)) * (0.45 + 0.65 * sheltered);
+  let sun = light.x * mix(0.62 * forward, 1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7), solidity * mix(0.55, 1.0, volumes[index].burns)) * (0.45 + 0.65 * sheltered);
   let glow = light.z * vec3f(1.0, 0.3, 0.06) * (1.5 - 0.8 * sheltered);
   // Fresh soot is darker than the smoke that it becomes.
   let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * (1.0 - 0.65 * saturate(2.5 * form.y));

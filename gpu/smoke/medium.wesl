@@ -29,5 +29,5 @@ fn heatAt(form: vec4f, inside: f32, height: f32, blotch: f32, welling: f32) -> f
   let sheltered = 0.44 + min(inside, 0.25) - 2.1 * height + 0.36 * blotch + 0.3 * welling;
   // As it cools the fire draws back, more than it dims.
   let past = sheltered - 1.15 + 0.88 * min(form.y, 1.5);
-  return ease(-0.22, 0.12, past) * ease(0.0, 0.45, form.y) * (0.3 + 0.2 * form.y + 1.0 * max(form.y - 1.4, 0.0) + 0.46 * saturate(past)) * (1.0 + 0.6 * welling);
+  return ease(-0.22, 0.12, past) * ease(0.0, 0.45, form.y) * (0.3 + 0.2 * form.y + 1.15 * max(form.y - 1.4, 0.0) + 0.46 * saturate(past)) * (1.0 + 0.6 * welling);
 }

@@ -58,7 +58,11 @@ export class Smoke {
     kept.sort((a, b) => a.nearest - b.nearest);
     const count = kept.length;
     const { bricks, size, blocks } = layBricks(kept);
-    Object.assign(frame.counts, { volumes: count, volumesLeftOut: all.length - count, voxels: blocks * blockSide ** 3 });
+    Object.assign(frame.counts, {
+      volumes: count,
+      volumesLeftOut: all.length - count,
+      voxels: blocks * blockSide ** 3,
+    });
 
     const atlas = (label: string): GPUTextureView =>
       frame.scratch.target(label, { format: 'rgba16float', size, dimension: '3d' }).view;

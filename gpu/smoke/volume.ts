@@ -30,7 +30,11 @@ const strideShare = 0.8;
 export const defaultSteps = 32;
 
 /** `undefined` if neither it nor its shadow can be seen. */
-export function volumeOf(shot: Shot, moment: Moment<Explosion>, sunDirection: vec3.Vec3 | undefined): Volume | undefined {
+export function volumeOf(
+  shot: Shot,
+  moment: Moment<Explosion>,
+  sunDirection: vec3.Vec3 | undefined,
+): Volume | undefined {
   const { view, settings } = shot;
   const { id, fields } = moment;
   const cloud = cloudOf(shot, moment);

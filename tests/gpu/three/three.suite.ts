@@ -135,6 +135,8 @@ describe('light', () => {
     const compiling = vi.spyOn(device, 'createShaderModule');
     const redAt = async (entities) => pixel(await radianceWith(entities), ...onScreen([0, 0, 0]))[0];
     const unlit = await redAt([]);
+    // The second fire's smoke would shade the floor.
+    effects.configure({ smokeShadows: false });
     const fires = [campfire([-4, 4, 3]), campfire([4, 4, 3]), campfire([0, 5, -4])];
     const alone = [];
     for (const fire of fires) alone.push((await redAt([fire])) - unlit);
@@ -145,6 +147,7 @@ describe('light', () => {
     expect(await redAt([])).toBe(unlit);
     expect(compiling).not.toHaveBeenCalled();
     compiling.mockRestore();
+    effects.configure({ smokeShadows: true });
   });
 
   test("of the scene's background is mirrored by water, turned as three.js turns it", async () => {
