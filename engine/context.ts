@@ -1,3 +1,4 @@
+import type { Accelerator } from './accelerator.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
 import type { EventInput, WorldEvent } from './events.ts';
@@ -77,6 +78,8 @@ export interface Columns<Own extends Component> {
 
 /** What a system is given. `tick` and `time` are those that the step is arriving at. */
 export interface Context<C extends Component> extends Editor<C> {
+  /** What `runAsync` may hand work to. */
+  readonly accelerator: Accelerator | undefined;
   emit(event: EventInput): WorldEvent;
   /** The value that this player last gave, or `undefined`. */
   input<Value = unknown>(player: string | number): Value | undefined;

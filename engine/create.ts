@@ -1,3 +1,4 @@
+import { type Accelerator, checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
 import { AssetLibrary, type AssetOptions, readAsset } from './assets/library.ts';
 import type { Component } from './component.ts';
@@ -28,6 +29,8 @@ export interface KernelOptions<C extends Component> extends Inputs<typeof setupF
   /** True, the default, keeps the whole history to seek in; false keeps only the last ten seconds. */
   readonly record?: boolean | Inputs<typeof recordFields>;
   readonly afterSystem?: AfterSystem;
+  /** What `world.advance` steps flowing water on, with the same results. */
+  readonly accelerator?: Accelerator;
 }
 
 /** What tells each kind of definition from the others. */
@@ -39,7 +42,7 @@ const featureMarks = {
   assetTypes: 'decode',
 };
 const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
-const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'base', 'read'];
+const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'accelerator', 'base', 'read'];
 
 function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
   if (!isPlain(options as unknown)) throw refuseValue(['options'], options, 'an object');
@@ -115,6 +118,7 @@ async function assemble(
   }
 
   const simulation = new Simulation(rules, setup, assets);
+  simulation.accelerator = checkAccelerator(options.accelerator);
   let blankResources: Origin['blankResources'];
   try {
     for (const type of rules.resources) simulation.resources.set(type.name, await type.create(simulation));

@@ -15,6 +15,8 @@ export interface Resource<Saved = unknown, View = unknown> {
   exportNeutral(saved: Saved): unknown;
   /** Like `restore`, from the neutral form. */
   importNeutral(neutral: unknown): void;
+  /** Awaited by `advance` before anything may read all of it: brings back what an accelerator holds. */
+  gather?(): Promise<void>;
   /** The part that snapshots carry. */
   view?(): View;
   /** Told after a spawn or a set, with the components that it touched, and `'parent'` if that changed. */

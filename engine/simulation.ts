@@ -1,3 +1,4 @@
+import type { Accelerator } from './accelerator.ts';
 import type { AssetLibrary } from './assets/library.ts';
 import type { Command } from './command.ts';
 import type { Component } from './component.ts';
@@ -19,6 +20,7 @@ export class Simulation extends Store implements Context<Component> {
   readonly dt: number;
   readonly edits: Edits;
   readonly resources = new Map<string, Resource>();
+  accelerator: Accelerator | undefined;
   /** True while systems run; false for calls and the timeline, which come between ticks. */
   inSystems = false;
   /** Rises with every spawn, set and remove. Not part of the state. */

@@ -1,3 +1,4 @@
+import { type Accelerator, checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
 import { type AssetOptions, readAsset } from './assets/library.ts';
 import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
@@ -131,6 +132,15 @@ export class World<C extends Component = Component> implements Editor<C> {
     return Math.max(Math.min(this.#confirmed, this.tick), this.#history.firstTick);
   }
 
+  /** What `advance` steps flowing water on. It may be changed between ticks, and changes no result. */
+  get accelerator(): Accelerator | undefined {
+    return this.#simulation.accelerator;
+  }
+
+  set accelerator(accelerator: Accelerator | undefined) {
+    this.#idle().accelerator = checkAccelerator(accelerator);
+  }
+
   /** Every component that this world knows. */
   get components(): C[] {
     return [...this.#simulation.rules.components.values()] as C[];
@@ -232,12 +242,11 @@ export class World<C extends Component = Component> implements Editor<C> {
 
   /** Like `step`, but lets systems wait on other hardware. Other calls are refused until it resolves. */
   async advance(ticks = 1): Promise<void> {
-    const simulation = this.#idle();
+    this.#idle();
     wholeNumber('ticks', ticks, 0);
     this.#busy = 'advancing';
     try {
-      for (let done = 0; done < ticks; done++)
-        for (const system of this.#history.nextTick()) await (system.runAsync ?? system.run).call(system, simulation);
+      await this.#history.advanceTo(this.tick + ticks);
     } catch (error) {
       this.#history.recover(this.tick - 1);
       throw error;

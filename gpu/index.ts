@@ -1,6 +1,7 @@
 export type { Camera } from '../components/camera.ts';
 export * from './bounce/index.ts';
 export { cameraRay } from './common/view.ts';
+export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from './flow/accelerator.ts';
 export { createEffectsRenderer } from './guest/effects-renderer.ts';
 export type { EffectSettings, EffectSettingsInput } from './guest/settings.ts';
 export type * from './guest/types.ts';

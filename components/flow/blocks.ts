@@ -17,6 +17,8 @@ export const flag = {
   /** A source or an edge may bring water at any time. */
   poured: 64,
   bordering: 128,
+  /** What a write from outside sets: `stirred`, `recent` and `unsaved`. */
+  touched: 52,
 } as const;
 
 /**
@@ -47,6 +49,13 @@ export class Blocks {
   clear(bits: number): void {
     const { flags } = this;
     for (let block = 0; block < flags.length; block++) flags[block] &= ~bits;
+  }
+
+  /** Gives the blocks that have one flag another in its place. */
+  replace(old: number, bits: number): void {
+    const { flags } = this;
+    for (let block = 0; block < flags.length; block++)
+      if (flags[block] & old) flags[block] = (flags[block] & ~old) | bits;
   }
 
   /** Picks the dry blocks that are beside a wet one, from each block's `demands`. */

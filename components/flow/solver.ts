@@ -3,24 +3,12 @@ import { Blocks, flag } from './blocks.ts';
 import { edgeKinds, type Side, sides } from './edge-scheme.ts';
 import { type Area, type GridSize, wholeArea } from './frame.ts';
 import { Kernel, type Region } from './kernel.ts';
-import { flushed, levelOffset, wetDepth } from './planes.ts';
+import { flushed, levelOffset, type Uniform, wetDepth } from './planes.ts';
+import type { Mirror } from './remote/mirror.ts';
+import { type Conditions, leastDemand, mostDemand, substepStages, tickParts, uniformsOf } from './substep.ts';
 
-export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
-
-export interface Conditions {
-  /** m/s², downward. */
-  readonly gravity: number;
-  readonly manningRoughness: number;
-  /** Foam made per second at most. */
-  readonly foaming: number;
-  readonly edges: Readonly<Record<Side, EdgeKind>>;
-}
-
-/** A tick is shared out in whole parts, so that its substeps add up to it exactly with no division of floats. */
-const tickParts = 1 << 22;
-/** Substeps per second. The fewest keep a source on dry ground from piling up a long tick's water in one go. */
-const leastDemand = 20;
-const mostDemand = 1e6;
+/** A height that no water is above, from the `largest` of `stains`. */
+export const topOf = (highest: number): number => highest - levelOffset + 0.01;
 
 /** The cells just inside an edge. */
 export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
@@ -37,6 +25,8 @@ export class Solver extends Kernel {
   readonly blocks = new Blocks(this);
   /** Rises whenever the ground or the bed is written. */
   bedRevision = 0;
+  /** Ties it to a copy on an accelerator. */
+  mirror: Mirror | undefined;
   readonly #awake = this.createRegion();
   readonly #poured = this.createRegion();
   readonly #passing = this.createRegion();
@@ -44,22 +34,24 @@ export class Solver extends Kernel {
 
   constructor(size: GridSize) {
     super(size, 3 + sides.length);
-    this.set('perX', 1 / size.cellSize[0]);
-    this.set('perZ', 1 / size.cellSize[1]);
-    this.set('cellSize', Math.min(...size.cellSize));
     this.touch(wholeArea(size), true);
+  }
+
+  /** Must come before the water in an area, or beside it, is read or written from outside. */
+  need(area: Area): void {
+    this.mirror?.need(area[0], area[1], area[2], area[3]);
   }
 
   /** Must follow every write to a state plane from outside. */
   touch(area: Area, reshaped = false): void {
     if (reshaped) this.bedRevision++;
-    this.blocks.mark(area, 2, flag.stirred | flag.recent | flag.unsaved | (reshaped ? flag.reshaped : 0));
+    this.blocks.mark(area, 2, flag.touched | (reshaped ? flag.reshaped : 0));
   }
 
   /** Notes the depths that a tick begins with. It comes before anything else writes in that tick. */
   beginTick(): void {
     this.run('memories', this.#flagged(flag.recent));
-    this.blocks.clear(flag.recent);
+    this.blocks.replace(flag.recent, flag.unsaved);
   }
 
   /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
@@ -79,19 +71,23 @@ export class Solver extends Kernel {
     this.run('stains', this.#flagged(flag.recent));
     let highest = 0;
     for (let block = 0; block < largest.length; block++) highest = Math.max(highest, largest[block]);
-    return highest - levelOffset + 0.01;
+    return topOf(highest);
   }
 
-  /** Steps through some seconds, and gives the number of substeps that took. */
-  advance(seconds: number, { gravity, manningRoughness, foaming, edges }: Conditions): number {
-    this.set('gravity', gravity);
-    this.set('friction', gravity * manningRoughness * manningRoughness);
-    this.set('foaming', foaming);
-    this.run('lips', this.#flagged(flag.reshaped));
-    this.blocks.clear(flag.reshaped | flag.bordering);
+  /** Flags the blocks along the edges that may bring water. */
+  markBorders({ edges }: Conditions): void {
+    this.blocks.clear(flag.bordering);
     for (const side of sides)
       if (edges[side] === 'level' || edges[side] === 'inflow')
         this.blocks.mark(edgeArea(this.size, side), 1, flag.bordering);
+  }
+
+  /** Steps through some seconds, and gives the number of substeps that took. */
+  advance(seconds: number, conditions: Conditions): number {
+    for (const [name, value] of Object.entries(uniformsOf(this.size, conditions))) this.set(name as Uniform, value);
+    this.run('lips', this.#flagged(flag.reshaped));
+    this.blocks.clear(flag.reshaped);
+    this.markBorders(conditions);
     this.cover(this.#poured, this.blocks.flags, flag.poured);
     const part = Math.fround(seconds / tickParts);
     let substeps = 0;
@@ -99,7 +95,7 @@ export class Solver extends Kernel {
       const demand = this.#measure(substeps === 0);
       const parts = Math.ceil(left / Math.ceil(Math.fround(Math.fround(left * part) * demand)));
       this.set('step', parts * part);
-      this.#substep(edges);
+      this.#substep(conditions.edges);
       left -= parts;
     }
     return substeps;
@@ -131,24 +127,15 @@ export class Solver extends Kernel {
   }
 
   #substep(edges: Conditions['edges']): void {
-    const awake = this.#awake;
-    const atEdges = (stage: 'Transfers' | 'Pushes' | 'Velocities'): void => {
-      for (const [index, side] of sides.entries()) {
-        const kind = edges[side];
-        if (kind === 'closed') continue;
-        this.set('edgeKind', edgeKinds.indexOf(kind));
-        this.run(`${side}${stage}`, this.#edges[index]);
-      }
-    };
-    this.run('transfers', awake);
-    atEdges('Transfers');
-    this.run('depths', awake);
-    this.run('pushes', awake);
-    atEdges('Pushes');
-    this.run('momenta', awake);
-    this.run('velocities', awake);
-    atEdges('Velocities');
-    this.run('pours', this.#poured);
-    this.run('thrusts', this.#poured);
+    for (const [stage, place] of substepStages) {
+      if (place !== 'edges') this.run(stage, place === 'awake' ? this.#awake : this.#poured);
+      else
+        for (const [index, side] of sides.entries()) {
+          const kind = edges[side];
+          if (kind === 'closed') continue;
+          this.set('edgeKind', edgeKinds.indexOf(kind));
+          this.run(`${side}${stage}`, this.#edges[index]);
+        }
+    }
   }
 }

@@ -20,6 +20,8 @@ export interface FlowState extends Frame {
   readonly top: number;
   /** How many the last tick took. */
   readonly substeps: number;
+  /** Where it lies on an accelerator, for a renderer on the same device. It is not enumerable, so a clone drops it. */
+  readonly resident?: object;
 }
 
 /** One cell, with its velocity at its middle. It is filled again and again. */

@@ -44,7 +44,7 @@ export function setSources(solver: Solver, discs: readonly Disc[]): void {
   if (solver.blocks.flags.some((flags) => flags & flag.poured))
     for (const plane of [supply, drain, thrustX, thrustZ])
       for (let row = 0; row < rows; row++) plane.fill(0, solver.index(row, 0), solver.index(row, columns));
-  solver.blocks.clear(flag.poured);
+  solver.blocks.replace(flag.poured, flag.touched);
   for (const disc of discs) {
     const { area, cells } = discCells(solver, disc);
     const rate = disc.flowRate / (cells.length * cellSize[0] * cellSize[1]);

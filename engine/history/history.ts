@@ -1,5 +1,6 @@
 import { RepriseError } from '../error.ts';
 import { hashOf } from '../hash.ts';
+import { hasEntryAt } from '../scene/timeline.ts';
 import type { Simulation } from '../simulation.ts';
 import type { State } from '../state.ts';
 import type { System } from '../system.ts';
@@ -107,6 +108,30 @@ export class History {
     const { simulation } = this;
     while (simulation.tick < tick)
       for (const system of this.nextTick()) around(system.name, () => system.run(simulation));
+  }
+
+  /** `runTo`, where systems may wait on other hardware. */
+  async advanceTo(tick: number): Promise<void> {
+    const { simulation } = this;
+    const last = simulation.rules.systems.at(-1);
+    while (simulation.tick < tick)
+      for (const system of this.nextTick()) {
+        await (system.runAsync ?? system.run).call(system, simulation);
+        if (system !== last || !(simulation.tick === tick || this.#isLookedAt(simulation.tick))) continue;
+        for (const resource of simulation.resources.values()) await resource.gather?.();
+      }
+  }
+
+  /** Whether any part of the state may be read once the systems of this tick have run. */
+  #isLookedAt(tick: number): boolean {
+    const next = this.log.next(this.#cursor)?.call;
+    return (
+      tick % this.options.keyframeInterval === 0 ||
+      this.#isTrailDue(tick) ||
+      [...this.watchers].some(({ leaving }) => leaving) ||
+      (next?.tick === tick && next.kind !== 'inputs') ||
+      hasEntryAt(this.simulation.setup.timeline, tick)
+    );
   }
 
   /** Gives a function that comes back to the present, with the recording kept. */

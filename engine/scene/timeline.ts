@@ -37,6 +37,10 @@ export function pendingHash(timeline: Timeline, tick: number): string {
   return timeline[firstAfter(timeline, tick)]?.hash ?? '';
 }
 
+export function hasEntryAt(timeline: Timeline, tick: number): boolean {
+  return timeline[firstAfter(timeline, tick - 1)]?.tick === tick;
+}
+
 /** Applies the entries of the tick that the simulation has just reached. */
 export function applyTimeline(simulation: Simulation): void {
   const { timeline } = simulation.setup;

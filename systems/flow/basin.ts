@@ -2,8 +2,11 @@ import { sides } from '../../components/flow/edge-scheme.ts';
 import { edgeRule, type Flow } from '../../components/flow/flow.ts';
 import { FlowSheet } from '../../components/flow/flow-sheet.ts';
 import { type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
-import { type Conditions, Solver } from '../../components/flow/solver.ts';
+import type { FlowAccelerator } from '../../components/flow/remote/grid.ts';
+import type { Mirror } from '../../components/flow/remote/mirror.ts';
+import { edgeArea, Solver } from '../../components/flow/solver.ts';
 import type { Cell, Cells, FlowState } from '../../components/flow/state.ts';
+import type { Conditions } from '../../components/flow/substep.ts';
 import { setSources, shareInflow, supplyEdge } from '../../components/flow/supply.ts';
 import { solidsOf } from '../../components/solids/solids.ts';
 import type { WaterBody } from '../../components/water/bodies.ts';
@@ -62,6 +65,7 @@ export class Basin implements Cells {
   readonly #floaters: Floaters;
   readonly #store: TileStore;
   #saved: SavedBasin | undefined;
+  #accelerator: FlowAccelerator | undefined;
   /** The fields that the planes of sources and edges were last filled from. */
   #supplied: Partial<Flow> = {};
 
@@ -80,6 +84,7 @@ export class Basin implements Cells {
     const { solver } = this;
     const { ground, bed, depth, displaced, velocityX, velocityZ } = solver.planes;
     const index = solver.index(row, column);
+    solver.mirror?.need(row, column, row + 1, column + 1);
     out.ground = ground[index];
     out.bed = bed[index];
     out.depth = depth[index];
@@ -103,34 +108,39 @@ export class Basin implements Cells {
 
   step(context: Context<Component>, plan: Plan): void {
     const { solver } = this;
-    const conditions = conditionsOf(context, plan.settings);
-    this.#saved = undefined;
+    solver.mirror?.recall();
     solver.beginTick();
-    this.#followSolids(context, plan, conditions, context.dt);
-    for (const detonation of detonations(context))
-      if (detonation.charge.force) throwWater(this.frame, solver, detonation, plan.body.density, conditions.foaming);
+    const conditions = this.#couple(context, plan);
     this.#supply(plan.settings, conditions);
     this.substeps = solver.advance(context.dt, conditions);
     this.top = solver.stain(context.time);
   }
 
+  /** `step`, on the world's accelerator if that takes this grid. */
+  async advance(context: Context<Component>, plan: Plan): Promise<void> {
+    const mirror = this.#mirrorOn(context.accelerator as FlowAccelerator | undefined);
+    if (!mirror) return this.step(context, plan);
+    const { body, settings } = plan;
+    const isSameGround = this.#ground.isCurrent(solidsOf(context), -body.depth, settings.bedCeiling);
+    const isNew = settings !== this.#supplied;
+    await mirror.beginTick(isNew || !isSameGround || detonations(context).length > 0);
+    const conditions = this.#couple(context, plan);
+    const supply = { isNew, run: () => this.#supply(settings, conditions) };
+    ({ substeps: this.substeps, top: this.top } = await mirror.endTick(context, this.frame, conditions, supply));
+    // Something may have asked for a hash in the meantime.
+    this.#saved = undefined;
+  }
+
   capture(): SavedBasin {
+    if (this.#saved) return this.#saved;
     const { key, top, substeps } = this;
     const { columns, rows, cellSize, center, axis } = this.frame;
-    const { tilesAcross } = this.solver;
-    this.#saved ??= Object.freeze({
+    const { tilesAcross, mirror } = this.solver;
+    const { tiles, resident } = mirror?.capture() ?? { tiles: this.#store.capture() };
+    const state = { columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps };
+    this.#saved = Object.freeze({
       key,
-      state: Object.freeze({
-        columns,
-        rows,
-        cellSize,
-        center,
-        axis,
-        tilesAcross,
-        tiles: this.#store.capture(),
-        top,
-        substeps,
-      }),
+      state: Object.freeze(Object.defineProperty(state, 'resident', { value: resident })),
       survey: this.#ground.survey,
       resting: this.#obstacles.resting,
       floating: this.#floaters.floating,
@@ -139,12 +149,42 @@ export class Basin implements Cells {
   }
 
   restore(saved: SavedBasin): void {
-    if (saved !== this.#saved) this.#store.restore(saved.state.tiles);
+    if (saved !== this.#saved) {
+      this.solver.mirror?.forget();
+      this.#store.restore(saved.state.tiles);
+    }
     this.#saved = saved;
     ({ top: this.top, substeps: this.substeps } = saved.state);
     this.#ground.survey = saved.survey;
     this.#obstacles.resting = saved.resting;
     this.#floaters.floating = saved.floating;
+  }
+
+  dispose(): void {
+    this.solver.mirror?.dispose();
+  }
+
+  #mirrorOn(given: FlowAccelerator | undefined): Mirror | undefined {
+    const { solver } = this;
+    const accelerator = given?.isActive ? given : undefined;
+    if (accelerator !== this.#accelerator) {
+      solver.mirror?.recall();
+      this.dispose();
+      this.#accelerator = accelerator;
+      solver.mirror = accelerator?.mirror(solver, this.#store);
+    }
+    return solver.mirror;
+  }
+
+  /** Lets this tick's solids and blasts act on the water. */
+  #couple(context: Context<Component>, plan: Plan): Conditions {
+    const conditions = conditionsOf(context, plan.settings);
+    this.#saved = undefined;
+    this.#followSolids(context, plan, conditions, context.dt);
+    for (const detonation of detonations(context))
+      if (detonation.charge.force)
+        throwWater(this.frame, this.solver, detonation, plan.body.density, conditions.foaming);
+    return conditions;
   }
 
   #followSolids(context: Context<Component>, { body, settings }: Plan, { foaming }: Conditions, dt: number): void {
@@ -159,8 +199,10 @@ export class Basin implements Cells {
     this.#floaters.press(afloat, this.#obstacles, dt, foaming);
   }
 
-  #supply(settings: Flow, { gravity }: Conditions): void {
+  #supply(settings: Flow, { gravity, edges }: Conditions): void {
     const { frame, solver } = this;
+    // First, since meeting a need may run earlier ticks' supplies again.
+    for (const side of sides) if (edges[side] === 'inflow') solver.need(edgeArea(frame, side));
     const before = this.#supplied;
     this.#supplied = settings;
     if (settings.sources !== before.sources) {

@@ -30,6 +30,7 @@ export function throwWater(
   const y = event.position[1] - frame.center[1];
   const area = areaAround(frame, place, radius);
   if (isEmpty(area)) return;
+  solver.need(area);
   /** How near a cell's water is to the charge, from 1 to 0, and the outward throw there, whose peak is 0.38. */
   const throwAt = (index: number, row: number, column: number): [number, number, number] => {
     const x = ((column + 0.5) * cellSize[0] - place[0]) / radius;

@@ -13,14 +13,20 @@ interface Surplus {
   readonly level: number;
 }
 
+function areaOfCell(solver: Solver, index: number): Area {
+  const row = Math.floor((index - solver.origin) / solver.pitch);
+  const column = index - solver.index(row, 0);
+  return [row, column, row + 1, column + 1];
+}
+
 function deepen(solver: Solver, index: number, gain: number): void {
   const { depth, carry } = solver.planes;
+  const area = areaOfCell(solver, index);
+  solver.need(area);
   const total = depth[index] + carry[index] + gain;
   depth[index] = flushed(Math.max(total, 0));
   carry[index] = flushed(total - depth[index]);
-  const row = Math.floor((index - solver.origin) / solver.pitch);
-  const column = index - solver.index(row, 0);
-  solver.touch([row, column, row + 1, column + 1]);
+  solver.touch(area);
 }
 
 /** The cells that `start` leads to, ring by ring, through those that `admits`, until there are `enough`. */
@@ -53,7 +59,11 @@ function evict(solver: Solver, patch: readonly number[], surpluses: ReadonlyMap<
   const level = own.reduce((most, surplus) => Math.max(most, surplus.level), -Infinity);
   const isLower = (index: number): boolean => bed[index] < Math.min(level, wallHeight) && !surpluses.has(index);
   const enough = spreading * patch.length;
-  let takers = spreadFrom(solver, patch, (index) => isLower(index) && depth[index] > wetDepth, enough);
+  const isWet = (index: number): boolean => {
+    solver.need(areaOfCell(solver, index));
+    return depth[index] > wetDepth;
+  };
+  let takers = spreadFrom(solver, patch, (index) => isLower(index) && isWet(index), enough);
   if (takers.length === 0) takers = spreadFrom(solver, patch, isLower, enough);
   const share = Math.min(takers.length / patch.length, 1);
   for (const [at, index] of patch.entries()) deepen(solver, index, -own[at].depth * share);
@@ -66,8 +76,9 @@ export function reshapeBed(solver: Solver, floors: Float32Array, areas: readonly
   const surpluses = new Map<number, Surplus>();
   for (const area of areas) {
     let changed = false;
-    eachCell(solver, area, (index) => {
+    eachCell(solver, area, (index, row, column) => {
       if (floors[index] === bed[index]) return;
+      solver.need([row, column, row + 1, column + 1]);
       // A body that settles takes the place that it had already cleared.
       const taken = Math.min(floors[index] - bed[index] - displaced[index], depth[index]);
       if (taken > 0) surpluses.set(index, { depth: taken, level: bed[index] + displaced[index] + depth[index] });

@@ -85,6 +85,7 @@ export class Floaters {
       if (volume <= 0) continue;
       footprint.cover(hull.place);
       const { area } = footprint;
+      solver.need(area);
       const isOpen = (index: number): boolean => bed[index] === ground[index] && bed[index] < wallHeight;
       let [open, whole] = [0, 0];
       eachCell(solver, area, (index, row, column) => {

@@ -16,4 +16,7 @@ export const flowing = defineSystem<Component>({
   run(context) {
     context.resource(flows)?.step();
   },
+  async runAsync(context) {
+    await context.resource(flows)?.advance();
+  },
 });

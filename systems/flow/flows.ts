@@ -51,6 +51,7 @@ export class Flows implements FlowSource {
   start(): [Plan, Basin][] {
     return this.#plans().map((plan) => {
       const basin = this.#basinOf(plan);
+      if (this.#started.get(plan.body.id) !== basin) this.#started.get(plan.body.id)?.dispose();
       this.#started.set(plan.body.id, basin);
       this.#previews.delete(plan.body.id);
       return [plan, basin];
@@ -59,17 +60,31 @@ export class Flows implements FlowSource {
 
   step(): void {
     const { context } = this;
+    for (const [plan, basin] of this.start()) this.#working(plan, () => basin.step(context, plan));
+  }
+
+  async advance(): Promise<void> {
+    const { context } = this;
+    await context.accelerator?.ready;
     for (const [plan, basin] of this.start()) {
-      const { id } = plan.body;
+      await basin.advance(context, plan).catch((error) =>
+        this.#working(plan, () => {
+          throw error;
+        }),
+      );
       this.revision++;
-      within(entityLabel(context.nameOf(id), `entity ${id}`), [], () => basin.step(context, plan));
     }
+  }
+
+  async gather(): Promise<void> {
+    for (const { solver } of this.#started.values()) await solver.mirror?.gather();
   }
 
   /** Drops a body's state, so that it starts over. */
   removing(id: number): void {
     this.#previews.delete(id);
     this.#known.delete(id);
+    this.#started.get(id)?.dispose();
     if (this.#started.delete(id)) this.revision++;
   }
 
@@ -101,6 +116,7 @@ export class Flows implements FlowSource {
       basin.restore(one);
       this.#started.set(Number(name), basin);
     }
+    for (const [id, basin] of before) if (this.#started.get(id) !== basin) basin.dispose();
   }
 
   hash(): string {
@@ -124,6 +140,12 @@ export class Flows implements FlowSource {
 
   dispose(): void {
     this.restore({});
+  }
+
+  /** Does work on one body, and names it in any refusal. */
+  #working({ body: { id } }: Plan, work: () => void): void {
+    this.revision++;
+    within(entityLabel(this.context.nameOf(id), `entity ${id}`), [], work);
   }
 
   #plans(): Plan[] {

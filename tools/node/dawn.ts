@@ -59,3 +59,8 @@ export async function openDawn(): Promise<GPU> {
       : 'found no GPU and no software driver. Install Chromium for its SwiftShader, and the Vulkan loader; on Debian: sudo apt-get install chromium libvulkan1. For a Chromium or Chrome that is not on the PATH, set CHROME_PATH',
   );
 }
+
+/** Dawn crashes the process if its instance is collected before a device made from it. */
+export function keepWith(device: GPUDevice, gpu: GPU): void {
+  Object.defineProperty(device, Symbol('instance'), { value: gpu });
+}

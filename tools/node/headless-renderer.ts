@@ -1,5 +1,5 @@
 import { createRenderer, type Renderer, type RendererOptions } from 'reprise/gpu';
-import { openDawn } from './dawn.ts';
+import { keepWith, openDawn } from './dawn.ts';
 
 export type HeadlessOptions = Omit<RendererOptions, 'canvas' | 'device' | 'gpu'>;
 
@@ -7,7 +7,6 @@ export type HeadlessOptions = Omit<RendererOptions, 'canvas' | 'device' | 'gpu'>
 export async function createHeadlessRenderer(options: HeadlessOptions = {}): Promise<Renderer> {
   const gpu = await openDawn();
   const renderer = await createRenderer({ ...options, gpu });
-  // Dawn crashes the process if its instance is collected before a device made from it.
-  Object.defineProperty(renderer.device, Symbol('instance'), { value: gpu });
+  keepWith(renderer.device, gpu);
   return renderer;
 }

@@ -1,3 +1,4 @@
+export { createHeadlessAccelerator } from './headless-accelerator.ts';
 export { createHeadlessRenderer, type HeadlessOptions } from './headless-renderer.ts';
 export { encodePng, readPng, writePng } from './png.ts';
 export { loadReplayFile, readReplayFile, recordReplayFile } from './replay-file.ts';

@@ -1,0 +1,46 @@
+import type { Accelerator } from '../../../engine/accelerator.ts';
+import type { Solver } from '../solver.ts';
+import type { Conditions } from '../substep.ts';
+import type { Store } from './journal.ts';
+import type { Mirror } from './mirror.ts';
+import type { Patch } from './patch.ts';
+
+/** One tick's work. */
+export interface Order {
+  readonly seconds: number;
+  /** At its end. */
+  readonly time: number;
+  readonly conditions: Conditions;
+  /** What the world has done to the water in this tick. */
+  readonly patch: Patch;
+}
+
+export interface Outcome {
+  readonly substeps: number;
+  /** The `largest` of `stains`. */
+  readonly highest: number;
+  /** 1 for each block that may have changed, and 0 for the others. */
+  readonly changed: Uint8Array;
+}
+
+/** A copy of a solver's grid on other hardware. Whatever goes wrong there leaves `cargo` empty, and throws nothing. */
+export interface RemoteGrid {
+  /** The `movingPlanes` of each tile that was last asked for, in order; `undefined` once they are gone. */
+  readonly cargo: Float32Array | undefined;
+  /** Takes every plane that is not scratch. */
+  load(): void;
+  /** Steps a tick, and brings back some tiles as it leaves them; `undefined` if it could not. */
+  step(order: Order, tiles: readonly number[]): Promise<Outcome | undefined>;
+  fetch(tiles: readonly number[]): Promise<void>;
+  /** What lets a renderer draw the present state from where it lies. */
+  lend(): object;
+  dispose(): void;
+}
+
+/** What flowing water asks of the world's accelerator. */
+export interface FlowAccelerator extends Accelerator {
+  /** Whether it has passed its test, and has not been lost since. */
+  readonly isActive: boolean;
+  /** `undefined` for a grid that it leaves to the CPU. */
+  mirror(solver: Solver, store: Store): Mirror | undefined;
+}

@@ -1,0 +1,50 @@
+// What every solver of the scheme must agree on, beside its formulas.
+import type { edgeKinds, Side } from './edge-scheme.ts';
+import type { GridSize } from './frame.ts';
+import type { Uniform } from './planes.ts';
+
+export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
+
+export interface Conditions {
+  /** m/s², downward. */
+  readonly gravity: number;
+  readonly manningRoughness: number;
+  /** Foam made per second at most. */
+  readonly foaming: number;
+  readonly edges: Readonly<Record<Side, EdgeKind>>;
+}
+
+/** A tick is shared out in whole parts, so that its substeps add up to it exactly with no division of floats. */
+export const tickParts = 4_194_304;
+/** Substeps per second. The fewest keep a source on dry ground from piling up a long tick's water in one go. */
+export const leastDemand = 20;
+export const mostDemand = 1e6;
+
+/** The stages of a substep in order, each with where it runs: on the blocks that are awake, along their edges, or at sources. */
+export const substepStages = [
+  ['transfers', 'awake'],
+  ['Transfers', 'edges'],
+  ['depths', 'awake'],
+  ['pushes', 'awake'],
+  ['Pushes', 'edges'],
+  ['momenta', 'awake'],
+  ['velocities', 'awake'],
+  ['Velocities', 'edges'],
+  ['pours', 'poured'],
+  ['thrusts', 'poured'],
+] as const;
+
+/** The uniforms that hold for all of a tick's substeps. */
+export function uniformsOf(
+  { cellSize }: GridSize,
+  { gravity, manningRoughness, foaming }: Conditions,
+): Partial<Record<Uniform, number>> {
+  return {
+    perX: 1 / cellSize[0],
+    perZ: 1 / cellSize[1],
+    cellSize: Math.min(...cellSize),
+    gravity,
+    friction: gravity * manningRoughness * manningRoughness,
+    foaming,
+  };
+}

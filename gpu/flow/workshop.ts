@@ -1,0 +1,22 @@
+import type { Store } from '../../components/flow/remote/journal.ts';
+import { Mirror } from '../../components/flow/remote/mirror.ts';
+import type { Solver } from '../../components/flow/solver.ts';
+import type { Traffic } from './accelerator.ts';
+import { DeviceGrid } from './device-grid.ts';
+import { buildKernels } from './kernels.ts';
+import { findFault } from './self-test.ts';
+
+export type MakeMirror = (solver: Solver, store: Store) => Mirror;
+
+/** Builds the solver for a device and tests it. It throws if the device cannot be trusted. */
+export async function openWorkshop(
+  device: GPUDevice,
+  traffic: Traffic,
+  fail: (cause: Error) => void,
+  isFenced = true,
+): Promise<MakeMirror> {
+  const workshop = { device, kernels: await buildKernels(device, isFenced), traffic, fail };
+  const fault = await findFault({ ...workshop, traffic: { ...traffic } });
+  if (fault) throw new Error(`it failed the self-test: ${fault}`);
+  return (solver, store) => new Mirror(new DeviceGrid(workshop, solver), solver, store, traffic);
+}

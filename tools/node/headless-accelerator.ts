@@ -1,0 +1,23 @@
+import { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from 'reprise/gpu';
+import { keepWith, openDawn } from './dawn.ts';
+
+/** An accelerator with a device of its own, on a GPU or a software driver. Disposing of it destroys that. */
+export async function createHeadlessAccelerator(options: AcceleratorOptions = {}): Promise<GpuAccelerator> {
+  const gpu = await openDawn();
+  const adapter = (await gpu.requestAdapter({ powerPreference: 'high-performance' })) as GPUAdapter;
+  const device = await adapter.requestDevice({ label: 'reprise' });
+  keepWith(device, gpu);
+  try {
+    const accelerator = createAccelerator(device, options);
+    const dispose = accelerator.dispose.bind(accelerator);
+    accelerator.dispose = () => {
+      dispose();
+      device.destroy();
+    };
+    await accelerator.ready;
+    return accelerator;
+  } catch (error) {
+    device.destroy();
+    throw error;
+  }
+}
