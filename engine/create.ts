@@ -42,7 +42,15 @@ const featureMarks = {
   assetTypes: 'decode',
 };
 const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
-const optionKeys = [...Object.keys(setupFields), ...featureKeys, 'record', 'afterSystem', 'accelerator', 'base', 'read'];
+const optionKeys = [
+  ...Object.keys(setupFields),
+  ...featureKeys,
+  'record',
+  'afterSystem',
+  'accelerator',
+  'base',
+  'read',
+];
 
 function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
   if (!isPlain(options as unknown)) throw refuseValue(['options'], options, 'an object');

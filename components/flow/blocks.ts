@@ -17,8 +17,6 @@ export const flag = {
   /** A source or an edge may bring water at any time. */
   poured: 64,
   bordering: 128,
-  /** What a write from outside sets: `stirred`, `recent` and `unsaved`. */
-  touched: 52,
 } as const;
 
 /**
@@ -27,13 +25,16 @@ export const flag = {
  */
 export class Blocks {
   readonly flags: Uint8Array;
+  /** The same, four at a time. */
+  readonly words: Int32Array;
   readonly #across: number;
   readonly #down: number;
 
   constructor({ blocksAcross, blocksDown }: Kernel) {
     this.#across = blocksAcross;
     this.#down = blocksDown;
-    this.flags = new Uint8Array(blocksAcross * blocksDown);
+    this.words = new Int32Array(Math.ceil((blocksAcross * blocksDown) / 4));
+    this.flags = new Uint8Array(this.words.buffer, 0, blocksAcross * blocksDown);
   }
 
   /** Flags the blocks within `reach` cells of an area. */
@@ -47,8 +48,17 @@ export class Blocks {
   }
 
   clear(bits: number): void {
-    const { flags } = this;
-    for (let block = 0; block < flags.length; block++) flags[block] &= ~bits;
+    const { words } = this;
+    const kept = ~(bits * 0x01010101);
+    for (let word = 0; word < words.length; word++) words[word] &= kept;
+  }
+
+  /** The flags that any block has. */
+  union(): number {
+    const { words } = this;
+    let all = 0;
+    for (let word = 0; word < words.length; word++) all |= words[word];
+    return (all | (all >> 8) | (all >> 16) | (all >> 24)) & 0xff;
   }
 
   /** Gives the blocks that have one flag another in its place. */

@@ -3,9 +3,12 @@ import { Blocks, flag } from './blocks.ts';
 import { edgeKinds, type Side, sides } from './edge-scheme.ts';
 import { type Area, type GridSize, wholeArea } from './frame.ts';
 import { Kernel, type Region } from './kernel.ts';
-import { flushed, levelOffset, type Uniform, wetDepth } from './planes.ts';
+import { flushed, levelOffset, type Plane, type Uniform, wetDepth } from './planes.ts';
 import type { Mirror } from './remote/mirror.ts';
 import { type Conditions, leastDemand, mostDemand, substepStages, tickParts, uniformsOf } from './substep.ts';
+
+/** What dragging or throwing the water writes. */
+export const stirredPlanes = ['velocityX', 'velocityZ', 'foam'] as const;
 
 /** A height that no water is above, from the `largest` of `stains`. */
 export const topOf = (highest: number): number => highest - levelOffset + 0.01;
@@ -25,6 +28,8 @@ export class Solver extends Kernel {
   readonly blocks = new Blocks(this);
   /** Rises whenever the ground or the bed is written. */
   bedRevision = 0;
+  /** Where its sources are. */
+  sourceAreas: readonly Area[] = [];
   /** Ties it to a copy on an accelerator. */
   mirror: Mirror | undefined;
   readonly #awake = this.createRegion();
@@ -42,10 +47,16 @@ export class Solver extends Kernel {
     this.mirror?.need(area[0], area[1], area[2], area[3]);
   }
 
-  /** Must follow every write to a state plane from outside. */
+  /** Must follow every write from outside in a tick. */
+  wrote(area: Area, planes: readonly Plane[]): void {
+    this.touch(area, planes.includes('ground') || planes.includes('bed'));
+    this.mirror?.wrote(area, planes);
+  }
+
+  /** Flags an area whose state has been replaced. */
   touch(area: Area, reshaped = false): void {
     if (reshaped) this.bedRevision++;
-    this.blocks.mark(area, 2, flag.touched | (reshaped ? flag.reshaped : 0));
+    this.blocks.mark(area, 2, flag.stirred | flag.recent | flag.unsaved | (reshaped ? flag.reshaped : 0));
   }
 
   /** Notes the depths that a tick begins with. It comes before anything else writes in that tick. */

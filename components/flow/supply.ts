@@ -40,15 +40,20 @@ function discCells(solver: Solver, { position: [x, z], radius }: Disc): { area: 
 /** Replaces the sources. Each shares its flow equally among the cells whose centres it holds, or gives it to the one under it. */
 export function setSources(solver: Solver, discs: readonly Disc[]): void {
   const { supply, drain, thrustX, thrustZ } = solver.planes;
-  const { rows, columns, cellSize } = solver.size;
-  if (solver.blocks.flags.some((flags) => flags & flag.poured))
-    for (const plane of [supply, drain, thrustX, thrustZ])
-      for (let row = 0; row < rows; row++) plane.fill(0, solver.index(row, 0), solver.index(row, columns));
-  solver.blocks.replace(flag.poured, flag.touched);
-  for (const disc of discs) {
-    const { area, cells } = discCells(solver, disc);
+  const { cellSize } = solver.size;
+  const placed = discs.map((disc) => ({ disc, ...discCells(solver, disc) })).filter(({ cells }) => cells.length);
+  const areas = placed.map(({ area }) => area);
+  for (const area of [...solver.sourceAreas, ...areas]) {
+    eachCell(solver, area, (index) => {
+      supply[index] = drain[index] = thrustX[index] = thrustZ[index] = 0;
+    });
+    solver.wrote(area, ['supply', 'drain', 'thrustX', 'thrustZ']);
+  }
+  solver.sourceAreas = areas;
+  solver.blocks.clear(flag.poured);
+  for (const { disc, area, cells } of placed) {
     const rate = disc.flowRate / (cells.length * cellSize[0] * cellSize[1]);
-    if (cells.length) solver.blocks.mark(area, 1, flag.poured);
+    solver.blocks.mark(area, 1, flag.poured);
     for (const cell of cells) {
       if (rate < 0) drain[cell] += flushed(-rate);
       else {
@@ -67,10 +72,12 @@ export function supplyEdge(
   value: (index: number, row: number, column: number) => number,
   plane: 'supply' | 'drain' = 'supply',
 ): void {
-  const beyond = { minX: -1, maxX: 1, minZ: -solver.pitch, maxZ: solver.pitch }[side];
-  eachCell(solver, edgeArea(solver.size, side), (index, row, column) => {
-    solver.planes[plane][index + beyond] = flushed(value(index, row, column));
+  const [down, across] = { minX: [0, -1], maxX: [0, 1], minZ: [-1, 0], maxZ: [1, 0] }[side];
+  const area = edgeArea(solver.size, side);
+  eachCell(solver, area, (index, row, column) => {
+    solver.planes[plane][index + down * solver.pitch + across] = flushed(value(index, row, column));
   });
+  solver.mirror?.wrote([area[0] + down, area[1] + across, area[2] + down, area[3] + across], [plane]);
 }
 
 /**

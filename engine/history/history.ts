@@ -82,7 +82,7 @@ export class History {
   }
 
   /** The systems of the next tick, for the caller to run; then the calls recorded at that tick are applied. */
-  *nextTick(): Generator<System> {
+  *nextTick(skipsKeyframe = false): Generator<System> {
     const { simulation, options } = this;
     const inputs = this.#takeInputs();
     for (const watcher of this.watchers) watcher.leaving?.();
@@ -93,6 +93,7 @@ export class History {
     if (this.inexactness && this.keyframes.stored.some(({ tick }) => tick === simulation.tick))
       this.#takeUp(simulation.tick);
     else if (
+      !skipsKeyframe &&
       simulation.tick % options.keyframeInterval === 0 &&
       this.#heldFor(simulation.tick).tick < simulation.tick
     ) {
@@ -111,22 +112,33 @@ export class History {
   }
 
   /** `runTo`, where systems may wait on other hardware. */
-  async advanceTo(tick: number): Promise<void> {
+  async advanceTo(goal: number): Promise<void> {
     const { simulation } = this;
     const last = simulation.rules.systems.at(-1);
-    while (simulation.tick < tick)
-      for (const system of this.nextTick()) {
+    const start = simulation.tick;
+    for (let next = start + 1; next <= goal; next++) {
+      const isKept = this.#keepsKeyframe(start, next, goal);
+      for (const system of this.nextTick(!isKept)) {
         await (system.runAsync ?? system.run).call(system, simulation);
-        if (system !== last || !(simulation.tick === tick || this.#isLookedAt(simulation.tick))) continue;
-        for (const resource of simulation.resources.values()) await resource.gather?.();
+        if (system === last && (isKept || next === goal || this.#isLookedAt(next)))
+          for (const resource of simulation.resources.values()) await resource.gather?.();
       }
+    }
   }
 
-  /** Whether any part of the state may be read once the systems of this tick have run. */
+  /** A long advance spreads out its keyframes, and makes few that the budget would drop before it ends. */
+  #keepsKeyframe(start: number, tick: number, goal: number): boolean {
+    const { keyframeInterval: interval } = this.options;
+    const { room } = this.keyframes;
+    const left = Math.floor((goal - tick) / interval);
+    const stride = Math.ceil(Math.floor((goal - start) / interval) / room);
+    return tick % interval === 0 && (left < room / 4 || left % stride === 0);
+  }
+
+  /** Whether anything but a keyframe may read any part of the state once the systems of this tick have run. */
   #isLookedAt(tick: number): boolean {
     const next = this.log.next(this.#cursor)?.call;
     return (
-      tick % this.options.keyframeInterval === 0 ||
       this.#isTrailDue(tick) ||
       [...this.watchers].some(({ leaving }) => leaving) ||
       (next?.tick === tick && next.kind !== 'inputs') ||

@@ -53,6 +53,8 @@ export class Keyframes {
   stored: readonly StoredKeyframe[] = [];
   /** The last few ticks, for late inputs and for playing backwards. */
   trail: readonly Keyframe[] = [];
+  /** How many like the last to be added the budget has room for. */
+  room = Infinity;
   #frames: Keyframe[] = [];
   readonly #users = new Map<object, number>();
   #bytes = 0;
@@ -78,7 +80,9 @@ export class Keyframes {
   add(frame: Keyframe): void {
     const frames = this.#frames;
     frames.splice(frames.findLastIndex(({ tick }) => tick <= frame.tick) + 1, 0, frame);
+    const before = this.#bytes;
     this.#count(frame, 1);
+    this.room = Math.max(Math.floor(this.budget / (this.#bytes - before)), 1);
     while (frames.length > 2 && (this.#bytes > this.budget || frames.length > mostKeyframes))
       this.#count(frames.splice(this.#leastMissed(frame), 1)[0], -1);
   }

@@ -1,104 +1,66 @@
-import { movingPlanes } from '../../components/flow/remote/patch.ts';
-import { tileSide } from '../../engine/tiled-grid.ts';
+import { wordOf } from '../device/shader.ts';
+import type { Buffers } from './buffers.ts';
 import pace from './pace.wesl';
 
-const wordBytes = Uint32Array.BYTES_PER_ELEMENT;
-const tileBytes = movingPlanes.length * tileSide * tileSide * wordBytes;
-const reportLayout = pace.structs.Report;
+export const wordBytes = Uint32Array.BYTES_PER_ELEMENT;
+const layout = pace.structs.Report;
 
-type Report = Record<'largest' | 'serial' | 'partsDone' | 'substeps' | 'isRefused', number>;
-
-export interface Delivery {
-  /** As pace.wesl left it, with `largest` as a float. */
-  readonly report: Report;
+/** The report of pace.wesl, and what came with it. */
+export interface Delivery extends Record<'largest' | 'partsDone' | 'substeps' | 'isRefused', number> {
   readonly changed: Uint8Array;
+  /** It stays mapped until the next crossing, so that only what is read is copied. */
+  readonly cargo: Float32Array;
   readonly bytes: number;
 }
 
-/** Brings a grid's report and some of its tiles to the CPU, and leaves them mapped, so that only what is read is copied. */
+/** Submits a grid's work, and brings its report and its cargo to the CPU. */
 export class Ferry {
-  readonly report: GPUBuffer;
-  readonly changed: GPUBuffer;
-  #hold: GPUBuffer | undefined;
-  #dock: GPUBuffer | undefined;
-  #cargo: Float32Array | undefined;
   #serial = 0;
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly blocks: number,
+    private readonly buffers: Buffers,
+    changedBytes: number,
   ) {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    this.report = device.createBuffer({ label: 'flow report', size: reportLayout.size, usage });
-    const size = Math.ceil(blocks / wordBytes) * wordBytes;
-    this.changed = device.createBuffer({ label: 'flow changes', size, usage });
+    buffers.reserve('report', layout.size);
+    buffers.reserve('changed', changedBytes);
   }
 
-  /** Losing the device unmaps it. */
-  get cargo(): Float32Array | undefined {
-    return this.#cargo?.length ? this.#cargo : undefined;
-  }
-
-  /** Starts a tick's report. */
-  clear(): void {
-    for (const buffer of [this.report, this.changed])
-      this.device.queue.writeBuffer(buffer, 0, new Uint8Array(buffer.size));
-  }
-
-  /** The buffer to gather some tiles into. The last cargo is gone. */
-  holdFor(tiles: number): GPUBuffer {
-    const { device } = this;
-    const size = Math.max(tiles, 1) * tileBytes;
-    this.#cargo = undefined;
-    this.#dock?.unmap();
-    if (this.#hold && this.#hold.size >= size) return this.#hold;
-    this.#destroyHold();
-    this.#hold = device.createBuffer({
-      label: 'flow cargo',
-      size: Math.ceil(Math.min(1.25 * size, device.limits.maxStorageBufferBindingSize) / wordBytes) * wordBytes,
-      usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
-    });
-    this.#dock = device.createBuffer({
-      label: 'flow dock',
-      size: this.report.size + this.changed.size + this.#hold.size,
-      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
-    });
-    return this.#hold;
-  }
-
-  /** Submits the work, and waits for what it left. It throws if the device did not do it. */
-  async cross(encoder: GPUCommandEncoder, tiles: number): Promise<Delivery> {
-    const { device, report, changed } = this;
-    const dock = this.#dock as GPUBuffer;
-    const offsetOf = (member: string): number => reportLayout.members.find(({ name }) => name === member)?.offset ?? 0;
-    const start = report.size + changed.size;
-    const bytes = start + tiles * tileBytes;
-    device.queue.writeBuffer(report, offsetOf('serial'), Uint32Array.of(++this.#serial));
-    encoder.copyBufferToBuffer(report, 0, dock, 0, report.size);
-    encoder.copyBufferToBuffer(changed, 0, dock, report.size, changed.size);
-    encoder.copyBufferToBuffer(this.#hold as GPUBuffer, 0, dock, start, bytes - start);
+  /** `isNewTick` clears the report. It throws if the device did not do the work. */
+  async cross(cargoWords: number, isNewTick: boolean, work: (pass: GPUComputePassEncoder) => void): Promise<Delivery> {
+    const { device, buffers } = this;
+    const [report, changed] = [buffers.get('report'), buffers.get('changed')];
+    const cargo = buffers.reserve('cargo', cargoWords * wordBytes);
+    const start = cargoWords * wordBytes;
+    const bytes = start + report.size + changed.size;
+    const dock = buffers.reserve('dock', bytes);
+    dock.unmap();
+    const serial = new Uint32Array(isNewTick ? layout.size / wordBytes : 1);
+    const first = isNewTick ? 0 : wordOf(layout, 'serial');
+    serial[wordOf(layout, 'serial') - first] = ++this.#serial;
+    buffers.write('report', serial, first * wordBytes);
+    const encoder = device.createCommandEncoder({ label: 'flow' });
+    if (isNewTick) encoder.clearBuffer(changed);
+    const pass = encoder.beginComputePass({ label: 'flow' });
+    work(pass);
+    pass.end();
+    encoder.copyBufferToBuffer(cargo, 0, dock, 0, start);
+    encoder.copyBufferToBuffer(report, 0, dock, start, report.size);
+    encoder.copyBufferToBuffer(changed, 0, dock, start + report.size, changed.size);
     device.queue.submit([encoder.finish()]);
     await dock.mapAsync(GPUMapMode.READ, 0, bytes);
     const mapped = dock.getMappedRange(0, bytes);
-    const view = new DataView(mapped);
-    const read = reportLayout.members.map(({ name, offset }) => [
-      name,
-      name === 'largest' ? view.getFloat32(offset, true) : view.getUint32(offset, true),
-    ]);
-    const delivered = Object.fromEntries(read) as Report;
-    if (delivered.serial !== this.#serial) throw new Error('it refused the work, and may be out of memory');
-    this.#cargo = new Float32Array(mapped, start);
-    return { report: delivered, changed: new Uint8Array(mapped, report.size, this.blocks).slice(), bytes };
-  }
-
-  dispose(): void {
-    this.#destroyHold();
-    this.report.destroy();
-    this.changed.destroy();
-  }
-
-  #destroyHold(): void {
-    this.#hold?.destroy();
-    this.#dock?.destroy();
+    const words = new Uint32Array(mapped, start);
+    const read = (name: string): number => words[wordOf(layout, name)];
+    if (read('serial') !== this.#serial) throw new Error('it refused the work, and may be out of memory');
+    return {
+      largest: new Float32Array(mapped, start)[wordOf(layout, 'largest')],
+      partsDone: read('partsDone'),
+      substeps: read('substeps'),
+      isRefused: read('isRefused'),
+      changed: new Uint8Array(mapped, start + report.size).slice(),
+      cargo: new Float32Array(mapped, 0, cargoWords),
+      bytes,
+    };
   }
 }

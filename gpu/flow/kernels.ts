@@ -23,6 +23,8 @@ export const gates = {
 export interface Pass {
   readonly kernel: Kernel;
   readonly over: 'cells' | 'blocks' | 'edges' | 'once';
+  /** It is left out of a tick in which the CPU has given no block this flag. */
+  readonly only?: number;
 }
 
 export interface Kernels {
@@ -51,14 +53,15 @@ export async function buildKernels(device: GPUDevice, isFenced: boolean): Promis
     scatter: pipelines.kernel(carry, 'scatter'),
     gather: pipelines.kernel(carry, 'gather'),
     remember: onCells('memories', recent),
-    begin: [pacing('begin', 'blocks'), onCells('lips', reshaped)],
+    begin: [pacing('begin', 'blocks'), { ...onCells('lips', reshaped), only: reshaped }],
     substep: [
       onCells('demands', gates.measured),
       pacing('choose', 'once'),
       pacing('wake', 'blocks'),
       onCells('clears', picked),
       ...substepStages.map(([name, place]): Pass => {
-        if (place !== 'edges') return onCells(name, place === 'awake' ? gates.running : gates.pouring);
+        if (place === 'awake') return onCells(name, gates.running);
+        if (place === 'poured') return { ...onCells(name, gates.pouring), only: poured };
         const ofSides = sides.map((side) => stages[`${side}${name}`]);
         return { kernel: pipelines.kernel(edgeShader(name, ofSides, gates.running, isFenced)), over: 'edges' };
       }),

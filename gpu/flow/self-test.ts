@@ -1,3 +1,4 @@
+import { flag } from '../../components/flow/blocks.ts';
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { wholeArea } from '../../components/flow/frame.ts';
 import { flushed, wallHeight } from '../../components/flow/planes.ts';
@@ -42,13 +43,13 @@ function createTrial(): Solver {
 export async function findFault(workshop: Workshop): Promise<string | undefined> {
   const [solver, untouched] = [createTrial(), createTrial()];
   const grid = new DeviceGrid(workshop, untouched);
-  const stale = new Uint8Array(untouched.blocks.flags.length).fill(1);
   try {
     grid.load();
     for (let tick = 1; tick <= ticks; tick++) {
       const time = tick * seconds;
-      const patch = takePatch(untouched, stale, { blocks: [], sides: [] });
-      const outcome = await grid.step({ seconds, time, conditions, patch }, [0]);
+      const patch = takePatch(untouched, []);
+      const outcome = await grid.step({ seconds, time, conditions, patch }, { kind: 'tiles', list: [0] });
+      untouched.blocks.clear(flag.stirred | flag.reshaped);
       solver.beginTick();
       const [substeps, top] = [solver.advance(seconds, conditions), solver.stain(time)];
       const { cargo } = grid;

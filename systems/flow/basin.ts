@@ -122,13 +122,10 @@ export class Basin implements Cells {
     if (!mirror) return this.step(context, plan);
     const { body, settings } = plan;
     const isSameGround = this.#ground.isCurrent(solidsOf(context), -body.depth, settings.bedCeiling);
-    const isNew = settings !== this.#supplied;
-    await mirror.beginTick(isNew || !isSameGround || detonations(context).length > 0);
+    await mirror.beginTick(settings.edges !== this.#supplied.edges || !isSameGround || detonations(context).length > 0);
     const conditions = this.#couple(context, plan);
-    const supply = { isNew, run: () => this.#supply(settings, conditions) };
+    const supply = (): void => this.#supply(settings, conditions);
     ({ substeps: this.substeps, top: this.top } = await mirror.endTick(context, this.frame, conditions, supply));
-    // Something may have asked for a hash in the meantime.
-    this.#saved = undefined;
   }
 
   capture(): SavedBasin {
@@ -138,14 +135,15 @@ export class Basin implements Cells {
     const { tilesAcross, mirror } = this.solver;
     const { tiles, resident } = mirror?.capture() ?? { tiles: this.#store.capture() };
     const state = { columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps };
-    this.#saved = Object.freeze({
+    const saved = Object.freeze({
       key,
       state: Object.freeze(Object.defineProperty(state, 'resident', { value: resident })),
       survey: this.#ground.survey,
       resting: this.#obstacles.resting,
       floating: this.#floaters.floating,
     });
-    return this.#saved;
+    if (!mirror?.isAway) this.#saved = saved;
+    return saved;
   }
 
   restore(saved: SavedBasin): void {
@@ -193,7 +191,7 @@ export class Basin implements Cells {
     const sheet = new FlowSheet(body, this, bedCeiling);
     const afloat = this.#floaters.sound(movingBodies ? hullsOf(context, sheet.top) : [], sheet, dt);
     const reshaped = this.#ground.update(solids, -body.depth, bedCeiling);
-    for (const area of reshaped) this.solver.touch(area, true);
+    for (const area of reshaped) this.solver.wrote(area, ['ground']);
     const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, reshaped);
     reshapeBed(this.solver, this.#obstacles.floors, areas);
     this.#floaters.press(afloat, this.#obstacles, dt, foaming);

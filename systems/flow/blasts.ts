@@ -1,7 +1,7 @@
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { areaAround, type Frame, isEmpty, placeOnGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
+import { type Solver, stirredPlanes } from '../../components/flow/solver.ts';
 import { eachCell } from '../../components/flow/supply.ts';
 import type { Detonation } from '../detonation.ts';
 
@@ -57,5 +57,5 @@ export function throwWater(
     solver.accelerate(index, speed * x, speed * z);
     foam[index] = Math.max(foam[index], flushed(Math.min(nearness * foaming, 1)));
   });
-  solver.touch(area);
+  solver.wrote(area, stirredPlanes);
 }

@@ -26,7 +26,7 @@ function deepen(solver: Solver, index: number, gain: number): void {
   const total = depth[index] + carry[index] + gain;
   depth[index] = flushed(Math.max(total, 0));
   carry[index] = flushed(total - depth[index]);
-  solver.touch(area);
+  solver.wrote(area, ['depth', 'carry']);
 }
 
 /** The cells that `start` leads to, ring by ring, through those that `admits`, until there are `enough`. */
@@ -85,7 +85,7 @@ export function reshapeBed(solver: Solver, floors: Float32Array, areas: readonly
       bed[index] = floors[index];
       changed = true;
     });
-    if (changed) solver.touch(area, true);
+    if (changed) solver.wrote(area, ['bed']);
   }
   const left = new Set(surpluses.keys());
   for (const first of left) {

@@ -1,7 +1,7 @@
 import { Footprint } from '../../components/flow/footprint.ts';
 import { type Area, type Frame, vectorToGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
+import { type Solver, stirredPlanes } from '../../components/flow/solver.ts';
 import { eachCell } from '../../components/flow/supply.ts';
 import { isWet, Reading, type Sheet } from '../../components/water/sheet.ts';
 import { clamp } from '../../engine/math/index.ts';
@@ -76,7 +76,7 @@ export class Floaters {
     for (const area of this.floating.areas) {
       for (let row = area[0]; row < area[2]; row++)
         displaced.fill(0, solver.index(row, area[1]), solver.index(row, area[3]));
-      solver.touch(area);
+      solver.wrote(area, ['displaced']);
     }
     const areas: Area[] = [];
     for (const [hull, under] of wet) {
@@ -101,6 +101,7 @@ export class Floaters {
         displaced[index] += flushed(own);
         this.#drag(index, own * hull.grip * dt, speedX, speedZ, foaming);
       });
+      solver.wrote(area, stirredPlanes);
       areas.push(area);
     }
     const levels = new Map(wet.map(([{ id, key }]) => [id, waterlines[key] - frame.center[1]]));
@@ -110,7 +111,7 @@ export class Floaters {
       displaced[index] = flushed(filled);
       if (areas.at(-1) !== area) areas.push(area);
     }
-    for (const area of areas) solver.touch(area);
+    for (const area of areas) solver.wrote(area, ['displaced']);
     this.floating = { areas, waterlines };
   }
 

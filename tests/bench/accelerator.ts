@@ -2,7 +2,7 @@ import { loadScene, type World } from 'reprise';
 import type { GpuAccelerator } from 'reprise/gpu';
 import { createHeadlessAccelerator } from 'reprise/node';
 import { block, water } from '../systems/flow/scenes.ts';
-import { type Row, summary, timed } from './rows.ts';
+import { type Row, summary } from './rows.ts';
 
 const seekTicks = 600;
 
@@ -37,7 +37,8 @@ export async function seekOn(accelerator: GpuAccelerator, cells: number, ticks =
   const world = await open(cells, accelerator);
   const before = accelerator.diagnostics;
   const time = await timedAsync(() => world.advance(ticks).then(() => world.checkpoint()));
-  const each = (name: 'bytesSent' | 'bytesFetched' | 'trips'): number => (accelerator.diagnostics[name] - before[name]) / ticks;
+  const each = (name: 'bytesSent' | 'bytesFetched' | 'trips'): number =>
+    (accelerator.diagnostics[name] - before[name]) / ticks;
   const moved = `${(each('bytesSent') / 1e6).toFixed(2)} MB up, ${(each('bytesFetched') / 1e6).toFixed(2)} down`;
   const note = `${moved}, ${each('trips').toFixed(2)} trips, misses: ${accelerator.diagnostics.misses - before.misses}`;
   return { world, perTick: time / ticks, note };
@@ -51,10 +52,11 @@ export async function oneByOne(name: string, world: World, after: () => unknown)
 
 export async function benchAccelerator(): Promise<Row[]> {
   const accelerator = await createHeadlessAccelerator();
-  const one = (name: string, value: number, unit: string, note: string): Row => summary(`accelerator: ${name}`, [value], unit, note);
+  const one = (name: string, value: number, unit: string, note: string): Row =>
+    summary(`accelerator: ${name}`, [value], unit, note);
   const { world, perTick, note } = await seekOn(accelerator, 1024);
   const reference = await open(1024);
-  const simd = timed(() => reference.seek(1 + seekTicks)) / seekTicks;
+  const simd = (await timedAsync(() => reference.advance(seekTicks))) / seekTicks;
   if (reference.hash() !== world.hash()) throw new Error('the accelerator and the CPU have different hashes');
   reference.dispose();
   const rows = [

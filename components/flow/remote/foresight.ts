@@ -11,7 +11,7 @@ import { edgeArea } from '../solver.ts';
 import type { Conditions } from '../substep.ts';
 
 /** Cells around anything, for the blur of a footprint and the neighbours of a sample. */
-const rim = 3;
+const rim = 2;
 /** A footprint reaches past the sides of a box by this share of its width. */
 const overhang = 0.25;
 /** Ticks of travel at the present speed, which leaves room to gain some. */
@@ -26,13 +26,19 @@ export function foresee(context: Editor<Component>, frame: Frame, { edges }: Con
     areas.push(areaUnder(frame, minX - reach, minZ - reach, maxX + reach, maxZ + reach));
   };
   const { all, tree } = solidsOf(context);
+  const { boxes } = tree;
   const bodies = context.peek(body);
   for (let index = 0; index < all.length; index++) {
     if (!all[index].body) continue;
-    const [minX, minY, minZ, maxX, maxY, maxZ] = tree.boxes.subarray(6 * index, 6 * index + 6);
+    const [minX, minZ, maxX, maxZ] = [
+      boxes[6 * index],
+      boxes[6 * index + 2],
+      boxes[6 * index + 3],
+      boxes[6 * index + 5],
+    ];
     const at = bodies.rowOf(all[index].body) * bodies.stride + bodies.offsets.velocity;
     const travel = ahead * Math.max(Math.abs(bodies.numbers[at]), Math.abs(bodies.numbers[at + 2]));
-    add(minX, minZ, maxX, maxZ, margin + travel + overhang * Math.max(maxX - minX, maxY - minY, maxZ - minZ));
+    add(minX, minZ, maxX, maxZ, margin + travel + overhang * Math.max(maxX - minX, maxZ - minZ));
   }
   const rounds = context.peek(projectile);
   for (const id of context.query(projectile)) {

@@ -4,6 +4,7 @@ import type { Conditions } from '../substep.ts';
 import type { Store } from './journal.ts';
 import type { Mirror } from './mirror.ts';
 import type { Patch } from './patch.ts';
+import type { Request } from './squares.ts';
 
 /** One tick's work. */
 export interface Order {
@@ -11,7 +12,7 @@ export interface Order {
   /** At its end. */
   readonly time: number;
   readonly conditions: Conditions;
-  /** What the world has done to the water in this tick. */
+  /** What the world has done to the water in this tick. The solver's flags say where. */
   readonly patch: Patch;
 }
 
@@ -19,19 +20,19 @@ export interface Outcome {
   readonly substeps: number;
   /** The `largest` of `stains`. */
   readonly highest: number;
-  /** 1 for each block that may have changed, and 0 for the others. */
+  /** 1 for each block that may have changed, and 0 for the others; padded to whole words. */
   readonly changed: Uint8Array;
 }
 
 /** A copy of a solver's grid on other hardware. Whatever goes wrong there leaves `cargo` empty, and throws nothing. */
 export interface RemoteGrid {
-  /** The `movingPlanes` of each tile that was last asked for, in order; `undefined` once they are gone. */
+  /** The squares that were last asked for, in order. */
   readonly cargo: Float32Array | undefined;
   /** Takes every plane that is not scratch. */
   load(): void;
-  /** Steps a tick, and brings back some tiles as it leaves them; `undefined` if it could not. */
-  step(order: Order, tiles: readonly number[]): Promise<Outcome | undefined>;
-  fetch(tiles: readonly number[]): Promise<void>;
+  /** Steps a tick, and brings back some squares as it leaves them; `undefined` if it could not. */
+  step(order: Order, request: Request): Promise<Outcome | undefined>;
+  fetch(request: Request): Promise<void>;
   /** What lets a renderer draw the present state from where it lies. */
   lend(): object;
   dispose(): void;

@@ -1,32 +1,25 @@
 import type { Component } from '../../../engine/component.ts';
 import type { Editor } from '../../../engine/context.ts';
 import { flag } from '../blocks.ts';
-import { sides } from '../edge-scheme.ts';
-import { type Frame, wholeArea } from '../frame.ts';
-import { blockSide } from '../planes.ts';
+import { type Area, type Frame, isEmpty, wholeArea } from '../frame.ts';
+import { blockSide, type Plane } from '../planes.ts';
 import { type Solver, topOf } from '../solver.ts';
 import type { FlowState } from '../state.ts';
 import type { Conditions } from '../substep.ts';
 import { foresee } from './foresight.ts';
 import type { RemoteGrid } from './grid.ts';
 import { Journal, type Store } from './journal.ts';
-import { type Resupplied, takePatch } from './patch.ts';
-import { Stock } from './stock.ts';
+import { takePatch, type Write } from './patch.ts';
+import type { Request } from './squares.ts';
+import { behind, Stock } from './stock.ts';
 import { Wishes } from './wishes.ts';
 
 /** Ticks. It bounds the journal's memory, and what the CPU may have to run again. */
-const longestJournal = 120;
-
-export interface Supply {
-  /** Whether the sources or the edges' rules may differ from the last tick's. */
-  readonly isNew: boolean;
-  /** Fills their planes. */
-  run(): void;
-}
+const longestJournal = 300;
 
 /**
  * Keeps a solver in step with its copy on other hardware. While the state is there, the solver's memory is a cache of
- * it: whatever reads or writes a moving plane says so first, with `need`. What was foreseen has come back with the last
+ * it: whatever reads or writes a shared plane says so first, with `need`. What was foreseen has come back with the last
  * tick. Anything else is worked out from the journal, slowly, to the same bits.
  */
 export class Mirror {
@@ -35,7 +28,7 @@ export class Mirror {
   /** Whether all has been brought back on request, so that reading it says nothing of what ticks need. */
   #isGathered = false;
   #lastChanged: Uint8Array;
-  #poured: number[] = [];
+  #writes: Write[] = [];
   readonly #stock: Stock;
   readonly #wishes: Wishes;
   readonly #journal: Journal;
@@ -52,15 +45,25 @@ export class Mirror {
     this.#lastChanged = new Uint8Array(this.#stock.stale.length).fill(1);
   }
 
+  /** What is read meanwhile may be some ticks old. */
+  get isAway(): boolean {
+    return this.#where === 'away';
+  }
+
   /** Brings some cells up to date, and those beside them. */
   need(firstRow: number, firstColumn: number, endRow: number, endColumn: number): void {
     if (this.#where !== 'there') return;
     const { blocksAcross } = this.solver;
     const { stale } = this.#stock;
-    const left = Math.floor(Math.max(firstColumn - 1, 0) / blockSide);
-    for (let row = Math.floor(Math.max(firstRow - 1, 0) / blockSide); row * blockSide <= endRow; row++)
+    // Truncating keeps the margin before the grid in its first block.
+    const left = ((firstColumn - 1) / blockSide) | 0;
+    for (let row = ((firstRow - 1) / blockSide) | 0; row * blockSide <= endRow; row++)
       for (let column = left; column * blockSide <= endColumn; column++)
-        if (stale[row * blocksAcross + column]) this.#take(row, column);
+        if (stale[row * blocksAcross + column] & behind.shared) this.#take(row * blocksAcross + column);
+  }
+
+  wrote(area: Area, planes: readonly Plane[]): void {
+    if (this.#where === 'there' && !isEmpty(area)) this.#writes.push([area, planes]);
   }
 
   /** Comes before the world writes anything in a tick. `needsAll` is for one that may reach any cell. */
@@ -69,62 +72,68 @@ export class Mirror {
     if (needsAll || isLong) await this.gather();
     if (isLong) this.capture();
     if (this.#where !== 'here') return;
-    this.#journal.restart();
-    this.#poured = this.#pouredBlocks();
-    this.solver.blocks.clear(flag.stirred | flag.reshaped);
+    this.#journal.restart(this.store.capture());
     this.grid.load();
+    this.#writes = [];
     this.#where = 'there';
   }
 
-  /** Sends what the world has written, and steps the tick. */
+  /** Sends what the world has written, and steps the tick. `supply` fills the planes of sources and edges. */
   async endTick(
     context: Editor<Component>,
     frame: Frame,
     conditions: Conditions,
-    supply: Supply,
+    supply: () => void,
   ): Promise<{ substeps: number; top: number }> {
-    const { solver } = this;
+    const { solver, grid } = this;
     const stock = this.#stock;
-    const { stale } = stock;
-    supply.run();
+    supply();
     solver.markBorders(conditions);
-    const patch = takePatch(solver, stale, this.#resupplied(conditions, supply.isNew));
-    const order = { seconds: context.dt, time: context.time, conditions, patch };
-    this.#journal.entries.push({ ...order, supply: supply.run });
+    const order = {
+      seconds: context.dt,
+      time: context.time,
+      conditions,
+      patch: takePatch(solver, this.#writes.splice(0)),
+    };
+    this.#journal.entries.push({ ...order, supply });
     const wished = this.#wishes.next(foresee(context, frame, conditions));
-    const tiles = wished.filter((tile) => stock.isMarked(tile, this.#lastChanged) || stock.isMarked(tile, stale));
+    // What changed in the last tick will in this one. Only where water has just arrived is a second trip needed.
+    stock.fallBehind(this.#lastChanged);
+    const request = this.#staleOf(wished);
     this.#isGathered = false;
-    const outcome = await this.#await(this.grid.step(order, tiles));
+    const outcome = await this.#await(grid.step(order, request));
+    solver.blocks.clear(flag.stirred | flag.reshaped);
     if (!outcome) {
       this.forget();
       return this.#journal.replay();
     }
-    const { changed, substeps, highest } = outcome;
-    for (let block = 0; block < stale.length; block++) stale[block] |= changed[block];
-    this.#lastChanged = changed;
-    stock.receive(tiles);
+    this.#lastChanged = outcome.changed;
+    stock.fallBehind(outcome.changed);
+    stock.receive(request, grid.cargo);
     await this.#fetch(wished);
     this.traffic.ticks++;
-    return { substeps, top: topOf(highest) };
+    return { substeps: outcome.substeps, top: topOf(outcome.highest) };
   }
 
   /** Brings everything back, to be taken up when it is read. */
   async gather(): Promise<void> {
     if (this.#where !== 'there') return;
-    await this.#fetch(this.#stock.allTiles);
+    await this.#fetch(undefined);
     this.#isGathered = true;
   }
 
   /** The state as tiles, and what lets a renderer draw it from where it lies. */
   capture(): { tiles: FlowState['tiles']; resident?: object } {
     if (this.#where !== 'there') return { tiles: this.store.capture() };
-    this.#takeAll();
-    return { tiles: this.#journal.restart(), resident: this.grid.lend() };
+    const stale = this.#secureAll();
+    const tiles = this.#stock.overlay(this.store.capture(), stale, this.#journal.base);
+    this.#journal.restart(tiles);
+    return { tiles, resident: this.grid.lend() };
   }
 
   /** Makes the solver's memory the state again. */
   recall(): void {
-    if (this.#where === 'there') this.#takeAll();
+    if (this.#where === 'there') this.#stock.takeAll(this.#secureAll());
     this.forget();
   }
 
@@ -140,43 +149,41 @@ export class Mirror {
     this.grid.dispose();
   }
 
-  #take(row: number, column: number): void {
-    const stock = this.#stock;
-    const block = row * this.solver.blocksAcross + column;
-    const tile = stock.tileOf(block);
-    const { cargo } = this.grid;
-    if (!this.#isGathered) this.#wishes.noteRead(tile, row * blockSide, column * blockSide);
-    if (cargo && stock.holds(tile)) stock.takeBlock(cargo, block);
-    else this.#workOut();
+  #take(block: number): void {
+    if (!this.#isGathered) this.#wishes.noteRead(block);
+    if (!this.#stock.takeBlock(block)) this.#workOut();
   }
 
-  #takeAll(): void {
-    const stock = this.#stock;
-    const { cargo } = this.grid;
-    const tiles = stock.allTiles.filter((tile) => stock.isMarked(tile, stock.stale));
-    if (tiles.length === 0) return;
-    if (!this.#isGathered) this.#wishes.noteSurprise();
-    if (cargo && tiles.every((tile) => stock.holds(tile))) for (const tile of tiles) stock.takeTile(cargo, tile);
-    else this.#workOut();
+  /** Makes sure that every tile is in memory or in the cargo, and gives those that are only in the cargo. */
+  #secureAll(): readonly number[] {
+    const request = this.#staleOf(undefined);
+    if (request.list.length && !this.#isGathered) this.#wishes.noteSurprise();
+    if (this.#stock.holds(request)) return request.list;
+    this.#workOut();
+    return [];
   }
 
   #workOut(): void {
     const { stale } = this.#stock;
     this.traffic.misses++;
     this.#where = 'here';
-    this.#journal.fillIn(stale);
+    this.#journal.fillIn((block) => !(stale[block] & behind.shared));
     stale.fill(0);
     this.#where = 'there';
   }
 
-  /** Makes sure that the cargo has those of some tiles that are out of date. */
-  async #fetch(wished: readonly number[]): Promise<void> {
-    const stock = this.#stock;
-    const isStale = (tile: number): boolean => stock.isMarked(tile, stock.stale);
-    if (wished.every((tile) => stock.holds(tile) || !isStale(tile))) return;
-    const tiles = wished.filter(isStale);
-    await this.#await(this.grid.fetch(tiles));
-    stock.receive(tiles);
+  /** What is out of date of some blocks, or else of the whole grid. */
+  #staleOf(blocks: readonly number[] | undefined): Request {
+    const { stale } = this.#stock;
+    if (!blocks) return { kind: 'tiles', list: this.#stock.tilesOf(stale) };
+    return { kind: 'blocks', list: blocks.filter((block) => stale[block] & behind.shared) };
+  }
+
+  async #fetch(blocks: readonly number[] | undefined): Promise<void> {
+    const request = this.#staleOf(blocks);
+    if (this.#stock.holds(request)) return;
+    await this.#await(this.grid.fetch(request));
+    this.#stock.receive(request, this.grid.cargo);
   }
 
   async #await<Result>(work: Promise<Result>): Promise<Result> {
@@ -184,19 +191,5 @@ export class Mirror {
     const result = await work;
     this.#where = 'there';
     return result;
-  }
-
-  #resupplied({ edges }: Conditions, isNew: boolean): Resupplied {
-    if (!isNew) return { blocks: [], sides: sides.filter((side) => edges[side] === 'inflow') };
-    const before = this.#poured;
-    this.#poured = this.#pouredBlocks();
-    return { blocks: [...new Set([...before, ...this.#poured])], sides };
-  }
-
-  #pouredBlocks(): number[] {
-    const { flags } = this.solver.blocks;
-    const blocks: number[] = [];
-    for (let block = 0; block < flags.length; block++) if (flags[block] & flag.poured) blocks.push(block);
-    return blocks;
   }
 }

@@ -2,84 +2,135 @@ import { tileSide } from '../../../engine/tiled-grid.ts';
 import { flag } from '../blocks.ts';
 import { blockSide } from '../planes.ts';
 import type { Solver } from '../solver.ts';
-import { cornerOf, movingPlanes } from './patch.ts';
+import type { FlowState } from '../state.ts';
+import { movingPlanes, sharedPlanes } from './patch.ts';
+import { blocksToTile, cornerOf, type Request, squares, tileOf } from './squares.ts';
 
-const blocksToTile = tileSide / blockSide;
+/** Bits for what is out of date in a block: its shared planes, and its other moving ones. */
+export const behind = { shared: 1, others: 2 };
+
 const tileCells = tileSide * tileSide;
 
-/** Which blocks of a solver's memory are behind a remote grid, and where their tiles are in the cargo from there. */
+/** Values that are only moved or compared are taken two at a time. Two floats that are not NaN never make a NaN. */
+const pairsOf = ({ buffer, byteOffset, length }: Float32Array): Float64Array =>
+  new Float64Array(buffer, byteOffset, length / 2);
+
+/** A tile of some cargo: `known` itself if that is equal, and `undefined` if all is 0. */
+function tileFrom(
+  cargo: Float32Array,
+  pairs: Float64Array,
+  start: number,
+  known: Float32Array | undefined,
+): Float32Array | undefined {
+  const end = start + tileCells;
+  let at = start;
+  if (known) while (at < end && cargo[at] === known[at - start]) at++;
+  if (at === end) return known;
+  for (let pair = start / 2; pair < end / 2; pair++) if (!Object.is(pairs[pair], 0)) return cargo.slice(start, end);
+  return undefined;
+}
+
+/** Which blocks of a solver's memory are behind a remote grid, and where they are in the cargo from there. */
 export class Stock {
-  /** 1 for a block whose moving planes are out of date. */
+  /** The bits of `behind` for each block, padded to whole words. */
   readonly stale: Uint8Array;
-  /** For each tile, its place in the cargo, or −1. */
+  #held: Request = { kind: 'blocks', list: [] };
+  /** For each square of the kind that is held, its place in the cargo, or −1. */
   readonly #slots: Int32Array;
-  readonly #planes: Float32Array[];
+  readonly #planes: Float64Array[];
+  #cargo: Float32Array | undefined;
+  #pairs: Float64Array = new Float64Array();
 
   constructor(private readonly solver: Solver) {
-    this.stale = new Uint8Array(solver.blocks.flags.length);
-    this.#slots = new Int32Array(solver.tilesAcross * solver.tilesDown).fill(-1);
-    this.#planes = movingPlanes.map((name) => solver.planes[name]);
+    this.stale = new Uint8Array(solver.blocks.words.byteLength);
+    this.#slots = new Int32Array(this.stale.length).fill(-1);
+    this.#planes = sharedPlanes.map((name) => pairsOf(solver.planes[name]));
   }
 
-  get allTiles(): number[] {
-    return [...this.#slots.keys()];
+  /** `changed` has 1 for each block that the remote grid has gone on with. */
+  fallBehind(changed: Uint8Array): void {
+    const [stale, more] = [this.stale, changed].map(({ buffer }) => new Int32Array(buffer));
+    for (let word = 0; word < stale.length; word++) stale[word] |= more[word] * (behind.shared | behind.others);
   }
 
-  tileOf(block: number): number {
-    const { blocksAcross, tilesAcross } = this.solver;
-    const row = Math.floor(block / blocksAcross / blocksToTile);
-    return row * tilesAcross + Math.floor((block % blocksAcross) / blocksToTile);
+  /** The tiles in which any block is marked. */
+  tilesOf(marks: Uint8Array): number[] {
+    const { blocksAcross, blocksDown, tilesAcross, tilesDown } = this.solver;
+    const found = new Uint8Array(tilesAcross * tilesDown);
+    for (let row = 0, block = 0; row < blocksDown; row++)
+      for (let column = 0, first = Math.floor(row / blocksToTile) * tilesAcross; column < blocksAcross; column++)
+        found[first + Math.floor(column / blocksToTile)] |= marks[block++];
+    return [...found.keys()].filter((tile) => found[tile]);
   }
 
-  /** Whether any block of a tile is marked. */
-  isMarked(tile: number, marks: Uint8Array): boolean {
-    return this.#someBlock(tile, (block) => marks[block] !== 0);
+  receive(request: Request, cargo: Float32Array | undefined): void {
+    for (const square of this.#held.list) this.#slots[square] = -1;
+    for (let slot = 0; slot < request.list.length; slot++) this.#slots[request.list[slot]] = slot;
+    this.#held = request;
+    this.#cargo = cargo;
+    if (cargo) this.#pairs = pairsOf(cargo);
   }
 
-  holds(tile: number): boolean {
-    return this.#slots[tile] >= 0;
+  /** Losing a device empties its cargo. */
+  holds({ kind, list }: Request): boolean {
+    if (list.length === 0) return true;
+    if (!this.#cargo?.length || (kind === 'tiles' && this.#held.kind !== kind)) return false;
+    return list.every((square) => (kind === 'tiles' ? this.#slots[square] : this.#slotOf(square)) >= 0);
   }
 
-  /** Says which tiles the cargo now has. */
-  receive(tiles: readonly number[]): void {
-    this.#slots.fill(-1);
-    for (let slot = 0; slot < tiles.length; slot++) this.#slots[tiles[slot]] = slot;
-  }
-
-  takeBlock(cargo: Float32Array, block: number): void {
+  /** Brings a block's shared planes up to date, and says whether it could. */
+  takeBlock(block: number): boolean {
+    const slot = this.#slotOf(block);
+    const pairs = this.#pairs;
+    if (slot < 0 || !this.#cargo?.length) return false;
     const { solver } = this;
-    const { pitch, blocksAcross } = solver;
-    const corner = cornerOf(solver, block);
-    const [down, across] = [Math.floor(block / blocksAcross) % blocksToTile, (block % blocksAcross) % blocksToTile];
-    let start =
-      this.#slots[this.tileOf(block)] * movingPlanes.length * tileCells + (down * tileSide + across) * blockSide;
+    const { side, planes } = squares[this.#held.kind];
+    const down = (Math.floor(block / solver.blocksAcross) * blockSide) % side;
+    const across = ((block % solver.blocksAcross) * blockSide) % side;
+    const [corner, pitch, stride] = [cornerOf(solver, block) >> 1, solver.pitch >> 1, side >> 1];
+    let start = ((slot * planes.length * side + down) * side + across) >> 1;
     for (const plane of this.#planes) {
-      for (let row = 0, from = start, to = corner; row < blockSide; row++, from += tileSide, to += pitch)
-        for (let column = 0; column < blockSide; column++) plane[to + column] = cargo[from + column];
-      start += tileCells;
+      for (let row = 0, from = start, to = corner; row < blockSide; row++, from += stride, to += pitch)
+        for (let pair = 0; pair < blockSide >> 1; pair++) plane[to + pair] = pairs[from + pair];
+      start += side * stride;
     }
-    this.#freshen(block);
+    this.stale[block] &= ~behind.shared;
+    solver.blocks.flags[block] |= flag.unsaved;
+    return true;
   }
 
-  takeTile(cargo: Float32Array, tile: number): void {
-    for (const [index, name] of movingPlanes.entries()) {
-      const start = (this.#slots[tile] * movingPlanes.length + index) * tileCells;
-      this.solver.writeTile(name, tile, cargo.subarray(start, start + tileCells));
-    }
-    this.#someBlock(tile, (block) => this.#freshen(block));
+  /** Brings all up to date, from stale `tiles` that are held. */
+  takeAll(tiles: readonly number[]): void {
+    for (const tile of tiles)
+      for (const [index, name] of movingPlanes.entries()) {
+        const start = this.#startOf(tile, index);
+        this.solver.writeTile(name, tile, this.#cargo?.subarray(start, start + tileCells));
+      }
+    this.stale.fill(0);
   }
 
-  #freshen(block: number): undefined {
-    this.stale[block] = 0;
-    this.solver.blocks.flags[block] |= flag.unsaved;
+  /** The tiles of memory, with the stale ones straight from the cargo. They share what they can with `known`. */
+  overlay(memory: FlowState['tiles'], stale: readonly number[], known: FlowState['tiles']): FlowState['tiles'] {
+    const planes = movingPlanes.map((name) => [...memory[name]]);
+    for (const tile of stale)
+      for (const [index, name] of movingPlanes.entries())
+        planes[index][tile] = tileFrom(
+          this.#cargo as Float32Array,
+          this.#pairs,
+          this.#startOf(tile, index),
+          known[name][tile],
+        );
+    return {
+      ...memory,
+      ...Object.fromEntries(movingPlanes.map((name, index) => [name, Object.freeze(planes[index])])),
+    };
   }
 
-  #someBlock(tile: number, test: (block: number) => boolean | undefined): boolean {
-    const { tilesAcross, blocksAcross, blocksDown } = this.solver;
-    const [top, left] = [Math.floor(tile / tilesAcross) * blocksToTile, (tile % tilesAcross) * blocksToTile];
-    for (let row = top; row < Math.min(top + blocksToTile, blocksDown); row++)
-      for (let column = left; column < Math.min(left + blocksToTile, blocksAcross); column++)
-        if (test(row * blocksAcross + column)) return true;
-    return false;
+  #slotOf(block: number): number {
+    return this.#slots[this.#held.kind === 'tiles' ? tileOf(this.solver, block) : block];
+  }
+
+  #startOf(tile: number, plane: number): number {
+    return (this.#slots[tile] * movingPlanes.length + plane) * tileCells;
   }
 }

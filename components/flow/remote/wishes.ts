@@ -1,62 +1,55 @@
-import { tileSide } from '../../../engine/tiled-grid.ts';
 import { type Area, isEmpty } from '../frame.ts';
 import type { Kernel } from '../kernel.ts';
+import { blockSide } from '../planes.ts';
+import { eachBlock } from './squares.ts';
 
-/** Ticks for which a tile that a game has read is still brought back, and for which all are after a surprise. */
+/** Ticks for which the water round a game's sample is still brought back, and for which all is after a surprise. */
 const habitTicks = 60;
 const waryTicks = 120;
 /** Cells that a game's next sample may be from its last. */
-const wander = 8;
+const wander = 12;
 
-/** Which tiles the CPU is likely to read: those foreseen, and those that it has lately read unforeseen. */
+/** Which blocks the CPU is likely to read: those foreseen, and those near where it has lately read unforeseen. */
 export class Wishes {
   #tick = 0;
   #waryUntil = 0;
-  readonly #foreseenUntil: Float64Array;
-  readonly #habitUntil: Float64Array;
+  /** For each block, the last tick for which it was foreseen. */
+  readonly #foreseen: Float64Array;
+  /** Blocks, and the last tick of each. */
+  readonly #habits = new Map<number, number>();
 
   constructor(private readonly kernel: Kernel) {
-    this.#foreseenUntil = new Float64Array(kernel.tilesAcross * kernel.tilesDown);
-    this.#habitUntil = this.#foreseenUntil.slice();
+    this.#foreseen = new Float64Array(kernel.blocksAcross * kernel.blocksDown);
   }
 
-  /** Begins a tick, and gives the tiles that it wishes for. */
-  next(foreseen: readonly Area[]): number[] {
+  /** Begins a tick, and gives the blocks that it wishes for; `undefined` for all. */
+  next(foreseen: readonly Area[]): number[] | undefined {
     const tick = ++this.#tick;
-    for (const area of foreseen) if (!isEmpty(area)) this.#mark(this.#foreseenUntil, area, tick);
-    const tiles: number[] = [];
-    for (let tile = 0; tile < this.#habitUntil.length; tile++)
-      if (this.#waryUntil >= tick || this.#isExpected(tile)) tiles.push(tile);
-    return tiles;
+    const blocks: number[] = [];
+    const add = (block: number): void => {
+      if (this.#foreseen[block] < tick) blocks.push(block);
+      this.#foreseen[block] = tick;
+    };
+    for (const area of foreseen) if (!isEmpty(area)) eachBlock(this.kernel, area, add);
+    for (const [block, until] of this.#habits)
+      if (until < tick) this.#habits.delete(block);
+      else if (this.#foreseen[block] < tick) blocks.push(block);
+    return this.#waryUntil < tick ? blocks : undefined;
   }
 
-  noteRead(tile: number, row: number, column: number): void {
-    if (this.#foreseenUntil[tile] >= this.#tick) return;
-    if (!this.#isExpected(tile)) this.noteSurprise();
-    this.#mark(
-      this.#habitUntil,
-      [row - wander, column - wander, row + 2 * wander, column + 2 * wander],
-      this.#tick + habitTicks,
+  noteRead(block: number): void {
+    if (this.#foreseen[block] === this.#tick) return;
+    if (!this.#habits.has(block)) this.noteSurprise();
+    const { blocksAcross } = this.kernel;
+    const [row, column] = [Math.floor(block / blocksAcross), block % blocksAcross].map(
+      (line) => (line + 0.5) * blockSide,
+    );
+    eachBlock(this.kernel, [row - wander, column - wander, row + wander - 1, column + wander - 1], (near) =>
+      this.#habits.set(near, this.#tick + habitTicks),
     );
   }
 
   noteSurprise(): void {
     this.#waryUntil = this.#tick + waryTicks;
-  }
-
-  #isExpected(tile: number): boolean {
-    return Math.max(this.#foreseenUntil[tile], this.#habitUntil[tile]) >= this.#tick;
-  }
-
-  /** The area's far faces are in the next cells, so its ends count too. */
-  #mark(until: Float64Array, area: Area, tick: number): void {
-    const { tilesAcross, tilesDown } = this.kernel;
-    const line = (cell: number, count: number): number => Math.min(Math.max(Math.floor(cell / tileSide), 0), count - 1);
-    for (let row = line(area[0], tilesDown); row <= line(area[2], tilesDown); row++)
-      until.fill(
-        tick,
-        row * tilesAcross + line(area[1], tilesAcross),
-        row * tilesAcross + line(area[3], tilesAcross) + 1,
-      );
   }
 }

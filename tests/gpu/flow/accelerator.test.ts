@@ -16,7 +16,9 @@ afterAll(() => accelerator.dispose());
 async function traffic(work) {
   const before = accelerator.diagnostics;
   await work();
-  return Object.fromEntries(Object.entries(accelerator.diagnostics).map(([name, total]) => [name, total - before[name]]));
+  return Object.fromEntries(
+    Object.entries(accelerator.diagnostics).map(([name, total]) => [name, total - before[name]]),
+  );
 }
 
 /** Seven tiles in a row, all in motion, with a crate in the first. */
@@ -71,15 +73,17 @@ test('switching between CPU and GPU at random ticks, and rewinding, changes noth
   expect(world.hash()).toBe(hashes[world.tick]);
 });
 
-test('a tick takes one round trip, and brings back only the tile that a floater is in', async () => {
+test('a tick takes one round trip, and brings back only the water round a floater', async () => {
   const world = await loadScene(canal, { accelerator });
   await world.advance(2);
   const [one, six] = [await traffic(() => world.advance(1)), await traffic(() => world.advance(6))];
-  const tileBytes = 7 * 32 * 32 * 4;
+  const [sent, fetched] = ['bytesSent', 'bytesFetched'].map((name) => (six[name] - one[name]) / 5);
+  const planeBytes = 192 * 8 * 4;
   expect(six.trips - one.trips).toBe(5);
-  expect((six.bytesFetched - one.bytesFetched) / 5 / tileBytes).toBeCloseTo(1, 1);
-  expect((six.bytesSent - one.bytesSent) / 5).toBeLessThan(tileBytes);
-  expect(one.bytesFetched).toBeGreaterThan(6 * tileBytes);
+  expect(sent).toBeLessThan(planeBytes / 2);
+  expect(fetched).toBeLessThan(2 * planeBytes);
+  // The end of an advance brings back all seven planes.
+  expect(one.bytesFetched).toBeGreaterThan(7 * planeBytes);
 });
 
 describe('water that was not foreseen is the same too', () => {
@@ -118,7 +122,11 @@ test('water that is reset, resized or removed between advances follows', async (
   for (const options of [{}, { accelerator }]) {
     const world = await loadScene(canal, options);
     const id = world.find('water');
-    const edits = [() => resetFlow(world, id), () => world.set(id, { flow: { cellSize: 0.5 } }), () => world.remove(id)];
+    const edits = [
+      () => resetFlow(world, id),
+      () => world.set(id, { flow: { cellSize: 0.5 } }),
+      () => world.remove(id),
+    ];
     const seen = [];
     for (const edit of [...edits, () => {}]) {
       await world.advance(2);
@@ -160,7 +168,8 @@ test('destroying the device in mid-advance, or before a result is read, gives on
   const waiting = await loadScene(canal, { accelerator });
   await waiting.advance(3);
   let flows = 0;
-  const afterSystem = (name) => name === 'craters' && ++flows === 12 && setImmediate(() => accelerator.device.destroy());
+  const afterSystem = (name) =>
+    name === 'craters' && ++flows === 12 && setImmediate(() => accelerator.device.destroy());
   const world = await loadScene(coupled, { accelerator, afterSystem });
   expect(warn).not.toHaveBeenCalled();
   expect((await traffic(() => world.advance(coupledTicks))).ticks).toBeOneOf([11, 12]);

@@ -7,7 +7,7 @@ const shell = { velocity: [-60, -25, 0], explosion: { chargeMass: 0.5 } };
 /** `eventful` at 20 Hz, so that a few ticks of several substeps hold it all; with a shell, a fire and a drain too. */
 export const coupled = {
   tickRate: 20,
-  entities: [...eventful.entities, { name: 'fire', transform: { position: [-6.5, 0.45, 1.5] }, fire: { size: 0.3 } }],
+  entities: [...eventful.entities, { name: 'fire', transform: { position: [-6.5, 0.4, 0] }, fire: { size: 0.3 } }],
   timeline: [
     ...eventful.timeline,
     { time: 0.15, spawn: { transform: { position: [-1, 5, 1] }, projectile: shell } },
