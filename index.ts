@@ -29,6 +29,7 @@ export type { RayHit } from './components/solids/caster.ts';
 export { raycast } from './components/solids/raycast.ts';
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
 export * from './components/water/index.ts';
+export type { Accelerator } from './engine/accelerator.ts';
 export type { Asset, AssetType } from './engine/assets/asset.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
 export { type Command, defineCommand } from './engine/command.ts';
