@@ -1,6 +1,6 @@
 // The light that reaches a place other than straight from the sun or a lamp. Positions are relative to the camera.
 import package::bounce::beams::{Beam, lampBeam, sunBeam};
-import package::bounce::blend::{Blend, blendAt, blendedLight, coverageAt, roughLight};
+import package::bounce::blend::{blendAt, blendedLight, coverageAt, roughLight};
 import package::bounce::grid::{lampCorner, lightCorner, lightSide, probeAtlas, probeGrid};
 import package::bounce::sight::hiddenShare;
 import package::bounce::solid::noHit;
@@ -9,43 +9,38 @@ import package::common::maths::{discPoint, ease, frameAround, pi};
 import package::lighting::local::PointLight;
 import package::sky::daylight::ambient;
 
-// A point asks for light from several directions in a row, and its probes are weighed once.
-var<private> weighedFor = mat2x3f(vec3f(noHit), vec3f(0.0));
-var<private> weighed: Blend;
-
 const shadowTaps = 6u;
 
-// As `blendedLight`, with the sky's share added.
-fn probeLight(position: vec3f, facing: vec3f, normal: vec3f) -> vec4f {
-  var light = vec4f(ambient(normal), 1.0);
-  if probeGrid.unit == 0.0 { return light; }
+// Two radiances: of a white matt surface, and of a blurred reflection, which has the probes' light with as much of the
+// detail of `sky`, the sky in that direction, as is in sight. `facing` is the normal of the triangle itself. One call
+// gives both, since the probes are slow to weigh and slow to compile.
+fn ambientAndMirrored(position: vec3f, facing: vec3f, normal: vec3f, direction: vec3f, sky: vec3f) -> mat2x3f {
+  var lights = mat2x4f(vec4f(ambient(normal), 1.0), vec4f(0.0));
+  if probeGrid.unit == 0.0 { return mat2x3f(lights[0].rgb, sky); }
+  let skyward = ambient(direction);
+  lights[1] = vec4f(skyward, 1.0);
   let place = position - probeGrid.origin;
-  if any(position != weighedFor[0]) || any(facing != weighedFor[1]) {
-    weighedFor = mat2x3f(position, facing);
-    weighed = blendAt(place, facing);
+  let blend = blendAt(place, facing);
+  for (var which = u32(all(normal == vec3f(0.0))); which < 2u && blend.beyond < 1.0; which++) {
+    let toward = select(normal, normalize(direction), which == 1u);
+    lights[which] = mix(blendedLight(probeAtlas, lightCorner, lightSide, blend, place, toward, 2u), lights[which], blend.beyond);
   }
-  if weighed.beyond == 1.0 { return light; }
-  return mix(blendedLight(probeAtlas, lightCorner, lightSide, weighed, place, normal, 2u), light, weighed.beyond);
+  return mat2x3f(lights[0].rgb, max(lights[1].rgb + lights[1].a * (sky - skyward), vec3f(0.0)));
 }
 
-// The radiance of a white matt surface. `facing` is the normal of the triangle itself.
 fn ambientAt(position: vec3f, facing: vec3f, normal: vec3f) -> vec3f {
-  return probeLight(position, facing, normal).rgb;
+  return ambientAndMirrored(position, facing, normal, normal, vec3f(0.0))[0];
 }
 
-// The same, for smoke and particles.
+fn mirroredAt(position: vec3f, facing: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
+  return ambientAndMirrored(position, facing, vec3f(0.0), direction, sky)[1];
+}
+
+// The radiance of a white matt surface, for smoke and particles.
 fn ambientInAir(position: vec3f, normal: vec3f) -> vec3f {
   let sky = ambient(normal);
   if probeGrid.unit == 0.0 { return sky; }
   return roughLight(position - probeGrid.origin, vec3f(0.0), normal, sky);
-}
-
-// What a blurred reflection shows, given the sky in that direction: the probes' light, with as much of the sky's detail
-// as is in sight.
-fn mirroredAt(position: vec3f, facing: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
-  if probeGrid.unit == 0.0 { return sky; }
-  let light = probeLight(position, facing, normalize(direction));
-  return max(light.rgb + light.a * (sky - ambient(direction)), vec3f(0.0));
 }
 
 // The share of a point light that solids let through. Only the strongest are shadowed, and only near the probes.
