@@ -147,7 +147,6 @@ describe('light', () => {
     expect(await redAt([])).toBe(unlit);
     expect(compiling).not.toHaveBeenCalled();
     compiling.mockRestore();
-    effects.configure({ smokeShadows: true });
   });
 
   test("of the scene's background is mirrored by water, turned as three.js turns it", async () => {
