@@ -1,5 +1,5 @@
 import { type Camera, type Entity, math, type Scene } from 'reprise';
-import { punt } from '../sources/boats.ts';
+import { rowingBoat } from '../sources/boats.ts';
 import { dam, damFloor } from '../sources/dam.ts';
 import { box, group, onlySeen, type Point, rod, times, turned } from '../sources/parts.ts';
 import { crate, drum, paint, sandbags, steel, tank } from '../sources/props.ts';
@@ -32,9 +32,15 @@ function cast([root, ...parts]: Entity[], role: Piece): Piece[] {
 
 const seen = (part: Entity): Entity => (part.shape ? onlySeen(part) : part);
 
+const wadedThrough = (part: Entity): Entity =>
+  part.shape ? { ...part, shape: { ...part.shape, formsBed: false } } : part;
+
 /** The dam demo's valley, wall and lake, without what moves or burns there. */
 const scenery = dam.entities
-  .filter(({ parent, body, shape, sun, water }) => !parent && !body && (shape || sun || water))
+  .filter(
+    ({ parent, body, shape, sun, water, decal }) =>
+      !parent && !body && (shape || sun || water || decal?.kind === 'earth'),
+  )
   .map((entity): Piece => {
     if (entity.flow) return { ...entity, flow: { ...entity.flow, cellSize: 72 / 128 } };
     if (entity.shape?.kind === 'mesh') return { ...entity, shape: onlySeen({ shape: entity.shape }).shape };
@@ -44,7 +50,7 @@ const scenery = dam.entities
 const boats = times(3, (index) => {
   const [name, phase] = [`boat ${index + 1}`, (2 * Math.PI * index) / 3];
   return [
-    ...cast(punt(name, math.vec3.add(coursePoint(phase), [0, 0.12, 0]), -90 - 120 * index, [0.5, 0.45, 0.36]), {
+    ...cast(rowingBoat(name, math.vec3.add(coursePoint(phase), [0, 0.12, 0]), -90 - 120 * index), {
       target: { label: 'Boat', worth: 150, fuel: 1.5 },
       health: { points: 35 },
       patrol: { phase },
@@ -54,17 +60,12 @@ const boats = times(3, (index) => {
   ];
 });
 
-/** They have no health: only the flood stops them. One unseen box stands for all their parts. */
+/** They have no health: only the flood stops them. */
 const tanks = [
   { name: 'tank 1', position: on(-2.6, -1.5), yaw: -62 },
   { name: 'tank 2', position: on(1.6, 8), yaw: -118 },
 ].flatMap(({ name, position, yaw }) => [
-  ...cast(tank(name, position, yaw).map(seen), { target: { label: 'Tank', worth: 250, wades: 0.25 } }),
-  {
-    parent: name,
-    transform: { position: [0, 1, 0] },
-    shape: { kind: 'box', halfExtents: [3, 1, 1.6], visible: false, formsBed: false },
-  } satisfies Piece,
+  ...cast(tank(name, position, yaw).map(wadedThrough), { target: { label: 'Tank', worth: 250, wades: 0.25 } }),
   ...flag(name, [-2.4, 1.4, 0.7], 2.4),
 ]);
 

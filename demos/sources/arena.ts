@@ -1,6 +1,7 @@
 import { type Entity, math, type Scene } from 'reprise';
 import seedrandom from 'seedrandom';
-import { box, type Material, type Point, rod, times, turned } from './parts.ts';
+import { box, type Material, model, type Point, rod, times, turned, unseen } from './parts.ts';
+import { valley } from './valley.ts';
 
 const random = seedrandom.alea('arena');
 
@@ -13,9 +14,9 @@ function onRing(radius: number, turns: number, y: number): Point {
 }
 
 const toyColors: Point[] = [
-  [0.8, 0.2, 0.12],
+  [0.8, 0.1, 0.06],
   [0.9, 0.6, 0.1],
-  [0.1, 0.4, 0.7],
+  [0.06, 0.26, 0.7],
   [0.8, 0.8, 0.75],
 ];
 
@@ -26,12 +27,17 @@ const plasma = [
   { at: 1, color: [0.06, 0.01, 0.14] },
 ];
 
-const walls = times(16, (index) => [
-  box(onRing(17, (index + 0.5) / 16, 0.55), [0.35, 0.55, 3.3], matt([0.16, 0.22, 0.3]), turned((index + 0.5) * 22.5)),
-  rod(onRing(17.3, index / 16, 0), onRing(17.3, index / 16, 2.2), 0.7, matt([0.75, 0.72, 0.66])),
-  rod(onRing(17.3, index / 16, 2.2), onRing(17.3, index / 16, 2.45), 0.55, {
-    color: [0, 0, 0],
-    emissive: [0.3, 2.4, 3],
+const bays = times(16, (index) => [
+  model('arena-bay', { surface: 'masonry' }, { rotation: turned(index * 22.5) }),
+  unseen(box(onRing(17.4, index / 16, 1.3), [0.4, 1.3, 3.6], {}, turned(index * 22.5))),
+  model('banner', matt(toyColors[2 * (index % 2)]), {
+    position: onRing(22.6, index / 16, 8.4),
+    rotation: turned(index * 22.5 + 90),
+    scale: [1.7, 1.9, 1],
+  }),
+  model('banner', matt(toyColors[2 * ((index + 1) % 2)]), {
+    position: onRing(17, (index + 0.3) / 16, 2.4),
+    rotation: turned(index * 22.5 + 90),
   }),
 ]);
 
@@ -46,11 +52,16 @@ const stacks = times(5, (stack) =>
       [2, 0],
     ][block];
     const position = math.vec3.add(
-      onRing(8.5, stack / 5, 0.4 + 0.8 * course),
+      onRing(8.5, stack / 5, 0.42 + 0.8 * course),
       onRing(0.85 * place, stack / 5 + 0.25, 0),
     );
     return {
-      ...box(position, [0.4, 0.4, 0.4], matt(toyColors[(stack + block) % 4]), turned(stack * 72)),
+      ...box(
+        position,
+        [0.4, 0.4, 0.4],
+        { surface: 'planks', color: math.vec3.scale(toyColors[(stack + block) % 4], 0.6) },
+        turned(stack * 72),
+      ),
       body: { density: 25 },
     };
   }),
@@ -61,21 +72,14 @@ export const arena: Scene = {
   duration: 14,
   defaults: { explosion: { style: 'stylized', smokeColor: [0.1, 0.085, 0.11], scorchLifetime: 3 } },
   entities: [
-    {
-      name: 'ground',
-      transform: { position: [0, -0.4, 0] },
-      shape: { kind: 'plane' },
-      material: matt([0.025, 0.11, 0.15]),
-    },
-    rod([0, -0.4, 0], [0, 0, 0], 18.5, matt([0.36, 0.22, 0.1])),
-    ...[4, 13].map(
-      (radius): Entity => ({ decal: { kind: 'ring', halfExtents: [radius, 0.05, radius], color: [0.5, 0.36, 0.18] } }),
-    ),
-    { sun: { direction: [-0.6, 0.7, 0.35], color: [1, 0.95, 0.86], intensity: 3.6 } },
-    { sky: { clouds: 0.25, fogDensity: 0.0008 } },
+    ...valley(),
+    rod([0, -0.4, 0], [0, 0.02, 0], 24, { surface: 'soil', color: [0.4, 0.27, 0.14] }),
+    rod([0, -0.4, 0], [0, 0.04, 0], 6, { surface: 'masonry', color: [0.36, 0.28, 0.19] }),
+    { decal: { kind: 'ring', halfExtents: [5.4, 0.2, 5.4], color: [0.3, 0.06, 0.03], opacity: 0.75 } },
+    { sun: { direction: [-0.66, 0.56, 0.5], color: [1, 0.88, 0.7], intensity: 4.6 } },
     { air: { wind: [0.8, 0, 0] } },
-    { name: 'main', transform: { position: [0, 9, 22] }, camera: { target: [0, 1, 1] } },
-    ...walls,
+    { name: 'main', transform: { position: [2, 4.6, 18.5] }, camera: { target: [0, 3.2, 0] } },
+    ...bays,
     ...stacks,
   ],
   timeline: times(44, (index) => ({

@@ -1,22 +1,14 @@
 import type { Entity } from 'reprise';
-import { bothSides, box, group, type Material, onlySeen, type Point, rod, times, turned } from './parts.ts';
+import { bothSides, box, group, type Material, model, onlySeen, type Point, rod, times, turned } from './parts.ts';
 import { oldWood, paint, steel } from './props.ts';
 
-/** A flat-bottomed rowing boat that faces +X, and is dry inside. */
-export function punt(name: string, position: Point, yaw: number, color: Point): Entity[] {
-  const skin = paint(color);
-  const hull = [
-    box([-0.35, -0.2, 0], [1.25, 0.025, 0.58], oldWood),
-    box([1.28, -0.01, 0], [0.44, 0.025, 0.58], skin, turned(0, 0, 26)),
-    box([-1.6, 0, 0], [0.025, 0.22, 0.6], skin),
-    ...bothSides((side) => [
-      box([-0.35, 0, side * 0.6], [1.27, 0.22, 0.025], skin),
-      box([1.22, 0.08, side * 0.6], [0.42, 0.1, 0.025], skin, turned(0, 0, 20)),
-      box([0.03, 0.22, side * 0.6], [1.66, 0.025, 0.045], oldWood),
-    ]),
-    ...[-1.35, -0.2, 0.9].map((x) => box([x, 0.1, 0], [0.16, 0.02, 0.58], oldWood)),
-  ];
-  return group(name, position, turned(yaw), hull, { body: { mass: 330, dryInside: true, waterDrag: [0.3, 1, 2] } });
+const pile: Material = { surface: 'concrete', color: [0.13, 0.1, 0.07] };
+
+/** It faces +X, and is dry inside. `tint` multiplies its colours. */
+export function rowingBoat(name: string, position: Point, yaw: number, tint: Point = [1, 1, 1]): Entity[] {
+  const { material } = model('rowing-boat', { ...paint(tint), roughness: 0.45 });
+  const body = { mass: 260, dryInside: true, waterDrag: [0.3, 1, 2], centerOfMass: [-0.15, -0.12, 0] } as const;
+  return group(name, position, turned(yaw), [], { shape: { kind: 'mesh', src: 'rowing-boat.glb' }, material, body });
 }
 
 /** It runs along +X from `position`, which is the level of its deck. */
@@ -30,7 +22,7 @@ export function jetty(name: string, position: Point, yaw: number, bays: number):
   const frame = bothSides((side) => [
     box([bays, -0.11, side * 0.62], [bays, 0.08, 0.05], oldWood),
     ...times(bays + 1, (post) =>
-      rod([post * 1.97, -3.2, side * 0.78], [post * 1.97, 0.35 + 0.1 * (post % 2), side * 0.78], 0.08, oldWood),
+      rod([post * 1.97, -3.2, side * 0.78], [post * 1.97, 0.35 + 0.1 * (post % 2), side * 0.78], 0.08, pile),
     ),
   ]);
   return group(name, position, turned(yaw), [...deck, ...frame]);

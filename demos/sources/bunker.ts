@@ -1,7 +1,8 @@
 import type { Entity, Scene } from 'reprise';
-import { bothSides, box, ellipsoid, group, type Material, type Point, rod, times, turned } from './parts.ts';
+import { grove } from './nature.ts';
+import { bothSides, box, ellipsoid, group, type Material, type Point, rod, times, turned, worn } from './parts.ts';
 import { concrete, crate, drum, fence, paint, sandbags, tank } from './props.ts';
-import { valley } from './valley.ts';
+import { floorHeight, valley } from './valley.ts';
 
 const whitewash: Material = { surface: 'concrete', color: [0.74, 0.73, 0.68] };
 const wood: Material = { surface: 'planks' };
@@ -71,18 +72,28 @@ const nightLamp = [
   box([width - 0.07, 2.12, -0.9], [0.08, 0.02, 0.08], steel),
 ];
 
+const hangingLamp: Entity[] = [
+  rod([-1.5, height, 0.1], [-1.5, 1.9, 0.1], 0.008, steel),
+  ellipsoid([-1.5, 1.87, 0.1], [0.19, 0.06, 0.19], olive),
+  ellipsoid([-1.5, 1.8, 0.1], [0.045, 0.045, 0.045], { color: [0, 0, 0], emissive: [12, 8, 4] }),
+  { transform: { position: [-1.5, 1.68, 0.1] }, light: { color: [1, 0.72, 0.42], intensity: 1.5, range: 7 } },
+];
+
 export const bunker: Scene = {
   seed: 'bunker',
   duration: 16,
   entities: [
     ...valley(),
-    { sun: { direction: [-0.8, 0.2, 0.5], color: [1, 0.8, 0.6], intensity: 2.6 } },
+    { sun: { direction: [-0.8, 0.2, 0.5], color: [1, 0.74, 0.48], intensity: 4 } },
     { air: { wind: [1.4, 0, -0.6] } },
     { transform: { position: [-3.2, 0.45, -5.2] }, probeGrid: { spacing: [0.8, 0.8, 0.8], counts: [9, 4, 13] } },
     { name: 'main', transform: { position: [0.9, 1.45, 3.1] }, camera: { target: [-0.1, 1.15, -3.5], fov: 52 } },
     { name: 'from the door', transform: { position: [0.3, 1.5, -3.3] }, camera: { target: [-0.3, 1.1, 3], fov: 62 } },
     { name: 'outside', transform: { position: [13, 2.6, -15] }, camera: { target: [0, 2, -6] } },
+    worn('earth', [0.5, 0, -7], [8, 8]),
+    ...grove('bunker', 30, floorHeight, (x, z) => x * x + z * z > 28 * 28),
     ...structure,
+    ...hangingLamp,
     ...openDoor,
     ...bunks,
     ...desk,

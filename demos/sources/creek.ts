@@ -1,6 +1,6 @@
 import { type Entity, math, type Scene } from 'reprise';
-import { boulder, grove, reeds, scatter } from './nature.ts';
-import { times } from './parts.ts';
+import { boulder, bush, grove, reeds, scatter } from './nature.ts';
+import { onlySeen, times } from './parts.ts';
 import { hills, type Patch, terrain } from './terrain.ts';
 import { floorHeight, inland, valley, valleyFloor } from './valley.ts';
 
@@ -69,7 +69,7 @@ export const creek: Scene = {
   duration: 60,
   entities: [
     ...valley(creekFloor),
-    { ...terrain('stream bed', creekBed), material: { surface: 'soil', color: [0.2, 0.16, 0.11] } },
+    { ...terrain('stream bed', creekBed), material: { surface: 'soil', color: [0.13, 0.105, 0.07] } },
     {
       name: 'creek',
       transform: { position: [0, -3.2, 0] },
@@ -91,7 +91,7 @@ export const creek: Scene = {
         sources: [{ position: [spring, course(spring)], radius: 0.5, flowRate: 0.18, velocity: [0.8, 0] }],
       },
     },
-    { sun: { direction: [-0.6, 0.62, 0.5], color: [1, 0.94, 0.82], intensity: 4.2 } },
+    { sun: { direction: [-0.72, 0.46, 0.52], color: [1, 0.88, 0.68], intensity: 5.6 } },
     { name: 'main', transform: { position: [-4.2, 2, 2.6] }, camera: { target: [-10.5, 0.6, -1.3] } },
     { name: 'pool', transform: { position: [17, 0.9, 3.4] }, camera: { target: [8, -0.7, -0.6] } },
     { name: 'above', transform: { position: [8, 13, 13] }, camera: { target: [0, 0, 0] } },
@@ -100,6 +100,13 @@ export const creek: Scene = {
     ...scatter('rocks', 60, along(0.9, 1.7), (position, random) =>
       boulder(position, 0.1 + 0.4 * random() * random(), random),
     ),
+    ...scatter('pebbles', 380, along(0.5, 1.6), (position, random) =>
+      onlySeen(boulder(position, 0.04 + 0.13 * random() * random(), random)),
+    ),
+    ...scatter('outcrops', 16, along(1.6, 2.4), (position, random) =>
+      onlySeen(boulder(position, 0.35 + 0.5 * random(), random)),
+    ),
+    ...scatter('bushes', 10, along(2.6, 4), bush),
     ...scatter('reeds', 40, along(1.5, 2.3), (position, random) => reeds(position, random, 0.45)),
   ],
   timeline: times(10, (index) => ball(3 + 2.5 * index)),

@@ -1,9 +1,10 @@
 import { type Entity, math, type Scene } from 'reprise';
 import seedrandom from 'seedrandom';
-import { punt } from './boats.ts';
-import { boulder, grove, scatter } from './nature.ts';
-import { bothSides, box, type Material, onlySeen, type Point, rod, times, turned } from './parts.ts';
-import { crate, drum, oldWood, paint, steel, tank, tankMuzzle } from './props.ts';
+import { rowingBoat } from './boats.ts';
+import { damStone } from './models/stonework.ts';
+import { boulder, bush, grove, scatter } from './nature.ts';
+import { bothSides, box, type Material, model, onlySeen, type Point, times, turned, unseen, worn } from './parts.ts';
+import { crate, drum, tank, tankMuzzle } from './props.ts';
 import { hills, type Patch } from './terrain.ts';
 import { floorHeight, inland, valley, valleyFloor } from './valley.ts';
 
@@ -29,37 +30,15 @@ function height(x: number, z: number): number {
 
 export const damFloor: Patch = { ...valleyFloor, src: 'dam-floor.png', height };
 
-const stone = (shade: number): Material => ({ surface: 'concrete', color: [0.33 * shade, 0.31 * shade, 0.27 * shade] });
+const stone = (shade: number): Material => ({ surface: 'masonry', color: vec3.scale(damStone, shade) });
 const gap = 3;
 
-const wings = bothSides((side) => [
-  box([side * (gap + 6), crest / 2 - 0.5, damAt], [6, crest / 2 + 0.5, 0.8], stone(1)),
-  ...times(4, (index) => {
-    const x = side * (gap + 0.45 + 2.7 * index);
-    return [
-      box([x, 1.55, damAt + 1.15], [0.4, 3, 0.75], stone(0.9), turned(0, -19)),
-      box([x, crest + 0.4, damAt + 0.62], [0.2, 0.42, 0.2], stone(1.1)),
-    ];
-  }),
-  onlySeen(box([side * (gap + 6), crest + 0.02, damAt], [6, 0.1, 0.95], stone(1.15))),
-  ...[0.4, 0.72].map((y) =>
-    onlySeen(rod([side * gap, crest + y, damAt + 0.62], [side * (gap + 11), crest + y, damAt + 0.62], 0.025, steel)),
-  ),
-]);
-
-const valveHouse = [
-  rod([-7, -0.5, damAt - 2.2], [-7, crest + 2.1, damAt - 2.2], 1.35, stone(1.05)),
-  ...times(4, (tier) =>
-    onlySeen(
-      rod(
-        [-7, crest + 2.1 + 0.16 * tier, damAt - 2.2],
-        [-7, crest + 2.26 + 0.16 * tier, damAt - 2.2],
-        1.6 - 0.38 * tier,
-        paint([0.07, 0.11, 0.1]),
-      ),
-    ),
-  ),
-  onlySeen(box([-7, crest + 0.95, damAt - 0.88], [0.36, 0.85, 0.05], oldWood)),
+const wings = [
+  model('dam-wings', { surface: 'masonry' }, { position: [0, 0, damAt] }),
+  ...bothSides((side) => [
+    box([side * (gap + 6), crest / 2 - 0.5, damAt], [6, crest / 2 + 0.5, 0.8], {}),
+    box([side * (gap + 6), 0.7, damAt + 1.05], [6, 2.6, 0.8], {}, turned(0, -29)),
+  ]).map(unseen),
 ];
 
 /** The middle of the dam is masonry, which stands fixed until the shell loosens it. */
@@ -69,12 +48,12 @@ const blocks = times(6, (course) =>
     const position: Point = [(edges[0] + edges[1]) / 2, 0.4 + 0.8 * course, damAt];
     return {
       name: `block ${course + 1}.${index + 1}`,
-      ...box(position, [(edges[1] - edges[0]) / 2, 0.4, 0.6], stone(0.8 + 0.3 * random())),
+      ...box(position, [(edges[1] - edges[0]) / 2, 0.4, 0.6], stone(0.5 + 0.07 * course + 0.2 * random())),
       position,
     };
   }),
 );
-const sill = box([0, -0.5, damAt], [gap, 0.5, 1.6], stone(0.8));
+const sill = box([0, -0.5, damAt], [gap, 0.5, 1.6], stone(0.5));
 
 const aim: Point = [0.3, 2.3, damAt + 0.6];
 const [fired, flight] = [1.5, 0.2];
@@ -142,18 +121,17 @@ export const dam: Scene = {
         initial: { level: Array.from({ length: 72 }, (_, row) => [row < 36 + damAt ? level : -3]) },
       },
     },
-    { sun: { direction: [-0.58, 0.24, 0.78], color: [1, 0.72, 0.44], intensity: 5.4 } },
+    { sun: { direction: [-0.76, 0.38, 0.52], color: [1, 0.8, 0.56], intensity: 6.4 } },
     { air: { wind: [1.2, 0, -1] } },
-    { name: 'main', transform: { position: [-8, 9.5, 24] }, camera: { target: [3, 2, -3] } },
-    { name: 'breach', transform: { position: [-8.5, 4.4, 3.5] }, camera: { target: [1, 2, -9], fov: 58 } },
+    { name: 'main', transform: { position: [-3.5, 6.2, 22] }, camera: { target: [2.8, 3.9, -6], fov: 48 } },
+    { name: 'breach', transform: { position: [-7.5, 3.6, 4.5] }, camera: { target: [0.6, 3.4, -9], fov: 58 } },
     { name: 'reservoir view', transform: { position: [10, 9, -24] }, camera: { target: [0, 1.5, -4] } },
     { name: 'above', transform: { position: [26, 30, 18] }, camera: { target: [0, 0, -4] } },
     ...wings,
-    ...valveHouse,
     sill,
     ...blocks.map(({ position: _, ...block }): Entity => block),
     ...stores,
-    ...punt('boat', [4, level + 0.12, damAt - 9], 60, [0.3, 0.06, 0.035]),
+    ...rowingBoat('boat', [4, level + 0.12, damAt - 9], 60),
     ...tank('tank', gun, gunYaw),
     ...tank('wreck', on(0.5, 7, -0.3), 28, true),
     ...[
@@ -168,13 +146,13 @@ export const dam: Scene = {
     ),
     ...grove(
       'dam',
-      90,
+      80,
       height,
       (x, z) =>
         height(x, z) > (z < damAt + 2 ? level + 0.5 : 1.6) &&
         Math.abs(z - damAt) > 3 &&
         z < (x < 0 ? damAt : 4) &&
-        x * x + z * z < 50 * 50,
+        x * x + z * z < 58 * 58,
     ),
     ...scatter(
       'rocks',
@@ -182,6 +160,24 @@ export const dam: Scene = {
       { height, reach: 24, suits: (x, z) => z > damAt + 4 && Math.abs(Math.abs(x - middle(z)) - 8) < 3 },
       (position, draw) => boulder(position, 0.25 + 0.9 * draw() * draw(), draw),
     ),
+    ...scatter(
+      'stream bed',
+      70,
+      { height, reach: 24, suits: (x, z) => z > damAt + 3.5 && Math.abs(x - middle(z)) < 3.5 },
+      (position, draw) => onlySeen(boulder(position, 0.08 + 0.25 * draw() * draw(), draw)),
+    ),
+    ...scatter(
+      'crags',
+      22,
+      { height, reach: 17, suits: (x, z) => Math.abs(z - damAt - 4.5) < 3 && Math.abs(x) > 8.5 },
+      ([x, y, z], draw) => onlySeen(boulder([x, y - 0.3, z], 0.7 + 1.2 * draw() * draw(), draw)),
+    ),
+    ...scatter('bushes', 12, { height, reach: 22, suits: (x, z) => z > damAt + 3 && z < 3 && Math.abs(x) > 10 }, bush),
+    ...times(5, (reach) => {
+      const z = damAt + 4 + 7 * reach;
+      return worn('earth', on(middle(z), z), [5.5 - 0.4 * reach, 8], 0, [0.17, 0.14, 0.1]);
+    }),
+    worn('ruts', on(17, 17), [13, 2.4], gunYaw),
   ],
   timeline: [
     {

@@ -3,7 +3,7 @@ import { arena } from './arena.ts';
 import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { dam, damFloor } from './dam.ts';
-import { modelFiles } from './models.ts';
+import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
 import { pond, pondFloor } from './pond.ts';
 import { pool } from './pool.ts';

@@ -1,6 +1,6 @@
 import type { Scene } from 'reprise';
 import { grove } from './nature.ts';
-import { box, turned } from './parts.ts';
+import { box, turned, worn } from './parts.ts';
 import { blastWall, concrete, container, crate, drum, fence, sandbags, tank, watchtower } from './props.ts';
 import { hills } from './terrain.ts';
 import { floorHeight, valley } from './valley.ts';
@@ -10,12 +10,17 @@ export const outpost: Scene = {
   duration: 20,
   entities: [
     ...valley(),
-    ...grove('outpost', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
-    { sun: { direction: [-0.72, 0.46, 0.42], color: [1, 0.92, 0.8], intensity: 4.6 } },
+    ...grove('outpost', 70, floorHeight, (x, z) => x * x + z * z > 27 * 27 && hills(x / 22, z / 22, 2) > 0.08),
+    { sun: { direction: [-0.8, 0.33, 0.5], color: [1, 0.83, 0.62], intensity: 6 } },
     { name: 'air', air: { wind: [1.1, 0, -0.4] } },
-    { name: 'main', transform: { position: [-2.5, 2.3, 17] }, camera: { target: [0.5, 3.6, 0] } },
+    { name: 'main', transform: { position: [-2.5, 1.9, 17] }, camera: { target: [0.5, 3.6, 0] } },
     { name: 'above', transform: { position: [-17, 15, 19] }, camera: { target: [1, 2, -2] } },
-    { name: 'backlit', transform: { position: [15, 1.6, -1] }, camera: { target: [0, 4.5, 2], fov: 60 } },
+    { name: 'backlit', transform: { position: [13, 1.4, -3.5] }, camera: { target: [0, 4, 2], fov: 60 } },
+    worn('earth', [0, 0, -0.5], [11, 9]),
+    worn('earth', [8, 0, -6], [9, 7]),
+    worn('earth', [-9, 0, -6], [8, 5], -35),
+    worn('ruts', [15, 0, 5.6], [17, 2.4], 152),
+    worn('ruts', [-0.5, 0, 14], [17, 1.6], 80),
     ...blastWall('wall', [-7.5, 0, -5.5], 28, 5),
     ...container('red container', [7.5, 0, -7.5], -14, [0.27, 0.06, 0.035]),
     ...container('blue container', [9.5, 0, -10.4], -9, [0.045, 0.1, 0.16]),
@@ -33,7 +38,7 @@ export const outpost: Scene = {
     ...drum('drum 1', [2.9, 0, -0.3], [0.3, 0.045, 0.025]),
     ...drum('drum 2', [3.5, 0, 0.2], [0.3, 0.045, 0.025]),
     ...drum('drum 3', [-2.2, 0, -1.1], [0.04, 0.11, 0.2]),
-    ...drum('drum 4', [4.6, 0, 7.5], [0.36, 0.25, 0.03]),
+    ...drum('drum 4', [4.6, 0, 7.5], [0.09, 0.11, 0.05]),
   ],
   timeline: [
     { time: 1, spawn: { transform: { position: [0, 0.25, 0] }, explosion: { chargeMass: 6, crater: true } } },

@@ -57,3 +57,32 @@ export function bothSides<Item>(make: (side: number) => Item | Item[]): Item[] {
 export function onlySeen(part: Entity): Entity {
   return { ...part, shape: { ...part.shape, collides: false, formsBed: false } };
 }
+
+/** It collides in place of a model, which is only seen. */
+export function unseen({ material: _, ...part }: Entity): Entity {
+  return { ...part, shape: { ...part.shape, visible: false } };
+}
+
+/** The albedo that a model's brightest vertex colour stands for. */
+export const fullColor = 0.6;
+
+/** One of `models/`, only seen. A colour in `material` multiplies its own. */
+export function model(name: string, material: Material, transform?: Entity['transform']): Entity {
+  const color = material.color && math.vec3.scale(material.color as Point, fullColor);
+  return onlySeen({
+    transform,
+    shape: { kind: 'mesh', src: `${name}.glb`, bouncesLight: false },
+    material: { ...material, color },
+  });
+}
+
+/** Bare ground about a point: a trodden patch, or wheel tracks that run along `yaw`. */
+export function worn(
+  kind: 'earth' | 'ruts',
+  position: Point,
+  [length, width]: readonly [number, number],
+  yaw = 0,
+  color: Point = [0.19, 0.135, 0.08],
+): Entity {
+  return { transform: { position, rotation: turned(yaw) }, decal: { kind, halfExtents: [length, 4, width], color } };
+}

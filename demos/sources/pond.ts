@@ -1,6 +1,7 @@
 import { math, type Scene } from 'reprise';
-import { jetty, punt } from './boats.ts';
+import { jetty, rowingBoat } from './boats.ts';
 import { boulder, grove, reeds, scatter } from './nature.ts';
+import { worn } from './parts.ts';
 import { crate } from './props.ts';
 import { hills, type Patch } from './terrain.ts';
 import { floorHeight, valley, valleyFloor } from './valley.ts';
@@ -39,8 +40,8 @@ export const pond: Scene = {
         spectrum: { maxAmplitude: 0.008, maxWavelength: 3 },
       },
     },
-    { sun: { direction: [0.45, 0.42, 0.8], color: [1, 0.9, 0.74], intensity: 4.4 } },
-    { name: 'main', transform: { position: [-15, 1.7, 9.5] }, camera: { target: [-2, 0, -1] } },
+    { sun: { direction: [0.3, 0.33, 0.9], color: [1, 0.84, 0.62], intensity: 5.6 } },
+    { name: 'main', transform: { position: [-15, 1.2, 8.8] }, camera: { target: [-2, 1.2, -1] } },
     { name: 'under water', transform: { position: [-4.8, -1.4, 5.4] }, camera: { target: [-8, -0.6, 3.2], fov: 70 } },
     ...grove(
       'pond',
@@ -52,8 +53,9 @@ export const pond: Scene = {
     ...scatter('stones', 24, between(-0.7, 0.2), (position, random) =>
       boulder(position, 0.25 + 0.7 * random() * random(), random),
     ),
+    worn('earth', [0, -4.6, 0], [25, 18], 0, [0.13, 0.11, 0.06]),
     ...jetty('jetty', [-17, level + 0.5, 3], 4, 5),
-    ...punt('boat', [-7.6, level + 0.12, 4.6], 14, [0.3, 0.06, 0.035]),
+    ...rowingBoat('boat', [-8.6, level + 0.14, 5], 200),
     crate([-8.2, level + 0.53, 2.2], 0.25, 20),
   ],
   timeline: [

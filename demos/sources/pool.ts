@@ -1,12 +1,15 @@
 import type { Entity, Scene } from 'reprise';
-import { grove } from './nature.ts';
-import { bothSides, box, group, type Material, type Point, rod, times, turned } from './parts.ts';
+import seedrandom from 'seedrandom';
+import { birch, bush, grove } from './nature.ts';
+import { bothSides, box, group, type Material, model, onlySeen, type Point, rod, times, turned } from './parts.ts';
 import { floorHeight, pit, valley } from './valley.ts';
 
 const [halfLength, halfWidth, depth, deck] = [6, 3, 1.7, 0.14];
 
 const lining: Material = { surface: 'tiles' };
-const paving: Material = { surface: 'concrete', color: [0.4, 0.35, 0.28] };
+const paving: Material = { surface: 'masonry', color: [0.36, 0.31, 0.24] };
+const coping: Material = { surface: 'concrete', color: [0.55, 0.52, 0.46] };
+const glazing: Material = { color: [0.1, 0.13, 0.15], metallic: 1, roughness: 0.08 };
 const chrome: Material = { color: [0.8, 0.8, 0.8], metallic: 1, roughness: 0.2 };
 const timber: Material = { surface: 'planks', color: [0.22, 0.12, 0.06] };
 const canvas: Material = { color: [0.62, 0.6, 0.55], roughness: 1 };
@@ -28,12 +31,27 @@ const basin = [
   ),
 ];
 
-const slabs = times(18 * 12, (slab): Entity[] => {
-  const [x, z] = [(slab % 18) - 8.5, Math.floor(slab / 18) - 5.5];
-  return Math.abs(x) < halfLength && Math.abs(z) < halfWidth
-    ? []
-    : [box([x, deck - 0.1, z], [0.497, 0.1, 0.497], paving)];
-});
+const terrace = bothSides((side) => [
+  box([0, deck - 0.1, side * (halfWidth + 2.2)], [10.5, 0.1, 1.8], paving),
+  box([side * (halfLength + 2.45), deck - 0.1, 0], [2.05, 0.1, halfWidth + 0.4], paving),
+  box([0, deck - 0.01, side * (halfWidth + 0.19)], [halfLength + 0.41, 0.04, 0.22], coping),
+  box([side * (halfLength + 0.19), deck - 0.01, 0], [0.22, 0.04, halfWidth - 0.03], coping),
+]);
+
+const random = seedrandom.alea('garden');
+const garden = [
+  box([-1.5, 0.35, -7.2], [9, 0.45, 0.2], { surface: 'masonry' }),
+  ...times(12, (index) => bush([1.45 * index - 10, 0.3, -8.2], random, 2.2 + 0.6 * random())),
+  ...times(5, (index) => bush([2.1 * index - 2, 0, 8], random, 2.2)),
+  ...times(3, (index) => birch([5.5 * index - 7, 0, -11.5 - 2 * random()], random)),
+  ...[-0.3, 3.5].map((x) => model('parasol', canvas, { position: [x, deck, -5.9], rotation: turned(20 * x, 4) })),
+];
+
+const house = [
+  model('villa', { roughness: 0.85 }, { position: [10.5, deck, 0] }),
+  onlySeen(box([12.1, 1.5, 0.5], [0.02, 1.4, 5.4], glazing)),
+  onlySeen(box([11.4, 4.6, -2.5], [0.02, 1.2, 3.9], glazing)),
+];
 
 const ladder = group('ladder', [-3.5, 0, -halfWidth], turned(0), [
   ...bothSides((side) => {
@@ -74,11 +92,11 @@ export const pool: Scene = {
   duration: 16,
   entities: [
     ...valley(pit),
-    ...grove('pool', 60, floorHeight, (x, z) => x * x + z * z > 20 * 20 && x * x + z * z < 45 * 45),
+    ...grove('pool', 50, floorHeight, (x, z) => x * x + z * z > 23 * 23 && x * x + z * z < 45 * 45),
     { name: 'pool', water: { preset: 'pool', halfExtents: [halfLength, halfWidth], depth } },
-    { sun: { direction: [0.35, 0.85, 0.45], color: [1, 0.96, 0.88], intensity: 3.8 } },
+    { sun: { direction: [-0.4, 0.7, 0.6], color: [1, 0.93, 0.8], intensity: 4.2 } },
     { sky: { clouds: 0.3 } },
-    { name: 'main', transform: { position: [-6.8, 2.3, 4.6] }, camera: { target: [-0.5, -0.5, -0.6] } },
+    { name: 'main', transform: { position: [-7.4, 1.8, 3.9] }, camera: { target: [0.5, 0.5, -1.2] } },
     { name: 'under water', transform: { position: [-5.2, -0.8, 1.6] }, camera: { target: [2, -0.6, -0.8], fov: 70 } },
     {
       name: 'waterline',
@@ -86,7 +104,9 @@ export const pool: Scene = {
       camera: { target: [2, 0, -0.8], fov: 70, near: 0.3 },
     },
     ...basin,
-    ...slabs,
+    ...terrace,
+    ...garden,
+    ...house,
     ...ladder,
     ...loungers,
     ball([-1.8, 0.1, 0.6], 0.3, [0.7, 0.06, 0.03], 180),

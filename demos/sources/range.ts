@@ -1,6 +1,6 @@
 import { type Entity, math, type Scene } from 'reprise';
 import { grove } from './nature.ts';
-import { box, type Point, times, turned } from './parts.ts';
+import { box, type Point, times, turned, worn } from './parts.ts';
 import { concrete, crate, drum, fence, machineGun, machineGunMuzzle, sandbags, tank, tankMuzzle } from './props.ts';
 import { hills } from './terrain.ts';
 import { floorHeight, valley } from './valley.ts';
@@ -55,11 +55,16 @@ export const range: Scene = {
   entities: [
     ...valley(),
     ...grove('range', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
-    { sun: { direction: [-0.45, 0.36, 0.75], color: [1, 0.86, 0.68], intensity: 4.4 } },
+    { sun: { direction: [-0.1, 0.28, 0.95], color: [1, 0.78, 0.53], intensity: 6 } },
     { air: { wind: [1.6, 0, -1.3] } },
-    { name: 'main', transform: { position: [-23, 3.4, 11.5] }, camera: { target: [-3, 2.2, -2], fov: 42 } },
+    { name: 'main', transform: { position: [-25.5, 2.5, 9] }, camera: { target: [-3, 3, -2], fov: 42 } },
     { name: 'wall', transform: { position: [2, 1.8, 11] }, camera: { target: [10, 2.6, -2] } },
     { name: 'wreck', transform: { position: [-4, 1.7, -3.5] }, camera: { target: [2, 3.2, -11] } },
+    worn('ruts', [-24, 0, 1.5], [20, 2.4], 4),
+    worn('earth', [7, 0, -0.5], [8, 9]),
+    worn('earth', [-9, 0, 6.5], [3, 3.5]),
+    worn('earth', [2, 0, -11], [7, 5], 20, [0.07, 0.055, 0.04]),
+    worn('earth', [20, 0, 6], [7, 5], 120, [0.07, 0.055, 0.04]),
     ...tank('tank', guns.tank.position, guns.tank.yaw),
     ...machineGun('machine gun', guns['machine gun'].position, guns['machine gun'].yaw),
     ...sandbags('sandbags', [-8.3, 0, 6.3], 109, 6),

@@ -1,8 +1,8 @@
 import type { Entity, Scene } from 'reprise';
 import { bothSides, box, ellipsoid, type Material, type Point, rod, times, turned } from './parts.ts';
 
-const red: Point = [0.62, 0.04, 0.03];
-const blue: Point = [0.03, 0.13, 0.62];
+const terracotta: Point = [0.55, 0.17, 0.06];
+const teal: Point = [0.04, 0.24, 0.3];
 const plaster: Material = { color: [0.78, 0.77, 0.74], roughness: 0.9 };
 const stone: Material = { surface: 'concrete', color: [0.62, 0.61, 0.58] };
 const oak: Material = { surface: 'planks', color: [0.42, 0.27, 0.14], roughness: 0.6 };
@@ -17,17 +17,17 @@ export const roomShell: Entity[] = [
     name: 'floor',
     ...box([0, floor - 0.1, 0], [2.6, 0.1, 2.6], { ...stone, color: [0.55, 0.54, 0.52], roughness: 0.22 }),
   },
-  { name: 'painted wall', ...box([-2.5, 0.2, 0], [0.1, 1.4, 2.6], { ...plaster, color: red }) },
+  { name: 'painted wall', ...box([-2.5, 0.2, 0], [0.1, 1.4, 2.6], { ...plaster, color: terracotta }) },
   { name: 'far wall', ...box([2.5, 0.2, 0], [0.1, 1.4, 2.6], plaster) },
   { name: 'back wall', ...box([0, 0.2, -2.5], [2.4, 1.4, 0.1], plaster) },
   { name: 'front wall', ...box([0, 0.2, 2.5], [2.4, 1.4, 0.1], plaster) },
   { name: 'ceiling', ...box([0.8, 1.5, 0], [1.6, 0.1, 2.4], plaster) },
 ];
 
-export const roomLight: Entity[] = [
-  { sun: { direction: [0.27, 1, 0.2], color: [1, 0.97, 0.92], intensity: 11 } },
-  { transform: { position: [-1.8, -0.6, -1.8] }, probeGrid: { spacing: [1.2, 1.2, 1.2], counts: [4, 2, 4] } },
-];
+export const roomProbes: Entity = {
+  transform: { position: [-1.8, -0.6, -1.8] },
+  probeGrid: { spacing: [1.2, 1.2, 1.2], counts: [4, 2, 4] },
+};
 
 function exhibit([x, z]: readonly [number, number], height: number, radius: number, material: Material): Entity[] {
   return [
@@ -57,7 +57,8 @@ export const room: Scene = {
   duration: 24,
   entities: [
     ...roomShell,
-    ...roomLight,
+    roomProbes,
+    { sun: { direction: [0.08, 1, 0.42], color: [1, 0.96, 0.9], intensity: 11 } },
     { name: 'main', transform: { position: [1.75, 0.05, 2.25] }, camera: { target: [-0.75, -0.12, -1.5], fov: 54 } },
     { name: 'far side', transform: { position: [-1.5, 0.1, 2.2] }, camera: { target: [1.3, -0.2, -1.6], fov: 58 } },
     ...rafters,
@@ -69,6 +70,6 @@ export const room: Scene = {
   ],
   timeline: times(3, (turn) => ({
     time: 6 * (turn + 1),
-    set: { name: 'painted wall', material: { color: turn % 2 ? red : blue } },
+    set: { name: 'painted wall', material: { color: turn % 2 ? terracotta : teal } },
   })),
 };

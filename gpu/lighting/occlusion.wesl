@@ -4,8 +4,8 @@ import package::common::maths::{bayer, pi, square, unpackDirection};
 import package::common::view::{outsidePicture, pixelSize, pointAt, skyDepth, view};
 import package::stage::surface::{depthAt, surfaceFirst};
 
-// Openness, and the depth that it was found at.
-var opennessOut: texture_storage_2d<rg32float, write>;
+// The depth's float, with openness in place of its lowest byte.
+var opennessOut: texture_storage_2d<r32uint, write>;
 
 const taps = 8u;
 // Metres.
@@ -32,5 +32,5 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       hidden += saturate(dot(offset, facing) / distance - 0.12) * saturate(1.0 - square(distance / (1.5 * span)));
     }
   }
-  textureStore(opennessOut, pixel, vec4f(saturate(1.0 - 2.1 * hidden / f32(taps)), depth, 0.0, 0.0));
+  textureStore(opennessOut, pixel, vec4u((bitcast<u32>(depth) & 0xffffff00u) | u32(255.0 * saturate(1.0 - 2.1 * hidden / f32(taps)) + 0.5)));
 }

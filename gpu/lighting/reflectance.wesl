@@ -1,6 +1,6 @@
 // glTF's metallic-roughness model: Lambert, and GGX (Walter et al. 2007) with height-correlated Smith masking
 // (Heitz 2014) and Schlick's Fresnel term.
-import package::bounce::lookup::{ambientAt, mirroredAt};
+import package::bounce::lookup::ambientAndMirrored;
 import package::common::maths::{pi, square};
 import package::sky::daylight::clampSampler;
 import package::stage::surface::Surface;
@@ -63,6 +63,6 @@ fn reflectedAmbient(surface: Surface, position: vec3f, eye: vec3f, openness: f32
   let once = faceOnReflectance(surface) * split.x + grazingReflectance(surface) * max(split.y, 0.0);
   let gloss = once * (1.0 + faceOnReflectance(surface) * (1.0 / (split.x + split.y) - 1.0));
   let direction = mix(reflect(-eye, surface.normal), surface.normal, square(surface.roughness) * 0.7);
-  let mirrored = mirroredAt(position, surface.facing, direction, glossySky(direction, surface.roughness));
-  return openness * (diffuseAlbedo(surface) * (1.0 - gloss) * ambientAt(position, surface.facing, surface.normal) + gloss * mirrored * glossShare(surface));
+  let lights = ambientAndMirrored(position, surface.facing, surface.normal, direction, glossySky(direction, surface.roughness));
+  return openness * (diffuseAlbedo(surface) * (1.0 - gloss) * lights[0] + gloss * lights[1] * glossShare(surface));
 }

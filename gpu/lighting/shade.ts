@@ -55,6 +55,6 @@ export class Shading {
   }
 
   #openness(size: readonly number[]): GPUTextureView {
-    return this.frame.scratch.target('openness', { format: 'rg32float', size }).view;
+    return this.frame.scratch.target('openness', { format: 'r32uint', size }).view;
   }
 }

@@ -22,7 +22,7 @@ struct Shading {
 }
 
 var<uniform> shading: Shading;
-var opennessMap: texture_2d<f32>;
+var opennessMap: texture_2d<u32>;
 // Radiance times opacity, and opacity.
 var radianceOut: texture_storage_2d<rgba16float, write>;
 var layerDepthOut: texture_storage_2d<r32float, write>;
@@ -31,8 +31,8 @@ fn opennessAt(pixel: vec2u, depth: f32, tolerance: f32) -> f32 {
   if shading.occludes == 0u { return 1.0; }
   var total = vec2f(0.0);
   for (var index = 0; index < 16; index++) {
-    let other = textureLoad(opennessMap, clamp(vec2i(pixel) + vec2i(index & 3, index >> 2u) - 2, vec2i(0), vec2i(view.size) - 1), 0);
-    total += vec2f(other.x, 1.0) * ease(2.0, 1.0, abs(other.y - depth) / tolerance);
+    let other = textureLoad(opennessMap, clamp(vec2i(pixel) + vec2i(index & 3, index >> 2u) - 2, vec2i(0), vec2i(view.size) - 1), 0).x;
+    total += vec2f(f32(other & 255u) / 255.0, 1.0) * ease(2.0, 1.0, abs(bitcast<f32>(other) - depth) / tolerance);
   }
   return total.x / total.y;
 }

@@ -3,8 +3,8 @@
 import package::common::maths::{ease, pi, random4};
 import package::common::view::{pixelOf, pixelSize, pointAt, skyDepth, view};
 import package::lighting::decals::baredAt;
-import package::plants::planting::{columnsBetween, plantSamplesOut, planting, rowStart, rowsBetween, sampleAt, siteAt};
-import package::plants::seen::{Leaf, packLeaf, whiteFlower, yellowFlower};
+import package::plants::planting::{plantSamplesOut, planting, rowsBetween, siteAt, stepsBetween};
+import package::plants::seen::{Leaf, firstSample, packLeaf, plants, whiteFlower, yellowFlower};
 import package::stage::land::meadowAt;
 import package::stage::patterns::octave;
 import package::stage::surface::{depthAt, surfaceAt};
@@ -28,12 +28,12 @@ fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32) {
   let rows = rowsBetween(min(start.y, end.y) - widest, max(start.y, end.y) + widest);
   let rise = select(end.y - start.y, 1e-3, abs(end.y - start.y) < 1e-3);
   for (var row = rows.x; row < rows.y; row++) {
-    let along = (rowStart(row).y - start.y) / rise;
+    let along = (f32(row) + 0.5 - start.y) / rise;
     let here = mix(start, end, saturate(along));
     let reach = mix(start.xx, end.xx, saturate(along + vec2f(-here.w, here.w) / rise));
-    let columns = columnsBetween(row, min(reach.x, reach.y) - here.w, max(reach.x, reach.y) + here.w);
+    let span = firstSample(vec2u(0u, row)) + stepsBetween(min(reach.x, reach.y) - here.w, max(reach.x, reach.y) + here.w, plants.samples);
     let word = packLeaf(Leaf(mix(lights.x, lights.y, saturate(along)), dryness, heading), here.z, planting.ground);
-    for (var column = columns.x; column < columns.y; column++) { atomicMax(&plantSamplesOut[sampleAt(column, row)], word); }
+    for (var sample = span.x; sample < span.y; sample++) { atomicMax(&plantSamplesOut[sample], word); }
   }
 }
 
@@ -58,7 +58,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   size *= ease(0.0, 0.25, roomToGrow(site.root) * (1.0 - max(0.96 * meadow.bare, meadow.craggy)) - 0.75 * site.random.z);
   if size == 0.0 { return; }
   let tall = size * tallestGrass * mix(0.2, 0.8, meadow.rank * meadow.rank);
-  let width = max(bladeWidth, 0.9 * pixelSize(depth)) * sqrt(size);
+  let width = max(bladeWidth, 0.8 * pixelSize(depth)) * sqrt(size);
+  // Far blades are a few pixels tall, and would sparkle with dark feet.
+  let foot = mix(0.25, 0.6, ease(0.005, 0.04, pixelSize(depth)));
   let bloom = octave(site.spot, 5.3).x;
   for (var blade = 0u; blade < blades; blade++) {
     let random = random4(site.seed, blade, 0u);
@@ -75,10 +77,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       let isFlower = joint > joints;
       let along = min(f32(joint) / f32(joints), 1.0);
       let place = site.root + outward * (0.025 + height * lean * along * along) + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
-      let next = endAt(place, select(width * (1.0 - 0.8 * along * along), 0.022 * size, isFlower));
-      let lights = select(light * mix(vec2f(0.25), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)), vec2f(0.9), isFlower);
+      let next = endAt(place, select(width * (1.0 - 0.8 * along * along), 0.014 * size, isFlower));
+      let lights = select(light * mix(vec2f(foot), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)), vec2f(0.9), isFlower);
       let color = select(dryness + 0.12 * along * (1.0 - dryness), select(whiteFlower, yellowFlower, bloom > 0.0), isFlower);
-      if joint > 0u { stroke(select(last, next, isFlower), next, lights, color, random.x); }
+      if joint > 0u { stroke(select(last, next * vec4f(1.0, 1.0, 1.0, 0.2) + vec4f(0.0, 2.0 * next.w, 0.0, 0.0), isFlower), next, lights, color, random.x); }
       last = next;
     }
   }

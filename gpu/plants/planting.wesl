@@ -3,7 +3,6 @@
 import package::common::maths::random4;
 import package::common::view::view;
 import package::ground::terrains::{heightOver, noGround, terrains};
-import package::plants::seen::{firstSample, plants};
 import package::stage::patterns::{Spot, spotAt};
 
 struct Planting {
@@ -52,20 +51,12 @@ fn siteAt(place: vec2i, cell: f32, salt: u32, size: f32) -> Site {
   return site;
 }
 
-// The first row of samples between two heights in the picture, and the one after the last.
+// The first row of pixels between two heights in the picture, and the one after the last.
 fn rowsBetween(top: f32, bottom: f32) -> vec2u {
-  return vec2u(ceil(clamp(vec2f(top, bottom), vec2f(0.0), view.size.yy) * f32(plants.samples) - 0.5));
+  return vec2u(ceil(clamp(vec2f(top, bottom), vec2f(0.0), view.size.yy) - 0.5));
 }
 
-// Where the first sample of a row is. Rows are staggered, so that upright edges get as many shades as level ones.
-fn rowStart(row: u32) -> vec2f {
-  return vec2f(fract(0.3 + 0.618 * f32(row % plants.samples)), (f32(row) + 0.5) / f32(plants.samples));
-}
-
-fn columnsBetween(row: u32, left: f32, right: f32) -> vec2u {
-  return vec2u(clamp(ceil(vec2f(left, right) - rowStart(row).x), vec2f(0.0), view.size.xx));
-}
-
-fn sampleAt(column: u32, row: u32) -> u32 {
-  return firstSample(vec2u(column, row / plants.samples)) + row % plants.samples;
+// The same along a row, with `count` steps to a pixel.
+fn stepsBetween(left: f32, right: f32, count: u32) -> vec2u {
+  return vec2u(ceil(clamp(vec2f(left, right), vec2f(0.0), view.size.xx) * f32(count) - 0.5));
 }

@@ -1,4 +1,4 @@
-import { material, surfaces } from '../../components/material.ts';
+import { material, type Surface, surfaces } from '../../components/material.ts';
 import { shape } from '../../components/shape/shape.ts';
 import { terrainOf } from '../../components/shape/terrain.ts';
 import { worldPose } from '../../components/transform.ts';
@@ -7,12 +7,14 @@ import type { Shot } from '../common/shot.ts';
 import { pixelSize } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
-import { type Ground, TerrainHeights } from '../ground/terrains.ts';
+import { type Ground, shapesOfKind, TerrainHeights } from '../ground/terrains.ts';
 import { type Look, lookOf } from '../stage/looks.ts';
 import grassShader from './grass.wesl';
 import woodsShader from './woods.wesl';
 
 interface Species {
+  readonly name: string;
+  readonly surface: Surface;
   readonly kernel: Kernel;
   readonly levels: number;
   /** Invocations along a side of a level's grid, for each pixel that a radian spans. */
@@ -26,10 +28,10 @@ const [mostSide, sideStep] = [768, 16];
 /** Metres after which an endless plane's pattern repeats; `solids.ts` has the same. */
 const planePeriod = 32768;
 
-function groundsIn({ reader }: Shot): (Ground & { look: Look })[] {
-  return reader.query(shape).flatMap((id) => {
-    const solid = reader.view(id, shape);
-    if (!solid?.visible || (solid.kind !== 'terrain' && solid.kind !== 'plane')) return [];
+function groundsIn(shot: Shot): (Ground & { look: Look })[] {
+  const { reader } = shot;
+  return shapesOfKind(shot, 'terrain', 'plane').flatMap((id) => {
+    if (!reader.view(id, shape)?.visible) return [];
     return {
       terrain: terrainOf(reader, id),
       pose: worldPose(reader, id),
@@ -40,17 +42,17 @@ function groundsIn({ reader }: Shot): (Ground & { look: Look })[] {
 
 /** Blades on grassland and trees on highland. They are lit with the surfaces behind them, and leave depth alone. */
 export class Plants {
-  readonly #species: Partial<Record<(typeof surfaces)[number], Species>>;
+  readonly #species: readonly Species[];
   readonly #heights = new TerrainHeights();
 
   constructor(
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
-    this.#species = {
-      grassland: { kernel: pipelines.kernel(grassShader), levels: 5, density: 0.36 },
-      highland: { kernel: pipelines.kernel(woodsShader), levels: 4, density: 0.7 },
-    };
+    this.#species = [
+      { name: 'woods', surface: 'highland', kernel: pipelines.kernel(woodsShader), levels: 4, density: 0.6 },
+      { name: 'grass', surface: 'grassland', kernel: pipelines.kernel(grassShader), levels: 5, density: 0.36 },
+    ];
   }
 
   /** The bindings of seen.wesl, with no plants. */
@@ -69,17 +71,20 @@ export class Plants {
       Math.floor(frame.device.limits.maxStorageBufferBindingSize / pixelBytes),
     );
     const grounds = samples && !view.orthographic ? groundsIn(shot).slice(0, mostGrounds) : [];
-    const species = grounds.map(({ look }) => (look.opacity < 1 ? undefined : this.#species[surfaces[look.surface]]));
-    if (!species.some(Boolean)) return this.none();
+    const sown = this.#species.flatMap((species) =>
+      grounds.flatMap(({ look }, ground) =>
+        look.opacity === 1 && surfaces[look.surface] === species.surface ? { ...species, ground } : [],
+      ),
+    );
+    if (sown.length === 0) return this.none();
 
-    const buffer = frame.scratch.buffer('plant samples', samples * pixelBytes);
-    frame.encoder.clearBuffer(buffer, 0, samples * pixelBytes);
+    const plantSamples = frame.scratch.passing(0, samples * pixelBytes);
+    frame.encoder.clearBuffer(plantSamples.buffer, 0, plantSamples.size);
     const colors = grounds.flatMap(({ look }) => [...look.color, 0]);
     const plants = frame.uploads.struct(grassShader.structs.Plants, { colors, samples });
-    const shared = { ...this.#heights.upload(frame, shot, grounds), plants, plantSamplesOut: { buffer } };
-    for (const [ground, { pose, terrain }] of grounds.entries()) {
-      const { kernel, levels, density } = species[ground] ?? {};
-      if (!kernel || !levels || !density) continue;
+    const shared = { ...this.#heights.upload(frame, shot, grounds), plants, plantSamplesOut: plantSamples };
+    for (const { name, kernel, levels, density, ground } of sown) {
+      const { pose, terrain } = grounds[ground];
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));
       const side = Math.min(Math.ceil(density / pixelSize(view, 1) / sideStep) * sideStep, mostSide);
       const planting = frame.uploads.struct(grassShader.structs.Planting, {
@@ -88,9 +93,9 @@ export class Plants {
         ground,
         side,
       });
-      frame.dispatch('plants', kernel, [side, side, levels], bindings, shared, { planting });
+      frame.dispatch(name, kernel, [side, side, levels], bindings, shared, { planting });
     }
-    return { plants, plantSamples: { buffer } };
+    return { plants, plantSamples };
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
-// The nearest plant at each of a few samples in a pixel. A sample is one word, with nearness in its top bits, so that
-// the largest is the one in front whatever the order of drawing. 0 is no plant.
+// The nearest plant at each of a few samples across a pixel. A sample is one word, with nearness in its top bits, so
+// that the largest is the one in front whatever the order of drawing. 0 is no plant.
 import package::common::maths::pi;
 import package::common::view::view;
 import package::stage::land::grassColor;

@@ -3,8 +3,8 @@
 import package::common::maths::{ease, pi, random4};
 import package::common::view::{pixelOf, pixelSize, view};
 import package::noise::noise::billow;
-import package::plants::planting::{columnsBetween, plantSamplesOut, planting, rowStart, rowsBetween, sampleAt, siteAt};
-import package::plants::seen::{Leaf, packLeaf};
+import package::plants::planting::{plantSamplesOut, planting, rowsBetween, siteAt, stepsBetween};
+import package::plants::seen::{Leaf, firstSample, packLeaf, plants};
 import package::stage::land::{treeLine, woodedAt};
 import package::stage::patterns::octave;
 
@@ -38,27 +38,30 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   top.y = min(top.y, foot.y - 2.0 * wide);
   let ragged = ease(2.0, 10.0, wide);
   let toEye = atan2(-site.root.z, -site.root.x) / (2.0 * pi);
-  let dryness = select(0.05 + 0.35 * random.w, 0.45 + 0.4 * random.w, isBroadleaf);
-  let tone = select(0.26, 0.42, isBroadleaf) * (0.85 + 0.4 * random.x + 0.4 * stand);
+  let dryness = select(0.05 + 0.35 * random.w, 0.3 + 0.35 * random.w, isBroadleaf);
+  let tone = select(0.25, 0.36, isBroadleaf) * (0.85 + 0.4 * random.x + 0.4 * stand);
   let rows = rowsBetween(top.y, foot.y);
   for (var row = rows.x + invocation.x % team + invocation.y % team * team; row < rows.y; row += team * team) {
-    let start = rowStart(row);
-    let up = saturate((foot.y - start.y) / (foot.y - top.y));
+    let up = saturate((foot.y - f32(row) - 0.5) / (foot.y - top.y));
     let outline = max(select((1.0 - up) * ease(0.0, 0.14, up), 1.9 * sqrt(saturate(up - 0.1) * (1.0 - up)), isBroadleaf), 0.02);
     let middle = mix(foot.x, top.x, up);
-    let columns = columnsBetween(row, middle - 1.3 * wide * outline, middle + 1.3 * wide * outline);
+    let columns = stepsBetween(middle - 1.3 * wide * outline - 0.5, middle + 1.3 * wide * outline + 0.5, 1u);
+    let own = depth - radius * outline;
     for (var column = columns.x; column < columns.y; column++) {
-      let aside = (f32(column) + start.x - middle) / wide;
+      let first = firstSample(vec2u(column, row));
+      // Trees are drawn first, and fill a pixel's samples in order: the last is covered only if they all are.
+      if atomicLoad(&plantSamplesOut[first + plants.samples - 1u]) > packLeaf(Leaf(1.0, 1.0, 0.0), own * 0.999, 7u) { continue; }
+      let aside = (f32(column) + 0.5 - middle) / wide;
       // A conifer's boughs are flat, and droop.
       let cell = select(vec2f(2.6 * aside, 17.0 * up + 2.6 * abs(aside)), vec2f(2.4 * aside, 6.0 * up), isBroadleaf);
       let boughs = billow(vec3f(cell, 8.0 * random.w));
       let twigs = billow(vec3f(cell * select(vec2f(4.5, 1.7), vec2f(4.0), isBroadleaf), 8.0 * random.z)).x - 0.65;
       let proud = (boughs.x - 0.65 + 0.8 * twigs * ease(6.0, 24.0, wide)) * ragged;
       let across = aside / outline;
-      if abs(across) > 0.9 + 1.3 * proud { continue; }
+      let cover = saturate((0.9 + 1.3 * proud - abs(across)) * wide * outline / (1.0 + ragged) + 0.5);
       let light = tone * mix(0.4, 1.15, up) * max(1.0 + 1.3 * proud - 0.3 * boughs.z * ragged, 0.15);
-      let leaf = Leaf(light, dryness, toEye - 0.22 * (across - 0.2 * boughs.y * ragged));
-      atomicMax(&plantSamplesOut[sampleAt(column, row)], packLeaf(leaf, depth - radius * outline, planting.ground));
+      let word = packLeaf(Leaf(light, dryness, toEye - 0.22 * (across - 0.2 * boughs.y * ragged)), own, planting.ground);
+      for (var sample = 0u; sample < u32(cover * f32(plants.samples) + 0.5); sample++) { atomicMax(&plantSamplesOut[first + sample], word); }
     }
   }
 }

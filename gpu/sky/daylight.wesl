@@ -5,6 +5,8 @@ struct Daylight {
   sunDirection: vec3f,
   fogDensity: f32,
   sunIrradiance: vec3f,
+  // 1 where a host has named the colour of its fog.
+  hasFogColor: f32,
 }
 
 var<uniform> daylight: Daylight;
@@ -31,7 +33,7 @@ fn clearSky(direction: vec3f) -> vec3f {
 // Thin haze has the colour of the horizon. In thick fog, light comes from all round.
 fn fogColor(direction: vec3f) -> vec3f {
   let allRound = ambient(vec3f(0.0, 1.0, 0.0)) + daylight.sunIrradiance * (0.3 * saturate(daylight.sunDirection.y) / pi);
-  return mix(clearSky(direction), allRound, smoothstep(0.001, 0.03, daylight.fogDensity));
+  return mix(clearSky(direction), allRound, smoothstep(0.001, 0.03, daylight.fogDensity) * (1.0 - daylight.hasFogColor));
 }
 
 // Blue is scattered first, so a short way through the air has the colour of the sky higher up.

@@ -83,7 +83,7 @@ export class SkyLight {
     this.#map = { hash: undefined, target: uploadSkyMap(device, undefined) };
   }
 
-  prepare(frame: Frame, { reader }: Shot, noise: Bindings): Daylight {
+  prepare(frame: Frame, { reader }: Shot, noise: Bindings, hasFogColor = false): Daylight {
     const given = reader.view(reader.query(sun)[0], sun);
     const light = given ?? parseFields(sun.fields, {}, []);
     const { kind, color, clouds, src, fogDensity } = reader.view(reader.query(sky)[0], sky) ?? {
@@ -104,6 +104,7 @@ export class SkyLight {
       daylight: frame.uploads.struct(structs.Daylight, {
         sunDirection,
         sunIrradiance,
+        hasFogColor,
         fogDensity: fogDensity ?? (kind === 'atmosphere' ? atmosphereFog : 0),
       }),
       skyMap: this.#map.target.view,

@@ -41,7 +41,7 @@ fn concrete(spot: Spot, plain: Finish, isMasonry: bool) -> Finish {
   let pores = ease(0.27, 0.33, lumps(spot, 0.04).x + 0.06 * mottle.x - 0.04);
   let weathering = mix(vec3f(1.0), vec3f(0.5, 0.5, 0.44), streaks(spot, stains + 0.3 * mottle.x));
   var tone = weathering * (1.0 - 0.12 * stains + 0.14 * mottle.x + 0.13 * grain.x) * (1.0 - 0.4 * pores);
-  var slope = 0.025 * mottle.yzw + 0.05 * grain.yzw + bevel(spot, 0.025 + 0.025 * mottle.x);
+  var slope = 0.008 * mottle.yzw + 0.05 * grain.yzw + bevel(spot, 0.025 + 0.025 * mottle.x);
   if isMasonry {
     let size = vec2f(0.6, 0.8 / 3.0);
     let facing = abs(spot.normal);

@@ -5,8 +5,9 @@ import package::stage::patterns::{Finish, Spot, highlandSurface, lumps, octave, 
 const earthColor = vec3f(0.2, 0.145, 0.09);
 const cragColor = vec3f(0.17, 0.16, 0.145);
 // Metres up a highland, in its own frame.
+const meadowLine = 25.0;
 const treeLine = 300.0;
-const snowLine = 480.0;
+const snowLine = 430.0;
 
 // Each from 0 to 1.
 struct Meadow {
@@ -37,7 +38,7 @@ fn grassColor(color: vec3f, dryness: f32) -> vec3f {
 // How thickly trees stand, from 0 to 1.
 fn woodedAt(spot: Spot) -> f32 {
   let stands = 0.6 * octave(spot, 190.0).x + 0.45 * octave(spot, 47.0).x + 0.22;
-  return ease(0.0, 0.15, stands - 0.9 * ease(0.6, 1.3, spot.position.y / treeLine) - 1.2 * ease(0.85, 0.62, spot.normal.y));
+  return ease(0.0, 0.15, stands - ease(meadowLine, 0.64 * meadowLine, spot.position.y) - 0.9 * ease(0.6, 1.3, spot.position.y / treeLine) - 1.2 * ease(0.85, 0.62, spot.normal.y));
 }
 
 fn soil(spot: Spot, color: vec3f) -> Finish {
@@ -80,7 +81,7 @@ fn land(surface: u32, given: Spot, plain: Finish) -> Finish {
   if all(worn == vec2f(0.0)) {
     if isHighland {
       // Gullies run down the slopes.
-      relief = (lumps(stretched(spot, 3.0), 70.0) + 0.7 * lumps(stretched(spot, 2.5), 23.0)) * ease(1.0, 0.85, spot.normal.y);
+      relief = (lumps(stretched(spot, 3.0), 70.0) + 0.8 * lumps(stretched(spot, 2.5), 23.0) + 0.6 * lumps(stretched(spot, 2.0), 8.0)) * ease(1.0, 0.85, spot.normal.y);
       spot.normal.y -= 0.2 * relief.x + 0.3 * ease(treeLine, snowLine, spot.position.y) - 0.04;
     }
     let meadow = meadowAt(spot);
@@ -98,7 +99,7 @@ fn land(surface: u32, given: Spot, plain: Finish) -> Finish {
     finish.albedo = mix(finish.albedo, plain.albedo * vec3f(0.16, 0.2, 0.3), woodedAt(given) * ease(0.05, 0.5, spot.footprint));
     let snow = ease(0.0, 0.06, spot.position.y / snowLine - 1.0 + 0.9 * (given.normal.y - 0.75) - 0.4 * relief.x - 0.2 * finish.slope.y);
     finish = blend(finish, Finish(vec3f(0.8, 0.82, 0.86), 0.0, vec3f(0.0), 0.0), snow);
-    finish.slope += 0.24 * relief.yzw;
+    finish.slope += 0.3 * relief.yzw;
   }
   return finish;
 }

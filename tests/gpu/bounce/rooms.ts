@@ -1,5 +1,5 @@
 import { loadScene, math } from 'reprise';
-import { roomLight, roomShell } from '../../../demos/sources/room.ts';
+import { roomProbes, roomShell } from '../../../demos/sources/room.ts';
 import { boxTriangles } from '../../components/distance-field/meshes.ts';
 import { folder, gltf } from '../../components/files.ts';
 import { blackSky, uniformSky } from '../pictures.ts';
@@ -142,7 +142,8 @@ export function demoRoom(paint = [0.62, 0.04, 0.03]) {
     block(transform.position, shape.halfExtents, name === 'painted wall' ? paint : material.color),
   );
   const sky = uniformSky([0.4, 0.6, 1]);
-  return { entities: [...slabs, ...roomLight, sky], walls: wallsOf([0, 0.1, 0], [2.4, 1.3, 2.4]), blocks: [] };
+  const sun = { sun: { direction: [0.27, 1, 0.2], color: [1, 0.97, 0.92], intensity: 11 } };
+  return { entities: [...slabs, sun, roomProbes, sky], walls: wallsOf([0, 0.1, 0], [2.4, 1.3, 2.4]), blocks: [] };
 }
 
 /** Sizes from the Cornell Program of Computer Graphics, squared up; colours from Cardenas and McGuire 2011. */
