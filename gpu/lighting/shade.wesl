@@ -9,7 +9,7 @@ import package::plants::seen::{Foliage, foliageAt};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{daylight, fogClearness, hazeColor};
 import package::sky::sky::{background, sunPastClouds};
-import package::smoke::volume::sunThroughSmoke;
+import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::{Surface, depthAt, surfaceAt};
 import package::water::soaking::soakingAt;
 
@@ -83,7 +83,7 @@ fn shade(pixel: vec2u, behind: f32) -> vec4f {
   let sunlit = (reflected(surface, eye, daylight.sunDirection) + transmitted(surface, eye, daylight.sunDirection)) * daylight.sunIrradiance * soaking.sun;
   if any(sunlit > vec3f(0.0)) {
     let past = sunOnSurface(position, select(surface.facing, daylight.sunDirection, surface.leafy == 1.0)) * sunPastClouds(position, shading.eye);
-    if past > 0.0 { radiance += sunlit * past * sunThroughSmoke(position, daylight.sunDirection); }
+    if past > 0.0 { radiance += sunlit * past * sunPastSmoke(position, daylight.sunDirection); }
   }
   for (var word = 0u; word < bins.lightWords; word++) {
     for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
