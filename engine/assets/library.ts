@@ -71,18 +71,31 @@ export function readAsset(
   given?: Uint8Array | ArrayBuffer,
 ): Promise<LoadedFile> {
   return loading(src, async () => {
-    const url = resolveSource(src, folderOf(base));
+    const folder = folderOf(base);
+    let url = resolveSource(src, folder);
     const type = types.find(({ extensions }) =>
       extensions.some((ending) => url.pathname.toLowerCase().endsWith(ending)),
     );
     if (!type)
       throw new Error(`its name must end in one of ${types.flatMap(({ extensions }) => extensions).join(', ')}`);
-    return decode(type, src, ownBytes(given ?? (await read(url))), async (uri) => {
-      const address = new URL(uri, url);
-      if (address.protocol !== url.protocol || address.host !== url.host)
-        throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
-      return ownBytes(await read(address));
-    });
+    // macOS may write an accent in a name as two characters, where other systems write one, and tell them apart.
+    const respelled = [src.normalize('NFC'), src.normalize('NFD')].find((other) => other !== src);
+    const readRespelled = (error: unknown): Promise<Uint8Array> => {
+      if (!respelled) throw error;
+      url = resolveSource(respelled, folder);
+      return read(url);
+    };
+    return decode(
+      type,
+      src,
+      ownBytes(given ?? (await Promise.resolve(read(url)).catch(readRespelled))),
+      async (uri) => {
+        const address = new URL(uri, url);
+        if (address.protocol !== url.protocol || address.host !== url.host)
+          throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
+        return ownBytes(await read(address));
+      },
+    );
   });
 }
 

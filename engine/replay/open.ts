@@ -12,7 +12,7 @@ import { type KeyframeEntry, type Replay, type ReplayInput, readReplay } from '.
 import { collectBytes, ReplayWriter } from './writer.ts';
 
 /** The replay decides the rest. */
-export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' | 'tickRate' | 'gravity' | 'source'>;
+export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' | 'tickRate' | 'gravity'>;
 
 /** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
 const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };

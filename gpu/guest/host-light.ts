@@ -87,7 +87,7 @@ export class HostDaylight {
   }
 
   #prepare(shot: Shot, noise: Bindings, mirrored: boolean, own: Bindings = {}): Daylight {
-    const { sunDirection, bindings: made } = this.#sky.prepare(this.frame, shot, noise);
+    const { sunDirection, bindings: made } = this.#sky.prepare(this.frame, shot, noise, 'hazePanorama' in own);
     const bindings = { ...made, ...own };
     const side = shot.settings.waterSkyCaptureResolution;
     const mirror = mirrored ? this.#sky.mirror(this.frame, side, { ...noise, ...bindings }) : {};

@@ -6,7 +6,7 @@ import package::lighting::decals::withDecals;
 import package::lighting::local::{PointLight, bins, bitsAt, irradianceFrom, pointLights};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{ambient, daylight, fogClearness};
-import package::smoke::volume::sunThroughSmoke;
+import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::{Surface, depthAt};
 import package::water::soaking::soakingAt;
 
@@ -66,7 +66,7 @@ fn relit(pixel: vec2u, metres: f32, lit: vec3f) -> vec3f {
   }
   let soaking = soakingAt(pixel);
   var sunShare = soaking.sun;
-  if any(sunlight > vec3f(0.0)) { sunShare *= sunOnSurface(position, normal) * sunThroughSmoke(position, daylight.sunDirection); }
+  if any(sunlight > vec3f(0.0)) { sunShare *= sunOnSurface(position, normal) * sunPastSmoke(position, daylight.sunDirection); }
   let before = sunlight + skylight + applied;
   let lost = sunlight * (1.0 - sunShare) + skylight * (1.0 - soaking.sky);
   let albedo = saturate((lit + guessedAlbedo * faintLight) / before);

@@ -1,11 +1,11 @@
-import { bakeObjectSdf, type Camera, createSnapshot, type Entity } from 'reprise';
-import { createHeadlessRenderer, writePng } from 'reprise/node';
+import { bakeObjectSdf, type Camera, createSnapshot, type Entity, type Snapshot } from 'reprise';
 import seedrandom from 'seedrandom';
 import { room } from '../../demos/sources/room.ts';
 import { meshOf, torusTriangles } from '../components/distance-field/meshes.ts';
-import { createBallast } from './ballast.ts';
-import type { FrameOptions } from './frames.ts';
-import { percentile, type Row, summary } from './rows.ts';
+import type { Bench } from './bench.ts';
+import { changedShare, covers } from './coverage.ts';
+import { type Row, summary, timed } from './rows.ts';
+import { medianOf, Stopwatch, sample } from './stopwatch.ts';
 
 /** Exact light is solved only when something changes, so each of these differs from frame to frame. */
 interface Changing {
@@ -64,44 +64,33 @@ function changingScenes(): Changing[] {
   });
 }
 
-/** GPU time of an exact refresh, from timestamp queries. */
-export async function benchBounce({ size: [width, height], frames, out }: FrameOptions): Promise<Row[]> {
-  const renderer = await createHeadlessRenderer({ width, height });
-  const ballast = renderer.diagnostics.software ? undefined : createBallast(renderer.device);
+/** GPU time of an exact refresh. What it covers is what differs with bounced light off. */
+export async function benchBounce(bench: Bench): Promise<Row[]> {
+  const watch = await Stopwatch.open(bench);
+  const { renderer } = watch;
   const rows: Row[] = [];
   for (const { name, camera, entities, note } of changingScenes()) {
-    const timed = [];
-    const warmUp = Math.ceil(frames / 4);
-    for (let frame = 0; frame < warmUp + frames; frame++) {
-      const snapshot = createSnapshot({ time: frame / 60, entities: entities(frame) });
-      ballast?.();
-      const begun = performance.now();
-      renderer.render(snapshot, camera);
-      const cpu = performance.now() - begun;
-      await renderer.finish();
-      const { passes, gpuTime } = renderer.diagnostics;
-      if (frame >= warmUp) timed.push({ ...passes, frame: gpuTime, CPU: cpu });
-    }
-    const times = (part: string): number[] => timed.map((parts) => parts[part]);
-    const rest = ['lighting', 'reflections', 'frame', 'CPU'].map(
-      (part) => `${part} ${percentile(times(part), 0.5).toFixed(2)}`,
-    );
-    rows.push(summary(name, times('indirect light'), 'ms', [note ?? [], rest.join(', ')].flat().join('; ')));
-    const picture = await renderer.capture(createSnapshot({ time: 0, entities: entities(0) }), camera);
-    await writePng(`${out}/${name.replaceAll(/\W+/g, '-')}.png`, picture);
+    const at = (frame: number): Snapshot => createSnapshot({ time: frame / 60, entities: entities(frame) });
+    const frames = await sample(bench, (frame) => watch.frame(at(frame), camera));
+    const radiance = (indirectLight: 'off' | 'exact') => {
+      renderer.configure({ indirectLight });
+      return renderer.capture(at(0), camera, { output: 'hdr' });
+    };
+    const [unlit, lit] = [await radiance('off'), await radiance('exact')];
+    const whole = `the whole frame ${medianOf(frames, ({ gpu }) => gpu).toFixed(2)} ms`;
+    const notes = [note ?? [], covers(changedShare(lit, unlit)), whole, watch.details(frames)];
+    const times = frames.map(({ passes }) => passes['indirect light'] ?? Number.NaN);
+    rows.push(summary(name, times, 'ms', notes.flat().join('; ')));
+    await watch.save(name, at(0), camera);
   }
-  renderer.dispose();
+  watch.dispose();
   return rows;
 }
 
 /** The first bake is among the samples, since a command line has no other. */
 export async function benchBake(): Promise<Row[]> {
   const mesh = meshOf(torusTriangles(159));
-  const samples = Array.from({ length: 5 }, () => {
-    const begun = performance.now();
-    bakeObjectSdf(mesh, 64);
-    return performance.now() - begun;
-  });
+  const samples = Array.from({ length: 5 }, () => timed(() => bakeObjectSdf(mesh, 64)));
   return [
     summary(
       'baking 50,562 triangles at resolution 64',

@@ -1,9 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import {
   createPlayer,
   createWorld,
@@ -17,27 +14,10 @@ import {
 } from 'reprise';
 import { loadReplayFile, loadSceneFile, recordReplayFile } from 'reprise/node';
 import seedrandom from 'seedrandom';
-import { type Row, summary, timed } from './rows.ts';
+import { liveMemory, megabyte } from './heap.ts';
+import { type Row, summary, timed, timedAsync } from './rows.ts';
 
 const showcase = 'demos/scenes/dam.json';
-
-const megabyte = 1024 * 1024;
-
-/** MB that are still in use after a collection: the heap, buffers and WebAssembly memory. */
-async function liveMemory(): Promise<number> {
-  setFlagsFromString('--expose-gc');
-  for (let pass = 0; pass < 2; pass++) {
-    runInNewContext('gc')();
-    await setImmediate();
-  }
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / megabyte;
-}
-
-async function timedAsync<Result>(work: () => Promise<Result>): Promise<[Result, number]> {
-  const start = performance.now();
-  return [await work(), performance.now() - start];
-}
 
 /** Records the showcase. Its shots and charges come again in each of its durations, so that it never falls quiet. */
 async function recordShowcase(file: string, minutes: number): Promise<Row[]> {

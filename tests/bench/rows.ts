@@ -19,3 +19,17 @@ export function timed(work: () => void): number {
   work();
   return performance.now() - start;
 }
+
+export async function timedAsync<Result>(work: () => Promise<Result>): Promise<[Result, number]> {
+  const start = performance.now();
+  return [await work(), performance.now() - start];
+}
+
+const line = (name: string, median: string, p95: string, unit = '', note = ''): string =>
+  `${name.padEnd(58)} ${median.padStart(9)} ${p95.padStart(9)}  ${unit.padEnd(11)} ${note}`.trimEnd();
+
+export const heading = line('', 'median', '95th');
+
+export function formatRow({ name, median, p95, unit, note }: Row): string {
+  return line(name, median.toFixed(3), p95.toFixed(3), unit, note);
+}

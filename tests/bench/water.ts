@@ -1,4 +1,3 @@
-import { getHeapStatistics } from 'node:v8';
 import { createWorld, sampleWaterBatch, waterAt } from 'reprise';
 import { type Row, summary, timed } from './rows.ts';
 
@@ -35,24 +34,18 @@ async function floaters(): Promise<Row[]> {
   ];
 }
 
-function samples(): Row[] {
-  const count = 10_000;
+export const batchSize = 10_000;
+
+/** Gives a call that samples an ocean at that many points. */
+export function oceanBatch(): () => void {
   const sea = waterAt({ water: { preset: 'ocean' } }, 10);
-  const points = Float64Array.from({ length: 2 * count }, (_, index) => (index * 0.618) % 100);
-  const out = { height: new Float64Array(count), normal: new Float64Array(3 * count) };
-  const [times, bytes]: number[][] = [[], []];
-  for (let run = 0; run < 50; run++) {
-    const before = getHeapStatistics().used_heap_size;
-    times.push(timed(() => sampleWaterBatch(sea, points, out)));
-    // A collection during the batch shows as a fall, which must not pass for thrift.
-    bytes.push(Math.abs(getHeapStatistics().used_heap_size - before) / count);
-  }
-  return [
-    summary('10,000 samples of 16 waves, in a batch', times.slice(20), 'ms'),
-    summary('The same, allocated for each sample', bytes.slice(20), 'bytes'),
-  ];
+  const points = Float64Array.from({ length: 2 * batchSize }, (_, index) => (index * 0.618) % 100);
+  const out = { height: new Float64Array(batchSize), normal: new Float64Array(3 * batchSize) };
+  return () => sampleWaterBatch(sea, points, out);
 }
 
 export async function benchWater(): Promise<Row[]> {
-  return [...(await floaters()), ...samples()];
+  const batch = oceanBatch();
+  const times = Array.from({ length: 50 }, () => timed(batch));
+  return [...(await floaters()), summary('10,000 samples of an ocean, in a batch', times.slice(20), 'ms')];
 }

@@ -14,7 +14,7 @@ const withoutServer: Plugin = {
   },
 };
 
-/** Writes the viewer with the demo scenes, the game and the examples, as files that any host can serve from any path. */
+/** Writes the viewer with the demo scenes, the game, the examples and the benchmark, as files that any host can serve from any path. */
 export async function buildSite(outdir = siteFolder): Promise<void> {
   const examples = (await readdir('demos/examples'))
     .filter((name) => name.endsWith('.html'))
@@ -24,6 +24,7 @@ export async function buildSite(outdir = siteFolder): Promise<void> {
     ['tools/viewer', 'viewer', viewerFiles],
     ['demos/artillery', 'artillery', ['index.html', 'main.ts', 'style.css']],
     ['demos/examples', 'examples', examples],
+    ['tests/bench', 'bench', ['index.html', 'page.ts']],
   ];
   await rm(outdir, { recursive: true, force: true });
   const { metafile } = await build({

@@ -22,10 +22,20 @@ function script(entry: string, bundle: string): Task {
   };
 }
 
+async function serveSite(name: string, path: string): Promise<void> {
+  await buildSite();
+  const { url } = await serveFolder(siteFolder);
+  console.log(`${name} is at ${url}${path}\nThe other demos are at ${url}\nCtrl+C stops it.`);
+}
+
 const tasks: Readonly<Record<string, Task>> = {
   build: () => buildPackage(),
   lint,
-  bench: script('tests/bench/main.ts', 'build/bench.mjs'),
+  bench: (parameters) =>
+    parameters.includes('--page')
+      ? serveSite('The benchmark', 'bench/')
+      : script('tests/bench/main.ts', 'build/bench.mjs')(parameters),
+  game: () => serveSite('The game', 'artillery/'),
   gallery: script('demos/gallery.ts', 'build/gallery.mjs'),
 
   async start(parameters) {
@@ -36,12 +46,6 @@ const tasks: Readonly<Record<string, Task>> = {
   async site() {
     await buildSite();
     console.log(`The site is in ${siteFolder}`);
-  },
-
-  async game() {
-    await buildSite();
-    const { url } = await serveFolder(siteFolder);
-    console.log(`The game is at ${url}artillery/\nThe other demos are at ${url}\nCtrl+C stops it.`);
   },
 
   api: () => runTool('vitest', ['run', 'tests/tools/build/api', '--update']),

@@ -1,3 +1,3 @@
-import { openDevice } from '../three/headless.ts';
+import { openDevice } from '../three/dawn.ts';
 
 export const device = await openDevice();

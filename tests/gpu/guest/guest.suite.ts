@@ -163,6 +163,8 @@ test("smoke is lit by the host's sun and ambient light, and takes the colour of 
   expect(sunlit[0]).toBeGreaterThan(20 * skylit[0]);
   expect(sunlit[2] / skylit[2]).toBeCloseTo(1, 2);
   expect(fogged[1]).toBeGreaterThan(20 * Math.max(fogged[0], skylit[1]));
+  const lost = await smokeUnder({ fog: { color: [0, 1, 0], density: 2 } });
+  expect(lost[1]).toBeGreaterThan(20 * lost[2]);
 });
 
 describe('water', () => {

@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { isIdentifier, isSourceFile, isVariableDeclaration } from 'typescript/ast/is';
+import {
+  isClassDeclaration,
+  isConstructorDeclaration,
+  isIdentifier,
+  isSourceFile,
+  isVariableDeclaration,
+} from 'typescript/ast/is';
 import { API, SymbolFlags } from 'typescript/sync';
 
 const introduction = `# Public API
@@ -14,11 +20,12 @@ the build, so a change to the API shows as a change here.
 const withoutComments = (text) => text.replace(/^ *\/\*\*.*?\*\/\r?\n|^ *(#private|private \w.*?);\r?\n/gms, '');
 
 /** The report for the package in the working directory, whose dist/ must be built. */
-export function apiReport() {
+export async function apiReport() {
   const { name: packageName, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
   const entries = Object.entries(exports).flatMap(([path, { types }]) =>
-    types ? [{ name: packageName + path.slice(1), file: resolve(types) }] : [],
+    types ? [{ name: packageName + path.slice(1), file: resolve(types), code: resolve(exports[path].default) }] : [],
   );
+  const values = new Set((await Promise.all(entries.map(({ code }) => import(code)))).flatMap(Object.keys));
   const api = new API({ cwd: resolve('.') });
   try {
     const program = api.createProgram(
@@ -41,10 +48,18 @@ export function apiReport() {
         if (isSourceFile(node)) return exportsOf(node).flatMap(declarationsOf);
         const statement = isVariableDeclaration(node) ? node.parent.parent : node;
         if (!isSourceFile(statement.parent)) return [];
+        // Nobody can construct a class that is exported only as a type, or reach its static members.
+        const isOnlyType = isClassDeclaration(statement) && !values.has(symbol.name);
+        const isHidden = (member) => isConstructorDeclaration(member) || /^(static|protected) /.test(member.getText());
+        const hidden = isOnlyType ? [...statement.members].filter(isHidden) : [];
         const names = [];
-        const collect = (inner) => void (isIdentifier(inner) ? names.push(inner) : inner.forEachChild(collect));
+        const collect = (inner) => {
+          if (isIdentifier(inner)) names.push(inner);
+          else if (!hidden.includes(inner)) inner.forEachChild(collect);
+        };
         collect(statement);
-        const text = withoutComments(statement.getText())
+        const shown = hidden.reduce((text, member) => text.replace(member.getFullText(), ''), statement.getText());
+        const text = withoutComments(shown)
           .replace(/^(export )?(declare )?/, '')
           .replace(/import\(".*?"\)\./g, '');
         return [[symbol.name, text], ...checker.getSymbolAtLocation(names).filter(Boolean).flatMap(declarationsOf)];

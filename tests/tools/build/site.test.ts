@@ -27,7 +27,12 @@ test('the front page leads to every page, and all that they name is there', asyn
     for (const [, path] of text.matchAll(pattern)) reached.add(new URL(path, url).href);
   }
   const examples = readdirSync('demos/examples').filter((name) => name.endsWith('.html'));
-  for (const path of ['viewer/main.js', 'artillery/main.js', ...examples.map((name) => `examples/${name}`)])
+  for (const path of [
+    'viewer/main.js',
+    'artillery/main.js',
+    'bench/page.js',
+    ...examples.map((name) => `examples/${name}`),
+  ])
     expect(reached).toContain(site + path);
 });
 

@@ -29,6 +29,16 @@ describe('loadSceneFile', () => {
     expect(world.view(world.find('sign'), 'shape').src.type).toBe('model');
   });
 
+  test.each([
+    ['NFC', 'NFD'],
+    ['NFD', 'NFC'],
+  ])('finds a file whose accents are in %s by a name in %s', async (onDisk, typed) => {
+    const entities = [{ name: 'sign', shape: { kind: 'mesh', src: 'épicéa.glb'.normalize(typed) } }];
+    const file = folder.write(`${onDisk}/scene.json`, { entities });
+    await writeRectangle(join(file, '../épicéa.glb'.normalize(onDisk)));
+    expect((await loadSceneFile(file)).view(1, 'shape').src.type).toBe('model');
+  });
+
   test('names the file and line of a bad value, and a file that is not there', async () => {
     const file = folder.write('bad.json', '{\n"entities": [\n{ "explosion": { "chargeMass": -1 } }\n]}');
     await expect(loadSceneFile(file)).rejects.toThrow(/bad\.json:3:\d+.*chargeMass is -1/);

@@ -1,5 +1,5 @@
-import { defineSystem, loadScene, readSnapshot } from 'reprise';
-import { expect, test } from 'vitest';
+import { defineSystem, loadScene, readSnapshot, saveReplay } from 'reprise';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { LiveScene } from '../../../tools/viewer/live-scene.ts';
 import { openSource } from '../../../tools/viewer/simulation/opening.ts';
@@ -147,4 +147,24 @@ test("a game's events get a track, and a system that throws stops the playhead a
     ['explosion', 'bell'],
     [10, 20],
   ]);
+});
+
+test('an idle worker prepares the second behind the playhead, so that going back runs few ticks', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  let ticksRun = 0;
+  const systems = [defineSystem({ name: 'count', run: () => void ticksRun++ })];
+  const world = await loadScene(yard, { systems });
+  world.step(700);
+  const replay = await saveReplay(world, { keyframeInterval: 300 });
+  async function ticksToGoBack(idleTime) {
+    const scene = await drop({ 'yard.replay': replay }, { systems });
+    await goTo(scene, 605);
+    vi.advanceTimersByTime(idleTime);
+    ticksRun = 0;
+    await goTo(scene, 563);
+    vi.clearAllTimers();
+    return ticksRun;
+  }
+  expect([await ticksToGoBack(1000), await ticksToGoBack(0)]).toEqual([3, 263]);
 });

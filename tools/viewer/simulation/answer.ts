@@ -6,6 +6,8 @@ import { Session } from './session.ts';
 
 /** Milliseconds of simulation between two reports to the page. */
 const slice = 30;
+/** Milliseconds without a request, after which the worker counts as idle. */
+const lull = 200;
 
 type Handlers = {
   [Method in keyof Requests]: (
@@ -30,9 +32,18 @@ export function answerRequests(post: (message: Reply | Share) => void, game = lo
     undo: () => session.undo(),
     save: (kind) => save(session, kind, (share) => post({ share })),
   };
+  let idle: ReturnType<typeof setTimeout> | undefined;
+  const prepare = (): void => {
+    if (session && !session.prepare()) idle = setTimeout(prepare);
+  };
   return ({ method, parameters }) => {
-    last = last
+    clearTimeout(idle);
+    const answered = last
       .then(async () => post({ result: await Reflect.apply(handlers[method], undefined, parameters) }))
-      .catch((error) => post({ error: error instanceof Error ? error.message : String(error) }));
+      .catch((error) => post({ error: error instanceof Error ? error.message : String(error) }))
+      .then(() => {
+        if (last === answered) idle = setTimeout(prepare, lull);
+      });
+    last = answered;
   };
 }

@@ -89,6 +89,11 @@ export class Session {
     return { ...this.#progress(marks, isNearer || failure !== undefined), failure };
   }
 
+  /** Makes one keyframe just behind the playhead, so that scrubbing back is quick. True when none is missing. */
+  prepare(): boolean {
+    return this.#player.prepare(() => false);
+  }
+
   /** In the past, this starts a new branch. One that is refused leaves the history as it was. */
   async change(tick: number, change: Change): Promise<Progress & { id?: number }> {
     const world = this.#world;

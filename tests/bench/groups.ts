@@ -1,0 +1,31 @@
+import type { Bench } from './bench.ts';
+import { benchBake, benchBounce } from './bounce.ts';
+import { benchFlow } from './flow.ts';
+import { benchFrames } from './frames.ts';
+import type { Row } from './rows.ts';
+import { benchSimulation } from './simulation.ts';
+import { benchSteadyPlay } from './steady.ts';
+import { benchThreeVolumes } from './three-volumes.ts';
+import { benchThreeWater } from './three-water.ts';
+import { benchWater } from './water.ts';
+
+type Groups = Readonly<Record<string, (bench: Bench) => Promise<Row[]>>>;
+
+/** These need nothing of Node. */
+const everywhere: Groups = {
+  'gpu steady play': benchSteadyPlay,
+  'gpu three.js water': benchThreeWater,
+  'gpu three.js volumes': benchThreeVolumes,
+  'gpu bounce': benchBounce,
+  'cpu bodies': benchSimulation,
+  'cpu water': benchWater,
+  'cpu flow': benchFlow,
+  'cpu bake': benchBake,
+};
+
+export async function runBench(bench: Bench, more: Groups = {}): Promise<void> {
+  // Its workloads are asked for one by one.
+  await benchFrames(bench);
+  for (const [name, run] of Object.entries({ ...everywhere, ...more }))
+    if (bench.wants(name)) for (const row of await run(bench)) bench.print(row);
+}
