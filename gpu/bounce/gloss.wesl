@@ -40,7 +40,7 @@ fn follow(@builtin(global_invocation_id) invocation: vec3u) {
     var direction = frameAround(mirrored) * vec3f(aside.x, 1.0, aside.y);
     direction = normalize(direction + surface.facing * max(0.02 - dot(direction, surface.facing), 0.0));
     let origin = position + surface.facing * pixelSize(depth);
-    let found = traceScreen(origin, direction, screenSteps, screenReach * probeGrid.unit);
+    let found = traceScreen(origin, direction, screenSteps, screenReach * probeGrid.unit, 1e9);
     // The picture cannot tell how thick things are. The field can, so only a ray that ends on a surface is believed.
     let end = origin + direction * found.distance;
     let endDepth = dot(end, view.forward);

@@ -8,7 +8,6 @@ import type { Cascade } from '../shadows/cascades.ts';
 import { Smoke, type Volumes } from '../smoke/smoke.ts';
 import { type Ball, ballOf } from '../stylized/ball.ts';
 import { Stylized } from '../stylized/stylized.ts';
-import { breakersIn } from '../water/breakers.ts';
 import { Water, type Waterscape } from '../water/water.ts';
 import compositeShader from './composite.wesl';
 import { addExplosion, addScorch } from './explosions.ts';
@@ -33,7 +32,7 @@ export interface HostPicture {
 }
 
 export function listEffects(shot: Shot): EffectList {
-  const traces: Traces = { emitters: breakersIn(shot), lights: [], decals: [], plumes: [] };
+  const traces: Traces = { emitters: [], lights: [], decals: [], plumes: [] };
   const clouds: Moment<Explosion>[] = [];
   const balls: Ball[] = [];
   for (const moment of momentsOf(shot, explosion)) {

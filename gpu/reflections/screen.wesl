@@ -20,8 +20,8 @@ fn depthAlong(depths: vec2f, share: f32) -> f32 {
   return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
 }
 
-// `direction` is a unit vector.
-fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32) -> Sighting {
+// `direction` is a unit vector, and nothing is to be met after `clear` metres.
+fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear: f32) -> Sighting {
   let depth = dot(origin, view.forward);
   let onward = dot(direction, view.forward);
   let reach = select(furthest, min(furthest, 0.9 * depth / -onward), onward < 0.0);
@@ -30,10 +30,12 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32) -> Si
   let course = pixelOf(origin + direction * reach) - start;
   let room = (select(vec2f(0.5), view.size - 0.5, course > vec2f(0.0)) - start) / select(course, vec2f(-1e-9), course == vec2f(0.0));
   let last = saturate(min(room.x, room.y));
+  let open = clamp(clear, 0.0, reach);
+  let end = open / reach * select(depths.y / (depth + onward * open), 1.0, view.orthographic != 0u);
 
   var passed = 0.0;
   var wasInFront = true;
-  for (var step = 1u; step <= steps; step++) {
+  for (var step = 1u; step <= steps && passed < end; step++) {
     // Steps lengthen, since a reflection is sharpest where it meets what it shows.
     let even = f32(step) / f32(steps);
     var span = vec2f(passed, last * even * (0.3 + 0.7 * even));

@@ -29,6 +29,8 @@ struct Water {
   shorelineFoamDepth: f32,
   crestFoamStrength: f32,
   crestFoamThreshold: f32,
+  // Its flow's.
+  foamStrength: f32,
   causticStrength: f32,
   causticScale: f32,
   shorelineFadeDepth: f32,
@@ -37,9 +39,9 @@ struct Water {
   waveRows: u32,
   ringCount: u32,
   id: u32,
-  waves: array<vec4f, 48>,
+  waves: array<vec4f, 56>,
   rings: array<vec4f, 48>,
-  patterns: array<vec4f, 21>,
+  patterns: array<vec4f, 24>,
   lenses: array<vec4f, 10>,
 }
 
@@ -50,6 +52,7 @@ struct Waters {
   reflectionSteps: u32,
   reflectionDistance: f32,
   underwaterView: u32,
+  hasMist: u32,
 }
 
 var<storage> waters: array<Water>;

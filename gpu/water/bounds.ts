@@ -10,6 +10,8 @@ export interface DrawnBody extends WaterBody {
   readonly crest: number;
   /** Nor is any ground that it has wetted above this. */
   readonly ceiling: number;
+  /** Its flow's, or else 0. */
+  readonly foamStrength: number;
 }
 
 export function drawnBodies({ reader, snapshot }: Shot): DrawnBody[] {
@@ -17,7 +19,8 @@ export function drawnBodies({ reader, snapshot }: Shot): DrawnBody[] {
     const state = flowStateOf(reader, body.id);
     // At the tick before, it may have stood a little higher.
     const crest = state ? Math.max(state.top, -body.depth) + state.cellSize[0] : body.maxHeight;
-    return { ...body, flow: state, crest, ceiling: Math.max(reader.view(body.id, flow)?.bedCeiling ?? 0, crest) };
+    const { bedCeiling = 0, foamStrength = 0 } = reader.view(body.id, flow) ?? {};
+    return { ...body, flow: state, crest, ceiling: Math.max(bedCeiling, crest), foamStrength };
   });
 }
 

@@ -3,7 +3,7 @@ import package::common::maths::{ease, random4};
 import package::sky::daylight::clampSampler;
 import package::water::body::{turnedFrom, turnedInto, waters};
 
-// Level, how much that counts, and its slope along the grid's axes.
+// Level; how much that counts, or in a wet cell 1 more than its depth; and its slope along the grid's axes.
 var levelMap: texture_2d<f32>;
 // Velocity along the grid's axes, foam, and how wet the ground is.
 var currentMap: texture_2d<f32>;
@@ -12,6 +12,7 @@ struct Current {
   level: f32,
   // 1 between cells that are wet or beside a wet one, and falling to 0 beyond those.
   known: f32,
+  depth: f32,
   slope: vec2f,
   velocity: vec2f,
   foam: f32,
@@ -20,7 +21,7 @@ struct Current {
 
 // Seconds for which a pattern is carried along before it is laid afresh, and the cycles after which
 // their count starts again. `records.ts` has the same.
-const driftPeriods = vec2f(1.8, 0.4);
+const driftPeriods = vec2f(1.8, 0.6);
 const driftLoop = 256u;
 
 fn flows(body: u32) -> bool {
@@ -31,16 +32,16 @@ fn currentAt(body: u32, place: vec2f) -> Current {
   let size = waters[body].gridSize;
   let cells = clamp((turnedInto(body, place - waters[body].center.xz) / waters[body].halfExtents + 1.0) * 0.5 * size - 0.5, vec2f(0.0), size - 1.0);
   var total = vec4f(0.0);
-  var known = 0.0;
+  var known = vec2f(0.0);
   for (var corner = 0u; corner < 4u; corner++) {
     let side = vec2f(f32(corner & 1u), f32(corner >> 1u));
     let cell = textureLoad(levelMap, vec2u(waters[body].gridCorner + min(floor(cells) + side, size - 1.0)), 0);
     let shares = mix(1.0 - fract(cells), fract(cells), side);
-    total += vec4f(cell.x, 1.0, cell.zw) * shares.x * shares.y * max(cell.y, 1e-7);
-    known += shares.x * shares.y * f32(cell.y > 0.0);
+    total += vec4f(cell.x, 1.0, cell.zw) * shares.x * shares.y * clamp(cell.y, 1e-7, 1.0);
+    known += shares.x * shares.y * vec2f(f32(cell.y > 0.0), max(cell.y - 1.0, 0.0));
   }
   let rest = textureSampleLevel(currentMap, clampSampler, (waters[body].gridCorner + cells + 0.5) / vec2f(textureDimensions(currentMap)), 0.0);
-  return Current(waters[body].center.y + total.x / total.y, known, turnedFrom(body, total.zw / total.y), turnedFrom(body, rest.xy), rest.z, rest.w);
+  return Current(waters[body].center.y + total.x / total.y, known.x, known.y, turnedFrom(body, total.zw / total.y), turnedFrom(body, rest.xy), rest.z, rest.w);
 }
 
 // Two pairs of copies: one for slow water, and one that is renewed more often for fast.
@@ -52,7 +53,9 @@ fn driftAt(body: u32, copy: u32, place: vec2f, velocity: vec2f) -> vec3f {
   if !flows(body) { return vec3f(place, f32(copy == 0u)); }
   let pair = copy / 2u;
   let fast = ease(0.4, 1.1, length(velocity));
-  let cycles = waters[body].driftCycles[pair] + 0.5 * f32(copy % 2u);
+  // Places take turns, or the whole surface would pulse.
+  let own = place - waters[body].center.xz;
+  let cycles = waters[body].driftCycles[pair] + 0.5 * f32(copy % 2u) + 0.5 + 0.25 * (sin(0.23 * own.x) + sin(0.19 * own.y));
   let phase = fract(cycles) - 0.5;
   // Each time, it starts from another part of the pattern.
   let start = 19.0 * random4(u32(cycles) % driftLoop, copy, 0u).xy;

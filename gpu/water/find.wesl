@@ -7,7 +7,8 @@ import package::water::current::{Current, currentAt, flows};
 import package::water::dry::pastDry;
 import package::water::finish::finished;
 import package::water::marks::{markIndex, unpackMark};
-import package::water::sight::{Sight, packDepths, packLook};
+import package::water::sight::{Sight, hasStretch, packStretch, packSurface};
+import package::water::solids::noteSolid;
 import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
 
 var<storage> marks: array<u32>;
@@ -127,6 +128,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if outsidePicture(pixel) { return; }
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let solid = depthAt(pixel);
+  if solid < skyDepth { noteSolid(ray.origin.y + ray.direction.y * solid); }
   var met = roughSight(pixel, ray);
   var sight = met;
   if met.surface < min(1.3 * solid + 3.0, skyDepth) { sight = withSurface(met, ray, solid); }
@@ -146,7 +148,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if sight.surface >= solid { sight.surface = skyDepth; }
   let end = min(sight.surface, solid);
   sight = withStretch(sight, met, ray, start, end);
-  textureStore(firstOut, pixel, packDepths(sight));
-  textureStore(secondOut, pixel, packLook(sight));
+  textureStore(firstOut, pixel, packSurface(sight));
+  if hasStretch(sight) { textureStore(secondOut, pixel, packStretch(sight)); }
   textureStore(depthOut, pixel, vec4f(end));
 }

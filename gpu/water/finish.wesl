@@ -1,24 +1,85 @@
 // The surface at one pixel, once the ray has met it: its normal, its roughness and its foam.
-import package::common::maths::{discPoint, ease, square};
+import package::common::maths::{discPoint, ease, pi, square};
 import package::common::view::{Ray, pixelOf, pixelSize, pointAt, view};
 import package::stage::surface::depthAt;
-import package::water::body::{spanIn, waters};
-import package::water::current::{Current, driftAt, driftCopies, flows};
-import package::water::ripples::{boilAt, foamCover, laceAt, ripplesAt};
+import package::water::body::waters;
+import package::water::current::{Current, driftAt, flows};
+import package::water::foam::{Lace, foamCover, laceAt, laceKept};
+import package::water::ripples::{boilAt, distantWavesAt, ripplesAt};
 import package::water::sight::Sight;
 import package::water::waves::{Heave, normalOf, upwardOf};
 
 const clearanceTaps = 8u;
+// Fast water draws its patterns out to this many times their length, along the nearest of so many headings.
+const streaking = 3.0;
+const headings = 10.0;
 
 // Metres to the nearest solid that the picture shows within `radius`.
 fn clearanceAround(position: vec3f, depth: f32, radius: f32) -> f32 {
   var nearest = radius;
-  for (var tap = 0u; tap < clearanceTaps && radius > pixelSize(depth); tap++) {
+  if radius <= pixelSize(depth) { return nearest; }
+  for (var tap = 0u; tap < clearanceTaps; tap++) {
     let aside = discPoint(tap, clearanceTaps) * radius;
     let pixel = floor(clamp(pixelOf(position + vec3f(aside.x, 0.0, aside.y)), vec2f(0.0), view.size - 1.0));
-    nearest = min(nearest, distance(position, pointAt(pixel + 0.5, min(depthAt(vec2u(pixel)), 1e9))));
+    let solid = depthAt(vec2u(pixel));
+    if abs(solid - depth) < radius { nearest = min(nearest, distance(position, pointAt(pixel + 0.5, solid))); }
   }
   return nearest;
+}
+
+// White where a crest is compressed, and thinning out behind one that was.
+fn crestFoam(body: u32, heave: Heave) -> f32 {
+  let threshold = waters[body].crestFoamThreshold;
+  let since = atan2(-heave.crowding.y, heave.crowding.x + 1e-9);
+  let trail = ease(1.3 * threshold, 0.7 * threshold - 1e-6, 1.0 - length(heave.crowding)) * ease(-0.45, 0.0, since) * mix(0.5, 1.0, ease(0.9, 0.0, since)) * ease(pi, 1.2, since);
+  return sqrt(waters[body].crestFoamStrength) * max(ease(1.2 * threshold, 0.6 * threshold - 1e-6, upwardOf(heave).y), 1.25 * trail);
+}
+
+fn waveSpeed(current: Current) -> f32 {
+  return sqrt(9.81 * (current.depth + 0.05));
+}
+
+// Of a flow: the foam that it carries, and the air that it draws in where it shoots down a slope.
+fn currentFoam(body: u32, current: Current) -> f32 {
+  let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
+  return (0.72 * pow(current.foam, 0.7) + 0.55 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.025, current.depth);
+}
+
+struct Detail {
+  // Slope along X and Z, and the mean square slope that was left out.
+  ripples: vec3f,
+  lace: Lace,
+}
+
+// Blends the copies of the patterns that a current carries. Still water has one.
+fn detailAt(body: u32, rest: vec2f, blur: mat2x2f, current: Current, boiling: f32, kept: vec4f, foams: bool) -> Detail {
+  var detail = Detail(vec3f(0.0), Lace(-1.0, 0.0, vec2f(0.0)));
+  var squares = 0.0;
+  let turn = (atan2(current.velocity.y, current.velocity.x + 1e-9) / pi + 1.0) * headings;
+  let rise = f32(flows(body)) * (current.level - waters[body].center.y) * 1.2;
+  // The two fast copies come twice, for the headings either side of the current's.
+  for (var copy = 0u; copy < select(1u, 6u, flows(body)); copy++) {
+    var drift = driftAt(body, min(copy, 2u + copy % 2u), rest, current.velocity);
+    let place = drift.xy;
+    if copy >= 2u {
+      let side = f32(copy / 4u);
+      let angle = (floor(turn) + side) * pi / headings;
+      let along = vec2f(cos(angle), sin(angle)) * sqrt(1.0 - 1.0 / streaking);
+      drift = vec3f(place - along * dot(along, place - waters[body].center.xz), drift.z * ease(0.8, 0.2, abs(fract(turn) - side)));
+    }
+    if drift.z <= 0.0 { continue; }
+    var found = ripplesAt(body, place, blur);
+    if boiling > 0.0 { found += boilAt(body, mix(place, drift.xy, 0.5), blur) * vec3f(boiling, boiling, boiling * boiling); }
+    detail.ripples += drift.z * vec3f(found.xy, drift.z * found.z);
+    squares += drift.z * drift.z;
+    if !foams { continue; }
+    let lace = laceAt(body, place, drift.xy, rise, kept);
+    // A mean of two webs is only blotches. So the thicker one shows, and each wears away as its share falls.
+    detail.lace = Lace(max(detail.lace.thickness, lace.thickness + 0.13 * log(drift.z)), detail.lace.cloud + drift.z * lace.cloud, detail.lace.slope + drift.z * lace.slope);
+  }
+  // Unrelated copies keep their contrast if their squared shares add up to 1.
+  let evening = inverseSqrt(squares);
+  return Detail(detail.ripples * evening * vec3f(1.0, 1.0, evening), Lace(detail.lace.thickness, detail.lace.cloud * evening, detail.lace.slope * evening));
 }
 
 // `current` is all zeros but for flowing water.
@@ -29,35 +90,21 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
   let upward = upwardOf(heave);
   let shoreline = waters[body].shorelineFoamDepth;
   let shallows = min(heave.still + heave.position.y - waters[body].center.y, clearanceAround(position, sight.surface, 1.6 * shoreline) / 1.6);
-  let threshold = waters[body].crestFoamThreshold;
-  let crest = sqrt(waters[body].crestFoamStrength) * ease(1.35 * threshold, 0.6 * threshold - 1e-6, upward.y);
-  let amount = max(max(crest, heave.churn), max(0.85 * current.foam, 0.72 * sqrt(saturate((shoreline - shallows) / max(shoreline, 1e-6)))));
+  let churned = max(max(crestFoam(body, heave), heave.churn), currentFoam(body, current));
+  let amount = max(churned, 0.8 * sqrt(saturate((shoreline - shallows) / max(shoreline, 1e-6))));
 
   // A current breaks up waves, and boils the more the faster it runs.
   let speed = length(current.velocity);
-  let boiling = 0.22 * speed / (speed + 2.5) + 0.15 * current.foam;
-  var ripples = vec3f(0.0);
-  var lace = vec2f(0.0);
-  var squares = 0.0;
-  for (var copy = 0u; copy < select(1u, driftCopies, flows(body)); copy++) {
-    let drift = driftAt(body, copy, rest, current.velocity);
-    if drift.z <= 0.0 { continue; }
-    let weights = drift.z * vec3f(1.0, 1.0, drift.z);
-    ripples += weights * ripplesAt(body, drift.xy, blur);
-    if boiling > 0.0 { ripples += weights * boilAt(body, drift.xy, blur) * vec3f(boiling, boiling, boiling * boiling); }
-    if amount > 0.0 { lace += weights.yz * laceAt(body, drift.xy, f32(flows(body)) * (current.level - waters[body].center.y), blur); }
-    squares += weights.z;
-  }
-  // Unrelated copies keep their contrast if their squared shares add up to 1.
-  let evening = vec3f(vec2f(inverseSqrt(squares)), 1.0 / squares);
-  ripples *= evening;
-  lace *= evening.yz;
-  let slope = current.slope - upward.xz / max(upward.y, 0.3) / (1.0 + 2.0 * speed) + ripples.xy;
-  sight.normal = normalOf(slope);
-  sight.spread = square(waters[body].roughness) + heave.lost + ripples.z;
-  sight.beyond = spanIn(body, ray).y;
+  let boiling = 0.24 * speed / (speed + 2.0) + 0.2 * current.foam + 0.2 * heave.churn;
+  let stirred = 0.5 * churned + 0.65 * waters[body].foamStrength * ease(0.4, 1.8, speed / min(waveSpeed(current), 2.5));
+  let kept = laceKept(body, blur);
+  let detail = detailAt(body, rest, blur, current, boiling, kept, amount + stirred > 0.0);
+  let waves = distantWavesAt(body, rest, blur, -upward.xz / max(upward.y, 0.3));
   let thickness = (solid - sight.surface) * mix(abs(dot(ray.direction, normalOf(current.slope))), 1.0, 0.1);
   sight.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, sight.fromBelow);
-  sight.foam = foamCover(amount, lace) * ease(0.0, 0.3, sight.presence);
+  sight.foam = foamCover(amount, detail.lace.thickness, kept) * ease(0.0, 0.3, sight.presence);
+  sight.bubbles = saturate(stirred * (0.8 + 0.25 * detail.lace.cloud + 0.5 * detail.lace.thickness));
+  sight.normal = normalOf(current.slope + waves / (1.0 + 2.0 * speed) + detail.ripples.xy - 0.5 * sight.foam * amount * detail.lace.slope);
+  sight.spread = square(waters[body].roughness) + heave.lost + detail.ripples.z + 0.03 * square(sight.bubbles);
   return sight;
 }

@@ -11,6 +11,9 @@ struct Veil {
 }
 
 const noVeil = Veil(vec3f(0.0), vec3f(1.0));
+// Scattering for each metre, and the metres that bubbles are driven down.
+const thickestBubbles = 5.0;
+const bubbleDepth = 0.8;
 
 fn veiled(veil: Veil, color: vec4f) -> vec3f {
   return veil.glow * color.a + veil.clearness * color.rgb;
@@ -57,4 +60,13 @@ fn waterVeil(body: u32, under: f32, heading: vec3f, distance: f32, sunlit: f32) 
   let diffuse = skyward * 0.28 * max(1.0 + 2.2 * g * heading.y, 0.1) + (skyward + downward / pi * mix(0.6, 1.0, sunlit)) * 0.16 * albedo / (1.0 - 0.75 * albedo);
   let fromSky = diffuse * meanClearness(extinction * depths.x, extinction * (depths.y + path));
   return Veil(waters[body].scattering * path * (fromSun + fromSky), exp(-extinction * path));
+}
+
+// The layer of bubbles and silt under churned water, `path` metres deep, where a white surface has the radiance
+// `light`. Light is scattered in it many times, and takes the colour of what is not absorbed (Kubelka and Munk 1931).
+fn bubbleVeil(body: u32, bubbles: f32, path: f32, light: vec3f) -> Veil {
+  let scattering = thickestBubbles * bubbles * bubbles;
+  let lost = sqrt((waters[body].extinction - waters[body].scattering) / (waters[body].extinction + 0.5 * scattering + 1e-6) + 0.01);
+  let clearness = exp(-scattering * min(path, bubbleDepth));
+  return Veil(light * (1.0 - clearness) * saturate((1.0 - lost) / (1.0 + lost)), vec3f(clearness));
 }

@@ -26,8 +26,8 @@ export class Mesh {
     };
   }
 
-  /** Gives `marks`, which marks.wesl explains. There is one tiling for each body. */
-  draw(shot: Shot, tilings: readonly Tiling[], common: Bindings): Bindings {
+  /** Gives the buffer that marks.wesl explains. There is one tiling for each body. */
+  draw(shot: Shot, tilings: readonly Tiling[], common: Bindings): GPUBufferBinding {
     const { frame } = this;
     const { scratch, uploads } = frame;
     const pixels = shot.view.size[0] * shot.view.size[1];
@@ -60,6 +60,6 @@ export class Mesh {
       frame.dispatch('water mesh', this.#kernels.sift, [quads], common, own);
       frame.dispatch('water mesh', this.#kernels.fill, [threads], common, own);
     }
-    return { marks };
+    return marks;
   }
 }

@@ -14,7 +14,7 @@ const oceanExtent = 1e8;
 /** noise.wesl's. */
 const noiseCells = 8;
 /** current.wesl's. */
-const driftPeriods = [1.8, 0.4];
+const driftPeriods = [1.8, 0.6];
 const driftLoop = 256;
 
 /** Size as a share of `rippleScale`, heading from `rippleDirection` in radians, and slope at a strength of 1. */
@@ -22,8 +22,10 @@ const rippleOctaves = [
   { size: 0.43, heading: 0.3, slope: 0.08 },
   { size: 0.19, heading: -0.55, slope: 0.11 },
   { size: 0.083, heading: 0.75, slope: 0.115 },
-  { size: 0.033, heading: -0.2, slope: 0.09 },
+  { size: 0.033, heading: -0.2, slope: 0.08 },
+  { size: 0.013, heading: 0.4, slope: 0.05 },
 ];
+const fewestInSea = 6;
 const lensCount = 10;
 /** The root mean square of how much the lenses stretch the light. Folds begin to form at about 0.4. */
 const lensPower = 0.62;
@@ -52,11 +54,26 @@ function patternRows(
     return [0.94 * along + 0.13 * across, 0.31 * along - 0.37 * across, 0.92 * across];
   };
   const origin = cellOf(position[0] - body.center[0], position[2] - body.center[2], speed * body.time);
-  const offset = vec3.add(origin, [0, change * body.time, 0]).map((cells) => cells % noiseCells);
+  const offset = vec3.add(origin, [0, change * body.time, 0]).map((cells) => cells % (8 * noiseCells));
   return [...cellOf(1, 0), size, ...cellOf(0, 1), 0, ...offset, slope];
 }
 
-/** Ripples, gusts, and coarse and fine foam. */
+/** Stands in for the longer waves of a sea, far off. A train of a few is meant to be regular, and is left so. */
+function wavePattern({ waves, rippleDirection }: WaterBody): Pattern {
+  if (waves.length < fewestInSea) return { size: 1, stretch: 1, heading: 0, speed: 0, change: 0, slope: 0 };
+  const { direction, wavenumber, angularFrequency } = waves.reduce((a, b) => (b.amplitude > a.amplitude ? b : a));
+  const slopes = waves.map((wave) => (wave.wavenumber < 6 * wavenumber ? wave.amplitude * wave.wavenumber : 0));
+  return {
+    size: 2.4 / wavenumber,
+    stretch: 2,
+    heading: Math.atan2(direction[1], direction[0]) - Math.atan2(rippleDirection[1], rippleDirection[0]),
+    speed: (0.6 * angularFrequency) / wavenumber,
+    change: 0.1 * angularFrequency,
+    slope: 0.6 * Math.hypot(...slopes),
+  };
+}
+
+/** Ripples, gusts, foam and distant waves. */
 function patternsOf(body: WaterBody): Pattern[] {
   const ripples = rippleOctaves.map(({ size: share, heading, slope }) => {
     const size = share * body.rippleScale;
@@ -75,8 +92,8 @@ function patternsOf(body: WaterBody): Pattern[] {
   return [
     ...ripples,
     { ...plain, size: 6 * body.rippleScale, stretch: 0.6, heading: 0, speed: 1.2, change: 0.05 },
-    { ...plain, size: 0.6, heading: 1, change: 0.12 },
-    { ...plain, size: 0.085, heading: 2, change: 0.3 },
+    { ...plain, size: 0.4 * Math.sqrt(body.rippleScale), heading: 1, change: 0.06 },
+    wavePattern(body),
   ];
 }
 
@@ -116,21 +133,27 @@ function ringRows(
   ];
 }
 
-/** Six rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the wavenumber, and 1 / shoal depth. */
+const rowsForFour = 7;
+
+/**
+ * Seven rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the
+ * wavenumber, 1 / shoal depth, and its part in whitecaps.
+ */
 function waveRows({ position }: View, body: WaterBody): number[] {
-  const rows = new Array<number>(24 * Math.ceil(body.waves.length / 4)).fill(0);
+  const rows = new Array<number>(4 * rowsForFour * Math.ceil(body.waves.length / 4)).fill(0);
+  // Foam outlasts only the longer waves, so they are given the steepness of all.
+  const lasting = body.waves.map(({ steepness, wavenumber }) => steepness / wavenumber ** 0.4);
+  const scale = Math.hypot(...body.waves.map(({ steepness }) => steepness)) / (Math.hypot(...lasting) || 1);
   for (const [index, wave] of body.waves.entries()) {
     const { direction, wavenumber, amplitude, steepness, shoalDepth } = wave;
-    const phase = phaseAt(body, wave, position[0], position[2]);
-    const terms = [
-      direction[0] * wavenumber,
-      direction[1] * wavenumber,
-      phase,
-      amplitude,
-      steepness / wavenumber ** 2,
-      1 / shoalDepth,
-    ];
-    for (const [row, term] of terms.entries()) rows[24 * (index >> 2) + 4 * row + (index % 4)] = term;
+    const at = 4 * rowsForFour * (index >> 2) + (index % 4);
+    rows[at] = direction[0] * wavenumber;
+    rows[at + 4] = direction[1] * wavenumber;
+    rows[at + 8] = phaseAt(body, wave, position[0], position[2]);
+    rows[at + 12] = amplitude;
+    rows[at + 16] = steepness / wavenumber ** 2;
+    rows[at + 20] = 1 / shoalDepth;
+    rows[at + 24] = lasting[index] * scale;
   }
   return rows;
 }

@@ -1,14 +1,15 @@
-// Detail too fine for waves: ripples and foam. Each octave is a slanted slice through tiling 3D noise, so it does not
+// Detail too fine for waves: ripples and boils. Each octave is a slanted slice through tiling 3D noise, so it does not
 // repeat. Slope that a pixel cannot resolve is handed to the roughness (Bruneton et al. 2010, "Real-time Realistic
 // Ocean Lighting using Seamless Transitions from Geometry to BRDF").
 import package::common::maths::{ease, square};
-import package::noise::noise::{billow, swell};
+import package::noise::noise::swell;
 import package::water::body::waters;
 
 // Patterns, in the order of `records.ts`.
-const rippleOctaves = 4u;
-const gustPattern = 4u;
-const foamPattern = 5u;
+const rippleOctaves = 5u;
+const gustPattern = 5u;
+const foamPattern = 6u;
+const wavePattern = 7u;
 
 fn axesOf(body: u32, pattern: u32) -> mat2x3f {
   return mat2x3f(waters[body].patterns[3u * pattern].xyz, waters[body].patterns[3u * pattern + 1u].xyz);
@@ -18,22 +19,28 @@ fn cellAt(body: u32, pattern: u32, place: vec2f) -> vec3f {
   return axesOf(body, pattern) * place + waters[body].patterns[3u * pattern + 2u].xyz;
 }
 
-fn sharpness(body: u32, pattern: u32, blur: mat2x2f) -> f32 {
+// Cells across a pixel.
+fn spanOf(body: u32, pattern: u32, blur: mat2x2f) -> f32 {
   let spanned = axesOf(body, pattern) * blur;
-  return ease(1.7, 0.4, length(vec2f(length(spanned[0]), length(spanned[1]))));
+  return sqrt(dot(spanned[0], spanned[0]) + dot(spanned[1], spanned[1]));
+}
+
+fn sharpness(span: f32) -> f32 {
+  return ease(1.7, 0.4, span);
 }
 
 // Slope along X and Z, and the mean square slope that was left out.
 fn ripplesAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
   // Wind roughens the water in patches.
-  let gust = swell(cellAt(body, gustPattern, place)) * sharpness(body, gustPattern, blur);
+  let gust = swell(cellAt(body, gustPattern, place)) * sharpness(spanOf(body, gustPattern, blur));
   var found = vec3f(0.0);
   var bend = 0.3 * gust.yzw;
   for (var octave = 0u; octave < rippleOctaves; octave++) {
     let axes = axesOf(body, octave);
     let steepness = waters[body].patterns[3u * octave + 2u].w * (1.0 + 0.22 * f32(octave) * gust.x);
-    let kept = sharpness(body, octave, blur);
-    let noise = swell(cellAt(body, octave, place) + bend);
+    let kept = sharpness(spanOf(body, octave, blur));
+    var noise = vec4f(0.0);
+    if kept > 0.0 { noise = swell(cellAt(body, octave, place) + bend); }
     // Crests are sharper than troughs, and shorter ripples gather on them.
     found += vec3f(noise.yzw * axes * waters[body].patterns[3u * octave].w * steepness * kept * (1.0 + 0.7 * noise.x), square(steepness) * (1.0 - kept * kept));
     bend = 0.12 * noise.yzw * kept;
@@ -43,27 +50,25 @@ fn ripplesAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
 
 // The same for the boils and eddies of a current, at a slope of about 1.
 fn boilAt(body: u32, place: vec2f, blur: mat2x2f) -> vec3f {
-  let kept = vec2f(sharpness(body, foamPattern, blur), sharpness(body, foamPattern, blur * 3.3));
+  let span = spanOf(body, foamPattern, blur);
+  let kept = vec2f(sharpness(span), sharpness(3.3 * span));
   let cell = cellAt(body, foamPattern, place);
-  let coarse = swell(cell * vec3f(1.0, 2.0, 1.0));
+  let coarse = swell(cell);
   let slope = coarse.yzw * kept.x + 0.8 * swell(3.0 * cell + 0.25 * coarse.yzw).yzw * kept.y;
   return vec3f(slope * axesOf(body, foamPattern) * waters[body].patterns[3u * foamPattern].w, 1.6 - dot(kept * kept, vec2f(1.0, 0.6)));
 }
 
-// Below 0 in the holes of a web of foam and above it along its strands, and how much of that detail a pixel resolves.
-// `rise` is the height of a flow's surface, which keeps the pattern from being drawn out down a steep face.
-fn laceAt(body: u32, place: vec2f, rise: f32, blur: mat2x2f) -> vec2f {
-  let cell = cellAt(body, foamPattern, place) + vec3f(0.0, rise / waters[body].patterns[3u * foamPattern].w, 0.0);
-  let blotch = swell(cell);
-  let kept = vec2f(sharpness(body, foamPattern, blur * 2.0), sharpness(body, foamPattern + 1u, blur * 2.0));
-  let coarse = 0.65 - billow(2.0 * cell + 0.22 * blotch.yzw).x;
-  let fine = 0.65 - billow(cellAt(body, foamPattern + 1u, place) + vec3f(0.0, rise / waters[body].patterns[3u * foamPattern + 3u].w, 0.0) + 0.4 * blotch.zwy).x;
-  return vec2f(kept.x * (0.24 * blotch.x + 0.5 * coarse) + 0.55 * kept.y * fine, 0.5 * (kept.x + kept.y));
-}
-
-// The share that is white where there is `amount` of foam: it thins from a sheet, through lace, to flecks.
-fn foamCover(amount: f32, lace: vec2f) -> f32 {
-  let thickness = lace.x - 0.5 + 0.85 * amount;
-  // Bubbles under it leave the water milky.
-  return mix(0.22 * amount * amount, 1.0, ease(-0.08 - 0.25 * (1.0 - lace.y), 0.45, thickness)) * ease(0.0, 0.25, amount);
+// Far off, the few waves that a pixel still resolves would cross in a regular grid. There most of their `slope` gives
+// way to noise of the same sizes.
+fn distantWavesAt(body: u32, place: vec2f, blur: mat2x2f, slope: vec2f) -> vec2f {
+  let size = waters[body].patterns[3u * wavePattern].w;
+  let steepness = waters[body].patterns[3u * wavePattern + 2u].w;
+  let share = ease(6.0, 22.0, length(vec3f(place.x, waters[body].center.y, place.y) - waters[body].focus) / size);
+  if share * steepness == 0.0 { return slope; }
+  let cell = cellAt(body, wavePattern, place);
+  let span = spanOf(body, wavePattern, blur);
+  let long = swell(cell);
+  let group = swell(cell * 0.125 + 0.05 * long.yzw).x;
+  let noise = long.yzw * sharpness(span) + swell(3.0 * cell + 0.2 * long.zwy).yzw * sharpness(3.0 * span);
+  return slope * mix(1.0, 0.35 + 0.5 * group, share) + noise * axesOf(body, wavePattern) * size * steepness * share * (1.0 - 0.5 * group);
 }

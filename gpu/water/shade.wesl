@@ -1,7 +1,7 @@
 // Lights the water's surface from either side, and draws the scene through it.
 import package::bounce::lookup::tracedAt;
 import package::common::maths::{ease, largestHalf, pi, square};
-import package::common::view::{Ray, outsidePicture, pixelOf, pointAt, rayThrough, skyDepth, view};
+import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::reflections::screen::{sceneRadiance, traceScreen};
 import package::shadows::cascades::sunInAir;
@@ -10,8 +10,12 @@ import package::smoke::glimpse::smokeAlong;
 import package::smoke::volume::sunThroughSmoke;
 import package::stage::surface::depthAt;
 import package::water::body::{spanIn, waterList, waters};
-import package::water::medium::{fresnel, veiled, waterVeil};
-import package::water::sight::{Sight, sightAt};
+import package::water::medium::{Veil, bubbleVeil, fresnel, veiled, waterVeil};
+import package::water::mist::withMist;
+import package::water::sight::{Sight, hasStretch, sightAt};
+import package::water::shafts::shaftsAlong;
+import package::water::current::flows;
+import package::water::solids::solidHeights;
 import package::water::through::stretchVeil;
 
 // The sky without its sun, halved level by level.
@@ -39,25 +43,27 @@ fn glitter(normal: vec3f, eye: vec3f, light: vec3f, spread: f32) -> f32 {
 
 // What a ray sees that leaves the surface into the air, or into the water.
 fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool) -> vec3f {
-  let found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance);
+  let body = sight.surfaceBody;
+  let heights = solidHeights();
+  let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y) / select(direction.y, -1e-9, direction.y == 0.0);
+  let found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance, clear);
   let skyLight = ambient(up);
-  let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
+  var wall = 0.0;
   var seen: vec3f;
   if inWater {
-    let body = sight.surfaceBody;
-    let wall = spanIn(body, Ray(position, direction)).y;
-    let lit = (skyLight + daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi) * exp(waters[body].extinction * min(direction.y, 0.0) * wall);
-    let behind = mix(tracedAt(position, direction, unseenAlbedo * lit), found.radiance, found.trust);
-    let open = veiled(waterVeil(body, 0.0, direction, wall, 1.0), vec4f(behind, 1.0));
-    seen = mix(open, veiled(waterVeil(body, 0.0, direction, found.distance, 1.0), vec4f(behind, 1.0)), found.trust);
+    wall = spanIn(body, Ray(position, direction)).y;
+    seen = unseenAlbedo * (skyLight + daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi) * exp(waters[body].extinction * min(direction.y, 0.0) * wall);
   } else {
     // The cube's lower half is land, which a blurred reflection must not reach.
     let blur = sqrt(sight.spread);
     let level = max(log2(blur * f32(textureDimensions(mirrorCube).x)), 0.0);
     let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
-    let skyward = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
-    seen = mix(tracedAt(position, direction, skyward), found.radiance, found.trust);
+    seen = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
   }
+  seen = mix(tracedAt(position, direction, seen), found.radiance, found.trust);
+  // One over the distance is what is blended, since the wall may be endlessly far.
+  if inWater { seen = veiled(waterVeil(body, 0.0, direction, 1.0 / mix(1.0 / max(wall, 1e-4), 1.0 / max(found.distance, 1e-4), found.trust), 1.0), vec4f(seen, 1.0)); }
+  let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
   return smoke.rgb + (1.0 - smoke.a) * seen;
 }
 
@@ -99,9 +105,11 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   // A ray that is sent back across the surface meets the next wave, and is turned again.
   mirrored.y = abs(mirrored.y) * select(1.0, -1.0, sight.fromBelow);
 
-  var seen = array<vec3f, 2>();
-  for (var side = 0; side < select(1, 2, sight.fromBelow && reflectance < 1.0); side++) {
-    seen[side] = seenAlong(sight, position, select(mirrored, bent, side == 1), sight.fromBelow && side == 0);
+  // What is mirrored, and from below what is seen through it too. The driver cannot count these turns, so it compiles one.
+  var seen = mat2x3f();
+  for (var turns = 1.0 + f32(sight.fromBelow && reflectance < 1.0); turns > 0.5; turns -= 1.0) {
+    let isThrough = turns > 1.5;
+    seen = mat2x3f(seenAlong(sight, position, select(mirrored, bent, isThrough), sight.fromBelow && !isThrough), seen[0]);
   }
   let sunlit = sunInAir(position + up * 0.03) * sunThroughSmoke(position, daylight.sunDirection);
   let sun = daylight.sunIrradiance * sunlit * ease(0.0, 0.02, daylight.sunDirection.y);
@@ -129,17 +137,22 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
 
   let levelBent = refract(heading, up, 1.0 / ratio);
   let source = refractedPixel(sight, pixel, ray, bent - levelBent);
-  let reached = min(depthAt(source), max(sight.beyond, sight.surface));
+  let reached = min(depthAt(source), max(spanIn(body, ray).y, sight.surface));
   let path = max(position.y - pointAt(vec2f(source) + 0.5, reached).y, 0.1 * (reached - sight.surface)) / max(-bent.y, 0.3);
   let smoke = smokeAlong(position, heading, (reached - sight.surface) * length(ray.direction), ambient(up));
   var under = waterVeil(body, 0.0, bent, path, sunlit);
-  under.glow = mix(under.glow, veiled(waterVeil(body, 0.0, bent, min(path, 1.0), sunlit), vec4f(smoke.rgb / max(smoke.a, 1e-4), 1.0)), smoke.a);
+  // Smoke in the water is taken to be a metre down.
+  let toSmoke = exp(-waters[body].extinction * min(path, 1.0));
+  under = Veil(under.glow * (1.0 - toSmoke * smoke.a) + toSmoke * smoke.rgb, under.clearness * (1.0 - smoke.a));
   // Sunlight that passes through a crest comes out on its near side.
-  let crest = saturate((position.y - waters[body].center.y) / max(waters[body].crest, 0.3) + 0.25) * saturate(2.5 * dot(sight.normal.xz, -heading.xz));
-  under.glow += sun * crest * pow(saturate(dot(heading, daylight.sunDirection)), 3.0) * waters[body].scattering * 0.6 * exp(-1.5 * waters[body].extinction) * (1.0 - under.clearness);
+  let crest = saturate((position.y - waters[body].center.y) / max(0.4 * waters[body].crest, 0.3) + 0.3) * saturate(3.0 * dot(sight.normal.xz, -heading.xz) + 0.1);
+  let forward = square(saturate(0.8 * dot(heading, daylight.sunDirection) + 0.2));
+  under.glow += sun * crest * forward * f32(!flows(body)) * waters[body].scattering.g * 0.9 * exp(-2.5 * waters[body].extinction) * (1.0 - under.clearness);
+  let milk = bubbleVeil(body, sight.bubbles, path, onFoam);
+  under = Veil(veiled(milk, vec4f(under.glow, 1.0)), milk.clearness * under.clearness);
   // The scene has had its share of the air's haze already.
   let clearness = fogClearness(sight.surface * length(ray.direction));
-  let passed = sheen.a * under.clearness * (1.0 - smoke.a);
+  let passed = sheen.a * under.clearness;
   let radiance = mix(fogColor(heading) * (1.0 - passed), sheen.rgb + sheen.a * under.glow, clearness) + passed * textureLoad(sceneRadiance, source, 0).rgb;
   return Lit(vec4f(sheen.rgb * clearness, sheen.a), radiance);
 }
@@ -152,7 +165,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let ray = rayThrough(vec2f(pixel) + 0.5);
   var lit = Lit(vec4f(0.0, 0.0, 0.0, 1.0), textureLoad(sceneRadiance, pixel, 0).rgb);
   if sight.surface < skyDepth { lit = litSurface(sight, pixel, ray); }
-  let radiance = veiled(stretchVeil(sight, ray, skyDepth), vec4f(lit.radiance, 1.0));
+  var radiance = lit.radiance;
+  if hasStretch(sight) {
+    radiance = veiled(stretchVeil(sight, ray, skyDepth, shaftsAlong(sight, ray)), vec4f(radiance, 1.0));
+    // Where the surface is cut, by the near plane or a tank's wall, its meniscus is a dark line.
+    let pixelsUnder = (sight.level - ray.origin.y - ray.direction.y * sight.stretch.x) / pixelSize(sight.stretch.x);
+    radiance *= 1.0 - 0.7 * ease(0.008, 0.001, abs(pixelsUnder) / view.size.y);
+  }
+  if waterList.hasMist != 0u { radiance = withMist(radiance, pixel, normalize(ray.direction)); }
   textureStore(radianceOut, pixel, vec4f(min(radiance, vec3f(largestHalf)), 1.0));
   textureStore(sheenOut, pixel, min(lit.sheen, vec4f(largestHalf)));
 }

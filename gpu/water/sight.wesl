@@ -7,8 +7,6 @@ struct Sight {
   // Depths. The surface is at `skyDepth` if there is none, and the stretch is empty if it ends where it starts.
   stretch: vec2f,
   surface: f32,
-  // Where the ray leaves the box of the water under the surface.
-  beyond: f32,
   stretchBody: u32,
   surfaceBody: u32,
   fromBelow: bool,
@@ -19,32 +17,39 @@ struct Sight {
   // The mean square slope of its microfacets.
   spread: f32,
   foam: f32,
+  // How thick the bubbles and silt under it are, from 0 to 1.
+  bubbles: f32,
   // From 0 at the shore to 1.
   presence: f32,
 }
 
-// Both are 1 × 1 if the picture has no water.
+// Both are 1 × 1 if the picture has no water. The second is written only where there is a stretch.
 var sightFirst: texture_2d<u32>;
 var sightSecond: texture_2d<u32>;
 
-fn packDepths(sight: Sight) -> vec4u {
-  return bitcast<vec4u>(vec4f(sight.stretch, sight.surface, sight.beyond));
+fn hasStretch(sight: Sight) -> bool {
+  return sight.stretch.y > sight.stretch.x;
 }
 
-fn packLook(sight: Sight) -> vec4u {
-  let bodies = (sight.stretchBody << 16u) | (sight.surfaceBody << 1u) | u32(sight.fromBelow);
+fn packSurface(sight: Sight) -> vec4u {
   let look = (pack2x16float(vec2f(sight.spread, 0.0)) << 16u) | pack4x8unorm(vec4f(sight.foam, sight.presence, 0.0, 0.0));
-  return vec4u(packDirection(sight.normal), bodies, look, bitcast<u32>(sight.level));
+  let more = (sight.surfaceBody << 10u) | (u32(hasStretch(sight)) << 9u) | (u32(sight.fromBelow) << 8u) | u32(255.0 * sight.bubbles);
+  return vec4u(bitcast<u32>(sight.surface), packDirection(sight.normal), look, more);
+}
+
+fn packStretch(sight: Sight) -> vec4u {
+  return vec4u(bitcast<vec3u>(vec3f(sight.stretch, sight.level)), sight.stretchBody);
 }
 
 fn sightAt(pixel: vec2u) -> Sight {
   var sight = Sight();
   sight.surface = skyDepth;
   if any(pixel >= textureDimensions(sightFirst)) { return sight; }
-  let depths = bitcast<vec4f>(textureLoad(sightFirst, pixel, 0));
+  let first = textureLoad(sightFirst, pixel, 0);
   // A texture that was never written holds zeros.
-  if depths.z == 0.0 { return sight; }
-  let second = textureLoad(sightSecond, pixel, 0);
-  let look = unpack4x8unorm(second.z);
-  return Sight(depths.xy, depths.z, depths.w, second.y >> 16u, (second.y & 0xffffu) >> 1u, bool(second.y & 1u), bitcast<f32>(second.w), unpackDirection(second.x), unpack2x16float(second.z).y, look.x, look.y);
+  if first.x == 0u { return sight; }
+  var second = vec4u(0u);
+  if bool(first.w & 512u) { second = textureLoad(sightSecond, pixel, 0); }
+  let look = unpack4x8unorm(first.z);
+  return Sight(bitcast<vec2f>(second.xy), bitcast<f32>(first.x), second.w, first.w >> 10u, bool(first.w & 256u), bitcast<f32>(second.z), unpackDirection(first.y), unpack2x16float(first.z).y, look.x, unpack4x8unorm(first.w).x, look.y);
 }

@@ -69,7 +69,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     moving += vec4f(velocity, valueAt(foamPlane, other), 1.0) * weight * ease(0.0, 0.03, water.y);
     rise += vec4f(offset * (water.x - own.x), offset * offset) * weight;
   }
-  var level = vec4f(own.x, 1.0, rise.xy / rise.zw / survey.cellSize);
+  var level = vec4f(own.x, 1.0 + own.y, rise.xy / rise.zw / survey.cellSize);
   if !isWet {
     // A front runs down into the ground ahead of it. A bank or a wall leaves the water beside it level.
     level = vec4f(min(own.x - 0.1 * survey.cellSize.x, highest), select(1e-3, 1.0, own.x < highest), 0.0, 0.0);

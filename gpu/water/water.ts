@@ -9,8 +9,9 @@ import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import type { Opaque } from '../effects/opaque.ts';
 import { TerrainHeights } from '../ground/terrains.ts';
 import bottomShader from './bottom.wesl';
-import { drawnBodies, isInView } from './bounds.ts';
+import { type DrawnBody, drawnBodies, isInView } from './bounds.ts';
 import { diagnosticsOf, noWater } from './diagnostics.ts';
+import { Droplets, sprayingOf } from './droplets.ts';
 import findShader from './find.wesl';
 import { Grids } from './grids.ts';
 import { Mesh } from './mesh.ts';
@@ -18,9 +19,13 @@ import { dryRows, waterRecord } from './records.ts';
 import shadeShader from './shade.wesl';
 import { type Tiling, tilingOf } from './tiles.ts';
 
+/** Solids are all lit before the surface is found, so one texture serves for both. */
+const sharedLabel = 'soaking, then water sight';
+
 /** One frame's water, uploaded. */
 export interface Waterscape {
   readonly inView: boolean;
+  readonly bodies: readonly DrawnBody[];
   readonly tilings: readonly Tiling[];
   /** For a camera under water: the height of the surface over it, and the water's index of refraction. */
   readonly overhead: vec3.Vec2 | undefined;
@@ -31,6 +36,7 @@ export interface Waterscape {
 export class Water {
   diagnostics = noWater;
   readonly #mesh: Mesh;
+  readonly #droplets: Droplets;
   readonly #kernels: Record<'bottom' | 'find' | 'shade', Kernel>;
   readonly #grids: Grids;
   readonly #heights = new TerrainHeights();
@@ -42,6 +48,7 @@ export class Water {
   ) {
     this.#grids = new Grids(pipelines, frame);
     this.#mesh = new Mesh(pipelines, frame);
+    this.#droplets = new Droplets(pipelines, frame);
     this.#kernels = {
       bottom: pipelines.kernel(bottomShader),
       find: pipelines.kernel(findShader),
@@ -75,6 +82,7 @@ export class Water {
       reflectionSteps: settings.waterScreenSpaceReflections ? settings.waterReflectionSteps : 0,
       reflectionDistance: settings.waterReflectionMaxDistance,
       underwaterView: settings.waterUnderwaterView,
+      hasMist: sprayingOf(shot, bodies).length > 0,
     };
     const bindings = {
       waters: frame.uploads.structs(
@@ -92,12 +100,12 @@ export class Water {
     };
     const overhead: vec3.Vec2 | undefined = holding &&
       sheets && [sheets.found.height - view.position[1], holding.indexOfRefraction];
-    return { inView, tilings, overhead, bindings };
+    return { inView, bodies, tilings, overhead, bindings };
   }
 
   /** The bindings of soaking.wesl, for the solids at `sceneDepth`. */
   soak({ view }: Shot, { inView, bindings }: Waterscape, common: Bindings): Bindings {
-    const soakingMap = this.#target('soaking', 'rgba32uint', inView && view.size);
+    const soakingMap = this.#target(sharedLabel, 'rgba32uint', inView && view.size);
     if (inView)
       this.frame.dispatch('water light', this.#kernels.bottom, view.size, common, bindings, { soakingOut: soakingMap });
     return { soakingMap };
@@ -114,23 +122,35 @@ export class Water {
     const sight = {
       waters: scape.bindings.waters,
       sightFirst: this.#target('water sight, first', 'rgba32uint', size),
-      sightSecond: this.#target('water sight, second', 'rgba32uint', size),
+      sightSecond: this.#target(sharedLabel, 'rgba32uint', size),
       waterSheen: this.#target('water sheen', 'rgba16float', size),
     };
     if (!size) return { ...sight, sceneRadiance: scene.sceneRadiance, sightDepth: scene.sceneDepth };
     const { frame } = this;
-    const common = { ...lighting, ...scape.bindings, ...scene, ...sight };
+    const solidBounds = { buffer: frame.scratch.buffer('solid bounds', 8) };
+    frame.encoder.clearBuffer(solidBounds.buffer);
+    const common = { ...lighting, ...scape.bindings, ...scene, ...sight, solidBounds, notedBounds: solidBounds };
     const [depthOut, radianceOut] = [
       this.#target('depth with water', 'r32float', size),
       this.#target('radiance with water', 'rgba16float', size),
     ];
-    const mesh = this.#mesh.draw(shot, scape.tilings, common);
-    frame.dispatch('water surface', this.#kernels.find, size, common, mesh, {
+    const marks = this.#mesh.draw(shot, scape.tilings, common);
+    frame.dispatch('water surface', this.#kernels.find, size, common, {
+      marks,
       firstOut: sight.sightFirst,
       secondOut: sight.sightSecond,
       depthOut,
     });
-    frame.dispatch('water shading', this.#kernels.shade, size, common, { radianceOut, sheenOut: sight.waterSheen });
+    // The marks have been read, and their buffer now gathers the spray.
+    const spraying = sprayingOf(shot, scape.bodies);
+    if (spraying.length > 0) frame.encoder.clearBuffer(marks.buffer);
+    for (const body of spraying)
+      this.#droplets.draw(shot, body, scape.bodies[body], common, { mistOut: marks, sightDepth: depthOut });
+    frame.dispatch('water shading', this.#kernels.shade, size, common, {
+      mist: marks,
+      radianceOut,
+      sheenOut: sight.waterSheen,
+    });
     return { ...sight, sceneRadiance: radianceOut, sightDepth: depthOut };
   }
 

@@ -14,6 +14,8 @@ struct Heave {
   still: f32,
   // How much of it bursts and splashes have left white.
   churn: f32,
+  // How much the longer waves compress it: now, and a quarter of a period on.
+  crowding: vec2f,
 }
 
 // 1 for a wave that is six samples long or more, and 0 for one of three; given its radians in a sample.
@@ -28,7 +30,7 @@ const fromAll = 2u;
 
 // The columns of `blur` are the sample's sides.
 fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
-  var heave = Heave(vec3f(rest.x, waters[body].center.y, rest.y), mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0), 0.0, noGround, 0.0);
+  var heave = Heave(vec3f(rest.x, waters[body].center.y, rest.y), mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0), 0.0, noGround, 0.0, vec2f(0.0));
   var still = heave.position;
   if flows(body) { still.y = currentAt(body, rest).level; }
   for (var bed = 0u; bed < waterList.bedCount; bed++) { heave.still = min(heave.still, heightOver(bed, still)); }
@@ -36,7 +38,7 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
   let edge = select(1.0, fade.x * fade.y, waters[body].edgeFadeDistance > 0.0);
 
   // Four waves at a time.
-  for (var row = 0u; row < waters[body].waveRows; row += 6u) {
+  for (var row = 0u; row < waters[body].waveRows; row += 7u) {
     let east = waters[body].waves[row];
     let south = waters[body].waves[row + 1u];
     let angle = east * rest.x + south * rest.y + waters[body].waves[row + 2u];
@@ -54,6 +56,7 @@ fn heaveAt(body: u32, rest: vec2f, blur: mat2x2f, leftOut: u32) -> Heave {
     let cosine = cos(angle);
     let shown = select(vec4f(1.0), kept, leftOut == fromAll);
     heave.position += vec3f(-dot(east, sway * sine * shown), dot(height, cosine * shown), -dot(south, sway * sine * shown));
+    heave.crowding += waters[body].waves[row + 6u] * gain * kept * mat2x4f(cosine, sine);
     let squeeze = -sway * cosine * kept;
     let rise = -height * sine * kept;
     let shear = dot(squeeze * east, south);

@@ -1,0 +1,138 @@
+// Spray where a flow breaks: fingers of droplets, each about a pixel wide, added up as optical depth. Integer sums do
+// not depend on their order. It follows from the grid as it is now, so it has no history.
+import package::common::maths::{directionAt, ease, random4, square};
+import package::common::view::{pixelOf, pixelSize, view};
+import package::shadows::cascades::sunInAir;
+import package::sky::daylight::daylight;
+import package::smoke::volume::sunThroughSmoke;
+import package::water::body::{turnedFrom, waters};
+import package::water::current::{currentAt, driftLoop, driftPeriods};
+import package::water::marks::markIndex;
+import package::water::mist::mistUnit;
+
+struct Spraying {
+  body: u32,
+  // That `scatter` is run with.
+  threads: u32,
+  // Sites along each side of the grid.
+  sites: vec2u,
+}
+
+struct Breakers {
+  count: atomic<u32>,
+  // A site's number, above ten bits of its kick.
+  sites: array<u32>,
+}
+
+var<uniform> spraying: Spraying;
+var<storage, read_write> breakers: Breakers;
+var<storage, read_write> mistOut: array<atomic<u32>>;
+// Of the solid or the water's surface, whichever is nearer.
+var sightDepth: texture_2d<f32>;
+
+// Each site has so many fingers in the air, and so many threads draw each.
+const fingers = 4u;
+const lanes = 32u;
+// Metres a second upward: the least that throws spray, and the most that lands again within `flightTime`.
+const kicks = vec2f(0.5, 5.0);
+const flightTime = 0.5 * driftPeriods.x;
+// Seconds that the shutter is open.
+const exposure = 0.012;
+
+fn siteSize() -> vec2f {
+  return 2.0 * waters[spraying.body].halfExtents / vec2f(spraying.sites);
+}
+
+fn sitePlace(site: vec2f) -> vec2f {
+  return waters[spraying.body].center.xz + turnedFrom(spraying.body, site * siteSize() - waters[spraying.body].halfExtents);
+}
+
+// White water is thrown up where it climbs, and where it runs into something slower.
+@compute @workgroup_size(8, 8)
+fn choose(@builtin(global_invocation_id) invocation: vec3u) {
+  if any(invocation.xy >= spraying.sites) { return; }
+  let place = sitePlace(vec2f(invocation.xy) + 0.5);
+  let current = currentAt(spraying.body, place);
+  let speed = length(current.velocity);
+  if current.foam < 0.1 || speed < kicks.x { return; }
+  let size = siteSize().x;
+  let heading = current.velocity / speed;
+  let checked = speed - dot(currentAt(spraying.body, place + heading * size).velocity, heading);
+  let thrust = max(dot(current.slope, current.velocity), 0.0) + 0.7 * max(checked, 0.0) + 0.12 * speed;
+  let kick = min(thrust, min(1.2 * speed, kicks.y)) * ease(0.1, 0.6, current.foam) * ease(0.0, 0.3 * size, current.depth);
+
+  let position = vec3f(place.x, current.level, place.y);
+  let depth = dot(position, view.forward);
+  let reach = speed * flightTime + size + 2.0;
+  let outside = abs(vec2f(dot(position, view.right), dot(position, view.up))) - 0.5 * view.size * pixelSize(depth + reach);
+  if kick <= kicks.x || any(outside > vec2f(reach)) || size < pixelSize(depth) { return; }
+  breakers.sites[atomicAdd(&breakers.count, 1u)] = ((invocation.y * spraying.sites.x + invocation.x) << 10u) | u32(kick / kicks.y * 1023.0);
+}
+
+// Spreads `area` square metres of water along the way that it moves while the shutter is open.
+fn splat(position: vec3f, velocity: vec3f, radius: f32, area: f32, sunlit: f32, dither: f32) {
+  let depth = dot(position, view.forward);
+  if depth <= view.near { return; }
+  let size = pixelSize(depth);
+  let center = pixelOf(position);
+  let moved = vec2f(dot(velocity, view.right), -dot(velocity, view.up)) * (0.5 * exposure / size);
+  let half = moved / max(length(moved) / 3.0, 1.0);
+  let width = clamp(radius / size, 0.9, 2.2);
+  // One that is too near to be drawn at its size fades.
+  let peak = min(area / (size * size * width * (1.57 * width + 2.13 * length(half))), 1.2) * ease(12.0, 4.0, radius / size);
+  let first = vec2i(max(ceil(center - abs(half) - width - 0.5), vec2f(0.0)));
+  let end = vec2i(min(floor(center + abs(half) + width + 0.5), view.size));
+  for (var y = first.y; y < end.y; y++) {
+    for (var x = first.x; x < end.x; x++) {
+      let offset = vec2f(vec2i(x, y)) + 0.5 - center;
+      let aside = offset - half * clamp(dot(offset, half) / (dot(half, half) + 1e-6), -1.0, 1.0);
+      let thickness = mistUnit * peak * square(saturate(1.0 - dot(aside, aside) / (width * width)));
+      let counts = vec2u(vec2f(thickness, thickness * sunlit) + dither);
+      if counts.x > 0u && depth < textureLoad(sightDepth, vec2i(x, y), 0).x { atomicAdd(&mistOut[markIndex(vec2u(vec2i(x, y)))], (counts.x << 16u) | counts.y); }
+    }
+  }
+}
+
+fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
+  let cycles = 2.0 * waters[spraying.body].driftCycles.x + random4(site, finger, 0u).x;
+  let seed = (u32(cycles) % (2u * driftLoop)) * fingers + finger;
+  let age = fract(cycles) * flightTime;
+  let aim = random4(site, seed, 1u);
+  let place = sitePlace(vec2f(vec2u(site % spraying.sites.x, site / spraying.sites.x)) + aim.xy);
+  let current = currentAt(spraying.body, place);
+  let start = vec3f(place.x, current.level, place.y);
+  let lift = kick * mix(0.45, 1.1, aim.z * aim.z);
+  let carried = vec3f(current.velocity.x, 0.0, current.velocity.y) * 0.7;
+  let thrown = directionAt(aim.w, 0.9) * lift;
+  let size = siteSize().x;
+  let pixels = size / pixelSize(max(dot(start, view.forward), 1e-3));
+  let life = age * 9.81 / (2.6 * lift);
+  let water = 0.9 * size * size * square(lift / kicks.y) * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
+  if water <= 0.0 { return; }
+  let top = start + (carried + thrown) * age + vec3f(0.0, 0.3 * size, 0.0);
+  let sunlit = sunInAir(top) * sunThroughSmoke(top, daylight.sunDirection);
+
+  // Further off, fewer droplets stand for the same water, and the last of them fades in.
+  let count = clamp(0.25 * pixels * pixels, 8.0, 256.0);
+  for (var index = lane; f32(index) < count; index += lanes) {
+    let own = random4(site, seed, 2u + index);
+    // A finger is thick at its root, and its tip frays.
+    let along = own.x * mix(own.x, 1.0, 0.6);
+    let strand = random4(site, seed, 999u + index % 5u).xyz - 0.5;
+    let aside = directionAt(own.y, 2.0 * own.z - 1.0) * own.w;
+    let velocity = carried + thrown * mix(0.25, 1.0, along) + lift * (0.4 * strand * along + 0.09 * aside);
+    let position = start + aside * size * vec3f(0.7, 0.15, 0.7) * (1.0 - 0.7 * along) + velocity * age - vec3f(0.0, 4.9 * age * age, 0.0);
+    let exposed = saturate(0.45 + 0.55 * along + 0.45 * dot(aside, daylight.sunDirection));
+    let weight = 0.3 + 2.8 * pow(fract(own.w * 37.0), 3.0);
+    splat(position, velocity - vec3f(0.0, 9.81 * age, 0.0), 0.02 * size * sqrt(weight), water * weight / count * saturate(count - f32(index)), sunlit * exposed, fract(own.y * 53.0));
+  }
+}
+
+@compute @workgroup_size(64)
+fn scatter(@builtin(global_invocation_id) invocation: vec3u) {
+  let count = atomicLoad(&breakers.count) * fingers;
+  for (var job = invocation.x / lanes; job < count; job += spraying.threads / lanes) {
+    let entry = breakers.sites[job / fingers];
+    throwFinger(entry >> 10u, f32(entry & 1023u) / 1023.0 * kicks.y, job % fingers, invocation.x % lanes);
+  }
+}
