@@ -101,18 +101,29 @@ export function phaseAt(
   return wrapAngle(wavenumber * (direction[0] * (x - center[0]) + direction[1] * (z - center[2])) + phase);
 }
 
-const createMemory = (): { revision: number; settings: [number, WaterSettings][] } => ({ revision: -1, settings: [] });
+/** Each body's id and its fields filled in, as they were at a revision of the water's table. */
+export interface SettingsMemory {
+  numbers?: Float64Array;
+  revision?: number;
+  settings: [number, WaterSettings][];
+}
+
+const createMemory = (): SettingsMemory => ({ settings: [] });
+
+/** A caller with a new reader each frame passes on what the last one remembered: a snapshot's table outlasts it. */
+export function settingsMemoryOf(reader: Reader<Component>, earlier?: SettingsMemory): SettingsMemory {
+  const memory = reader.cached(createMemory);
+  const { numbers, revision } = reader.peek(water);
+  const known = [memory, earlier].find((other) => other?.numbers === numbers && other.revision === revision);
+  const settings =
+    known?.settings ?? reader.query(water).map((id) => [id, completeWater(reader.view(id, water) as Water)]);
+  return Object.assign(memory, { numbers, revision, settings });
+}
 
 /** Every body of water, in rising order of id. Rings are effects, and run `effectsAhead` seconds ahead as those do. */
 export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterBody[] {
-  const memory = reader.cached(createMemory);
-  const { revision } = reader.peek(water);
-  if (memory.revision !== revision) {
-    memory.settings = reader.query(water).map((id) => [id, completeWater(reader.view(id, water) as Water)]);
-    memory.revision = revision;
-  }
   const { time } = reader;
-  return memory.settings.map(([id, settings]) =>
+  return settingsMemoryOf(reader).settings.map(([id, settings]) =>
     placeWater(settings, worldPose(reader, id), time, { id, rings: ringsOn(reader, id, time + effectsAhead) }),
   );
 }

@@ -53,23 +53,23 @@ function hullOf(parts: readonly Part[]): DryHull | undefined {
   return { faces, planes, center, radius: Math.max(...corners.map((corner) => vec3.distance(corner, center))) };
 }
 
-/** The transforms of an entity's descendants, in a row. */
-function innerTransforms(
-  reader: Reader<Component>,
-  id: number,
-  places: Peek<typeof transform>,
-  out: number[],
-): number[] {
+function descendantsOf(reader: Reader<Component>, id: number): number[] {
+  return reader.childrenOf(id).flatMap((child) => [child, ...descendantsOf(reader, child)]);
+}
+
+/** A scale and some entities' transforms, in a row. */
+function layoutOf(scale: vec3.Vec3, ids: readonly number[], places: Peek<typeof transform>): number[] {
   const { numbers, stride } = places;
-  for (const child of reader.childrenOf(id)) {
-    const row = places.rowOf(child);
-    for (let cell = 0; cell < stride; cell++) out.push(row < 0 ? 0 : numbers[row * stride + cell]);
-    innerTransforms(reader, child, places, out);
+  const layout: number[] = [...scale];
+  for (const id of ids) {
+    const row = places.rowOf(id);
+    for (let cell = 0; cell < stride; cell++) layout.push(row < 0 ? 0 : numbers[row * stride + cell]);
   }
-  return out;
+  return layout;
 }
 
 interface Built {
+  readonly descendants: readonly number[];
   /** Its scale and its descendants' transforms. While no shape or parent changes, they are all that can differ. */
   readonly layout: readonly number[];
   /** Names all that the hull was made from. */
@@ -80,32 +80,32 @@ interface Built {
 /** Remembers hulls from one call to the next. A caller with a new reader each frame keeps one of its own. */
 export class DryHulls {
   #built = new Map<number, Built>();
-  #reader: Reader<Component> | undefined;
-  #revisions = '';
+  #marks: readonly unknown[] = [];
 
   /** Every dry volume, in rising order of id. */
   volumes(reader: Reader<Component>): DryVolume[] {
     const { members, numbers, stride, offsets } = reader.peek(body);
     const { ids, rows } = members();
     const places = reader.peek(transform);
-    const revisions = `${reader.peek(shape).revision} ${reader.peek('identity').revision}`;
-    const isSteady = reader === this.#reader && revisions === this.#revisions;
+    // A world's table counts its changes, and a snapshot's is the same object for as long as it has none.
+    const marks = [reader.peek(shape), reader.peek('identity')].flatMap((table) => [table.numbers, table.revision]);
+    const isSteady = marks.every((mark, index) => mark === this.#marks[index]);
     const before = this.#built;
     const byKey = new Map(Array.from(before.values(), ({ key, hull }) => [key, hull]));
     this.#built = new Map();
-    this.#reader = reader;
-    this.#revisions = revisions;
+    this.#marks = marks;
     const volumes: DryVolume[] = [];
     for (let index = 0; index < ids.length; index++) {
       const id = ids[index];
       if (!numbers[rows[index] * stride + offsets.dryInside] || bodyOf(reader, id) !== id) continue;
       const { position, rotation, scale } = worldPose(reader, id);
-      const layout = innerTransforms(reader, id, places, [...scale]);
       let built = isSteady ? before.get(id) : undefined;
+      const descendants = built?.descendants ?? descendantsOf(reader, id);
+      const layout = layoutOf(scale, descendants, places);
       if (!built?.layout.every((part, at) => part === layout[at])) {
         const parts = partsOf(reader, id, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale });
         const key = JSON.stringify(parts.map(({ solid, pose }) => [formKey(solid), pose]));
-        built = { layout, key, hull: byKey.get(key) ?? hullOf(parts) };
+        built = { descendants, layout, key, hull: byKey.get(key) ?? hullOf(parts) };
         byKey.set(key, built.hull);
       }
       this.#built.set(id, built);

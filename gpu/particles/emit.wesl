@@ -3,10 +3,10 @@ import package::bounce::lookup::ambientInAir;
 import package::common::maths::{ease, pi};
 import package::common::view::{pixelOf, pixelSize, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, streakShape};
+import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, sprayShape, streakShape};
 import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
-import package::particles::spray::{breaker, bubbles, spray};
+import package::particles::spray::{bubbles, spray};
 import package::particles::sprite::{Sprite, areaOf, spriteList, unseen};
 import package::particles::thrown::{falling, spurt, streamer};
 import package::shadows::cascades::sunInAir;
@@ -30,9 +30,8 @@ fn particleOf(emitter: Emitter, index: u32) -> Particle {
     case 7u: { return hitFlash(emitter); }
     case 10u: { return spray(emitter, index); }
     case 11u: { return bubbles(emitter, index); }
-    case 12u: { return breaker(emitter, index); }
-    case 13u: { return tongue(emitter, index); }
-    case 14u: { return ember(emitter, index); }
+    case 12u: { return tongue(emitter, index); }
+    case 13u: { return ember(emitter, index); }
     default: { return fireSmoke(emitter, index); }
   }
 }
@@ -108,11 +107,11 @@ fn spriteOf(particle: Particle) -> Sprite {
   let clearness = fogClearness(length(center));
   sprite.emission = particle.emission * clearness;
   if particle.shape == flameShape { sprite.sunlit = vec3f(clearness); }
-  if particle.shape == puffShape || particle.shape == chunkShape {
+  if particle.shape == puffShape || particle.shape == chunkShape || particle.shape == sprayShape {
     let lifted = center + daylight.sunDirection * 0.6 * particle.radius;
     let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunPastSmoke(lifted, daylight.sunDirection);
     // Light goes on through what is white.
-    let through = 0.45 * particle.albedo * particle.albedo * f32(particle.shape == puffShape);
+    let through = 0.45 * particle.albedo * particle.albedo * f32(particle.shape != chunkShape);
     sprite.sunlit = particle.albedo * sun * (1.0 - through) * clearness;
     sprite.shaded = mix(fogColor(normalize(center)), particle.albedo * (lightAround(center, pixelOf(center)) + sun * through), clearness);
   }

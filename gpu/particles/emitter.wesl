@@ -38,6 +38,7 @@ const streakShape = 0u;
 const puffShape = 1u;
 const chunkShape = 2u;
 const flameShape = 3u;
+const sprayShape = 4u;
 
 // A capsule from `tail` to `head`. One with no opacity is not drawn.
 struct Particle {

@@ -14,7 +14,6 @@ export const emitterKinds = [
   'hitDust',
   'spray',
   'bubbles',
-  'breaker',
   'flames',
   'embers',
   'fireSmoke',

@@ -3,7 +3,8 @@ import package::common::maths::{ease, square};
 import package::common::view::view;
 import package::effects::heat::flameRadiance;
 import package::noise::noise::{billow, swell};
-import package::particles::emitter::{chunkShape, flameShape, puffShape};
+import package::particles::emitter::{chunkShape, flameShape, puffShape, sprayShape};
+import package::particles::jet::jetAt;
 import package::sky::daylight::daylight;
 
 struct Sprite {
@@ -126,6 +127,10 @@ fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32, furthest: f32, depth: pt
   switch sprite.shape {
     case puffShape: { return showing * puffAt(sprite, place, (offset - 0.5 * axis) / radius, radius); }
     case chunkShape: { return showing * chunkAt(sprite, place, radius); }
+    case sprayShape: {
+      let jet = jetAt(vec2f(dot(offset, vec2f(-heading.y, heading.x)), dot(offset, heading) + 0.7 * radius) / radius, span / radius + 1.4, radius, sprite.state, sprite.grain);
+      return showing * ease(1.0, 0.8, length(place)) * jet.x * vec4f(sprite.shaded * 1.15 + sprite.sunlit * jet.y, 1.0);
+    }
     case flameShape: {
       // Seen end on, a tongue is a patch as long as it is wide.
       let overhang = max(radius - 0.35 * span, 0.0);

@@ -4,7 +4,7 @@ import package::common::maths::{directionAt, ease, random4, square};
 import package::common::view::{pixelOf, pixelSize, view};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::daylight;
-import package::smoke::volume::sunThroughSmoke;
+import package::smoke::shadow::sunPastSmoke;
 import package::water::body::{turnedFrom, waters};
 import package::water::current::{currentAt, driftLoop, driftPeriods};
 import package::water::marks::markIndex;
@@ -58,7 +58,7 @@ fn choose(@builtin(global_invocation_id) invocation: vec3u) {
   let size = siteSize().x;
   let heading = current.velocity / speed;
   let checked = speed - dot(currentAt(spraying.body, place + heading * size).velocity, heading);
-  let thrust = max(dot(current.slope, current.velocity), 0.0) + 0.7 * max(checked, 0.0) + 0.12 * speed;
+  let thrust = max(dot(current.slope, current.velocity), 0.0) + 0.7 * max(checked, 0.0) + 0.2 * speed;
   let kick = min(thrust, min(1.2 * speed, kicks.y)) * ease(0.1, 0.6, current.foam) * ease(0.0, 0.3 * size, current.depth);
 
   let position = vec3f(place.x, current.level, place.y);
@@ -107,10 +107,10 @@ fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
   let size = siteSize().x;
   let pixels = size / pixelSize(max(dot(start, view.forward), 1e-3));
   let life = age * 9.81 / (2.6 * lift);
-  let water = 0.9 * size * size * square(lift / kicks.y) * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
+  let water = 1.2 * size * size * square(lift / kicks.y) * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
   if water <= 0.0 { return; }
   let top = start + (carried + thrown) * age + vec3f(0.0, 0.3 * size, 0.0);
-  let sunlit = sunInAir(top) * sunThroughSmoke(top, daylight.sunDirection);
+  let sunlit = sunInAir(top) * sunPastSmoke(top, daylight.sunDirection);
 
   // Further off, fewer droplets stand for the same water, and the last of them fades in.
   let count = clamp(0.25 * pixels * pixels, 8.0, 256.0);

@@ -23,7 +23,8 @@ fn laceKept(body: u32, blur: mat2x2f) -> vec4f {
 fn laceAt(body: u32, place: vec2f, drawn: vec2f, rise: f32, kept: vec4f) -> Lace {
   let streak = cellAt(body, foamPattern, drawn);
   let cell = cellAt(body, foamPattern, mix(place, drawn, 0.3)) + vec3f(0.0, rise, 0.0);
-  let blotch = swell(streak);
+  let lane = swell(0.25 * streak).x;
+  let blotch = swell(streak + 0.4 * lane);
   let vein = swell(2.0 * streak.yzx + 0.22 * blotch.yzw);
   let holes = billow(3.0 * cell + 0.2 * blotch.zwy + 0.13 * vein.yzw);
   var fine = vec2f(0.65);
@@ -33,8 +34,8 @@ fn laceAt(body: u32, place: vec2f, drawn: vec2f, rise: f32, kept: vec4f) -> Lace
     fine = vec2f(small.x, billow(21.0 * cell + 0.5 * vein.wyz).x);
     lumps += 0.4 * small.yzw * kept.z;
   }
-  let thickness = 0.15 * blotch.x * kept.x + dot(vec4f(0.33 - abs(vein.x), 0.65 - holes.x, 0.65 - fine), vec4f(0.5, 0.4, 0.34, 0.22) * kept.yyzw);
-  return Lace(thickness, blotch.x * kept.x + 0.5 * vein.x * kept.y, lumps * axesOf(body, foamPattern) * waters[body].patterns[3u * foamPattern].w);
+  let thickness = 0.2 * lane + 0.13 * blotch.x * kept.x + dot(vec4f(0.33 - abs(vein.x), 0.65 - holes.x, 0.65 - fine), vec4f(0.5, 0.4, 0.34, 0.22) * kept.yyzw);
+  return Lace(thickness, lane + 0.6 * blotch.x * kept.x + 0.3 * vein.x * kept.y, lumps * axesOf(body, foamPattern) * waters[body].patterns[3u * foamPattern].w);
 }
 
 // The share that is white where there is `amount` of foam: it thins from a sheet, through lace, to flecks.

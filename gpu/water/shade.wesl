@@ -7,7 +7,7 @@ import package::reflections::screen::{sceneRadiance, traceScreen};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor, foggedSky};
 import package::smoke::glimpse::smokeAlong;
-import package::smoke::volume::sunThroughSmoke;
+import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::depthAt;
 import package::water::body::{spanIn, waterList, waters};
 import package::water::medium::{Veil, bubbleVeil, fresnel, veiled, waterVeil};
@@ -111,7 +111,7 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
     let isThrough = turns > 1.5;
     seen = mat2x3f(seenAlong(sight, position, select(mirrored, bent, isThrough), sight.fromBelow && !isThrough), seen[0]);
   }
-  let sunlit = sunInAir(position + up * 0.03) * sunThroughSmoke(position, daylight.sunDirection);
+  let sunlit = sunInAir(position + up * 0.03) * sunPastSmoke(position, daylight.sunDirection);
   let sun = daylight.sunIrradiance * sunlit * ease(0.0, 0.02, daylight.sunDirection.y);
   var onFoam = ambient(sight.normal) + sun * saturate(0.8 * dot(sight.normal, daylight.sunDirection) + 0.12) / pi;
   var glints = vec3f(0.0);

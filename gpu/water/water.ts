@@ -1,4 +1,5 @@
 import { bedsOf } from '../../components/water/bed.ts';
+import { type SettingsMemory, settingsMemoryOf } from '../../components/water/bodies.ts';
 import { DryHulls } from '../../components/water/dry.ts';
 import { watersOf } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
@@ -41,6 +42,7 @@ export class Water {
   readonly #grids: Grids;
   readonly #heights = new TerrainHeights();
   readonly #hulls = new DryHulls();
+  #memory: SettingsMemory | undefined;
 
   constructor(
     pipelines: Pipelines,
@@ -59,6 +61,7 @@ export class Water {
   prepare(shot: Shot, isSeen: boolean): Waterscape {
     const { frame } = this;
     const { reader, settings, view } = shot;
+    this.#memory = settingsMemoryOf(reader, this.#memory);
     const all = drawnBodies(shot);
     const bodies = isSeen && settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
     const inView = bodies.length > 0;
@@ -69,7 +72,9 @@ export class Water {
     const dry = inView
       ? this.#hulls.volumes(reader).filter(({ center, radius }) => sphereOnScreen(view, relative(view, center), radius))
       : [];
-    const sheets = inView ? watersOf(reader) : undefined;
+    const sheets = bodies.some(({ center, crest }) => view.position[1] < center[1] + crest)
+      ? watersOf(reader)
+      : undefined;
     const around = sheets?.around(view.position);
     const holding = bodies.find(({ id }) => id === around?.id);
 
