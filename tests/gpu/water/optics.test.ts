@@ -107,7 +107,7 @@ describe('optics', () => {
     expect(changedPlaces(await hdr(scene(1), view), plain)).toEqual([]);
   });
 
-  test('foam lines what pierces the surface, and covers compressed crests', async () => {
+  test('foam lines what pierces the surface, covers compressed crests and thins out behind them', async () => {
     const ink = { absorption: [50, 50, 50], foamColor: [1, 0, 0] };
     const foamy = async (...scene) => placesWhere(await hdr([whiteSky, ...scene], above), ([red]) => red > 0.2);
     const round = await foamy(
@@ -116,11 +116,16 @@ describe('optics', () => {
     );
     expect(round.length).toBeGreaterThan(40);
     expect(Math.max(...round.map(([x, y]) => Math.max(Math.abs(x - 47.5), Math.abs(y - 31.5)) / 8))).toBeLessThan(2);
-    const crests = await foamy(
-      calm({ ...ink, crestFoamStrength: 1, waves: [{ wavelength: 20, amplitude: 0.5, steepness: 0.9 }] }),
-    );
-    expect(crests.length).toBeGreaterThan(100);
-    expect(Math.max(...crests.map(([x]) => Math.abs(x - 47.5) / 8))).toBeLessThan(1.5);
+    const crests = (steepness) =>
+      foamy(calm({ ...ink, crestFoamStrength: 1, waves: [{ wavelength: 20, amplitude: 0.5, steepness }] }));
+    // The crest is in the middle, and travels to the right.
+    const metres = (await crests(0.9)).map(([x]) => (x - 47.5) / 8);
+    const between = (from, to) => metres.filter((x) => x > from && x < to).length;
+    expect(between(-0.5, 0.5)).toBeGreaterThan(100);
+    expect(Math.max(...metres)).toBeLessThan(1.5);
+    expect(between(-4, -3)).toBeGreaterThan(0);
+    expect(between(-4, -3)).toBeLessThan(0.75 * between(-0.5, 0.5));
+    expect(await crests(0.3)).toEqual([]);
   });
 
   const low = { position: [0, 1.5, 10], target: [0, 0, 0] };
