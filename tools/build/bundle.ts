@@ -17,10 +17,15 @@ const entries = {
 
 /** A user's bundler drops whole files best. These, and the libraries that only they import, get chunks of their own. */
 const keptApart = Object.fromEntries(
-  ['math/namespace', 'replay/open', 'replay/recorder', 'replay/replay', 'scene/text'].map((path) => [
-    `chunks/${path.replace('/', '-')}`,
-    `engine/${path}.ts`,
-  ]),
+  [
+    'components/distance-field/index',
+    'engine/math/namespace',
+    'engine/replay/open',
+    'engine/replay/recorder',
+    'engine/replay/replay',
+    'engine/scene/text',
+    'gpu/flow/accelerator',
+  ].map((path) => [`chunks/${path.replaceAll('/', '-')}`, `${path}.ts`]),
 );
 
 const common = {
