@@ -8,10 +8,10 @@ import type { Kernel } from '../device/pipelines.ts';
 import { banks, placeOf } from './banks.ts';
 import { Buffers } from './buffers.ts';
 import carry from './carry.wesl';
+import type { Resident } from './drawn.ts';
 import { type Delivery, Ferry, wordBytes } from './ferry.ts';
 import { gates, type Kernels, type Pass } from './kernels.ts';
 import pace from './pace.wesl';
-import type { Resident } from './resident.ts';
 import { gridFields } from './wgsl.ts';
 
 /** Substeps in one submission, so that no driver takes it for a hang. */
@@ -107,8 +107,7 @@ export class DeviceGrid implements RemoteGrid {
     const revision = this.#revision;
     return {
       device: this.workshop.device,
-      moving: this.#buffers.get('moving'),
-      given: this.#buffers.get('given'),
+      buffers: [this.#buffers.get('given'), this.#buffers.get('moving')],
       pitch: this.solver.pitch,
       startOf: (plane) => this.#startOf(plane),
       isCurrent: () => revision === this.#revision,

@@ -1,22 +1,14 @@
-import type { FlowState, Tiles } from '../../components/flow/state.ts';
+import type { FlowState } from '../../components/flow/state.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
-import { Cache, createTarget, type Target } from '../device/scratch.ts';
+import { Cache } from '../device/scratch.ts';
+import { CopiedGrid, residentGrid } from '../flow/drawn.ts';
 import shader from './survey.wesl';
 
-/** In the order of survey.wesl. */
-const planes = ['bed', 'depth', 'depthBefore', 'displaced', 'velocityX', 'velocityZ', 'foam', 'wetUntil'] as const;
-const tileCells = tileSide * tileSide;
 /** WebGPU's default limit. */
 const widestMap = 8192;
-
-/** A grid on the GPU, and the tiles that it was last given. */
-interface Held extends Target {
-  readonly tiles: Tiles[];
-}
 
 export interface Flowing {
   readonly id: number;
@@ -38,10 +30,10 @@ function shelve(grids: readonly Flowing[]): { corners: vec3.Vec2[]; size: vec3.V
   return { corners, size };
 }
 
-/** Uploads what has changed of flowing bodies' grids, and makes the maps that they are drawn from. */
+/** Makes the maps that flowing bodies are drawn from. */
 export class Grids {
   readonly #survey: Kernel;
-  readonly #held = new Cache<Held>(({ texture }) => texture.destroy());
+  readonly #held = new Cache<CopiedGrid>((copy) => copy.dispose());
 
   constructor(
     pipelines: Pipelines,
@@ -58,16 +50,26 @@ export class Grids {
     const levelMap = frame.scratch.target('flow levels', { format: 'rgba32float', size }).view;
     const currentMap = frame.scratch.target('flow currents', { format: 'rgba16float', size }).view;
     for (const [index, grid] of grids.entries()) {
-      const { columns, rows } = grid.state;
+      const { id, state } = grid;
+      const { columns, rows, cellSize } = state;
+      const { buffers, strides, starts } =
+        residentGrid(frame.device, state) ??
+        this.#held.get(`${id} ${columns} ${rows}`, () => new CopiedGrid(frame.device, state)).update(state);
       const values = {
-        ...grid.state,
+        cellSize,
+        strides,
+        starts,
         ceiling: grid.ceiling,
         corner: corners[index],
         size: [columns, rows],
         alpha: snapshot.alpha,
         time: snapshot.time,
       };
-      const own = { survey: frame.uploads.struct(shader.structs.Survey, values), gridPlanes: this.#upload(grid) };
+      const own = {
+        survey: frame.uploads.struct(shader.structs.Survey, values),
+        givenCells: { buffer: buffers[0] },
+        movingCells: { buffer: buffers[1] },
+      };
       frame.dispatch('water grid', this.#survey, [columns, rows], own, { levelOut: levelMap, currentOut: currentMap });
     }
     return { corners, bindings: { levelMap, currentMap } };
@@ -75,34 +77,5 @@ export class Grids {
 
   dispose(): void {
     this.#held.clear();
-  }
-
-  /** Each plane is written once, from its first changed tile to its last. */
-  #upload({ id, state }: Flowing): GPUTextureView {
-    const { device } = this.frame;
-    const count = state.tiles.depth.length;
-    const held = this.#held.get(`${id} ${count}`, () => ({
-      ...createTarget(device, 'flow grid', {
-        format: 'r32float',
-        size: [tileCells, count, planes.length],
-        dimension: '2d-array',
-      }),
-      tiles: planes.map(() => []),
-    }));
-    for (const [layer, plane] of planes.entries()) {
-      const tiles = state.tiles[plane];
-      const isNew = (tile: Tiles[number], index: number): boolean => tile !== held.tiles[layer][index];
-      const [first, end] = [tiles.findIndex(isNew), tiles.findLastIndex(isNew) + 1];
-      held.tiles[layer] = tiles;
-      if (first < 0) continue;
-      const values = new Float32Array((end - first) * tileCells);
-      for (let index = first; index < end; index++) values.set(tiles[index] ?? [], (index - first) * tileCells);
-      const layout = { bytesPerRow: tileCells * values.BYTES_PER_ELEMENT };
-      device.queue.writeTexture({ texture: held.texture, origin: [0, first, layer] }, values, layout, [
-        tileCells,
-        end - first,
-      ]);
-    }
-    return held.view;
   }
 }

@@ -6,7 +6,10 @@ struct Survey {
   corner: vec2u,
   size: vec2i,
   cellSize: vec2f,
-  tilesAcross: u32,
+  // Words from one cell of a plane to that in the next tile across, in the next tile down, and in the next row.
+  strides: vec3u,
+  // Where each plane starts: those of `givenCells` and then those of `movingCells`, in the order of ../flow/drawn.ts.
+  starts: array<vec4u, 2>,
   // From the tick before to this one.
   alpha: f32,
   time: f32,
@@ -15,15 +18,15 @@ struct Survey {
 }
 
 var<uniform> survey: Survey;
-// A layer for each plane, in the order of `grids.ts`, and a row for each tile.
-var gridPlanes: texture_2d_array<f32>;
+var<storage> givenCells: array<f32>;
+var<storage> movingCells: array<f32>;
 var levelOut: texture_storage_2d<rgba32float, write>;
 var currentOut: texture_storage_2d<rgba16float, write>;
 
 const bedPlane = 0u;
-const depthPlane = 1u;
-const depthBeforePlane = 2u;
-const displacedPlane = 3u;
+const displacedPlane = 1u;
+const depthPlane = 2u;
+const depthBeforePlane = 3u;
 const velocityXPlane = 4u;
 const velocityZPlane = 5u;
 const foamPlane = 6u;
@@ -37,7 +40,9 @@ const dryingTime = 45.0;
 
 fn valueAt(plane: u32, cell: vec2i) -> f32 {
   let place = vec2u(cell);
-  return textureLoad(gridPlanes, vec2u(place.y % tileSide * tileSide + place.x % tileSide, place.y / tileSide * survey.tilesAcross + place.x / tileSide), plane, 0).x;
+  let at = survey.starts[plane / 4u][plane % 4u] + dot(vec3u(place / tileSide, place.y % tileSide), survey.strides) + place.x % tileSide;
+  if plane < depthPlane { return givenCells[at]; }
+  return movingCells[at];
 }
 
 // Level and depth.

@@ -1,8 +1,8 @@
 import { loadScene, type World } from 'reprise';
-import type { GpuAccelerator } from 'reprise/gpu';
-import { createHeadlessAccelerator } from 'reprise/node';
+import { createAccelerator, type GpuAccelerator } from 'reprise/gpu';
 import { block, water } from '../systems/flow/scenes.ts';
-import { type Row, summary } from './rows.ts';
+import type { Bench } from './bench.ts';
+import { type Row, summary, timedAsync } from './rows.ts';
 
 const seekTicks = 600;
 
@@ -19,50 +19,46 @@ export function lake(cells: number) {
   return { entities: [water([half, half], { cellSize: 0.25, initial: { level } }), ...crates] };
 }
 
-async function timedAsync(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** A world with the default recording, whose water has started. */
-async function open(cells: number, accelerator?: GpuAccelerator): Promise<World> {
+/** A whole seek in a world with the default recording: sending the grid, the ticks, keyframes, and the state at its end. */
+export async function seek(cells: number, accelerator?: GpuAccelerator, ticks = seekTicks) {
   const world = await loadScene(lake(cells) as never, { accelerator });
-  world.step();
-  return world;
+  world.snapshot();
+  const [, time] = await timedAsync(() => world.advance(ticks).then(() => world.checkpoint()));
+  return { world, perTick: time / ticks };
 }
 
-/** The whole of a seek: sending the grid, every tick, a keyframe in every 30, and taking the state back. */
 export async function seekOn(accelerator: GpuAccelerator, cells: number, ticks = seekTicks) {
-  const world = await open(cells, accelerator);
   const before = accelerator.diagnostics;
-  const time = await timedAsync(() => world.advance(ticks).then(() => world.checkpoint()));
-  const each = (name: 'bytesSent' | 'bytesFetched' | 'trips'): number =>
-    (accelerator.diagnostics[name] - before[name]) / ticks;
-  const moved = `${(each('bytesSent') / 1e6).toFixed(2)} MB up, ${(each('bytesFetched') / 1e6).toFixed(2)} down`;
-  const note = `${moved}, ${each('trips').toFixed(2)} trips, misses: ${accelerator.diagnostics.misses - before.misses}`;
-  return { world, perTick: time / ticks, note };
+  const result = await seek(cells, accelerator, ticks);
+  const after = accelerator.diagnostics;
+  if (after.ticks - before.ticks !== ticks) throw new Error('the accelerator left ticks to the CPU');
+  const each = (name: 'bytesSent' | 'bytesFetched' | 'trips', unit = 1): string =>
+    ((after[name] - before[name]) / ticks / unit).toFixed(2);
+  const note = `${each('bytesSent', 1e6)} MB up, ${each('bytesFetched', 1e6)} down, ${each('trips')} trips`;
+  return { ...result, note: `${note}, misses: ${after.misses - before.misses}` };
 }
 
 export async function oneByOne(name: string, world: World, after: () => unknown): Promise<Row> {
   const samples = [];
-  for (let count = 0; count < 60; count++) samples.push(await timedAsync(() => world.advance().then(after)));
+  for (let count = 0; count < 60; count++) samples.push((await timedAsync(() => world.advance().then(after)))[1]);
   return summary(`accelerator: 1024², ${name}`, samples, 'ms');
 }
 
-export async function benchAccelerator(): Promise<Row[]> {
-  const accelerator = await createHeadlessAccelerator();
+export async function benchAccelerator(bench: Bench): Promise<Row[]> {
+  const device = await bench.openDevice();
+  const accelerator = createAccelerator(device);
   const one = (name: string, value: number, unit: string, note: string): Row =>
     summary(`accelerator: ${name}`, [value], unit, note);
+  // A small lake first, so that neither side is timed while its JavaScript is being compiled.
+  (await seekOn(accelerator, 256)).world.dispose();
   const { world, perTick, note } = await seekOn(accelerator, 1024);
-  const reference = await open(1024);
-  const simd = (await timedAsync(() => reference.advance(seekTicks))) / seekTicks;
-  if (reference.hash() !== world.hash()) throw new Error('the accelerator and the CPU have different hashes');
-  reference.dispose();
+  const simd = await seek(1024);
+  if (simd.world.hash() !== world.hash()) throw new Error('the accelerator and the CPU have different hashes');
+  simd.world.dispose();
   const rows = [
     one('1024², a tick of a 600-tick seek', perTick, 'ms', `target 6 ms; ${note}`),
-    one('the same on the SIMD kernel', simd, 'ms', 'with the same hash'),
-    one('speed over the SIMD kernel', simd / perTick, 'times', 'target at least 20'),
+    one('the same on the SIMD kernel', simd.perTick, 'ms', 'with the same hash'),
+    one('speed over the SIMD kernel', simd.perTick / perTick, 'times', 'target at least 20'),
     await oneByOne('advance(1)', world, () => undefined),
     await oneByOne('advance(1) and a snapshot', world, () => world.snapshot()),
   ];
@@ -70,6 +66,7 @@ export async function benchAccelerator(): Promise<Row[]> {
   const large = await seekOn(accelerator, 2048);
   large.world.dispose();
   accelerator.dispose();
+  device.destroy();
   return [
     ...rows,
     one('2048², a tick of a 600-tick seek', large.perTick, 'ms', large.note),

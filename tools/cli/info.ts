@@ -1,6 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { Vec3, World } from 'reprise';
 import { measureMesh } from '../scene/bounds.ts';
+import { Stepper } from '../scene/stepper.ts';
+import { openOwn } from './accelerator.ts';
 import { type GameOptions, type OpenRun, openRun, replayFacts, tickAt } from './open-run.ts';
 import { isModelFile } from './open-scene.ts';
 import { simulateTo } from './progress.ts';
@@ -61,7 +63,9 @@ function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
 export async function info(file: string, options: GameOptions & { time?: number }): Promise<Report> {
   const opened = await openRun(file, options);
   const { world, scene } = opened;
-  await simulateTo(world, tickAt(opened, options.time ?? world.time));
+  const goal = tickAt(opened, options.time ?? world.time);
+  world.seekNear(goal);
+  await simulateTo(new Stepper(world, openOwn), goal);
   const assets = listAssets(opened);
   const meshes = world.query('shape').flatMap((id) => {
     const measured = measureMesh(world, id);

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Command, CommanderError, Option } from 'commander';
 import { RepriseError } from 'reprise';
 import { description, version } from '../../package.json';
+import { acceleratorModes } from '../scene/stepper.ts';
 import {
   parseCount,
   parseFrameRate,
@@ -28,6 +29,13 @@ import { usualPort, view } from './view.ts';
 
 const fileHelp = 'a scene, a .replay, or a .glb or .gltf model';
 const wantsJson = process.argv.includes('--json');
+
+const acceleratorOption = new Option(
+  '--accelerator <mode>',
+  'step flowing water on a GPU; auto does where that is faster',
+)
+  .choices(acceleratorModes)
+  .default('auto');
 
 const program = new Command('reprise')
   .description(description)
@@ -56,7 +64,8 @@ command('view [file]', view)
   .option('--port <number>', `where to serve it (default: ${usualPort}, or any free port)`, parsePort);
 
 command('run <file>', run)
-  .description('simulate with no GPU, and print the hash of the state')
+  .description('simulate, and print the hash of the state')
+  .addOption(acceleratorOption)
   .option('--time <seconds>', "how far to simulate (default: the scene's duration)", parseSeconds)
   .option('--record <out.replay>', 'write the run as a replay, as it goes', pathEndingIn('.replay'))
   .option('--keyframe-interval <ticks>', 'between its keyframes (default: 120)', parseCount)
@@ -79,6 +88,7 @@ command('render <file>', render)
   .option('--fps <rate>', 'its frames a second (default: 30)', parseFrameRate)
   .option('--shard <i/n>', 'draw only the i-th of n shares of it', parseShard)
   .addOption(new Option('--size <WxH>', 'in pixels').argParser(parseSize).default(parseSize('1280x720'), '1280x720'))
+  .addOption(acceleratorOption)
   .option('--camera <name>', 'a camera entity (default: "main", the first, or a view of everything)')
   .option('--set <name=value>', 'a renderer setting; may be repeated', parseSetting)
   .addHelpText('after', settingsHelp);

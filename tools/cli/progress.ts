@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { SingleBar } from 'cli-progress';
-import type { World } from 'reprise';
+import type { Stepper } from '../scene/stepper.ts';
 
 /** Milliseconds. Work that is over sooner shows no bar. */
 const quietPeriod = 1000;
@@ -38,22 +38,15 @@ export async function showingProgress<Result>(
   }
 }
 
-/** Does `count` steps, with a bar if they take long. */
-export function withProgress(
-  label: string,
-  count: number,
-  step: (index: number) => void | Promise<void>,
-): Promise<void> {
-  return showingProgress(label, async (report) => {
-    for (let done = 0; done < count; done++) {
-      await step(done);
-      await report(done + 1, count);
+/** Simulates every tick up to `end`, with a bar if that takes long. */
+export function simulateTo(stepper: Stepper, end: number, afterStride?: () => void): Promise<void> {
+  const { world } = stepper;
+  const start = world.tick;
+  return showingProgress('Simulating', async (report) => {
+    while (world.tick < end) {
+      await stepper.stride(end - world.tick);
+      afterStride?.();
+      await report(world.tick - start, end - start);
     }
   });
-}
-
-/** Goes on to a tick, from the nearest keyframe if the world has a replay's. */
-export function simulateTo(world: World, tick: number): Promise<void> {
-  world.seekNear(tick);
-  return withProgress('Simulating', tick - world.tick, () => world.step());
 }

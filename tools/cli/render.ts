@@ -12,6 +12,8 @@ import {
 import type { Renderer, SettingsInput } from 'reprise/gpu';
 import { createHeadlessRenderer, writePng } from 'reprise/node';
 import { frameScene } from '../scene/framing.ts';
+import { Stepper } from '../scene/stepper.ts';
+import { type AcceleratorOption, openBeside } from './accelerator.ts';
 import type { Size } from './arguments.ts';
 import { type GameOptions, type OpenRun, openRun, replayFacts } from './open-run.ts';
 import { type ReportProgress, showingProgress, simulateTo } from './progress.ts';
@@ -19,7 +21,7 @@ import { counted, type Report, rounded } from './report.ts';
 import { type Shard, shareOf, wholeJob } from './shard.ts';
 import { checkVideoSize, isVideo, writeVideo } from './video.ts';
 
-export interface RenderOptions extends GameOptions {
+export interface RenderOptions extends GameOptions, AcceleratorOption {
   readonly out: string;
   readonly size: Size;
   readonly time?: number;
@@ -87,17 +89,19 @@ function chooseCamera(
 /** Draws the frames and writes them, and gives each pass's mean time. */
 async function drawFrames(
   renderer: Renderer,
-  world: World,
+  stepper: Stepper,
   frames: readonly Frame[],
   cameraFor: (snapshot: Snapshot) => Camera,
   { out, size, fps = defaultFrameRate }: RenderOptions,
 ): Promise<Record<string, number>> {
+  const { world } = stepper;
   const passes: Record<string, number> = {};
   async function* pictures(report: ReportProgress): AsyncGenerator<Uint8Array> {
     for (const [index, { time }] of frames.entries()) {
       const { tick, alpha } = momentOf(time * world.tickRate);
-      if (index === 0) await simulateTo(world, tick);
-      world.seek(tick);
+      world.seekNear(tick);
+      if (index === 0) await simulateTo(stepper, tick);
+      while (world.tick < tick) await stepper.stride(tick - world.tick);
       const snapshot = world.snapshot(alpha);
       const { data } = await renderer.capture(snapshot, cameraFor(snapshot));
       await renderer.finish();
@@ -125,8 +129,9 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
   if (frames.length === 0) return { data: { files: [], frames: 0 }, text: 'This shard has no frames' };
 
   const renderer = await createHeadlessRenderer({ ...options.set, ...size });
+  const stepper = new Stepper(world, openBeside(renderer), options.accelerator);
   try {
-    const passes = await drawFrames(renderer, world, frames, cameraFor, options);
+    const passes = await drawFrames(renderer, stepper, frames, cameraFor, options);
     const gpuTime = Object.values(passes).reduce((sum, time) => sum + time, 0);
     const { adapter, software } = renderer.diagnostics;
     const files = isVideo(out) ? [out] : frames.map((frame) => frame.file);
@@ -141,6 +146,7 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
         ...size,
         ...last,
         ...replayFacts(opened),
+        acceleratedTicks: stepper.acceleratedTicks,
         adapter,
         software,
         gpuTime,
@@ -149,6 +155,7 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
       text: `Wrote ${written}: ${size.width} × ${size.height}, drawn by ${adapter}${timing}`,
     };
   } finally {
+    await stepper.dispose();
     renderer.dispose();
   }
 }

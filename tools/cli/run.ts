@@ -1,11 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { RepriseError } from 'reprise';
 import { recordReplayFile } from 'reprise/node';
+import { Stepper } from '../scene/stepper.ts';
+import { type AcceleratorOption, openOwn } from './accelerator.ts';
 import { type GameOptions, openRun, replayFacts, tickAt } from './open-run.ts';
-import { withProgress } from './progress.ts';
+import { simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 
-export interface RunOptions extends GameOptions {
+export interface RunOptions extends GameOptions, AcceleratorOption {
   readonly time?: number;
   readonly record?: string;
   readonly keyframeInterval?: number;
@@ -24,9 +26,9 @@ export async function run(file: string, options: RunOptions): Promise<Report> {
   const end = tickAt(opened, options.time ?? world.duration);
   if (record && isSameFile(file, record)) throw new RepriseError(`--record would replace ${file}, which is being read`);
   const recorder = record ? recordReplayFile(world, record, { modules, keyframeInterval, hashInterval }) : undefined;
+  const stepper = new Stepper(world, openOwn, options.accelerator);
   try {
-    await withProgress('Simulating', end - world.tick, () => {
-      world.step();
+    await simulateTo(stepper, end, () => {
       if (recorder?.failure) throw recorder.failure;
     });
   } finally {
@@ -36,9 +38,19 @@ export async function run(file: string, options: RunOptions): Promise<Report> {
   }
   const { tick, time } = world;
   const [hash, entities] = [world.hash(), world.query().length];
+  await stepper.dispose();
   const text = `tick ${tick} (${rounded(time)} s), ${counted(entities, 'entity', 'entities')}\nhash ${hash}`;
   return {
-    data: { tick, time, hash, entities, ...replayFacts(opened), record, bytes: recorder?.bytes },
+    data: {
+      tick,
+      time,
+      hash,
+      entities,
+      acceleratedTicks: stepper.acceleratedTicks,
+      ...replayFacts(opened),
+      record,
+      bytes: recorder?.bytes,
+    },
     text: recorder ? `${text}\nWrote ${record}: ${counted(recorder.bytes, 'byte')}` : text,
   };
 }

@@ -3,7 +3,10 @@ import { keepWith, openDawn } from './dawn.ts';
 
 /** An accelerator with a device of its own, on a GPU or a software driver. Disposing of it destroys that. */
 export async function createHeadlessAccelerator(options: AcceleratorOptions = {}): Promise<GpuAccelerator> {
-  const gpu = await openDawn();
+  return acceleratorOn(await openDawn(), options);
+}
+
+export async function acceleratorOn(gpu: GPU, options: AcceleratorOptions): Promise<GpuAccelerator> {
   const adapter = (await gpu.requestAdapter({ powerPreference: 'high-performance' })) as GPUAdapter;
   const device = await adapter.requestDevice({ label: 'reprise' });
   keepWith(device, gpu);

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { withProgress } from '../../../tools/cli/progress.ts';
+import { showingProgress } from '../../../tools/cli/progress.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -7,8 +7,11 @@ async function printedBy(millisecondsPerStep) {
   let clock = 0;
   vi.spyOn(performance, 'now').mockImplementation(() => clock);
   const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
-  await withProgress('Drawing', 10, () => {
-    clock += millisecondsPerStep;
+  await showingProgress('Drawing', async (report) => {
+    for (let done = 1; done <= 10; done++) {
+      clock += millisecondsPerStep;
+      await report(done, 10);
+    }
   });
   expect(clock).toBe(10 * millisecondsPerStep);
   return write.mock.calls.map(([text]) => text).join('');

@@ -8,8 +8,10 @@ import {
   type World,
 } from 'reprise';
 import { frameScene } from '../../scene/framing.ts';
+import { Stepper } from '../../scene/stepper.ts';
 import { baseName } from '../file-kinds.ts';
 import type { Change, Mark, Opened, Progress, Source } from '../protocol.ts';
+import { openInWorker } from './accelerator.ts';
 import { actions, standModel } from './actions.ts';
 import type { Opening } from './opening.ts';
 import { plannedMarks } from './plan.ts';
@@ -26,6 +28,7 @@ const longestWalk = 16;
 export class Session {
   readonly #world: World;
   readonly #player: Player;
+  readonly #stepper: Stepper;
   readonly #send = createSnapshotSender();
   readonly #undoable: { readonly checkpoint: Checkpoint; readonly end: number }[] = [];
   readonly #firstEnd: number;
@@ -38,6 +41,7 @@ export class Session {
     const { duration, tickRate, recording } = opening.world;
     this.#world = opening.world;
     this.#player = createPlayer(opening.world as never, { live: true });
+    this.#stepper = new Stepper(opening.world, openInWorker);
     this.#recorded = recording.lastTick;
     this.#firstEnd = this.#end = recording.lastTick || Math.round(duration * tickRate);
   }
@@ -60,7 +64,7 @@ export class Session {
   }
 
   /** Goes towards a tick from the nearest keyframe before it, for as long as `hasTime` allows. */
-  reach(goal: number, hasTime: () => boolean): Progress {
+  async reach(goal: number, hasTime: () => boolean): Promise<Progress> {
     const [world, player] = [this.#world, this.#player];
     const marks: Mark[] = [];
     const keepGoing = (): boolean => {
@@ -74,13 +78,14 @@ export class Session {
     try {
       // Playing on takes no short cut through a keyframe, and so misses no event.
       const isWalk = player.speed > 0 && goal > world.tick && goal <= world.tick + longestWalk;
-      if (isWalk) {
-        do world.step();
-        while (keepGoing() && world.tick < goal);
-      } else {
-        player.seek(goal);
-        player.catchUp(keepGoing);
-      }
+      if (!isWalk) player.seek(goal);
+      // A flood that needs a GPU is too large to keep those ticks of.
+      if (player.speed < 0 && !this.#stepper.isAccelerated) player.catchUp(keepGoing);
+      else
+        while (world.tick < goal) {
+          await this.#stepper.stride();
+          if (!keepGoing()) break;
+        }
     } catch (error) {
       failure = (error as Error).message;
     }
@@ -97,7 +102,7 @@ export class Session {
   /** In the past, this starts a new branch. One that is refused leaves the history as it was. */
   async change(tick: number, change: Change): Promise<Progress & { id?: number }> {
     const world = this.#world;
-    const { marks } = this.reach(tick, () => true);
+    const { marks } = await this.reach(tick, () => true);
     const before = { checkpoint: world.checkpoint(), end: this.#end };
     const id = await this.#apply(change);
     if (id === undefined) return this.#progress(marks, true);
