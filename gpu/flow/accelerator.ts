@@ -4,7 +4,7 @@ import { refuseValue } from '../../engine/error.ts';
 import { field, type Inputs } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { describeAdapter } from '../device/request.ts';
-import type { MakeMirror } from './workshop.ts';
+import { type MakeMirror, openWorkshop } from './workshop.ts';
 
 const acceleratorFields = {
   smallestGrid: field.integer({ default: 0, min: 0, description: 'A grid of fewer cells is left to the CPU' }),
@@ -34,11 +34,6 @@ export interface GpuAccelerator extends Accelerator {
   readonly diagnostics: Readonly<Traffic & ReturnType<typeof describeAdapter>>;
 }
 
-type Open = (device: GPUDevice, traffic: Traffic, fail: (cause: Error) => void) => Promise<MakeMirror>;
-
-/** The solver is loaded only now, so that a page that only draws never loads it. */
-const openLater: Open = async (...given) => (await import('./workshop.ts')).openWorkshop(...given);
-
 export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
   readonly ready: Promise<boolean>;
   readonly #traffic: Traffic = { ticks: 0, trips: 0, bytesSent: 0, bytesFetched: 0, misses: 0 };
@@ -49,7 +44,7 @@ export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
   constructor(
     readonly device: GPUDevice,
     { onWarning = (message) => console.warn(message), ...options }: AcceleratorOptions,
-    open = openLater,
+    isFenced = true,
   ) {
     if (!device?.queue) throw refuseValue(['device'], device, 'a GPUDevice');
     if (typeof onWarning !== 'function') throw refuseValue(['onWarning'], onWarning, 'a function');
@@ -62,7 +57,7 @@ export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
       );
     };
     device.lost.then(({ message }) => fail({ message: `its device was lost. ${message}` }));
-    this.ready = open(device, this.#traffic, fail)
+    this.ready = openWorkshop(device, this.#traffic, fail, isFenced)
       .then((makeMirror) => {
         this.#makeMirror = makeMirror;
       }, fail)

@@ -13,7 +13,7 @@ export async function openWorkshop(
   device: GPUDevice,
   traffic: Traffic,
   fail: (cause: Error) => void,
-  isFenced = true,
+  isFenced: boolean,
 ): Promise<MakeMirror> {
   const workshop = { device, kernels: await buildKernels(device, isFenced), traffic, fail };
   const fault = await findFault({ ...workshop, traffic: { ...traffic } });
