@@ -9,7 +9,7 @@ import { type PointLight, sceneDecals, sceneLights, uploadLocal } from '../light
 import shadeShader from '../lighting/shade.wesl';
 import { Noise } from '../noise/noise.ts';
 import { drawShadowMap } from '../shadows/shadow-map.ts';
-import waterShader from '../water/shade.wesl';
+import waterShader from '../water/offscreen.wesl';
 import { Exchange } from './exchange.ts';
 import { HostDaylight } from './host-light.ts';
 import { type Placement, poseOf } from './host-view.ts';

@@ -20,6 +20,17 @@ fn depthAlong(depths: vec2f, share: f32) -> f32 {
   return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
 }
 
+// How far along the ray each of four steps ends. They lengthen, since a reflection is sharpest where it meets what it shows.
+fn shareAt(numbers: vec4f, steps: u32) -> vec4f {
+  let even = min(numbers / f32(steps), vec4f(1.0));
+  return even * (0.3 + 0.7 * even);
+}
+
+// Metres that solids at these depths are taken to reach back.
+fn thicknessAt(depths: vec4f) -> vec4f {
+  return 0.25 + 0.02 * depths;
+}
+
 // `direction` is a unit vector, and nothing is to be met after `clear` metres.
 fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear: f32) -> Sighting {
   let depth = dot(origin, view.forward);
@@ -33,19 +44,26 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear
   let open = clamp(clear, 0.0, reach);
   let end = open / reach * select(depths.y / (depth + onward * open), 1.0, view.orthographic != 0u);
 
-  var passed = 0.0;
+  let line = select(1.0 / depths, depths, view.orthographic != 0u);
+  var step = 0.0;
   var wasInFront = true;
-  for (var step = 1u; step <= steps && passed < end; step++) {
-    // Steps lengthen, since a reflection is sharpest where it meets what it shows.
-    let even = f32(step) / f32(steps);
-    var span = vec2f(passed, last * even * (0.3 + 0.7 * even));
-    passed = span.y;
-    let found = depthAt(vec2u(start + course * span.y));
-    let behind = depthAlong(depths, span.y) - found;
-    let thickness = 0.25 + 0.02 * found;
-    let crossed = behind > 0.0 && (wasInFront || behind < thickness);
-    wasInFront = behind <= 0.0;
-    if !crossed { continue; }
+  loop {
+    // Only the march is in this loop, so that neighbouring rays go on to refine their finds together.
+    var crossed = vec4<bool>();
+    while step < f32(steps) && shareAt(vec4f(step), steps).x * last < end {
+      let numbers = step + vec4f(1.0, 2.0, 3.0, 4.0);
+      let shares = shareAt(numbers, steps) * last;
+      let found = vec4f(depthAt(vec2u(start + course * shares.x)), depthAt(vec2u(start + course * shares.y)), depthAt(vec2u(start + course * shares.z)), depthAt(vec2u(start + course * shares.w)));
+      let along = mix(vec4f(line.x), vec4f(line.y), shares);
+      let behind = select(1.0 / along, along, view.orthographic != 0u) - found;
+      let isInFront = behind <= vec4f(0.0);
+      crossed = !isInFront & (vec4(wasInFront, isInFront.xyz) | (behind < thicknessAt(found)));
+      wasInFront = isInFront.w && !any(crossed);
+      step = select(select(select(numbers.w, numbers.z, crossed.z), numbers.y, crossed.y), numbers.x, crossed.x);
+      if any(crossed) { break; }
+    }
+    if !any(crossed) { break; }
+    var span = shareAt(step - vec4f(1.0, 0.0, 0.0, 0.0), steps).xy * last;
     for (var halving = 0; halving < 5; halving++) {
       let middle = 0.5 * (span.x + span.y);
       let isBehind = depthAt(vec2u(start + course * middle)) < depthAlong(depths, middle);
@@ -56,7 +74,7 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear
     let solid = depthAt(vec2u(pixel));
     // A surface that is seen edge on changes its depth a long way from one pixel to the next.
     let slant = abs(depthAt(vec2u(clamp(pixel + normalize(course + 1e-9), vec2f(0.0), view.size - 1.0))) - solid);
-    let gap = abs(own - solid) / (thickness + min(slant, 0.2 * solid) + abs(own - depthAlong(depths, span.x)));
+    let gap = abs(own - solid) / (thicknessAt(vec4f(solid)).x + min(slant, 0.2 * solid) + abs(own - depthAlong(depths, span.x)));
     if gap > 3.0 { continue; }
     let distance = reach * span.y * select(own / depths.y, 1.0, view.orthographic != 0u);
     let margin = min(pixel, view.size - pixel) / view.size;

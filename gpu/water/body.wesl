@@ -53,10 +53,16 @@ struct Waters {
   reflectionDistance: f32,
   underwaterView: u32,
   hasMist: u32,
+  hasOffscreen: u32,
 }
 
 var<storage> waters: array<Water>;
 var<uniform> waterList: Waters;
+
+// `count`, in a form that the driver cannot know. A large loop that it unrolled would take that much longer to compile.
+fn opaqueCount(count: u32) -> u32 {
+  return count * min(waterList.count, 1u);
+}
 
 // From the world's X and Z to its own.
 fn turnedInto(body: u32, vector: vec2f) -> vec2f {

@@ -3,7 +3,7 @@ import package::common::maths::ease;
 import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
 import package::noise::noise::swell;
 import package::stage::surface::depthAt;
-import package::water::body::{roomIn, turnedInto, waterList, waters};
+import package::water::body::{roomIn, turnedInto, opaqueCount, waterList, waters};
 import package::water::current::{currentAt, driftAt, driftCopies, flows};
 import package::water::dry::pastDry;
 import package::water::medium::{sunFromBelow, sunLetIn};
@@ -23,7 +23,7 @@ const skyLetIn = 0.934;
 fn causticAt(body: u32, place: vec2f, power: f32, blur: f32) -> f32 {
   var source = place;
   var stretch = vec3f(1.0, 1.0, 0.0);
-  for (var turn = 0; turn < 4; turn++) {
+  for (var turn = 0u; turn < opaqueCount(4u); turn++) {
     var shift = vec2f(0.0);
     stretch = vec3f(1.0, 1.0, 0.0);
     for (var index = 0u; index < lensCount; index++) {
@@ -53,7 +53,7 @@ fn causticsOver(body: u32, position: vec3f, place: vec2f, power: f32, blur: f32)
   var velocity = vec2f(0.0);
   if flows(body) { velocity = currentAt(body, position.xz).velocity; }
   var light = 0.0;
-  for (var copy = 0u; copy < driftCopies; copy++) {
+  for (var copy = 0u; copy < select(1u, driftCopies, flows(body)); copy++) {
     let drift = driftAt(body, copy, place, velocity);
     if drift.z > 0.0 { light += drift.z * causticAt(body, drift.xy, power, blur); }
   }

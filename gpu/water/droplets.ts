@@ -31,7 +31,7 @@ export class Droplets {
     const { frame } = this;
     const sites = [flow.columns, flow.rows].map((cells) => Math.ceil(cells / siteSide));
     const threads = Math.min(Math.ceil((view.size[0] * view.size[1]) / 4 / threadsForSite), 4096) * threadsForSite;
-    const breakers = { buffer: frame.scratch.buffer('breakers', 4 + 4 * sites[0] * sites[1]) };
+    const breakers = frame.scratch.passing(1, 4 + 4 * sites[0] * sites[1]);
     const own = { breakers, spraying: frame.uploads.struct(shader.structs.Spraying, { body, threads, sites }) };
     frame.encoder.clearBuffer(breakers.buffer, 0, 4);
     frame.dispatch('water spray', this.#kernels.choose, sites, ...bindings, own);

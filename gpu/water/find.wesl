@@ -2,14 +2,14 @@
 // waterlines and normals do not depend on how fine the mesh is.
 import package::common::view::{Ray, outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::stage::surface::depthAt;
-import package::water::body::{isOver, spanIn, waterList, waters};
+import package::water::body::{isOver, spanIn, opaqueCount, waterList, waters};
 import package::water::current::{Current, currentAt, flows};
 import package::water::dry::pastDry;
 import package::water::finish::finished;
 import package::water::marks::{markIndex, unpackMark};
 import package::water::sight::{Sight, hasStretch, packStretch, packSurface};
 import package::water::solids::noteSolid;
-import package::water::waves::{Heave, fromNothing, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
+import package::water::waves::{Heave, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
 
 var<storage> marks: array<u32>;
 var firstOut: texture_storage_2d<rgba32uint, write>;
@@ -71,28 +71,26 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
   var current = Current();
   if flows(body) {
     // Its mesh is nearly exact, and its waves and rings are only shaded.
-    for (var turn = 0; turn < 2; turn++) {
+    for (var turn = 0u; ; turn++) {
       current = currentAt(body, rest);
-      sight.surface = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalOf(current.slope));
-      rest = (ray.origin + ray.direction * sight.surface).xz;
+      let nearer = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalOf(current.slope));
+      if turn == opaqueCount(2u) || abs(nearer - sight.surface) < min(0.2 * pixelSize(nearer), 0.002) { break; }
+      sight.surface = nearer;
+      rest = (ray.origin + ray.direction * nearer).xz;
     }
-    current = currentAt(body, rest);
     let miss = abs(current.level - ray.origin.y - ray.direction.y * sight.surface);
     if current.known < 0.9 || miss > 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(sight.surface) { sight.surface = skyDepth; }
     if sight.surface >= solid { return sight; }
   }
-  for (var turn = 0; turn < 6 && !flows(body); turn++) {
-    let near = heaveAt(body, rest, blur, fromNothing);
-    sight.surface = nearerDepth(ray, sight.surface, near.position, steadyNormal(near));
-    let step = restStep(near, (ray.origin + ray.direction * sight.surface).xz);
-    rest += step;
-    // One more follows, so it is enough to be within a few pixels.
-    if length(cross(vec3f(step.x, 0.0, step.y), ray.direction)) + 0.1 * length(step) < 0.02 + 0.003 * sight.surface { break; }
-  }
-  let heave = heaveAt(body, rest, blur, fromTangents);
-  if !flows(body) {
+  var heave: Heave;
+  for (var turn = 0u; ; turn++) {
+    heave = heaveAt(body, rest, blur, fromTangents);
+    if flows(body) { break; }
     sight.surface = nearerDepth(ray, sight.surface, heave.position, steadyNormal(heave));
-    rest += restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+    let step = restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+    rest += step;
+    // The last step is trusted, and the waves' slope barely changes over it.
+    if turn == opaqueCount(5u) || length(cross(vec3f(step.x, 0.0, step.y), ray.direction)) + 0.1 * length(step) < 0.002 + 0.002 * sight.surface { break; }
   }
   if sight.surface >= solid { return sight; }
   return finished(sight, ray, solid, rest, blur, heave, current);

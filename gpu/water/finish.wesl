@@ -42,7 +42,7 @@ fn waveSpeed(current: Current) -> f32 {
 // Of a flow: the foam that it carries, and the air that it draws in where it shoots down a slope.
 fn currentFoam(body: u32, current: Current) -> f32 {
   let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
-  return (0.5 * sqrt(current.foam) + 0.3 * square(current.foam) + 0.4 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.025, current.depth);
+  return (0.5 * sqrt(current.foam) + 0.3 * square(current.foam) + 0.4 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.4 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0), current.depth);
 }
 
 struct Detail {

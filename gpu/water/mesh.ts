@@ -31,24 +31,25 @@ export class Mesh {
     const { frame } = this;
     const { scratch, uploads } = frame;
     const pixels = shot.view.size[0] * shot.view.size[1];
-    const marks = { buffer: scratch.buffer('water marks', 4 * pixels) };
+    const marks = scratch.passing(0, 4 * pixels);
     frame.encoder.clearBuffer(marks.buffer, 0, 4 * pixels);
-    const all = tilings.flatMap(({ tiles }, body) => tiles.map((tile) => [...tile, body]));
+    const all: number[] = [];
+    for (const [body, { tiles }] of tilings.entries()) for (const tile of tiles) all.push(...tile, body);
     const side = tileSide(shot);
-    const most = Math.min(Math.floor(quadsInBatch / side ** 2), all.length);
-    const vertices = { buffer: scratch.buffer('water vertices', 16 * most * (side + 1) ** 2) };
-    const backlog = { buffer: scratch.buffer('water backlog', 8 + 4 * most * side ** 2) };
+    const most = Math.min(Math.floor(quadsInBatch / side ** 2), all.length / 4);
+    const vertices = scratch.passing(1, 16 * most * (side + 1) ** 2);
+    const backlog = scratch.passing(2, 8 + 4 * most * side ** 2);
     const threads = Math.min(Math.ceil(pixels / pixelsForThread / mostLanes), 128) * mostLanes;
     const lattices = uploads.structs(
       meshShader.structs.Lattice,
       tilings.map(({ lattice }) => lattice),
     );
-    for (let first = 0; first < all.length; first += most) {
-      const tiles = all.slice(first, first + most);
-      const quads = tiles.length * side ** 2;
+    for (let first = 0; first < all.length; first += 4 * most) {
+      const tiles = Float32Array.from(all.slice(first, first + 4 * most));
+      const quads = (tiles.length / 4) * side ** 2;
       const own = {
         lattices,
-        tiles: uploads.array(Float32Array.from(tiles.flat())),
+        tiles: uploads.array(tiles),
         batch: uploads.struct(rasterShader.structs.Batch, { side, quads, threads }),
         verticesOut: vertices,
         vertices,
@@ -56,7 +57,7 @@ export class Mesh {
         marksOut: marks,
       };
       frame.encoder.clearBuffer(backlog.buffer, 0, 8);
-      frame.dispatch('water mesh', this.#kernels.place, [(side + 1) ** 2, tiles.length], common, own);
+      frame.dispatch('water mesh', this.#kernels.place, [(side + 1) ** 2, tiles.length / 4], common, own);
       frame.dispatch('water mesh', this.#kernels.sift, [quads], common, own);
       frame.dispatch('water mesh', this.#kernels.fill, [threads], common, own);
     }

@@ -2,6 +2,7 @@
 // homogeneous coordinates and so need no clipping (Olano and Greer 1997, "Triangle Scan Conversion using 2D
 // Homogeneous Coordinates"). The nearest wins by atomicMax, so the order of the work does not matter.
 import package::common::view::{pixelSize, view};
+import package::water::body::opaqueCount;
 import package::water::marks::{Mark, markIndex, packMark};
 
 struct Batch {
@@ -40,19 +41,23 @@ fn quadAt(number: u32) -> Quad {
   let row = number / batch.side;
   let near = number + row + row / batch.side * (batch.side + 1u);
   let far = near + batch.side + 1u;
-  var corners = mat4x4f(vertices[near], vertices[far], vertices[far + 1u], vertices[near + 1u]);
+  let corners = mat4x4f(vertices[near], vertices[far], vertices[far + 1u], vertices[near + 1u]);
+  let parts = transpose(corners);
+  let mark = max(max(parts[3].x, parts[3].y), max(parts[3].z, parts[3].w));
   var low = view.size;
   var high = vec2f(0.0);
-  var mark = 0.0;
   for (var index = 0; index < 4; index++) {
-    let corner = corners[index];
-    mark = max(mark, corner.w);
-    if corner.z <= view.near { continue; }
-    low = min(low, corner.xy / pixelSize(corner.z));
-    high = max(high, corner.xy / pixelSize(corner.z));
-    for (var other = 0; other < 4; other++) {
-      if corners[other].z > view.near { continue; }
-      let cut = mix(corner.xy, corners[other].xy, (corner.z - view.near) / (corner.z - corners[other].z)) / pixelSize(view.near);
+    if corners[index].z <= view.near { continue; }
+    low = min(low, corners[index].xy / pixelSize(corners[index].z));
+    high = max(high, corners[index].xy / pixelSize(corners[index].z));
+  }
+  if any(parts[2] <= vec4f(view.near)) && any(parts[2] > vec4f(view.near)) {
+    // The box also takes in where the near plane cuts the line between any two corners.
+    for (var pair = 0u; pair < opaqueCount(16u); pair++) {
+      let before = vertices[select(near, far, bool(pair & 1u)) + ((pair >> 1u) & 1u)];
+      let behind = vertices[select(near, far, bool(pair & 4u)) + (pair >> 3u)];
+      if before.z <= view.near || behind.z > view.near { continue; }
+      let cut = mix(before.xy, behind.xy, (before.z - view.near) / (before.z - behind.z)) / pixelSize(view.near);
       low = min(low, cut);
       high = max(high, cut);
     }
@@ -60,6 +65,12 @@ fn quadAt(number: u32) -> Quad {
   let first = max(ceil(low - 0.5 - overlap), vec2f(0.0));
   let end = min(floor(high + 0.5 + overlap), view.size);
   return Quad(corners, first, vec2u(max(end - first, vec2f(0.0))) * u32(mark > 0.0), u32(mark) - 1u);
+}
+
+// A pixel times the first three columns gives each corner's share, which is above 0 inside. The last is 1 from below.
+fn edgesOf(first: vec3f, second: vec3f, third: vec3f) -> mat4x3f {
+  let facing = sign(dot(first, cross(second - first, third - first)));
+  return mat4x3f(cross(second, third - second), cross(third, first - third), cross(first, second - first), vec3f(1.0)) * facing;
 }
 
 // Draws every `lanes`th pixel of a quad's box.
@@ -70,21 +81,23 @@ fn draw(quad: Quad, lane: u32, lanes: u32) {
     let scale = pixelSize(quad.corners[index].z);
     points[index] = vec3f(quad.corners[index].xy - (quad.first + 0.5) * scale, scale);
   }
-  for (var half = 1; half < 3; half++) {
-    let second = select(points[2], points[1], half == 1);
-    let third = select(points[3], points[2], half == 1);
-    let depths = vec3f(quad.corners[0].z, select(vec2f(quad.corners[2].z, quad.corners[3].z), vec2f(quad.corners[1].z, quad.corners[2].z), half == 1));
-    let facing = sign(dot(points[0], cross(second - points[0], third - points[0])));
-    let edges = mat3x3f(cross(second, third - second), cross(third, points[0] - third), cross(points[0], second - points[0])) * facing;
-    let slack = -overlap * vec3f(length(edges[0].xy), length(edges[1].xy), length(edges[2].xy));
-    for (var index = lane; index < quad.size.x * quad.size.y; index += lanes) {
-      let offset = vec2u(index % quad.size.x, index / quad.size.x);
+  let halves = array(edgesOf(points[0], points[1], points[2]), edgesOf(points[0], points[2], points[3]));
+  let depths = transpose(quad.corners)[2];
+  let stride = vec2u(lanes % quad.size.x, lanes / quad.size.x);
+  for (var offset = vec2u(lane % quad.size.x, lane / quad.size.x); offset.y < quad.size.y;) {
+    var bits = 0u;
+    for (var half = 0; half < 2; half++) {
+      let edges = halves[half];
       let sides = vec3f(vec2f(offset), 1.0) * edges;
-      if any(sides <= slack) { continue; }
-      let shares = max(sides, vec3f(1e-30));
-      let depth = dot(shares / (shares.x + shares.y + shares.z), depths);
-      if depth > view.near && depth < view.far { atomicMax(&marksOut[markIndex(vec2u(quad.first) + offset)], packMark(Mark(depth, quad.body, facing > 0.0))); }
+      let slack = overlap * (abs(transpose(edges)[0].xyz) + abs(transpose(edges)[1].xyz));
+      if any(sides.xyz <= -slack) { continue; }
+      let shares = max(sides.xyz, vec3f(1e-30));
+      let depth = dot(shares / (shares.x + shares.y + shares.z), select(depths.xzw, depths.xyz, half == 0));
+      if depth > view.near && depth < view.far { bits = max(bits, packMark(Mark(depth, quad.body, edges[3].x > 0.0))); }
     }
+    if bits != 0u { atomicMax(&marksOut[markIndex(vec2u(quad.first) + offset)], bits); }
+    offset += stride;
+    if offset.x >= quad.size.x { offset = vec2u(offset.x - quad.size.x, offset.y + 1u); }
   }
 }
 

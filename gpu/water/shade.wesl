@@ -1,5 +1,4 @@
 // Lights the water's surface from either side, and draws the scene through it.
-import package::bounce::lookup::tracedAt;
 import package::common::maths::{ease, largestHalf, pi, square};
 import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
@@ -10,6 +9,7 @@ import package::smoke::glimpse::smokeAlong;
 import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::depthAt;
 import package::water::body::{spanIn, waterList, waters};
+import package::water::facet::facetOf;
 import package::water::medium::{Veil, bubbleVeil, fresnel, veiled, waterVeil};
 import package::water::mist::withMist;
 import package::water::sight::{Sight, hasStretch, sightAt};
@@ -20,6 +20,8 @@ import package::water::through::stretchVeil;
 
 // The sky without its sun, halved level by level.
 var mirrorCube: texture_cube<f32>;
+// As offscreen.wesl leaves it.
+var offscreen: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
 var sheenOut: texture_storage_2d<rgba16float, write>;
 
@@ -42,7 +44,7 @@ fn glitter(normal: vec3f, eye: vec3f, light: vec3f, spread: f32) -> f32 {
 }
 
 // What a ray sees that leaves the surface into the air, or into the water.
-fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool) -> vec3f {
+fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, traced: vec4f) -> vec3f {
   let body = sight.surfaceBody;
   let heights = solidHeights();
   let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y) / select(direction.y, -1e-9, direction.y == 0.0);
@@ -60,7 +62,7 @@ fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool) -> 
     let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
     seen = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
   }
-  seen = mix(tracedAt(position, direction, seen), found.radiance, found.trust);
+  seen = mix(mix(seen, traced.rgb, traced.a), found.radiance, found.trust);
   // One over the distance is what is blended, since the wall may be endlessly far.
   if inWater { seen = veiled(waterVeil(body, 0.0, direction, 1.0 / mix(1.0 / max(wall, 1e-4), 1.0 / max(found.distance, 1e-4), found.trust), 1.0), vec4f(seen, 1.0)); }
   let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
@@ -92,24 +94,15 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   let body = sight.surfaceBody;
   let position = ray.origin + ray.direction * sight.surface;
   let heading = normalize(ray.direction);
-  let ratio = select(waters[body].indexOfRefraction, 1.0 / waters[body].indexOfRefraction, sight.fromBelow);
-  // Facets that face away are hidden, and of rough ones those that lean towards the eye are seen most.
-  let own = select(sight.normal, -sight.normal, sight.fromBelow);
-  let facing = -dot(own, heading);
-  let leaning = max(sqrt(square(max(facing, 0.0)) + 0.35 * (sight.spread - square(waters[body].roughness))), 0.005);
-  let normal = normalize(own - heading * (select(facing, leaning, facing < leaning) - facing));
-  let cosine = saturate(-dot(normal, heading));
-  var reflectance = fresnel(cosine, ratio) * sight.presence;
-  let bent = refract(heading, normal, 1.0 / ratio);
-  var mirrored = reflect(heading, normal);
-  // A ray that is sent back across the surface meets the next wave, and is turned again.
-  mirrored.y = abs(mirrored.y) * select(1.0, -1.0, sight.fromBelow);
+  let facet = facetOf(sight, heading);
+  var traced = vec4f(0.0);
+  if waterList.hasOffscreen != 0u { traced = textureLoad(offscreen, pixel, 0); }
 
   // What is mirrored, and from below what is seen through it too. The driver cannot count these turns, so it compiles one.
   var seen = mat2x3f();
-  for (var turns = 1.0 + f32(sight.fromBelow && reflectance < 1.0); turns > 0.5; turns -= 1.0) {
+  for (var turns = 1.0 + f32(sight.fromBelow && facet.reflectance < 1.0); turns > 0.5; turns -= 1.0) {
     let isThrough = turns > 1.5;
-    seen = mat2x3f(seenAlong(sight, position, select(mirrored, bent, isThrough), sight.fromBelow && !isThrough), seen[0]);
+    seen = mat2x3f(seenAlong(sight, position, select(facet.mirrored, facet.bent, isThrough), sight.fromBelow && !isThrough, vec4f(traced.rgb, f32(traced.a == turns))), seen[0]);
   }
   let sunlit = sunInAir(position + up * 0.03) * sunPastSmoke(position, daylight.sunDirection);
   let sun = daylight.sunIrradiance * sunlit * ease(0.0, 0.02, daylight.sunDirection.y);
@@ -117,30 +110,30 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   var glints = vec3f(0.0);
   if sight.fromBelow {
     let spread = 0.3 * sight.spread + 4e-4;
-    seen[1] += sun * exp(2.0 * (dot(bent, daylight.sunDirection) - 1.0) / spread) / (pi * spread);
+    seen[1] += sun * exp(2.0 * (dot(facet.bent, daylight.sunDirection) - 1.0) / spread) / (pi * spread);
     onFoam *= 0.45;
   } else {
-    glints = sun * glitter(normal, -heading, daylight.sunDirection, sight.spread + sunSpread) * fresnel(0.5 * length(daylight.sunDirection - heading), ratio);
+    glints = sun * glitter(facet.normal, -heading, daylight.sunDirection, sight.spread + sunSpread) * fresnel(0.5 * length(daylight.sunDirection - heading), facet.ratio);
     for (var word = 0u; word < bins.lightWords; word++) {
       for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
         let light = pointLights[word * 32u + firstTrailingBit(bits)];
         let offset = light.position - position;
         let toLight = normalize(offset + up * 1e-6);
         let irradiance = irradianceFrom(light, offset);
-        glints += irradiance * glitter(normal, -heading, toLight, sight.spread + 0.25 * square(light.radius) / dot(offset, offset)) * fresnel(0.5 * length(toLight - heading), ratio);
+        glints += irradiance * glitter(facet.normal, -heading, toLight, sight.spread + 0.25 * square(light.radius) / dot(offset, offset)) * fresnel(0.5 * length(toLight - heading), facet.ratio);
         onFoam += irradiance * saturate(toLight.y + 0.1) / pi;
       }
     }
   }
-  let sheen = mix(vec4f(seen[0] * reflectance + min(glints, vec3f(2000.0)) * sight.presence, 1.0 - reflectance), vec4f(waters[body].foamColor * onFoam, 0.0), sight.foam);
+  let sheen = mix(vec4f(seen[0] * facet.reflectance + min(glints, vec3f(2000.0)) * sight.presence, 1.0 - facet.reflectance), vec4f(waters[body].foamColor * onFoam, 0.0), sight.foam);
   if sight.fromBelow { return Lit(sheen, sheen.rgb + sheen.a * seen[1]); }
 
-  let levelBent = refract(heading, up, 1.0 / ratio);
-  let source = refractedPixel(sight, pixel, ray, bent - levelBent);
+  let levelBent = refract(heading, up, 1.0 / facet.ratio);
+  let source = refractedPixel(sight, pixel, ray, facet.bent - levelBent);
   let reached = min(depthAt(source), max(spanIn(body, ray).y, sight.surface));
-  let path = max(position.y - pointAt(vec2f(source) + 0.5, reached).y, 0.1 * (reached - sight.surface)) / max(-bent.y, 0.3);
+  let path = max(position.y - pointAt(vec2f(source) + 0.5, reached).y, 0.1 * (reached - sight.surface)) / max(-facet.bent.y, 0.3);
   let smoke = smokeAlong(position, heading, (reached - sight.surface) * length(ray.direction), ambient(up));
-  var under = waterVeil(body, 0.0, bent, path, sunlit);
+  var under = waterVeil(body, 0.0, facet.bent, path, sunlit);
   // Smoke in the water is taken to be a metre down.
   let toSmoke = exp(-waters[body].extinction * min(path, 1.0));
   under = Veil(under.glow * (1.0 - toSmoke * smoke.a) + toSmoke * smoke.rgb, under.clearness * (1.0 - smoke.a));

@@ -1,3 +1,4 @@
+import { probeGrid } from '../../components/probe-grid.ts';
 import { bedsOf } from '../../components/water/bed.ts';
 import { type SettingsMemory, settingsMemoryOf } from '../../components/water/bodies.ts';
 import { DryHulls } from '../../components/water/dry.ts';
@@ -16,6 +17,7 @@ import { Droplets, sprayingOf } from './droplets.ts';
 import findShader from './find.wesl';
 import { Grids } from './grids.ts';
 import { Mesh } from './mesh.ts';
+import offscreenShader from './offscreen.wesl';
 import { dryRows, waterRecord } from './records.ts';
 import shadeShader from './shade.wesl';
 import { type Tiling, tilingOf } from './tiles.ts';
@@ -33,12 +35,16 @@ export interface Waterscape {
   readonly bindings: Bindings;
 }
 
+function hasProbes({ reader, settings }: Shot): boolean {
+  return settings.indirectLight !== 'off' && reader.query(probeGrid).length > 0;
+}
+
 /** Seas, lakes, pools and floods. */
 export class Water {
   diagnostics = noWater;
   readonly #mesh: Mesh;
   readonly #droplets: Droplets;
-  readonly #kernels: Record<'bottom' | 'find' | 'shade', Kernel>;
+  readonly #kernels: Record<'bottom' | 'find' | 'offscreen' | 'shade', Kernel>;
   readonly #grids: Grids;
   readonly #heights = new TerrainHeights();
   readonly #hulls = new DryHulls();
@@ -54,6 +60,7 @@ export class Water {
     this.#kernels = {
       bottom: pipelines.kernel(bottomShader),
       find: pipelines.kernel(findShader),
+      offscreen: pipelines.kernel(offscreenShader),
       shade: pipelines.kernel(shadeShader),
     };
   }
@@ -87,6 +94,7 @@ export class Water {
       reflectionSteps: settings.waterScreenSpaceReflections ? settings.waterReflectionSteps : 0,
       reflectionDistance: settings.waterReflectionMaxDistance,
       underwaterView: settings.waterUnderwaterView,
+      hasOffscreen: hasProbes(shot),
       hasMist: sprayingOf(shot, bodies).length > 0,
     };
     const bindings = {
@@ -146,13 +154,17 @@ export class Water {
       secondOut: sight.sightSecond,
       depthOut,
     });
+    const offscreen = this.#target('water offscreen', 'rgba16float', hasProbes(shot) && size);
+    if (hasProbes(shot))
+      frame.dispatch('water shading', this.#kernels.offscreen, size, common, { offscreenOut: offscreen });
     // The marks have been read, and their buffer now gathers the spray.
     const spraying = sprayingOf(shot, scape.bodies);
-    if (spraying.length > 0) frame.encoder.clearBuffer(marks.buffer);
+    if (spraying.length > 0) frame.encoder.clearBuffer(marks.buffer, 0, marks.size);
     for (const body of spraying)
       this.#droplets.draw(shot, body, scape.bodies[body], common, { mistOut: marks, sightDepth: depthOut });
     frame.dispatch('water shading', this.#kernels.shade, size, common, {
       mist: marks,
+      offscreen,
       radianceOut,
       sheenOut: sight.waterSheen,
     });

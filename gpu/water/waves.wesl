@@ -1,7 +1,7 @@
 // The surface that `Surface` in components/water defines: Gerstner waves (Fournier and Reeves 1986) and rings.
 import package::common::maths::{ease, pi, square};
 import package::ground::terrains::{heightOver, noGround};
-import package::water::body::{roomIn, waterList, waters};
+import package::water::body::{roomIn, opaqueCount, waterList, waters};
 import package::water::current::{currentAt, flows};
 
 struct Heave {
@@ -108,7 +108,7 @@ fn levelOver(body: u32, position: vec3f) -> f32 {
   if nearness == 0.0 || rise > 0.999 { return level; }
   var rest = position.xz;
   var height = level;
-  for (var turn = 0; turn < 3; turn++) {
+  for (var turn = 0u; turn < opaqueCount(3u); turn++) {
     let heave = heaveAt(body, rest, mat2x2f(), fromNothing);
     let step = restStep(heave, position.xz);
     height = heave.position.y + (heave.tangents * step).y;
