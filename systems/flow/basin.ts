@@ -12,9 +12,9 @@ import { solidsOf } from '../../components/solids/solids.ts';
 import type { WaterBody } from '../../components/water/bodies.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { physics } from '../bodies/bodies.ts';
 import { detonations } from '../detonation.ts';
 import { throwWater } from './blasts.ts';
-import { physics } from '../bodies/bodies.ts';
 import { reshapeBed } from './eviction.ts';
 import { Floaters, type Floating } from './floaters.ts';
 import { Ground, type Survey } from './ground.ts';
@@ -189,7 +189,11 @@ export class Basin implements Cells {
     const { movingBodies, bedCeiling } = settings;
     const solids = solidsOf(context);
     const sheet = new FlowSheet(body, this, bedCeiling);
-    const afloat = this.#floaters.sound((movingBodies && context.resource(physics)?.hullsOf(context, sheet.top)) || [], sheet, dt);
+    const afloat = this.#floaters.sound(
+      (movingBodies && context.resource(physics)?.hullsOf(context, sheet.top)) || [],
+      sheet,
+      dt,
+    );
     const reshaped = this.#ground.update(solids, -body.depth, bedCeiling);
     for (const area of reshaped) this.solver.wrote(area, ['ground']);
     const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, reshaped);
