@@ -11,10 +11,11 @@ import { Frame } from './device/frame.ts';
 import { Pipelines, type Rasterizer } from './device/pipelines.ts';
 import { readBack } from './device/read-back.ts';
 import { describeAdapter, rasterizerFor, requestDevice } from './device/request.ts';
-import { Passes } from './passes.ts';
+import { Passes, type Seeing } from './passes.ts';
 import { Post, pictureFormat } from './post/post.ts';
 import { Sensors } from './sensors/sensors.ts';
 import { resolveSettings, type Settings, type SettingsInput } from './settings.ts';
+import { Supersampling } from './supersampling/supersampling.ts';
 import type {
   CaptureOptions,
   Diagnostics,
@@ -37,6 +38,7 @@ const sensorSettings = {
   shadows: false,
   ambientOcclusion: false,
   volumeDownsample: 1,
+  supersampling: 1,
   waterScreenSpaceReflections: false,
 };
 
@@ -45,6 +47,7 @@ class StageRenderer implements Renderer {
   readonly #frame: Frame;
   readonly #passes: Passes;
   readonly #post: Post;
+  readonly #supersampling: Supersampling;
   readonly #sensors: Sensors;
   readonly #context: GPUCanvasContext | undefined;
   #size = { width: 0, height: 0 };
@@ -63,6 +66,7 @@ class StageRenderer implements Renderer {
     this.#frame = new Frame(device);
     this.#passes = new Passes(this.#pipelines, this.#frame);
     this.#post = new Post(this.#pipelines, this.#frame);
+    this.#supersampling = new Supersampling(this.#pipelines, this.#frame);
     this.#sensors = new Sensors(this.#pipelines, this.#frame);
     this.#context = (canvas?.getContext('webgpu') as GPUCanvasContext | null) ?? undefined;
     if (canvas && !this.#context) throw new RepriseError('the canvas already has a context of another kind');
@@ -104,10 +108,7 @@ class StageRenderer implements Renderer {
     const shot = this.#shot(snapshot, camera, width, height, this.settings);
     if (width === 0 || height === 0) return;
     this.#submit(() => {
-      const picture = this.#post.develop(
-        shot,
-        this.#passes.draw(shot, { glass: 'blended', smoke: true, water: true }).radiance,
-      );
+      const picture = this.#picture(shot, { glass: 'blended', smoke: true, water: true }, width, height);
       const texture = this.#context?.getCurrentTexture();
       if (texture)
         this.#frame.encoder.copyTextureToTexture({ texture: picture }, { texture, origin: [x, y] }, [width, height]);
@@ -122,22 +123,17 @@ class StageRenderer implements Renderer {
     const { output, sees } = parseFields(captureFields, options, ['options']);
     const { width, height } = this;
     const isPicture = output === 'color' || output === 'hdr';
-    const shot = this.#shot(
-      snapshot,
-      camera,
-      width,
-      height,
-      isPicture ? this.settings : { ...this.settings, ...sensorSettings },
-    );
+    const overrides = output === 'color' ? {} : isPicture ? { supersampling: 1 } : sensorSettings;
+    const shot = this.#shot(snapshot, camera, width, height, { ...this.settings, ...overrides });
     if (width === 0 || height === 0) {
       const Empty = output === 'color' ? Uint8Array : output === 'id' ? Uint32Array : Float32Array;
       return { width, height, data: new Empty(0) as Outputs[Output] };
     }
     const read = this.#submit((): (() => Promise<Outputs[keyof Outputs]>) => {
       const glass = sees.glass === false ? 'hidden' : isPicture ? 'blended' : 'solid';
-      const drawn = this.#passes.draw(shot, { glass, smoke: sees.smoke ?? isPicture, water: sees.water ?? true });
-      if (output !== 'color') return this.#sensors.read(shot, output, drawn);
-      const bytes = readBack(this.#frame, this.#post.develop(shot, drawn.radiance), 4);
+      const seeing: Seeing = { glass, smoke: sees.smoke ?? isPicture, water: sees.water ?? true };
+      if (output !== 'color') return this.#sensors.read(shot, output, this.#passes.draw(shot, seeing));
+      const bytes = readBack(this.#frame, this.#picture(shot, seeing, width, height), 4);
       return async () => new Uint8Array(await bytes());
     });
     await this.finish();
@@ -197,12 +193,18 @@ class StageRenderer implements Renderer {
     return parseFields(fields, viewport, ['viewport']);
   }
 
+  #picture(shot: Shot, seeing: Seeing, width: number, height: number): GPUTexture {
+    const developed = this.#post.develop(shot, this.#passes.draw(shot, seeing).radiance);
+    return this.#supersampling.shrink(developed, width, height);
+  }
+
   #shot(snapshot: Snapshot, camera: Camera, width: number, height: number, settings: Settings): Shot {
     if (this.#disposed) throw new RepriseError('the renderer has been disposed');
+    const factor = this.#supersampling.factorFor(settings.supersampling, width, height);
     return {
       snapshot,
       reader: readSnapshot(snapshot),
-      view: makeView(camera, Math.max(width, 1), Math.max(height, 1)),
+      view: makeView(camera, Math.max(width, 1) * factor, Math.max(height, 1) * factor),
       settings,
     };
   }

@@ -25,6 +25,12 @@ const qualityFields = {
     max: 4096,
     description: 'Texels along a side of each of the four sun shadow cascades',
   }),
+  supersampling: field.integer({
+    default: 1,
+    min: 1,
+    max: 4,
+    description: 'The picture is drawn n times as wide and high and averaged down, for stills and film',
+  }),
   transparentLayers: field.integer({
     default: 4,
     min: 1,

@@ -53,16 +53,17 @@ export class GeometryPasses {
 
   /** The surfaces of `list` that are nearest to the camera, as the bindings of surface.wesl, and `opaqueDepth`. */
   findSurfaces({ view }: Shot, scenery: Scenery, list: readonly number[], common: Bindings): Bindings {
-    const isDrawn = (index: number): boolean => !this.#scan || scenery.solids[index].cut;
+    const scan = this.#scan?.fits(view.size) ? this.#scan : undefined;
+    const isDrawn = (index: number): boolean => !scan || scenery.solids[index].cut;
     const drawn = list.filter(isDrawn);
     const marks =
-      this.#scan && drawn.length === 0
+      scan && drawn.length === 0
         ? undefined
         : this.#rasterise('visibility', 'depth', view, (pass) =>
             this.#drawing.mark(pass, scenery, drawn, view.clipFromWorld),
           );
     const scanned = list.filter((index) => !isDrawn(index));
-    const { visibility, depth } = this.#scan?.mark(scenery, scanned, view, marks) ?? (marks as Marks);
+    const { visibility, depth } = scan?.mark(scenery, scanned, view, marks) ?? (marks as Marks);
     return { ...this.#resolve('surfaces', view, scenery, list, { ...common, visibility }), opaqueDepth: depth };
   }
 

@@ -60,6 +60,11 @@ export class Scan {
     ]);
   }
 
+  /** Whether the device can bind the depths and triangle numbers of a picture this large. */
+  fits([width, height]: readonly number[]): boolean {
+    return 8 * pitchOf(width) * height <= this.frame.device.limits.maxStorageBufferBindingSize;
+  }
+
   /** `others` are merged in by depth. */
   mark(
     scenery: Scenery,

@@ -5,6 +5,7 @@ import { Frame } from '../../gpu/device/frame.ts';
 import { readBack } from '../../gpu/device/read-back.ts';
 import {
   at,
+  blackSky,
   box,
   centroid,
   changedPlaces,
@@ -194,4 +195,19 @@ test('exposure multiplies radiance, tone maps roll off what would clip, and bloo
   expect(pixel(await color(panel(20), camera), 63, 32)[0]).toBeLessThan(2);
   renderer.configure({ bloom: 0.1 });
   expect(pixel(await color(panel(20), camera), 63, 32)[0]).toBeGreaterThan(20);
+});
+
+test('supersampling gives a pixel the share of light that covers it, and leaves other outputs alone', async () => {
+  renderer.resize(8, 4);
+  const flat = { position: [0, 0, 5], target: [0, 0, 0], orthoHeight: 4 };
+  // Its right edge is a quarter of the way across the fifth column.
+  const scene = still([blackSky, box([-4.75, 0, 0], [5, 5, 0.1], glowing([1, 1, 1]))]);
+  const edge = async (supersampling, output) => {
+    renderer.configure({ supersampling, toneMap: 'none', bloom: 0, antialias: false });
+    return pixel(await renderer.capture(scene, flat, { output }), 4, 2)[0];
+  };
+  const quarterInSrgb = 255 * (1.055 * 0.25 ** (1 / 2.4) - 0.055);
+  expect(Math.abs((await edge(4, 'color')) - quarterInSrgb)).toBeLessThan(1.5);
+  expect(await edge(1, 'color')).toBeLessThan(2);
+  expect(await edge(4, 'hdr')).toBe(0);
 });
