@@ -2,7 +2,7 @@ import { field } from '../engine/fields/field.ts';
 import { cbrt } from '../engine/math/index.ts';
 
 /** Joules: 10 kg at about 900 m/s. */
-export const tankGunEnergy = 4e6;
+const tankGunEnergy = 4e6;
 
 /** Joules: a 12.7 mm round, 46 g at about 900 m/s. */
 const machineGunEnergy = 18e3;

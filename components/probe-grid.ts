@@ -3,7 +3,7 @@ import { refuseValue } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 
 /** The rays of this many fill the largest buffer that every WebGPU device can bind. */
-export const mostProbes = 8192;
+const mostProbes = 8192;
 
 export const probeGrid = defineComponent({
   name: 'probeGrid',

@@ -6,11 +6,6 @@ export function chargeScale({ chargeMass }: Pick<Explosion, 'chargeMass'>): numb
   return cbrt(chargeMass);
 }
 
-/** Seconds. */
-export function smokeDuration(charge: Pick<Explosion, 'chargeMass' | 'smokeLifetime'>): number {
-  return charge.smokeLifetime * chargeScale(charge);
-}
-
 /** Seconds, for 1 kg, until the last thrown piece is gone. */
 export const debrisDuration = 6;
 

@@ -1,3 +1,4 @@
+import { benchAccelerator } from './accelerator.ts';
 import type { Bench } from './bench.ts';
 import { benchBake, benchBounce } from './bounce.ts';
 import { benchFlow } from './flow.ts';
@@ -17,6 +18,7 @@ const everywhere: Groups = {
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,
+  'gpu accelerator': benchAccelerator,
   'cpu bodies': benchSimulation,
   'cpu water': benchWater,
   'cpu flow': benchFlow,

@@ -1,7 +1,6 @@
 import { parseArgs } from 'node:util';
 import { loadSceneFile, writePng } from 'reprise/node';
 import { openDevice } from '../gpu/three/dawn.ts';
-import { benchAccelerator } from './accelerator.ts';
 import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
 import { benchAllocation, liveMemory } from './heap.ts';
@@ -29,5 +28,5 @@ await runBench(
     print: (row) => console.log(formatRow(row)),
     save: (name, picture) => writePng(`${values.out}/${name.replaceAll(/\W+/g, '-')}.png`, picture),
   },
-  { 'gpu accelerator': benchAccelerator, 'cpu allocation': benchAllocation, 'cpu replay': () => benchReplay() },
+  { 'cpu allocation': benchAllocation, 'cpu replay': () => benchReplay() },
 );

@@ -55,7 +55,7 @@ const portable = {
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
   legalComments: 'external',
-  plugins: [packedShaderPlugin, stdlibPlugin, matrixPlugin, nodeModulesPlugin],
+  plugins: [packedShaderPlugin, shaderPlugin, stdlibPlugin, matrixPlugin, nodeModulesPlugin],
 } satisfies BuildOptions;
 
 export const pageOptions = {

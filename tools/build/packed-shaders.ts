@@ -1,63 +1,101 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { minifyWgsl, type Vocabulary, vocabularyOf } from './minify-wgsl.ts';
 import { compileShader, type LinkedShader, shaderFolder } from './shaders.ts';
 
+/** As in gpu/packed-shader.ts. */
+type Piece = string | [text: string, name: string, ...layout: unknown[]];
+
 const bindingPattern = /^@group\(0\)@binding\(\d+\)/;
 
-/** The arguments of `unpackShader`, in gpu/packed-shader.ts. */
-function pack(
-  { code, entries, structs }: LinkedShader,
-  vocabulary: Vocabulary,
-): { pieces: unknown[]; entries: object } {
+function piecesOf({ code, entries, structs }: LinkedShader, vocabulary: Vocabulary): Piece[] {
   const overrides = code.match(/(?<=\boverride )\w+/g) ?? [];
-  const pieces = minifyWgsl(code, vocabulary, [...Object.keys(entries), ...overrides]).map(({ name, text }) => {
+  return minifyWgsl(code, vocabulary, [...Object.keys(entries), ...overrides]).map(({ name, text }) => {
     if (bindingPattern.test(text)) return [text.replace(bindingPattern, ''), name];
     if (!Object.hasOwn(structs, name)) return text;
     const { size, members } = structs[name];
     return [text, name, size, ...members.map(({ name, offset, scalar, run }) => [name, offset, scalar, run])];
   });
+}
+
+/** The pieces that are in just these shaders. */
+interface Group {
+  readonly users: readonly number[];
+  readonly pieces: Piece[];
+}
+
+function grouped(shaders: readonly Piece[][]): Group[] {
+  const users = new Map<string, number[]>();
+  for (const [index, pieces] of shaders.entries())
+    for (const text of pieces.map((piece) => JSON.stringify(piece)))
+      users.set(text, [...(users.get(text) ?? []), index]);
+  const groups = new Map<string, Group>();
+  for (const [text, own] of users) {
+    const group = groups.get(`${own}`) ?? { users: own, pieces: [''] };
+    groups.set(`${own}`, group);
+    const piece: Piece = JSON.parse(text);
+    if (typeof piece === 'string') group.pieces[0] += piece;
+    else group.pieces.push(piece);
+  }
+  return [...groups.values()];
+}
+
+function moduleOf({ label, entries }: LinkedShader, own: readonly (readonly [number, Group])[]): string {
+  const resources = own.flatMap(([, { pieces }]) =>
+    pieces.flatMap((piece) => (typeof piece !== 'string' && piece.length === 2 ? piece[1] : [])),
+  );
   const packed = Object.entries(entries).map(([name, { workgroup, bindings }]) => [
     name,
-    [workgroup, ...Object.values(bindings)],
+    [workgroup, ...resources.flatMap((resource, index) => (Object.hasOwn(bindings, resource) ? index : []))],
   ]);
-  return { pieces, entries: Object.fromEntries(packed) };
+  const parts = [
+    `'${label}'`,
+    `[${own.map(([index]) => `group${index}`)}]`,
+    JSON.stringify(Object.fromEntries(packed)),
+  ];
+  return [
+    `import { unpackShader } from './${shaderFolder}/packed-shader.ts';`,
+    ...own.map(([index]) => `import group${index} from 'wgsl:${index}';`),
+    `export default /* @__PURE__ */ unpackShader(${parts});`,
+  ].join('\n');
+}
+
+/** A module for each shader that the renderer's code imports, by path, and the groups that those import. */
+async function packShaders(): Promise<{ modules: Map<string, string>; groups: Group[] }> {
+  const files = readdirSync(shaderFolder, { recursive: true, encoding: 'utf8' }).sort();
+  const read = (ending: string) =>
+    files
+      .filter((name) => name.endsWith(ending))
+      .map((name) => ({
+        folder: join(shaderFolder, dirname(name)),
+        text: readFileSync(join(shaderFolder, name), 'utf8'),
+      }));
+  const vocabulary = vocabularyOf(read('.wesl').map(({ text }) => text));
+  const imported = read('.ts').flatMap(({ folder, text }) =>
+    (text.match(/(?<= from ')\..*\.wesl/g) ?? []).map((path) => resolve(folder, path)),
+  );
+  const paths = [...new Set(imported)];
+  const shaders = await Promise.all(paths.map(async (path) => (await compileShader(path)).shader));
+  const groups = grouped(shaders.map((shader) => piecesOf(shader, vocabulary)));
+  const groupsOf = (shader: number) => [...groups.entries()].filter(([, { users }]) => users.includes(shader));
+  return { modules: new Map(paths.map((path, index) => [path, moduleOf(shaders[index], groupsOf(index))])), groups };
 }
 
 /**
  * Loads shaders in the form that is shipped. Linking copies a declaration into every shader that uses it, too far apart
- * for gzip to notice. So each becomes a module named by its content, of which the bundler keeps one.
+ * for gzip to notice. So those that have the same users become one module. WGSL takes them in any order.
  */
 export const packedShaderPlugin: Plugin = {
   name: 'packed shaders',
-  setup(build) {
-    const sources = readdirSync(shaderFolder, { recursive: true, encoding: 'utf8' })
-      .filter((name) => name.endsWith('.wesl'))
-      .sort();
-    const vocabulary = vocabularyOf(sources.map((name) => readFileSync(join(shaderFolder, name), 'utf8')));
-    const shared = new Map<string, string>();
-    const share = (piece: unknown): string => {
-      const text = JSON.stringify(piece);
-      const name = `piece_${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
-      shared.set(name, text);
-      return name;
-    };
-    build.onLoad({ filter: /\.wesl$/ }, async ({ path }) => {
-      const { shader } = await compileShader(path);
-      const { pieces, entries } = pack(shader, vocabulary);
-      const names = pieces.map(share);
-      const contents = [
-        `import { unpackShader } from './${shaderFolder}/packed-shader.ts';`,
-        ...names.map((name) => `import ${name} from 'wgsl:${name}';`),
-        `export default /* @__PURE__ */ unpackShader('${shader.label}', [${names}], ${JSON.stringify(entries)});`,
-      ];
-      return { contents: contents.join('\n'), resolveDir: '.' };
-    });
+  async setup(build) {
+    const { modules, groups } = await packShaders();
+    build.onLoad({ filter: /\.wesl$/ }, ({ path }) =>
+      modules.has(path) ? { contents: modules.get(path), resolveDir: '.' } : undefined,
+    );
     build.onResolve({ filter: /^wgsl:/ }, ({ path }) => ({ path: path.slice('wgsl:'.length), namespace: 'wgsl' }));
     build.onLoad({ filter: /./, namespace: 'wgsl' }, ({ path }) => ({
-      contents: `export default ${shared.get(path)};`,
+      contents: `export default ${JSON.stringify(groups[Number(path)].pieces)};`,
     }));
   },
 };

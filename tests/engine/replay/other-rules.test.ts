@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import * as reprise from 'reprise';
 import { expect, test, vi } from 'vitest';
 import { playYard } from './yard.ts';
@@ -96,20 +95,4 @@ test('a component that the replay does not know leaves it exact', async () => {
   const played = await loadReplay(bytes, { components: [defineComponent({ name: 'extra', fields: {} })] });
   played.seek(100);
   expect([played.recording.approximate, played.hash()]).toEqual([undefined, readReplay(bytes).hashAt(100)]);
-});
-
-// Never write this file again: it stands for those that users have.
-test('the stored file of format 1 opens whole', async () => {
-  const replay = readReplay(readFileSync(new URL('format-1.replay', import.meta.url)));
-  expect(replay).toMatchObject({ isComplete: true, firstTick: 0, lastTick: 120 });
-  expect(replay.calls.map(({ kind }) => kind)).toEqual(['command', 'spawn']);
-  const played = await loadReplay(replay, { read });
-  expect([place(played, 'low'), played.get(played.find('lamp'), 'light').intensity]).toEqual([[1, 1.5, 0], 7]);
-  expect(craterFloor(played)).toBeCloseTo(1, 6);
-  played.step(35);
-  expect([played.query('explosion').length, played.has(played.find('flame'), 'fire')]).toEqual([1, true]);
-  played.step(85);
-  expect(played.parentOf(played.find('lamp'))).toBe(played.find('high'));
-  expect(place(played, 'high')[2]).toBeGreaterThan(0.2);
-  expect(craterFloor(played)).toBeLessThan(0.9);
 });

@@ -3,7 +3,7 @@ import { applyImpulse, loadScene } from 'reprise';
 
 const flat = encode({ width: 97, height: 97, data: new Uint8Array(97 * 97).fill(255), channels: 1, depth: 8 });
 
-/** Crates on a terrain from a file, and a charge that digs at 0.5 s. format-1.replay is 120 ticks of it. */
+/** Crates on a terrain from a file, and a charge that digs at 0.5 s. tests/formats/format-1.replay is 120 ticks of it. */
 export async function playYard(ticks) {
   const crate = (name, x, y) => ({
     name,

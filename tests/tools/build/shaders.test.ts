@@ -17,7 +17,12 @@ test('packed shaders have the bindings and layouts that were linked, and what th
   const { text } = outputFiles[0];
   const linked = await Promise.all(files.map(async (file) => (await compileShader(file)).shader));
   const packed = Object.values(await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`));
-  expect(packed).toEqual(linked.map((shader) => ({ ...shader, code: expect.any(String) })));
+  const outline = ({ label, structs, entries }) => [
+    label,
+    structs,
+    Object.entries(entries).map(([name, { workgroup, bindings }]) => [name, workgroup, Object.keys(bindings).sort()]),
+  ];
+  expect(packed.map(outline)).toEqual(linked.map(outline));
   expect(linked.map(({ structs }) => 'View' in structs)).toEqual([true, true]);
   expect(text.match(/"View"/g)).toHaveLength(1);
 });

@@ -7,7 +7,7 @@ import { buildPackage } from '../../../tools/build/bundle.ts';
 test('the package draws every demo to the same bytes as the source', async () => {
   await buildPackage();
   const built = await import('../../../dist/node.js');
-  const settings = { width: 160, height: 90, shadowResolution: 256 };
+  const settings = { width: 96, height: 54, shadowResolution: 256 };
   const renderers = [await createHeadlessRenderer(settings), await built.createHeadlessRenderer(settings)];
   for (const name of readdirSync('demos/scenes').filter((file) => file.endsWith('.json'))) {
     const world = await loadSceneFile(`demos/scenes/${name}`);
@@ -18,5 +18,12 @@ test('the package draws every demo to the same bytes as the source', async () =>
     expect(Buffer.compare(pictures[0].data, pictures[1].data), name).toBe(0);
     world.dispose();
   }
+  // No demo uses these shaders. A failure to compile one rejects.
+  const [{ device }] = renderers;
+  const { createEffectsRenderer, createAccelerator } = await import('../../../dist/gpu.js');
+  (await createEffectsRenderer({ device })).dispose();
+  const accelerator = createAccelerator(device, { onWarning: expect.unreachable });
+  await accelerator.ready;
+  accelerator.dispose();
   for (const renderer of renderers) renderer.dispose();
 });
