@@ -11,6 +11,7 @@ import { range } from './range.ts';
 import { room } from './room.ts';
 import { sea } from './sea.ts';
 import { heightMap } from './terrain.ts';
+import { town, townFloor } from './town.ts';
 import { pit, valleyFloor, valleyHills } from './valley.ts';
 
 function rounded(_key: string, value: unknown): unknown {
@@ -28,8 +29,8 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, room, bunker };
-const patches = [valleyFloor, valleyHills, pit, pondFloor, creekFloor, creekBed, damFloor];
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker };
+const patches = [valleyFloor, valleyHills, pit, pondFloor, creekFloor, creekBed, damFloor, townFloor];
 
 /** Every file of demos/scenes, by name. */
 export async function sceneFiles(): Promise<Record<string, string | Uint8Array>> {

@@ -34,7 +34,7 @@ export interface GpuAccelerator extends Accelerator {
   readonly diagnostics: Readonly<Traffic & ReturnType<typeof describeAdapter>>;
 }
 
-export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
+class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
   readonly ready: Promise<boolean>;
   readonly #traffic: Traffic = { ticks: 0, trips: 0, bytesSent: 0, bytesFetched: 0, misses: 0 };
   readonly #smallestGrid: number;
@@ -44,7 +44,6 @@ export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
   constructor(
     readonly device: GPUDevice,
     { onWarning = (message) => console.warn(message), ...options }: AcceleratorOptions,
-    isFenced = true,
   ) {
     if (!device?.queue) throw refuseValue(['device'], device, 'a GPUDevice');
     if (typeof onWarning !== 'function') throw refuseValue(['onWarning'], onWarning, 'a function');
@@ -57,7 +56,7 @@ export class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
       );
     };
     device.lost.then(({ message }) => fail({ message: `its device was lost. ${message}` }));
-    this.ready = openWorkshop(device, this.#traffic, fail, isFenced)
+    this.ready = openWorkshop(device, this.#traffic, fail)
       .then((makeMirror) => {
         this.#makeMirror = makeMirror;
       }, fail)

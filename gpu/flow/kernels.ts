@@ -37,12 +37,11 @@ export interface Kernels {
   readonly stain: Pass;
 }
 
-/** `isFenced` is false only to show that the self-test notices. */
-export async function buildKernels(device: GPUDevice, isFenced: boolean): Promise<Kernels> {
+export async function buildKernels(device: GPUDevice): Promise<Kernels> {
   const { stages } = program;
   const pipelines = new Pipelines(device);
   const onCells = (name: keyof typeof stages, mask: number): Pass => ({
-    kernel: pipelines.kernel(gridShader(name, stages[name], mask, isFenced)),
+    kernel: pipelines.kernel(gridShader(name, stages[name], mask)),
     over: 'cells',
   });
   const pacing = (entry: string, over: Pass['over']): Pass => ({
@@ -63,7 +62,7 @@ export async function buildKernels(device: GPUDevice, isFenced: boolean): Promis
         if (place === 'awake') return onCells(name, gates.running);
         if (place === 'poured') return { ...onCells(name, gates.pouring), only: poured };
         const ofSides = sides.map((side) => stages[`${side}${name}`]);
-        return { kernel: pipelines.kernel(edgeShader(name, ofSides, gates.running, isFenced)), over: 'edges' };
+        return { kernel: pipelines.kernel(edgeShader(name, ofSides, gates.running)), over: 'edges' };
       }),
     ],
     stain: onCells('stains', gates.stained),

@@ -56,8 +56,7 @@ function statementsOf({ writes, largest }: Stage, side = 0): string {
 }
 
 /** Drivers fuse and reorder float arithmetic, but not across an integer operation. */
-const fence = (isFenced: boolean): string =>
-  `fn fence(value: f32) -> f32 { return ${isFenced ? 'bitcast<f32>(bitcast<i32>(value) | grid.zero)' : 'value'}; }`;
+const fence = 'fn fence(value: f32) -> f32 { return bitcast<f32>(bitcast<i32>(value) | grid.zero); }';
 
 function declarationOf(name: string): string {
   if (name === 'grid') return 'var<uniform> grid: Grid';
@@ -67,14 +66,7 @@ function declarationOf(name: string): string {
 }
 
 /** `cell` is an expression of `id`. The statements run there if it is a cell or a far face, and its block has a bit of `mask`. */
-function shaderOf(
-  label: string,
-  workgroup: number[],
-  cell: string,
-  mask: number,
-  statements: string,
-  isFenced: boolean,
-): Shader {
+function shaderOf(label: string, workgroup: number[], cell: string, mask: number, statements: string): Shader {
   const main = `@compute @workgroup_size(${workgroup})
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
 let id = vec2i(invocation.xy);
@@ -89,7 +81,7 @@ ${statements}
   const code = [
     `struct Grid { ${gridFields.map((name) => `${name}: i32`).join(', ')} }`,
     ...used.map((name, index) => `@group(0) @binding(${index}) ${declarationOf(name)};`),
-    fence(isFenced),
+    fence,
     main,
   ].join('\n');
   const bindings = Object.fromEntries(used.map((name, index) => [name, index]));
@@ -97,16 +89,16 @@ ${statements}
 }
 
 /** A workgroup for each block. */
-export function gridShader(label: string, stage: Stage, mask: number, isFenced: boolean): Shader {
-  return shaderOf(label, [blockSide, blockSide], 'id', mask, statementsOf(stage), isFenced);
+export function gridShader(label: string, stage: Stage, mask: number): Shader {
+  return shaderOf(label, [blockSide, blockSide], 'id', mask, statementsOf(stage));
 }
 
 /** A row of invocations for each of `sides`, whose stages these are. A closed side's kind is under 0. */
-export function edgeShader(label: string, stages: readonly Stage[], mask: number, isFenced: boolean): Shader {
+export function edgeShader(label: string, stages: readonly Stage[], mask: number): Shader {
   const cell = `select(vec2i((id.y & 1) * (size.x - 1), id.x), vec2i(id.x, (id.y & 1) * (size.y - 1)), id.y >= ${sides.indexOf('minZ')})`;
   const statements = [
     `if any(cell == size) || values[${uniforms.length} + id.y] < 0f { return; }`,
     ...stages.map((stage, side) => `if id.y == ${side} {\n${statementsOf(stage, side)}\n}`),
   ];
-  return shaderOf(label, [edgeWorkgroup, 1], cell, mask, statements.join('\n'), isFenced);
+  return shaderOf(label, [edgeWorkgroup, 1], cell, mask, statements.join('\n'));
 }

@@ -13,9 +13,8 @@ export async function openWorkshop(
   device: GPUDevice,
   traffic: Traffic,
   fail: (cause: Error) => void,
-  isFenced: boolean,
 ): Promise<MakeMirror> {
-  const workshop = { device, kernels: await buildKernels(device, isFenced), traffic, fail };
+  const workshop = { device, kernels: await buildKernels(device), traffic, fail };
   const fault = await findFault({ ...workshop, traffic: { ...traffic } });
   if (fault) throw new Error(`it failed the self-test: ${fault}`);
   return (solver, store) => new Mirror(new DeviceGrid(workshop, solver), solver, store, traffic);

@@ -1,3 +1,4 @@
+import { townModels } from '../town-models.ts';
 import { rowingBoat } from './boat.ts';
 import { boulder, container, drum, sandbag, wallSlab, watchtower } from './camp.ts';
 import { glb } from './glb.ts';
@@ -8,6 +9,7 @@ import { parasol, villa } from './villa.ts';
 
 const plants = { spruce, birch, reeds };
 const solids = {
+  ...townModels,
   boulder,
   container,
   drum,

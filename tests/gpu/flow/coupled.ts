@@ -37,3 +37,5 @@ export function tampered(device, edit) {
       name === 'createShaderModule' ? createShaderModule : (device[name]?.bind?.(device) ?? device[name]),
   });
 }
+
+export const withoutFences = (code) => code.replace(/(fn fence\(.*?\{).*?\}/, '$1 return value; }');
