@@ -1,6 +1,18 @@
 import type { Entity } from 'reprise';
-import { bothSides, box, group, type Material, model, onlySeen, type Point, rod, times, turned } from './parts.ts';
-import { oldWood, paint, steel } from './props.ts';
+import {
+  bothSides,
+  box,
+  group,
+  type Material,
+  model,
+  onlySeen,
+  type Point,
+  rod,
+  times,
+  turned,
+  unseen,
+} from './parts.ts';
+import { oldWood, paint, painted } from './props.ts';
 
 const pile: Material = { surface: 'concrete', color: [0.13, 0.1, 0.07] };
 
@@ -30,24 +42,11 @@ export function jetty(name: string, position: Point, yaw: number, bays: number):
 
 /** A channel marker, kept upright by a weight under it. */
 export function buoy(name: string, position: Point, color: Point): Entity[] {
-  const skin = paint(color);
   const lamp: Material = { color: [0, 0, 0], emissive: [9, 1.2, 0.4] };
-  const corner = (index: number, y: number): Point => [
-    [1, 1, -1, -1][index % 4] * (0.5 - 0.16 * y),
-    y,
-    [1, -1, -1, 1][index % 4] * (0.5 - 0.16 * y),
+  const parts = [
+    unseen(rod([0, -0.45, 0], [0, 0.4, 0], 0.9, {})),
+    model('buoy', painted(color)),
+    onlySeen(rod([0, 2.5, 0], [0, 2.68, 0], 0.08, lamp)),
   ];
-  const tower = times(4, (leg) => [
-    rod(corner(leg, 0.3), corner(leg, 2.2), 0.03, skin),
-    rod(corner(leg, 0.4), corner(leg + 1, 1.3), 0.018, skin),
-    rod(corner(leg, 1.3), corner(leg + 1, 1.3), 0.02, skin),
-  ]);
-  const trim = [
-    ...tower,
-    rod([0, 1.7, 0], [0, 2.25, 0], 0.27, skin),
-    rod([0, 2.25, 0], [0, 2.48, 0], 0.08, lamp),
-    rod([0, -2.4, 0], [0, -0.4, 0], 0.16, steel),
-  ];
-  const parts = [rod([0, -0.45, 0], [0, 0.4, 0], 0.9, skin), ...trim.map(onlySeen)];
   return group(name, position, turned(20), parts, { body: { density: 480, centerOfMass: [0, -0.7, 0] } });
 }

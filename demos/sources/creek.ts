@@ -69,7 +69,7 @@ export const creek: Scene = {
   duration: 60,
   entities: [
     ...valley(creekFloor),
-    { ...terrain('stream bed', creekBed), material: { surface: 'soil', color: [0.13, 0.105, 0.07] } },
+    { ...terrain('stream bed', creekBed), material: { surface: 'soil', color: [0.11, 0.09, 0.06] } },
     {
       name: 'creek',
       transform: { position: [0, -3.2, 0] },
@@ -91,9 +91,9 @@ export const creek: Scene = {
         sources: [{ position: [spring, course(spring)], radius: 0.5, flowRate: 0.18, velocity: [0.8, 0] }],
       },
     },
-    { sun: { direction: [-0.72, 0.46, 0.52], color: [1, 0.88, 0.68], intensity: 5.6 } },
-    { name: 'main', transform: { position: [-4.2, 2, 2.6] }, camera: { target: [-10.5, 0.6, -1.3] } },
-    { name: 'pool', transform: { position: [17, 0.9, 3.4] }, camera: { target: [8, -0.7, -0.6] } },
+    { sun: { direction: [-0.5, 0.46, 0.73], color: [1, 0.88, 0.68], intensity: 5 } },
+    { name: 'main', transform: { position: [-3.2, 1.3, -0.2] }, camera: { target: [-10.5, 0.9, -1.3] } },
+    { name: 'pool', transform: { position: [16.2, 0.1, 1.2] }, camera: { target: [8, -0.3, -0.2] } },
     { name: 'above', transform: { position: [8, 13, 13] }, camera: { target: [0, 0, 0] } },
     ...grove('creek', 70, meadow, (x, z) => Math.abs(z) > 7 + 0.3 * Math.max(x, 0) && x * x + z * z < 45 * 45),
     ...scatter('stones', 26, along(0.25, 0.9), (position, random) => boulder(position, 0.08 + 0.14 * random(), random)),

@@ -24,7 +24,7 @@ function height(x: number, z: number): number {
   const sides = smoothstep(width, width + lerp(8, 20, smoothstep(0, 14, below)), out);
   const tall =
     lerp(6.2, 3.6, smoothstep(2, 20, below)) + 1.2 * hills(x / 13 + 3, z / 13, 3) * smoothstep(2, 9, Math.abs(below));
-  const banks = tall * Math.max(sides, smoothstep(-24, -35, z));
+  const banks = tall * Math.max(sides, smoothstep(-27, -36, z));
   return floorHeight(x, z) + (banks - 0.03 * Math.max(below, 0) + 0.14 * hills(x / 2.5, z / 2.5, 2)) * inland(x, z);
 }
 
@@ -121,9 +121,9 @@ export const dam: Scene = {
         initial: { level: Array.from({ length: 72 }, (_, row) => [row < 36 + damAt ? level : -3]) },
       },
     },
-    { sun: { direction: [-0.76, 0.38, 0.52], color: [1, 0.8, 0.56], intensity: 6.4 } },
-    { air: { wind: [1.2, 0, -1] } },
-    { name: 'main', transform: { position: [-3.5, 6.2, 22] }, camera: { target: [2.8, 3.9, -6], fov: 48 } },
+    { sun: { direction: [-0.84, 0.4, 0.36], color: [1, 0.8, 0.56], intensity: 5.8 } },
+    { air: { wind: [-1.5, 0, 0.2] } },
+    { name: 'main', transform: { position: [13.5, 8.2, 21] }, camera: { target: [1.5, 4.2, -6], fov: 50 } },
     { name: 'breach', transform: { position: [-7.5, 3.6, 4.5] }, camera: { target: [0.6, 3.4, -9], fov: 58 } },
     { name: 'reservoir view', transform: { position: [10, 9, -24] }, camera: { target: [0, 1.5, -4] } },
     { name: 'above', transform: { position: [26, 30, 18] }, camera: { target: [0, 0, -4] } },
@@ -133,10 +133,10 @@ export const dam: Scene = {
     ...stores,
     ...rowingBoat('boat', [4, level + 0.12, damAt - 9], 60),
     ...tank('tank', gun, gunYaw),
-    ...tank('wreck', on(0.5, 7, -0.3), 28, true),
+    ...tank('wreck', on(-0.8, 7.5, -0.2), 62, true),
     ...[
-      [2.9, 8],
-      [-0.8, 9.9],
+      [1.7, 7.4],
+      [-0.2, 10.6],
     ].map(
       ([x, z], index): Entity => ({
         name: `fire ${index + 1}`,
@@ -175,7 +175,7 @@ export const dam: Scene = {
     ...scatter('bushes', 12, { height, reach: 22, suits: (x, z) => z > damAt + 3 && z < 3 && Math.abs(x) > 10 }, bush),
     ...times(5, (reach) => {
       const z = damAt + 4 + 7 * reach;
-      return worn('earth', on(middle(z), z), [5.5 - 0.4 * reach, 8], 0, [0.17, 0.14, 0.1]);
+      return worn('earth', on(middle(z), z), [5.5 - 0.4 * reach, 8], 0, [0.13, 0.11, 0.075]);
     }),
     worn('ruts', on(17, 17), [13, 2.4], gunYaw),
   ],

@@ -78,6 +78,6 @@ export function boulder(position: Point, size: number, random: Random): Entity {
   return {
     transform: { position, rotation: turned(360 * random(), 30 * random()), scale: [size * 1.2, size * 0.75, size] },
     shape: { kind: 'mesh', src: 'boulder.glb' },
-    material: { surface: 'rock', color: vec3.scale([0.27, 0.25, 0.215], lerp(0.65, 1.2, random())) },
+    material: { surface: 'rock', color: vec3.scale([0.2, 0.185, 0.155], lerp(0.65, 1.2, random())) },
   };
 }

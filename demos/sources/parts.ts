@@ -82,7 +82,7 @@ export function worn(
   position: Point,
   [length, width]: readonly [number, number],
   yaw = 0,
-  color: Point = [0.19, 0.135, 0.08],
+  color: Point = [0.15, 0.11, 0.065],
 ): Entity {
   return { transform: { position, rotation: turned(yaw) }, decal: { kind, halfExtents: [length, 4, width], color } };
 }

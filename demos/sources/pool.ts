@@ -7,9 +7,9 @@ import { floorHeight, pit, valley } from './valley.ts';
 const [halfLength, halfWidth, depth, deck] = [6, 3, 1.7, 0.14];
 
 const lining: Material = { surface: 'tiles' };
-const paving: Material = { surface: 'masonry', color: [0.36, 0.31, 0.24] };
-const coping: Material = { surface: 'concrete', color: [0.55, 0.52, 0.46] };
-const glazing: Material = { color: [0.1, 0.13, 0.15], metallic: 1, roughness: 0.08 };
+const paving: Material = { surface: 'masonry', color: [0.27, 0.22, 0.16] };
+const coping: Material = { surface: 'concrete', color: [0.42, 0.39, 0.33] };
+const glazing: Material = { color: [0.2, 0.22, 0.22], metallic: 1, roughness: 0.08 };
 const chrome: Material = { color: [0.8, 0.8, 0.8], metallic: 1, roughness: 0.2 };
 const timber: Material = { surface: 'planks', color: [0.22, 0.12, 0.06] };
 const canvas: Material = { color: [0.62, 0.6, 0.55], roughness: 1 };
@@ -94,9 +94,9 @@ export const pool: Scene = {
     ...valley(pit),
     ...grove('pool', 50, floorHeight, (x, z) => x * x + z * z > 23 * 23 && x * x + z * z < 45 * 45),
     { name: 'pool', water: { preset: 'pool', halfExtents: [halfLength, halfWidth], depth } },
-    { sun: { direction: [-0.4, 0.7, 0.6], color: [1, 0.93, 0.8], intensity: 4.2 } },
+    { sun: { direction: [-0.25, 0.62, 0.74], color: [1, 0.9, 0.74], intensity: 4.2 } },
     { sky: { clouds: 0.3 } },
-    { name: 'main', transform: { position: [-7.4, 1.8, 3.9] }, camera: { target: [0.5, 0.5, -1.2] } },
+    { name: 'main', transform: { position: [-7.4, 1.8, 3.9] }, camera: { target: [0.5, 1, -1.2] } },
     { name: 'under water', transform: { position: [-5.2, -0.8, 1.6] }, camera: { target: [2, -0.6, -0.8], fov: 70 } },
     {
       name: 'waterline',

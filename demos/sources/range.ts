@@ -45,7 +45,13 @@ function burst(start: number, rounds: number, from: Point, to: Point): { time: n
 const wall = times(6, (course) =>
   times(12 - course, (block): Entity => {
     const z = (block - (11 - course) / 2) * 0.81;
-    return { ...box([9, 0.2 + course * 0.4, z - 1], [0.2, 0.2, 0.4], concrete), body: { density: 220, friction: 0.7 } };
+    return {
+      ...box([9, 0.2 + course * 0.4, z - 1], [0.2, 0.2, 0.4], {
+        ...concrete,
+        color: vec3.scale([0.33, 0.3, 0.25], 0.8 + 0.1 * ((block * 3 + course) % 4)),
+      }),
+      body: { density: 220, friction: 0.7 },
+    };
   }),
 );
 
@@ -55,20 +61,20 @@ export const range: Scene = {
   entities: [
     ...valley(),
     ...grove('range', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
-    { sun: { direction: [-0.1, 0.28, 0.95], color: [1, 0.78, 0.53], intensity: 6 } },
+    { sun: { direction: [0.38, 0.27, 0.88], color: [1, 0.76, 0.5], intensity: 6 } },
     { air: { wind: [1.6, 0, -1.3] } },
-    { name: 'main', transform: { position: [-25.5, 2.5, 9] }, camera: { target: [-3, 3, -2], fov: 42 } },
+    { name: 'main', transform: { position: [-26, 2.4, 11.5] }, camera: { target: [-4, 3, -3], fov: 40 } },
     { name: 'wall', transform: { position: [2, 1.8, 11] }, camera: { target: [10, 2.6, -2] } },
-    { name: 'wreck', transform: { position: [-4, 1.7, -3.5] }, camera: { target: [2, 3.2, -11] } },
+    { name: 'wreck', transform: { position: [1, 1.7, -2.5] }, camera: { target: [8, 3.2, -9.5] } },
     worn('ruts', [-24, 0, 1.5], [20, 2.4], 4),
     worn('earth', [7, 0, -0.5], [8, 9]),
     worn('earth', [-9, 0, 6.5], [3, 3.5]),
-    worn('earth', [2, 0, -11], [7, 5], 20, [0.07, 0.055, 0.04]),
+    worn('earth', [8, 0, -9.5], [7, 5], 20, [0.07, 0.055, 0.04]),
     worn('earth', [20, 0, 6], [7, 5], 120, [0.07, 0.055, 0.04]),
     ...tank('tank', guns.tank.position, guns.tank.yaw),
     ...machineGun('machine gun', guns['machine gun'].position, guns['machine gun'].yaw),
     ...sandbags('sandbags', [-8.3, 0, 6.3], 109, 6),
-    ...tank('near wreck', [2, -0.12, -11], 200, true),
+    ...tank('near wreck', [8, -0.12, -9.5], 200, true),
     ...tank('far wreck', [20, -0.1, 6], 120, true),
     ...fence('fence', [-18, 0, -14], [12, 0, -20], 13),
     {

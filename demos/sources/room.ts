@@ -1,7 +1,7 @@
 import type { Entity, Scene } from 'reprise';
-import { bothSides, box, ellipsoid, type Material, type Point, rod, times, turned } from './parts.ts';
+import { bothSides, box, ellipsoid, type Material, model, type Point, rod, times, turned } from './parts.ts';
 
-const terracotta: Point = [0.55, 0.17, 0.06];
+const terracotta: Point = [0.42, 0.16, 0.055];
 const teal: Point = [0.04, 0.24, 0.3];
 const plaster: Material = { color: [0.78, 0.77, 0.74], roughness: 0.9 };
 const stone: Material = { surface: 'concrete', color: [0.62, 0.61, 0.58] };
@@ -15,7 +15,7 @@ const floor = -1.2;
 export const roomShell: Entity[] = [
   {
     name: 'floor',
-    ...box([0, floor - 0.1, 0], [2.6, 0.1, 2.6], { ...stone, color: [0.55, 0.54, 0.52], roughness: 0.22 }),
+    ...box([0, floor - 0.1, 0], [2.6, 0.1, 2.6], { color: [0.55, 0.54, 0.52], roughness: 0.22 }),
   },
   { name: 'painted wall', ...box([-2.5, 0.2, 0], [0.1, 1.4, 2.6], { ...plaster, color: terracotta }) },
   { name: 'far wall', ...box([2.5, 0.2, 0], [0.1, 1.4, 2.6], plaster) },
@@ -52,19 +52,38 @@ const picture = [
   box([0.98, 0.3, -2.364], [0.45, 0.008, 0.006], iron, turned(0, 0, 24)),
 ];
 
+const trim = [
+  ...bothSides((side) => [
+    box([0, floor + 0.05, side * 2.39], [2.4, 0.05, 0.012], oak),
+    box([side * 2.39, floor + 0.05, 0], [0.012, 0.05, 2.4], oak),
+  ]),
+  box([1.05, floor + 0.005, -1.1], [0.75, 0.005, 0.55], { surface: 'soil', color: [0.05, 0.11, 0.14], specular: 0 }),
+];
+
+const pottedTree = [
+  rod([-1.9, floor, -1.9], [-1.9, floor + 0.42, -1.9], 0.24, stone),
+  model(
+    'birch',
+    { surface: 'foliage', color: [0.7, 0.9, 0.7] },
+    { position: [-1.9, floor + 0.4, -1.9], scale: [1.7, 1.7, 1.7] },
+  ),
+];
+
 export const room: Scene = {
   seed: 'room',
   duration: 24,
   entities: [
     ...roomShell,
     roomProbes,
-    { sun: { direction: [0.08, 1, 0.42], color: [1, 0.96, 0.9], intensity: 11 } },
+    { sun: { direction: [0.08, 1, 0.42], color: [1, 0.96, 0.84], intensity: 15 } },
     { name: 'main', transform: { position: [1.75, 0.05, 2.25] }, camera: { target: [-0.75, -0.12, -1.5], fov: 54 } },
     { name: 'far side', transform: { position: [-1.5, 0.1, 2.2] }, camera: { target: [1.3, -0.2, -1.6], fov: 58 } },
     ...rafters,
     ...bench,
     ...picture,
-    ...exhibit([-1, -1.35], 0.95, 0.27, { color: [0.85, 0.85, 0.83], roughness: 0.8 }),
+    ...trim,
+    ...pottedTree,
+    ...exhibit([-0.6, -1.6], 0.95, 0.27, { color: [0.85, 0.85, 0.83], roughness: 0.8 }),
     ...exhibit([-0.75, 0.45], 0.55, 0.25, { color: [0.95, 0.93, 0.88], metallic: 1, roughness: 0.05 }),
     ...exhibit([0.1, -0.45], 0.3, 0.2, { color: [1, 0.76, 0.34], metallic: 1, roughness: 0.2 }),
   ],

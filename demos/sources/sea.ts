@@ -1,8 +1,9 @@
 import type { Scene } from 'reprise';
 import seedrandom from 'seedrandom';
 import { buoy } from './boats.ts';
-import { type Point, times } from './parts.ts';
+import { type Point, times, turned } from './parts.ts';
 import { container, crate, drum } from './props.ts';
+import { mountains } from './valley.ts';
 
 const random = seedrandom.alea('sea');
 const adrift = (): Point => [22 * random() - 9, -0.4, 19 * random() - 13];
@@ -33,12 +34,13 @@ export const sea: Scene = {
         crestFoamThreshold: 0.56,
       },
     },
-    { sun: { direction: [-0.8, 0.15, -0.6], color: [1, 0.7, 0.42], intensity: 4.4 } },
+    { sun: { direction: [-0.93, 0.2, -0.3], color: [1, 0.72, 0.44], intensity: 5.4 } },
     { sky: { clouds: 0.42, fogDensity: 0.00015 } },
     { air: { wind: [1.5, 0, 1.8] } },
-    { name: 'main', transform: { position: [5, 3, 17] }, camera: { target: [-3, 2.2, -4] } },
+    { name: 'main', transform: { position: [8, 3.4, 15] }, camera: { target: [-3, 2.8, -4] } },
     { name: 'under water', transform: { position: [4, -3.4, 5] }, camera: { target: [-2, -0.6, -3], fov: 70 } },
     { name: 'sunlit', transform: { position: [-22, 5, 0] }, camera: { target: [0, 2.5, -5] } },
+    { ...mountains, name: 'coast', transform: { position: [1100, -110, -3300], rotation: turned(150) } },
     ...buoy('buoy', [-5.5, 0, 6], [0.42, 0.04, 0.02]),
     ...container('container', [6.5, -1.5, -15], 32, [0.27, 0.06, 0.035], {
       body: { density: 620, centerOfMass: [0.7, 0.7, 0.1] },

@@ -27,8 +27,8 @@ function landscape(x: number, z: number): number {
     x / 800 + 5 + 0.25 * hills(x / 420, z / 420, 2),
     z / 800 + 9 + 0.25 * hills(z / 420, x / 420, 2),
   ];
-  const peaks = 560 * smoothstep(420, 1900, distance) * ridges(across, down, 5);
-  return rolling + closed * (foothills + peaks);
+  const peaks = 560 * smoothstep(420, 1800, distance) * ridges(across, down, 5);
+  return rolling + closed * (foothills + peaks) * smoothstep(2048, 1720, Math.max(Math.abs(x), Math.abs(z)));
 }
 
 /** Level in the middle, where props stand, and meeting the landscape's own triangles at its edge. */
@@ -73,12 +73,15 @@ export const valleyHills: Patch = {
   height: hillHeight,
 };
 
+const scenery = onlySeen(terrain('hills', valleyHills));
+export const mountains: Entity = {
+  ...scenery,
+  shape: { ...scenery.shape, castsShadow: false },
+  material: { surface: 'highland' },
+};
+
 export function valley(floor = valleyFloor): Entity[] {
-  const scenery = onlySeen(terrain('hills', valleyHills));
-  return [
-    terrain('ground', floor),
-    { ...scenery, shape: { ...scenery.shape, castsShadow: false }, material: { surface: 'highland' } },
-  ];
+  return [terrain('ground', floor), mountains];
 }
 
 /** The same floor, with a hole for a swimming pool. */

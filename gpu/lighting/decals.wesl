@@ -31,7 +31,7 @@ fn metresAcross(decal: Decal, position: vec3f) -> vec3f {
 fn wearCover(decal: Decal, place: vec2f, metres: vec3f) -> f32 {
   let ragged = 0.55 * swell(metres / 2.9).x + 0.35 * swell(metres / 0.7).x + 0.25 * swell(metres / 0.17).x;
   let ruts = max(abs(abs(place.y) - 0.55) / 0.5, pow(abs(place.x) + 1e-6, 6.0));
-  return ease(0.8, 0.5, select(length(place), ruts, decal.kind == rutsDecal) + 0.3 * ragged);
+  return ease(0.85, 0.42, select(length(place), ruts, decal.kind == rutsDecal) + 0.3 * ragged);
 }
 
 fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 {
@@ -69,8 +69,10 @@ fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> S
       if decal.kind >= earthDecal && cover > 0.0 {
         // It wears away only what grows.
         cover *= ease(0.0, 0.2, bare.leafy);
-        let earth = soil(spotAt(metresAcross(decal, position), surface.facing, 2.0 * footprint), color);
-        color = earth.albedo;
+        let metres = metresAcross(decal, position);
+        let earth = soil(spotAt(metres, surface.facing, 1.5 * footprint), color);
+        let smears = f32(decal.kind == rutsDecal) * swell(metres * vec3f(0.3, 0.0, 7.0)).x * ease(0.1, 0.03, footprint);
+        color = earth.albedo * (1.0 + 0.5 * smears) * mix(1.25, 0.9, cover);
         surface.normal = normalize(mix(surface.normal, surface.facing - earth.slope * vec3f(1.0, 0.0, 1.0), cover));
       }
       surface.albedo = mix(surface.albedo, color, cover);

@@ -42,7 +42,7 @@ fn reflected(surface: Surface, eye: vec3f, light: vec3f) -> vec3f {
 // Light that leaves pass on, yellowed, and mostly forwards.
 fn transmitted(surface: Surface, eye: vec3f, light: vec3f) -> vec3f {
   let forwards = square(saturate(0.4 - 0.6 * dot(eye, light)));
-  return surface.albedo * vec3f(1.15, 1.05, 0.5) * surface.leafy * (0.06 + 0.6 * forwards) * saturate(dot(surface.normal, light) + 0.7) / pi;
+  return surface.albedo * vec3f(1.15, 1.05, 0.5) * surface.leafy * (0.06 + 0.42 * forwards) * saturate(dot(surface.normal, light) + 0.7) / pi;
 }
 
 // Glass reflects however clear it is, but something that is fading out should not leave its highlights behind.

@@ -55,7 +55,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var size = ease(end, 0.7 * end, distance) * ease(0.25, 0.9, depth) * ease(0.3, 0.12, pixelSize(depth));
   if !site.suits || size == 0.0 { return; }
   let meadow = meadowAt(site.spot);
-  size *= ease(0.0, 0.25, roomToGrow(site.root) * (1.0 - max(0.96 * meadow.bare, meadow.craggy)) - 0.75 * site.random.z);
+  let room = roomToGrow(site.root) * (1.0 - max(0.96 * meadow.bare, meadow.craggy));
+  size *= ease(0.0, 0.2, room - 0.8 * site.random.z) * mix(0.45, 1.0, room);
   if size == 0.0 { return; }
   let tall = size * tallestGrass * mix(0.2, 0.8, meadow.rank * meadow.rank);
   let width = max(bladeWidth, 0.8 * pixelSize(depth)) * sqrt(size);

@@ -16,7 +16,7 @@ interface Species {
   readonly name: string;
   readonly surface: Surface;
   readonly kernel: Kernel;
-  readonly levels: number;
+  readonly layers: number;
   /** Invocations along a side of a level's grid, for each pixel that a radian spans. */
   readonly density: number;
 }
@@ -50,8 +50,8 @@ export class Plants {
     private readonly frame: Frame,
   ) {
     this.#species = [
-      { name: 'woods', surface: 'highland', kernel: pipelines.kernel(woodsShader), levels: 4, density: 0.6 },
-      { name: 'grass', surface: 'grassland', kernel: pipelines.kernel(grassShader), levels: 5, density: 0.36 },
+      { name: 'woods', surface: 'highland', kernel: pipelines.kernel(woodsShader), layers: 8, density: 0.52 },
+      { name: 'grass', surface: 'grassland', kernel: pipelines.kernel(grassShader), layers: 5, density: 0.33 },
     ];
   }
 
@@ -83,7 +83,7 @@ export class Plants {
     const colors = grounds.flatMap(({ look }) => [...look.color, 0]);
     const plants = frame.uploads.struct(grassShader.structs.Plants, { colors, samples });
     const shared = { ...this.#heights.upload(frame, shot, grounds), plants, plantSamplesOut: plantSamples };
-    for (const { name, kernel, levels, density, ground } of sown) {
+    for (const { name, kernel, layers, density, ground } of sown) {
       const { pose, terrain } = grounds[ground];
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));
       const side = Math.min(Math.ceil(density / pixelSize(view, 1) / sideStep) * sideStep, mostSide);
@@ -93,7 +93,7 @@ export class Plants {
         ground,
         side,
       });
-      frame.dispatch(name, kernel, [side, side, levels], bindings, shared, { planting });
+      frame.dispatch(name, kernel, [side, side, layers], bindings, shared, { planting });
     }
     return { plants, plantSamples };
   }

@@ -12,13 +12,16 @@ import package::stage::patterns::octave;
 const treeSpacing = 6.0;
 const tallestTree = 17.0;
 const levels = 4u;
+// Layers of the dispatch that share each level.
+const shifts = 2u;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
-  let team = 1u << (levels - 1u - invocation.z);
+  let level = invocation.z / shifts;
+  let team = 1u << (levels - 1u - level);
   let half = i32(planting.side / team / 2u);
   let place = vec2i(invocation.xy / team) - half;
-  if invocation.z > 0u && all(place >= vec2i(-half / 2)) && all(place < vec2i(half / 2)) { return; }
+  if level > 0u && all(place >= vec2i(-half / 2)) && all(place < vec2i(half / 2)) { return; }
   let site = siteAt(place, treeSpacing, 99u, tallestTree);
   let depth = dot(site.root, view.forward);
   if !site.suits || depth < tallestTree { return; }
@@ -40,8 +43,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let toEye = atan2(-site.root.z, -site.root.x) / (2.0 * pi);
   let dryness = select(0.05 + 0.35 * random.w, 0.3 + 0.35 * random.w, isBroadleaf);
   let tone = select(0.25, 0.36, isBroadleaf) * (0.85 + 0.4 * random.x + 0.4 * stand);
+  let member = invocation.x % team + (invocation.y % team + invocation.z % shifts * team) * team;
   let rows = rowsBetween(top.y, foot.y);
-  for (var row = rows.x + invocation.x % team + invocation.y % team * team; row < rows.y; row += team * team) {
+  for (var row = rows.x + member; row < rows.y; row += team * team * shifts) {
     let up = saturate((foot.y - f32(row) - 0.5) / (foot.y - top.y));
     let outline = max(select((1.0 - up) * ease(0.0, 0.14, up), 1.9 * sqrt(saturate(up - 0.1) * (1.0 - up)), isBroadleaf), 0.02);
     let middle = mix(foot.x, top.x, up);

@@ -1,33 +1,43 @@
-// A layer of fair-weather cloud with flat bases and heaped tops. Lengths are in units of the height of its base.
+// A layer of fair-weather cloud with flat bases and heaped tops, under a veil of cirrus. Lengths are in units of the
+// height of its base.
 import package::common::maths::ease;
 import package::noise::noise::{billow, swell};
 
-const layerSteps = 10;
-const layerDepth = 0.3;
+const layerSteps = 14;
+const layerDepth = 0.34;
+
+// Positive inside a cloud. `place` has Y up from the base.
+fn heapAt(place: vec3f, broad: f32) -> f32 {
+  let share = place.y / layerDepth;
+  let cell = vec3f(place.x, place.y + 0.11 * place.x + 0.07 * place.z, place.z);
+  return broad + 0.55 * swell(cell * vec3f(1.5, 1.0, 1.5) + 3.1).x + 0.3 * (billow(cell * 4.6).x - 0.65) - 0.5 * share * share - 0.08 * ease(0.15, 0.0, share);
+}
 
 // Radiance for each unit of the sun's irradiance, and opacity. `direction` points up; `cover` is from 0 to 1.
 fn cumulus(direction: vec3f, toSun: vec3f, cover: f32) -> vec2f {
   // The layer curves down to the horizon, where less of its depth is crossed than a flat one's would be.
-  let course = vec3f(direction.x, 0.0, direction.z) / (direction.y + 0.14) * 1.15;
+  let course = vec3f(direction.x, 0.0, direction.z) / (direction.y + 0.14) * 1.6;
   let depth = layerDepth * mix(0.35, 1.0, ease(0.0, 0.5, direction.y));
-  let silver = 2.2 * pow(saturate(dot(direction, toSun)), 10.0);
-  let broad = 0.42 * swell(vec3f(course.xz * 0.42, 1.3)).x - mix(0.62, -0.5, cover);
+  let silver = pow(saturate(dot(direction, toSun)), 8.0);
+  let broad = 0.3 * swell(vec3f(course.xz * 0.42, 1.3)).x - mix(0.6, -0.5, cover);
   var seen = vec2f(0.0);
-  for (var step = 0; step < layerSteps && seen.y < 0.98 && broad > -0.6; step++) {
+  for (var step = 0; step < layerSteps && seen.y < 0.97 && broad > -0.6; step++) {
     let share = f32(step) / f32(layerSteps);
     let place = course * (1.0 + depth * share) + vec3f(0.0, layerDepth * share, 0.0);
-    let cell = vec3f(place.x, place.y + 0.11 * place.x + 0.07 * place.z, place.z);
-    let heap = swell(cell * 1.35 + 3.1);
-    let puffs = billow(cell * 4.1);
-    var thickness = broad + 0.5 * heap.x + 0.24 * (puffs.x - 0.65) - 0.42 * share * share - 0.1 * ease(0.2, 0.0, share);
-    if thickness < -0.09 { continue; }
-    let curls = billow(cell * 11.0 + 0.08 * puffs.yzw);
-    thickness += 0.15 * (curls.x - 0.65) + 0.035 * swell(cell * 31.0).x + 0.018 * swell(cell * 73.0).x;
-    let opacity = 0.8 * ease(0.0, 0.13, thickness);
-    let outward = normalize(vec3f(0.0, 3.0 * share - 0.5, 0.0) - 1.1 * heap.yzw - 0.42 * puffs.yzw - 0.2 * curls.yzw);
-    let buried = exp(-4.5 * thickness * (1.0 - share));
-    let lit = (0.035 + 0.27 * ease(-0.7, 0.9, dot(outward, toSun)) * mix(0.35, 1.0, ease(0.0, 0.4, share))) * mix(0.4, 1.0, buried) + 0.08 * buried * (1.0 + silver * 2.0 * buried);
+    var thickness = heapAt(place, broad);
+    if thickness < -0.08 { continue; }
+    let curls = billow(place * 13.0 + place.x);
+    thickness += 0.15 * (curls.x - 0.65) + 0.04 * swell(place * 37.0).x + 0.02 * swell(place * 83.0).x;
+    let opacity = 0.75 * ease(0.0, mix(0.2, 0.07, share), thickness);
+    // What lies between here and the sun: light gets through a little of it directly, and through more by scattering.
+    let shield = max(heapAt(place + toSun * 0.09, broad) + 0.03 - 0.02 * dot(curls.yzw, -toSun), 0.0) + 0.6 * max(thickness, 0.0) * (1.0 - share);
+    let lit = 0.2 * exp(-11.0 * shield) * (1.0 + 3.0 * silver) + 0.13 * exp(-2.8 * shield) * mix(0.45, 1.0, ease(0.0, 0.4, share));
     seen += vec2f(lit, 1.0) * opacity * (1.0 - seen.y);
   }
+  let high = vec3f(0.8 * course.x + 0.6 * course.z, 0.8 * course.z - 0.6 * course.x, 0.0);
+  let bend = swell(high * 0.7 + 5.0);
+  let strands = (high + 0.12 * bend.yzw) * vec3f(0.8, 4.0, 1.0);
+  let veil = 0.3 * cover * ease(-0.1, 1.1, 0.8 * bend.x + 0.4 * swell(strands).x + 0.25 * swell(strands * 3.3).x + 0.12 * swell(strands * 11.0).x);
+  seen += vec2f(0.25 + 0.3 * silver, 1.0) * veil * (1.0 - seen.y);
   return vec2f(seen.x / max(seen.y, 1e-6), seen.y);
 }

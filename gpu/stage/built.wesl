@@ -41,7 +41,7 @@ fn concrete(spot: Spot, plain: Finish, isMasonry: bool) -> Finish {
   let pores = ease(0.27, 0.33, lumps(spot, 0.04).x + 0.06 * mottle.x - 0.04);
   let weathering = mix(vec3f(1.0), vec3f(0.5, 0.5, 0.44), streaks(spot, stains + 0.3 * mottle.x));
   var tone = weathering * (1.0 - 0.12 * stains + 0.14 * mottle.x + 0.13 * grain.x) * (1.0 - 0.4 * pores);
-  var slope = 0.008 * mottle.yzw + 0.05 * grain.yzw + bevel(spot, 0.025 + 0.025 * mottle.x);
+  var slope = 0.008 * mottle.yzw + 0.025 * grain.yzw + bevel(spot, 0.025 + 0.025 * mottle.x);
   if isMasonry {
     let size = vec2f(0.6, 0.8 / 3.0);
     let facing = abs(spot.normal);
@@ -54,7 +54,7 @@ fn concrete(spot: Spot, plain: Finish, isMasonry: bool) -> Finish {
     let within = fract(place) - 0.5;
     let room = (0.5 - abs(within)) * size + 0.008 * mottle.x;
     let shoulders = saturate(1.0 - room / 0.045) * resolved(spot, 0.1);
-    tone *= (1.0 + 0.55 * stone.x + vec3f(0.14, 0.02, -0.14) * stone.y) * (1.0 - 0.6 * seam(spot, min(room.x, room.y), 0.012));
+    tone *= (1.0 + 0.45 * stone.x + vec3f(0.14, 0.02, -0.14) * stone.y) * (1.0 - 0.6 * seam(spot, min(room.x, room.y), 0.012));
     slope += 0.12 * mottle.yzw + axes * (0.22 * stone.zw - 0.7 * sign(within) * shoulders);
   }
   return Finish(plain.albedo * tone, plain.roughness, slope, 0.0);
@@ -94,7 +94,7 @@ fn wornPaint(spot: Spot, plain: Finish) -> Finish {
   let dirt = vec3f(0.42, 0.31, 0.2) * sqrt(luminance(plain.albedo));
   let paint = mix(plain.albedo * (1.0 - 0.2 * fading.x + 0.12 * blotches + 0.08 * flecks.x), dirt, grime);
   let slope = 0.014 * fading.yzw + (0.01 + 0.06 * rusty) * flecks.yzw + bevel(spot, 0.018);
-  return Finish(mix(paint, vec3f(0.085, 0.038, 0.02) * (1.0 + flecks.x), rusty), mix(plain.roughness + 0.14 * blotches, 0.9, max(rusty, grime)), slope, 0.0);
+  return Finish(mix(paint, vec3f(0.05, 0.025, 0.014) * (1.0 + flecks.x), rusty), mix(plain.roughness + 0.14 * blotches, 0.9, max(rusty, grime)), slope, 0.0);
 }
 
 // Glazed squares, each of its own shade, with pale grout between.

@@ -2,8 +2,8 @@
 import package::common::maths::{ease, luminance};
 import package::stage::patterns::{Finish, Spot, highlandSurface, lumps, octave, resolved, rockSurface, soilSurface, stretched};
 
-const earthColor = vec3f(0.2, 0.145, 0.09);
-const cragColor = vec3f(0.17, 0.16, 0.145);
+const earthColor = vec3f(0.15, 0.115, 0.07);
+const cragColor = vec3f(0.15, 0.135, 0.105);
 // Metres up a highland, in its own frame.
 const meadowLine = 25.0;
 const treeLine = 300.0;
@@ -32,7 +32,7 @@ fn meadowAt(spot: Spot) -> Meadow {
 }
 
 fn grassColor(color: vec3f, dryness: f32) -> vec3f {
-  return color * mix(vec3f(0.6, 0.8, 0.65), vec3f(2.3, 1.45, 1.9), dryness * dryness);
+  return color * mix(vec3f(0.6, 0.8, 0.65), vec3f(2.0, 1.25, 1.7), dryness * dryness);
 }
 
 // How thickly trees stand, from 0 to 1.
@@ -43,14 +43,17 @@ fn woodedAt(spot: Spot) -> f32 {
 
 fn soil(spot: Spot, color: vec3f) -> Finish {
   let broad = octave(spot, 2.3);
-  let clumps = octave(spot, 0.45);
-  let crumbs = lumps(spot, 0.11);
-  let grit = octave(spot, 0.023);
-  let stones = lumps(spot, 0.083);
-  let stony = ease(0.22, 0.27, stones.x + 0.1 * clumps.x + 0.08 * broad.x - 0.07);
-  let earth = color * (1.0 + 0.3 * broad.x + 0.2 * clumps.x + 0.22 * crumbs.x + 0.25 * grit.x);
-  let slope = 0.05 * broad.yzw + 0.09 * clumps.yzw + 0.06 * crumbs.yzw + 0.09 * grit.yzw + 0.5 * stony * stones.yzw;
-  return Finish(mix(earth, vec3f(luminance(color)) * (1.35 + clumps.x), 0.8 * stony), 0.0, slope, 0.0);
+  let clumps = octave(spot, 0.41);
+  // Bent, or the finer noises would be seen to repeat.
+  var bent = spot;
+  bent.position += 0.23 * broad.yzw + 0.025 * clumps.yzw;
+  let clods = octave(bent, 0.093);
+  let grit = octave(bent, 0.023);
+  let stones = lumps(bent, 0.13);
+  let stony = ease(0.24, 0.28, stones.x + 0.12 * clumps.x + 0.08 * broad.x + 0.06 * clods.x - 0.07);
+  let earth = color * (1.0 + 0.17 * broad.x + 0.16 * clumps.x + 0.25 * clods.x + 0.35 * grit.x);
+  let slope = 0.04 * broad.yzw + 0.08 * clumps.yzw + 0.1 * clods.yzw + 0.1 * grit.yzw + 0.6 * stony * stones.yzw;
+  return Finish(mix(earth, vec3f(1.1, 1.0, 0.85) * luminance(color) * (1.35 + clods.x), 0.8 * stony), 0.0, slope, 0.0);
 }
 
 // `size` is in metres, so that a mountain's face breaks up as a boulder's does.
@@ -60,10 +63,11 @@ fn rock(spot: Spot, color: vec3f, size: f32) -> Finish {
   let stains = octave(spot, 1.1 * size).x;
   let pits = octave(spot, 0.16 * size);
   let grain = octave(spot, 0.035 * size);
-  let tone = 1.0 + 0.5 * slabs.x + 0.45 * chips.x + 0.3 * pits.x + 0.25 * grain.x;
+  let cracks = ease(-0.15, -0.4, min(slabs.x, chips.x + 0.08) + 0.1 * pits.x);
+  let tone = (1.0 + 0.25 * slabs.x + 0.25 * chips.x + 0.35 * pits.x + 0.35 * grain.x) * (1.0 - 0.4 * cracks);
   let lichen = ease(0.1, 0.5, 0.6 * spot.normal.y - 0.4 - stains + 0.5 * pits.x + 0.3 * grain.x);
   let tint = mix(1.0 + stains * vec3f(0.34, 0.24, 0.1), vec3f(0.62, 0.72, 0.3), lichen);
-  return Finish(color * tone * tint, 0.0, 0.22 * slabs.yzw + 0.16 * chips.yzw + 0.13 * pits.yzw + 0.08 * grain.yzw, 0.0);
+  return Finish(color * tone * tint, 0.0, 0.26 * slabs.yzw + 0.2 * chips.yzw + 0.2 * pits.yzw + 0.1 * grain.yzw, 0.0);
 }
 
 fn blend(first: Finish, second: Finish, share: f32) -> Finish {

@@ -1,6 +1,6 @@
 import { math } from 'reprise';
 import { type Point, times } from '../parts.ts';
-import { block, loft, type Mesh, mirrored, tube } from './mesh.ts';
+import { around, block, lathe, loft, type Mesh, mirrored, soiled, tube } from './mesh.ts';
 
 const { vec3, lerp } = math;
 
@@ -81,4 +81,55 @@ export function rowingBoat(): Mesh {
     ...thwarts,
     ...tube(skin(1, 0), vec3.add(skin(1, 1), [0.02, 0.06, 0]), 0.035, varnish),
   ];
+}
+
+/** A float with a fender, and a lattice that carries a bell, a radar reflector and a cage for the lamp. */
+export function buoy(): Mesh {
+  const skin: Point = [0.5, 0.5, 0.5];
+  const dark: Point = [0.04, 0.1, 0.12];
+  const float = lathe(
+    [
+      [0.3, -2.4],
+      [0.3, -2],
+      [0.14, -1.9],
+      [0.14, -0.7],
+      [0.9, -0.4],
+      [0.9, 0.16],
+      [0.97, 0.19],
+      [0.97, 0.29],
+      [0.9, 0.32],
+      [0.86, 0.42],
+      [0.2, 0.52],
+    ],
+    (band) => (band > 4 && band < 8 ? dark : skin),
+    20,
+  );
+  const leg = (y: number, side: number): Point => [0.56 - 0.15 * y, y, side * (0.56 - 0.15 * y)];
+  const face = [
+    ...tube(leg(0.4, 1), leg(2.4, 1), 0.045, skin),
+    ...[-1, 1].flatMap((side) => tube(leg(0.45, side), leg(1.4, -side), 0.025, skin)),
+    ...[1.4, 2.38].flatMap((y) => tube(leg(y, -1), leg(y, 1), 0.035, skin)),
+    ...block([0.15, 2.05, 0], [0.15, 0.3, 0.012], skin),
+    ...tube([0.2, 2.4, 0.2], [0.3, 2.8, 0.3], 0.02, skin),
+    ...tube([0.3, 2.8, 0.3], [0.3, 2.8, -0.3], 0.02, skin),
+  ];
+  const bell = lathe(
+    [
+      [0.2, 0.95],
+      [0.13, 1.05],
+      [0.1, 1.3],
+      [0.02, 1.4],
+    ],
+    dark,
+  );
+  const lampFoot = lathe(
+    [
+      [0.3, 2.38],
+      [0.3, 2.42],
+      [0.1, 2.43],
+      [0.1, 2.5],
+    ],
+    dark,
+  );
+  return soiled([...float, ...around(4, face), ...bell, ...lampFoot], dark, -0.3, 0.4);
 }

@@ -1,5 +1,5 @@
 import { townModels } from '../town-models.ts';
-import { rowingBoat } from './boat.ts';
+import { buoy, rowingBoat } from './boat.ts';
 import { boulder, container, drum, sandbag, wallSlab, watchtower } from './camp.ts';
 import { glb } from './glb.ts';
 import { birch, reeds, spruce } from './plants.ts';
@@ -16,6 +16,7 @@ const solids = {
   sandbag,
   watchtower,
   banner,
+  buoy,
   villa,
   parasol,
   'wall-slab': wallSlab,

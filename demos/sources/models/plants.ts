@@ -65,7 +65,7 @@ export function spruce(): Mesh {
 /** A pale trunk, and limbs that each end in a cloud of leaves. Sunk to its crown, it is a bush. */
 export function birch(): Mesh {
   const random = seedrandom.alea('birch');
-  const bark: Point = [0.3, 0.26, 0.24];
+  const bark: Point = [0.19, 0.18, 0.17];
   const trunk = lathe(
     [
       [0.024, -0.05],

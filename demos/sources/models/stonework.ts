@@ -4,8 +4,8 @@ import { around, block, lathe, type Mesh, mirrored, type Outline, placed, prism,
 
 const { vec3, sin, cos } = math;
 
-export const damStone: Point = [0.27, 0.24, 0.195];
-const dressed: Point = [0.4, 0.37, 0.31];
+export const damStone: Point = [0.22, 0.19, 0.145];
+const dressed: Point = [0.33, 0.3, 0.24];
 const gloom: Point = [0.012, 0.013, 0.015];
 const copper: Point = [0.06, 0.13, 0.11];
 const iron: Point = [0.025, 0.03, 0.03];

@@ -5,12 +5,12 @@ import { block, lathed, loft, type Mesh, mirrored, type Outline, placed, prism, 
 
 const { vec3 } = math;
 
-const armour: Point = [0.15, 0.145, 0.075];
+const armour: Point = [0.088, 0.092, 0.046];
 const shaded = (share: number): Point => vec3.scale(armour, share);
-const iron: Point = [0.028, 0.026, 0.024];
-const canvas: Point = [0.2, 0.165, 0.105];
+const iron: Point = [0.016, 0.016, 0.016];
+const canvas: Point = [0.14, 0.11, 0.065];
 const chalk: Point = [0.5, 0.49, 0.44];
-const mud: Point = [0.11, 0.08, 0.05];
+const mud: Point = [0.05, 0.038, 0.024];
 const [ahead, up, aside]: Point[] = [
   [1, 0, 0],
   [0, 1, 0],
@@ -89,7 +89,7 @@ export function tankHull(): Mesh {
     ...times(11, (hinge) => block([hinge * 0.5 - 2.7, 1.2, 1.7], [0.05, 0.04, 0.045], shaded(0.55))),
     ...block([3.3, 1, 1.37], [0.015, 0.13, 0.3], iron, 0, turned(0, 0, 18)),
     ...lathed(
-      [3.02, 1.27, 0.95],
+      [2.85, 1.26, 0.95],
       ahead,
       [
         [0.06, 0],
