@@ -1,6 +1,6 @@
 import { type Entity, math, type Scene } from 'reprise';
 import { boulder, bush, grove, reeds, scatter } from './nature.ts';
-import { onlySeen, times } from './parts.ts';
+import { onlySeen, times, worn } from './parts.ts';
 import { hills, type Patch, terrain } from './terrain.ts';
 import { floorHeight, inland, valley, valleyFloor } from './valley.ts';
 
@@ -69,7 +69,18 @@ export const creek: Scene = {
   duration: 60,
   entities: [
     ...valley(creekFloor),
-    { ...terrain('stream bed', creekBed), material: { surface: 'soil', color: [0.11, 0.09, 0.06] } },
+    terrain('stream bed', creekBed),
+    ...times(19, (reach) => {
+      const x = 2 * reach - 17;
+      const bearing = (math.atan2(course(x - 1) - course(x + 1), 2) * 180) / Math.PI;
+      return worn(
+        'earth',
+        [x, gravel(x, course(x)), course(x)],
+        [3.2, 1.55 * (1 + 1.5 * pooling(x))],
+        bearing,
+        [0.1, 0.085, 0.06],
+      );
+    }),
     {
       name: 'creek',
       transform: { position: [0, -3.2, 0] },
@@ -79,6 +90,9 @@ export const creek: Scene = {
         halfExtents: [19, 6],
         depth: 0.5,
         waves: [],
+        absorption: [2.6, 0.75, 0.85],
+        scattering: [0.15, 0.3, 0.28],
+        rippleStrength: 0.6,
         rippleScale: 0.9,
         shorelineFoamDepth: 0,
         shorelineFadeDepth: 0.02,
@@ -100,14 +114,14 @@ export const creek: Scene = {
     ...scatter('rocks', 60, along(0.9, 1.7), (position, random) =>
       boulder(position, 0.1 + 0.4 * random() * random(), random),
     ),
-    ...scatter('pebbles', 380, along(0.5, 1.6), (position, random) =>
+    ...scatter('pebbles', 320, along(0.4, 1.3), (position, random) =>
       onlySeen(boulder(position, 0.04 + 0.13 * random() * random(), random)),
     ),
     ...scatter('outcrops', 16, along(1.6, 2.4), (position, random) =>
       onlySeen(boulder(position, 0.35 + 0.5 * random(), random)),
     ),
     ...scatter('bushes', 10, along(2.6, 4), bush),
-    ...scatter('reeds', 40, along(1.5, 2.3), (position, random) => reeds(position, random, 0.45)),
+    ...scatter('reeds', 40, along(1.2, 1.9), (position, random) => reeds(position, random, 0.45)),
   ],
   timeline: times(10, (index) => ball(3 + 2.5 * index)),
 };

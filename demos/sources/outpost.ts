@@ -11,7 +11,7 @@ export const outpost: Scene = {
   entities: [
     ...valley(),
     ...grove('outpost', 70, floorHeight, (x, z) => x * x + z * z > 27 * 27 && hills(x / 22, z / 22, 2) > 0.08),
-    { sun: { direction: [-0.91, 0.33, 0.24], color: [1, 0.82, 0.6], intensity: 5.6 } },
+    { sun: { direction: [-0.85, 0.33, 0.41], color: [1, 0.82, 0.6], intensity: 5.6 } },
     { name: 'air', air: { wind: [1.1, 0, -0.4] } },
     { name: 'main', transform: { position: [-2.5, 1.9, 17] }, camera: { target: [0.5, 3.6, 0] } },
     { name: 'above', transform: { position: [-17, 15, 19] }, camera: { target: [1, 2, -2] } },

@@ -100,8 +100,8 @@ export const pool: Scene = {
     { name: 'under water', transform: { position: [-5.2, -0.8, 1.6] }, camera: { target: [2, -0.6, -0.8], fov: 70 } },
     {
       name: 'waterline',
-      transform: { position: [-4.6, 0, 1.2] },
-      camera: { target: [2, 0, -0.8], fov: 70, near: 0.3 },
+      transform: { position: [-5, 0.11, 1.2] },
+      camera: { target: [2, -0.5, -0.8], fov: 70, near: 0.8, up: [0, 1, 0.06] },
     },
     ...basin,
     ...terrace,

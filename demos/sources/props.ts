@@ -94,7 +94,7 @@ export const tankMuzzle: Point = [5.6, 1.95, 0];
 /** A wreck is burnt out, with its turret knocked askew and its gun drooping. */
 export function tank(name: string, position: Point, yaw: number, wrecked = false): Entity[] {
   const armour: Material = wrecked
-    ? { ...paint([0.27, 0.23, 0.4]), roughness: 0.85 }
+    ? { ...paint([0.45, 0.34, 0.55]), roughness: 0.85 }
     : { surface: 'wornPaint', roughness: 0.55 };
   const turret = group(`${name} turret`, [0, 1.45, 0], wrecked ? turned(38, 4, -9) : turned(0), [
     model('tank-turret', armour),

@@ -3,8 +3,8 @@
 import package::common::maths::ease;
 import package::noise::noise::{billow, swell};
 
-const layerSteps = 14;
-const layerDepth = 0.34;
+const layerSteps = 12;
+const layerDepth = 0.23;
 
 // Positive inside a cloud. `place` has Y up from the base.
 fn heapAt(place: vec3f, broad: f32) -> f32 {
@@ -16,7 +16,7 @@ fn heapAt(place: vec3f, broad: f32) -> f32 {
 // Radiance for each unit of the sun's irradiance, and opacity. `direction` points up; `cover` is from 0 to 1.
 fn cumulus(direction: vec3f, toSun: vec3f, cover: f32) -> vec2f {
   // The layer curves down to the horizon, where less of its depth is crossed than a flat one's would be.
-  let course = vec3f(direction.x, 0.0, direction.z) / (direction.y + 0.14) * 1.6;
+  let course = vec3f(direction.x, 0.0, direction.z) / (direction.y + 0.14) * 1.45;
   let depth = layerDepth * mix(0.35, 1.0, ease(0.0, 0.5, direction.y));
   let silver = pow(saturate(dot(direction, toSun)), 8.0);
   let broad = 0.3 * swell(vec3f(course.xz * 0.42, 1.3)).x - mix(0.6, -0.5, cover);

@@ -20,7 +20,7 @@ const atmosphereSky = 0u;
 const uniformSky = 1u;
 
 // The albedo of the land that an atmosphere stands over.
-const landAlbedo = vec3f(0.16, 0.15, 0.11);
+const landAlbedo = vec3f(0.2, 0.19, 0.13);
 const sunAngularRadius = 0.008;
 
 fn cloudy(direction: vec3f, clear: vec3f) -> vec3f {

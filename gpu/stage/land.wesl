@@ -46,7 +46,7 @@ fn soil(spot: Spot, color: vec3f) -> Finish {
   let clumps = octave(spot, 0.41);
   // Bent, or the finer noises would be seen to repeat.
   var bent = spot;
-  bent.position += 0.23 * broad.yzw + 0.025 * clumps.yzw;
+  bent.position += 0.09 * broad.yzw + 0.006 * clumps.yzw;
   let clods = octave(bent, 0.093);
   let grit = octave(bent, 0.023);
   let stones = lumps(bent, 0.13);

@@ -34,7 +34,7 @@ export function spruce(): Mesh {
     const reach = (0.018 + 0.25 * (1 - height)) * lerp(0.6, 1.1, random());
     const turns = bough * 0.382 + 0.1 * random();
     const [out, aside] = [outward(turns), outward(turns + 0.25)];
-    const green = vec3.lerp([0.026, 0.055, 0.024], [0.06, 0.095, 0.026], random());
+    const green = vec3.lerp([0.03, 0.06, 0.026], [0.07, 0.105, 0.03], random());
     const sag = lerp(0.75, -0.5, height * height) + 0.2 * random();
     const corner = (along: number, across: number, down: number, light: number): Corner => ({
       position: vec3.addScaled(
@@ -47,14 +47,14 @@ export function spruce(): Mesh {
       ),
       color: vec3.scale(green, light * (0.3 + 0.85 * along)),
     });
-    const stations = Math.ceil(2 + 48 * reach);
+    const stations = Math.ceil(3 + 64 * reach);
     const spine = times(stations + 1, (station) => corner(lerp(0.2, 1, station / stations), 0, 0, 1));
     return times(stations, (station) => {
       const along = lerp(0.2, 1, (station + 1) / stations);
-      const length = (): number => (0.008 + 0.3 * reach * (1.08 - along)) * lerp(0.6, 1.3, random());
+      const length = (): number => (0.008 + 0.27 * reach * (1.08 - along)) * lerp(0.4, 1.3, random());
       const tips = [
         ...[-1, 1].map((side) => corner(along + 0.14, side * length(), 0.014 * random(), 1.35)),
-        corner(along, 0.02 * (random() - 0.5), 0.016 + 0.6 * length(), 0.75),
+        corner(along, 0.02 * (random() - 0.5), 0.012 + 0.6 * length(), 0.75),
       ];
       return tips.flatMap((tip) => [spine[station], spine[station + 1], tip]);
     });

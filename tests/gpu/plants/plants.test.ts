@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { at, box, changedPlaces, floor, glowing, sharedRenderer, whiteSky } from '../pictures.ts';
+
+const { renderer, hdr, depth } = await sharedRenderer();
+
+/** The pixels that plants change. */
+async function planted(entities, camera) {
+  renderer.configure({ plantSamples: 0 });
+  const bare = await hdr([whiteSky, ...entities], camera);
+  renderer.configure({ plantSamples: 4 });
+  return changedPlaces(await hdr([whiteSky, ...entities], camera), bare, 0.005);
+}
+
+const low = { position: [0, 0.6, 4], target: [0, 0.3, 0], fov: 30 };
+
+test('grass hides the foot of a wall, up to half a metre, and leaves depth alone', async () => {
+  const scene = [floor(), box([0, 1, -0.1], [9, 1, 0.1], glowing([1, 0, 0]))];
+  const rowAt = (height) =>
+    32 + (32 * Math.tan(Math.atan((0.6 - height) / 4) - Math.atan(0.3 / 4))) / Math.tan(Math.PI / 12);
+  const top = Math.min(...(await planted(scene, low)).map(([, row]) => row));
+  expect(top).toBeLessThan(rowAt(0.1));
+  expect(top).toBeGreaterThan(rowAt(0.6));
+  const seen = await depth(scene, low);
+  renderer.configure({ plantSamples: 0 });
+  expect((await depth(scene, low)).data).toEqual(seen.data);
+});
+
+test('none grows on soil, through a slab or on worn earth', async () => {
+  const down = { position: [0, 2, 2], target: [0, 0, 0], fov: 30 };
+  expect((await planted([floor()], down)).length).toBeGreaterThan(0.1 * 96 * 64);
+  expect(await planted([floor({ surface: 'soil' })], down)).toEqual([]);
+  expect(await planted([floor(), box([0, 0, 0], [9, 0.03, 9], {})], down)).toEqual([]);
+  expect(await planted([floor(), { decal: { kind: 'earth', halfExtents: [40, 1, 40] } }], down)).toEqual([]);
+});
+
+test('trees break the skyline of a highland, but not above the tree line or under another terrain', async () => {
+  const plateau = (height, surface) =>
+    at([0, -height, 0], {
+      shape: {
+        kind: 'terrain',
+        size: [900, 900],
+        heights: [
+          [height, height],
+          [height, height],
+        ],
+      },
+      material: { surface },
+    });
+  const level = { position: [0, 2, 0], target: [0, 2, -1], fov: 20 };
+  const inSky = async (...grounds) => (await planted(grounds, level)).filter(([, row]) => row < 30).length;
+  expect(await inSky(plateau(100, 'highland'))).toBeGreaterThan(200);
+  expect(await inSky(plateau(500, 'highland'))).toBe(0);
+  expect(await inSky(plateau(100, 'highland'), at([0, -99, 0], plateau(100, 'soil')))).toBe(0);
+});
