@@ -8,8 +8,9 @@ import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
 import { sceneFiles } from './sources/files.ts';
 
 const pictures = [
-  { name: 'dam', scene: 'dam', time: 3.6, camera: 'main' },
-  { name: 'flood', scene: 'dam', time: 5.5, camera: 'breach' },
+  { name: 'dam', scene: 'dam', time: 3.4, camera: 'main' },
+  { name: 'flood', scene: 'dam', time: 4.3, camera: 'breach' },
+  { name: 'town', scene: 'town', time: 9, camera: 'main' },
   { name: 'creek', scene: 'creek', time: 35, camera: 'pool' },
   { name: 'sea', scene: 'sea', time: 2.7, camera: 'main' },
   { name: 'pool', scene: 'pool', time: 4, camera: 'waterline' },

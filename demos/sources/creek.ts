@@ -76,7 +76,7 @@ export const creek: Scene = {
       return worn(
         'earth',
         [x, gravel(x, course(x)), course(x)],
-        [3.2, 1.55 * (1 + 1.5 * pooling(x))],
+        [3.2, 1.45 * (1 + 1.15 * pooling(x))],
         bearing,
         [0.1, 0.085, 0.06],
       );

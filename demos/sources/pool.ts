@@ -7,7 +7,7 @@ import { floorHeight, pit, valley } from './valley.ts';
 const [halfLength, halfWidth, depth, deck] = [6, 3, 1.7, 0.14];
 
 const lining: Material = { surface: 'tiles' };
-const paving: Material = { surface: 'masonry', color: [0.27, 0.22, 0.16] };
+const paving: Material = { surface: 'masonry', color: [0.35, 0.29, 0.21] };
 const coping: Material = { surface: 'concrete', color: [0.42, 0.39, 0.33] };
 const glazing: Material = { color: [0.2, 0.22, 0.22], metallic: 1, roughness: 0.08 };
 const chrome: Material = { color: [0.8, 0.8, 0.8], metallic: 1, roughness: 0.2 };

@@ -57,7 +57,11 @@ const trim = [
     box([0, floor + 0.05, side * 2.39], [2.4, 0.05, 0.012], oak),
     box([side * 2.39, floor + 0.05, 0], [0.012, 0.05, 2.4], oak),
   ]),
-  box([1.05, floor + 0.005, -1.1], [0.75, 0.005, 0.55], { surface: 'soil', color: [0.05, 0.11, 0.14], specular: 0 }),
+  box([1.05, floor + 0.005, -1.1], [0.75, 0.005, 0.55], {
+    surface: 'concrete',
+    color: [0.07, 0.15, 0.18],
+    specular: 0,
+  }),
 ];
 
 const pottedTree = [

@@ -15,6 +15,9 @@ const tallestGrass = 0.5;
 const bladeWidth = 0.007;
 const blades = 4u;
 const joints = 3u;
+const levels = 5u;
+// Tufts near the camera are large in the picture, so each tier inwards shares one among four times the invocations.
+const tiers = 4u;
 
 // An end of a stroke: its place in the picture, its depth, and its half width in pixels.
 fn endAt(position: vec3f, width: f32) -> vec4f {
@@ -22,12 +25,12 @@ fn endAt(position: vec3f, width: f32) -> vec4f {
   return vec4f(pixelOf(position), depth, 0.5 * width / pixelSize(depth));
 }
 
-// Drawn with a square brush. `lights` are at its two ends.
-fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32) {
+// Drawn with a square brush. `lights` are at its two ends, and `share` is a first row and a step.
+fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32, share: vec2u) {
   let widest = max(start.w, end.w);
   let rows = rowsBetween(min(start.y, end.y) - widest, max(start.y, end.y) + widest);
   let rise = select(end.y - start.y, 1e-3, abs(end.y - start.y) < 1e-3);
-  for (var row = rows.x; row < rows.y; row++) {
+  for (var row = rows.x + share.x; row < rows.y; row += share.y) {
     let along = (f32(row) + 0.5 - start.y) / rise;
     let here = mix(start, end, saturate(along));
     let reach = mix(start.xx, end.xx, saturate(along + vec2f(-here.w, here.w) / rise));
@@ -47,8 +50,18 @@ fn roomToGrow(root: vec3f) -> f32 {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
-  let cell = finestCell * f32(1u << invocation.z);
-  let site = siteAt(vec2i(invocation.xy) - i32(planting.side / 2u), cell, invocation.z, tallestGrass);
+  let level = invocation.z % levels;
+  let tier = tiers - 1u - invocation.z / levels;
+  let team = 1u << tier;
+  let half = i32(planting.side / team / 2u);
+  let place = vec2i(invocation.xy / team) - half;
+  let out = max(place, -1 - place) * i32(1u << level);
+  let ring = max(out.x, out.y);
+  if tier > 0u && ring >= half { return; }
+  if tier + 1u < tiers && ring < half / 2 { return; }
+  let member = invocation.x % team + invocation.y % team * team;
+  let cell = finestCell * f32(1u << level);
+  let site = siteAt(place, cell, level, tallestGrass);
   let distance = length(site.root);
   let depth = dot(site.root, view.forward);
   let end = cell * (0.5 * f32(planting.side) - 1.0) * mix(0.7, 1.0, site.random.w);
@@ -63,7 +76,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   // Far blades are a few pixels tall, and would sparkle with dark feet.
   let foot = mix(0.25, 0.6, ease(0.005, 0.04, pixelSize(depth)));
   let bloom = octave(site.spot, 5.3).x;
-  for (var blade = 0u; blade < blades; blade++) {
+  for (var blade = member % blades; blade < blades; blade += team * team) {
     let random = random4(site.seed, blade, 0u);
     let outward = planting.axes * vec3f(cos(2.0 * pi * random.x), 0.0, sin(2.0 * pi * random.x));
     // A few go to seed, and stand over the rest.
@@ -77,11 +90,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     for (var joint = 0u; joint <= joints + u32(flowers); joint++) {
       let isFlower = joint > joints;
       let along = min(f32(joint) / f32(joints), 1.0);
-      let place = site.root + outward * (0.025 + height * lean * along * along) + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
-      let next = endAt(place, select(width * (1.0 - 0.8 * along * along), 0.014 * size, isFlower));
+      let point = site.root + outward * (0.025 + height * lean * along * along) + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
+      let next = endAt(point, select(width * (1.0 - 0.8 * along * along), 0.014 * size, isFlower));
       let lights = select(light * mix(vec2f(foot), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)), vec2f(0.9), isFlower);
       let color = select(dryness + 0.12 * along * (1.0 - dryness), select(whiteFlower, yellowFlower, bloom > 0.0), isFlower);
-      if joint > 0u { stroke(select(last, next * vec4f(1.0, 1.0, 1.0, 0.2) + vec4f(0.0, 2.0 * next.w, 0.0, 0.0), isFlower), next, lights, color, random.x); }
+      if joint > 0u { stroke(select(last, next * vec4f(1.0, 1.0, 1.0, 0.2) + vec4f(0.0, 2.0 * next.w, 0.0, 0.0), isFlower), next, lights, color, random.x, vec2u(member, max(team * team, blades)) / blades); }
       last = next;
     }
   }

@@ -16,6 +16,7 @@ interface Species {
   readonly name: string;
   readonly surface: Surface;
   readonly kernel: Kernel;
+  /** Its shader's levels, times the layers of the dispatch that share each. */
   readonly layers: number;
   /** Invocations along a side of a level's grid, for each pixel that a radian spans. */
   readonly density: number;
@@ -23,7 +24,7 @@ interface Species {
 
 /** `seen.wesl` has room for as many colours. */
 const mostGrounds = 8;
-/** Invocations along a side, which bounds the cost of a narrow view. The woods' levels halve the step four times. */
+/** Invocations along a side, which bounds the cost of a narrow view. The shaders halve the step four times. */
 const [mostSide, sideStep] = [768, 16];
 /** Metres after which an endless plane's pattern repeats; `solids.ts` has the same. */
 const planePeriod = 32768;
@@ -51,7 +52,7 @@ export class Plants {
   ) {
     this.#species = [
       { name: 'woods', surface: 'highland', kernel: pipelines.kernel(woodsShader), layers: 8, density: 0.52 },
-      { name: 'grass', surface: 'grassland', kernel: pipelines.kernel(grassShader), layers: 5, density: 0.33 },
+      { name: 'grass', surface: 'grassland', kernel: pipelines.kernel(grassShader), layers: 20, density: 0.33 },
     ];
   }
 

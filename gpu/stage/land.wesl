@@ -64,8 +64,8 @@ fn rock(spot: Spot, color: vec3f, size: f32) -> Finish {
   let pits = octave(spot, 0.16 * size);
   let grain = octave(spot, 0.035 * size);
   let cracks = ease(-0.15, -0.4, min(slabs.x, chips.x + 0.08) + 0.1 * pits.x);
-  let tone = (1.0 + 0.25 * slabs.x + 0.25 * chips.x + 0.35 * pits.x + 0.35 * grain.x) * (1.0 - 0.4 * cracks);
-  let lichen = ease(0.1, 0.5, 0.6 * spot.normal.y - 0.4 - stains + 0.5 * pits.x + 0.3 * grain.x);
+  let tone = (1.0 + 0.25 * slabs.x + 0.25 * chips.x + 0.25 * pits.x + 0.35 * grain.x) * (1.0 - 0.4 * cracks / sqrt(size));
+  let lichen = ease(0.1, 0.6, 0.6 * spot.normal.y - 0.4 - stains + 0.5 * pits.x + 0.3 * grain.x);
   let tint = mix(1.0 + stains * vec3f(0.34, 0.24, 0.1), vec3f(0.62, 0.72, 0.3), lichen);
   return Finish(color * tone * tint, 0.0, 0.26 * slabs.yzw + 0.2 * chips.yzw + 0.2 * pits.yzw + 0.1 * grain.yzw, 0.0);
 }

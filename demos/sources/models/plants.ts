@@ -23,10 +23,10 @@ export function spruce(): Mesh {
   const heart = lathe(
     [
       [0.01, 0.15],
-      [0.06, 0.19],
+      [0.035, 0.19],
       [0.002, 0.9],
     ],
-    [0.008, 0.014, 0.008],
+    [0.016, 0.028, 0.014],
     6,
   );
   const boughs = times(150, (bough) => {
@@ -45,16 +45,16 @@ export function spruce(): Mesh {
       normal: vec3.normalize(
         vec3.addScaled(vec3.addScaled(out, aside, across / reach), [0, 1, 0], down > 0.015 ? 0.3 : 0.9),
       ),
-      color: vec3.scale(green, light * (0.3 + 0.85 * along)),
+      color: vec3.scale(green, light * (0.45 + 0.7 * along)),
     });
     const stations = Math.ceil(3 + 64 * reach);
     const spine = times(stations + 1, (station) => corner(lerp(0.2, 1, station / stations), 0, 0, 1));
     return times(stations, (station) => {
       const along = lerp(0.2, 1, (station + 1) / stations);
-      const length = (): number => (0.008 + 0.27 * reach * (1.08 - along)) * lerp(0.4, 1.3, random());
+      const length = (): number => (0.008 + 0.33 * reach * (1.08 - along)) * lerp(0.4, 1.3, random());
       const tips = [
         ...[-1, 1].map((side) => corner(along + 0.14, side * length(), 0.014 * random(), 1.35)),
-        corner(along, 0.02 * (random() - 0.5), 0.012 + 0.6 * length(), 0.75),
+        corner(along, 0.02 * (random() - 0.5), 0.014 + 0.7 * length(), 0.75),
       ];
       return tips.flatMap((tip) => [spine[station], spine[station + 1], tip]);
     });
