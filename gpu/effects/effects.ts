@@ -6,7 +6,7 @@ import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { Particles } from '../particles/particles.ts';
 import type { Cascade } from '../shadows/cascades.ts';
 import { Smoke, type Volumes } from '../smoke/smoke.ts';
-import { type Ball, ballOf } from '../stylized/ball.ts';
+import { type Ball, ballsOf } from '../stylized/ball.ts';
 import { Stylized } from '../stylized/stylized.ts';
 import { Water, type Waterscape } from '../water/water.ts';
 import compositeShader from './composite.wesl';
@@ -42,9 +42,10 @@ export function listEffects(shot: Shot): EffectList {
       (moment.fields.burst === 'water' ? addWaterBurst : addExplosion)(shot, moment, traces);
       continue;
     }
-    const ball = ballOf(shot, moment);
-    if (ball) balls.push(ball);
-    if (ball?.burning) traces.lights.push(glowingBall(ball.center, ball.size, ball.glow, 6));
+    for (const ball of ballsOf(shot, moment)) {
+      balls.push(ball);
+      if (ball.burning) traces.lights.push(glowingBall(ball.center, ball.size, ball.glow, 6));
+    }
   }
   addGunfire(shot, traces);
   addFires(shot, traces);

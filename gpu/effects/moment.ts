@@ -43,3 +43,8 @@ export function momentsOf<Own extends Component>(
   }
   return moments;
 }
+
+/** A number in [0, 1) from a seed, for each of a few draws: multiples of square roots, which never fall into step. */
+export function scatter(seed: number, draw: number): number {
+  return ((seed + 1) * Math.sqrt(997.3 + 211.7 * draw)) % 1;
+}

@@ -37,7 +37,7 @@ fn particleOf(emitter: Emitter, index: u32) -> Particle {
 }
 
 fn emitterOf(number: u32) -> Emitter {
-  var range = vec2u(0u, arrayLength(&emitters));
+  var range = vec2u(0u, spriteList.emitterCount);
   while range.y - range.x > 1u {
     let middle = (range.x + range.y) / 2u;
     range = select(vec2u(range.x, middle), vec2u(middle, range.y), emitters[middle].first <= number);

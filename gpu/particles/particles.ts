@@ -1,10 +1,11 @@
 import { isWet } from '../../components/water/sheet.ts';
-import { watersOf } from '../../components/water/waters.ts';
+import { type Waters, watersOf } from '../../components/water/waters.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
-import { sphereOnScreen } from '../common/view.ts';
+import { sphereInView } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { writeStructs } from '../device/shader.ts';
 import { TerrainHeights, terrainsIn, terrainUnder } from '../ground/terrains.ts';
 import emitShader from './emit.wesl';
 import { type Emitter, emitterKinds } from './emitters.ts';
@@ -18,6 +19,9 @@ const tileSide = 8;
 const blockSize = 256;
 /** Stands in for no ground at all. */
 const abyss = -1e9;
+
+/** Lists grow in steps, so that their bind group lasts from frame to frame. */
+const roomFor = (length: number): number => 2 ** Math.ceil(Math.log2(Math.max(length, 32)));
 
 function totalOf(emitters: readonly Emitter[]): number {
   return emitters.reduce((sum, { count }) => sum + count, 0);
@@ -35,8 +39,7 @@ function withinBudget(emitters: Emitter[]): Emitter[] {
 }
 
 /** Relative to the camera. What starts in the water stays in sight there. */
-function waterUnder({ reader, view }: Shot, position: vec3.Vec3): number {
-  const waters = watersOf(reader);
+function waterUnder({ view }: Shot, waters: Waters, position: vec3.Vec3): number {
   const level =
     waters.findAt(vec3.add(position, view.position)) && isWet(waters.found)
       ? waters.found.height - view.position[1]
@@ -70,9 +73,8 @@ export class Particles {
   ): { count: number; bindings: Bindings } {
     const { frame } = this;
     // From under water, the whole sky is seen in Snell's window.
-    const inView = overhead
-      ? [...all]
-      : all.filter(({ position, reach }) => sphereOnScreen(shot.view, position, reach));
+    const isSeen = sphereInView(shot.view);
+    const inView = all.filter(({ position, reach }) => overhead || isSeen(position, reach));
     const wanted = totalOf(inView);
     const emitters = withinBudget(inView);
     const count = totalOf(emitters);
@@ -82,7 +84,7 @@ export class Particles {
     const [columns, rows] = shot.view.size.map((pixels) => Math.ceil(pixels / tileSide));
     const words = Math.ceil(count / 32);
     const padded = Math.ceil(count / blockSize) * blockSize;
-    const spriteList = frame.uploads.struct(structs.SpriteList, { count, words, columns, rows, overhead });
+    const spriteList = frame.uploads.struct(structs.SpriteList, { count, emitterCount: emitters.length, words, columns, rows, overhead });
     const groups = Math.ceil(words / 32);
     const tileGroups = { buffer: frame.scratch.buffer('sprite groups', columns * rows * groups * 4) };
     const sprites = { buffer: frame.scratch.buffer('sorted sprites', count * structs.Sprite.size) };
@@ -116,29 +118,37 @@ export class Particles {
 
   #upload(shot: Shot, emitters: readonly Emitter[]): Bindings {
     const { frame } = this;
-    const terrains = emitters.some(({ ground }) => ground !== undefined) ? terrainsIn(shot) : [];
+    const lands = emitters.some(({ ground }) => ground !== undefined);
+    const terrains = lands ? terrainsIn(shot) : [];
+    const waters = lands ? watersOf(shot.reader) : undefined;
     const knots: number[] = [];
-    const firstKnots = new Map<Emitter['trail'], number>([[undefined, 0]]);
-    let first = 0;
-    const records = emitters.map((emitter) => {
-      const { kind, count, position, ground, trail } = emitter;
-      if (trail && !firstKnots.has(trail)) firstKnots.set(trail, (knots.push(...trail) - trail.length) / 4);
+    let [first, terrain, waterLevel, firstKnot] = [0, 0, abyss, 0];
+    let site: vec3.Vec3 | undefined;
+    // The emitters of one effect come in a row, and share what is looked up for them.
+    const records = emitters.map(({ kind, count, position, ground, trail }, index) => {
+      if (trail && trail !== emitters[index - 1]?.trail) firstKnot = (knots.push(...trail) - trail.length) / 4;
+      if (waters && ground !== undefined && position !== site) {
+        site = position;
+        terrain = terrainUnder(terrains, vec3.add(position, shot.view.position));
+        waterLevel = waterUnder(shot, waters, position);
+      }
       first += count;
       return {
         kind: emitterKinds.indexOf(kind),
         first: first - count,
         gravity: shot.snapshot.gravity,
         ground: Math.max(ground ?? abyss, abyss),
-        terrain: ground === undefined ? 0 : terrainUnder(terrains, vec3.add(position, shot.view.position)),
-        waterLevel: ground === undefined || kind === 'spray' ? abyss : waterUnder(shot, position),
-        firstKnot: firstKnots.get(trail),
+        terrain: ground === undefined ? 0 : terrain,
+        waterLevel: ground === undefined || kind === 'spray' ? abyss : waterLevel,
+        firstKnot,
         knotCount: (trail?.length ?? 0) / 4,
       };
     });
-    return {
-      ...this.#heights.upload(frame, shot, terrains),
-      emitters: frame.uploads.structs(emitShader.structs.Emitter, emitters, records),
-      trailKnots: frame.uploads.array(Float32Array.from(knots)),
-    };
+    const layout = emitShader.structs.Emitter;
+    const list = frame.uploads.words((roomFor(emitters.length) * layout.size) / 4);
+    writeStructs(layout, emitters, records, list.floats.buffer as ArrayBuffer, list.floats.byteOffset);
+    const trails = frame.uploads.words(roomFor(knots.length));
+    trails.floats.set(knots);
+    return { ...this.#heights.upload(frame, shot, terrains), emitters: list.binding, trailKnots: trails.binding };
   }
 }

@@ -30,6 +30,7 @@ struct Sprite {
 
 struct SpriteList {
   count: u32,
+  emitterCount: u32,
   // Each column and each row of tiles has this many words, with a bit for each sprite from nearest to furthest.
   words: u32,
   columns: u32,

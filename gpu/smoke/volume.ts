@@ -2,7 +2,7 @@ import type { Explosion } from '../../components/explosion/explosion.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { pixelSize, sphereOnScreen } from '../common/view.ts';
-import type { Moment } from '../effects/moment.ts';
+import { type Moment, scatter } from '../effects/moment.ts';
 import { cloudOf, groundLevel, sprayColor, type Texture, textureOf } from './cloud.ts';
 
 /** A cloud in one picture, with what volume.wesl takes from it. All but the first four are in its own space. */
@@ -80,8 +80,7 @@ export function volumeOf(
     life: cloud.life,
     id,
     seed,
-    // Multiples of irrational numbers, so that seeds in a row lie far apart in the noise.
-    grain: [(seed * Math.SQRT2 * 3) % 8, (seed * Math.E) % 8, (seed * Math.PI * 2) % 8],
+    grain: [8 * scatter(seed, 0), 8 * scatter(seed, 1), 8 * scatter(seed, 2)],
     step: (strideShare * side) / settings.marchSteps,
     burns: !isSpray,
     smokeColor: fields.smokeColor,

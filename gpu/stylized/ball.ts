@@ -1,10 +1,10 @@
 import type { Explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
-import { clamp, smoothstep, vec3 } from '../../engine/math/index.ts';
-import { randomFrom } from '../../engine/random.ts';
+import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
-import type { Moment } from '../effects/moment.ts';
-import { explosionSize } from '../smoke/cloud.ts';
+import { pixelSize } from '../common/view.ts';
+import { type Moment, scatter } from '../effects/moment.ts';
+import { explosionSize, groundLevel } from '../smoke/cloud.ts';
 
 /** A stylised explosion at one moment: a ball of fire, which goes on as a ball of smoke that dissolves. */
 export interface Ball {
@@ -18,6 +18,7 @@ export interface Ball {
   /** The share of the smoke's life that has passed. */
   readonly elapsed: number;
   readonly puffiness: number;
+  readonly puffs: number;
   /** Radiance in general, in creases, and on crests and at the rim. */
   readonly glow: vec3.Vec3;
   readonly creaseGlow: vec3.Vec3;
@@ -39,6 +40,7 @@ const fullRadius = 1.45;
 const easeCut = 0.7;
 /** The most that ball.wesl pushes a vertex out by the end, in radii. */
 const mostDistortion = 2;
+const [arms, armBalls, ringBalls] = [6, 4, 9];
 
 const defaultGradient: Gradient = [
   { at: 0, color: [14, 12, 8] },
@@ -48,11 +50,20 @@ const defaultGradient: Gradient = [
   { at: 1, color: [0.12, 0.015, 0.008] },
 ];
 
-function colorAt(gradient: Gradient, share: number): vec3.Vec3 {
-  const stops = gradient.toSorted((a, b) => a.at - b.at);
-  const after = stops.find(({ at }) => at >= share) ?? stops[stops.length - 1];
-  const before = stops.findLast(({ at }) => at <= share) ?? stops[0];
-  return vec3.lerp(before.color, after.color, after.at > before.at ? (share - before.at) / (after.at - before.at) : 0);
+/** The last colour of the fire lingers a moment in the smoke, so that the change does not show. */
+function glowAt(gradient: Gradient, share: number): vec3.Vec3 {
+  if (share >= 1.25) return [0, 0, 0];
+  let before: Gradient[number] | undefined;
+  let after: Gradient[number] | undefined;
+  for (const stop of gradient) {
+    if (stop.at <= share && !(before && before.at > stop.at)) before = stop;
+    if (stop.at > share && !(after && after.at <= stop.at)) after = stop;
+  }
+  const color =
+    before && after
+      ? vec3.lerp(before.color, after.color, (share - before.at) / (after.at - before.at))
+      : ((before ?? after) as Gradient[number]).color;
+  return vec3.scale(color, smoothstep(1.25, 1, share));
 }
 
 /** The radius, from 0 to 1 while it burns, at a time in units of the fire's length. The smoke starts at the fire's last speed. */
@@ -62,33 +73,63 @@ export function swelling(time: number): number {
   return time < 1 ? eased(time * easeCut) / eased(easeCut) : 1 + lastSpeed * (1 - Math.exp(1 - time));
 }
 
-/** `undefined` once it has dissolved. */
-export function ballOf(shot: Shot, { id, fields, age, position, drift }: Moment<Explosion>): Ball | undefined {
-  const time = age / chargeScale(fields);
-  const elapsed = Math.max(time - fireTime, 0) / (smokeShare * fields.smokeLifetime);
-  if (elapsed >= 1) return undefined;
-  const burnt = time / fireTime;
-  const size = fullRadius * explosionSize(shot, fields) * Math.max(swelling(burnt), 0.05);
-  const random = randomFrom(fields.seed);
-  const axis = (): vec3.Vec3 => {
-    const [height, angle] = [2 * random() - 1, 2 * Math.PI * random()];
-    return [Math.sqrt(1 - height * height) * Math.cos(angle), height, Math.sqrt(1 - height * height) * Math.sin(angle)];
-  };
+/** A unit vector from two numbers in [0, 1), as high as `top` and as low as `bottom`. */
+function directionAt(turns: number, share: number, bottom = -1, top = 1): vec3.Vec3 {
+  const height = lerp(bottom, top, share);
+  const across = Math.sqrt(1 - height * height);
+  return [across * Math.cos(2 * Math.PI * turns), height, across * Math.sin(2 * Math.PI * turns)];
+}
+
+/** `burnt` is time in units of the fire's length. */
+function ballAt({ id, fields }: Moment<Explosion>, part: number, center: vec3.Vec3, size: number, burnt: number, elapsed: number): Ball {
   const { gradient = defaultGradient } = fields;
-  // The last colour of the fire lingers a moment in the smoke, so that the change does not show.
-  const glowAt = (share: number): vec3.Vec3 => vec3.scale(colorAt(gradient, share), smoothstep(1.25, 1, share));
+  const axes: number[] = [];
+  for (let axis = 0; axis < 3; axis++) axes.push(...directionAt(scatter(fields.seed + part, 2 * axis), scatter(fields.seed + part, 2 * axis + 1)));
   return {
     id,
-    center: vec3.addScaled(position, drift, clamp(elapsed, 0, 1)),
+    center,
     size,
-    radius: size * (1.2 + mostDistortion * elapsed),
-    burning: burnt < 1,
+    radius: size * (1.25 + mostDistortion * elapsed),
+    burning: part === 0 && burnt < 1,
     elapsed,
-    puffiness: 0.5 * smoothstep(-0.3, 0.9, burnt),
-    glow: glowAt(burnt),
-    creaseGlow: glowAt(0.55 * burnt),
-    rimGlow: glowAt(burnt * 1.25 + 0.12),
+    puffiness: 0.25 + 0.3 * smoothstep(0, 0.9, burnt),
+    puffs: part === 0 ? 1.75 : 1.1,
+    glow: glowAt(gradient, burnt),
+    creaseGlow: glowAt(gradient, 0.55 * burnt),
+    rimGlow: glowAt(gradient, burnt * 1.25 + 0.12),
     albedo: vec3.scale(fields.smokeColor, smoothstep(0.5, 0.9, burnt)),
-    axes: [...axis(), ...axis(), ...axis()],
+    axes,
   };
+}
+
+/** The main ball first; then arms of small ones that are shot out of it and, on the ground, a ring. None once it has dissolved. */
+export function ballsOf(shot: Shot, moment: Moment<Explosion>): Ball[] {
+  const { fields, age, position, drift } = moment;
+  const time = age / chargeScale(fields);
+  const elapsed = Math.max(time - fireTime, 0) / (smokeShare * fields.smokeLifetime);
+  if (elapsed >= 1) return [];
+  const burnt = time / fireTime;
+  const full = fullRadius * explosionSize(shot, fields);
+  const center = vec3.addScaled(position, drift, elapsed);
+  const size = full * Math.max(swelling(burnt), 0.05);
+  const balls = [ballAt(moment, 0, center, size, burnt, elapsed)];
+
+  // The small ones shrink away with distance, before they would be specks.
+  const seen = smoothstep(14, 30, full / pixelSize(shot.view, vec3.length(center)));
+  const flung = full * swelling(1.5 * burnt);
+  const ground = groundLevel(shot, moment);
+  const ring = fields.burst === 'air' ? 0 : ringBalls;
+  for (let part = 1; seen > 0 && part <= arms * armBalls + ring; part++) {
+    const isArm = part <= arms * armBalls;
+    const arm = isArm ? part % arms : part;
+    const out = isArm ? Math.ceil(part / arms) / armBalls : 0.25;
+    const [turn, lift, reach] = [0, 1, 2].map((draw) => scatter(fields.seed + 31 * arm, 6 + draw));
+    const direction = isArm ? directionAt((arm + 0.7 * turn) / arms, lift, ring ? 0.25 : -0.7, 0.92) : directionAt((arm + 0.6 * turn) / ring, 0.5);
+    const place = vec3.addScaled(center, direction, flung * (0.8 + lerp(0.65, 1.15, reach) * out + 0.35 * elapsed));
+    const left = Math.sqrt(Math.max(1 - (elapsed / lerp(0.85, 0.3, out)) ** 2, 0));
+    const radius = seen * left * size * lerp(0.42, 0.1, out) * lerp(0.75, 1.15, scatter(fields.seed + part, 9));
+    place[1] = isArm ? place[1] + full * (0.9 - out) * elapsed : Math.max(ground, center[1] - full) + 0.6 * radius;
+    if (radius > 0) balls.push(ballAt(moment, part, place, radius, burnt * (isArm ? 1.5 - 0.7 * out : 2.2), 0));
+  }
+  return balls;
 }

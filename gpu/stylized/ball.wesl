@@ -14,6 +14,8 @@ struct Ball {
   // How deep its puffs are, in radii.
   puffiness: f32,
   creaseGlow: vec3f,
+  // Puffs along a radius.
+  puffs: f32,
 }
 
 var<storage> balls: array<Ball>;
@@ -28,16 +30,9 @@ fn peakAt(ball: Ball, direction: vec3f) -> f32 {
   return valueNoise(grainOf(ball) + 2.0 * direction);
 }
 
-// Round puffs that meet in creases, from about −0.5 to 0.35, and the gradient of that. They roll slowly upward.
-fn puffAt(ball: Ball, direction: vec3f) -> vec4f {
-  return billow(grainOf(ball) + 1.75 * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0)) - vec4f(0.65, 0.0, 0.0, 0.0);
-}
-
-// In radii from the centre.
-fn surfaceOf(ball: Ball, direction: vec3f) -> vec3f {
-  let height = 1.0 + direction.y;
-  let lumps = ball.puffiness * puffAt(ball, direction).x;
-  return direction * (1.0 + lumps + 0.25 * ball.elapsed * height * height * height * peakAt(ball, direction));
+// Round puffs that meet in creases, from about −0.5 to 0.35. They roll slowly upward.
+fn puffAt(ball: Ball, direction: vec3f) -> f32 {
+  return billow(grainOf(ball) + ball.puffs * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0)).x - 0.65;
 }
 
 // Three vortices in turn, each twisting more away from its axis and as time goes on.
@@ -52,9 +47,36 @@ fn swirled(ball: Ball, direction: vec3f) -> vec3f {
   return place;
 }
 
-fn isDissolved(swirl: vec3f, grain: vec3f, elapsed: f32) -> bool {
-  // The thinnest smoke lasts this long, and the thickest until the end.
-  let least = 0.15;
-  if elapsed <= least { return false; }
-  return least + (1.0 - least) / 3.0 * (valueNoise(2.0 * swirl + grain) + valueNoise(4.0 * swirl + grain) + valueNoise(6.0 * swirl + grain)) < elapsed;
+// The thinnest smoke lasts this share of the time, and the thickest until the end.
+const thinnest = 0.15;
+
+// The share of the time that the smoke has left at a point of the swirl.
+fn timeLeft(swirl: vec3f, grain: vec3f, elapsed: f32) -> f32 {
+  return thinnest + (1.0 - thinnest) * (0.5 * valueNoise(2.0 * swirl + grain) + 0.3 * valueNoise(4.0 * swirl + grain) + 0.2 * valueNoise(6.0 * swirl + grain)) - elapsed;
+}
+
+struct Skin {
+  // In radii from the centre.
+  place: vec3f,
+  puff: f32,
+  peak: f32,
+  swirl: vec3f,
+  // Creases age faster than puffs, so the ball comes apart into round pieces.
+  elapsed: f32,
+}
+
+fn skinAt(ball: Ball, direction: vec3f) -> Skin {
+  var skin = Skin(direction, puffAt(ball, direction), 0.5, direction, 0.0);
+  var radius = 1.0 + ball.puffiness * skin.puff;
+  if ball.elapsed > 0.0 {
+    let height = 1.0 + direction.y;
+    skin.peak = peakAt(ball, direction);
+    skin.swirl = swirled(ball, direction);
+    skin.elapsed = ball.elapsed * (1.0 - 2.4 * (1.0 - ball.elapsed) * skin.puff);
+    // It curls inward towards the edges of its holes, so that the pieces look solid.
+    let curl = saturate(1.0 - 4.0 * timeLeft(skin.swirl, grainOf(ball), skin.elapsed));
+    radius += 0.25 * ball.elapsed * height * height * height * skin.peak - 0.3 * curl * curl * saturate(5.0 * ball.elapsed);
+  }
+  skin.place *= radius;
+  return skin;
 }

@@ -1,11 +1,11 @@
 // Shades the balls that are seen, and merges them into the host's opaque picture and depth.
 import package::bounce::lookup::ambientInAir;
-import package::common::maths::{ease, frameAround, largestHalf, pi, unpackDirection};
+import package::common::maths::{directionAt, ease, frameAround, largestHalf, pi, unpackDirection};
 import package::common::view::{metresFrom, outsidePicture, rayThrough};
-import package::shadows::cascades::sunOnSurface;
+import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{daylight, fogged};
 import package::stage::surface::depthAt;
-import package::stylized::ball::{balls, peakAt, puffAt, surfaceOf};
+import package::stylized::ball::{Skin, balls, skinAt};
 
 var ballSeen: texture_2d<u32>;
 var ballDepth: texture_depth_2d;
@@ -29,24 +29,30 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let direction = unpackDirection(seen.y);
     let ray = rayThrough(vec2f(pixel) + 0.5);
     let heading = normalize(ray.direction);
-    let axes = frameAround(direction) * 0.035;
-    let across = surfaceOf(ball, normalize(direction + axes[0])) - surfaceOf(ball, normalize(direction - axes[0]));
-    let down = surfaceOf(ball, normalize(direction + axes[2])) - surfaceOf(ball, normalize(direction - axes[2]));
-    var outward = normalize(cross(down, across));
+    let axes = frameAround(direction) * 0.03;
+    // Three points round it give its normal.
+    var places = mat3x3f();
+    var skin = Skin();
+    for (var turn = 2.0; turn >= 0.0; turn -= 1.0) {
+      skin = skinAt(ball, normalize(direction + axes * directionAt(turn / 3.0, 0.0)));
+      places = mat3x3f(skin.place, places[0], places[1]);
+    }
+    var outward = normalize(cross(places[1] - places[0], places[2] - places[0]));
     outward *= sign(dot(outward, direction));
     // Through a hole one sees the far wall from within, where less light gets.
     let within = ease(0.05, 0.3, dot(outward, heading));
     let normal = select(outward, -outward, within > 0.5);
     let position = ray.origin + ray.direction * own;
     // The shadow is looked up clear of the ball's own facets.
-    let shadow = sunOnSurface(position + (normal * 0.06 + daylight.sunDirection * 0.25) * ball.size, daylight.sunDirection);
-    let sun = daylight.sunIrradiance / pi * ease(-0.45, 1.1, dot(normal, daylight.sunDirection)) * mix(0.15, 1.0, shadow);
-    let puff = puffAt(ball, direction).x;
-    let relief = mix(1.0, mix(0.6, 1.35, peakAt(ball, direction)), ease(0.0, 0.25, ball.elapsed)) * mix(0.35, 1.1, ease(-0.35, 0.25, puff));
+    let shadow = sunInAir(position + (normal * 0.1 + daylight.sunDirection * 0.3) * ball.size);
+    // A lit and a shaded tone, with a little rounding in each.
+    let facing = dot(normal, daylight.sunDirection);
+    let sun = daylight.sunIrradiance / pi * (0.75 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing)) * mix(0.2, 1.0, shadow);
+    let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed)) * mix(0.35, 1.1, ease(-0.35, 0.25, skin.puff));
     // Crests and the rim are further on in the gradient than the middle, and creases keep their fire longest.
-    let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * puff + 0.3 * (0.5 - peakAt(ball, direction)) - 0.12 * direction.y;
+    let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * skin.puff - 0.12 * direction.y;
     let glow = mix(mix(ball.rimGlow, ball.glow, ease(0.08, 0.2, sheltered)), ball.creaseGlow, ease(0.42, 0.56, sheltered));
-    let lit = ball.albedo * (sun + 1.3 * ambientInAir(position, normal)) * relief * (1.0 - 0.3 * within) + glow;
+    let lit = ball.albedo * (sun + ambientInAir(position, normal) * (1.3 + 1.5 * ease(0.4, 0.15, -dot(normal, heading)))) * relief * (1.0 - 0.3 * within) + glow;
     radiance = fogged(lit, heading, own * length(ray.direction));
     depth = own;
     id = ball.id;
