@@ -2,8 +2,8 @@
 // the smoke and water in front of it and shows those in its own place, which is exact for blending by opacity.
 import package::common::maths::largestHalf;
 import package::common::view::{outsidePicture, rayThrough, skyDepth};
-import package::particles::sprite::spriteAt;
-import package::particles::tiles::{cursorAt, settled};
+import package::particles::sprite::{spriteAt, sprites};
+import package::particles::tiles::{Cursor, cursorAt, groupsPerTile, settled};
 import package::smoke::profile::{profileAt, smokeBefore};
 import package::stage::surface::depthAt;
 import package::water::sight::{Sight, sightAt};
@@ -57,7 +57,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   var smoke = profileAt(pixel, reach);
   if smoke.start < reach { smoke.total = underWater(water, pixel, smoke.total, smoke.start); }
 
-  let furthest = select(skyDepth, smoke.end, smoke.total.a > 0.999);
+  let furthest = bitcast<u32>(select(skyDepth, smoke.end, smoke.total.a > 0.999));
   var gathered = vec3f(0.0);
   var clearness = 1.0;
   var layer = 0u;
@@ -68,7 +68,13 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
     // A layer that lies on the opaque surface itself still shows.
     var depth = min(solidDepth * 1.0001, skyDepth);
     if cursor.bits != 0u {
-      color = spriteAt(cursor.word * 32u + firstTrailingBit(cursor.bits), vec2f(pixel) + 0.5, solidDepth, furthest, &depth);
+      let number = cursor.word * 32u + firstTrailingBit(cursor.bits);
+      color = spriteAt(number, vec2f(pixel) + 0.5, solidDepth, &depth);
+      // Behind opaque smoke, this one and all after it are hidden.
+      if sprites[number].key > furthest {
+        cursor = Cursor(groupsPerTile(), 0u, 0u, 0u);
+        continue;
+      }
       if all(color <= vec4f(0.0)) {
         cursor.bits &= cursor.bits - 1u;
         continue;

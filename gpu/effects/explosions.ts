@@ -11,7 +11,7 @@ import { glowingBall, type Traces } from './traces.ts';
 /** Seconds, for 1 kg. */
 const flashDuration = 1.6;
 const sparkDuration = 1.9;
-const streamerDuration = 3.2;
+const streamerDuration = 2.6;
 /** Metres, for 1 kg. */
 const scorchRadius = 2.3;
 const throwingReach = 26;
@@ -83,8 +83,8 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   add('debris', 24, debrisDuration, [0.05, 0.045, 0.04]);
   add(
     'streamers',
-    5 * 28,
+    6 * 10,
     streamerDuration,
-    onGround ? vec3.lerp(fields.smokeColor, fields.dustColor, 0.6) : fields.smokeColor,
+    onGround ? vec3.lerp(fields.smokeColor, fields.dustColor, 0.25) : fields.smokeColor,
   );
 }

@@ -98,7 +98,7 @@ fn spriteOf(particle: Particle) -> Sprite {
   let area = areaOf(sprite);
   if sprite.opacity <= 0.001 || any(area.xy >= view.size) || any(area.zw <= vec2f(0.0)) { return sprite; }
   // Positive floats are ordered like their bits.
-  sprite.key = bitcast<u32>(depth);
+  sprite.key = bitcast<u32>(min(depths.x, depths.y));
   sprite.shape = particle.shape;
   sprite.grain = particle.grain;
   sprite.state = particle.state;

@@ -84,7 +84,14 @@ export class Particles {
     const [columns, rows] = shot.view.size.map((pixels) => Math.ceil(pixels / tileSide));
     const words = Math.ceil(count / 32);
     const padded = Math.ceil(count / blockSize) * blockSize;
-    const spriteList = frame.uploads.struct(structs.SpriteList, { count, emitterCount: emitters.length, words, columns, rows, overhead });
+    const spriteList = frame.uploads.struct(structs.SpriteList, {
+      count,
+      emitterCount: emitters.length,
+      words,
+      columns,
+      rows,
+      overhead,
+    });
     const groups = Math.ceil(words / 32);
     const tileGroups = { buffer: frame.scratch.buffer('sprite groups', columns * rows * groups * 4) };
     const sprites = { buffer: frame.scratch.buffer('sorted sprites', count * structs.Sprite.size) };

@@ -24,7 +24,7 @@ struct Sprite {
   emission: vec3f,
   // Metres over which it fades as it nears a surface.
   softness: f32,
-  // What it is sorted by.
+  // What it is sorted by: the bits of its least depth.
   key: u32,
 }
 
@@ -109,15 +109,15 @@ fn flameAt(sprite: Sprite, across: f32, along: f32, slender: f32, radius: f32) -
   return vec4f(flameRadiance(heat) * 0.55, 0.62) * cover * sprite.sunlit.x;
 }
 
-// Radiance times opacity, and opacity; `depth` is set to the sprite's depth here. Smoke hides all beyond `furthest`.
-fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32, furthest: f32, depth: ptr<function, f32>) -> vec4f {
+// Radiance times opacity, and opacity; `depth` is set to the sprite's depth here.
+fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32, depth: ptr<function, f32>) -> vec4f {
   let depths = sprites[number].depths;
   let axis = sprites[number].head - sprites[number].tail;
   let offset = pixel - sprites[number].tail;
   let along = saturate(dot(offset, axis) / max(dot(axis, axis), 1e-6));
   let radius = mix(sprites[number].radii.x, sprites[number].radii.y, along);
   let place = (offset - axis * along) / radius;
-  if dot(place, place) >= 1.0 || min(depths.x, depths.y) > furthest { return vec4f(0.0); }
+  if dot(place, place) >= 1.0 { return vec4f(0.0); }
   let sprite = sprites[number];
   let own = mix(depths.x, depths.y, select(along * depths.x / mix(depths.y, depths.x, along), along, view.orthographic != 0u));
   let showing = sprite.opacity * ease(-0.6, 1.0, (solidDepth - own) / sprite.softness);

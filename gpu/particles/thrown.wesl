@@ -38,27 +38,28 @@ fn falling(emitter: Emitter, index: u32, isSpark: bool, glows: bool) -> Particle
   return Particle(center, radius * remaining, center, chunkShape, emitter.color * mix(0.45, 0.95, aim.w), 1.0, emission, turned, nature.yzw * 8.0);
 }
 
-const puffsInStreamer = 28u;
+const puffsInStreamer = 10u;
 
-// A burning piece leaves a line of puffs where it has been, which swell and drift.
+// A burning piece leaves a trail where it has been, in lengths that overlap, swell and drift.
 fn streamer(emitter: Emitter, index: u32) -> Particle {
   let aim = randomOf(emitter, index / puffsInStreamer, 0u);
   let nature = randomOf(emitter, index, 1u);
-  let along = (f32(index % puffsInStreamer) + 0.5 * nature.w) / f32(puffsInStreamer);
-  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.3) * mix(15.0, 24.0, aim.z), 0.33);
-  // Even spacing along its way, which it covers ever more slowly.
-  let born = -thrown.drag * log(1.0 - mix(0.25, 0.86, along));
-  let age = emitter.age - born;
+  let along = f32(index % puffsInStreamer) / f32(puffsInStreamer);
+  let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.3) * mix(17.0, 27.0, aim.z), 0.33);
+  // Even lengths of its way, which it covers ever more slowly.
+  let times = -thrown.drag * log(0.72 - 0.62 * (along + vec2f(0.0, 1.1 / f32(puffsInStreamer))));
+  let age = emitter.age - times.x;
   let life = age / ((emitter.duration - 0.7) * mix(0.55, 1.0, aim.w) * (1.0 - 0.4 * along));
   if age < 0.0 || life >= 1.0 { return Particle(); }
   var since = emitter;
   since.age = age;
   since.drift *= age / emitter.age;
-  let wander = (nature.xyz - 0.5) * 0.3 * sqrt(age) + vec3f(0.0, 0.12 * age, 0.0);
-  let center = flown(emitter, thrown, born) + wander * emitter.size + blown(since, 0.2);
-  let radius = emitter.size * (mix(0.2, 0.075, along) + 0.24 * sqrt(age));
-  var particle = puff(center, radius, emitter.color, 0.75 * (1.0 - life) * (1.0 - life) / (1.0 + 2.0 * age) * ease(0.0, 0.012, age), 0.3 + 0.6 * life, nature.xyz * 8.0 + 0.3 * age);
-  particle.emission = flameRadiance(0.9 * along * exp(-age / 0.035) * exp(-emitter.age / 0.9));
+  let wander = ((nature.xyz - 0.5) * 0.16 * sqrt(age) + vec3f(0.0, 0.12 * age, 0.0)) * emitter.size + blown(since, 0.2);
+  let radius = emitter.size * (mix(0.2, 0.035, along) + 0.24 * sqrt(age));
+  let opacity = 0.9 * (1.0 - life) * (1.0 - life) / (1.0 + 1.5 * age) * ease(0.0, 0.012, age);
+  var particle = puff(flown(emitter, thrown, times.x) + wander, radius, emitter.color, opacity, 0.4 + 0.55 * life, nature.xyz * 8.0 + 0.3 * age);
+  particle.head = flown(emitter, thrown, min(times.y, emitter.age)) + wander;
+  particle.emission = flameRadiance(0.95 * exp(-age / 0.12) * exp(-emitter.age / 1.5));
   return particle;
 }
 

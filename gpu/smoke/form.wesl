@@ -11,6 +11,9 @@ var formOut: texture_storage_3d<rgba16float, write>;
 var flowOut: texture_storage_3d<rgba16float, write>;
 var mediumOut: texture_storage_3d<rgba16float, write>;
 
+// Lobes that are nearer together than this run into each other.
+const blending = 0.06;
+
 // Dust that rolls out along the ground: a ring of heaps, uneven in reach and girth, round a thin sheet.
 fn skirtForm(cloud: Volume, across: vec2f, height: f32) -> vec4f {
   let distance = length(across);
@@ -25,9 +28,9 @@ fn skirtForm(cloud: Volume, across: vec2f, height: f32) -> vec4f {
 }
 
 // A smooth minimum of the distances, which mixes the fillings too.
-fn merged(first: vec4f, second: vec4f, width: f32) -> vec4f {
-  let share = saturate(0.5 + 0.5 * (first.x - second.x) / width);
-  return mix(first, second, share) - vec4f(width * share * (1.0 - share), 0.0, 0.0, 0.0);
+fn merged(first: vec4f, second: vec4f) -> vec4f {
+  let share = saturate(0.5 + 0.5 * (first.x - second.x) / blending);
+  return mix(first, second, share) - vec4f(blending * share * (1.0 - share), 0.0, 0.0, 0.0);
 }
 
 // How far from a point its noise is read, and a slow noise of blotches there. The noise is pinned to the head, and so
@@ -65,9 +68,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
   }
   for (var number = used.x; number < used.y; number++) {
     let lobe = lobes[voxel.index * lobeCount + number];
-    let axis = lobe.end.xyz - lobe.start.xyz;
-    let nearest = mix(lobe.start, lobe.end, saturate(dot(local - lobe.start.xyz, axis) / (dot(axis, axis) + 1e-9)));
-    form = merged(form, vec4f(length(local - nearest.xyz) - nearest.w, lobe.filling), 0.06);
+    let nearest = lobe.start + lobe.axis * saturate(dot(local - lobe.start.xyz, lobe.axis.xyz) * lobe.perSquare);
+    let gap = length(local - nearest.xyz) - nearest.w;
+    if gap < form.x + blending { form = merged(form, vec4f(gap, lobe.filling)); }
   }
   // The nearer the ground, the more it is dust. Spray is all of one kind.
   if cloud.skirt > 0.0 { form.z = max(form.z, max(ease(0.7, 0.0, height), 1.0 - cloud.burns)); }

@@ -2,12 +2,19 @@
 import package::common::maths::{approach, directionAt, ease, random4};
 import package::smoke::volume::{Volume, volumes};
 
-// A tapered capsule.
+// A tapered capsule: a position and a radius, and how much those change to its other end.
 struct Lobe {
   start: vec4f,
-  end: vec4f,
+  axis: vec4f,
   // Heat, the share that is dust, and density.
   filling: vec3f,
+  // One over the square of its length.
+  perSquare: f32,
+}
+
+fn lobeFrom(start: vec4f, end: vec4f, filling: vec3f) -> Lobe {
+  let axis = end - start;
+  return Lobe(start, axis, filling, 1.0 / (dot(axis.xyz, axis.xyz) + 1e-9));
 }
 
 // No lobe of the head goes further from its middle; cloud.ts has the same.
@@ -26,7 +33,7 @@ fn heatOf(cloud: Volume, lasting: f32) -> f32 {
 
 // Lobe 0 is the core. The rest lie round it at uneven distances, and every fourth is a small jet that shoots further.
 fn headLobe(cloud: Volume, index: u32) -> Lobe {
-  if index == 0u { return Lobe(vec4f(0.0, 0.0, 0.0, 0.46), vec4f(0.0, 0.0, 0.0, 0.46), vec3f(heatOf(cloud, 1.1), 0.0, 1.0)); }
+  if index == 0u { return lobeFrom(vec4f(0.0, 0.0, 0.0, 0.46), vec4f(0.0, 0.0, 0.0, 0.46), vec3f(heatOf(cloud, 1.1), 0.0, 1.0)); }
   let placing = random4(cloud.seed, index, 1u);
   let nature = random4(cloud.seed, index, 2u);
   let whole = random4(cloud.seed, 0u, 3u);
@@ -40,7 +47,7 @@ fn headLobe(cloud: Volume, index: u32) -> Lobe {
   let tip = distance * direction * vec3f(1.0, 1.0 - 0.25 * approach(cloud.time, 2.0), 1.0);
   let root = vec4f(tip * select(0.8, 0.4, isJet), size * select(0.85, 1.3, isJet));
   let lasting = mix(0.3, 0.95, nature.x) * select(1.0, 0.6, isJet);
-  return Lobe(root, vec4f(tip, size), vec3f(heatOf(cloud, lasting), 0.0, mix(0.6, 1.0, nature.y)));
+  return lobeFrom(root, vec4f(tip, size), vec3f(heatOf(cloud, lasting), 0.0, mix(0.6, 1.0, nature.y)));
 }
 
 // A ground burst stands on a column that is narrowest at its foot, and spray on one that is widest there.
@@ -54,7 +61,7 @@ fn columnLobe(cloud: Volume, index: u32) -> Lobe {
     ends[end] = vec4f(across.x, mix(cloud.foot.y, -0.2, share), across.y, width);
   }
   let height = f32(index) / f32(columnLobes);
-  return Lobe(ends[0], ends[1], vec3f(heatOf(cloud, mix(0.3, 0.7, height)), 1.0 - 0.8 * height * height, 0.6 - 0.3 * ease(0.1, 0.6, cloud.life)));
+  return lobeFrom(ends[0], ends[1], vec3f(heatOf(cloud, mix(0.3, 0.7, height)), 1.0 - 0.8 * height * height, 0.6 - 0.3 * ease(0.1, 0.6, cloud.life)));
 }
 
 fn spikesGone(cloud: Volume) -> f32 {
@@ -71,7 +78,7 @@ fn spikeLobe(cloud: Volume, index: u32, count: u32) -> Lobe {
   let slump = approach(cloud.time * cloud.time, 3.5);
   let tip = cloud.foot + direction * reach * vec3f(1.0, 1.0 - 0.65 * slump, 1.0);
   let width = mix(0.12, 0.17, random.w) * mix(1.25 + 1.6 * slump, 1.0, cloud.burns) * (1.0 - 4.0 * spikesGone(cloud));
-  return Lobe(vec4f(mix(cloud.foot, tip, 0.3), 1.4 * width), vec4f(tip, width * (0.35 * cloud.burns + 0.6 * slump)), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.08 + 0.4 * exp(-cloud.time / 0.7)));
+  return lobeFrom(vec4f(mix(cloud.foot, tip, 0.3), 1.4 * width), vec4f(tip, width * (0.35 * cloud.burns + 0.6 * slump)), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.08 + 0.4 * exp(-cloud.time / 0.7)));
 }
 
 // One workgroup to a cloud, and one invocation to a lobe.

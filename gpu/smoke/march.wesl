@@ -153,7 +153,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     probe.flow = textureSampleLevel(flowAtlas, clampSampler, place, 0.0) + vec4f(local, 0.0);
     probe.blur = (cellWidth.x + cellWidth.y * depth) * scale;
     probe.inside = -probe.form.x / relief;
-    let nearness = saturate(1.0 + (probe.inside + outermost) * 6.0);
+    let nearness = saturate((probe.inside + outermost) * 9.0);
     let own = volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling;
     if nearness > 0.0 {
       let fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
@@ -163,8 +163,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     }
     // In smoke, a stride dims the light by about the same share; what is already dim takes longer ones.
     let softness = volumes[index].softness + 0.13 * probe.form.z + probe.blur;
-    let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), probe.blur) * (2.2 - 1.2 * clearness);
-    let stride = min(max(-probe.inside * relief * (1.0 - 0.3 * nearness), least), (stop - depth) * scale / perPace);
+    let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), probe.blur) * 1.35 / (clearness + 0.35);
+    let stride = min(max(-probe.inside * relief * (0.9 - 0.1 * nearness), least), (stop - depth) * scale / perPace);
     let then = depth + stride * perPace / scale;
     let ahead = local + heading * stride;
     let leaves = then >= stop * 0.9999 || any(ahead < volumes[index].low) || any(ahead > volumes[index].high);

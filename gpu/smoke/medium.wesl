@@ -6,7 +6,7 @@ import package::smoke::volume::volumes;
 
 // Noise cells across the head's radius, in each octave.
 const octaves = vec4f(2.0, 4.7, 11.3, 26.0);
-// The most that billows add to the form, in reliefs.
+// The most that billows add to the form, in reliefs; the few that would add more are pressed flat.
 const outermost = 0.3;
 
 // The first two octaves and their slope: about 0 on average, and less in creases. Dust is carved more finely than soot.

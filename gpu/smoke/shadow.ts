@@ -14,8 +14,7 @@ interface Box {
 
 /** shadow.wesl has the same. */
 const bins = 32;
-const words = 12;
-const firstPlume = 256;
+const mostWords = 12;
 const plumeKnots = 4;
 /** Past this, the furthest cast no shadow. */
 const mostPlumes = 64;
@@ -45,18 +44,24 @@ export function binShade(sunDirection: vec3.Vec3 | undefined, clouds: readonly B
   if (!sunDirection || clouds.length + all.length === 0) return {};
   const plumes = all.toSorted((a, b) => a.distance - b.distance).slice(0, mostPlumes);
   const across = vec3.normalize(vec3.cross(sunDirection, Math.abs(sunDirection[1]) < 0.99 ? [0, 1, 0] : [1, 0, 0]));
-  const bits = new Uint32Array(2 * bins * words);
+  const bits = new Uint32Array(2 * bins * mostWords);
   const [columnOf, rowOf] = [across, vec3.cross(sunDirection, across)].map((axis, side) => {
     const spans = spansAlong(axis, clouds, plumes);
     const least = Math.min(...spans);
     const perMetre = (bins - 1e-3) / Math.max(Math.max(...spans) - least, 1e-6);
     for (let item = 0; 2 * item < spans.length; item++) {
-      const bit = item < clouds.length ? item : firstPlume + item - clouds.length;
       const last = (spans[2 * item + 1] - least) * perMetre;
       for (let bin = Math.floor((spans[2 * item] - least) * perMetre); bin <= last; bin++)
-        bits[(side * bins + bin) * words + (bit >> 5)] |= 1 << (bit & 31);
+        bits[(side * bins + bin) * mostWords + (item >> 5)] |= 1 << (item & 31);
     }
     return [...vec3.scale(axis, perMetre), -least * perMetre];
   });
-  return { columnOf, rowOf, bits, plumes: plumes.flatMap(({ knots }) => knots) };
+  return {
+    columnOf,
+    rowOf,
+    firstPlume: clouds.length,
+    words: Math.ceil((clouds.length + plumes.length) / 32),
+    bits,
+    plumes: plumes.flatMap(({ knots }) => knots),
+  };
 }

@@ -18,7 +18,9 @@ struct Shade {
   rowOf: vec4f,
   // Whether smoke shades the scene, as well as other smoke.
   reachesScene: u32,
-  // For each column and then each row, a bit for each of 256 clouds and 64 plumes, in 10 of 12 words.
+  firstPlume: u32,
+  words: u32,
+  // For each column and then each row, room for 12 words: a bit for each cloud, and then for each plume.
   bits: array<vec4u, 192>,
   // For each plume, the position and radius of its knots; then their optical depths; then their places in the noise.
   plumes: array<vec4f, 384>,
@@ -65,14 +67,11 @@ fn depthToSun(position: vec3f, sunDirection: vec3f, except: u32) -> f32 {
   if any(bin <= vec2f(0.0)) || any(bin >= vec2f(f32(shadeBins))) { return 0.0; }
   let first = (vec2u(bin) + vec2u(0u, shadeBins)) * 3u;
   var depth = 0.0;
-  for (var group = 0u; group < 3u; group++) {
-    for (var words = smokeShade.bits[first.x + group] & smokeShade.bits[first.y + group]; any(words != vec4u(0u)) && depth < deepShade;) {
-      let number = select(select(3u, 2u, words.z != 0u), select(1u, 0u, words.x != 0u), (words.x | words.y) != 0u);
-      let isFirst = vec4u(number) == vec4u(0u, 1u, 2u, 3u);
-      let index = number * 32u + firstTrailingBit(dot(words, vec4u(isFirst)));
-      words = select(words, words & (words - 1u), isFirst);
-      if group == 2u { depth += plumeDepth(index, position, sunDirection); }
-      else if group * 128u + index != except { depth += cloudDepth(group * 128u + index, position, sunDirection); }
+  for (var word = 0u; word < smokeShade.words; word++) {
+    for (var bits = (smokeShade.bits[first.x + word / 4u] & smokeShade.bits[first.y + word / 4u])[word % 4u]; bits != 0u && depth < deepShade; bits &= bits - 1u) {
+      let index = word * 32u + firstTrailingBit(bits);
+      if index >= smokeShade.firstPlume { depth += plumeDepth(index - smokeShade.firstPlume, position, sunDirection); }
+      else if index != except { depth += cloudDepth(index, position, sunDirection); }
     }
   }
   return min(depth, deepShade);

@@ -20,7 +20,7 @@ export interface Volume extends Texture {
 }
 
 /** Voxels along the mean side of a box, at the least and at the most, with the default steps. */
-const [fewestVoxels, mostVoxels] = [14, 33];
+const [fewestVoxels, mostVoxels] = [14, 31];
 /** No finer voxel is needed for the lobes; the noise has the rest. */
 const finestVoxel = 0.1;
 /** The cells of the march that a voxel may span. */

@@ -4,7 +4,7 @@ import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { pixelSize } from '../common/view.ts';
 import { type Moment, scatter } from '../effects/moment.ts';
-import { explosionSize, groundLevel } from '../smoke/cloud.ts';
+import { explosionSize, groundLevel, sprayColor } from '../smoke/cloud.ts';
 
 /** A stylised explosion at one moment: a ball of fire, which goes on as a ball of smoke that dissolves. */
 export interface Ball {
@@ -40,7 +40,7 @@ const fullRadius = 1.45;
 const easeCut = 0.7;
 /** The most that ball.wesl pushes a vertex out by the end, in radii. */
 const mostDistortion = 2;
-const [arms, armBalls, ringBalls] = [6, 4, 9];
+const [arms, armBalls, ringBalls] = [6, 4, 12];
 
 const defaultGradient: Gradient = [
   { at: 0, color: [14, 12, 8] },
@@ -81,10 +81,18 @@ function directionAt(turns: number, share: number, bottom = -1, top = 1): vec3.V
 }
 
 /** `burnt` is time in units of the fire's length. */
-function ballAt({ id, fields }: Moment<Explosion>, part: number, center: vec3.Vec3, size: number, burnt: number, elapsed: number): Ball {
+function ballAt(
+  { id, fields }: Moment<Explosion>,
+  part: number,
+  center: vec3.Vec3,
+  size: number,
+  burnt: number,
+  elapsed: number,
+): Ball {
   const { gradient = defaultGradient } = fields;
   const axes: number[] = [];
-  for (let axis = 0; axis < 3; axis++) axes.push(...directionAt(scatter(fields.seed + part, 2 * axis), scatter(fields.seed + part, 2 * axis + 1)));
+  for (let axis = 0; axis < 3; axis++)
+    axes.push(...directionAt(scatter(fields.seed + part, 2 * axis), scatter(fields.seed + part, 2 * axis + 1)));
   return {
     id,
     center,
@@ -93,7 +101,7 @@ function ballAt({ id, fields }: Moment<Explosion>, part: number, center: vec3.Ve
     burning: part === 0 && burnt < 1,
     elapsed,
     puffiness: 0.25 + 0.3 * smoothstep(0, 0.9, burnt),
-    puffs: part === 0 ? 1.75 : 1.1,
+    puffs: part === 0 ? 1.9 : 0.9,
     glow: glowAt(gradient, burnt),
     creaseGlow: glowAt(gradient, 0.55 * burnt),
     rimGlow: glowAt(gradient, burnt * 1.25 + 0.12),
@@ -122,14 +130,18 @@ export function ballsOf(shot: Shot, moment: Moment<Explosion>): Ball[] {
   for (let part = 1; seen > 0 && part <= arms * armBalls + ring; part++) {
     const isArm = part <= arms * armBalls;
     const arm = isArm ? part % arms : part;
-    const out = isArm ? Math.ceil(part / arms) / armBalls : 0.25;
+    const out = isArm ? Math.ceil(part / arms) / armBalls : 0.45;
     const [turn, lift, reach] = [0, 1, 2].map((draw) => scatter(fields.seed + 31 * arm, 6 + draw));
-    const direction = isArm ? directionAt((arm + 0.7 * turn) / arms, lift, ring ? 0.25 : -0.7, 0.92) : directionAt((arm + 0.6 * turn) / ring, 0.5);
-    const place = vec3.addScaled(center, direction, flung * (0.8 + lerp(0.65, 1.15, reach) * out + 0.35 * elapsed));
+    const direction = isArm
+      ? directionAt((arm + 0.7 * turn) / arms, lift, ring ? 0.25 : -0.7, 0.92)
+      : directionAt((arm + 0.6 * turn) / ring, 0.5);
+    const place = vec3.addScaled(center, direction, flung * (0.75 + lerp(0.65, 1.15, reach) * out + 0.35 * elapsed));
     const left = Math.sqrt(Math.max(1 - (elapsed / lerp(0.85, 0.3, out)) ** 2, 0));
     const radius = seen * left * size * lerp(0.42, 0.1, out) * lerp(0.75, 1.15, scatter(fields.seed + part, 9));
     place[1] = isArm ? place[1] + full * (0.9 - out) * elapsed : Math.max(ground, center[1] - full) + 0.6 * radius;
-    if (radius > 0) balls.push(ballAt(moment, part, place, radius, burnt * (isArm ? 1.5 - 0.7 * out : 2.2), 0));
+    if (radius === 0) continue;
+    const ball = ballAt(moment, part, place, radius, isArm ? burnt * (1.5 - 0.7 * out) : 3, 0);
+    balls.push(isArm ? ball : { ...ball, albedo: fields.burst === 'water' ? sprayColor : fields.dustColor });
   }
   return balls;
 }

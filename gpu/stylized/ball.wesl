@@ -74,8 +74,8 @@ fn skinAt(ball: Ball, direction: vec3f) -> Skin {
     skin.swirl = swirled(ball, direction);
     skin.elapsed = ball.elapsed * (1.0 - 2.4 * (1.0 - ball.elapsed) * skin.puff);
     // It curls inward towards the edges of its holes, so that the pieces look solid.
-    let curl = saturate(1.0 - 4.0 * timeLeft(skin.swirl, grainOf(ball), skin.elapsed));
-    radius += 0.25 * ball.elapsed * height * height * height * skin.peak - 0.3 * curl * curl * saturate(5.0 * ball.elapsed);
+    let curl = saturate(0.9 - 2.2 * timeLeft(skin.swirl, grainOf(ball), skin.elapsed));
+    radius += 0.25 * ball.elapsed * height * height * height * skin.peak - 0.25 * curl * curl * saturate(5.0 * ball.elapsed);
   }
   skin.place *= radius;
   return skin;

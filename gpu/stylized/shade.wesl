@@ -47,7 +47,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let shadow = sunInAir(position + (normal * 0.1 + daylight.sunDirection * 0.3) * ball.size);
     // A lit and a shaded tone, with a little rounding in each.
     let facing = dot(normal, daylight.sunDirection);
-    let sun = daylight.sunIrradiance / pi * (0.75 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing)) * mix(0.2, 1.0, shadow);
+    let sun = daylight.sunIrradiance / pi * (0.55 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing)) * mix(0.2, 1.0, shadow);
     let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed)) * mix(0.35, 1.1, ease(-0.35, 0.25, skin.puff));
     // Crests and the rim are further on in the gradient than the middle, and creases keep their fire longest.
     let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * skin.puff - 0.12 * direction.y;

@@ -58,7 +58,14 @@ export class Stylized {
   ): void {
     // A shadow is blurred over a few texels, so it can do with a coarser mesh.
     const square = (3 * coarsestSquare * 2 * cascade.radius) / settings.shadowResolution;
-    this.#drawBalls(pass, this.#shadow, balls, cascade.clipFromWorld, (ball) => (cascade.reaches(ball) ? square : 0), noise);
+    this.#drawBalls(
+      pass,
+      this.#shadow,
+      balls,
+      cascade.clipFromWorld,
+      (ball) => (cascade.reaches(ball) ? square : 0),
+      noise,
+    );
   }
 
   /** The scene with the balls in it, and `ballIds`, which is 1 × 1 and 0 if there are none. */
