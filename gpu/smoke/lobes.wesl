@@ -33,7 +33,7 @@ fn heatOf(cloud: Volume, lasting: f32) -> f32 {
 
 // Lobe 0 is the core. The rest lie round it at uneven distances, and every fourth is a small jet that shoots further.
 fn headLobe(cloud: Volume, index: u32) -> Lobe {
-  if index == 0u { return lobeFrom(vec4f(0.0, 0.0, 0.0, 0.46), vec4f(0.0, 0.0, 0.0, 0.46), vec3f(heatOf(cloud, 1.1), 0.0, 1.0)); }
+  if index == 0u { return lobeFrom(vec4f(0.0, 0.0, 0.0, 0.56), vec4f(0.0, 0.0, 0.0, 0.56), vec3f(heatOf(cloud, 1.1), 0.0, 1.0)); }
   let placing = random4(cloud.seed, index, 1u);
   let nature = random4(cloud.seed, index, 2u);
   let whole = random4(cloud.seed, 0u, 3u);

@@ -1,6 +1,5 @@
 // Clouds of fire and smoke. Each has a brick of cubic voxels at the same place in several atlases. In a cloud's own
 // space its head is at the origin and has a radius of 1.
-import package::smoke::shadow::sunPastSmoke;
 
 struct Volume {
   // Relative to the camera.
@@ -96,8 +95,4 @@ fn voxelOf(number: u32, within: vec3u) -> Voxel {
 // Some light is scattered onward, not stopped, so deep shade is a little lighter than Beer's law gives.
 fn passedOn(depth: f32) -> f32 {
   return 0.86 * exp(-depth) + 0.14 * exp(-0.18 * depth);
-}
-
-fn sunThroughSmoke(position: vec3f, sunDirection: vec3f) -> f32 {
-  return sunPastSmoke(position, sunDirection);
 }
