@@ -85,6 +85,11 @@ export class Scratch {
     return this.#buffers.get(`${label} ${size}`, () => this.device.createBuffer({ label, size, usage }));
   }
 
+  /** Unlike the rest, it holds what `make` put in it, which `key` must tell from anything else. */
+  kept(key: string, make: () => GPUBuffer): GPUBuffer {
+    return this.#buffers.get(key, make);
+  }
+
   /** A buffer that steps take turns with: what it holds is lost when the next step asks for the same `slot`. */
   passing(slot: 0 | 1 | 2, bytes: number): GPUBufferBinding {
     this.#passingBytes[slot] = Math.max(this.#passingBytes[slot], bytes);

@@ -21,6 +21,7 @@ var layerDepth: texture_2d_array<f32>;
 var sceneRadiance: texture_2d<f32>;
 // Of the solid or the water's surface, whichever is nearer.
 var sightDepth: texture_2d<f32>;
+// Alpha is the share of the opaque picture that shows through.
 var radianceOut: texture_storage_2d<rgba16float, write>;
 
 // Without the water's code, more pixels are worked on at once.
@@ -60,6 +61,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   let furthest = bitcast<u32>(select(skyDepth, smoke.end, smoke.total.a > 0.999));
   var gathered = vec3f(0.0);
   var clearness = 1.0;
+  var through = 0.0;
   var layer = 0u;
   var nextLayer = layerDepthAt(pixel, 0u);
   while clearness > hidden {
@@ -93,8 +95,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
     if isLast { depth = select(reach, skyDepth, smoke.end < 1.03 * reach); }
     else { color = underWater(water, pixel, color, depth); }
     let before = smokeBefore(smoke, depth);
+    if isLast { through = clearness * (1.0 - before.a); }
     gathered += clearness * (color.a * before.rgb + (1.0 - before.a) * color.rgb);
     clearness *= 1.0 - color.a;
   }
-  textureStore(radianceOut, pixel, vec4f(min(gathered, vec3f(largestHalf)), 1.0));
+  textureStore(radianceOut, pixel, vec4f(min(gathered, vec3f(largestHalf)), through));
 }

@@ -134,7 +134,6 @@ export class Effects {
 
   dispose(): void {
     this.water.dispose();
-    this.#particles.dispose();
     this.#stylized.dispose();
   }
 }

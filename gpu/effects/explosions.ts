@@ -11,6 +11,7 @@ import { glowingBall, type Traces } from './traces.ts';
 /** Seconds, for 1 kg. */
 const flashDuration = 1.6;
 const sparkDuration = 1.9;
+const earthDuration = 1.5;
 const streamerDuration = 2.6;
 /** Metres, for 1 kg. */
 const scorchRadius = 2.3;
@@ -78,13 +79,11 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   const add = (kind: Emitter['kind'], count: number, duration: number, color?: vec3.Vec3): void => {
     if (age < duration) traces.emitters.push({ ...common, kind, count, duration, color });
   };
-  if (onGround) add('clods', 128, debrisDuration, fields.dustColor);
+  if (onGround) {
+    add('clods', 112, debrisDuration, fields.dustColor);
+    add('earth', 20, earthDuration, vec3.scale(fields.dustColor, 0.4));
+  }
   add('sparks', 112, sparkDuration);
   add('debris', 24, debrisDuration, [0.05, 0.045, 0.04]);
-  add(
-    'streamers',
-    6 * 10,
-    streamerDuration,
-    onGround ? vec3.lerp(fields.smokeColor, fields.dustColor, 0.25) : fields.smokeColor,
-  );
+  add('streamers', 6 * 10, streamerDuration, vec3.scale(fields.smokeColor, 0.55));
 }

@@ -12,7 +12,7 @@ import { glowingBall, type Traces } from './traces.ts';
 
 /** Seconds of flight that a tracer's streak shows. */
 const tracerTime = 0.02;
-const gunSmokeColor: vec3.Vec3 = [0.5, 0.48, 0.45];
+const gunSmokeColor: vec3.Vec3 = [0.38, 0.365, 0.34];
 const hitDustColor: vec3.Vec3 = [0.36, 0.32, 0.26];
 
 /** Seconds. The shortest outlasts a frame at 20 frames a second, so that no shot goes unseen. */
@@ -99,6 +99,15 @@ function addHits(shot: Shot, traces: Traces): void {
       ground: (fields.groundHeight ?? -Infinity) - shot.view.position[1],
     };
     emitters.push({ ...common, kind: 'hitDust', count: 7, duration, color: hitDustColor });
+    if (thrown.age < 0.8)
+      emitters.push({
+        ...thrown,
+        kind: 'earth',
+        count: 6,
+        duration: 0.8,
+        size: 0.6 * size,
+        color: vec3.scale(hitDustColor, 0.6),
+      });
     emitters.push({ ...thrown, kind: 'clods', count: 12, duration: duration / pace, color: hitDustColor });
     if (thrown.age < 1.2) emitters.push({ ...thrown, kind: 'ricochets', count: 22, duration: 1.2 });
   }

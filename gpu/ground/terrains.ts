@@ -8,7 +8,6 @@ import { hashTiled } from '../../engine/tiled-grid.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
-import { Cache } from '../device/scratch.ts';
 import shader from '../particles/emit.wesl';
 
 export interface Ground {
@@ -55,10 +54,14 @@ function gridFromWorld({ view }: Shot, { terrain, pose }: Ground): Float64Array 
   return mat4d.inverse(matrix);
 }
 
-const vertexCount = ({ grid }: Terrain): number => grid.rows * grid.columns;
+function vertexCount(terrains: readonly Terrain[]): number {
+  return terrains.reduce((sum, { grid }) => sum + grid.rows * grid.columns, 0);
+}
+
+const keyOf = ({ grid, heightScale, dug }: Terrain): string => `${grid.hash} ${heightScale} ${dug && hashTiled(dug)}`;
 
 function uploadHeights(device: GPUDevice, terrains: readonly Terrain[]): GPUBuffer {
-  const size = 4 * terrains.reduce((sum, terrain) => sum + vertexCount(terrain), 1);
+  const size = 4 * (vertexCount(terrains) + 1);
   const buffer = device.createBuffer({
     label: 'terrain heights',
     size,
@@ -74,29 +77,25 @@ function uploadHeights(device: GPUDevice, terrains: readonly Terrain[]): GPUBuff
   return buffer;
 }
 
-/** Uploads heights again only when a terrain changes. */
+/** The bindings of terrains.wesl. One buffer holds every terrain's heights for all passes, and lasts until one changes. */
+export function uploadGrounds(frame: Frame, shot: Shot, grounds: readonly Ground[]): Bindings {
+  const terrains = grounds.some(({ terrain }) => terrain)
+    ? shapesOfKind(shot, 'terrain').flatMap((id) => terrainOf(shot.reader, id) ?? [])
+    : [];
+  const keys = terrains.map(keyOf);
+  const records = grounds.map((ground) => {
+    const matrix = gridFromWorld(shot, ground);
+    const { rows = 0, columns = 0 } = ground.terrain?.grid ?? {};
+    const before = terrains.slice(0, ground.terrain ? keys.indexOf(keyOf(ground.terrain)) : 0);
+    // Heights are measured upright, unless it stands on its side.
+    const heightScale = matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
+    return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: vertexCount(before) };
+  });
+  const buffer = frame.scratch.kept(`terrain heights ${keys}`, () => uploadHeights(frame.device, terrains));
+  return { terrains: frame.uploads.structs(shader.structs.Terrain, records), terrainHeights: { buffer } };
+}
+
 export class TerrainHeights {
-  readonly #buffers = new Cache<GPUBuffer>((buffer) => buffer.destroy());
-
-  /** The bindings of terrains.wesl. */
-  upload(frame: Frame, shot: Shot, grounds: readonly Ground[]): Bindings {
-    this.#buffers.age();
-    let total = 0;
-    const records = grounds.map((ground) => {
-      const matrix = gridFromWorld(shot, ground);
-      const { rows = 0, columns = 0 } = ground.terrain?.grid ?? {};
-      total += rows * columns;
-      // Heights are measured upright, unless it stands on its side.
-      const heightScale = matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
-      return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: total - rows * columns };
-    });
-    const terrains = grounds.flatMap(({ terrain }) => terrain ?? []);
-    const key = terrains.map(({ grid, heightScale, dug }) => `${grid.hash} ${heightScale} ${dug && hashTiled(dug)}`);
-    const buffer = this.#buffers.get(key.join(), () => uploadHeights(frame.device, terrains));
-    return { terrains: frame.uploads.structs(shader.structs.Terrain, records), terrainHeights: { buffer } };
-  }
-
-  dispose(): void {
-    this.#buffers.clear();
-  }
+  readonly upload = uploadGrounds;
+  dispose(): void {}
 }

@@ -8,7 +8,7 @@ import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
 import package::particles::spray::{bubbles, spray};
 import package::particles::sprite::{Sprite, areaOf, spriteList, unseen};
-import package::particles::thrown::{falling, spurt, streamer};
+import package::particles::thrown::{earth, falling, spurt, streamer};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{daylight, fogClearness, fogColor};
 import package::smoke::shadow::sunPastSmoke;
@@ -25,14 +25,15 @@ fn particleOf(emitter: Emitter, index: u32) -> Particle {
     case 0u, 1u, 2u, 8u: { return falling(emitter, index, kind % 8u == 0u, kind == 1u); }
     case 3u: { return streamer(emitter, index); }
     case 4u: { return muzzleFlash(emitter, index); }
-    case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.85, 0.5, kind == 5u)); }
+    case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.95, 0.6, kind == 5u), select(0.02, 0.16, kind == 5u)); }
     case 6u: { return tracer(emitter); }
     case 7u: { return hitFlash(emitter); }
     case 10u: { return spray(emitter, index); }
     case 11u: { return bubbles(emitter, index); }
     case 12u: { return tongue(emitter, index); }
     case 13u: { return ember(emitter, index); }
-    default: { return fireSmoke(emitter, index); }
+    case 14u: { return fireSmoke(emitter, index); }
+    default: { return earth(emitter, index); }
   }
 }
 
@@ -95,6 +96,8 @@ fn spriteOf(particle: Particle) -> Sprite {
   let shortening = (distance(sprite.tail, sprite.head) + 2.0 * max(radii.x, radii.y)) / (distance(sprite.tail, sprite.head) + 2.0 * max(sprite.radii.x, sprite.radii.y));
   // Something that the camera is about to pass through fades first.
   sprite.opacity = particle.opacity * thinning * shortening * ease(0.3, 1.3, (depth - near) / particle.radius);
+  // A lump has too little detail to be seen from close by.
+  if particle.shape == chunkShape { sprite.opacity *= ease(0.03, 0.018, particle.radius / length(center)); }
   let area = areaOf(sprite);
   if sprite.opacity <= 0.001 || any(area.xy >= view.size) || any(area.zw <= vec2f(0.0)) { return sprite; }
   // Positive floats are ordered like their bits.

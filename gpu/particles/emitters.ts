@@ -17,6 +17,7 @@ export const emitterKinds = [
   'flames',
   'embers',
   'fireSmoke',
+  'earth',
 ] as const;
 
 /** A run of particles; emitter.wesl explains the fields. Positions are relative to the camera. */

@@ -6,7 +6,7 @@ import { sphereInView } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { writeStructs } from '../device/shader.ts';
-import { TerrainHeights, terrainsIn, terrainUnder } from '../ground/terrains.ts';
+import { terrainsIn, terrainUnder, uploadGrounds } from '../ground/terrains.ts';
 import emitShader from './emit.wesl';
 import { type Emitter, emitterKinds } from './emitters.ts';
 import sortShader from './sort.wesl';
@@ -50,7 +50,6 @@ function waterUnder({ view }: Shot, waters: Waters, position: vec3.Vec3): number
 /** Turns emitters into sprites, sorted by depth and listed by tile. */
 export class Particles {
   readonly #kernels: Record<'emit' | 'withinBlocks' | 'acrossBlocks' | 'tiles', Kernel>;
-  readonly #heights = new TerrainHeights();
 
   constructor(
     pipelines: Pipelines,
@@ -119,10 +118,6 @@ export class Particles {
     return { count, bindings: { spriteList, sprites, tileBits, tileGroups } };
   }
 
-  dispose(): void {
-    this.#heights.dispose();
-  }
-
   #upload(shot: Shot, emitters: readonly Emitter[]): Bindings {
     const { frame } = this;
     const lands = emitters.some(({ ground }) => ground !== undefined);
@@ -156,6 +151,6 @@ export class Particles {
     writeStructs(layout, emitters, records, list.floats.buffer as ArrayBuffer, list.floats.byteOffset);
     const trails = frame.uploads.words(roomFor(knots.length));
     trails.floats.set(knots);
-    return { ...this.#heights.upload(frame, shot, terrains), emitters: list.binding, trailKnots: trails.binding };
+    return { ...uploadGrounds(frame, shot, terrains), emitters: list.binding, trailKnots: trails.binding };
   }
 }

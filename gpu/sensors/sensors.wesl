@@ -13,7 +13,7 @@ var depthOut: texture_storage_2d<r32float, write>;
 @compute @workgroup_size(8, 8)
 fn widen(@builtin(global_invocation_id) pixel: vec3u) {
   if outsidePicture(pixel.xy) { return; }
-  textureStore(firstOut, pixel.xy, bitcast<vec4u>(textureLoad(radiance, pixel.xy, 0)));
+  textureStore(firstOut, pixel.xy, bitcast<vec4u>(vec4f(textureLoad(radiance, pixel.xy, 0).rgb, 1.0)));
 }
 
 // The normal and the id, and the depth. Smoke is seen where it has hidden half of what is behind, and faces the camera.

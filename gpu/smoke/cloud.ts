@@ -148,7 +148,7 @@ export function textureOf({ time, life }: Cloud, isSpray: boolean): Texture {
     relief: (isSpray ? 0.7 : 0.5) + 0.3 * life,
     softness: (isSpray ? 0.12 : 0.03) + 0.14 * life * life + 0.04 * life,
     extinction: (isSpray ? 24 : 42) * (1 - life) ** 2 * Math.exp(-1.4 * life),
-    roll: 0.34 * approach(time, 2.5),
+    roll: 0.22 * approach(time, 2.5),
     tearing: 0.012 + 0.17 * life * life,
     wisps: isSpray ? 0.8 : smoothstep(0.25, 0.8, life),
     boiling: 0.5 * Math.sqrt(time) + 0.1 * time,

@@ -6,7 +6,7 @@ import package::smoke::volume::{Volume, volumes};
 struct Lobe {
   start: vec4f,
   axis: vec4f,
-  // Heat, the share that is dust, and density.
+  // As in `formAtlas`.
   filling: vec3f,
   // One over the square of its length.
   perSquare: f32,
@@ -42,10 +42,10 @@ fn headLobe(cloud: Volume, index: u32) -> Lobe {
   // One side of each explosion goes further than the other.
   let favour = 0.87 + 0.13 * dot(direction, directionAt(whole.y, whole.z));
   let settled = approach(cloud.time, 0.5);
-  let distance = favour * select(mix(0.4, 0.85, placing.z), mix(0.9, 1.08, placing.z) - 0.12 * settled, isJet);
-  let size = min(select(mix(0.17, 0.4, placing.w), mix(0.08, 0.14, placing.w) + 0.08 * settled, isJet), headReach - distance);
+  let distance = favour * select(mix(0.45, 0.82, placing.z), mix(0.9, 1.08, placing.z) - 0.12 * settled, isJet);
+  let size = min(select(mix(0.2, 0.42, placing.w), mix(0.08, 0.14, placing.w) + 0.08 * settled, isJet), headReach - distance);
   let tip = distance * direction * vec3f(1.0, 1.0 - 0.25 * approach(cloud.time, 2.0), 1.0);
-  let root = vec4f(tip * select(0.8, 0.4, isJet), size * select(0.85, 1.3, isJet));
+  let root = vec4f(tip * select(0.62, 0.4, isJet), size * select(0.85, 1.3, isJet));
   let lasting = mix(0.3, 0.95, nature.x) * select(1.0, 0.6, isJet);
   return lobeFrom(root, vec4f(tip, size), vec3f(heatOf(cloud, lasting), 0.0, mix(0.6, 1.0, nature.y)));
 }
@@ -78,7 +78,7 @@ fn spikeLobe(cloud: Volume, index: u32, count: u32) -> Lobe {
   let slump = approach(cloud.time * cloud.time, 3.5);
   let tip = cloud.foot + direction * reach * vec3f(1.0, 1.0 - 0.65 * slump, 1.0);
   let width = mix(0.12, 0.17, random.w) * mix(1.25 + 1.6 * slump, 1.0, cloud.burns) * (1.0 - 4.0 * spikesGone(cloud));
-  return lobeFrom(vec4f(mix(cloud.foot, tip, 0.3), 1.4 * width), vec4f(tip, width * (0.35 * cloud.burns + 0.6 * slump)), vec3f(0.3 * heatOf(cloud, 0.1), 1.0, 0.08 + 0.4 * exp(-cloud.time / 0.7)));
+  return lobeFrom(vec4f(mix(cloud.foot, tip, 0.3), 1.4 * width), vec4f(tip, width * (0.35 * cloud.burns + 0.6 * slump)), vec3f(-0.6 * cloud.burns * exp(-cloud.time / 0.9), 1.0, 0.08 + 0.4 * exp(-cloud.time / 0.7)));
 }
 
 // One workgroup to a cloud, and one invocation to a lobe.

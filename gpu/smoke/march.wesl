@@ -20,7 +20,7 @@ var nearKnotsOut: texture_storage_2d<rgba32uint, write>;
 var farKnotsOut: texture_storage_2d<rgba32uint, write>;
 
 // Below this, what is left of the light is given to the smoke.
-const opaque = 0.02;
+const opaque = 0.03;
 
 // The next samples of up to twelve clouds, nearest first; any more wait their turn. Each is a depth, which is ordered
 // like its bits, with the cloud's number in the last eight of them.
@@ -50,15 +50,37 @@ fn keyOf(depth: f32, index: u32) -> u32 {
   return (bitcast<u32>(depth) | 255u) + 1u + index;
 }
 
+fn isOutside(index: u32, local: vec3f) -> bool {
+  return any(local < volumes[index].low) || any(local > volumes[index].high);
+}
+
+// Few billows stand further out than this, in reliefs.
+const usualCrest = 0.13;
+
+// How far a ray goes before it is among a cloud's billows, or `room` if it never is. Half of all strides are these, which
+// need no noise and no place in the queue.
+fn emptyStretch(index: u32, local: vec3f, heading: vec3f, clearance: f32, room: f32) -> f32 {
+  let relief = volumes[index].relief;
+  let exit = min(crossBox(local, heading, volumes[index].low, volumes[index].high).y, room);
+  let place = placeOf(index, local);
+  let onward = heading * volumes[index].perLength;
+  for (var crossed = clearance - usualCrest * relief; crossed < exit;) {
+    let next = textureSampleLevel(formAtlas, clampSampler, place + onward * crossed, 0.0).x;
+    if next <= outermost * relief { return crossed; }
+    crossed += next - usualCrest * relief;
+  }
+  return room;
+}
+
 // A cloud at one point.
 struct Probe {
   form: vec4f,
   // Where the noise is read, and how blotched it is there.
   flow: vec4f,
-  // Height and slope.
+  // The height and slope of the first two octaves.
   billows: vec4f,
-  // The height of the third octave alone.
-  fine: f32,
+  // The third octave.
+  fine: vec4f,
   inside: f32,
   // The width of a cell of the march.
   blur: f32,
@@ -83,17 +105,17 @@ fn litAt(index: u32, probe: Probe, light: vec4f, finest: vec4f, forward: f32) ->
   let solidity = 1.0 - exp(-0.45 * volumes[index].extinction * form.w);
   // Light goes through billows that are finer than its free path, and they do not show.
   let crisp = saturate(0.06 * volumes[index].extinction * form.w - 0.15);
-  let billows = probe.billows + 0.045 * crisp * finest;
+  let billows = probe.billows + mix(0.08, 0.14, crisp) * probe.fine + 0.045 * crisp * finest;
   let bumps = billows.yzw * volumes[index].relief * mix(0.8, 0.42, form.z);
   let facing = (light.w - dot(bumps, daylight.sunDirection)) * inverseSqrt(1.0 + 0.7 * dot(bumps, bumps));
   let sheltered = mix(1.0, saturate(0.74 + 2.4 * billows.x + 0.2 * crisp * finest.x), solidity * mix(0.8, 1.0, volumes[index].burns) * (1.0 - 0.45 * form.z));
   let sun = light.x * mix(0.62 * forward, 1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7), solidity * mix(0.55, 1.0, volumes[index].burns)) * (0.45 + 0.65 * sheltered);
   let glow = light.z * vec3f(1.0, 0.3, 0.06) * (1.5 - 0.8 * sheltered);
-  // Fresh soot is darker than the smoke that it becomes.
-  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * (1.0 - 0.65 * saturate(2.5 * form.y));
+  // Fresh soot, and earth that is still in lumps, are darker than the smoke and dust that they become.
+  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * (1.0 - 0.6 * saturate(2.2 * abs(form.y)));
   var radiance = albedo * (daylight.sunIrradiance * (sun / pi) + glow);
-  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, probe.inside + 0.03, billows.x - 0.14 * probe.fine, probe.flow.w, probe.fine + 0.55 * finest.x)); }
-  return Lit(radiance, albedo * sheltered * mix(0.2, 1.3, light.y) * clamp(1.0 - 0.3 * solidity * bumps.y, 0.5, 1.4));
+  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, probe.inside + 0.03, probe.billows.x, probe.flow.w, probe.fine.x + 0.55 * finest.x)); }
+  return Lit(radiance, albedo * sheltered * mix(0.2, 1.45, light.y) * clamp(1.0 - 0.5 * solidity * bumps.y, 0.35, 1.9));
 }
 
 // The furthest of the picture's pixels under this one. Nearer ones take their share from the profile.
@@ -151,30 +173,33 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     var probe = Probe();
     probe.form = textureSampleLevel(formAtlas, clampSampler, place, 0.0);
     probe.flow = textureSampleLevel(flowAtlas, clampSampler, place, 0.0) + vec4f(local, 0.0);
-    probe.blur = (cellWidth.x + cellWidth.y * depth) * scale;
-    probe.inside = -probe.form.x / relief;
-    let nearness = saturate((probe.inside + outermost) * 9.0);
-    let own = volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling;
-    if nearness > 0.0 {
-      let fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
-      probe.billows = coarseBillows(index, probe.flow.xyz, probe.form.z) + 0.14 * fine;
-      probe.fine = fine.x;
-      probe.inside += probe.billows.x * nearness;
+    let room = (stop - depth) * scale / perPace;
+    if probe.form.x > outermost * relief {
+      let crossed = emptyStretch(index, local, heading, probe.form.x, room);
+      queue = replaced(queue, select(keyOf(depth + crossed * perPace / scale, index), idle, crossed >= room));
+      continue;
     }
+    probe.blur = (cellWidth.x + cellWidth.y * depth) * scale;
+    let own = volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling;
+    probe.billows = coarseBillows(index, probe.flow.xyz, probe.form.z);
+    probe.fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
+    let height = probe.billows.x + 0.14 * probe.fine.x;
+    // The edge is blurred outward as much as inward.
+    // Strides change smoothly from those through empty space, or the place where they change would show.
+    probe.inside = mix(usualCrest, height + 0.5 * min(probe.blur, 0.1), saturate(12.0 * (outermost - probe.form.x / relief))) - probe.form.x / relief;
     // In smoke, a stride dims the light by about the same share; what is already dim takes longer ones.
     let softness = volumes[index].softness + 0.13 * probe.form.z + probe.blur;
     let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), probe.blur) * 1.35 / (clearness + 0.35);
-    let stride = min(max(-probe.inside * relief * (0.9 - 0.1 * nearness), least), (stop - depth) * scale / perPace);
+    let stride = min(max(-probe.inside * relief, least), room);
     let then = depth + stride * perPace / scale;
-    let ahead = local + heading * stride;
-    let leaves = then >= stop * 0.9999 || any(ahead < volumes[index].low) || any(ahead > volumes[index].high);
+    let leaves = stride >= room || isOutside(index, local + heading * stride);
     queue = replaced(queue, select(keyOf(then, index), idle, leaves));
     if probe.inside <= 0.0 { continue; }
 
     let light = textureSampleLevel(lightAtlas, clampSampler, place, 0.0);
-    let finest = octave(probe.flow.xyz * octaves.w - own - probe.billows.yzw * 0.1, octaves.w, probe.blur);
+    let finest = octave(probe.flow.xyz * octaves.w - own - probe.fine.yzw * 0.014, octaves.w, probe.blur);
     // Old smoke is left only in the creases of the billows, which eddies have drawn out.
-    let wisp = mix(1.0, 2.5 * ease(0.1, -0.16, probe.billows.x + 0.06 * finest.x), volumes[index].wisps);
+    let wisp = mix(1.0, 2.5 * ease(0.1, -0.16, height + 0.06 * finest.x), volumes[index].wisps);
     let after = clearness * exp(-extinctionAt(index, probe.form, probe.inside, softness) * wisp * max(stride, 0.0));
     let lit = litAt(index, probe, light, finest, forward);
     seen.radiance += lit.radiance * (clearness - after);

@@ -6,13 +6,13 @@ import package::smoke::volume::volumes;
 
 // Noise cells across the head's radius, in each octave.
 const octaves = vec4f(2.0, 4.7, 11.3, 26.0);
-// The most that billows add to the form, in reliefs; the few that would add more are pressed flat.
+// The most that billows add to the form, in reliefs.
 const outermost = 0.3;
 
 // The first two octaves and their slope: about 0 on average, and less in creases. Dust is carved more finely than soot.
 fn coarseBillows(index: u32, grain: vec3f, dust: f32) -> vec4f {
   let own = volumes[index].grain;
-  let weights = mix(vec2f(0.5, 0.3), vec2f(0.3, 0.32), dust);
+  let weights = mix(vec2f(0.52, 0.33), vec2f(0.32, 0.32), dust);
   let first = billow(grain * octaves.x + own);
   let second = billow(grain * octaves.y + own.yzx - vec3f(0.0, volumes[index].boiling, 0.0));
   return vec4f(dot(weights, vec2f(first.x, second.x) - 0.65), weights.x * octaves.x * first.yzw + weights.y * octaves.y * second.yzw);

@@ -23,7 +23,7 @@ var smokeNearKnots: texture_2d<u32>;
 var smokeFarKnots: texture_2d<u32>;
 
 const firstLevels = vec4f(0.9, 0.78, 0.64, 0.5);
-const secondLevels = vec4f(0.36, 0.23, 0.12, 0.02);
+const secondLevels = vec4f(0.36, 0.23, 0.12, 0.03);
 
 // The smoke along one pixel's ray: its sum is blended from four cells, and its spread in depth is that of one.
 struct Profile {

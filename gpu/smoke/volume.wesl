@@ -51,7 +51,7 @@ struct Volumes {
 
 var<storage> volumes: array<Volume>;
 var<uniform> volumeList: Volumes;
-// Distance to the cloud's smooth surface, heat, the share that is dust, and density.
+// Distance to the cloud's smooth surface, heat (below 0 in flung earth), the share that is dust, and density.
 var formAtlas: texture_3d<f32>;
 // Extinction, the red of the fire's radiance, its green over that, and the share that is dust.
 var mediumAtlas: texture_3d<f32>;

@@ -174,11 +174,11 @@ test('glass is ordered against smoke', async () => {
 
 test('sensors see smoke only when asked to', async () => {
   const scene = [cloud([0, 0, 0], 2.5)];
-  expect(pixel(await depth(scene, camera), 48, 26)).toBe(Infinity);
-  expect(pixel(await ids(scene, camera, { smoke: true }), 48, 26)).toBe(
+  expect(pixel(await depth(scene, camera), 48, 33)).toBe(Infinity);
+  expect(pixel(await ids(scene, camera, { smoke: true }), 48, 33)).toBe(
     readSnapshot(still(scene)).query('explosion')[0],
   );
-  expect(Math.abs(pixel(await depth(scene, camera, { smoke: true }), 48, 26) - 10)).toBeLessThan(1.2);
+  expect(Math.abs(pixel(await depth(scene, camera, { smoke: true }), 48, 33) - 10)).toBeLessThan(1.2);
 });
 
 test('`sizeScale` widens a cloud, and `enabled` turns it off', async () => {
