@@ -61,21 +61,28 @@ function moduleOf({ label, entries }: LinkedShader, own: readonly (readonly [num
   ].join('\n');
 }
 
-/** A module for each shader that the renderer's code imports, by path, and the groups that those import. */
-async function packShaders(): Promise<{ modules: Map<string, string>; groups: Group[] }> {
-  const files = readdirSync(shaderFolder, { recursive: true, encoding: 'utf8' }).sort();
-  const read = (ending: string) =>
-    files
-      .filter((name) => name.endsWith(ending))
-      .map((name) => ({
-        folder: join(shaderFolder, dirname(name)),
-        text: readFileSync(join(shaderFolder, name), 'utf8'),
-      }));
-  const vocabulary = vocabularyOf(read('.wesl').map(({ text }) => text));
-  const imported = read('.ts').flatMap(({ folder, text }) =>
+function sourcesEndingIn(ending: string): { folder: string; text: string }[] {
+  return readdirSync(shaderFolder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(ending))
+    .sort()
+    .map((name) => ({
+      folder: join(shaderFolder, dirname(name)),
+      text: readFileSync(join(shaderFolder, name), 'utf8'),
+    }));
+}
+
+/** The shaders that the renderer's code imports. Other files are only linked into those. */
+export function shaderPaths(): string[] {
+  const imported = sourcesEndingIn('.ts').flatMap(({ folder, text }) =>
     (text.match(/(?<= from ')\..*\.wesl/g) ?? []).map((path) => resolve(folder, path)),
   );
-  const paths = [...new Set(imported)];
+  return [...new Set(imported)];
+}
+
+/** A module for each shader, by path, and the groups that those import. */
+async function packShaders(): Promise<{ modules: Map<string, string>; groups: Group[] }> {
+  const vocabulary = vocabularyOf(sourcesEndingIn('.wesl').map(({ text }) => text));
+  const paths = shaderPaths();
   const shaders = await Promise.all(paths.map(async (path) => (await compileShader(path)).shader));
   const groups = grouped(shaders.map((shader) => piecesOf(shader, vocabulary)));
   const groupsOf = (shader: number) => [...groups.entries()].filter(([, { users }]) => users.includes(shader));

@@ -1,30 +1,47 @@
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { minifyWgsl, vocabularyOf } from '../../../tools/build/minify-wgsl.ts';
-import { packedShaderPlugin } from '../../../tools/build/packed-shaders.ts';
+import { packedShaderPlugin, shaderPaths } from '../../../tools/build/packed-shaders.ts';
 import { compileShader } from '../../../tools/build/shaders.ts';
+import { openDevice } from '../../gpu/three/dawn.ts';
 
-test('packed shaders have the bindings and layouts that were linked, and what they have in common is there once', async () => {
-  const files = ['./gpu/lighting/shade.wesl', './gpu/water/shade.wesl'];
-  const contents = files.map((file, index) => `export { default as shader${index} } from '${file}';`).join('');
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: '.' },
-    bundle: true,
-    format: 'esm',
-    write: false,
-    plugins: [packedShaderPlugin],
-  });
-  const { text } = outputFiles[0];
-  const linked = await Promise.all(files.map(async (file) => (await compileShader(file)).shader));
-  const packed = Object.values(await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`));
+const paths = shaderPaths();
+const imports = paths.map((path, index) => `import shader${index} from ${JSON.stringify(path)};`);
+const { outputFiles } = await build({
+  stdin: {
+    contents: `${imports.join('')} export default [${paths.map((_, index) => `shader${index}`)}];`,
+    resolveDir: '.',
+  },
+  bundle: true,
+  format: 'esm',
+  write: false,
+  plugins: [packedShaderPlugin],
+});
+const [{ text }] = outputFiles;
+const { default: packed } = await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
+
+test('packed shaders have the resources and layouts that were linked, and what they have in common is there once', async () => {
+  const linked = await Promise.all(paths.map(async (path) => (await compileShader(path)).shader));
   const outline = ({ label, structs, entries }) => [
     label,
     structs,
     Object.entries(entries).map(([name, { workgroup, bindings }]) => [name, workgroup, Object.keys(bindings).sort()]),
   ];
   expect(packed.map(outline)).toEqual(linked.map(outline));
-  expect(linked.map(({ structs }) => 'View' in structs)).toEqual([true, true]);
+  expect(linked.filter(({ structs }) => 'View' in structs).length).toBeGreaterThan(10);
   expect(text.match(/"View"/g)).toHaveLength(1);
+});
+
+test('every one compiles, and one that has lost a space does not', async () => {
+  const device = await openDevice();
+  async function errorsOf({ label, code }) {
+    device.pushErrorScope('validation');
+    device.createShaderModule({ label, code });
+    return (await device.popErrorScope())?.message ?? [];
+  }
+  expect((await Promise.all(packed.map(errorsOf))).flat()).toEqual([]);
+  expect(await errorsOf({ code: packed[0].code.replace('let ', 'let') })).toContain('rror');
+  device.destroy();
 });
 
 function minified(code, kept = []) {

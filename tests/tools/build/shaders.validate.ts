@@ -18,12 +18,5 @@ test('the package draws every demo to the same bytes as the source', async () =>
     expect(Buffer.compare(pictures[0].data, pictures[1].data), name).toBe(0);
     world.dispose();
   }
-  // No demo uses these shaders. A failure to compile one rejects.
-  const [{ device }] = renderers;
-  const { createEffectsRenderer, createAccelerator } = await import('../../../dist/gpu.js');
-  (await createEffectsRenderer({ device })).dispose();
-  const accelerator = createAccelerator(device, { onWarning: expect.unreachable });
-  await accelerator.ready;
-  accelerator.dispose();
   for (const renderer of renderers) renderer.dispose();
 });

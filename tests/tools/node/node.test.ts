@@ -76,23 +76,27 @@ describe('finding a driver', () => {
     expect(findSwiftShader({ PATH, CHROME_PATH })).toBe(beside);
   });
 
-  test('two renderers work at once and after a collection, and the process then ends by itself', async () => {
+  test('two devices open at once and work after a collection, and the process then ends by itself', async () => {
     const script = `
-      import { createSnapshot } from 'reprise';
-      import { createHeadlessRenderer } from 'reprise/node';
+      import { createWorld } from 'reprise';
+      import { createHeadlessAccelerator, createHeadlessRenderer } from 'reprise/node';
       const variables = JSON.stringify(process.env);
-      const renderers = await Promise.all([8, 5].map((width) => createHeadlessRenderer({ width, height: 4, shadowResolution: 128 })));
-      const snapshot = createSnapshot({ time: 0, entities: [{ shape: { kind: 'box' } }] });
-      for (const renderer of renderers) {
-        gc();
-        const camera = { position: [0, 0, 3], target: [0, 0, 0], orthoHeight: 0.1 };
-        const { data } = await renderer.capture(snapshot, camera, { output: 'depth' });
-        console.log(data.length, data[0].toFixed(2));
-        renderer.dispose();
-      }
+      const [renderer, accelerator] = await Promise.all([
+        createHeadlessRenderer({ width: 8, height: 4, shadowResolution: 128 }),
+        createHeadlessAccelerator({ smallestGrid: 0 }),
+      ]);
+      const world = await createWorld({ physics: false, accelerator });
+      world.spawn({ shape: { kind: 'box' } });
+      world.spawn({ transform: { position: [20, 0, 0] }, water: { shape: 'rectangle', halfExtents: [1, 1] }, flow: {} });
+      gc();
+      await world.advance(2);
+      const camera = { position: [0, 0, 3], target: [0, 0, 0], orthoHeight: 0.1 };
+      const { data } = await renderer.capture(world.snapshot(), camera, { output: 'depth' });
+      console.log(data.length, data[0].toFixed(2), accelerator.diagnostics.ticks);
+      for (const part of [world, renderer, accelerator]) part.dispose();
       console.log(variables === JSON.stringify(process.env));`;
     const parameters = ['--expose-gc', '--input-type=module', '--eval', script];
     const result = await execute(process.execPath, parameters, { timeout: 170_000, killSignal: 'SIGKILL' });
-    expect(result).toMatchObject({ code: 0, stdout: '32 2.50\n20 2.50\ntrue\n' });
+    expect(result).toMatchObject({ code: 0, stdout: '32 2.50 2\ntrue\n' });
   });
 });
