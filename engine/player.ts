@@ -140,7 +140,7 @@ export class Player<C extends Component = Component> {
   /** Drops the recording after the playhead's tick, and plays on live from there. */
   branch(): World<C> {
     this.#follow();
-    this.world.restore(this.world.checkpoint());
+    this.world.branch();
     this.#playhead = this.world.tick;
     this.live = true;
     return this.world;

@@ -296,6 +296,11 @@ export class World<C extends Component = Component> implements Editor<C> {
     this.#confirmed = Math.min(this.#confirmed, this.tick);
   }
 
+  /** Forgets the recording after this tick, so that stepping on from a seek does not repeat its calls and inputs. */
+  branch(): void {
+    this.restore(this.checkpoint());
+  }
+
   /** `alpha` places it between the tick before (0) and this one (1). */
   snapshot(alpha = 1, options?: SnapshotOptions): Snapshot<C> {
     return snapshotAt<C>(takeSnapshot(this.#idle()), alpha, options);

@@ -75,7 +75,7 @@ export class Match {
     if (this.#mode === 'replay' && this.#kill) return this.#replay(this.#kill, controls.fire ? Infinity : elapsed);
     if (this.#mode === 'rewind') {
       // This cuts the recording, whose orders would otherwise be given again.
-      this.world.restore(this.world.checkpoint());
+      this.world.branch();
       this.#goLive();
     }
     return this.#play(elapsed, controls);

@@ -33,7 +33,7 @@ export async function run(file: string, options: RunOptions): Promise<Report> {
     });
   } finally {
     // The file ends here even if a replay goes on; after a system has thrown, it holds all that led there.
-    if (recorder) world.restore(world.checkpoint());
+    if (recorder) world.branch();
     recorder?.finish();
   }
   const { tick, time } = world;
