@@ -160,6 +160,7 @@ export class FlowSheet implements Sheet {
     const cell = this.#cell;
     const fit = this.#fit;
     footprint.cover(place);
+    if (cells.mayBeWet?.(footprint.area) === false) return false;
     const [firstRow, firstColumn, endRow, endColumn] = footprint.area;
     fit.clear();
     out.bed = 0;

@@ -21,7 +21,12 @@ export class Footprint {
   #xz = 0;
   #zz = 0;
 
-  constructor(private readonly frame: Frame) {}
+  readonly #cellX: number;
+  readonly #cellZ: number;
+
+  constructor(private readonly frame: Frame) {
+    [this.#cellX, this.#cellZ] = frame.cellSize;
+  }
 
   cover({ x, z, spreadXX, spreadXZ, spreadZZ }: Place): void {
     const { frame } = this;
@@ -42,11 +47,11 @@ export class Footprint {
 
   /** Metres from its middle to that of a cell. */
   awayX(column: number): number {
-    return (column + 0.5) * this.frame.cellSize[0] - this.x;
+    return (column + 0.5) * this.#cellX - this.x;
   }
 
   awayZ(row: number): number {
-    return (row + 0.5) * this.frame.cellSize[1] - this.z;
+    return (row + 0.5) * this.#cellZ - this.z;
   }
 
   weight(row: number, column: number): number {

@@ -26,6 +26,11 @@ export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
 /** Steps one grid of water. It knows nothing of worlds. */
 export class Solver extends Kernel {
   readonly blocks = new Blocks(this);
+  /** Some of `planes`, which has too many members to be quick to read for each cell. */
+  readonly state: Pick<
+    Kernel['planes'],
+    'ground' | 'bed' | 'depth' | 'displaced' | 'foam' | (typeof stirredPlanes)[number]
+  >;
   /** Rises whenever the ground or the bed is written. */
   bedRevision = 0;
   /** Where its sources are. */
@@ -39,6 +44,8 @@ export class Solver extends Kernel {
 
   constructor(size: GridSize) {
     super(size, 3 + sides.length);
+    const { ground, bed, depth, displaced, velocityX, velocityZ, foam } = this.planes;
+    this.state = { ground, bed, depth, displaced, velocityX, velocityZ, foam };
     this.touch(wholeArea(size), true);
   }
 
@@ -68,7 +75,7 @@ export class Solver extends Kernel {
   /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
   accelerate(index: number, x: number, z: number, least = wetDepth): void {
     const { pitch } = this;
-    const { depth, velocityX, velocityZ } = this.planes;
+    const { depth, velocityX, velocityZ } = this.state;
     if (depth[index - 1] > least) velocityX[index] = flushed(velocityX[index] + x / 2);
     if (depth[index + 1] > least) velocityX[index + 1] = flushed(velocityX[index + 1] + x / 2);
     if (depth[index - pitch] > least) velocityZ[index] = flushed(velocityZ[index] + z / 2);

@@ -2,7 +2,7 @@ import type { Component } from '../../engine/component.ts';
 import type { Editor, Reader } from '../../engine/context.ts';
 import type { Resource, ResourceType } from '../../engine/resource.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
-import type { Frame } from './frame.ts';
+import type { Area, Frame } from './frame.ts';
 import type { StatePlane } from './planes.ts';
 
 /** Squares of `tileSide` cells, in rows; `undefined` where all is 0. One that has not changed is the same object. */
@@ -41,6 +41,8 @@ export interface Cells {
   readonly top: number;
   readonly substeps: number;
   read(row: number, column: number, out: Cell): void;
+  /** False only if no cell of an area is wet, for a grid that can tell quickly. */
+  mayBeWet?(area: Area): boolean;
 }
 
 export type FlowStates = Readonly<Record<number, FlowState>>;

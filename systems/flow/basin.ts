@@ -1,7 +1,8 @@
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { edgeRule, type Flow } from '../../components/flow/flow.ts';
 import { FlowSheet } from '../../components/flow/flow-sheet.ts';
-import { type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
+import { type Area, type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
+import { wetDepth } from '../../components/flow/planes.ts';
 import type { FlowAccelerator } from '../../components/flow/remote/grid.ts';
 import type { Mirror } from '../../components/flow/remote/mirror.ts';
 import { edgeArea, Solver } from '../../components/flow/solver.ts';
@@ -15,8 +16,8 @@ import type { Context } from '../../engine/context.ts';
 import { physics } from '../bodies/bodies.ts';
 import { detonations } from '../detonation.ts';
 import { throwWater } from './blasts.ts';
-import { reshapeBed } from './eviction.ts';
-import { Floaters, type Floating } from './floaters.ts';
+import { isReshaped, reshapeBed } from './eviction.ts';
+import { Floaters, type Floating, type Sounding } from './floaters.ts';
 import { Ground, type Survey } from './ground.ts';
 import { fill, heightOn, rememberEdge, setMoving } from './initial.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
@@ -37,6 +38,13 @@ export interface SavedBasin {
   readonly survey: Survey;
   readonly resting: Resting;
   readonly floating: Floating;
+}
+
+/** What a tick's solids are about to do to the water. */
+interface Found {
+  readonly afloat: Sounding;
+  /** Where the bed changes. */
+  readonly reshaped: readonly Area[];
 }
 
 /** Foam made per second at most, at a `foamStrength` of 1. */
@@ -82,7 +90,7 @@ export class Basin implements Cells {
 
   read(row: number, column: number, out: Cell): void {
     const { solver } = this;
-    const { ground, bed, depth, displaced, velocityX, velocityZ } = solver.planes;
+    const { ground, bed, depth, displaced, velocityX, velocityZ } = solver.state;
     const index = solver.index(row, column);
     solver.mirror?.need(row, column, row + 1, column + 1);
     out.ground = ground[index];
@@ -93,24 +101,35 @@ export class Basin implements Cells {
     out.velocityZ = (velocityZ[index] + velocityZ[index + solver.pitch]) / 2;
   }
 
+  mayBeWet(area: Area): boolean {
+    const { solver } = this;
+    const { depth } = solver.state;
+    solver.need(area);
+    for (let row = area[0]; row < area[2]; row++)
+      for (let index = solver.index(row, area[1]), end = solver.index(row, area[3]); index < end; index++)
+        if (depth[index] > wetDepth) return true;
+    return false;
+  }
+
   /** Lays the first water, at rest around whatever stands or floats in it. */
   start(context: Context<Component>, plan: Plan): void {
     const { frame, solver } = this;
     const { settings } = plan;
     const conditions = conditionsOf(context, settings);
-    this.#followSolids(context, plan, conditions, 0);
+    this.#followSolids(this.#findSolids(context, plan, 0), 0, conditions);
     fill(frame, solver, settings.initial);
     this.top = solver.stain(context.time);
-    this.#followSolids(context, plan, conditions, 0);
+    this.#followSolids(this.#findSolids(context, plan, 0), 0, conditions);
     if (this.#floaters.floating.areas.length) fill(frame, solver, settings.initial);
     setMoving(frame, solver, settings.initial, conditions.edges);
   }
 
   step(context: Context<Component>, plan: Plan): void {
     const { solver } = this;
+    const conditions = conditionsOf(context, plan.settings);
     solver.mirror?.recall();
     solver.beginTick();
-    const conditions = this.#couple(context, plan);
+    this.#couple(context, plan, conditions, this.#findSolids(context, plan, context.dt));
     this.#supply(plan.settings, conditions);
     this.substeps = solver.advance(context.dt, conditions);
     this.top = solver.stain(context.time);
@@ -120,10 +139,12 @@ export class Basin implements Cells {
   async advance(context: Context<Component>, plan: Plan): Promise<void> {
     const mirror = this.#mirrorOn(context.accelerator as FlowAccelerator | undefined);
     if (!mirror) return this.step(context, plan);
-    const { body, settings } = plan;
-    const isSameGround = this.#ground.isCurrent(solidsOf(context), -body.depth, settings.bedCeiling);
-    await mirror.beginTick(settings.edges !== this.#supplied.edges || !isSameGround || detonations(context).length > 0);
-    const conditions = this.#couple(context, plan);
+    const { settings } = plan;
+    const conditions = conditionsOf(context, settings);
+    await mirror.beginTick(settings.edges !== this.#supplied.edges || detonations(context).length > 0);
+    const found = this.#findSolids(context, plan, context.dt);
+    if (found.reshaped.length) await mirror.fetchAround(found.reshaped);
+    this.#couple(context, plan, conditions, found);
     const supply = (): void => this.#supply(settings, conditions);
     ({ substeps: this.substeps, top: this.top } = await mirror.endTick(context, this.frame, conditions, supply));
   }
@@ -174,31 +195,31 @@ export class Basin implements Cells {
     return solver.mirror;
   }
 
-  /** Lets this tick's solids and blasts act on the water. */
-  #couple(context: Context<Component>, plan: Plan): Conditions {
-    const conditions = conditionsOf(context, plan.settings);
-    this.#saved = undefined;
-    this.#followSolids(context, plan, conditions, context.dt);
-    for (const detonation of detonations(context))
-      if (detonation.charge.force)
-        throwWater(this.frame, this.solver, detonation, plan.body.density, conditions.foaming);
-    return conditions;
-  }
-
-  #followSolids(context: Context<Component>, { body, settings }: Plan, { foaming }: Conditions, dt: number): void {
+  /** Sounds the floaters and works out the bed, with the water left as it is. */
+  #findSolids(context: Context<Component>, { body, settings }: Plan, dt: number): Found {
+    const { solver } = this;
     const { movingBodies, bedCeiling } = settings;
     const solids = solidsOf(context);
     const sheet = new FlowSheet(body, this, bedCeiling);
-    const afloat = this.#floaters.sound(
-      (movingBodies && context.resource(physics)?.hullsOf(context, sheet.top)) || [],
-      sheet,
-      dt,
-    );
-    const reshaped = this.#ground.update(solids, -body.depth, bedCeiling);
-    for (const area of reshaped) this.solver.wrote(area, ['ground']);
-    const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, reshaped);
-    reshapeBed(this.solver, this.#obstacles.floors, areas);
+    const hulls = movingBodies && context.resource(physics)?.hullsOf(context, sheet.top);
+    const afloat = this.#floaters.sound(hulls || [], sheet, dt);
+    const dug = this.#ground.update(solids, -body.depth, bedCeiling);
+    for (const area of dug) solver.wrote(area, ['ground']);
+    const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, dug);
+    this.#saved = undefined;
+    return { afloat, reshaped: areas.filter((area) => isReshaped(solver, this.#obstacles.floors, area)) };
+  }
+
+  #followSolids({ afloat, reshaped }: Found, dt: number, { foaming }: Conditions): void {
+    reshapeBed(this.solver, this.#obstacles.floors, reshaped);
     this.#floaters.press(afloat, this.#obstacles, dt, foaming);
+  }
+
+  /** Lets this tick's solids and blasts act on the water. */
+  #couple(context: Context<Component>, { body }: Plan, conditions: Conditions, found: Found): void {
+    this.#followSolids(found, context.dt, conditions);
+    for (const detonation of detonations(context))
+      if (detonation.charge.force) throwWater(this.frame, this.solver, detonation, body.density, conditions.foaming);
   }
 
   #supply(settings: Flow, { gravity, edges }: Conditions): void {

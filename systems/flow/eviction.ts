@@ -70,22 +70,29 @@ function evict(solver: Solver, patch: readonly number[], surpluses: ReadonlyMap<
   for (const index of takers) deepen(solver, index, (total * share) / takers.length);
 }
 
+/** Whether `reshapeBed` would change anything in an area. */
+export function isReshaped(solver: Solver, floors: Float32Array, area: Area): boolean {
+  const { bed } = solver.planes;
+  for (let row = area[0]; row < area[2]; row++)
+    for (let index = solver.index(row, area[1]), end = solver.index(row, area[3]); index < end; index++)
+      if (floors[index] !== bed[index]) return true;
+  return false;
+}
+
 /** Makes the bed `floors` in some areas, and keeps the volume of the water. */
 export function reshapeBed(solver: Solver, floors: Float32Array, areas: readonly Area[]): void {
   const { bed, depth, displaced } = solver.planes;
   const surpluses = new Map<number, Surplus>();
   for (const area of areas) {
-    let changed = false;
-    eachCell(solver, area, (index, row, column) => {
+    solver.need(area);
+    eachCell(solver, area, (index) => {
       if (floors[index] === bed[index]) return;
-      solver.need([row, column, row + 1, column + 1]);
       // A body that settles takes the place that it had already cleared.
       const taken = Math.min(floors[index] - bed[index] - displaced[index], depth[index]);
       if (taken > 0) surpluses.set(index, { depth: taken, level: bed[index] + displaced[index] + depth[index] });
       bed[index] = floors[index];
-      changed = true;
     });
-    if (changed) solver.wrote(area, ['bed']);
+    solver.wrote(area, ['bed']);
   }
   const left = new Set(surpluses.keys());
   for (const first of left) {

@@ -15,7 +15,7 @@ export interface Floating {
   readonly waterlines: Readonly<Record<string, number>>;
 }
 
-interface Sounding extends Pick<Floating, 'waterlines'> {
+export interface Sounding extends Pick<Floating, 'waterlines'> {
   /** Each float that is in the water, with the m³ that it displaces. */
   readonly wet: readonly (readonly [Hull, number])[];
   /** For each of their bodies, the share of its weight that the water bears. */
@@ -117,8 +117,8 @@ export class Floaters {
 
   /** `hold` is the share of a slip of 1 m/s that a metre of depth loses. */
   #drag(index: number, hold: number, speedX: number, speedZ: number, foaming: number): void {
-    const { planes, pitch } = this.solver;
-    const { depth, foam, velocityX, velocityZ } = planes;
+    const { state, pitch } = this.solver;
+    const { depth, foam, velocityX, velocityZ } = state;
     if (depth[index] <= wetDepth) return;
     const slipX = clamp(speedX - (velocityX[index] + velocityX[index + 1]) / 2, -fastestDrag, fastestDrag);
     const slipZ = clamp(speedZ - (velocityZ[index] + velocityZ[index + pitch]) / 2, -fastestDrag, fastestDrag);

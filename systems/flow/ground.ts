@@ -35,13 +35,6 @@ const joint = 0.02;
 const isGround = (solid: Solid): boolean => solid.shape.formsBed && (!solid.body || isLandscape(solid));
 const cratersOf = ({ form }: Solid) => (form instanceof TerrainForm ? form.terrain.dug : undefined);
 
-/** Objects that are replaced whenever the ground's solids change. */
-function marksOf(solids: Solids, floor: number, ceiling: number): unknown[] {
-  const marks: unknown[] = [floor, ceiling];
-  for (const solid of solids.all) if (isGround(solid)) marks.push(solid.pose, cratersOf(solid));
-  return marks;
-}
-
 /** The cells over one tile of a terrain's craters. */
 function areaOfTile(frame: Frame, solid: Solid, tile: number): Area {
   const { terrain, max } = solid.form as TerrainForm;
@@ -61,7 +54,7 @@ function areaOfTile(frame: Frame, solid: Solid, tile: number): Area {
 /** Keeps the `ground` plane in step with the terrain and the fixed solids. */
 export class Ground {
   #survey: Survey | undefined;
-  /** Its `marksOf` at the last look. */
+  /** Objects that are replaced whenever a solid changes, as they were at the last look. */
   #seen: unknown[] | undefined;
   readonly #plumb: Plumb;
 
@@ -81,16 +74,12 @@ export class Ground {
     this.#seen = undefined;
   }
 
-  /** Whether `update` would find nothing to look at. */
-  isCurrent(solids: Solids, floor: number, ceiling: number): boolean {
-    const seen = marksOf(solids, floor, ceiling);
-    return seen.length === this.#seen?.length && this.#seen.every((part, index) => part === seen[index]);
-  }
-
   /** Takes the ground again wherever it may have changed, and gives those areas. */
   update(solids: Solids, floor: number, ceiling: number): Area[] {
-    if (this.isCurrent(solids, floor, ceiling)) return [];
-    this.#seen = marksOf(solids, floor, ceiling);
+    const seen: unknown[] = [floor, ceiling];
+    for (const solid of solids.all) if (isGround(solid)) seen.push(solid.pose, cratersOf(solid));
+    if (seen.length === this.#seen?.length && this.#seen.every((part, index) => part === seen[index])) return [];
+    this.#seen = seen;
     const { frame } = this;
     const { boxes } = solids.tree;
     const level = frame.center[1];

@@ -16,6 +16,8 @@ import { Wishes } from './wishes.ts';
 
 /** Ticks. It bounds the journal's memory, and what the CPU may have to run again. */
 const longestJournal = 300;
+/** Cells over which the water that a risen bed evicts is expected to spread. */
+const spill = 64;
 
 /**
  * Keeps a solver in step with its copy on other hardware. While the state is there, the solver's memory is a cache of
@@ -78,6 +80,14 @@ export class Mirror {
     this.#where = 'there';
   }
 
+  /** Brings back the water that a change of the bed may move, with all that the tick has wished for. */
+  async fetchAround(areas: readonly Area[]): Promise<void> {
+    this.#wishes.add(
+      areas.map(([top, left, bottom, right]) => [top - spill, left - spill, bottom + spill, right + spill]),
+    );
+    await this.#fetch(this.#wishes.blocks);
+  }
+
   /** Sends what the world has written, and steps the tick. `supply` fills the planes of sources and edges. */
   async endTick(
     context: Editor<Component>,
@@ -96,7 +106,8 @@ export class Mirror {
       patch: takePatch(solver, this.#writes.splice(0)),
     };
     this.#journal.entries.push({ ...order, supply });
-    const wished = this.#wishes.next(foresee(context, frame, conditions));
+    this.#wishes.next(foresee(context, frame, conditions));
+    const wished = this.#wishes.blocks;
     // What changed in the last tick will in this one. Only where water has just arrived is a second trip needed.
     stock.fallBehind(this.#lastChanged);
     const request = this.#staleOf(wished);

@@ -22,28 +22,25 @@ export interface Patch {
 
 /** Reads the values of some writes as they are now. Of velocities, an area's far faces are taken too. */
 export function takePatch(solver: Solver, writes: readonly Write[]): Patch {
-  const farOf = (name: Plane): [number, number] => [Number(name === 'velocityZ'), Number(name === 'velocityX')];
   let count = 0;
-  for (const [area, names] of writes)
-    for (const name of names) {
-      const [down, across] = farOf(name);
-      count += (area[2] + down - area[0]) * (area[3] + across - area[1]);
-    }
+  for (const [area, names] of writes) count += names.length * (area[2] + 1 - area[0]) * (area[3] + 1 - area[1]);
   const words = new Uint32Array(2 * count);
   const values = new Float32Array(words.buffer);
+  const { pitch } = solver;
   let to = 0;
   for (const [area, names] of writes)
     for (const name of names) {
       const plane = solver.planes[name];
       const start = patchedPlanes.indexOf(name) * plane.length;
-      const [down, across] = farOf(name);
-      for (let row = area[0]; row < area[2] + down; row++)
-        for (let index = solver.index(row, area[1]), end = solver.index(row, area[3] + across); index < end; index++) {
+      const width = area[3] - area[1] + (name === 'velocityX' ? 1 : 0);
+      const end = solver.index(area[2] + (name === 'velocityZ' ? 1 : 0), area[1]);
+      for (let first = solver.index(area[0], area[1]); first < end; first += pitch)
+        for (let index = first; index < first + width; index++) {
           words[to++] = start + index;
           values[to++] = plane[index];
         }
     }
-  return { writes, words };
+  return { writes, words: words.subarray(0, to) };
 }
 
 export function applyPatch(solver: Solver, { writes, words }: Patch): void {

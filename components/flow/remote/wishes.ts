@@ -13,6 +13,7 @@ const wander = 12;
 export class Wishes {
   #tick = 0;
   #waryUntil = 0;
+  #blocks: number[] = [];
   /** For each block, the last tick for which it was foreseen. */
   readonly #foreseen: Float64Array;
   /** Blocks, and the last tick of each. */
@@ -22,19 +23,27 @@ export class Wishes {
     this.#foreseen = new Float64Array(kernel.blocksAcross * kernel.blocksDown);
   }
 
-  /** Begins a tick, and gives the blocks that it wishes for; `undefined` for all. */
-  next(foreseen: readonly Area[]): number[] | undefined {
+  /** What this tick wishes for; `undefined` for all. */
+  get blocks(): readonly number[] | undefined {
+    return this.#waryUntil < this.#tick ? this.#blocks : undefined;
+  }
+
+  /** Begins a tick. */
+  next(foreseen: readonly Area[]): void {
     const tick = ++this.#tick;
-    const blocks: number[] = [];
-    const add = (block: number): void => {
-      if (this.#foreseen[block] < tick) blocks.push(block);
-      this.#foreseen[block] = tick;
-    };
-    for (const area of foreseen) if (!isEmpty(area)) eachBlock(this.kernel, area, add);
+    this.#blocks = [];
+    this.add(foreseen);
     for (const [block, until] of this.#habits)
       if (until < tick) this.#habits.delete(block);
-      else if (this.#foreseen[block] < tick) blocks.push(block);
-    return this.#waryUntil < tick ? blocks : undefined;
+      else if (this.#foreseen[block] < tick) this.#blocks.push(block);
+  }
+
+  add(foreseen: readonly Area[]): void {
+    const add = (block: number): void => {
+      if (this.#foreseen[block] < this.#tick) this.#blocks.push(block);
+      this.#foreseen[block] = this.#tick;
+    };
+    for (const area of foreseen) if (!isEmpty(area)) eachBlock(this.kernel, area, add);
   }
 
   noteRead(block: number): void {
