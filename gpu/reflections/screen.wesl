@@ -1,6 +1,6 @@
 // Follows a ray through the picture's depths (after McGuire and Mara 2014, "Efficient GPU Screen-Space Ray Tracing").
 import package::common::maths::ease;
-import package::common::view::{pixelOf, view};
+import package::common::view::{pixelOf, pixelSize, view};
 import package::stage::surface::depthAt;
 
 // The opaque picture, lit.
@@ -82,4 +82,17 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear
     return Sighting(textureLoad(sceneRadiance, vec2u(pixel), 0).rgb, trust, distance);
   }
   return Sighting();
+}
+
+// How much of a beam of this radius is stopped by the solid that its middle has met at `position`. One that is much
+// smaller than the beam would otherwise show as specks.
+fn filledShare(position: vec3f, radius: f32) -> f32 {
+  let depth = dot(position, view.forward);
+  var filled = 0.0;
+  for (var tap = 0; tap < 4; tap++) {
+    let aside = array(vec2f(0.1, -0.9), vec2f(-0.1, 0.6), vec2f(0.4, -0.2), vec2f(-0.4, -0.4))[tap] * radius / pixelSize(depth);
+    let other = depthAt(vec2u(clamp(pixelOf(position) + aside, vec2f(0.0), view.size - 1.0)));
+    filled += 0.3 * f32(other < 4.0 * depth);
+  }
+  return saturate(filled + 0.1);
 }

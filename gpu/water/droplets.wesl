@@ -38,6 +38,8 @@ const kicks = vec2f(0.5, 5.0);
 const flightTime = 0.5 * driftPeriods.x;
 // Seconds that the shutter is open.
 const exposure = 0.012;
+// Pixels.
+const longestStreak = 5.0;
 
 fn siteSize() -> vec2f {
   return 2.0 * waters[spraying.body].halfExtents / vec2f(spraying.sites);
@@ -47,7 +49,7 @@ fn sitePlace(site: vec2f) -> vec2f {
   return waters[spraying.body].center.xz + turnedFrom(spraying.body, site * siteSize() - waters[spraying.body].halfExtents);
 }
 
-// White water is thrown up where it climbs, and where it runs into something slower.
+// White water is thrown up where it climbs or stands steep, and where it runs into something slower.
 @compute @workgroup_size(8, 8)
 fn choose(@builtin(global_invocation_id) invocation: vec3u) {
   if any(invocation.xy >= spraying.sites) { return; }
@@ -58,8 +60,8 @@ fn choose(@builtin(global_invocation_id) invocation: vec3u) {
   let size = siteSize().x;
   let heading = current.velocity / speed;
   let checked = speed - dot(currentAt(spraying.body, place + heading * size).velocity, heading);
-  let thrust = max(dot(current.slope, current.velocity), 0.0) + 0.7 * max(checked, 0.0) + 0.2 * speed;
-  let kick = min(thrust, min(1.2 * speed, kicks.y)) * ease(0.1, 0.6, current.foam) * ease(0.0, 0.3 * size, current.depth);
+  let thrust = 0.5 * max(dot(current.slope, current.velocity), 0.0) + 0.9 * max(checked, 0.0) + (0.22 + 0.8 * ease(0.5, 1.5, length(current.slope))) * speed;
+  let kick = min(thrust, min(1.5 * speed, kicks.y)) * ease(0.1, 0.5, current.foam) * ease(0.0, 0.2 * size, current.depth);
 
   let position = vec3f(place.x, current.level, place.y);
   let depth = dot(position, view.forward);
@@ -70,26 +72,19 @@ fn choose(@builtin(global_invocation_id) invocation: vec3u) {
 }
 
 // Spreads `area` square metres of water along the way that it moves while the shutter is open.
-fn splat(position: vec3f, velocity: vec3f, radius: f32, area: f32, sunlit: f32, dither: f32) {
+fn splat(position: vec3f, velocity: vec3f, area: f32, sunlit: f32, dither: f32) {
   let depth = dot(position, view.forward);
-  if depth <= view.near { return; }
   let size = pixelSize(depth);
   let center = pixelOf(position);
-  let moved = vec2f(dot(velocity, view.right), -dot(velocity, view.up)) * (0.5 * exposure / size);
-  let half = moved / max(length(moved) / 3.0, 1.0);
-  let width = clamp(radius / size, 0.9, 2.2);
-  // One that is too near to be drawn at its size fades.
-  let peak = min(area / (size * size * width * (1.57 * width + 2.13 * length(half))), 1.2) * ease(12.0, 4.0, radius / size);
-  let first = vec2i(max(ceil(center - abs(half) - width - 0.5), vec2f(0.0)));
-  let end = vec2i(min(floor(center + abs(half) + width + 0.5), view.size));
-  for (var y = first.y; y < end.y; y++) {
-    for (var x = first.x; x < end.x; x++) {
-      let offset = vec2f(vec2i(x, y)) + 0.5 - center;
-      let aside = offset - half * clamp(dot(offset, half) / (dot(half, half) + 1e-6), -1.0, 1.0);
-      let thickness = mistUnit * peak * square(saturate(1.0 - dot(aside, aside) / (width * width)));
-      let counts = vec2u(vec2f(thickness, thickness * sunlit) + dither);
-      if counts.x > 0u && depth < textureLoad(sightDepth, vec2i(x, y), 0).x { atomicAdd(&mistOut[markIndex(vec2u(vec2i(x, y)))], (counts.x << 16u) | counts.y); }
-    }
+  if depth <= view.near || any(abs(center - 0.5 * view.size) >= 0.5 * view.size) || depth >= textureLoad(sightDepth, vec2u(center), 0).x { return; }
+  let moved = vec2f(dot(velocity, view.right), -dot(velocity, view.up)) * (exposure / size);
+  let points = clamp(ceil(length(moved)), 1.0, longestStreak);
+  let step = moved / max(length(moved), 1.0);
+  // Spray that is too near for its droplets to hold all its water thins out.
+  let thickness = mistUnit * min(area / (size * size * points), 1.5);
+  let counts = vec2u(vec2f(thickness, thickness * sunlit) + dither);
+  for (var point = 0.0; point < points && counts.x > 0u; point += 1.0) {
+    atomicAdd(&mistOut[markIndex(vec2u(clamp(center - step * point, vec2f(0.0), view.size - 1.0)))], (counts.x << 16u) | counts.y);
   }
 }
 
@@ -107,24 +102,25 @@ fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
   let size = siteSize().x;
   let pixels = size / pixelSize(max(dot(start, view.forward), 1e-3));
   let life = age * 9.81 / (2.6 * lift);
-  let water = 1.2 * size * size * square(lift / kicks.y) * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
+  let share = square(lift / kicks.y);
+  let water = 1.9 * size * size * share * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
   if water <= 0.0 { return; }
   let top = start + (carried + thrown) * age + vec3f(0.0, 0.3 * size, 0.0);
   let sunlit = sunInAir(top) * sunPastSmoke(top, daylight.sunDirection);
 
   // Further off, fewer droplets stand for the same water, and the last of them fades in.
-  let count = clamp(0.25 * pixels * pixels, 8.0, 256.0);
+  let count = clamp(0.6 * pixels * pixels * share, 4.0, 768.0);
+  let strand = random4(site, seed, ~(lane % 6u)).xyz - 0.5;
   for (var index = lane; f32(index) < count; index += lanes) {
     let own = random4(site, seed, 2u + index);
     // A finger is thick at its root, and its tip frays.
     let along = own.x * mix(own.x, 1.0, 0.6);
-    let strand = random4(site, seed, 999u + index % 5u).xyz - 0.5;
     let aside = directionAt(own.y, 2.0 * own.z - 1.0) * own.w;
-    let velocity = carried + thrown * mix(0.25, 1.0, along) + lift * (0.4 * strand * along + 0.09 * aside);
+    let velocity = carried + thrown * mix(0.25, 1.0, along) + lift * (0.4 * strand * along + 0.13 * aside);
     let position = start + aside * size * vec3f(0.7, 0.15, 0.7) * (1.0 - 0.7 * along) + velocity * age - vec3f(0.0, 4.9 * age * age, 0.0);
     let exposed = saturate(0.45 + 0.55 * along + 0.45 * dot(aside, daylight.sunDirection));
     let weight = 0.3 + 2.8 * pow(fract(own.w * 37.0), 3.0);
-    splat(position, velocity - vec3f(0.0, 9.81 * age, 0.0), 0.02 * size * sqrt(weight), water * weight / count * saturate(count - f32(index)), sunlit * exposed, fract(own.y * 53.0));
+    splat(position, velocity - vec3f(0.0, 9.81 * age, 0.0), water * weight / count * saturate(count - f32(index)), sunlit * exposed, fract(own.y * 53.0));
   }
 }
 

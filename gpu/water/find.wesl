@@ -47,7 +47,7 @@ fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
 
 // The sides of the pixel on level water. What is seen of distant waves is their faces, so the long side is limited.
 fn footprint(ray: Ray, depth: f32) -> mat2x2f {
-  let along = ray.direction.xz / (sign(ray.direction.y) * (abs(ray.direction.y) + 0.1) + 1e-9);
+  let along = ray.direction.xz / (sign(ray.direction.y) * (abs(ray.direction.y) + 0.045) + 1e-9);
   return mat2x2f(view.right.xz - along * view.right.y, view.up.xz - along * view.up.y) * pixelSize(depth);
 }
 

@@ -9,15 +9,20 @@ var<storage> mist: array<u32>;
 
 // Counts in an optical depth of 1.
 const mistUnit = 128.0;
-const albedo = 0.9;
+const albedo = 0.85;
+
+fn mistAt(pixel: vec2f) -> vec2f {
+  let bits = mist[markIndex(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)))];
+  return vec2f(vec2u(bits >> 16u, bits & 0xffffu));
+}
 
 fn withMist(radiance: vec3f, pixel: vec2u, heading: vec3f) -> vec3f {
-  var sums = vec2f(0.0);
-  // A quarter is spread round about, for the finest drops.
-  for (var tap = 0u; tap < 5u; tap++) {
-    let aside = array(vec2f(0.0), vec2f(2.0, 1.0), vec2f(-1.0, 2.0), vec2f(-2.0, -1.0), vec2f(1.0, -2.0))[tap];
-    let bits = mist[markIndex(vec2u(clamp(vec2f(pixel) + aside, vec2f(0.0), view.size - 1.0)))];
-    sums += vec2f(vec2u(bits >> 16u, bits & 0xffffu)) * select(0.0625, 0.75, tap == 0u);
+  var sums = 0.34 * mistAt(vec2f(pixel));
+  // Each droplet is one pixel, and is spread here over those beside it and, as finer mist, a little further.
+  var aside = vec4f(1.0, 0.0, 2.0, 1.0);
+  for (var tap = 0; tap < 4; tap++) {
+    sums += 0.11 * mistAt(vec2f(pixel) + aside.xy) + 0.055 * mistAt(vec2f(pixel) + aside.zw);
+    aside = aside.yxwz * vec4f(-1.0, 1.0, -1.0, 1.0);
   }
   if sums.x == 0.0 { return radiance; }
   let clearness = exp(-sums.x / mistUnit);

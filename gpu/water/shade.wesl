@@ -2,7 +2,7 @@
 import package::common::maths::{ease, largestHalf, pi, square};
 import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::reflections::screen::{sceneRadiance, traceScreen};
+import package::reflections::screen::{filledShare, sceneRadiance, traceScreen};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor, foggedSky};
 import package::smoke::glimpse::smokeAlong;
@@ -48,7 +48,8 @@ fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, tra
   let body = sight.surfaceBody;
   let heights = solidHeights();
   let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y) / select(direction.y, -1e-9, direction.y == 0.0);
-  let found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance, clear);
+  var found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance, clear);
+  if found.trust > 0.0 && !inWater { found.trust *= filledShare(position + direction * found.distance, sqrt(sight.spread) * found.distance); }
   let skyLight = ambient(up);
   var wall = 0.0;
   var seen: vec3f;
@@ -138,9 +139,9 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   let toSmoke = exp(-waters[body].extinction * min(path, 1.0));
   under = Veil(under.glow * (1.0 - toSmoke * smoke.a) + toSmoke * smoke.rgb, under.clearness * (1.0 - smoke.a));
   // Sunlight that passes through a crest comes out on its near side.
-  let crest = saturate((position.y - waters[body].center.y) / max(0.4 * waters[body].crest, 0.3) + 0.3) * saturate(3.0 * dot(sight.normal.xz, -heading.xz) + 0.1);
+  let crest = saturate((position.y - waters[body].center.y) / max(0.4 * waters[body].crest, 0.3) + 0.3) * square(saturate(1.8 * dot(sight.normal.xz, -heading.xz) + 0.25));
   let forward = square(saturate(0.8 * dot(heading, daylight.sunDirection) + 0.2));
-  under.glow += sun * crest * forward * f32(!flows(body)) * waters[body].scattering.g * 0.9 * exp(-2.5 * waters[body].extinction) * (1.0 - under.clearness);
+  under.glow += mix(sun, daylight.sunIrradiance * ease(0.0, 0.02, daylight.sunDirection.y), 0.6) * crest * forward * f32(!flows(body)) * waters[body].scattering.g * 0.9 * exp(-2.5 * waters[body].extinction) * (1.0 - under.clearness);
   let milk = bubbleVeil(body, sight.bubbles, path, onFoam);
   under = Veil(veiled(milk, vec4f(under.glow, 1.0)), milk.clearness * under.clearness);
   // The scene has had its share of the air's haze already.
