@@ -20,7 +20,7 @@ export function drawnBodies({ reader, snapshot }: Shot): DrawnBody[] {
     // At the tick before, it may have stood a little higher.
     const crest = state ? Math.max(state.top, -body.depth) + state.cellSize[0] : body.maxHeight;
     const { bedCeiling = 0, foamStrength = 0 } = reader.view(body.id, flow) ?? {};
-    return { ...body, flow: state, crest, ceiling: Math.max(bedCeiling, crest), foamStrength };
+    return Object.assign(body, { flow: state, crest, ceiling: Math.max(bedCeiling, crest), foamStrength });
   });
 }
 

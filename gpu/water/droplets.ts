@@ -9,9 +9,10 @@ const siteSide = 2;
 /** droplets.wesl's. */
 const threadsForSite = 128;
 
-/** The bodies that can throw spray, by their place in the list. */
+/** The bodies that have white water to throw, by their place in the list. */
 export function sprayingOf({ settings }: Shot, bodies: readonly DrawnBody[]): number[] {
-  return settings.enabled && settings.sparks ? [...bodies.keys()].filter((index) => bodies[index].foamStrength) : [];
+  if (!settings.enabled || !settings.sparks) return [];
+  return [...bodies.keys()].filter((index) => bodies[index].flow?.tiles.foam.some(Boolean));
 }
 
 /** Throws spray where flowing water breaks. */

@@ -37,9 +37,9 @@ const lanes = 32u;
 const kicks = vec2f(0.5, 5.0);
 const flightTime = 0.5 * driftPeriods.x;
 // Seconds that the shutter is open.
-const exposure = 0.012;
+const exposure = 0.016;
 // Pixels.
-const longestStreak = 5.0;
+const longestStreak = 6.0;
 
 fn siteSize() -> vec2f {
   return 2.0 * waters[spraying.body].halfExtents / vec2f(spraying.sites);
@@ -81,7 +81,7 @@ fn splat(position: vec3f, velocity: vec3f, area: f32, sunlit: f32, dither: f32) 
   let points = clamp(ceil(length(moved)), 1.0, longestStreak);
   let step = moved / max(length(moved), 1.0);
   // Spray that is too near for its droplets to hold all its water thins out.
-  let thickness = mistUnit * min(area / (size * size * points), 1.5);
+  let thickness = mistUnit * min(area / (size * size * points), 0.9);
   let counts = vec2u(vec2f(thickness, thickness * sunlit) + dither);
   for (var point = 0.0; point < points && counts.x > 0u; point += 1.0) {
     atomicAdd(&mistOut[markIndex(vec2u(clamp(center - step * point, vec2f(0.0), view.size - 1.0)))], (counts.x << 16u) | counts.y);
@@ -103,13 +103,13 @@ fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
   let pixels = size / pixelSize(max(dot(start, view.forward), 1e-3));
   let life = age * 9.81 / (2.6 * lift);
   let share = square(lift / kicks.y);
-  let water = 1.9 * size * size * share * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
+  let water = 1.25 * size * size * share * ease(kicks.x, 1.5, kick) * ease(0.0, 0.25, life) * ease(1.0, 0.3, max(life, age / flightTime)) * ease(1.0, 2.0, pixels) * ease(0.9, 1.0, current.known);
   if water <= 0.0 { return; }
   let top = start + (carried + thrown) * age + vec3f(0.0, 0.3 * size, 0.0);
   let sunlit = sunInAir(top) * sunPastSmoke(top, daylight.sunDirection);
 
   // Further off, fewer droplets stand for the same water, and the last of them fades in.
-  let count = clamp(0.6 * pixels * pixels * share, 4.0, 768.0);
+  let count = clamp(1.1 * pixels * pixels * share, 4.0, 768.0);
   let strand = random4(site, seed, ~(lane % 6u)).xyz - 0.5;
   for (var index = lane; f32(index) < count; index += lanes) {
     let own = random4(site, seed, 2u + index);
@@ -118,8 +118,8 @@ fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
     let aside = directionAt(own.y, 2.0 * own.z - 1.0) * own.w;
     let velocity = carried + thrown * mix(0.25, 1.0, along) + lift * (0.4 * strand * along + 0.13 * aside);
     let position = start + aside * size * vec3f(0.7, 0.15, 0.7) * (1.0 - 0.7 * along) + velocity * age - vec3f(0.0, 4.9 * age * age, 0.0);
-    let exposed = saturate(0.45 + 0.55 * along + 0.45 * dot(aside, daylight.sunDirection));
-    let weight = 0.3 + 2.8 * pow(fract(own.w * 37.0), 3.0);
+    let exposed = saturate(0.25 + 0.8 * along + 0.5 * dot(aside + strand, daylight.sunDirection));
+    let weight = 0.5 + 1.5 * square(fract(own.w * 37.0));
     splat(position, velocity - vec3f(0.0, 9.81 * age, 0.0), water * weight / count * saturate(count - f32(index)), sunlit * exposed, fract(own.y * 53.0));
   }
 }

@@ -43,7 +43,7 @@ fn waveSpeed(current: Current) -> f32 {
 fn currentFoam(body: u32, current: Current) -> f32 {
   let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
   let toppling = ease(0.7, 1.8, length(current.slope)) * ease(0.0, 0.3, current.foam);
-  return (0.42 * sqrt(current.foam) + 0.3 * square(current.foam) + 0.45 * toppling + 0.4 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.4 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0), current.depth);
+  return (0.36 * sqrt(current.foam) + 0.27 * square(current.foam) + 0.3 * toppling + 0.45 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.4 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0), current.depth);
 }
 
 struct Detail {
@@ -98,14 +98,15 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
   let speed = length(current.velocity);
   let boiling = 0.24 * speed / (speed + 2.0) + 0.2 * current.foam + 0.2 * heave.churn;
   let stirred = 0.45 * churned + 0.3 * heave.churn + 0.65 * waters[body].foamStrength * ease(0.4, 1.8, speed / min(waveSpeed(current), 2.5));
-  let kept = laceKept(body, blur);
+  let fine = ease(0.0, 0.1, amount);
+  let kept = laceKept(body, blur) * vec4f(1.0, 1.0, fine, fine);
   let detail = detailAt(body, rest, blur, current, boiling, kept, amount + stirred > 0.0);
   let waves = distantWavesAt(body, rest, blur, -upward.xz / max(upward.y, 0.3));
   let thickness = (solid - sight.surface) * mix(abs(dot(ray.direction, normalOf(current.slope))), 1.0, 0.1);
   sight.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, sight.fromBelow);
   sight.foam = foamCover(amount, detail.lace.thickness, kept) * ease(0.0, 0.3, sight.presence);
-  sight.bubbles = saturate(stirred * (0.8 + 0.25 * detail.lace.cloud + 0.5 * detail.lace.thickness));
+  sight.bubbles = saturate(stirred * (0.68 + 0.28 * detail.lace.cloud + 0.7 * detail.lace.thickness));
   sight.normal = normalOf(current.slope + waves / (1.0 + 2.0 * speed) + detail.ripples.xy - (0.4 * sight.foam * amount + 0.18 * current.foam) * detail.lace.slope);
-  sight.spread = square(waters[body].roughness) + heave.lost + detail.ripples.z + 0.03 * square(sight.bubbles);
+  sight.spread = square(waters[body].roughness) + heave.lost + detail.ripples.z + 0.012 * square(sight.bubbles);
   return sight;
 }

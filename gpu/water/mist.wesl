@@ -9,7 +9,7 @@ var<storage> mist: array<u32>;
 
 // Counts in an optical depth of 1.
 const mistUnit = 128.0;
-const albedo = 0.85;
+const albedo = 0.8;
 
 fn mistAt(pixel: vec2f) -> vec2f {
   let bits = mist[markIndex(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)))];
@@ -17,11 +17,11 @@ fn mistAt(pixel: vec2f) -> vec2f {
 }
 
 fn withMist(radiance: vec3f, pixel: vec2u, heading: vec3f) -> vec3f {
-  var sums = 0.34 * mistAt(vec2f(pixel));
+  var sums = 0.44 * mistAt(vec2f(pixel));
   // Each droplet is one pixel, and is spread here over those beside it and, as finer mist, a little further.
   var aside = vec4f(1.0, 0.0, 2.0, 1.0);
   for (var tap = 0; tap < 4; tap++) {
-    sums += 0.11 * mistAt(vec2f(pixel) + aside.xy) + 0.055 * mistAt(vec2f(pixel) + aside.zw);
+    sums += 0.1 * mistAt(vec2f(pixel) + aside.xy) + 0.04 * mistAt(vec2f(pixel) + aside.zw);
     aside = aside.yxwz * vec4f(-1.0, 1.0, -1.0, 1.0);
   }
   if sums.x == 0.0 { return radiance; }
@@ -29,5 +29,5 @@ fn withMist(radiance: vec3f, pixel: vec2u, heading: vec3f) -> vec3f {
   let sunlit = sums.y / sums.x;
   // Drops scatter forward, so thin spray shines against the sun.
   let phase = 0.85 + 3.0 * clearness * pow(saturate(dot(heading, daylight.sunDirection)), 6.0);
-  return mix(albedo * (ambient(vec3f(0.0, 1.0, 0.0)) + daylight.sunIrradiance * sunlit * phase / pi), radiance, clearness);
+  return mix(albedo * (ambient(vec3f(0.0, 1.0, 0.0)) * (0.7 + 0.3 * max(sunlit, clearness)) + daylight.sunIrradiance * sunlit * phase / pi), radiance, clearness);
 }

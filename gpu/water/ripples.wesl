@@ -5,7 +5,7 @@ import package::common::maths::{ease, square};
 import package::noise::noise::swell;
 import package::water::body::waters;
 
-// Patterns, in the order of `records.ts`.
+// Patterns, in the order of `patterns.ts`.
 const rippleOctaves = 5u;
 const gustPattern = 5u;
 const foamPattern = 6u;

@@ -1,5 +1,5 @@
 // Lights the water's surface from either side, and draws the scene through it.
-import package::common::maths::{ease, largestHalf, pi, square};
+import package::common::maths::{discPoint, ease, largestHalf, pi, square};
 import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::reflections::screen::{filledShare, sceneRadiance, traceScreen};
@@ -85,6 +85,18 @@ fn refractedPixel(sight: Sight, pixel: vec2u, ray: Ray, bending: vec3f) -> vec2u
   return pixel;
 }
 
+// Light spreads in froth, and its lumps stand up, so a shadow's edge on it is soft and ragged.
+fn sunOnWater(sight: Sight, position: vec3f) -> f32 {
+  let lump = position + up * 0.03 + sight.normal * 0.3 * sight.bubbles * sight.foam;
+  let taps = select(1u, 5u, sight.bubbles > 0.0);
+  var lit = 0.0;
+  for (var tap = 0u; tap < taps; tap++) {
+    let aside = discPoint(tap, 5u) * 0.45 * sight.bubbles;
+    lit += sunInAir(lump + vec3f(aside.x, 0.0, aside.y));
+  }
+  return lit / f32(taps);
+}
+
 struct Lit {
   // What the surface adds, and the share that it lets through.
   sheen: vec4f,
@@ -105,7 +117,7 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
     let isThrough = turns > 1.5;
     seen = mat2x3f(seenAlong(sight, position, select(facet.mirrored, facet.bent, isThrough), sight.fromBelow && !isThrough, vec4f(traced.rgb, f32(traced.a == turns))), seen[0]);
   }
-  let sunlit = sunInAir(position + up * 0.03) * sunPastSmoke(position, daylight.sunDirection);
+  let sunlit = sunOnWater(sight, position) * sunPastSmoke(position, daylight.sunDirection);
   let sun = daylight.sunIrradiance * sunlit * ease(0.0, 0.02, daylight.sunDirection.y);
   var onFoam = ambient(sight.normal) + sun * saturate(0.8 * dot(sight.normal, daylight.sunDirection) + 0.12) / pi;
   var glints = vec3f(0.0);

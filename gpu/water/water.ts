@@ -1,24 +1,18 @@
-import { probeGrid } from '../../components/probe-grid.ts';
-import { bedsOf } from '../../components/water/bed.ts';
 import { type SettingsMemory, settingsMemoryOf } from '../../components/water/bodies.ts';
-import { DryHulls } from '../../components/water/dry.ts';
 import { watersOf } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
-import { relative, sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import type { Opaque } from '../effects/opaque.ts';
-import { TerrainHeights } from '../ground/terrains.ts';
 import bottomShader from './bottom.wesl';
 import { type DrawnBody, drawnBodies, isInView } from './bounds.ts';
 import { diagnosticsOf, noWater } from './diagnostics.ts';
 import { Droplets, sprayingOf } from './droplets.ts';
 import findShader from './find.wesl';
-import { Grids } from './grids.ts';
+import { hasProbes, WaterLists } from './lists.ts';
 import { Mesh } from './mesh.ts';
 import offscreenShader from './offscreen.wesl';
-import { dryRows, waterRecord } from './records.ts';
 import shadeShader from './shade.wesl';
 import { type Tiling, tilingOf } from './tiles.ts';
 
@@ -35,8 +29,12 @@ export interface Waterscape {
   readonly bindings: Bindings;
 }
 
-function hasProbes({ reader, settings }: Shot): boolean {
-  return settings.indirectLight !== 'off' && reader.query(probeGrid).length > 0;
+function overheadOf({ reader, view: { position } }: Shot, bodies: readonly DrawnBody[]): Waterscape['overhead'] {
+  if (bodies.every(({ center, crest }) => position[1] > center[1] + crest)) return undefined;
+  const sheets = watersOf(reader);
+  const around = sheets.around(position);
+  const holding = bodies.find(({ id }) => id === around?.id);
+  return holding && [sheets.found.height - position[1], holding.indexOfRefraction];
 }
 
 /** Seas, lakes, pools and floods. */
@@ -45,16 +43,14 @@ export class Water {
   readonly #mesh: Mesh;
   readonly #droplets: Droplets;
   readonly #kernels: Record<'bottom' | 'find' | 'offscreen' | 'shade', Kernel>;
-  readonly #grids: Grids;
-  readonly #heights = new TerrainHeights();
-  readonly #hulls = new DryHulls();
+  readonly #lists: WaterLists;
   #memory: SettingsMemory | undefined;
 
   constructor(
     pipelines: Pipelines,
     private readonly frame: Frame,
   ) {
-    this.#grids = new Grids(pipelines, frame);
+    this.#lists = new WaterLists(pipelines, frame);
     this.#mesh = new Mesh(pipelines, frame);
     this.#droplets = new Droplets(pipelines, frame);
     this.#kernels = {
@@ -66,54 +62,14 @@ export class Water {
   }
 
   prepare(shot: Shot, isSeen: boolean): Waterscape {
-    const { frame } = this;
-    const { reader, settings, view } = shot;
-    this.#memory = settingsMemoryOf(reader, this.#memory);
+    this.#memory = settingsMemoryOf(shot.reader, this.#memory);
     const all = drawnBodies(shot);
-    const bodies = isSeen && settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
-    const inView = bodies.length > 0;
+    const bodies = isSeen && shot.settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
     const tilings = bodies.map((body) => tilingOf(shot, body));
-    const grids = bodies.flatMap(({ id, flow, ceiling }) => (flow ? [{ id, state: flow, ceiling }] : []));
-    const surveyed = this.#grids.survey(shot, grids);
-    const beds = inView ? bedsOf(reader) : [];
-    const dry = inView
-      ? this.#hulls.volumes(reader).filter(({ center, radius }) => sphereOnScreen(view, relative(view, center), radius))
-      : [];
-    const sheets = bodies.some(({ center, crest }) => view.position[1] < center[1] + crest)
-      ? watersOf(reader)
-      : undefined;
-    const around = sheets?.around(view.position);
-    const holding = bodies.find(({ id }) => id === around?.id);
-
-    this.diagnostics = diagnosticsOf(shot, all.length, bodies, tilings, Boolean(holding));
-    const { structs } = findShader;
-    const list = {
-      count: bodies.length,
-      bedCount: beds.length,
-      dryCount: dry.length,
-      reflectionSteps: settings.waterScreenSpaceReflections ? settings.waterReflectionSteps : 0,
-      reflectionDistance: settings.waterReflectionMaxDistance,
-      underwaterView: settings.waterUnderwaterView,
-      hasOffscreen: hasProbes(shot),
-      hasMist: sprayingOf(shot, bodies).length > 0,
-    };
-    const bindings = {
-      waters: frame.uploads.structs(
-        structs.Water,
-        bodies.map((body, index) => ({
-          ...waterRecord(shot, body),
-          ...tilings[index],
-          gridCorner: surveyed.corners[grids.findIndex(({ id }) => id === body.id)],
-        })),
-      ),
-      waterList: frame.uploads.struct(structs.Waters, list),
-      ...surveyed.bindings,
-      dryHulls: frame.uploads.array(dryRows(view, dry)),
-      ...this.#heights.upload(frame, shot, beds),
-    };
-    const overhead: vec3.Vec2 | undefined = holding &&
-      sheets && [sheets.found.height - view.position[1], holding.indexOfRefraction];
-    return { inView, bodies, tilings, overhead, bindings };
+    const overhead = overheadOf(shot, bodies);
+    this.diagnostics = diagnosticsOf(shot, all.length, bodies, tilings, overhead !== undefined);
+    const bindings = this.#lists.upload(shot, bodies, tilings);
+    return { inView: bodies.length > 0, bodies, tilings, overhead, bindings };
   }
 
   /** The bindings of soaking.wesl, for the solids at `sceneDepth`. */
@@ -172,8 +128,7 @@ export class Water {
   }
 
   dispose(): void {
-    this.#grids.dispose();
-    this.#heights.dispose();
+    this.#lists.dispose();
   }
 
   /** With no size, one that is never written, and so says that there is no water. */
