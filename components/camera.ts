@@ -1,5 +1,5 @@
 import { type Component, defineComponent } from '../engine/component.ts';
-import type { Reader } from '../engine/context.ts';
+import { type Reader, requireReader } from '../engine/context.ts';
 import { RepriseError, refuseValue, unknownName } from '../engine/error.ts';
 import { field, type Inputs } from '../engine/fields/field.ts';
 import { worldExtent, worldPose } from './transform.ts';
@@ -48,6 +48,7 @@ export function readCamera(
   reader: Pick<Reader<Component>, 'get' | 'has' | 'query' | 'nameOf' | 'parentOf'>,
   name?: string,
 ): Camera {
+  requireReader(reader);
   const ids = reader.query(camera);
   if (ids.length === 0) throw new RepriseError('there is no entity with a camera');
   const id = ids.find((candidate) => reader.nameOf(candidate) === (name ?? 'main'));

@@ -1,5 +1,5 @@
 import { type Component, defineComponent } from '../engine/component.ts';
-import type { Reader } from '../engine/context.ts';
+import { type Reader, requireReader } from '../engine/context.ts';
 import { refuseValue } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 import { quat, vec3 } from '../engine/math/index.ts';
@@ -59,6 +59,7 @@ export type PoseReader = Pick<Reader<Component>, 'get' | 'has' | 'parentOf'>;
 
 /** An entity's transform with those of its ancestors applied. One without a transform is at its parent's origin. */
 export function worldPose(reader: PoseReader, id: number): Pose {
+  requireReader(reader);
   if (!reader.has(id)) throw refuseValue(['id'], id, 'the id of an entity that exists');
   let pose: Pose = reader.get(id, transform) ?? { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
   for (let ancestor = reader.parentOf(id); ancestor; ancestor = reader.parentOf(ancestor)) {

@@ -1,6 +1,7 @@
 import type { Accelerator } from './accelerator.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
+import { refuseValue } from './error.ts';
 import type { EventInput, WorldEvent } from './events.ts';
 import type { Box } from './fields/layout.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
@@ -90,4 +91,10 @@ export interface Context<C extends Component> extends Editor<C> {
   /** Makes snapshots show this tick's changes to an entity at once, as they do for a `set` between ticks. */
   teleport(id: number): void;
   columns<Own extends Component>(component: Own): Columns<Own>;
+}
+
+/** Refuses what is often given in place of a reader: a snapshot itself, or the promise of a world. */
+export function requireReader(reader: object): void {
+  if (typeof (reader as Partial<Reader<Component>> | undefined)?.has !== 'function')
+    throw refuseValue(['world'], reader, "a world, a system's context, or what readSnapshot() returned");
 }

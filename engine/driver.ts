@@ -1,3 +1,4 @@
+import { refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { parseField, parseFields } from './fields/parse.ts';
@@ -48,6 +49,7 @@ export class Driver {
     private readonly world: Stepped,
     options: DriverOptions = {},
   ) {
+    if (typeof world?.step !== 'function') throw refuseValue(['world'], world, 'what `await createWorld()` gave');
     ({
       paused: this.paused,
       speed: this.#speed,

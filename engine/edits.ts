@@ -44,8 +44,9 @@ export class Edits {
   };
 
   requireLive(id: number, path: Path = ['id']): void {
-    if (!this.store.has(id))
-      throw refuseValue(path, id, 'the id of an entity that exists, and this one was removed or never spawned');
+    if (this.store.has(id)) return;
+    const hint = typeof id === 'number' ? 'this one was removed or never spawned' : '`find` gives that of a name';
+    throw refuseValue(path, id, `the id of an entity that exists, and ${hint}`);
   }
 
   /** A spawn if `id` does not exist yet, and otherwise a set. */

@@ -1,5 +1,5 @@
 import type { Component } from '../../engine/component.ts';
-import type { Reader } from '../../engine/context.ts';
+import { type Reader, requireReader } from '../../engine/context.ts';
 import { within } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
@@ -26,6 +26,7 @@ export function raycast(
   maxDistance = Infinity,
   options: { readonly ignore?: number } = {},
 ): RayHit | undefined {
+  requireReader(reader);
   const given = { ...options, origin, direction, maxDistance: maxDistance === Infinity ? endless : maxDistance };
   const ray = within('raycast', [], () => parseFields(rayFields, given, []));
   const caster = new Caster(solidsOf(reader), ({ lineage }, inside) => !inside && !lineage.includes(ray.ignore));

@@ -8,7 +8,7 @@ import {
   printParseErrorCode,
   visit,
 } from 'jsonc-parser';
-import { type Path, RepriseError, showValue } from '../error.ts';
+import { type Path, RepriseError, refuseValue, showValue } from '../error.ts';
 import { firstWhere } from '../search.ts';
 
 /** The file that a scene was read from, so that a message can name the line. */
@@ -46,6 +46,8 @@ function firstRepeatedKey(text: string): { key: string; offset: number } | undef
 
 /** Reads JSON with comments and trailing commas. */
 export function parseSceneText(source: SceneSource): unknown {
+  if (typeof source?.file !== 'string' || typeof source.text !== 'string')
+    throw refuseValue(['source'], source, "{ file, text }: a name for messages, and the file's text");
   const errors: ParseError[] = [];
   let scene: unknown;
   let repeated: ReturnType<typeof firstRepeatedKey>;

@@ -23,15 +23,17 @@ fn isChanged(pixel: vec2u) -> bool {
   return any(abs(textureLoad(finished, pixel, 0).rgb - before) > rounding * abs(before) + 1e-6);
 }
 
-// On a see-through canvas, effects need opacity of their own. That of sprites is not kept, and brightness stands in.
+// On a see-through canvas, effects need opacity of their own. The result's alpha is what they let through;
+// light that hides nothing, such as a spark's, is as opaque as it is bright.
 fn packedColor(pixel: vec2u) -> vec2u {
-  let color = textureLoad(finished, pixel, 0).rgb;
+  let result = textureLoad(finished, pixel, 0);
+  let color = result.rgb;
   let before = textureLoad(hostRadiance, pixel, 0);
   var opacity = before.a;
   if opacity < 1.0 {
     let reach = textureLoad(sightDepth, pixel, 0).x;
     let change = abs(color - before.rgb);
-    let cover = max(profileAt(pixel, reach).total.a, saturate(max(change.r, max(change.g, change.b))));
+    let cover = max(1.0 - result.a, saturate(max(change.r, max(change.g, change.b))));
     opacity = mix(opacity, 1.0, select(cover, 1.0, reach < textureLoad(hostMetres, pixel, 0).x));
   }
   return vec2u(pack2x16float(color.rg), pack2x16float(vec2f(color.b, opacity)));

@@ -149,6 +149,20 @@ describe("the host's picture", () => {
     expect(data[4 * (y * width + x) + 3]).toBeGreaterThan(0.95);
     expect(data[3]).toBe(0);
   });
+
+  test('so it is where clods are, even if they are black', async () => {
+    const host = { ...plain, clear: [0, 0, 0, 0], light: {} };
+    const burst = [
+      blast([0, 0, 0], 1.5, { chargeMass: 4, groundHeight: 0, smokeLifetime: 0.01, dustColor: [0, 0, 0] }),
+    ];
+    async function darkCover() {
+      const { data } = await draw(host, [], burst);
+      return data.filter((value, at) => at % 4 === 3 && value > 0.05 && data[at - 3] < 0.001).length;
+    }
+    expect(await darkCover()).toBeGreaterThan(0);
+    effects.configure({ sparks: false });
+    expect(await darkCover()).toBe(0);
+  });
 });
 
 test("smoke is lit by the host's sun and ambient light, and takes the colour of its fog", async () => {
