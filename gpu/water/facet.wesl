@@ -26,6 +26,6 @@ fn facetOf(sight: Sight, heading: vec3f) -> Facet {
   // A ray that is sent back across the surface meets the next wave, and is turned again.
   mirrored.y = abs(mirrored.y) * select(1.0, -1.0, sight.fromBelow);
   // Froth is no mirror.
-  let reflectance = fresnel(saturate(-dot(normal, heading)), ratio) * sight.presence * (1.0 - 0.55 * sight.bubbles * f32(!sight.fromBelow));
+  let reflectance = fresnel(saturate(-dot(normal, heading)), ratio) * sight.presence * (1.0 - 0.7 * sqrt(sight.bubbles) * f32(!sight.fromBelow));
   return Facet(normal, ratio, mirrored, reflectance, refract(heading, normal, 1.0 / ratio));
 }

@@ -6,7 +6,7 @@ import type { Shot } from '../common/shot.ts';
 import { relative, sphereInView, type View } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Pipelines } from '../device/pipelines.ts';
-import { TerrainHeights } from '../ground/terrains.ts';
+import { uploadGrounds } from '../ground/terrains.ts';
 import type { DrawnBody } from './bounds.ts';
 import { sprayingOf } from './droplets.ts';
 import shader from './find.wesl';
@@ -21,7 +21,6 @@ export function hasProbes({ reader, settings }: Shot): boolean {
 /** Uploads the bodies of water in view, with their grids, their beds and the hulls that keep them out. */
 export class WaterLists {
   readonly #grids: Grids;
-  readonly #heights = new TerrainHeights();
   readonly #hulls = new DryHulls();
 
   constructor(
@@ -58,13 +57,12 @@ export class WaterLists {
       waterList: frame.uploads.struct(shader.structs.Waters, list),
       dryHulls: this.#uploadHulls(view, dry),
       ...maps,
-      ...this.#heights.upload(frame, shot, beds),
+      ...uploadGrounds(frame, shot, beds),
     };
   }
 
   dispose(): void {
     this.#grids.dispose();
-    this.#heights.dispose();
   }
 
   #uploadHulls(view: View, volumes: readonly DryVolume[]): GPUBufferBinding {

@@ -66,7 +66,8 @@ fn waterVeil(body: u32, under: f32, heading: vec3f, distance: f32, sunlit: f32) 
 // `light`. Light is scattered in it many times, and takes the colour of what is not absorbed (Kubelka and Munk 1931).
 fn bubbleVeil(body: u32, bubbles: f32, path: f32, light: vec3f) -> Veil {
   let scattering = thickestBubbles * bubbles * bubbles;
-  let lost = sqrt((waters[body].extinction - waters[body].scattering) / (waters[body].extinction + 0.3 * scattering + 1e-6) + 0.01);
+  let absorption = waters[body].extinction - waters[body].scattering;
+  let lost = sqrt(absorption / (absorption + 0.25 + 0.36 * scattering) + 0.01);
   let clearness = exp(-scattering * min(path, bubbleDepth));
   return Veil(light * (1.0 - clearness) * saturate((1.0 - lost) / (1.0 + lost)), vec3f(clearness));
 }

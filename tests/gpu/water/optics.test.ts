@@ -107,6 +107,21 @@ describe('optics', () => {
     expect(changedPlaces(await hdr(scene(1), view), plain)).toEqual([]);
   });
 
+  test('shafts of sunlight under water keep its mean brightness', async () => {
+    const murk = { absorption: [0.1, 0.1, 0.1], scattering: [0.03, 0.03, 0.03] };
+    const row = async (causticStrength, x) => {
+      const scene = [blackSky, { sun: { direction: [0, 1, 0] } }, calm({ ...murk, causticStrength })];
+      const { data } = await hdr(scene, { position: [x, -3, 0], target: [x, -3, -1], fov: 90 });
+      return [...data.subarray(4 * 96 * 36, 4 * 96 * 37)].filter((_, index) => index % 4 === 0);
+    };
+    const plain = await row(0, 0);
+    const ratios = [];
+    for (const x of [0, 7, 19, 31]) ratios.push(...(await row(0.6, x)).map((value, index) => value / plain[index]));
+    expect(Math.max(...ratios) / Math.min(...ratios)).toBeGreaterThan(1.5);
+    expect(Math.abs(ratios.reduce((sum, ratio) => sum + ratio) / ratios.length - 1)).toBeLessThan(0.15);
+    expect(await row(0, 7)).toEqual(plain);
+  });
+
   test('foam lines what pierces the surface, covers compressed crests and thins out behind them', async () => {
     const ink = { absorption: [50, 50, 50], foamColor: [1, 0, 0] };
     const foamy = async (...scene) => placesWhere(await hdr([whiteSky, ...scene], above), ([red]) => red > 0.2);

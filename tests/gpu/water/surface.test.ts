@@ -70,6 +70,36 @@ describe('the surface', () => {
     expect(moved).toBeLessThan(0.002);
   });
 
+  test('is whole where one quad fills the picture, and where the mesh takes several batches', async () => {
+    const swell = still([calm({ waves: [{ wavelength: 10, amplitude: 0.1 }] })]);
+    const skimming = { position: [0.02, 0.11, 0.02], target: [0.02, 0, 0], near: 0.001 };
+    expect(placesWhere(await depth(swell, skimming), (metres) => !(Math.abs(metres - 0.01) < 0.002))).toEqual([]);
+    renderer.configure({ waterTileResolution: 64, waterLodDistanceScale: 3 });
+    expect(await heightError(still([ocean], 3), { position: [0, 2, 0], target: [4, 0, -4], fov: 80 })).toBeLessThan(
+      0.01,
+    );
+    expect(renderer.diagnostics.water.trianglesDrawn).toBeGreaterThan(2 ** 20);
+  });
+
+  test('from high above, a sea does not repeat, but a single train of waves does', async () => {
+    renderer.resize(256, 128);
+    const likeness = async (count) => {
+      const waves = Array(count).fill({ wavelength: 16, amplitude: 0.3 / count });
+      const { data } = await normals([calm({ waves })], {
+        position: [0, 900, 0],
+        target: [0, 0, 0],
+        fov: 2 * Math.atan(128 / 900) * 57.29578,
+      });
+      // A pixel is 2 m, so these are compared four wavelengths apart.
+      const slopes = [...data].filter((_, index) => index % 3 === 0);
+      return (
+        mean(slopes.slice(32).map((slope, index) => slope * slopes[index])) / mean(slopes.map((slope) => slope ** 2))
+      );
+    };
+    expect(await likeness(1)).toBeGreaterThan(0.95);
+    expect(await likeness(8)).toBeLessThan(0.6);
+  });
+
   test('has no crack out to the horizon, and does not pop as the camera moves', async () => {
     renderer.resize(320, 120);
     for (let x = 0; x < 3; x += 0.37) {
