@@ -34,7 +34,7 @@ const stone = (shade: number): Material => ({ surface: 'masonry', color: vec3.sc
 const gap = 3;
 
 const wings = [
-  model('dam-wings', { surface: 'masonry' }, { position: [0, 0, damAt] }),
+  ...bothSides((side) => model('dam-wings', { surface: 'masonry' }, { position: [0, 0, damAt], scale: [side, 1, 1] })),
   ...bothSides((side) => [
     box([side * (gap + 6), crest / 2 - 0.5, damAt], [6, crest / 2 + 0.5, 0.8], {}),
     box([side * (gap + 6), 0.7, damAt + 1.05], [6, 2.6, 0.8], {}, turned(0, -29)),

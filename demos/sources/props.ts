@@ -2,7 +2,7 @@ import { type Entity, math } from 'reprise';
 import { box, group, type Material, model, onlySeen, type Point, rod, times, turned, unseen } from './parts.ts';
 
 export const concrete: Material = { surface: 'concrete' };
-const wood: Material = { surface: 'planks', color: [0.23, 0.14, 0.065] };
+const wood: Material = { surface: 'planks', color: [0.27, 0.17, 0.08] };
 export const oldWood: Material = { surface: 'planks', color: [0.17, 0.125, 0.085] };
 export const steel: Material = { surface: 'wornPaint', color: [0.035, 0.035, 0.035], roughness: 0.55, metallic: 0.4 };
 
@@ -45,12 +45,12 @@ export function sandbags(name: string, position: Point, yaw: number, length: num
     times(length - (course % 2), (bag): Entity => {
       const along = (bag - (length - 1 - (course % 2)) / 2) * 0.56;
       const odd = ((bag * 7 + course * 3) % 5) - 2;
-      const color = math.vec3.scale([0.42, 0.34, 0.2 + 0.015 * odd], 1 + 0.09 * (((bag * 5 + course * 3) % 4) - 1.5));
+      const color = math.vec3.scale([0.42, 0.34, 0.2 + 0.015 * odd], 1.1 + 0.05 * (((bag * 5 + course * 3) % 4) - 1.5));
       const rotation = turned(10 * along + 4 * odd + 180 * (bag % 2), 3 * odd, 1.5 * odd);
       return model(
         'sandbag',
         { ...concrete, color, roughness: 1 },
-        { position: at(along, 0.07 + course * 0.145), rotation },
+        { position: at(along, 0.06 + course * 0.135), rotation },
       );
     }),
   );
@@ -94,7 +94,7 @@ export const tankMuzzle: Point = [5.6, 1.95, 0];
 /** A wreck is burnt out, with its turret knocked askew and its gun drooping. */
 export function tank(name: string, position: Point, yaw: number, wrecked = false): Entity[] {
   const armour: Material = wrecked
-    ? { ...paint([0.45, 0.34, 0.55]), roughness: 0.85 }
+    ? { ...paint([0.26, 0.24, 0.46]), roughness: 1 }
     : { surface: 'wornPaint', roughness: 0.55 };
   const turret = group(`${name} turret`, [0, 1.45, 0], wrecked ? turned(38, 4, -9) : turned(0), [
     model('tank-turret', armour),

@@ -50,9 +50,7 @@ export class Shading {
     });
   }
 
-  dispose(): void {
-    this.#plants.dispose();
-  }
+  dispose(): void {}
 
   #openness(size: readonly number[]): GPUTextureView {
     return this.frame.scratch.target('openness', { format: 'r32uint', size }).view;

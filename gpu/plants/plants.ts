@@ -7,7 +7,7 @@ import type { Shot } from '../common/shot.ts';
 import { pixelSize } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
-import { type Ground, shapesOfKind, TerrainHeights } from '../ground/terrains.ts';
+import { type Ground, shapesOfKind, uploadGrounds } from '../ground/terrains.ts';
 import { type Look, lookOf } from '../stage/looks.ts';
 import grassShader from './grass.wesl';
 import woodsShader from './woods.wesl';
@@ -44,7 +44,6 @@ function groundsIn(shot: Shot): (Ground & { look: Look })[] {
 /** Blades on grassland and trees on highland. They are lit with the surfaces behind them, and leave depth alone. */
 export class Plants {
   readonly #species: readonly Species[];
-  readonly #heights = new TerrainHeights();
 
   constructor(
     pipelines: Pipelines,
@@ -83,7 +82,7 @@ export class Plants {
     frame.encoder.clearBuffer(plantSamples.buffer, 0, plantSamples.size);
     const colors = grounds.flatMap(({ look }) => [...look.color, 0]);
     const plants = frame.uploads.struct(grassShader.structs.Plants, { colors, samples });
-    const shared = { ...this.#heights.upload(frame, shot, grounds), plants, plantSamplesOut: plantSamples };
+    const shared = { ...uploadGrounds(frame, shot, grounds), plants, plantSamplesOut: plantSamples };
     for (const { name, kernel, layers, density, ground } of sown) {
       const { pose, terrain } = grounds[ground];
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));
@@ -97,9 +96,5 @@ export class Plants {
       frame.dispatch(name, kernel, [side, side, layers], bindings, shared, { planting });
     }
     return { plants, plantSamples };
-  }
-
-  dispose(): void {
-    this.#heights.dispose();
   }
 }

@@ -83,18 +83,20 @@ fn planks(spot: Spot, plain: Finish) -> Finish {
   return Finish(color * tone * (1.0 - 0.85 * gap), plain.roughness, 0.05 * grain.yzw * across + bevel(spot, 0.008), 0.0);
 }
 
+// At full roughness it is burnt out, and half rust.
 fn wornPaint(spot: Spot, plain: Finish) -> Finish {
   let fading = octave(spot, 0.8);
   let blotches = octave(spot, 0.15).x;
   let flecks = octave(spot, 0.027);
   let wear = 0.42 * fading.x + 0.4 * blotches + 0.5 * flecks.x + 0.45 * ease(0.05, 0.0, least(roomOf(spot)));
-  let rusty = ease(0.46, 0.6, wear);
+  let burnt = ease(0.9, 1.0, plain.roughness);
+  let rusty = ease(0.46 - 0.6 * burnt, 0.6 - 0.3 * burnt, wear + 0.4 * burnt * fading.x);
   let grime = 0.4 * streaks(spot, fading.x) + 0.25 * saturate(spot.normal.y * (0.5 + blotches + 0.5 * flecks.x));
   // Dirt is about as dark as what it lies on.
   let dirt = vec3f(0.42, 0.31, 0.2) * sqrt(luminance(plain.albedo));
   let paint = mix(plain.albedo * (1.0 - 0.2 * fading.x + 0.12 * blotches + 0.08 * flecks.x), dirt, grime);
   let slope = 0.014 * fading.yzw + (0.01 + 0.06 * rusty) * flecks.yzw + bevel(spot, 0.018);
-  return Finish(mix(paint, vec3f(0.05, 0.025, 0.014) * (1.0 + flecks.x), rusty), mix(plain.roughness + 0.14 * blotches, 0.9, max(rusty, grime)), slope, 0.0);
+  return Finish(mix(paint, vec3f(0.05, 0.025, 0.014) * (1.0 + flecks.x + burnt * vec3f(0.9, 0.7, 0.5) * (0.1 + blotches)), rusty), mix(plain.roughness + 0.14 * blotches, 0.9, max(rusty, grime)), slope, 0.0);
 }
 
 // Glazed squares, each of its own shade, with pale grout between.

@@ -49,23 +49,36 @@ export function drum(): Mesh {
   return soiled([...shell, ...tube([0.17, 0.4, 0], [0.17, 0.435, 0], 0.035, grey(0.25), 6)], grey(0.3), -0.5, 0);
 }
 
-/** A pillow that sags at the middle and is pinched at both ends. */
+/** A slack pillow, sewn flat at one end and gathered into a tied neck at the other. */
 export function sandbag(): Mesh {
-  const rings = Array.from({ length: 13 }, (_, ring) => {
-    const along = -cos((Math.PI * (ring + 0.5)) / 13);
-    const full = Math.sqrt(1 - along * along * along * along);
-    return Array.from({ length: 14 }, (__, side): Point => {
-      const [across, , up] = outward(side / 14);
-      const fold = 1 + 0.2 * hills(5 * along + 9, 2 * across + 3 * up + 9, 2);
-      const square = (part: number): number => part * (1.35 - 0.35 * part * part);
-      return [
-        0.31 * along,
-        0.095 * square(up) * full * fold - 0.02 * along * along,
-        0.18 * square(across) * (0.7 + 0.3 * full),
-      ];
-    });
-  });
-  return repainted(loft(rings, grey(1)), ({ position }) => grey(0.85 + 3.5 * position[1]));
+  const sections = [
+    [-0.33, 0.012, 0.2],
+    [-0.3, 0.045, 0.19],
+    [-0.23, 0.078, 0.185],
+    [-0.12, 0.088, 0.195],
+    [0, 0.08, 0.2],
+    [0.12, 0.09, 0.195],
+    [0.22, 0.082, 0.18],
+    [0.28, 0.055, 0.13],
+    [0.31, 0.022, 0.035],
+    [0.33, 0.022, 0.035],
+    [0.39, 0.03, 0.085],
+  ];
+  const rings = sections.map(([x, high, wide]) =>
+    Array.from({ length: 20 }, (_, side): Point => {
+      const [across, , up] = outward(side / 20);
+      const square = (part: number): number => part * (1.5 - 0.5 * part * part);
+      const pleat =
+        1 +
+        0.22 * math.smoothstep(0.1, 0.3, x) * (side % 2 ? 1 : -1) +
+        0.22 * hills(9 * x + 9, 2 * across + 3 * up + 9, 2);
+      return [x, high * square(up) * pleat - x * x * Math.abs(x), wide * square(across) * (side % 10 ? 1 : 1.07)];
+    }),
+  );
+  return repainted(
+    loft(rings, (band) => grey(band === 8 ? 0.3 : 1)),
+    ({ position, color }) => vec3.scale(color, 0.85 + 3 * position[1]),
+  );
 }
 
 /** Twenty feet long, with doors at both ends. */

@@ -82,7 +82,7 @@ export function birch(): Mesh {
     const middle = vec3.addScaled([0, lerp(0.3, 0.95, up), 0], outward(limb * 0.382), spread);
     const fork: Point = [0, middle[1] - 0.9 * spread, 0];
     const green = vec3.lerp([0.06, 0.115, 0.022], [0.115, 0.155, 0.03], random());
-    const leaves = times(100, () => {
+    const leaves = times(92, () => {
       const direction = anyDirection(random);
       const center = vec3.addScaled(middle, vec3.multiply(direction, [1, 0.8, 1]), 0.085 * Math.sqrt(random()));
       const fromHeart = vec3.multiply(vec3.subtract(center, [0, 0.55, 0]), [4, 2.4, 4]);

@@ -35,7 +35,10 @@ function across(outline: Outline, from: number, to: number, color: Point, bevel 
   return placed(prism(outline, (to - from) / 2, color, bevel), [(from + to) / 2, 0, 0], turned(-90));
 }
 
-/** The two wings of a gravity dam, each ending in a tower 3 m from the middle. Its crest is 4.8 m up, and it faces +Z. */
+/**
+ * The +X wing of a gravity dam, with a tower 3 m from the middle; the scene mirrors it.
+ * Its crest is 4.8 m up, and it faces +Z.
+ */
 export function damWings(): Mesh {
   const face: Outline = [
     [3.5, -1],
@@ -127,7 +130,7 @@ export function damWings(): Mesh {
     ...lamps,
     ...placed(tower, [4.02, 0, 0.1]),
   ];
-  return soiled(mirrored(wing, 0), [0.075, 0.08, 0.05], -0.5, 2.6);
+  return soiled(wing, [0.075, 0.08, 0.05], -0.5, 2.6);
 }
 
 /** A sixteenth of an amphitheatre, 17 m along +Z from its middle: a wall, tiers of seats, an arcade and a banner. */
