@@ -124,7 +124,7 @@ export const dam: Scene = {
     },
     { sun: { direction: [-0.8, 0.4, 0.44], color: [1, 0.8, 0.56], intensity: 5.8 } },
     { air: { wind: [-1.5, 0, 0.2] } },
-    { name: 'main', transform: { position: [13, 8.8, 21] }, camera: { target: [1.5, 4, -6], fov: 50 } },
+    { name: 'main', transform: { position: [12.5, 9.4, 22.5] }, camera: { target: [2, 3.9, -6], fov: 50 } },
     { name: 'breach', transform: { position: [-7.5, 3.6, 4.5] }, camera: { target: [0.6, 3.4, -9], fov: 58 } },
     { name: 'reservoir view', transform: { position: [10, 9, -24] }, camera: { target: [0, 1.5, -4] } },
     { name: 'above', transform: { position: [26, 30, 18] }, camera: { target: [0, 0, -4] } },

@@ -64,10 +64,10 @@ fn rock(spot: Spot, color: vec3f, size: f32) -> Finish {
   let pits = octave(spot, 0.16 * size);
   let grain = octave(spot, 0.035 * size);
   let cracks = ease(-0.15, -0.4, min(slabs.x, chips.x + 0.08) + 0.1 * pits.x);
-  let tone = (1.0 + 0.25 * slabs.x + 0.25 * chips.x + 0.25 * pits.x + 0.35 * grain.x) * (1.0 - 0.4 * cracks / sqrt(size));
+  let tone = (1.0 + 0.25 * slabs.x + 0.25 * chips.x + 0.25 * pits.x + 0.35 * grain.x) * (1.0 - 0.25 * cracks / sqrt(size));
   let lichen = ease(0.1, 0.6, 0.6 * spot.normal.y - 0.4 - stains + 0.5 * pits.x + 0.3 * grain.x);
   let tint = mix(1.0 + stains * vec3f(0.34, 0.24, 0.1), vec3f(0.62, 0.72, 0.3), lichen);
-  return Finish(color * tone * tint, 0.0, 0.26 * slabs.yzw + 0.2 * chips.yzw + 0.2 * pits.yzw + 0.1 * grain.yzw, 0.0);
+  return Finish(color * tone * tint, 0.0, 0.26 * slabs.yzw + 0.13 * chips.yzw + 0.2 * pits.yzw + 0.1 * grain.yzw, 0.0);
 }
 
 fn blend(first: Finish, second: Finish, share: f32) -> Finish {
@@ -92,8 +92,8 @@ fn land(surface: u32, given: Spot, plain: Finish) -> Finish {
     let tufts = lumps(spot, 0.19);
     let blades = octave(spot, 0.04);
     // From near by, what is seen of the ground is the shade between the blades.
-    let tone = (1.0 + 0.4 * tufts.x + 0.5 * blades.x - 0.35 * (meadow.rank - 0.4)) * (1.0 - 0.3 * resolved(spot, 0.25));
-    finish = Finish(grassColor(plain.albedo, meadow.dryness + 0.3 * blades.x) * tone, plain.roughness, 0.07 * tufts.yzw + 0.12 * blades.yzw, 0.8);
+    let tone = (1.0 + 0.55 * tufts.x + 0.5 * blades.x - 0.5 * (meadow.rank - 0.4)) * (1.0 - 0.3 * resolved(spot, 0.25));
+    finish = Finish(grassColor(plain.albedo, meadow.dryness + 0.3 * blades.x) * tone, plain.roughness, 0.11 * tufts.yzw + 0.12 * blades.yzw, 0.8);
     worn = smoothstep(vec2f(0.2), vec2f(0.8), vec2f(meadow.bare, meadow.craggy) + 0.4 * tufts.x * vec2f(f32(meadow.bare > 0.0), 0.0));
     colors = mat2x3f(earthColor, cragColor);
   }

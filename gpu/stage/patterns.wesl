@@ -45,7 +45,7 @@ fn spotAt(position: vec3f, normal: vec3f, footprint: f32) -> Spot {
 }
 
 fn resolved(spot: Spot, size: f32) -> f32 {
-  return ease(0.9, 0.25, spot.footprint / size);
+  return ease(1.0, 0.4, spot.footprint / size);
 }
 
 // Noise with features `size` metres across: its value, then its gradient.
