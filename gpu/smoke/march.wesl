@@ -186,10 +186,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let height = probe.billows.x + 0.14 * probe.fine.x;
     // The edge is blurred outward as much as inward.
     // Strides change smoothly from those through empty space, or the place where they change would show.
-    probe.inside = mix(usualCrest, height + 0.5 * min(probe.blur, 0.1), saturate(12.0 * (outermost - probe.form.x / relief))) - probe.form.x / relief;
+    probe.inside = mix(usualCrest, height + 0.8 * min(probe.blur, 0.08), saturate(7.0 * (outermost - probe.form.x / relief))) - probe.form.x / relief;
     // In smoke, a stride dims the light by about the same share; what is already dim takes longer ones.
-    let softness = volumes[index].softness + 0.13 * probe.form.z + probe.blur;
-    let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), probe.blur) * 1.35 / (clearness + 0.35);
+    let softness = volumes[index].softness + 0.13 * probe.form.z + 1.8 * probe.blur;
+    let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), 0.55 * probe.blur) * 1.35 / (clearness + 0.35);
     let stride = min(max(-probe.inside * relief, least), room);
     let then = depth + stride * perPace / scale;
     let leaves = stride >= room || isOutside(index, local + heading * stride);

@@ -12,7 +12,8 @@ export interface Workload {
 }
 
 const stage: Entity[] = [
-  { shape: { kind: 'plane' } },
+  // Scorch marks clear grass, which would take time off what an explosion adds.
+  { shape: { kind: 'plane' }, material: { surface: 'soil', color: [0.24, 0.2, 0.13] } },
   { sun: {} },
   { air: { wind: [0.8, 0, 0.2] } },
   { transform: { position: [3, 0.5, 5] }, shape: { kind: 'box' }, material: { surface: 'planks' } },
