@@ -81,7 +81,7 @@ export function addExplosion(shot: Shot, moment: Moment<Explosion>, traces: Trac
   };
   if (onGround) {
     add('clods', 112, debrisDuration, fields.dustColor);
-    add('earth', 20, earthDuration, vec3.scale(fields.dustColor, 0.4));
+    add('earth', 36, earthDuration, vec3.scale(fields.dustColor, 0.28));
   }
   add('sparks', 112, sparkDuration);
   add('debris', 24, debrisDuration, [0.05, 0.045, 0.04]);

@@ -55,7 +55,7 @@ function addTracers(shot: Shot, { emitters }: Traces): void {
       vec3.length(fields.velocity) * tracerTime,
       vec3.distance(position, relative(shot.view, fields.origin)),
     );
-    const size = 0.025 + 1.2 * fields.diameter;
+    const size = 0.025 + 0.55 * fields.diameter;
     emitters.push({
       kind: 'tracer',
       count: 1,

@@ -87,7 +87,9 @@ fn spriteOf(particle: Particle) -> Sprite {
   depths = max(depths, vec2f(near));
   let center = 0.5 * (ends[0] + ends[1]);
   let depth = 0.5 * (depths.x + depths.y);
-  let radii = particle.radius / vec2f(pixelSize(depths.x), pixelSize(depths.y));
+  // A streak comes to a point at its tail.
+  let taper = select(1.0, 0.3, particle.shape == streakShape && any(particle.tail != particle.head));
+  let radii = particle.radius * vec2f(taper, 1.0) / vec2f(pixelSize(depths.x), pixelSize(depths.y));
   sprite.tail = pixelOf(ends[0]);
   sprite.head = pixelOf(ends[1]);
   sprite.radii = max(radii, vec2f(thinnest));

@@ -80,8 +80,8 @@ fn fireSmoke(emitter: Emitter, index: u32) -> Particle {
   let center = carriedFor(emitter, birth.age - 0.45 * approach(birth.age, 0.9)) + aside + vec3f(0.0, 0.9 * emitter.size + climbed, 0.0);
   // As puffs swell they overlap more, so every other one ends early, and then every other of the rest.
   let lasting = vec3f(0.36, 0.64, 1.0)[min(firstTrailingBit(emitter.seed - index), 2u)];
-  let opacity = sqrt(birth.strength) * ease(0.1, 0.7, birth.age) * saturate(1.7 * (1.0 - birth.life)) * ease(lasting, 0.55 * lasting, birth.life);
-  var particle = puff(center, radius, emitter.color * (1.0 + 1.4 * birth.life), opacity, 0.25 + 0.75 * birth.life + 0.6 * ease(0.7, 0.0, birth.age), birth.second.xyz * 8.0 + vec3f(0.0, 0.3, 0.2) * birth.age);
+  let opacity = sqrt(birth.strength) * ease(0.4, 2.1, climbed / emitter.size) * saturate(1.7 * (1.0 - birth.life)) * ease(lasting, 0.55 * lasting, birth.life);
+  var particle = puff(center, radius, emitter.color * (1.0 + 1.4 * birth.life), opacity, 0.25 + 0.75 * birth.life + 0.6 * ease(2.0, 0.0, climbed / emitter.size), birth.second.xyz * 8.0 + vec3f(0.0, 0.3, 0.2) * birth.age);
   particle.emission = flameRadiance(0.6) * birth.strength * exp(-square(square(climbed / (1.7 * emitter.size))));
   return particle;
 }

@@ -102,11 +102,11 @@ fn flameAt(sprite: Sprite, across: f32, along: f32, slender: f32, radius: f32) -
   let shreds = swell(cell * 2.4 + licks.zyw * vec3f(0.3, -0.3, 0.0)).x * saturate(0.12 * radius - 0.4);
   let turbulence = licks.x + 0.42 * shreds;
   let body = (0.85 - 0.8 * along) * ease(-0.12, 0.2, along) - 1.15 * square(across + 0.45 * sway.x * along) - 0.35 * along * abs(across);
-  let fuel = body + (0.3 + 0.42 * along) * turbulence - 0.14 - 1.5 * square(saturate(4.0 * along - 3.0));
+  let fuel = body + (0.3 + 0.42 * along) * turbulence - 0.14 - 1.1 * square(saturate(2.8 * along - 1.8));
   let folds = square(saturate(1.0 - 2.2 * abs(turbulence - 0.1)));
   let heat = sprite.state * (0.47 + 0.3 * saturate(1.6 * fuel) + 0.3 * folds) * (1.0 - 0.2 * along);
   let cover = ease(0.0, 0.09 + 1.0 / radius, fuel) * ease(0.0, 0.16, along + 0.05 * turbulence - 0.03);
-  return vec4f(flameRadiance(heat) * 0.55, 0.62) * cover * sprite.sunlit.x;
+  return vec4f(flameRadiance(heat) * 0.6, 0.72) * cover * sprite.sunlit.x;
 }
 
 // Radiance times opacity, and opacity; `depth` is set to the sprite's depth here.

@@ -43,8 +43,8 @@ fn earth(emitter: Emitter, index: u32) -> Particle {
   let aim = randomOf(emitter, index, 0u);
   let life = saturate(emitter.age / (emitter.duration * mix(0.5, 1.0, aim.w)));
   let thrown = Throw(vec3f(0.0), scatter(emitter, aim.xy, 0.6) * mix(16.0, 34.0, aim.z * aim.y), 0.24);
-  let radius = emitter.size * mix(0.3, 0.55, aim.w) * (0.4 * approach(emitter.age, 0.1) + sqrt(life));
-  return Particle(flown(emitter, thrown, 0.22 * emitter.age), radius, flown(emitter, thrown, emitter.age), sprayShape, emitter.color, ease(1.0, 0.5, life), vec3f(0.0), life, aim.xyz * 8.0);
+  let radius = emitter.size * mix(0.17, 0.32, aim.w) * (0.4 * approach(emitter.age, 0.1) + sqrt(life));
+  return Particle(flown(emitter, thrown, 0.22 * emitter.age), radius, flown(emitter, thrown, emitter.age), sprayShape, emitter.color, 0.9 * ease(1.0, 0.4, life), vec3f(0.0), life, aim.xyz * 8.0);
 }
 
 const puffsInStreamer = 10u;

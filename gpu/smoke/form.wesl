@@ -24,7 +24,7 @@ fn skirtForm(cloud: Volume, across: vec2f, height: f32) -> vec4f {
   let girth = (0.06 + 0.11 * approach(cloud.time, 0.9)) * (1.0 + 0.7 * fingers + 0.9 * heaps);
   let ring = length(vec2f((distance - reach) * select(1.0, 0.5, distance < reach), height - 0.5 * girth)) - girth;
   let sheet = max(height - 0.09 * heaps, distance - reach);
-  return vec4f(min(ring, sheet), 0.0, 1.0, (0.13 + 0.17 * exp(-cloud.time / 1.2)) * mix(0.35, 1.0, ease(0.3, 0.9, distance / reach)));
+  return vec4f(min(ring, sheet), 0.0, 1.0, (0.22 + 0.1 * exp(-cloud.time / 1.2)) * mix(0.25, 1.0, ease(0.3, 0.9, distance / reach)));
 }
 
 // A smooth minimum of the distances, which mixes the fillings too.

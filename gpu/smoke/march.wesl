@@ -50,27 +50,8 @@ fn keyOf(depth: f32, index: u32) -> u32 {
   return (bitcast<u32>(depth) | 255u) + 1u + index;
 }
 
-fn isOutside(index: u32, local: vec3f) -> bool {
-  return any(local < volumes[index].low) || any(local > volumes[index].high);
-}
-
 // Few billows stand further out than this, in reliefs.
 const usualCrest = 0.13;
-
-// How far a ray goes before it is among a cloud's billows, or `room` if it never is. Half of all strides are these, which
-// need no noise and no place in the queue.
-fn emptyStretch(index: u32, local: vec3f, heading: vec3f, clearance: f32, room: f32) -> f32 {
-  let relief = volumes[index].relief;
-  let exit = min(crossBox(local, heading, volumes[index].low, volumes[index].high).y, room);
-  let place = placeOf(index, local);
-  let onward = heading * volumes[index].perLength;
-  for (var crossed = clearance - usualCrest * relief; crossed < exit;) {
-    let next = textureSampleLevel(formAtlas, clampSampler, place + onward * crossed, 0.0).x;
-    if next <= outermost * relief { return crossed; }
-    crossed += next - usualCrest * relief;
-  }
-  return room;
-}
 
 // A cloud at one point.
 struct Probe {
@@ -105,8 +86,8 @@ fn litAt(index: u32, probe: Probe, light: vec4f, finest: vec4f, forward: f32) ->
   let solidity = 1.0 - exp(-0.45 * volumes[index].extinction * form.w);
   // Light goes through billows that are finer than its free path, and they do not show.
   let crisp = saturate(0.06 * volumes[index].extinction * form.w - 0.15);
-  let billows = probe.billows + mix(0.08, 0.14, crisp) * probe.fine + 0.045 * crisp * finest;
-  let bumps = billows.yzw * volumes[index].relief * mix(0.8, 0.42, form.z);
+  let billows = probe.billows + mix(0.11, 0.14, crisp) * probe.fine + 0.045 * crisp * finest;
+  let bumps = billows.yzw * volumes[index].relief * mix(0.8, 0.55, form.z);
   let facing = (light.w - dot(bumps, daylight.sunDirection)) * inverseSqrt(1.0 + 0.7 * dot(bumps, bumps));
   let sheltered = mix(1.0, saturate(0.74 + 2.4 * billows.x + 0.2 * crisp * finest.x), solidity * mix(0.8, 1.0, volumes[index].burns) * (1.0 - 0.45 * form.z));
   let sun = light.x * mix(0.62 * forward, 1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7), solidity * mix(0.55, 1.0, volumes[index].burns)) * (0.45 + 0.65 * sheltered);
@@ -173,26 +154,25 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     var probe = Probe();
     probe.form = textureSampleLevel(formAtlas, clampSampler, place, 0.0);
     probe.flow = textureSampleLevel(flowAtlas, clampSampler, place, 0.0) + vec4f(local, 0.0);
-    let room = (stop - depth) * scale / perPace;
-    if probe.form.x > outermost * relief {
-      let crossed = emptyStretch(index, local, heading, probe.form.x, room);
-      queue = replaced(queue, select(keyOf(depth + crossed * perPace / scale, index), idle, crossed >= room));
-      continue;
-    }
     probe.blur = (cellWidth.x + cellWidth.y * depth) * scale;
+    probe.inside = usualCrest - probe.form.x / relief;
     let own = volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling;
-    probe.billows = coarseBillows(index, probe.flow.xyz, probe.form.z);
-    probe.fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
-    let height = probe.billows.x + 0.14 * probe.fine.x;
-    // The edge is blurred outward as much as inward.
-    // Strides change smoothly from those through empty space, or the place where they change would show.
-    probe.inside = mix(usualCrest, height + 0.8 * min(probe.blur, 0.08), saturate(7.0 * (outermost - probe.form.x / relief))) - probe.form.x / relief;
+    var height = 0.0;
+    if probe.form.x < outermost * relief {
+      probe.billows = coarseBillows(index, probe.flow.xyz, probe.form.z);
+      probe.fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
+      height = probe.billows.x + 0.14 * probe.fine.x;
+      // The edge is blurred outward as much as inward. Billows come in smoothly, or the change of stride would show.
+      probe.inside += (height + 0.8 * min(probe.blur, 0.08) - usualCrest) * saturate(7.0 * (outermost - probe.form.x / relief));
+    }
+    let room = (stop - depth) * scale / perPace;
     // In smoke, a stride dims the light by about the same share; what is already dim takes longer ones.
-    let softness = volumes[index].softness + 0.13 * probe.form.z + 1.8 * probe.blur;
+    let softness = volumes[index].softness + 0.06 * probe.form.z + 1.8 * probe.blur;
     let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), 0.55 * probe.blur) * 1.35 / (clearness + 0.35);
     let stride = min(max(-probe.inside * relief, least), room);
     let then = depth + stride * perPace / scale;
-    let leaves = stride >= room || isOutside(index, local + heading * stride);
+    let ahead = local + heading * stride;
+    let leaves = stride >= room || any(ahead < volumes[index].low) || any(ahead > volumes[index].high);
     queue = replaced(queue, select(keyOf(then, index), idle, leaves));
     if probe.inside <= 0.0 { continue; }
 

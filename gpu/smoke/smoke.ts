@@ -15,7 +15,7 @@ import { defaultSteps, type Volume, volumeOf } from './volume.ts';
 /** A cloud's number takes eight bits in the march. Past this, those that look smallest are left out. */
 const mostVolumes = 256;
 /** The optical depth of a stride through the thick of a cloud, with the default steps. */
-const stepDepth = 1.1;
+const stepDepth = 0.75;
 
 /** One frame's clouds, with their bricks filled. */
 export interface Volumes {

@@ -19,9 +19,10 @@ export interface Ball {
   readonly elapsed: number;
   readonly puffiness: number;
   readonly puffs: number;
-  /** Radiance in general, in creases, and on crests and at the rim. */
+  /** Radiance in general, in creases, deep in them, and on crests and at the rim. */
   readonly glow: vec3.Vec3;
   readonly creaseGlow: vec3.Vec3;
+  readonly coreGlow: vec3.Vec3;
   readonly rimGlow: vec3.Vec3;
   readonly albedo: vec3.Vec3;
   /** Three unit vectors. */
@@ -40,7 +41,7 @@ const fullRadius = 1.45;
 const easeCut = 0.7;
 /** The most that ball.wesl pushes a vertex out by the end, in radii. */
 const mostDistortion = 2;
-const [arms, armBalls, ringBalls] = [6, 4, 12];
+const [arms, armPuffs, crownPuffs, ringPuffs] = [6, 4, 12, 14];
 
 const defaultGradient: Gradient = [
   { at: 0, color: [14, 12, 8] },
@@ -100,17 +101,63 @@ function ballAt(
     radius: size * (1.25 + mostDistortion * elapsed),
     burning: part === 0 && burnt < 1,
     elapsed,
-    puffiness: 0.25 + 0.3 * smoothstep(0, 0.9, burnt),
-    puffs: part === 0 ? 1.9 : 0.9,
+    puffiness: 0.28 + 0.3 * smoothstep(0, 0.9, burnt),
+    puffs: part === 0 ? 1.8 : 1.25,
     glow: glowAt(gradient, burnt),
-    creaseGlow: glowAt(gradient, 0.55 * burnt),
+    creaseGlow: glowAt(gradient, 0.6 * burnt),
+    coreGlow: glowAt(gradient, Math.max(0.3 * burnt, 1.3 * burnt - 1.4)),
     rimGlow: glowAt(gradient, burnt * 1.25 + 0.12),
     albedo: vec3.scale(fields.smokeColor, smoothstep(0.5, 0.9, burnt)),
     axes,
   };
 }
 
-/** The main ball first; then arms of small ones that are shot out of it and, on the ground, a ring. None once it has dissolved. */
+/** A small ball round the main one, from whose centre `offset` runs. Lengths are in the main one's radii. */
+interface Puff {
+  readonly offset: vec3.Vec3;
+  readonly radius: number;
+  /** It has shrunk away when this share of the smoke's life has passed. */
+  readonly lasting: number;
+  /** How fast it burns, beside the main ball; 0 for dust. */
+  readonly haste: number;
+}
+
+/** First arms that are shot out, then a crown that swells over the smoke as that dissolves, then a ring of dust. */
+function puffOf(seed: number, number: number, onGround: boolean, burnt: number, elapsed: number): Puff {
+  const own = scatter(seed + number, 9);
+  if (number < arms * armPuffs) {
+    const arm = number % arms;
+    const out = (Math.floor(number / arms) + 1) / armPuffs;
+    const [turn, lift, reach] = [6, 7, 8].map((draw) => scatter(seed + 31 * arm, draw));
+    const offset = vec3.scale(
+      directionAt((arm + 0.7 * turn) / arms, lift, onGround ? 0.25 : -0.7, 0.92),
+      0.8 + lerp(0.6, 1.05, reach) * out + 0.35 * elapsed,
+    );
+    offset[1] += (0.9 - out) * elapsed;
+    return {
+      offset,
+      radius: lerp(0.36, 0.09, out) * (0.75 + 0.4 * own),
+      lasting: lerp(0.85, 0.3, out),
+      haste: 1.5 - 0.7 * out,
+    };
+  }
+  const crown = number - arms * armPuffs;
+  if (crown < crownPuffs) {
+    const direction = directionAt(0.618 * crown + scatter(seed, 6), (crown + own) / crownPuffs, -0.6);
+    const offset = vec3.scale(direction, 0.72 + 0.35 * elapsed);
+    offset[1] += (0.7 + 0.5 * direction[1]) * elapsed;
+    return {
+      offset,
+      radius: (0.3 + 0.22 * own) * smoothstep(0.2, 1.7, burnt),
+      lasting: lerp(0.65, 0.95, own),
+      haste: 1.1,
+    };
+  }
+  const offset = vec3.scale(directionAt((crown + 0.6 * own) / ringPuffs, 0.5), 1.15 + 0.4 * elapsed);
+  return { offset, radius: 0.23 + 0.11 * own, lasting: lerp(0.4, 0.7, own), haste: 0 };
+}
+
+/** The main ball first, and then its puffs. None once it has dissolved. */
 export function ballsOf(shot: Shot, moment: Moment<Explosion>): Ball[] {
   const { fields, age, position, drift } = moment;
   const time = age / chargeScale(fields);
@@ -120,28 +167,25 @@ export function ballsOf(shot: Shot, moment: Moment<Explosion>): Ball[] {
   const full = fullRadius * explosionSize(shot, fields);
   const center = vec3.addScaled(position, drift, elapsed);
   const size = full * Math.max(swelling(burnt), 0.05);
-  const balls = [ballAt(moment, 0, center, size, burnt, elapsed)];
-
-  // The small ones shrink away with distance, before they would be specks.
+  // Puffs shrink away with distance, before they would be specks. Where they show, the main ball draws back among them.
   const seen = smoothstep(14, 30, full / pixelSize(shot.view, vec3.length(center)));
-  const flung = full * swelling(1.5 * burnt);
-  const ground = groundLevel(shot, moment);
-  const ring = fields.burst === 'air' ? 0 : ringBalls;
-  for (let part = 1; seen > 0 && part <= arms * armBalls + ring; part++) {
-    const isArm = part <= arms * armBalls;
-    const arm = isArm ? part % arms : part;
-    const out = isArm ? Math.ceil(part / arms) / armBalls : 0.45;
-    const [turn, lift, reach] = [0, 1, 2].map((draw) => scatter(fields.seed + 31 * arm, 6 + draw));
-    const direction = isArm
-      ? directionAt((arm + 0.7 * turn) / arms, lift, ring ? 0.25 : -0.7, 0.92)
-      : directionAt((arm + 0.6 * turn) / ring, 0.5);
-    const place = vec3.addScaled(center, direction, flung * (0.75 + lerp(0.65, 1.15, reach) * out + 0.35 * elapsed));
-    const left = Math.sqrt(Math.max(1 - (elapsed / lerp(0.85, 0.3, out)) ** 2, 0));
-    const radius = seen * left * size * lerp(0.42, 0.1, out) * lerp(0.75, 1.15, scatter(fields.seed + part, 9));
-    place[1] = isArm ? place[1] + full * (0.9 - out) * elapsed : Math.max(ground, center[1] - full) + 0.6 * radius;
-    if (radius === 0) continue;
-    const ball = ballAt(moment, part, place, radius, isArm ? burnt * (1.5 - 0.7 * out) : 3, 0);
-    balls.push(isArm ? ball : { ...ball, albedo: fields.burst === 'water' ? sprayColor : fields.dustColor });
+  const balls = [ballAt(moment, 0, center, size * (1 - 0.75 * seen * smoothstep(0.1, 0.95, elapsed)), burnt, elapsed)];
+  if (seen === 0) return balls;
+
+  const onGround = fields.burst !== 'air';
+  const ground = Math.max(groundLevel(shot, moment), center[1] - full);
+  const dust = fields.burst === 'water' ? sprayColor : fields.dustColor;
+  for (let number = 0; number < arms * armPuffs + crownPuffs + (onGround ? ringPuffs : 0); number++) {
+    const { offset, radius, lasting, haste } = puffOf(fields.seed, number, onGround, burnt, elapsed);
+    if (elapsed >= lasting || radius === 0) continue;
+    const own = seen * size * radius * (1 - (elapsed / lasting) ** 3);
+    const place = vec3.addScaled(center, offset, full * swelling(1.3 * burnt));
+    if (haste > 0) balls.push(ballAt(moment, number + 1, place, own, burnt * haste, 0));
+    else
+      balls.push({
+        ...ballAt(moment, number + 1, [place[0], ground + 0.3 * own, place[2]], own, Infinity, 0),
+        albedo: dust,
+      });
   }
   return balls;
 }

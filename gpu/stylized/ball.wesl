@@ -16,6 +16,7 @@ struct Ball {
   creaseGlow: vec3f,
   // Puffs along a radius.
   puffs: f32,
+  coreGlow: vec3f,
 }
 
 var<storage> balls: array<Ball>;
@@ -30,9 +31,10 @@ fn peakAt(ball: Ball, direction: vec3f) -> f32 {
   return valueNoise(grainOf(ball) + 2.0 * direction);
 }
 
-// Round puffs that meet in creases, from about −0.5 to 0.35. They roll slowly upward.
+// Round puffs that meet in creases, with smaller ones on a ball that has many; from about −0.5 to 0.35. They roll slowly upward.
 fn puffAt(ball: Ball, direction: vec3f) -> f32 {
-  return billow(grainOf(ball) + ball.puffs * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0)).x - 0.65;
+  let cell = grainOf(ball) + ball.puffs * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0);
+  return billow(cell).x - 0.65 + 0.4 * (ball.puffs - 1.25) * (billow(2.3 * cell).x - 0.65);
 }
 
 // Three vortices in turn, each twisting more away from its axis and as time goes on.

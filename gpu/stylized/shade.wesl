@@ -48,11 +48,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     // A lit and a shaded tone, with a little rounding in each.
     let facing = dot(normal, daylight.sunDirection);
     let sun = daylight.sunIrradiance / pi * (0.55 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing)) * mix(0.2, 1.0, shadow);
-    let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed)) * mix(0.35, 1.1, ease(-0.35, 0.25, skin.puff));
+    let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed)) * mix(0.55, 1.1, ease(-0.3, 0.1, skin.puff));
     // Crests and the rim are further on in the gradient than the middle, and creases keep their fire longest.
     let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * skin.puff - 0.12 * direction.y;
-    let glow = mix(mix(ball.rimGlow, ball.glow, ease(0.08, 0.2, sheltered)), ball.creaseGlow, ease(0.42, 0.56, sheltered));
-    let lit = ball.albedo * (sun + ambientInAir(position, normal) * (1.3 + 1.5 * ease(0.4, 0.15, -dot(normal, heading)))) * relief * (1.0 - 0.3 * within) + glow;
+    let glow = mix(mix(mix(ball.rimGlow, ball.glow, ease(0.1, 0.15, sheltered)), ball.creaseGlow, ease(0.38, 0.43, sheltered)), ball.coreGlow, ease(0.58, 0.63, sheltered));
+    let lit = ball.albedo * (sun + ambientInAir(position, normal) * (1.2 + 2.0 * ease(0.36, 0.26, -dot(normal, heading)))) * relief * (1.0 - 0.3 * within) + glow;
     radiance = fogged(lit, heading, own * length(ray.direction));
     depth = own;
     id = ball.id;

@@ -184,6 +184,28 @@ test('a fire lights its surroundings, dies down, and its smoke leans with the wi
   expect(await lean([2, 0, 0])).toBeGreaterThan(8);
 });
 
+test("a fire's smoke shades the ground, on the side away from the sun", async () => {
+  const sun = { sun: { direction: [1, 1, 0], intensity: Math.PI * Math.SQRT2 } };
+  const scene = [blackSky, sun, floor(matt([1, 1, 1])), { fire: { seed: 1, startTime: -10 } }];
+  const above = { position: [0, 60, 0], target: [0, 0, 0], orthoHeight: 16 };
+  const shaded = await hdr(scene, above);
+  expect(pixel(shaded, 48 - 5 * 4, 32)[0]).toBeLessThan(0.4);
+  expect(pixel(shaded, 48 + 5 * 4, 32)[0]).toBeCloseTo(1, 2);
+  renderer.configure({ smokeShadows: false });
+  expect(pixel(await hdr(scene, above), 48 - 5 * 4, 32)[0]).toBeCloseTo(1, 2);
+});
+
+test('particles in several blocks of the sort come out in one order, whatever their order in the scene', async () => {
+  const fires = Array.from({ length: 16 }, (_, seed) =>
+    at([(seed % 4) - 1.5, 0, 1.37 * seed], { fire: { seed: 100 * seed, startTime: -9 } }),
+  );
+  const picture = await hdr([whiteSky, ...fires], side(12, 5));
+  expect(renderer.diagnostics.counts.particles).toBeGreaterThan(5 * 256);
+  expect(difference(await hdr([whiteSky, ...fires.toReversed()], side(12, 5)), picture)).toBeLessThan(1e-4);
+  const mirrored = fires.map((fire) => at(fire.transform.position.with(2, -fire.transform.position[2]), fire));
+  expect(difference(await hdr([whiteSky, ...mirrored], side(12, 5)), picture)).toBeGreaterThan(0.003);
+});
+
 test('particles are ordered against each other, glass and volumes', async () => {
   const flash = at([0, 0, 0], { hit: { energy: 3e6, seed: 1, startTime: -0.01 } });
   const brightness = async (...others) => pixel(await hdr([blackSky, flash, ...others], side(6)), 48, 29)[0];
