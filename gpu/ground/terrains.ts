@@ -94,8 +94,3 @@ export function uploadGrounds(frame: Frame, shot: Shot, grounds: readonly Ground
   const buffer = frame.scratch.kept(`terrain heights ${keys}`, () => uploadHeights(frame.device, terrains));
   return { terrains: frame.uploads.structs(shader.structs.Terrain, records), terrainHeights: { buffer } };
 }
-
-export class TerrainHeights {
-  readonly upload = uploadGrounds;
-  dispose(): void {}
-}
