@@ -16,7 +16,9 @@ import {
   unseen,
 } from './parts.ts';
 import { crate } from './props.ts';
-import { carHull, church, house, styles } from './town-models.ts';
+import { church } from './town-church.ts';
+import { house, styles } from './town-houses.ts';
+import { carHull } from './town-models.ts';
 
 const { lerp, vec3, quat } = math;
 const random = seedrandom.alea('town');
@@ -128,13 +130,12 @@ function square(): Entity[] {
     model('fountain', { surface: 'concrete' }, { position: fountainAt }),
     unseen(rod(fountainAt, vec3.add(fountainAt, [0, 0.8, 0]), 3.5, {})),
     onlySeen(box([-2, street, z], [32, 0.02, 11], { surface: 'masonry', color: [0.33, 0.27, 0.2] })),
-    ...times(4, (index) =>
-      bothSides((side) => birch([-30 + 7 * index, street, z + side * 9.5], random, lerp(7, 9, random()))),
-    ),
+    ...times(5, (index) => birch([-30, kerb, z - 38 + 8 * index], random, lerp(8, 10, random()))),
+    box([-columns[0], street, rows[0]], [halfX, 0.12, halfZ], flagstones),
     ...times(5, (index) => birch([50 + 3.5 * index, street, z + (index % 2 ? 6 : -6)], random, lerp(10, 14, random()))),
     ...times(16, (index) =>
       crate(
-        [lerp(-26, 10, random()), street + 0.01, z + (index % 2 ? 6 : -6) + random()],
+        [lerp(-26, 10, random()), street + 0.01, z + (index % 2 ? 6 : -7) + 2 * random()],
         lerp(0.35, 0.6, random()),
         90 * random(),
         300,
@@ -153,9 +154,9 @@ function car(index: number, x: number, z: number, yaw: number): Entity[] {
 }
 
 const parked = [
-  ...times(20, (index): number[][] => [[index % 2 ? 4.2 : -4.2, -58 + 6.2 * index + random(), index % 2 ? 90 : -90]]),
-  ...times(12, (index): number[][] => [[(index % 2 ? 1 : -1) * (10 + 4 * index), -62, 180 * (index % 2)]]),
-  ...times(16, (index): number[][] => [
+  ...times(16, (index): number[][] => [[index % 2 ? 4.2 : -4.2, -58 + 6.2 * index + random(), index % 2 ? 90 : -90]]),
+  ...times(10, (index): number[][] => [[(index % 2 ? 1 : -1) * (10 + 4 * index), -62, 180 * (index % 2)]]),
+  ...times(12, (index): number[][] => [
     [(index % 2 ? 1 : -1) * (11 + 5 * (index >> 1)), (index >> 1) % 2 ? -31.5 : -2.5, 0],
   ]),
 ];
@@ -168,7 +169,8 @@ export const streets: Entity[] = [
   ...rows.flatMap((z, row) =>
     columns.flatMap((x, column) =>
       bothSides((side) => {
-        const isOpen = row === squareRow && column <= Math.max(side, 0);
+        // The square reaches up to the dam on one side of the high street, and round the church on the other.
+        const isOpen = side < 0 ? column === 0 && row <= squareRow : column <= 1 && row === squareRow;
         return isOpen ? [] : cityBlock(side * x, z, column === 0 ? row !== 0 && row !== 2 : (row + column) % 3 === 0);
       }),
     ),

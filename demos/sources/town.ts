@@ -22,10 +22,10 @@ const breach = 1;
 function height(x: number, z: number): number {
   const ragged = 7 * hills(x / 30, z / 30, 3);
   const outside = Math.max(Math.abs(x) - paving.halfWidth, paving.from - z, z - paving.to);
-  const shore = lerp(58, paving.halfWidth + 6, smoothstep(damAt, paving.from + 4, z));
+  const shore = lerp(63, paving.halfWidth + 6, smoothstep(damAt, paving.from + 4, z));
   const banks = Math.max(
     smoothstep(shore, shore + 24, Math.abs(x) + Math.max(ragged, 0)),
-    smoothstep(-112, -132, z - Math.abs(ragged)),
+    smoothstep(-121, -137, z - Math.abs(ragged)),
   );
   const tall = lerp(19, 7, smoothstep(-70, 40, z)) * (1 + 0.25 * hills(x / 40 + 9, z / 40, 2));
   // Under the paving it dips, so that no grass grows through.
@@ -95,7 +95,7 @@ const charges = [-11, 0, 11].map((x, index) => ({
   time: breach - 0.1 + 0.07 * index,
   spawn: {
     transform: { position: [x, street + 4, damAt + 2] as Point },
-    explosion: { chargeMass: 120, burst: 'ground' as const, smokeLifetime: 3.5, dustColor: [0.3, 0.28, 0.24] as Point },
+    explosion: { chargeMass: 70, burst: 'ground' as const, smokeLifetime: 2, dustColor: [0.3, 0.28, 0.24] as Point },
   },
 }));
 
@@ -135,21 +135,21 @@ export const town: Scene = {
         cellSize: 0.25,
         bedCeiling: 12,
         manningRoughness: 0.02,
-        foamStrength: 0.7,
+        foamStrength: 0.22,
         initial: { level: Array.from({ length: 64 }, (_, row) => [4 * row - 128 < damAt ? level : -9]) },
       },
     },
     { sun: { direction: [-0.72, 0.5, 0.48], color: [1, 0.84, 0.64], intensity: 6 } },
     { air: { wind: [2, 0, -2] } },
-    view('main', [-44, 42, 22], [4, 4, -42]),
-    view('high street', [1.5, 10, 22], [0, 7, -60], 48),
-    view('square', [-29, 11, -3], [10, 8, -26], 60),
-    view('dam', [-42, 24, -104], [4, 5, -52], 56),
+    view('main', [-38, 31, 20], [3, 12, -40], 54),
+    view('high street', [-1, 9, 11], [-2, 9, -60], 52),
+    view('square', [-27, 8.5, -8], [8, 8, -34], 62),
+    view('dam', [-38, 30, -108], [0, 3, -50], 54),
     view('above', [-120, 135, 140], [0, 0, -8], 45),
     ...wings,
     ...masonry,
     ...streets,
-    ...scatter('town woods', 260, { height, suits: isWooded, reach: 150 }, (position, draw) =>
+    ...scatter('town woods', 150, { height, suits: isWooded, reach: 150 }, (position, draw) =>
       draw() < 0.7 ? spruce(position, draw, lerp(11, 20, draw())) : birch(position, draw, lerp(9, 14, draw())),
     ),
   ],

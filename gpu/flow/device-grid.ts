@@ -1,5 +1,5 @@
 import { edgeKinds, sides } from '../../components/flow/edge-scheme.ts';
-import { type Plane, uniforms } from '../../components/flow/planes.ts';
+import { type Plane, statePlanes, uniforms } from '../../components/flow/planes.ts';
 import type { Order, Outcome, RemoteGrid } from '../../components/flow/remote/grid.ts';
 import { type Request, squares } from '../../components/flow/remote/squares.ts';
 import type { Solver } from '../../components/flow/solver.ts';
@@ -36,8 +36,7 @@ export class DeviceGrid implements RemoteGrid {
   readonly #buffers: Buffers;
   readonly #ferry: Ferry;
   readonly #planeWords: number;
-  /** Rises whenever the planes are about to change. */
-  #revision = 0;
+  #lent: Resident | undefined;
   /** How many substeps to queue for a tick before looking. */
   #batch = 1;
   /** Flags that every block has been given since the last tick. */
@@ -64,7 +63,7 @@ export class DeviceGrid implements RemoteGrid {
 
   load(): void {
     const { planes, blocks } = this.solver;
-    this.#revision++;
+    this.#recall();
     for (const index of [0, 1])
       for (const [slot, name] of banks[index].entries())
         this.#buffers.write(`bank${index}`, planes[name], slot * planes[name].byteLength);
@@ -75,7 +74,7 @@ export class DeviceGrid implements RemoteGrid {
   async step(order: Order, request: Request): Promise<Outcome | undefined> {
     const { kernels, device } = this.workshop;
     const { words } = order.patch;
-    this.#revision++;
+    this.#recall();
     if (words.byteLength > device.limits.maxStorageBufferBindingSize) return undefined;
     const marked = this.#prepare(order);
     const hasEdges = sides.some((side) => order.conditions.edges[side] !== 'closed');
@@ -104,19 +103,21 @@ export class DeviceGrid implements RemoteGrid {
   }
 
   lend(): Resident {
-    const revision = this.#revision;
-    return {
-      device: this.workshop.device,
-      buffers: [this.#buffers.get('given'), this.#buffers.get('moving')],
-      pitch: this.solver.pitch,
-      startOf: (plane) => this.#startOf(plane),
-      isCurrent: () => revision === this.#revision,
-    };
+    const starts = Object.fromEntries(statePlanes.map((plane) => [plane, this.#startOf(plane)])) as Resident['starts'];
+    const buffers = [this.#buffers.get('given'), this.#buffers.get('moving')];
+    this.#lent ??= { device: this.workshop.device, buffers, pitch: this.solver.pitch, starts, isCurrent: true };
+    return this.#lent;
   }
 
   dispose(): void {
-    this.#revision++;
+    this.#recall();
     this.#buffers.dispose();
+  }
+
+  /** Comes before the planes change. */
+  #recall(): void {
+    if (this.#lent) this.#lent.isCurrent = false;
+    this.#lent = undefined;
   }
 
   #startOf(plane: Plane): number {
@@ -175,7 +176,7 @@ export class DeviceGrid implements RemoteGrid {
       this.cargo = delivery.cargo;
       return delivery;
     } catch (error) {
-      this.#revision++;
+      this.#recall();
       fail(error as Error);
       return undefined;
     }

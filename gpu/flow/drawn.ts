@@ -24,16 +24,20 @@ export interface DrawnGrid {
 export interface Resident extends Pick<DrawnGrid, 'buffers'> {
   readonly device: GPUDevice;
   readonly pitch: number;
-  startOf(plane: StatePlane): number;
+  readonly starts: Readonly<Record<StatePlane, number>>;
   /** False once the solver has gone on. */
-  isCurrent(): boolean;
+  isCurrent: boolean;
 }
 
 export function residentGrid(device: GPUDevice, state: FlowState): DrawnGrid | undefined {
   const resident = state.resident as Resident | undefined;
-  if (resident?.device !== device || !resident.isCurrent()) return undefined;
-  const { buffers, pitch, startOf } = resident;
-  return { buffers, strides: [tileSide, tileSide * pitch, pitch], starts: drawnPlanes.flat().map(startOf) };
+  if (resident?.device !== device || !resident.isCurrent) return undefined;
+  const { buffers, pitch, starts } = resident;
+  return {
+    buffers,
+    strides: [tileSide, tileSide * pitch, pitch],
+    starts: drawnPlanes.flat().map((plane) => starts[plane]),
+  };
 }
 
 /** A grid's tiles end to end, of which only those that have changed are sent again. */

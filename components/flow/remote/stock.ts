@@ -23,10 +23,13 @@ function tileFrom(
   known: Float32Array | undefined,
 ): Float32Array | undefined {
   const end = start + tileCells;
-  let at = start;
-  if (known) while (at < end && cargo[at] === known[at - start]) at++;
-  if (at === end) return known;
-  for (let pair = start / 2; pair < end / 2; pair++) if (!Object.is(pairs[pair], 0)) return cargo.slice(start, end);
+  if (known?.[tileCells / 2] === cargo[start + tileCells / 2]) {
+    const before = pairsOf(known);
+    let pair = 0;
+    while (pair < before.length && before[pair] === pairs[start / 2 + pair]) pair++;
+    if (pair === before.length) return known;
+  }
+  for (let pair = start / 2; pair < end / 2; pair++) if (pairs[pair] !== 0) return cargo.slice(start, end);
   return undefined;
 }
 
