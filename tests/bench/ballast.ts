@@ -33,8 +33,9 @@ export async function fittedBallast(device: GPUDevice): Promise<() => void> {
       ballast();
       await device.queue.onSubmittedWorkDone();
     };
-    // The first run also compiles it.
-    await run();
-    if (groups === mostGroups || (await timedAsync(run))[1] > longEnough) return ballast;
+    // The quickest of three, since the first also compiles it and any may be held up.
+    let quickest = Infinity;
+    for (let count = 0; count < 3; count++) quickest = Math.min(quickest, (await timedAsync(run))[1]);
+    if (groups === mostGroups || quickest > longEnough) return ballast;
   }
 }
