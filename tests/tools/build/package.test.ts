@@ -187,6 +187,7 @@ test('Dawn is not installed with it; rendering asks for it, and then frames a sc
   expect(share).toBeLessThan(0.5);
 });
 
+// npm installs every development package and builds, so this has longer than the others.
 test('installed from a git URL, it is the same files as from the tarball', async () => {
   const git = `git --git-dir="${join(cloning.path, 'source.git')}" -c user.name=test -c user.email=test@localhost`;
   for (const step of ['init --bare', '--work-tree=. add --all', '--work-tree=. commit --no-gpg-sign --message=test'])
@@ -205,4 +206,4 @@ test('installed from a git URL, it is the same files as from the tarball', async
       ]);
   expect(contents(join(cloning.path, 'node_modules/reprise'))).toEqual(contents(installed));
   expect(await succeed(`npx --no reprise run "${join(project.path, 'yard.json')}"`, cloning.path)).toContain('240');
-});
+}, 400_000);
