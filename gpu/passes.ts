@@ -103,8 +103,7 @@ export class Passes {
   }
 
   dispose(): void {
-    for (const part of [this.#noise, this.#sky, this.#scenery, this.bounce, this.#shading, this.effects])
-      part.dispose();
+    for (const part of [this.#noise, this.#sky, this.#scenery, this.bounce, this.effects]) part.dispose();
   }
 
   #shadows(shot: Shot, scenery: Scenery, effects: EffectList, sunDirection: vec3.Vec3 | undefined): Bindings {

@@ -104,7 +104,9 @@ class StageRenderer implements Renderer {
   }
 
   render(snapshot: Snapshot, camera: Camera, { viewport }: RenderOptions = {}): void {
-    const { x, y, width, height } = this.#area(viewport ?? { x: 0, y: 0, width: this.width, height: this.height });
+    const { x, y, width, height } = viewport
+      ? this.#area(viewport)
+      : { x: 0, y: 0, width: this.width, height: this.height };
     const shot = this.#shot(snapshot, camera, width, height, this.settings);
     if (width === 0 || height === 0) return;
     this.#submit(() => {

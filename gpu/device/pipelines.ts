@@ -17,7 +17,7 @@ export interface RasterState {
   readonly cullMode: GPUCullMode;
   /** The one colour target, if there is one. */
   readonly format?: GPUTextureFormat;
-  /** By default that of the shadow map if there is a fragment stage but no colour target. */
+  /** By default the shadow map's, for a fragment stage with no colour target. */
   readonly depth?: GPUTextureFormat;
 }
 

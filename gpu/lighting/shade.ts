@@ -50,8 +50,6 @@ export class Shading {
     });
   }
 
-  dispose(): void {}
-
   #openness(size: readonly number[]): GPUTextureView {
     return this.frame.scratch.target('openness', { format: 'r32uint', size }).view;
   }

@@ -23,6 +23,9 @@ export async function sample<Result>(bench: Bench, take: (frame: number) => Prom
 
 /** Our renderer, and the timing of its frames. */
 export class Stopwatch {
+  /** What the last frame took to record, and so how long the GPU must be kept busy for the next. */
+  #lastCpu = 0;
+
   private constructor(
     private readonly bench: Bench,
     readonly renderer: Renderer,
@@ -42,14 +45,16 @@ export class Stopwatch {
 
   async frame(snapshot: Snapshot, camera: Camera): Promise<FrameTime> {
     const { renderer } = this;
-    this.ballast();
+    this.#keepBusy(Math.min(this.#lastCpu, 40));
     const cpu = timed(() => renderer.render(snapshot, camera));
+    this.#lastCpu = cpu;
     const [, waited] = await timedAsync(() => renderer.finish());
     const { gpuTime, passes } = renderer.diagnostics;
     return { gpu: renderer.device.features.has('timestamp-query') ? gpuTime : waited, cpu, passes };
   }
 
   frames(snapshot: Snapshot, camera: Camera): Promise<FrameTime[]> {
+    this.#keepBusy(150);
     return sample(this.bench, () => this.frame(snapshot, camera));
   }
 
@@ -69,5 +74,10 @@ export class Stopwatch {
   dispose(): void {
     this.renderer.dispose();
     this.renderer.device.destroy();
+  }
+
+  /** A ballast lasts about 8 ms. */
+  #keepBusy(milliseconds: number): void {
+    for (let busy = 0; busy <= milliseconds; busy += 8) this.ballast();
   }
 }
