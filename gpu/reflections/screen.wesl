@@ -1,6 +1,6 @@
 // Follows a ray through the picture's depths (after McGuire and Mara 2014, "Efficient GPU Screen-Space Ray Tracing").
 import package::common::maths::ease;
-import package::common::view::{pixelOf, pixelSize, view};
+import package::common::view::{pixelOf, pixelSize, skyDepth, view};
 import package::stage::surface::depthAt;
 
 // The opaque picture, lit.
@@ -95,4 +95,21 @@ fn filledShare(position: vec3f, radius: f32) -> f32 {
     filled += 0.3 * f32(other < 4.0 * depth);
   }
   return saturate(filled + 0.1);
+}
+
+// Scenery that is more than `nearest` metres off, which a ray is taken to meet about where it vanishes. Without it,
+// woods and hills would be mirrored as sky.
+fn distantAlong(origin: vec3f, direction: vec3f, nearest: f32) -> Sighting {
+  let onward = dot(direction, view.forward);
+  if onward < 0.1 || view.orthographic != 0u { return Sighting(); }
+  var distance = 1e3 * nearest;
+  var pixel: vec2f;
+  for (var turn = 0; turn < 2; turn++) {
+    pixel = pixelOf(origin + direction * distance);
+    let solid = depthAt(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)));
+    distance = (solid - dot(origin, view.forward)) / onward;
+    if solid >= skyDepth || distance < 0.5 * nearest { return Sighting(); }
+  }
+  let trust = ease(0.5, 0.8, distance / nearest) * ease(0.0, 0.08, min(pixel.y, view.size.y - pixel.y) / view.size.y);
+  return Sighting(textureLoad(sceneRadiance, vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).rgb, trust, distance);
 }

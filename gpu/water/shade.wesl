@@ -2,19 +2,19 @@
 import package::common::maths::{discPoint, ease, largestHalf, pi, square};
 import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::reflections::screen::{filledShare, sceneRadiance, traceScreen};
+import package::reflections::screen::{distantAlong, filledShare, sceneRadiance, traceScreen};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor, foggedSky};
 import package::smoke::glimpse::smokeAlong;
 import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::depthAt;
 import package::water::body::{spanIn, waterList, waters};
+import package::water::current::flows;
 import package::water::facet::facetOf;
 import package::water::medium::{Veil, bubbleVeil, fresnel, veiled, waterVeil};
 import package::water::mist::withMist;
-import package::water::sight::{Sight, hasStretch, sightAt};
 import package::water::shafts::shaftsAlong;
-import package::water::current::flows;
+import package::water::sight::{Sight, hasStretch, sightAt};
 import package::water::solids::solidHeights;
 import package::water::through::stretchVeil;
 
@@ -62,6 +62,10 @@ fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, tra
     let level = max(log2(blur * f32(textureDimensions(mirrorCube).x)), 0.0);
     let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
     seen = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
+    if waterList.reflectionSteps > 0u && found.trust < 1.0 {
+      let distant = distantAlong(position, lifted, waterList.reflectionDistance);
+      seen = mix(seen, distant.radiance, distant.trust);
+    }
   }
   seen = mix(mix(seen, traced.rgb, traced.a), found.radiance, found.trust);
   // One over the distance is what is blended, since the wall may be endlessly far.
@@ -119,7 +123,9 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   }
   let sunlit = sunOnWater(sight, position) * sunPastSmoke(position, daylight.sunDirection);
   let sun = daylight.sunIrradiance * sunlit * ease(0.0, 0.02, daylight.sunDirection.y);
-  var onFoam = ambient(sight.normal) + sun * saturate(0.8 * dot(sight.normal, daylight.sunDirection) + 0.12) / pi;
+  let forward = square(saturate(0.7 * dot(heading, daylight.sunDirection) + 0.3));
+  // Foam stands proud of the water, and passes on light from behind.
+  var onFoam = ambient(sight.normal) + sun * saturate(max(0.8 * dot(sight.normal, daylight.sunDirection) + 0.12, 0.4 * forward * sight.foam)) / pi;
   var glints = vec3f(0.0);
   if sight.fromBelow {
     let spread = 0.3 * sight.spread + 4e-4;
@@ -152,8 +158,7 @@ fn litSurface(sight: Sight, pixel: vec2u, ray: Ray) -> Lit {
   under = Veil(under.glow * (1.0 - toSmoke * smoke.a) + toSmoke * smoke.rgb, under.clearness * (1.0 - smoke.a));
   // Sunlight that passes through a crest comes out on its near side.
   let crest = saturate((position.y - waters[body].center.y) / max(0.4 * waters[body].crest, 0.3) + 0.3) * square(saturate(1.8 * dot(sight.normal.xz, -heading.xz) + 0.25));
-  let forward = square(saturate(0.8 * dot(heading, daylight.sunDirection) + 0.2));
-  under.glow += mix(sun, daylight.sunIrradiance * ease(0.0, 0.02, daylight.sunDirection.y), 0.6) * crest * forward * f32(!flows(body)) * waters[body].scattering.g * 0.9 * exp(-2.5 * waters[body].extinction) * (1.0 - under.clearness);
+  under.glow += mix(sun, daylight.sunIrradiance * ease(0.0, 0.02, daylight.sunDirection.y), 0.6) * crest * forward * f32(!flows(body)) * waters[body].scattering.g * 1.35 * exp(-2.5 * waters[body].extinction) * (1.0 - under.clearness);
   let milk = bubbleVeil(body, sight.bubbles, path, onFoam);
   under = Veil(veiled(milk, vec4f(under.glow, 1.0)), milk.clearness * under.clearness);
   // The scene has had its share of the air's haze already.

@@ -145,13 +145,16 @@ describe('optics', () => {
 
   const low = { position: [0, 1.5, 10], target: [0, 0, 0] };
 
-  test('solids on screen, fireballs and smoke are mirrored', async () => {
+  test('solids on screen near and far, fireballs and smoke are mirrored', async () => {
     const scene = (...things) => hdr([uniformSky([0, 0, 1]), calm({ absorption: [50, 50, 50] }), ...things], low);
     renderer.configure({ flashLight: false, sparks: false });
     const mirrored = async (...things) => pixel(await scene(...things), 48, 42);
     const post = box([0, 1.5, 0], [1, 1.5, 0.2], glowing([1, 0, 0]));
     const sky = (await mirrored())[2];
     expect((await mirrored(post))[0] / sky).toBeCloseTo(1, 1);
+    // A wall far past the search's end, in water further off, whose ray stays in the picture.
+    const wall = await scene(box([0, 200, -900], [300, 200, 1], glowing([1, 0, 0])));
+    expect(pixel(wall, 48, 28)[0] / pixel(await scene(), 48, 28)[2]).toBeCloseTo(1, 1);
     const burst = (age) =>
       at([0, 1.7, 0], { explosion: { burst: 'air', startTime: -age, smokeColor: [0, 0, 0], seed: 2 } });
     expect((await mirrored(burst(0.15)))[0]).toBeGreaterThan(0.1);
