@@ -71,15 +71,25 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
   var current = Current();
   if flows(body) {
     // Its mesh is nearly exact, and its waves and rings are only shaded.
-    for (var turn = 0u; ; turn++) {
-      current = currentAt(body, rest);
-      let nearer = nearerDepth(ray, sight.surface, vec3f(rest.x, current.level, rest.y), normalOf(current.slope));
-      if turn == opaqueCount(2u) || abs(nearer - sight.surface) < min(0.2 * pixelSize(nearer), 0.002) { break; }
-      sight.surface = nearer;
-      rest = (ray.origin + ray.direction * nearer).xz;
+    var depth = sight.surface;
+    var least = 1.0;
+    sight.surface = skyDepth;
+    for (var turn = 0u; turn < opaqueCount(3u); turn++) {
+      let point = ray.origin + ray.direction * depth;
+      let found = currentAt(body, point.xz);
+      // On a steep face a step can lead away, so the nearest try is kept.
+      let leeway = 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(depth);
+      let miss = abs(found.level - point.y) / (leeway * (1.0 + 2.0 * length(found.slope)));
+      if miss < least {
+        least = miss;
+        current = found;
+        rest = point.xz;
+        sight.surface = select(skyDepth, depth, found.known >= 0.9);
+      }
+      let nearer = nearerDepth(ray, depth, vec3f(point.x, found.level, point.z), normalOf(found.slope));
+      if abs(nearer - depth) < min(0.2 * pixelSize(nearer), 0.002) { break; }
+      depth = nearer;
     }
-    let miss = abs(current.level - ray.origin.y - ray.direction.y * sight.surface);
-    if current.known < 0.9 || miss > 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(sight.surface) { sight.surface = skyDepth; }
     if sight.surface >= solid { return sight; }
   }
   var heave: Heave;
