@@ -199,6 +199,7 @@ export class Basin implements Cells {
   #findSolids(context: Context<Component>, { body, settings }: Plan, dt: number): Found {
     const { solver } = this;
     const { movingBodies, bedCeiling } = settings;
+    this.#saved = undefined;
     const solids = solidsOf(context);
     const sheet = new FlowSheet(body, this, bedCeiling);
     const hulls = movingBodies && context.resource(physics)?.hullsOf(context, sheet.top);
@@ -206,7 +207,6 @@ export class Basin implements Cells {
     const dug = this.#ground.update(solids, -body.depth, bedCeiling);
     for (const area of dug) solver.wrote(area, ['ground']);
     const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, dug);
-    this.#saved = undefined;
     return { afloat, reshaped: areas.filter((area) => isReshaped(solver, this.#obstacles.floors, area)) };
   }
 

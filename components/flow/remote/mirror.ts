@@ -16,8 +16,6 @@ import { Wishes } from './wishes.ts';
 
 /** Ticks. It bounds the journal's memory, and what the CPU may have to run again. */
 const longestJournal = 300;
-/** Cells over which the water that a risen bed evicts is expected to spread. */
-const spill = 64;
 
 /**
  * Keeps a solver in step with its copy on other hardware. While the state is there, the solver's memory is a cache of
@@ -82,9 +80,7 @@ export class Mirror {
 
   /** Brings back the water that a change of the bed may move, with all that the tick has wished for. */
   async fetchAround(areas: readonly Area[]): Promise<void> {
-    this.#wishes.add(
-      areas.map(([top, left, bottom, right]) => [top - spill, left - spill, bottom + spill, right + spill]),
-    );
+    this.#wishes.addSpills(areas);
     await this.#fetch(this.#wishes.blocks);
   }
 

@@ -8,12 +8,23 @@ const habitTicks = 60;
 const waryTicks = 120;
 /** Cells that a game's next sample may be from its last. */
 const wander = 12;
+/** Cells over which the water that a risen bed evicts is expected to spread, and ticks in which it is likely to again. */
+const spill = 48;
+const spillTicks = 12;
+
+const grown = ([top, left, bottom, right]: Area, cells: number): Area => [
+  top - cells,
+  left - cells,
+  bottom + cells,
+  right + cells,
+];
 
 /** Which blocks the CPU is likely to read: those foreseen, and those near where it has lately read unforeseen. */
 export class Wishes {
   #tick = 0;
   #waryUntil = 0;
   #blocks: number[] = [];
+  #spills: { readonly area: Area; readonly until: number }[] = [];
   /** For each block, the last tick for which it was foreseen. */
   readonly #foreseen: Float64Array;
   /** Blocks, and the last tick of each. */
@@ -32,13 +43,21 @@ export class Wishes {
   next(foreseen: readonly Area[]): void {
     const tick = ++this.#tick;
     this.#blocks = [];
-    this.add(foreseen);
+    this.#spills = this.#spills.filter(({ until }) => until >= tick);
+    this.#add([...foreseen, ...this.#spills.map(({ area }) => area)]);
     for (const [block, until] of this.#habits)
       if (until < tick) this.#habits.delete(block);
       else if (this.#foreseen[block] < tick) this.#blocks.push(block);
   }
 
-  add(foreseen: readonly Area[]): void {
+  /** Wishes for the surroundings of areas whose bed is changing: now, and a little more widely for a while. */
+  addSpills(areas: readonly Area[]): void {
+    this.#add(areas.map((area) => grown(area, spill)));
+    for (const area of areas)
+      this.#spills.push({ area: grown(area, spill + blockSide), until: this.#tick + spillTicks });
+  }
+
+  #add(foreseen: readonly Area[]): void {
     const add = (block: number): void => {
       if (this.#foreseen[block] < this.#tick) this.#blocks.push(block);
       this.#foreseen[block] = this.#tick;
