@@ -2,7 +2,8 @@
 // the smoke and water in front of it and shows those in its own place, which is exact for blending by opacity.
 import package::common::maths::largestHalf;
 import package::common::view::{outsidePicture, rayThrough, skyDepth};
-import package::particles::sprite::{spriteAt, sprites};
+import package::particles::shapes::spriteAt;
+import package::particles::sprite::sprites;
 import package::particles::tiles::{Cursor, cursorAt, groupsPerTile, settled};
 import package::smoke::profile::{profileAt, smokeBefore};
 import package::stage::surface::depthAt;

@@ -12,6 +12,8 @@ import { glowingBall, type Traces } from './traces.ts';
 
 /** Seconds of flight that a tracer's streak shows. */
 const tracerTime = 0.02;
+/** In the units of time of what a hit throws. */
+const earthDuration = 0.8;
 const gunSmokeColor: vec3.Vec3 = [0.38, 0.365, 0.34];
 const hitDustColor: vec3.Vec3 = [0.36, 0.32, 0.26];
 
@@ -99,12 +101,12 @@ function addHits(shot: Shot, traces: Traces): void {
       ground: (fields.groundHeight ?? -Infinity) - shot.view.position[1],
     };
     emitters.push({ ...common, kind: 'hitDust', count: 7, duration, color: hitDustColor });
-    if (thrown.age < 0.8)
+    if (thrown.age < earthDuration)
       emitters.push({
         ...thrown,
         kind: 'earth',
         count: 6,
-        duration: 0.8,
+        duration: earthDuration,
         size: 0.6 * size,
         color: vec3.scale(hitDustColor, 0.6),
       });

@@ -22,7 +22,7 @@ const thinnest = 1.4;
 fn particleOf(emitter: Emitter, index: u32) -> Particle {
   let kind = emitter.kind;
   switch kind {
-    case 0u, 1u, 2u, 8u: { return falling(emitter, index, kind % 8u == 0u, kind == 1u); }
+    case 0u, 1u, 2u, 8u: { return falling(emitter, index, kind == 0u || kind == 8u, kind == 1u); }
     case 3u: { return streamer(emitter, index); }
     case 4u: { return muzzleFlash(emitter, index); }
     case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.95, 0.6, kind == 5u), select(0.02, 0.16, kind == 5u)); }

@@ -49,7 +49,7 @@ struct Particle {
   albedo: vec3f,
   opacity: f32,
   emission: vec3f,
-  // A flame's heat, how ragged a puff is, or the angle that a chunk has turned through.
+  // A flame's heat, how ragged a puff or a jet is, or the angle that a chunk has turned through.
   state: f32,
   // Where in the noise its detail is.
   grain: vec3f,

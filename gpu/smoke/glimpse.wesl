@@ -1,7 +1,7 @@
 // Fire and smoke along any ray, from the coarse grids that light it: enough for what water mirrors and refracts.
 import package::common::maths::{crossBox, pi};
 import package::sky::daylight::{clampSampler, daylight};
-import package::smoke::volume::{localOf, mediumAtlas, ownLightAtlas, passedOn, placeOf, volumeList, volumes};
+import package::smoke::volume::{absorption, localOf, mediumAtlas, ownLightAtlas, passedOn, placeOf, volumeList, volumes};
 
 const glimpseSteps = 20;
 
@@ -17,7 +17,7 @@ fn smokeAlong(origin: vec3f, direction: vec3f, reach: f32, skyLight: vec3f) -> v
       let medium = textureSampleLevel(mediumAtlas, clampSampler, place, 0.0);
       if medium.x <= 0.0 { continue; }
       let light = textureSampleLevel(ownLightAtlas, clampSampler, place, 0.0);
-      let white = daylight.sunIrradiance * (0.8 / pi * passedOn(mix(0.2, 0.5, volumes[index].burns) * light.x)) + skyLight * light.y;
+      let white = daylight.sunIrradiance * (0.8 / pi * passedOn(light.x * absorption(index))) + skyLight * light.y;
       let fire = medium.y * vec3f(1.0, medium.z, medium.z * medium.z * medium.z) + light.z * vec3f(0.3, 0.09, 0.02);
       seen += vec4f(mix(volumes[index].smokeColor, volumes[index].dustColor, medium.w) * white + fire, 1.0) * (1.0 - seen.a) * (1.0 - exp(-medium.x * step));
     }

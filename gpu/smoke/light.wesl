@@ -4,7 +4,7 @@ import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{clampSampler, daylight};
 import package::smoke::medium::outermost;
 import package::smoke::shadow::depthToSun;
-import package::smoke::volume::{Voxel, formAtlas, mediumAtlas, ownLightAtlas, passedOn, placeNear, placeOf, volumes, voxelOf};
+import package::smoke::volume::{Voxel, absorption, formAtlas, mediumAtlas, ownLightAtlas, passedOn, placeNear, placeOf, volumes, voxelOf};
 
 var brickOut: texture_storage_3d<rgba16float, write>;
 
@@ -77,6 +77,5 @@ fn combine(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wi
     light.x += depthToSun(position, daylight.sunDirection, index);
     sunlit = sunInAir(position);
   }
-  // Spray absorbs nothing, so light goes far into it.
-  textureStore(brickOut, voxel.texel, vec4f(sunlit * passedOn(light.x * mix(0.2, 0.5, volumes[index].burns)), light.yzw));
+  textureStore(brickOut, voxel.texel, vec4f(sunlit * passedOn(light.x * absorption(index)), light.yzw));
 }

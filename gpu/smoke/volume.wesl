@@ -92,6 +92,11 @@ fn voxelOf(number: u32, within: vec3u) -> Voxel {
   return Voxel(index, volumes[index].firstVoxel + vec3f(cell) * volumes[index].voxel, volumes[index].corner + cell);
 }
 
+// The share of its own optical depth that darkens a cloud. Spray absorbs nothing, so light goes far into it.
+fn absorption(index: u32) -> f32 {
+  return mix(0.2, 0.5, volumes[index].burns);
+}
+
 // Some light is scattered onward, not stopped, so deep shade is a little lighter than Beer's law gives.
 fn passedOn(depth: f32) -> f32 {
   return 0.86 * exp(-depth) + 0.14 * exp(-0.18 * depth);
