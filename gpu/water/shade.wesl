@@ -2,9 +2,9 @@
 import package::common::maths::{discPoint, ease, largestHalf, pi, square};
 import package::common::view::{Ray, outsidePicture, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::reflections::screen::{distantAlong, filledShare, sceneRadiance, traceScreen};
+import package::reflections::screen::sceneRadiance;
 import package::shadows::cascades::sunInAir;
-import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor, foggedSky};
+import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
 import package::smoke::glimpse::smokeAlong;
 import package::smoke::shadow::sunPastSmoke;
 import package::stage::surface::depthAt;
@@ -12,14 +12,12 @@ import package::water::body::{spanIn, waterList, waters};
 import package::water::current::flows;
 import package::water::facet::facetOf;
 import package::water::medium::{Veil, bubbleVeil, fresnel, veiled, waterVeil};
+import package::water::mirror::seenAlong;
 import package::water::mist::withMist;
 import package::water::shafts::shaftsAlong;
 import package::water::sight::{Sight, hasStretch, sightAt};
-import package::water::solids::solidHeights;
 import package::water::through::stretchVeil;
 
-// The sky without its sun, halved level by level.
-var mirrorCube: texture_cube<f32>;
 // As offscreen.wesl leaves it.
 var offscreen: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
@@ -28,8 +26,6 @@ var sheenOut: texture_storage_2d<rgba16float, write>;
 const up = vec3f(0.0, 1.0, 0.0);
 // The square of the sun's angular radius.
 const sunSpread = 2e-5;
-// Stands in for a floor or wall that is off screen, where the surface mirrors it from below.
-const unseenAlbedo = 0.3;
 
 // Radiance for each unit of irradiance from `light`, without Fresnel's term. Slopes are normally distributed
 // (Cox and Munk 1954), and masking is Kelemen and Szirmay-Kalos's (2001).
@@ -41,37 +37,6 @@ fn glitter(normal: vec3f, eye: vec3f, light: vec3f, spread: f32) -> f32 {
   // A faint skirt keeps a glint from ending in a hard rim.
   let share = (0.9 * exp(-tilt) + 0.025 / square(1.0 + 0.25 * tilt)) / (pi * spread * square(cosine * cosine));
   return share * saturate(dot(normal, light)) / (4.0 * max(dot(normal, light) * dot(normal, eye) + 0.6 * sqrt(spread) * (dot(normal, light) + dot(normal, eye)), 1e-3));
-}
-
-// What a ray sees that leaves the surface into the air, or into the water.
-fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, traced: vec4f) -> vec3f {
-  let body = sight.surfaceBody;
-  let heights = solidHeights();
-  let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y) / select(direction.y, -1e-9, direction.y == 0.0);
-  var found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance, clear);
-  if found.trust > 0.0 && !inWater { found.trust *= filledShare(position + direction * found.distance, sqrt(sight.spread) * found.distance); }
-  let skyLight = ambient(up);
-  var wall = 0.0;
-  var seen: vec3f;
-  if inWater {
-    wall = spanIn(body, Ray(position, direction)).y;
-    seen = unseenAlbedo * (skyLight + daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi) * exp(waters[body].extinction * min(direction.y, 0.0) * wall);
-  } else {
-    // The cube's lower half is land, which a blurred reflection must not reach.
-    let blur = sqrt(sight.spread);
-    let level = max(log2(blur * f32(textureDimensions(mirrorCube).x)), 0.0);
-    let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
-    seen = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
-    if waterList.reflectionSteps > 0u && found.trust < 1.0 {
-      let distant = distantAlong(position, lifted, waterList.reflectionDistance);
-      seen = mix(seen, distant.radiance, distant.trust);
-    }
-  }
-  seen = mix(mix(seen, traced.rgb, traced.a), found.radiance, found.trust);
-  // One over the distance is what is blended, since the wall may be endlessly far.
-  if inWater { seen = veiled(waterVeil(body, 0.0, direction, 1.0 / mix(1.0 / max(wall, 1e-4), 1.0 / max(found.distance, 1e-4), found.trust), 1.0), vec4f(seen, 1.0)); }
-  let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
-  return smoke.rgb + (1.0 - smoke.a) * seen;
 }
 
 // The pixel that shows what lies under the surface, moved by as much as the waves bend the ray from where level
