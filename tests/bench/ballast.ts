@@ -1,10 +1,12 @@
 import { describeAdapter } from '../../gpu/device/request.ts';
 import shader from './ballast.wesl';
-import { timedAsync } from './rows.ts';
+import { timed, timedAsync } from './rows.ts';
 
 const mostGroups = 32768;
 /** Milliseconds. */
 const longEnough = 8;
+/** Milliseconds of work that bring the clock back up, after a pause of as many. */
+const warmUp = 200;
 
 /** Gives a call that keeps a real GPU busy for some milliseconds, while the CPU records the frame to be timed. */
 export function createBallast(device: GPUDevice, groups = mostGroups): () => void {
@@ -24,9 +26,8 @@ export function createBallast(device: GPUDevice, groups = mostGroups): () => voi
   };
 }
 
-/** As much of that as suits this GPU. There is none in software, or where frames are timed by the clock. */
-export async function fittedBallast(device: GPUDevice): Promise<() => void> {
-  if (describeAdapter(device).software || !device.features.has('timestamp-query')) return () => undefined;
+/** A ballast of a size that suits this GPU, and the milliseconds that it takes. */
+async function fitBallast(device: GPUDevice): Promise<[() => void, number]> {
   for (let groups = 64; ; groups *= 2) {
     const ballast = createBallast(device, groups);
     const run = async (): Promise<void> => {
@@ -36,6 +37,24 @@ export async function fittedBallast(device: GPUDevice): Promise<() => void> {
     // The quickest of three, since the first also compiles it and any may be held up.
     let quickest = Infinity;
     for (let count = 0; count < 3; count++) quickest = Math.min(quickest, (await timedAsync(run))[1]);
-    if (groups === mostGroups || quickest > longEnough) return ballast;
+    if (groups === mostGroups || quickest > longEnough) return [ballast, quickest];
   }
+}
+
+/**
+ * Gives a call that records a frame behind enough ballast to outlast the recording, and gives the time of that. There
+ * is none in software, or where frames are timed by the clock.
+ */
+export async function behindBallast(device: GPUDevice): Promise<(record: () => void) => number> {
+  if (describeAdapter(device).software || !device.features.has('timestamp-query')) return timed;
+  const [ballast, duration] = await fitBallast(device);
+  let [lastCost, lastEnd] = [0, -Infinity];
+  return (record) => {
+    const hasIdled = performance.now() - lastEnd > warmUp;
+    const busy = hasIdled ? warmUp : Math.min(1.3 * lastCost, warmUp / 4);
+    for (let covered = 0; covered <= busy; covered += duration) ballast();
+    lastCost = timed(record);
+    lastEnd = performance.now() + busy;
+    return lastCost;
+  };
 }

@@ -1,8 +1,8 @@
 import type { Camera, Snapshot } from 'reprise';
 import { createRenderer, type Renderer } from 'reprise/gpu';
-import { fittedBallast } from './ballast.ts';
+import { behindBallast } from './ballast.ts';
 import type { Bench } from './bench.ts';
-import { percentile, type Row, summary, timed, timedAsync } from './rows.ts';
+import { percentile, type Row, summary, timedAsync } from './rows.ts';
 
 /** Milliseconds. */
 export interface FrameTime {
@@ -23,13 +23,10 @@ export async function sample<Result>(bench: Bench, take: (frame: number) => Prom
 
 /** Our renderer, and the timing of its frames. */
 export class Stopwatch {
-  /** What the last frame took to record, and so how long the GPU must be kept busy for the next. */
-  #lastCpu = 0;
-
   private constructor(
     private readonly bench: Bench,
     readonly renderer: Renderer,
-    private readonly ballast: () => void,
+    private readonly record: (work: () => void) => number,
     /** How long the renderer took to start, and on what. */
     readonly start: Row,
   ) {}
@@ -40,21 +37,18 @@ export class Stopwatch {
     const [renderer, time] = await timedAsync(() => createRenderer({ device, width, height }));
     const clock = device.features.has('timestamp-query') ? '' : '; no timestamps, so frames are timed by the clock';
     const note = `${renderer.diagnostics.adapter}; ${width} × ${height}${clock}`;
-    return new Stopwatch(bench, renderer, await fittedBallast(device), summary('createRenderer', [time], 'ms', note));
+    return new Stopwatch(bench, renderer, await behindBallast(device), summary('createRenderer', [time], 'ms', note));
   }
 
   async frame(snapshot: Snapshot, camera: Camera): Promise<FrameTime> {
     const { renderer } = this;
-    this.#keepBusy(Math.min(this.#lastCpu, 40));
-    const cpu = timed(() => renderer.render(snapshot, camera));
-    this.#lastCpu = cpu;
+    const cpu = this.record(() => renderer.render(snapshot, camera));
     const [, waited] = await timedAsync(() => renderer.finish());
     const { gpuTime, passes } = renderer.diagnostics;
     return { gpu: renderer.device.features.has('timestamp-query') ? gpuTime : waited, cpu, passes };
   }
 
   frames(snapshot: Snapshot, camera: Camera): Promise<FrameTime[]> {
-    this.#keepBusy(150);
     return sample(this.bench, () => this.frame(snapshot, camera));
   }
 
@@ -74,10 +68,5 @@ export class Stopwatch {
   dispose(): void {
     this.renderer.dispose();
     this.renderer.device.destroy();
-  }
-
-  /** A ballast lasts about 8 ms. */
-  #keepBusy(milliseconds: number): void {
-    for (let busy = 0; busy <= milliseconds; busy += 8) this.ballast();
   }
 }

@@ -2,10 +2,10 @@ import type { Camera } from 'reprise';
 import * as THREE from 'three/webgpu';
 import { texturesOf } from '../../gpu/three/backend.ts';
 import { headlessThree, readRadiance } from '../gpu/three/headless.ts';
-import { fittedBallast } from './ballast.ts';
+import { behindBallast } from './ballast.ts';
 import type { Bench } from './bench.ts';
 import { changedShare, covers } from './coverage.ts';
-import { type Row, summary, timed, timedAsync } from './rows.ts';
+import { type Row, summary, timedAsync } from './rows.ts';
 import { medianOf, sample } from './stopwatch.ts';
 
 export const sunDirection = new THREE.Vector3(0.6, 0.65, 0.45).normalize();
@@ -17,7 +17,7 @@ export const sunDirection = new THREE.Vector3(0.6, 0.65, 0.45).normalize();
 export async function openThree(bench: Bench, { position, target }: Camera, contents: THREE.Object3D[]) {
   const { width, height } = bench;
   const device = await bench.openDevice();
-  const ballast = await fittedBallast(device);
+  const record = await behindBallast(device);
   const { renderer, shown } = await headlessThree(device, width, height);
   renderer.toneMapping = THREE.ACESFilmicToneMapping;
   const timer = new THREE.GPUTimer(renderer);
@@ -35,10 +35,11 @@ export async function openThree(bench: Bench, { position, target }: Camera, cont
     sample(bench, async () => {
       // Reflections are drawn again only in a new frame.
       renderer.updateFrame(1 / 60);
-      // The frame queues behind this, so that the GPU never waits for the CPU between its passes.
-      ballast();
-      timer.begin();
-      const cpu = timed(draw);
+      // The frame queues behind the ballast, so that the GPU never waits for the CPU between its passes.
+      const cpu = record(() => {
+        timer.begin();
+        draw();
+      });
       const timing = timer.end();
       renderer.updateFrame(0);
       const [, waited] = await timedAsync(() => device.queue.onSubmittedWorkDone());
