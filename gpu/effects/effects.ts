@@ -82,11 +82,12 @@ export class Effects {
   /** Comes before the host lights its surfaces, which look up the smoke's shadow in the result. */
   prepare(
     shot: Shot,
-    { clouds, plumes }: EffectList,
+    { clouds, plumes, emitters }: EffectList,
     sunDirection: vec3.Vec3 | undefined,
     lighting: Bindings,
   ): Volumes {
-    return this.#smoke.prepare(shot, clouds, plumes, sunDirection, lighting);
+    // A picture that leaves particles out has none of their shade.
+    return this.#smoke.prepare(shot, clouds, emitters.length ? plumes : [], sunDirection, lighting);
   }
 
   /** The picture with effects in it, and the bindings that say where smoke is seen. */

@@ -191,6 +191,7 @@ test("a fire's smoke shades the ground, on the side away from the sun", async ()
   const shaded = await hdr(scene, above);
   expect(pixel(shaded, 48 - 5 * 4, 32)[0]).toBeLessThan(0.4);
   expect(pixel(shaded, 48 + 5 * 4, 32)[0]).toBeCloseTo(1, 2);
+  expect(pixel(await hdr(scene, above, { smoke: false }), 48 - 5 * 4, 32)[0]).toBeCloseTo(1, 2);
   renderer.configure({ smokeShadows: false });
   expect(pixel(await hdr(scene, above), 48 - 5 * 4, 32)[0]).toBeCloseTo(1, 2);
 });
