@@ -8,7 +8,7 @@ import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
 import { sceneFiles } from './sources/files.ts';
 
 const pictures = [
-  { name: 'dam', scene: 'dam', time: 3.7, camera: 'main' },
+  { name: 'dam', scene: 'dam', time: 3.3, camera: 'main' },
   { name: 'flood', scene: 'dam', time: 4.3, camera: 'breach' },
   { name: 'town', scene: 'town', time: 9, camera: 'main' },
   { name: 'creek', scene: 'creek', time: 35, camera: 'pool' },

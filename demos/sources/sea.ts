@@ -35,7 +35,7 @@ export const sea: Scene = {
         crestFoamStrength: 0.8,
       },
     },
-    { sun: { direction: [-0.97, 0.22, -0.08], color: [1, 0.72, 0.44], intensity: 5.4 } },
+    { sun: { direction: [-0.92, 0.21, -0.33], color: [1, 0.72, 0.44], intensity: 5.4 } },
     { sky: { clouds: 0.42, fogDensity: 0.00022 } },
     { air: { wind: [1.5, 0, 1.8] } },
     { name: 'main', transform: { position: [8, 3.4, 15] }, camera: { target: [-3, 2.8, -4] } },
