@@ -104,9 +104,7 @@ export class Mirror {
     this.#journal.entries.push({ ...order, supply });
     this.#wishes.next(foresee(context, frame, conditions));
     const wished = this.#wishes.blocks;
-    // What changed in the last tick will in this one. Only where water has just arrived is a second trip needed.
-    stock.fallBehind(this.#lastChanged);
-    const request = this.#staleOf(wished);
+    const request = this.#likelyStaleOf(wished);
     this.#isGathered = false;
     const outcome = await this.#await(grid.step(order, request));
     solver.blocks.clear(flag.stirred | flag.reshaped);
@@ -184,6 +182,24 @@ export class Mirror {
     const { stale } = this.#stock;
     if (!blocks) return { kind: 'tiles', list: this.#stock.tilesOf(stale) };
     return { kind: 'blocks', list: blocks.filter((block) => stale[block] & behind.shared) };
+  }
+
+  /** The same after this tick, as a guess: what changed in the last one, what lies beside that, and what was just written. */
+  #likelyStaleOf(blocks: readonly number[] | undefined): Request {
+    const {
+      blocksAcross,
+      blocks: { flags },
+    } = this.solver;
+    const { stale } = this.#stock;
+    const changed = this.#lastChanged;
+    this.#stock.fallBehind(changed);
+    if (!blocks) return this.#staleOf(undefined);
+    const isShore = (block: number): number =>
+      changed[block - 1] | changed[block + 1] | changed[block - blocksAcross] | changed[block + blocksAcross];
+    const list = blocks.filter(
+      (block) => stale[block] & behind.shared || flags[block] & flag.stirred || isShore(block),
+    );
+    return { kind: 'blocks', list };
   }
 
   async #fetch(blocks: readonly number[] | undefined): Promise<void> {
