@@ -60,7 +60,7 @@ fn choose(@builtin(global_invocation_id) invocation: vec3u) {
   let size = siteSize().x;
   let heading = current.velocity / speed;
   let checked = speed - dot(currentAt(spraying.body, place + heading * size).velocity, heading);
-  let thrust = 0.5 * max(dot(current.slope, current.velocity), 0.0) + 0.9 * max(checked, 0.0) + (0.22 + 0.8 * ease(0.5, 1.5, length(current.slope))) * speed;
+  let thrust = 0.5 * max(dot(current.slope, current.velocity), 0.0) + 0.9 * max(checked, 0.0) + (0.22 + 0.8 * ease(0.5, 1.5, length(current.slope))) * min(speed, 6.0);
   let kick = min(thrust, min(1.5 * speed, kicks.y)) * ease(0.1, 0.5, current.foam) * ease(0.0, 0.2 * size, current.depth);
 
   let position = vec3f(place.x, current.level, place.y);
@@ -95,9 +95,10 @@ fn throwFinger(site: u32, kick: f32, finger: u32, lane: u32) {
   let aim = random4(site, seed, 1u);
   let place = sitePlace(vec2f(vec2u(site % spraying.sites.x, site / spraying.sites.x)) + aim.xy);
   let current = currentAt(spraying.body, place);
-  let start = vec3f(place.x, current.level, place.y);
   let lift = kick * mix(0.45, 1.1, aim.z * aim.z);
   let carried = vec3f(current.velocity.x, 0.0, current.velocity.y) * 0.7;
+  // The water that threw it was further upstream then, or spray would run ahead of a front.
+  let start = vec3f(place.x, current.level, place.y) - carried * 0.6 * age;
   let thrown = directionAt(aim.w, 0.9) * lift;
   let size = siteSize().x;
   let pixels = size / pixelSize(max(dot(start, view.forward), 1e-3));

@@ -107,7 +107,7 @@ fn finished(met: Sight, ray: Ray, solid: f32, rest: vec2f, blur: mat2x2f, heave:
   if flows(body) { thickness = min(thickness, 1.5 * current.depth); }
   sight.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, sight.fromBelow);
   sight.foam = foamCover(amount, detail.lace.thickness, kept) * ease(0.0, 0.3, sight.presence);
-  sight.bubbles = saturate(stirred * (0.68 + 0.28 * detail.lace.cloud + 0.7 * detail.lace.thickness));
+  sight.bubbles = saturate(stirred * max(0.7 + 0.28 * detail.lace.cloud + 0.7 * detail.lace.thickness, 0.66 + 0.08 * detail.lace.cloud));
   sight.normal = normalOf(current.slope + waves / (1.0 + 2.0 * speed) + detail.ripples.xy - (0.4 * sight.foam * amount + 0.18 * current.foam) * detail.lace.slope);
   sight.spread = square(waters[body].roughness) + heave.lost + detail.ripples.z + 0.02 * square(sight.bubbles);
   return sight;
