@@ -4,11 +4,17 @@ import type { Lane, Stage } from './lanes.ts';
 import { blockSide, type Plane, planes, type Uniform, uniforms } from './planes.ts';
 import { type Code, encodeModule, f32x4, get, i32, i32x4, loop, Routine, set, v128, valueType } from './wasm.ts';
 
-/** Rows begin this many bytes early, since offsets cannot be negative. */
-const lead = 8;
+/** Words from one row to the next, and from one plane to the next. They are compiled in, so that one address serves every read. */
+export interface Strides {
+  readonly row: number;
+  readonly plane: number;
+}
+
+/** Offsets cannot be negative, so a cell's address is that of the one this many rows and columns before it. */
+const lead = 3;
 const rectangleBytes = 16;
 /** The parameters of a stage. */
-const [list, count, pitch, planeBytes] = [0, 1, 2, 3].map(get);
+const [list, count] = [0, 1].map(get);
 
 /** The statements of one stage: each distinct formula once, and before the loops if it is the same at every cell. */
 class Terms {
@@ -21,14 +27,14 @@ class Terms {
     private readonly routine: Routine,
     private readonly stage: Stage,
     private readonly cell: number,
+    private readonly strides: Strides,
   ) {}
 
   /** The address and the offset of a `read`. */
   place({ details: [plane, columns, rows] }: Lane): [Code, number] {
-    const planeStart = i32.multiply(i32.constant(planes.indexOf(plane as Plane)), planeBytes);
-    const rowStart = i32.add(planeStart, i32.multiply(i32.constant(rows as number), pitch));
-    const row = this.#keep(`${plane} ${rows}`, false, () => rowStart, valueType.i32);
-    return [i32.add(get(this.cell), get(row)), lead + 4 * (columns as number)];
+    const { strides } = this;
+    const row = planes.indexOf(plane as Plane) * strides.plane + (lead + (rows as number)) * strides.row;
+    return [get(this.cell), 4 * (row + lead + (columns as number))];
   }
 
   local(formula: Lane): number {
@@ -77,11 +83,11 @@ class Terms {
     return get(this.#keep(`${bits}`, false, () => v128.constant(bits)));
   }
 
-  #keep(key: string, varies: boolean, compute: () => Code, type = valueType.v128): number {
+  #keep(key: string, varies: boolean, compute: () => Code): number {
     let local = this.#locals.get(key);
     if (local === undefined) {
       const value = compute();
-      local = this.routine.local(type);
+      local = this.routine.local(valueType.v128);
       this.#locals.set(key, local);
       if (varies) this.#varying.add(local);
       (varies ? this.inside : this.before).push(set(local, value));
@@ -94,13 +100,14 @@ class Terms {
  * A stage as a function over a list of rectangles, each four words: the address of its first cell in the first plane,
  * its width in bytes, its rows, and where to put the `largest` of its first block.
  */
-function stageRoutine(stage: Stage): Routine {
+function stageRoutine(stage: Stage, strides: Strides): Routine {
   const routine = new Routine();
+  const pitch = i32.constant(4 * strides.row);
   const [rectangle, first, width, height, block, result, row, cell, rowEnd] = Array.from({ length: 9 }, () =>
     routine.local(),
   );
   const largest = routine.local(valueType.v128);
-  const terms = new Terms(routine, stage, cell);
+  const terms = new Terms(routine, stage, cell, strides);
   const stores = stage.writes.map(({ target, value }) =>
     (stage.narrow ? v128.storeOne : v128.store)(...terms.place(target), get(terms.local(value))),
   );
@@ -126,7 +133,7 @@ function stageRoutine(stage: Stage): Routine {
   routine.code = [
     terms.before,
     loop(rectangle, list, i32.add(list, i32.multiply(count, stride)), stride, [
-      set(first, i32.add(word(0), i32.constant(-lead))),
+      set(first, i32.add(word(0), i32.constant(-4 * lead * (strides.row + 1)))),
       set(width, word(1)),
       set(height, i32.multiply(word(2), pitch)),
       stage.largest ? [set(result, word(3)), blocks] : cells(get(first), get(width)),
@@ -160,7 +167,7 @@ function copyRoutine(): Routine {
 }
 
 /** A module with a function for each stage, and `copyTile`. The uniforms are the first words of its memory. */
-export function assemble(stages: Readonly<Record<string, Stage>>): Uint8Array<ArrayBuffer> {
-  const routines = Object.entries(stages).map(([name, stage]) => [name, stageRoutine(stage)]);
+export function assemble(stages: Readonly<Record<string, Stage>>, strides: Strides): Uint8Array<ArrayBuffer> {
+  const routines = Object.entries(stages).map(([name, stage]) => [name, stageRoutine(stage, strides)]);
   return encodeModule({ ...Object.fromEntries(routines), copyTile: copyRoutine() });
 }

@@ -1,10 +1,10 @@
 import { tileSide } from '../../engine/tiled-grid.ts';
-import { assemble } from './assembly.ts';
+import { assemble, type Strides } from './assembly.ts';
 import type { Area, GridSize } from './frame.ts';
 import { blockSide, outsideHeight, type Plane, planes, type Uniform, uniforms } from './planes.ts';
 import { program, type StageName } from './program.ts';
 
-type Exports = Record<StageName | 'copyTile', (a: number, b: number, c: number, d: number) => number>;
+type Exports = Record<StageName | 'copyTile', (...words: number[]) => number>;
 
 /** Cells around the tiles, which stages may read: two are needed, and four keep rows aligned. */
 const margin = 4;
@@ -23,8 +23,8 @@ export class Region {
 
 /** The planes of one grid in WebAssembly memory, and the stages that work on them. */
 export class Kernel {
-  /** The same for every grid, and compiled when the first is made. */
-  static #module: WebAssembly.Module | undefined;
+  /** One for each number of tiles across and down, compiled when the first such grid is made. */
+  static readonly #modules = new Map<string, WebAssembly.Module>();
   /** Cell (row, column) is at `origin + row × pitch + column` in each. */
   readonly planes: Readonly<Record<Plane, Float32Array>>;
   readonly origin: number;
@@ -40,7 +40,6 @@ export class Kernel {
   readonly #words: Int32Array;
   readonly #floats: Float32Array;
   readonly #staging: Float32Array;
-  readonly #planeWords: number;
   #free: number = uniforms.length;
 
   constructor(
@@ -54,22 +53,29 @@ export class Kernel {
     this.blocksDown = Math.ceil((rows + 1) / blockSide);
     this.pitch = this.tilesAcross * tileSide + 2 * margin;
     this.origin = margin * this.pitch + margin;
-    this.#planeWords = this.pitch * (this.tilesDown * tileSide + 2 * margin);
+    const planeWords = this.pitch * (this.tilesDown * tileSide + 2 * margin);
     const blocks = this.blocksAcross * this.blocksDown;
-    const words = planes.length * this.#planeWords + tileWords + blocks * (1 + regions * rectangleWords);
+    const words = planes.length * planeWords + tileWords + blocks * (1 + regions * rectangleWords);
     const memory = new WebAssembly.Memory({ initial: Math.ceil(words / pageWords) + 1 });
-    Kernel.#module ??= new WebAssembly.Module(assemble(program.stages));
-    this.#exports = new WebAssembly.Instance(Kernel.#module, { env: { memory } }).exports as Exports;
+    const module = Kernel.#moduleFor({ row: this.pitch, plane: planeWords });
+    this.#exports = new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
     this.#words = new Int32Array(memory.buffer);
     this.#floats = new Float32Array(memory.buffer);
     const take = (length: number): Float32Array => this.#floats.subarray(this.#reserve(length), this.#free);
-    this.planes = Object.fromEntries(planes.map((name) => [name, take(this.#planeWords)])) as Kernel['planes'];
+    this.planes = Object.fromEntries(planes.map((name) => [name, take(planeWords)])) as Kernel['planes'];
     this.#staging = take(tileWords);
     this.largest = take(blocks);
     for (const plane of [this.planes.ground, this.planes.bed]) {
       plane.fill(outsideHeight);
       for (let row = 0; row < rows; row++) plane.fill(0, this.index(row, 0), this.index(row, columns));
     }
+  }
+
+  static #moduleFor(strides: Strides): WebAssembly.Module {
+    const key = `${strides.row} ${strides.plane}`;
+    const module = Kernel.#modules.get(key) ?? new WebAssembly.Module(assemble(program.stages, strides));
+    Kernel.#modules.set(key, module);
+    return module;
   }
 
   index(row: number, column: number): number {
@@ -112,7 +118,7 @@ export class Kernel {
   }
 
   run(stage: StageName, { at, count }: Region): void {
-    if (count) this.#exports[stage](4 * at, count, 4 * this.pitch, 4 * this.#planeWords);
+    if (count) this.#exports[stage](4 * at, count);
   }
 
   /** A copy of a tile: `known` itself if that is equal, and `undefined` if all is 0. */

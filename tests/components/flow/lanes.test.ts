@@ -25,7 +25,7 @@ test.each([
 });
 
 test('a stage whose result would depend on the order of its cells is refused', () => {
-  const moduleOf = (value) => assemble({ smear: stage([read('depth'), value]) });
+  const moduleOf = (value) => assemble({ smear: stage([read('depth'), value]) }, { row: 40, plane: 1600 });
   expect(WebAssembly.validate(moduleOf(read('depth').plus(read('foam', 1))))).toBe(true);
   expect(() => moduleOf(read('depth', 1))).toThrow('reads depth at another cell');
 });
