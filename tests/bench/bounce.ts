@@ -42,9 +42,12 @@ function yard(): Entity[] {
   return [{ shape: { kind: 'plane' } }, { sun: {} }, probes, ...things];
 }
 
+/** Without its potted tree: a snapshot made by hand has no models, and the tree bounces no light. */
+const bareRoom = room.entities.filter(({ shape }) => !shape?.src);
+
 function changingScenes(): Changing[] {
   const places = [
-    ['the room', room.entities, { position: [1.75, 0.05, 2.25], target: [-0.75, -0.1, -1.5] }, 1.5, 0.8, 0.3],
+    ['the room', bareRoom, { position: [1.75, 0.05, 2.25], target: [-0.75, -0.1, -1.5] }, 1.5, 0.8, 0.3],
     ['2,048 probes, 200 objects', yard(), { position: [0, 9, 20], target: [0, 0, 0] }, 8, 4, 2.5],
   ] as const;
   return places.flatMap(([place, still, camera, radius, height, target]): Changing[] => {
