@@ -38,8 +38,14 @@ export type WaterSamples = {
   readonly [Name in keyof WaterSample]?: { readonly length: number; [index: number]: number };
 };
 
+/** What `waterAt` gives. */
+interface LoneWater {
+  /** World y above which there is no water. */
+  readonly top: number;
+}
+
 /** A world, a system's context, `readSnapshot`'s result, or `waterAt`'s. */
-export type WaterSource = Pick<Reader<Component>, 'cached'> | Waters;
+export type WaterSource = Pick<Reader<Component>, 'cached'> | LoneWater;
 
 /** Metres from the origin within which a point may be asked for. */
 const farthest = 1e12;
@@ -50,7 +56,7 @@ const timeField = field.number({ min: -1e12, max: 1e12, unit: 's' });
 export function waterAt(
   entity: { readonly water: WaterInput; readonly transform?: Inputs<typeof transform.fields> },
   time = 0,
-): Waters {
+): LoneWater {
   const settings = resolveWater(entity?.water);
   const pose = parseFields(transform.fields, entity.transform ?? {}, ['transform']);
   return new Waters([new WaveSheet(placeWater(settings, pose, parseField(timeField, time, ['time']) as number), [])]);
@@ -58,7 +64,7 @@ export function waterAt(
 
 function watersIn(source: WaterSource): Waters {
   if (source instanceof Waters) return source;
-  if (typeof source?.cached === 'function') return watersOf(source);
+  if (typeof (source as Reader<Component>)?.cached === 'function') return watersOf(source as Reader<Component>);
   throw refuseValue(['world'], source, "a world, a system's context, or what readSnapshot() or waterAt() returned");
 }
 
