@@ -9,8 +9,8 @@ import { sceneFiles } from './sources/files.ts';
 
 const pictures = [
   { name: 'dam', scene: 'dam', time: 3.3, camera: 'main' },
-  { name: 'flood', scene: 'dam', time: 4.3, camera: 'breach' },
-  { name: 'town', scene: 'town', time: 7.5, camera: 'main' },
+  { name: 'flood', scene: 'dam', time: 4.7, camera: 'breach' },
+  { name: 'town', scene: 'town', time: 8, camera: 'main' },
   { name: 'creek', scene: 'creek', time: 35, camera: 'pool' },
   { name: 'sea', scene: 'sea', time: 2.7, camera: 'main' },
   { name: 'pool', scene: 'pool', time: 4, camera: 'waterline' },

@@ -43,7 +43,7 @@ fn waveSpeed(current: Current) -> f32 {
 fn currentFoam(body: u32, current: Current) -> f32 {
   let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
   let toppling = ease(0.7, 1.8, length(current.slope)) * ease(0.0, 0.3, current.foam);
-  return (0.36 * sqrt(current.foam) + 0.27 * square(current.foam) + 0.3 * toppling + 0.45 * waters[body].foamStrength * falling * (1.0 - current.foam)) * ease(0.0, 0.4 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0), current.depth);
+  return (0.36 * sqrt(current.foam) + 0.27 * square(current.foam) + 0.3 * toppling + 0.45 * waters[body].foamStrength * falling * saturate(1.0 - current.foam)) * ease(0.0, 0.4 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0), current.depth);
 }
 
 struct Detail {

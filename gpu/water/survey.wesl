@@ -61,6 +61,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var moving = vec4f(0.0, 0.0, 0.0, 1e-9);
   var rise = vec4f(0.0, 0.0, 1e-9, 1e-9);
   var wetness = 0.0;
+  var prominence = 0.0;
   for (var index = 0; index < 9; index++) {
     let other = clamp(cell + vec2i(index % 3, index / 3) - 1, vec2i(0), survey.size - 1);
     let offset = vec2f(other - cell);
@@ -72,6 +73,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     highest = max(highest, water.x);
     let velocity = 0.5 * vec2f(valueAt(velocityXPlane, other) + valueAt(velocityXPlane, other + vec2i(1, 0)), valueAt(velocityZPlane, other) + valueAt(velocityZPlane, other + vec2i(0, 1)));
     moving += vec4f(velocity, valueAt(foamPlane, other), 1.0) * weight * ease(0.0, 0.03, water.y);
+    prominence += (own.x - water.x) * weight;
     rise += vec4f(offset * (water.x - own.x), offset * offset) * weight;
   }
   var level = vec4f(own.x, 1.0 + own.y, rise.xy / rise.zw / survey.cellSize);
@@ -80,6 +82,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     level = vec4f(min(own.x - 0.1 * survey.cellSize.x, highest), select(1e-3, 1.0, own.x < highest), 0.0, 0.0);
     if highest == -1e9 { level = vec4f(min(own.x, survey.ceiling), 0.0, 0.0, 0.0); }
   }
+  // Foam gathers on a peak that stands out of its neighbours, where bare water would show the grid's facets.
+  moving.z *= 1.0 + 1.2 * f32(isWet) * ease(0.1, 0.5, prominence / survey.cellSize.x);
   textureStore(levelOut, survey.corner + invocation.xy, level);
   textureStore(currentOut, survey.corner + invocation.xy, vec4f(moving.xyz / moving.w, wetness));
 }

@@ -80,5 +80,5 @@ async function flood(): Promise<Row> {
 }
 
 export async function benchFlow(): Promise<Row[]> {
-  return [speedUp(), ...(await pool(120, 0.7)), ...(await pool(240, 4)), ...(await stream()), await flood()];
+  return [speedUp(), ...(await pool(120, 0.7)), ...(await pool(240, 2)), ...(await stream()), await flood()];
 }
