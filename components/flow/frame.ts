@@ -31,7 +31,7 @@ export const vectorToGrid = ({ axis }: Frame, x: number, z: number): vec3.Vec2 =
   z * axis[0] - x * axis[1],
 ];
 
-export const vectorToWorld = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
+const vectorToWorld = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
   x * axis[0] - z * axis[1],
   x * axis[1] + z * axis[0],
 ];

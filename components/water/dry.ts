@@ -9,7 +9,7 @@ import { outlinePoints, withVolume } from '../solids/points.ts';
 import { composePoses, type Pose, pointToWorld, transform, worldPose } from '../transform.ts';
 
 /** A hull has at most this many corners, and so at most 124 faces. */
-export const mostHullCorners = 64;
+const mostHullCorners = 64;
 
 /** The convex hull of a body's shapes, in its frame and with its scale. */
 export interface DryHull {

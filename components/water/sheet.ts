@@ -44,7 +44,7 @@ export interface Sheet {
 }
 
 /** Metres. Water no deeper than this counts as dry. */
-export const leastDepth = 1e-3;
+const leastDepth = 1e-3;
 
 export function isWet({ height, bed }: Reading): boolean {
   return height - bed > leastDepth;
