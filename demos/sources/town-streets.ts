@@ -1,6 +1,9 @@
 // The plan of the town: blocks of houses round a square, on level paving.
 import { type Entity, math } from 'reprise';
 import seedrandom from 'seedrandom';
+import { church } from './models/church.ts';
+import { house, styles } from './models/houses.ts';
+import { carHull } from './models/town.ts';
 import { birch } from './nature.ts';
 import {
   bothSides,
@@ -16,9 +19,6 @@ import {
   unseen,
 } from './parts.ts';
 import { crate } from './props.ts';
-import { church } from './town-church.ts';
-import { house, styles } from './town-houses.ts';
-import { carHull } from './town-models.ts';
 
 const { lerp, vec3, quat } = math;
 const random = seedrandom.alea('town');

@@ -1,9 +1,9 @@
 import { type Entity, math, type Scene } from 'reprise';
 import seedrandom from 'seedrandom';
+import { damWall } from './models/town.ts';
 import { birch, scatter, spruce } from './nature.ts';
 import { bothSides, box, model, type Point, times, turned, unseen } from './parts.ts';
 import { hills, type Patch, terrain } from './terrain.ts';
-import { damWall } from './town-models.ts';
 import { paving, street, streets } from './town-streets.ts';
 import { floorHeight, valley, valleyFloor } from './valley.ts';
 

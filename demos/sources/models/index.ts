@@ -1,10 +1,10 @@
-import { townModels } from '../town-models.ts';
 import { buoy, rowingBoat } from './boat.ts';
 import { boulder, container, drum, sandbag, wallSlab, watchtower } from './camp.ts';
 import { glb } from './glb.ts';
 import { birch, reeds, spruce } from './plants.ts';
 import { arenaBay, banner, damWings } from './stonework.ts';
 import { tankHull, tankTurret } from './tank.ts';
+import { townModels } from './town.ts';
 import { parasol, villa } from './villa.ts';
 
 const plants = { spruce, birch, reeds };

@@ -1,9 +1,9 @@
 // The town's cars, dam and street furniture, and the list of all its models.
 import { math } from 'reprise';
-import { block, lathe, lathed, type Mesh, mirrored, type Outline, placed, prism, soiled, tube } from './models/mesh.ts';
-import { bothSides, type Point, times, turned } from './parts.ts';
-import { churchRoof, churchStone } from './town-church.ts';
-import { eavesRoof, gableRoof, styles, tile, timber, walls, white } from './town-houses.ts';
+import { bothSides, type Point, times, turned } from '../parts.ts';
+import { churchRoof, churchStone } from './church.ts';
+import { eavesRoof, gableRoof, styles, tile, timber, walls, white } from './houses.ts';
+import { block, lathe, lathed, type Mesh, mirrored, type Outline, placed, prism, soiled, tube } from './mesh.ts';
 
 const { vec3 } = math;
 

@@ -1,7 +1,7 @@
 import { math } from 'reprise';
-import { around, block, lathe, lathed, type Mesh, mirrored, type Outline, placed, prism, tube } from './models/mesh.ts';
-import { bothSides, type Point, times, turned } from './parts.ts';
-import { tiling, timber, triangle, white } from './town-houses.ts';
+import { bothSides, type Point, times, turned } from '../parts.ts';
+import { tiling, timber, triangle, white } from './houses.ts';
+import { around, block, lathe, lathed, type Mesh, mirrored, type Outline, placed, prism, tube } from './mesh.ts';
 
 const { vec3 } = math;
 

@@ -1,7 +1,7 @@
 // The town's houses. Walls are a lattice of piers and bands, and the scene puts a core of glass behind them.
 import { math } from 'reprise';
-import { block, type Mesh, mirrored, type Outline, placed, prism, soiled, tube } from './models/mesh.ts';
-import { bothSides, type Point, times, turned } from './parts.ts';
+import { bothSides, type Point, times, turned } from '../parts.ts';
+import { block, type Mesh, mirrored, type Outline, placed, prism, soiled, tube } from './mesh.ts';
 
 const { vec3 } = math;
 
