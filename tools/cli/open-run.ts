@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { type Features, isReplay, loadReplay, type Replay, RepriseError, type Scene, type World } from 'reprise';
 import { refuseFile } from '../node/file-error.ts';
 import { fileBytes, inFile, readReplayFile } from '../node/replay-file.ts';
-import { featuresOf } from '../scene/modules.ts';
+import { importFeatures } from '../scene/modules.ts';
 import { type OpenScene, openScene } from './open-scene.ts';
 import { rounded } from './report.ts';
 
@@ -20,15 +20,8 @@ export interface OpenRun extends Partial<Pick<OpenScene, 'assets'>> {
 }
 
 export async function importGame({ module: paths = [] }: GameOptions): Promise<Features<never>> {
-  const modules = [];
-  for (const name of paths) {
-    await access(name).catch(refuseFile('read', name));
-    const exports = await import(pathToFileURL(name).href).catch((cause: Error) => {
-      throw new RepriseError(`cannot load ${name}: ${cause.message}`, { cause });
-    });
-    modules.push({ name, exports });
-  }
-  return featuresOf(modules);
+  for (const name of paths) await access(name).catch(refuseFile('read', name));
+  return importFeatures(paths.map((name) => ({ name, url: pathToFileURL(name).href })));
 }
 
 /** By its ending, or else by its first bytes. */

@@ -13,6 +13,7 @@ import {
 } from 'reprise';
 import { refuseFile } from '../node/file-error.ts';
 import { folderOf, readSource } from '../node/scene-file.ts';
+import { inModelFile, loneModelScene } from '../scene/lone-model.ts';
 
 export interface OpenScene {
   readonly world: World;
@@ -35,16 +36,10 @@ async function readAsset(url: URL): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-function sourceOfModel(file: string): SceneSource {
-  const src = basename(file);
-  const scene: Scene = { entities: [{ name: src, shape: { kind: 'mesh', src } }, { sun: {} }] };
-  return { file, text: JSON.stringify(scene) };
-}
-
 /** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
 export async function openScene(file: string, game: Features<never> = {}): Promise<OpenScene> {
   const isModel = isModelFile(file);
-  const source = isModel ? sourceOfModel(file) : await readSource(file);
+  const source = isModel ? { file, text: loneModelScene(basename(file)) } : await readSource(file);
   const scene = parseSceneText(source) as Scene;
   const base = folderOf(file);
   const assets = new Map<string, Uint8Array>();
@@ -54,10 +49,6 @@ export async function openScene(file: string, game: Features<never> = {}): Promi
     return bytes;
   };
   const options = { ...game, base, read, record: false };
-  const world = await (isModel ? loadScene(scene, options) : loadSceneText(source, options)).catch((error: Error) => {
-    // The user wrote no scene round the model, so a place in it would mean nothing.
-    if (isModel && error.cause instanceof Error) throw new RepriseError(`${file}: ${error.cause.message}`);
-    throw error;
-  });
+  const world = await (isModel ? loadScene(scene, options).catch(inModelFile(file)) : loadSceneText(source, options));
   return { world, scene, source, base, assets };
 }

@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { refuseFile } from '../node/file-error.ts';
+import { importFeatures } from '../scene/modules.ts';
 import { kindOfFile } from '../viewer/file-kinds.ts';
 import type { SceneList, ServedModules, ServedScene } from '../viewer/served.ts';
-import { importFeatures } from '../viewer/simulation/game.ts';
 import { openScene } from './open-scene.ts';
 import { moduleAddress, readModules } from './viewer-modules.ts';
 

@@ -6,6 +6,12 @@ export function enclose(points: readonly Vec3[]): Bounds {
   return { min: points.reduce((a, b) => vec3.min(a, b)), max: points.reduce((a, b) => vec3.max(a, b)) };
 }
 
+/** Each bit of a corner's number picks an end of one axis. */
+export function cornersOf({ min, max }: Bounds): Vec3[] {
+  const ends = [min, max];
+  return ends.flatMap(([x]) => ends.flatMap(([, y]) => ends.map(([, , z]): Vec3 => [x, y, z])));
+}
+
 /** The triangles of an entity's mesh, and their bounds in the world; `undefined` if it has no mesh. */
 export function measureMesh(world: World, id: number): { triangles: number; bounds: Bounds } | undefined {
   const shape = world.view(id, 'shape');
@@ -35,6 +41,5 @@ export function shapeOutline(world: World, id: number): Vec3[] {
   const local = localBounds(world, id);
   if (!local) return [];
   const pose = worldPose(world, id);
-  const ends = [local.min, local.max];
-  return ends.flatMap(([x]) => ends.flatMap(([, y]) => ends.map(([, , z]) => pointToWorld(pose, [x, y, z]))));
+  return cornersOf(local).map((corner) => pointToWorld(pose, corner));
 }

@@ -3,7 +3,7 @@ import { type Features, RepriseError } from 'reprise';
 const kinds = ['components', 'systems', 'commands', 'resources', 'assetTypes'] as const;
 
 /** A game's definitions, from the lists that its modules export. */
-export function featuresOf(modules: readonly { name: string; exports: Record<string, unknown> }[]): Features<never> {
+function featuresOf(modules: readonly { name: string; exports: Record<string, unknown> }[]): Features<never> {
   const games = modules.map(({ name, exports: game }) => {
     const given = kinds.filter((kind) => game[kind] !== undefined);
     if (given.length === 0) throw new RepriseError(`${name} exports none of ${kinds.join(', ')}`);
@@ -12,4 +12,16 @@ export function featuresOf(modules: readonly { name: string; exports: Record<str
     return game;
   });
   return Object.fromEntries(kinds.map((kind) => [kind, games.flatMap((game) => game[kind] ?? [])]));
+}
+
+/** The definitions of modules, each known by a name and imported from a URL. */
+export async function importFeatures(modules: readonly { name: string; url: string }[]): Promise<Features<never>> {
+  const imported = [];
+  for (const { name, url } of modules) {
+    const exports = await import(url).catch((cause: Error) => {
+      throw new RepriseError(`cannot load ${name}: ${cause.message}`, { cause });
+    });
+    imported.push({ name, exports });
+  }
+  return featuresOf(imported);
 }

@@ -1,6 +1,6 @@
 import { type Camera, math, readSnapshot, type Snapshot, type Vec2, type Vec3, type World, worldPose } from 'reprise';
 import { cameraRay } from 'reprise/gpu';
-import { enclose, shapeOutline } from '../../scene/bounds.ts';
+import { cornersOf, enclose, shapeOutline } from '../../scene/bounds.ts';
 import { element } from '../page.ts';
 
 const { vec3 } = math;
@@ -61,6 +61,5 @@ export class Outline {
 function boxOf(reader: World, family: readonly number[]): Vec3[] {
   const points = family.flatMap((member) => shapeOutline(reader, member));
   if (points.length === 0 || (points.length === 8 && family.length === 1)) return points;
-  const ends = Object.values(enclose(points));
-  return ends.flatMap(([x]) => ends.flatMap(([, y]) => ends.map(([, , z]): Vec3 => [x, y, z])));
+  return cornersOf(enclose(points));
 }

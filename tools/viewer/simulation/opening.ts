@@ -9,6 +9,7 @@ import {
   type SceneSource,
   type World,
 } from 'reprise';
+import { inModelFile, loneModelScene } from '../../scene/lone-model.ts';
 import { baseName, kindOfFile } from '../file-kinds.ts';
 import type { DroppedFile, Source } from '../protocol.ts';
 import { fetchAsset, fetchReplay, fetchScene } from '../server.ts';
@@ -38,12 +39,7 @@ async function openScene(source: SceneSource, files: SceneFiles, game: Game): Pr
 }
 
 function openModel(name: string, files: SceneFiles, game: Game): Promise<Opening> {
-  const src = baseName(name);
-  const text = JSON.stringify({ entities: [{ name: src, shape: { kind: 'mesh', src } }, { sun: {} }] }, null, 2);
-  // The user wrote no scene round the model, so a place in it would mean nothing.
-  return openScene({ file: name, text }, files, game).catch((error: Error) => {
-    throw error.cause instanceof Error ? new RepriseError(`${name}: ${error.cause.message}`) : error;
-  });
+  return openScene({ file: name, text: loneModelScene(baseName(name)) }, files, game).catch(inModelFile(name));
 }
 
 function filesIn(replay: Replay): DroppedFile[] {
