@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type Component, RepriseError, type World } from 'reprise';
-import { readReplayFile, recordReplayFile } from 'reprise/node';
+import { type Component, RepriseError, recordReplay, type World } from 'reprise';
+import { readReplayFile } from 'reprise/node';
+import { writeWithFolder } from '../node/write-file.ts';
 import { type Desync, makeDesync } from './desync.ts';
 import { type SyncOptions, syncTest } from './sync-test.ts';
 
@@ -14,7 +15,7 @@ export function isToBeWritten(path: string): boolean {
 
 export type GoldenOptions<Own extends Component = never> = Pick<SyncOptions<Own>, 'ticks' | 'between'>;
 
-/** Runs a world against the replay at `path`, which the first run writes. */
+/** Runs a world against the replay at `path`, which the first run that passes writes. */
 export async function checkGolden<Own extends Component = never>(
   world: World<Own>,
   path: string,
@@ -22,9 +23,12 @@ export async function checkGolden<Own extends Component = never>(
 ): Promise<Desync | undefined> {
   const start = world.tick;
   if (isToBeWritten(path)) {
-    const recorder = recordReplayFile(world, path, { keyframeInterval: 30 });
+    // The file waits for the end, so that a run that fails neither becomes the golden one nor destroys it.
+    const chunks: Uint8Array[] = [];
+    const recorder = recordReplay(world, (bytes) => chunks.push(bytes), { keyframeInterval: 30 });
     const desync = await syncTest(world, { ticks, between, rewind: false });
     recorder.finish();
+    if (!desync) await writeWithFolder(path, chunks);
     return desync;
   }
   const expected = readReplayFile(path);

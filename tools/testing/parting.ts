@@ -68,6 +68,7 @@ export async function compareRuns<Own extends Component = never>(
   const [a, b] = runs.map(({ world }) => world);
   if (a.tickRate !== b.tickRate)
     throw new RepriseError(`the runs tick at ${a.tickRate} and ${b.tickRate} Hz, so no ticks match`);
+  if (Number.isNaN(Number(options.to ?? 0))) throw new RepriseError(`to is ${options.to}; it must be a tick`);
   const from = Math.max(a.tick, b.tick);
   const recorded = runs.flatMap(({ replay }) => replay?.lastTick ?? []);
   const planned =

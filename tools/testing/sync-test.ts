@@ -138,7 +138,12 @@ export async function verifyReplay<Own extends Component = never>(
   { rewind, onProgress, from, to, ...game }: VerifyOptions & ReplayOptions<Own> = {},
 ): Promise<Desync | undefined> {
   const expected = readReplay(bytes);
-  const [first, last] = [from ?? expected.firstTick, to ?? expected.lastTick];
+  const { firstTick, lastTick } = expected;
+  const [first, last] = [from ?? firstTick, to ?? lastTick];
+  if (![first, last].every(Number.isInteger) || first < firstTick || last < first || last > lastTick)
+    throw new RepriseError(
+      `from is ${first} and to is ${last}; they must be ticks from ${firstTick} to ${lastTick}, in order`,
+    );
   // With no keyframes of its own, the world has only the file's to seek from.
   const world = await loadReplay(expected, { ...game, record: { keyframeInterval: Number.MAX_SAFE_INTEGER } });
   try {
@@ -153,7 +158,7 @@ export async function verifyReplay<Own extends Component = never>(
       ...expected.keyframes.map(({ tick }) => tick).filter((tick) => tick > first && tick <= last),
     ];
     for (const [index, start] of starts.entries()) {
-      world.seek(expected.firstTick);
+      world.seek(firstTick);
       world.seek(start);
       const desync = await syncTest(world, {
         ticks: (starts[index + 1] ?? last) - start,
