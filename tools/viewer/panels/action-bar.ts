@@ -3,7 +3,7 @@ import { actions } from '../simulation/actions.ts';
 
 /** The row of tools. Each remembers its own size; the one that inspects has none. */
 export class ActionBar {
-  readonly #buttons = [...element('actions').querySelectorAll('button')];
+  readonly #buttons = [...element('actions').querySelectorAll('button[id^="use-"]')];
   readonly #size = element<HTMLSelectElement>('action-size');
   readonly #sizeOf = new Map<string, string>();
   #tool = '';
