@@ -129,9 +129,10 @@ try {
   if (parentPort) parentPort.postMessage(await verifyFile(workerData));
   else await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof RepriseError || error instanceof CommanderError)) throw error;
-  // Commander has printed its own message, and ends --help this way too.
-  if (error instanceof RepriseError) console.error(`error: ${error.message}`);
+  // Commander has printed its own message, and ends --help this way too. A game's own error needs its stack.
+  if (!(error instanceof CommanderError))
+    console.error(error instanceof RepriseError ? `error: ${error.message}` : error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.badInput;
-  if (wantsJson && process.exitCode) console.log(JSON.stringify({ error: error.message.replace(/^error: /, '') }));
+  const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error);
+  if (wantsJson && process.exitCode) console.log(JSON.stringify({ error: message }));
 }
