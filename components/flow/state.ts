@@ -1,5 +1,5 @@
 import type { Component } from '../../engine/component.ts';
-import type { Editor, Reader } from '../../engine/context.ts';
+import { type Editor, type Reader, requireReader } from '../../engine/context.ts';
 import type { Resource, ResourceType } from '../../engine/resource.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Area, Frame } from './frame.ts';
@@ -59,6 +59,7 @@ const source = { name: flowsName } as ResourceType<FlowSource>;
 
 /** The state of an entity's flowing water, from a snapshot's reader or a world; `undefined` if it has none. */
 export function flowStateOf(reader: Pick<Reader<Component>, 'viewResource'>, id: number): FlowState | undefined {
+  requireReader(reader);
   return reader.viewResource(source)?.[id];
 }
 

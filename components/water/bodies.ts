@@ -1,5 +1,5 @@
 import type { Component } from '../../engine/component.ts';
-import type { Reader } from '../../engine/context.ts';
+import { type Reader, requireReader } from '../../engine/context.ts';
 import { atan2, quat, type vec3 } from '../../engine/math/index.ts';
 import { type Pose, worldPose } from '../transform.ts';
 import { angularFrequencyOf, shoalDepthOf, wrapAngle } from './dispersion.ts';
@@ -122,6 +122,7 @@ export function settingsMemoryOf(reader: Reader<Component>, earlier?: SettingsMe
 
 /** Every body of water, in rising order of id. Rings are effects, and run `effectsAhead` seconds ahead as those do. */
 export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterBody[] {
+  requireReader(reader);
   const { time } = reader;
   return settingsMemoryOf(reader).settings.map(([id, settings]) =>
     placeWater(settings, worldPose(reader, id), time, { id, rings: ringsOn(reader, id, time + effectsAhead) }),

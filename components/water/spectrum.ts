@@ -73,12 +73,12 @@ export const oceanSpectrum: Spectrum = {
 /** `given`, with what it leaves out taken from `base`. An end of a range that is left out gives way to the other. */
 export function completeSpectrum(given: Partial<Spectrum>, base: Spectrum): Spectrum {
   const whole = { ...base, ...given };
-  for (const [low, high] of [
-    ['minWavelength', 'maxWavelength'],
-    ['minAmplitude', 'maxAmplitude'],
+  for (const [low, high, least] of [
+    ['minWavelength', 'maxWavelength', length.min],
+    ['minAmplitude', 'maxAmplitude', height.min],
   ] as const) {
     if (whole[low] <= whole[high]) continue;
-    if (given[low] === undefined) whole[low] = (whole[high] * base[low]) / base[high];
+    if (given[low] === undefined) whole[low] = Math.max((whole[high] * base[low]) / base[high], least);
     else if (given[high] === undefined) whole[high] = whole[low];
     else throw refuseValue(['water', 'spectrum', low], whole[low], `at most ${high}, which is ${whole[high]}`);
   }
