@@ -63,6 +63,18 @@ export function readStoredFields(file: JSONDocument, geometries: readonly Geomet
   return fields.every((found) => found !== undefined) ? fields : undefined;
 }
 
+/** The buffer views of the fields that a file already has. Damaged fields name none, since they may name the model's own. */
+function earlierViews(file: JSONDocument): Set<number | undefined> {
+  const extension = file.json.extensions?.[extensionName] as Extension | undefined;
+  if (extension?.version !== version) return new Set();
+  try {
+    readStoredFields(file, []);
+  } catch {
+    return new Set();
+  }
+  return new Set(extension.fields.flatMap(({ distances, colors }) => [distances, colors]));
+}
+
 /** Blocks of bytes laid end to end, each on a multiple of four. */
 class Blocks {
   length = 0;
@@ -87,12 +99,14 @@ function glbOf(json: GLTF.IGLTF, binary: Uint8Array): Uint8Array {
   const text = new Blocks();
   text.add(encoder.encode(JSON.stringify(json)));
   const file = new Blocks();
+  const length = new Uint32Array(1);
   for (const block of [
-    ...[encoder.encode('glTF'), Uint32Array.of(2, 28 + text.length + binary.length)],
+    ...[encoder.encode('glTF'), Uint32Array.of(2), length],
     ...[Uint32Array.of(text.length), encoder.encode('JSON'), text.joined(0x20)],
     ...[Uint32Array.of(binary.length), encoder.encode('BIN\0'), binary],
   ])
     file.add(block);
+  length[0] = file.length;
   return file.joined();
 }
 
@@ -106,8 +120,7 @@ export function writeStoredFields(
   fields: readonly DistanceField[],
 ): Uint8Array {
   const json = structuredClone(file.json);
-  const earlier = (json.extensions?.[extensionName] as Extension | undefined)?.fields ?? [];
-  const replaced = new Set(earlier.flatMap(({ distances, colors }) => [distances, colors]));
+  const replaced = earlierViews(file);
   const views = json.bufferViews ?? [];
   while (replaced.has(views.length - 1)) views.pop();
 
