@@ -19,8 +19,11 @@ function checkData({ json, resources }: JSONDocument): void {
     const { bufferView, byteOffset = 0, count, type, componentType, sparse } = accessor;
     if (!(count <= mostElements))
       throw new Error(`accessor ${index} has ${count} elements; at most ${mostElements} are allowed`);
-    // Where these are left out, the library would take the accessor's own offset in place of 0.
-    if (sparse) for (const part of [sparse.indices, sparse.values]) part.byteOffset ??= 0;
+    for (const part of sparse ? [sparse.indices, sparse.values] : []) {
+      pick(json.bufferViews, part.bufferView, 'buffer view');
+      // Where this is left out, the library would take the accessor's own offset in place of 0.
+      part.byteOffset ??= 0;
+    }
     if (bufferView === undefined) continue;
     const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
     const { byteStride = size, byteLength } = pick(json.bufferViews, bufferView, 'buffer view');
@@ -29,7 +32,24 @@ function checkData({ json, resources }: JSONDocument): void {
   }
 }
 
+function checkTextures(json: GLTF.IGLTF): void {
+  for (const { bufferView } of json.images ?? [])
+    if (bufferView !== undefined) pick(json.bufferViews, bufferView, 'buffer view');
+  const uses = (json.materials ?? []).flatMap((material) => [
+    material.pbrMetallicRoughness?.baseColorTexture,
+    material.pbrMetallicRoughness?.metallicRoughnessTexture,
+    material.normalTexture,
+    material.emissiveTexture,
+    material.occlusionTexture,
+  ]);
+  for (const use of uses) {
+    const sampler = use && pick(json.textures, use.index, 'texture').sampler;
+    if (sampler !== undefined) pick(json.samplers, sampler, 'sampler');
+  }
+}
+
 function checkScene(json: GLTF.IGLTF): void {
+  for (const child of (json.nodes ?? []).flatMap((node) => node.children ?? [])) pick(json.nodes, child, 'node');
   const reached = new Set<number>();
   const waiting = [...(json.scenes?.length ? (pick(json.scenes, json.scene ?? 0, 'scene').nodes ?? []) : [])];
   for (const index of waiting) {
@@ -52,6 +72,7 @@ export function checkGltf(file: JSONDocument, extensions: readonly string[]): vo
   const unread = file.json.extensionsRequired?.find((name) => !extensions.includes(name));
   if (unread) throw new Error(`it requires ${unread}, which is not read; export it without that extension`);
   checkData(file);
+  checkTextures(file.json);
   checkScene(file.json);
 }
 
