@@ -4,8 +4,6 @@ import { cloudFields, isSettled, settleCloud } from './effect.ts';
 import { energyField, energyScale } from './energy.ts';
 import { worldPose } from './transform.ts';
 
-export { energyScale };
-
 const fields = {
   direction: field.vec3({ default: [1, 0, 0], nonZero: 'any', description: 'In the world; of any length' }),
   energy: energyField,
