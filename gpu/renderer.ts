@@ -27,6 +27,7 @@ import type {
 } from './types.ts';
 
 const startFields = { rasterizer: field.choice(['auto', 'hardware', 'compute'], { default: 'auto' }) };
+const upTo = (max: number): ReturnType<typeof field.integer> => field.integer({ min: 0, max, unit: 'pixels' });
 const sight = field.optional(field.boolean());
 const captureFields = {
   output: field.choice(['color', 'hdr', 'depth', 'id', 'normal'], { default: 'color' }),
@@ -49,7 +50,6 @@ class StageRenderer implements Renderer {
   readonly #post: Post;
   readonly #supersampling: Supersampling;
   readonly #sensors: Sensors;
-  readonly #context: GPUCanvasContext | undefined;
   #size = { width: 0, height: 0 };
   #checked: Promise<unknown> = Promise.resolve();
   #failure: Error | undefined;
@@ -59,6 +59,7 @@ class StageRenderer implements Renderer {
     readonly device: GPUDevice,
     private readonly ownsDevice: boolean,
     private readonly canvas: RendererOptions['canvas'],
+    private readonly context: GPUCanvasContext | undefined,
     public settings: Settings,
     rasterizer: Rasterizer | 'auto',
   ) {
@@ -68,9 +69,7 @@ class StageRenderer implements Renderer {
     this.#post = new Post(this.#pipelines, this.#frame);
     this.#supersampling = new Supersampling(this.#pipelines, this.#frame);
     this.#sensors = new Sensors(this.#pipelines, this.#frame);
-    this.#context = (canvas?.getContext('webgpu') as GPUCanvasContext | null) ?? undefined;
-    if (canvas && !this.#context) throw new RepriseError('the canvas already has a context of another kind');
-    this.#context?.configure({
+    context?.configure({
       device,
       format: pictureFormat,
       usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
@@ -111,7 +110,7 @@ class StageRenderer implements Renderer {
     if (width === 0 || height === 0) return;
     this.#submit(() => {
       const picture = this.#picture(shot, { glass: 'blended', smoke: true, water: true }, width, height);
-      const texture = this.#context?.getCurrentTexture();
+      const texture = this.context?.getCurrentTexture();
       if (texture)
         this.#frame.encoder.copyTextureToTexture({ texture: picture }, { texture, origin: [x, y] }, [width, height]);
     });
@@ -143,7 +142,9 @@ class StageRenderer implements Renderer {
   }
 
   async bakeLight(snapshot: Snapshot): Promise<BakedLight> {
-    const shot = this.#shot(snapshot, { position: [0, 0, 0] }, 1, 1, { ...this.settings, ...sensorSettings });
+    // Baking may replace the world field, so no pass before it may show that.
+    const settings: Settings = { ...this.settings, ...sensorSettings, indirectLight: 'off', indirectView: 'picture' };
+    const shot = this.#shot(snapshot, { position: [0, 0, 0] }, 1, 1, settings);
     const read = this.#submit(() => {
       this.#passes.draw(shot, { glass: 'hidden', smoke: false, water: false });
       return this.#passes.bounce.bake(shot);
@@ -153,6 +154,7 @@ class StageRenderer implements Renderer {
   }
 
   useBakedLight(light: BakedLight | undefined): void {
+    this.#requireLive();
     this.#passes.bounce.use(light);
   }
 
@@ -164,8 +166,7 @@ class StageRenderer implements Renderer {
   }
 
   resize(width: number, height: number): void {
-    const side = field.integer({ min: 0, max: this.device.limits.maxTextureDimension2D, unit: 'pixels' });
-    const size = parseFields({ width: side, height: side }, { width, height }, []);
+    const size = this.#parseSize(width, height);
     if (size.width === this.width && size.height === this.height) return;
     Object.assign(this.canvas ?? this.#size, size);
     this.#frame.scratch.clear();
@@ -178,19 +179,28 @@ class StageRenderer implements Renderer {
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    this.#context?.unconfigure();
+    this.context?.unconfigure();
     this.#passes.dispose();
     this.#frame.dispose();
     if (this.ownsDevice) this.device.destroy();
   }
 
+  #requireLive(): void {
+    if (this.#disposed) throw new RepriseError('the renderer has been disposed');
+  }
+
+  #parseSize(width: number, height: number): { width: number; height: number } {
+    const side = upTo(this.device.limits.maxTextureDimension2D);
+    return parseFields({ width: side, height: side }, { width, height }, []);
+  }
+
   #area(viewport: NonNullable<RenderOptions['viewport']>): NonNullable<RenderOptions['viewport']> {
-    const upTo = (max: number): ReturnType<typeof field.integer> => field.integer({ min: 0, max, unit: 'pixels' });
+    const { x = 0, y = 0 } = viewport;
     const fields = {
       x: upTo(this.width),
       y: upTo(this.height),
-      width: upTo(this.width - viewport.x),
-      height: upTo(this.height - viewport.y),
+      width: upTo(this.width - x),
+      height: upTo(this.height - y),
     };
     return parseFields(fields, viewport, ['viewport']);
   }
@@ -201,7 +211,9 @@ class StageRenderer implements Renderer {
   }
 
   #shot(snapshot: Snapshot, camera: Camera, width: number, height: number, settings: Settings): Shot {
-    if (this.#disposed) throw new RepriseError('the renderer has been disposed');
+    this.#requireLive();
+    // A page may size its canvas without `resize`, and a frame that WebGPU refuses would leave the caches unfilled.
+    this.#parseSize(this.width, this.height);
     const factor = this.#supersampling.factorFor(settings.supersampling, width, height);
     return {
       snapshot,
@@ -242,7 +254,13 @@ export async function createRenderer(options: RendererOptions = {}): Promise<Ren
   } = options;
   const settings = resolveSettings(given);
   const chosen = parseFields(startFields, { rasterizer }, ['options']).rasterizer;
-  const renderer = new StageRenderer(device ?? (await requestDevice(gpu)), !device, canvas, settings, chosen);
+  const used = device ?? (await requestDevice(gpu));
+  const context = (canvas?.getContext('webgpu') as GPUCanvasContext | null) ?? undefined;
+  if (canvas && !context) {
+    if (!device) used.destroy();
+    throw new RepriseError('the canvas already has a context of another kind');
+  }
+  const renderer = new StageRenderer(used, !device, canvas, context, settings, chosen);
   try {
     renderer.resize(width, height);
     await renderer.start();

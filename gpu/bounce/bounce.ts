@@ -71,7 +71,7 @@ export class Bounce {
     return radianceOut;
   }
 
-  /** After `solve`, in the same frame and in any mode. Call the result once the frame is submitted. */
+  /** After `solve`, in a frame whose passes read no probes or solids. Call the result once the frame is submitted. */
   bake(shot: Shot): () => Promise<BakedLight> {
     const grid = gridOf(shot);
     if (!grid) throw new RepriseError('the snapshot has no probeGrid, so it has no light to bake');

@@ -47,7 +47,11 @@ export class PassTimer {
 
   dispose(): void {
     this.#queries?.destroy();
-    for (const buffer of [this.#resolved, ...this.#idle]) buffer.destroy();
+    this.#resolved.destroy();
+    // A buffer that is still being read joins the idle ones only afterwards.
+    this.reading = this.reading.then(() => {
+      for (const buffer of this.#idle.splice(0)) buffer.destroy();
+    });
   }
 
   async #read(readback: GPUBuffer, names: readonly string[]): Promise<void> {
