@@ -1,5 +1,5 @@
 export type { Camera } from '../components/camera.ts';
-export * from './bounce/index.ts';
+export type { BakedLight } from './bounce/baked.ts';
 export { cameraRay } from './common/view.ts';
 export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from './flow/accelerator.ts';
 export { createEffectsRenderer } from './guest/effects-renderer.ts';

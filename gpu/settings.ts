@@ -1,7 +1,6 @@
 import { field, type Inputs, type Values } from '../engine/fields/field.ts';
 import { isPlain, parseFields, parseGiven } from '../engine/fields/parse.ts';
 import { clamp } from '../engine/math/scalar.ts';
-
 import { bounceFields } from './bounce/settings.ts';
 import { waterFields, waterQualityFields } from './water/settings.ts';
 

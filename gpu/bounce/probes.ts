@@ -26,6 +26,7 @@ const bounces = [
   })),
   { corner: [planeSide, 0], side: 9, firstKept: 7 * earlierSide ** 2 },
 ];
+/** `gather.wesl` has the same. */
 const keptTexels = 256;
 const vectorBytes = 16;
 

@@ -1,7 +1,7 @@
 // Rays through the world field. A voxel holds the solids that touch it and the distance to the nearest other, so a ray
 // strides through open air, and is then met with each solid's own field: no wall is too thin for the voxels.
 import package::bounce::grid::probeGrid;
-import package::bounce::solid::{albedoPart, dataPart, fieldOf, formOf, glowPart, meetSolid, meshForm, meshSample, noHit, partOf, terrainForm};
+import package::bounce::solid::{albedoPart, dataPart, fieldOf, formOf, glowPart, meetSolid, meshForm, meshSample, partOf, terrainForm};
 import package::common::maths::crossBox;
 
 // A run of texels to a voxel: the distance in the high bits of the first and the count in its low ones, then the solids.

@@ -46,13 +46,13 @@ function layoutOf(bodies: readonly Body[], { center, halfExtents }: Box): FieldL
   return { fieldLow, voxelSize, fieldCounts, solidCount: bodies.length, outerCount: outer.length, outer };
 }
 
-/** The texels of one solid, as `solid.wesl` reads them. */
-function writeSolid(table: Float32Array, index: number, body: Body, data: readonly number[]): void {
+/** The texels of one solid, as `solid.wesl` reads them. `density` is that of its light samples. */
+function writeSolid(table: Float32Array, index: number, body: Body, data: readonly number[], density = 0): void {
   const parts = [
     [...body.halfExtents, formKinds.indexOf(body.kind) + (body.castsShadow ? 0 : 8)],
     axisLengths(body.matrix),
     [...body.albedo, body.lift],
-    body.emissive,
+    [...body.emissive, density],
     data,
   ];
   const first = index * solidRun * 4;
@@ -60,9 +60,6 @@ function writeSolid(table: Float32Array, index: number, body: Body, data: readon
   for (let at = 0; at < 12; at++) table[first + at] = inverse[(at % 4) * 4 + (at >> 2)];
   for (let at = 0; at < parts.length * 4; at++) table[first + 12 + at] = parts[at >> 2][at % 4] ?? 0;
 }
-
-/** Where in a solid's texels the density of its light samples goes. */
-const densityAt = 27;
 
 /** The solids round a probe grid, on the GPU. */
 export class WorldField {
@@ -135,7 +132,8 @@ export class WorldField {
     this.glowSamples = samples;
     this.layout = layoutOf(bodies, lit);
     const sampled = table.slice();
-    for (const [index, body] of bodies.entries()) sampled[index * solidRun * 4 + densityAt] = densities.get(body) ?? 0;
+    for (const [index, body] of bodies.entries())
+      if (densities.has(body)) writeSolid(sampled, index, body, dataOf(body) ?? [], densities.get(body));
     const isNew = this.#table.fit([patchSide, solidRows + patches.length * patchSide]);
     this.#write(sampled, 0, patchSide);
     if (isNew || before?.patches !== held.patches) this.#writePatches(patches);

@@ -9,6 +9,7 @@ import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { type Ground, shapesOfKind, uploadGrounds } from '../ground/terrains.ts';
 import { type Look, lookOf } from '../stage/looks.ts';
+import { planePeriod } from '../stage/solids.ts';
 import grassShader from './grass.wesl';
 import woodsShader from './woods.wesl';
 
@@ -26,8 +27,6 @@ interface Species {
 const mostGrounds = 8;
 /** Invocations along a side, which bounds the cost of a narrow view. The shaders halve the step four times. */
 const [mostSide, sideStep] = [768, 16];
-/** Metres after which an endless plane's pattern repeats; `solids.ts` has the same. */
-const planePeriod = 32768;
 
 function groundsIn(shot: Shot): (Ground & { look: Look })[] {
   const { reader } = shot;

@@ -5,6 +5,7 @@ import package::post::bloom::{around, source};
 struct Film {
   exposure: f32,
   bloom: f32,
+  // Counts through the choices of the `toneMap` setting.
   toneMap: u32,
 }
 

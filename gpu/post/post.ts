@@ -1,13 +1,14 @@
+import { choiceIndex } from '../../components/choice.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
+import { settingFields } from '../settings.ts';
 import antialiasShader from './antialias.wesl';
 import bloomShader from './bloom.wesl';
 import developShader from './develop.wesl';
 
 export const pictureFormat = 'rgba8unorm';
 
-const toneMaps = ['aces', 'agx', 'neutral', 'none'];
 /** Texels down the pyramid's smallest level, so that glow spreads over the same share of any picture. */
 const coarsestHeight = 12;
 
@@ -32,7 +33,7 @@ export class Post {
     const glow = settings.bloom > 0 ? this.#glow(size, radiance) : radiance;
     const film = frame.uploads.struct(developShader.structs.Film, {
       ...settings,
-      toneMap: toneMaps.indexOf(settings.toneMap),
+      toneMap: choiceIndex(settingFields.toneMap, settings.toneMap),
     });
     const developed = frame.scratch.target('developed', { format: pictureFormat, size });
     frame.dispatch('tone map', this.#kernels.develop, size, {

@@ -1,3 +1,4 @@
+import { choiceIndex } from '../../components/choice.ts';
 import type { SkyMap } from '../../components/images/sky-map.ts';
 import { sky } from '../../components/sky.ts';
 import { sun } from '../../components/sun.ts';
@@ -17,7 +18,6 @@ const cubeSide = 128;
 const cubeLevels = 6;
 const ambientSide = 16;
 const hazeSize = [128, 64];
-const kinds = ['atmosphere', 'uniform', 'map'];
 /** Per metre: a clear day, on which a hill three kilometres off has lost half its contrast. */
 const atmosphereFog = 0.00025;
 
@@ -97,7 +97,13 @@ export class SkyLight {
     const lightIrradiance = vec3.scale(vec3.lerp(light.color, [brightest, brightest, brightest], 0.6), light.intensity);
     const map = kind === 'map' ? src : undefined;
     this.#useMap(frame.device, map);
-    const skyValues = { kind: kinds.indexOf(kind), color, clouds, lightDirection: sunDirection, lightIrradiance };
+    const skyValues = {
+      kind: choiceIndex(sky.fields.kind, kind),
+      color,
+      clouds,
+      lightDirection: sunDirection,
+      lightIrradiance,
+    };
     const { structs } = environmentShader;
     const bindings = {
       sky: frame.uploads.struct(structs.Sky, skyValues),

@@ -16,6 +16,7 @@ struct Sky {
 var<uniform> sky: Sky;
 var skyMap: texture_2d<f32>;
 
+// These count through the choices of the sky component.
 const atmosphereSky = 0u;
 const uniformSky = 1u;
 

@@ -67,7 +67,7 @@ export class SceneryStore {
         floats[at + matrix + 12 + axis] = solid.matrix[12 + axis] - camera[axis];
         solid.center[axis] = solid.worldCenter[axis] - camera[axis];
       }
-      const textures = solid.textured ? (this.#textures.get(...solid.textured) as TextureSet) : textureSets[0];
+      const textures = solid.textured ? this.#textures.get(...solid.textured) : textureSets[0];
       const known = textureSets.indexOf(textures);
       textureSetOf.push(known < 0 ? textureSets.push(textures) - 1 : known);
       integers[at + textureSet] = textureSetOf[index];

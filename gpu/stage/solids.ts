@@ -56,7 +56,7 @@ interface Piece {
 }
 
 /** Detail on a plane repeats after this many metres, within which a float still resolves millimetres. */
-const planePeriod = 32768;
+export const planePeriod = 32768;
 /** Pixels that a curved outline may be off by. */
 const outlineError = 0.25;
 

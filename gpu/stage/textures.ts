@@ -41,10 +41,8 @@ export class TextureSets {
     );
   }
 
-  /** `undefined` for a material with no textures. */
-  get(model: Model, material: number): TextureSet | undefined {
+  get(model: Model, material: number): TextureSet {
     const { textures } = model.materials[material];
-    if (Object.keys(textures).length === 0) return undefined;
     const { images, sets } = this.#models.get(model.hash, () => ({ images: new Map(), sets: [] }));
     sets[material] ??= Object.entries(textures).reduce(
       (set, [slot, texture]) => {
