@@ -7,7 +7,7 @@ import { type Row, summary, timedAsync } from './rows.ts';
 const seekTicks = 600;
 
 /** Cells of 25 cm, 1 m deep, under a swell that keeps every one of them moving; and 50 crates that drop into it. */
-export function lake(cells: number) {
+function lake(cells: number) {
   const half = cells / 8;
   const level = Array.from({ length: 256 }, (_, row) =>
     Array.from({ length: 256 }, (_, column) => 0.05 * Math.sin(row / 3) * Math.cos(column / 4)),
@@ -20,25 +20,25 @@ export function lake(cells: number) {
 }
 
 /** A whole seek in a world with the default recording: sending the grid, the ticks, keyframes, and the state at its end. */
-export async function seek(cells: number, accelerator?: GpuAccelerator, ticks = seekTicks) {
+async function seek(cells: number, accelerator?: GpuAccelerator) {
   const world = await loadScene(lake(cells) as never, { accelerator });
   world.snapshot();
-  const [, time] = await timedAsync(() => world.advance(ticks).then(() => world.checkpoint()));
-  return { world, perTick: time / ticks };
+  const [, time] = await timedAsync(() => world.advance(seekTicks).then(() => world.checkpoint()));
+  return { world, perTick: time / seekTicks };
 }
 
-export async function seekOn(accelerator: GpuAccelerator, cells: number, ticks = seekTicks) {
+async function seekOn(accelerator: GpuAccelerator, cells: number) {
   const before = accelerator.diagnostics;
-  const result = await seek(cells, accelerator, ticks);
+  const result = await seek(cells, accelerator);
   const after = accelerator.diagnostics;
-  if (after.ticks - before.ticks !== ticks) throw new Error('the accelerator left ticks to the CPU');
+  if (after.ticks - before.ticks !== seekTicks) throw new Error('the accelerator left ticks to the CPU');
   const each = (name: 'bytesSent' | 'bytesFetched' | 'trips', unit = 1): string =>
-    ((after[name] - before[name]) / ticks / unit).toFixed(2);
+    ((after[name] - before[name]) / seekTicks / unit).toFixed(2);
   const note = `${each('bytesSent', 1e6)} MB up, ${each('bytesFetched', 1e6)} down, ${each('trips')} trips`;
   return { ...result, note: `${note}, misses: ${after.misses - before.misses}` };
 }
 
-export async function oneByOne(name: string, world: World, after: () => unknown): Promise<Row> {
+async function oneByOne(name: string, world: World, after: () => unknown): Promise<Row> {
   const samples = [];
   for (let count = 0; count < 60; count++) samples.push((await timedAsync(() => world.advance().then(after)))[1]);
   return summary(`accelerator: 1024², ${name}`, samples, 'ms');

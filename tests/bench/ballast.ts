@@ -9,7 +9,7 @@ const longEnough = 8;
 const warmUp = 200;
 
 /** Gives a call that keeps a real GPU busy for some milliseconds, while the CPU records the frame to be timed. */
-export function createBallast(device: GPUDevice, groups = mostGroups): () => void {
+function createBallast(device: GPUDevice, groups: number): () => void {
   const module = device.createShaderModule({ label: 'ballast', code: shader.code });
   const pipeline = device.createComputePipeline({ label: 'ballast', layout: 'auto', compute: { module } });
   const buffer = device.createBuffer({ label: 'ballast', size: 256, usage: GPUBufferUsage.STORAGE });

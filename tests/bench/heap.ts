@@ -1,21 +1,12 @@
-import { setImmediate } from 'node:timers/promises';
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
+import { getHeapStatistics } from 'node:v8';
+import { heldBytes } from '../memory.ts';
 import { type Row, summary } from './rows.ts';
 import { batchSize, oceanBatch } from './water.ts';
 
 export const megabyte = 1024 * 1024;
 
-/** MB that are still in use after a collection: the heap, buffers and WebAssembly memory. */
-export async function liveMemory(): Promise<number> {
-  setFlagsFromString('--expose-gc');
-  for (let pass = 0; pass < 2; pass++) {
-    runInNewContext('gc')();
-    await setImmediate();
-  }
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / megabyte;
-}
+/** MB that are still in use after a collection. */
+export const liveMemory = async (): Promise<number> => (await heldBytes()) / megabyte;
 
 export async function benchAllocation(): Promise<Row[]> {
   const batch = oceanBatch();

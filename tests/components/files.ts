@@ -18,7 +18,7 @@ function packed(samples, depth) {
 
 /** Each Adam7 pass: first column, first row, and the steps between them. */
 const adam7 = ['0088', '4088', '0448', '2044', '0224', '1022', '0112'].map((pass) => [...pass].map(Number));
-export const colorTypes = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 };
+const colorTypes = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 };
 
 /** `rows` holds pixels, each a sample or a list of them. */
 export function png(rows, { depth = 8, type = 'grey', interlaced = false, chunks = {} } = {}) {

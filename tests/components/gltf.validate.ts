@@ -1,16 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadAsset, measureModel } from '../../index.ts';
+import { dataPath, table } from '../reference-data.ts';
 import { areaOf } from './triangles.ts';
 
-if (!process.env.REPRISE_DATA) throw new Error('set REPRISE_DATA to the folder of reference data');
-const base = join(process.env.REPRISE_DATA, 'gltf');
-const [names, ...lines] = readFileSync(join(base, 'expected.csv'), 'utf8')
-  .trim()
-  .split(/\r?\n/)
-  .map((line) => line.split(','));
-const rows = lines.map((cells) => Object.fromEntries(names.map((name, index) => [name, cells[index]])));
+const base = dataPath('gltf');
+const rows = table('gltf/expected');
 
 /** The largest error in bounds (m) or area (m²), as a share of the value where that is over 1. */
 function worstError(model, row) {
@@ -27,7 +21,7 @@ const tolerance = 1e-5;
 
 test.each(rows)('$file has the expected triangles, bounds and area', async (row) => {
   const model = await loadAsset(row.file, { base });
-  expect(measureModel(model).triangles).toBe(Number(row.world_triangles));
+  expect(measureModel(model).triangles).toBe(row.world_triangles);
   expect(worstError(model, row)).toBeLessThan(tolerance);
   const stretched = model.parts.map((part) => ({ ...part, matrix: part.matrix.map((value) => value * 1.0001) }));
   expect(worstError({ ...model, parts: stretched }, row)).toBeGreaterThan(tolerance);

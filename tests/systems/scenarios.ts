@@ -1,6 +1,7 @@
 import { defineSystem } from 'reprise';
 import { expect } from 'vitest';
-import { at, box, flatTerrain, heldBytes, plane, round, testWorld } from './things.ts';
+import { heldBytes } from '../memory.ts';
+import { at, box, flatTerrain, plane, round, testWorld } from './things.ts';
 
 /** A pile that is still settling, on terrain, with a burning block, a shell on its way and a charge about to go off. */
 export async function pile() {

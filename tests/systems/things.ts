@@ -88,14 +88,3 @@ export function cubeTriangles(cuts = 1) {
     ),
   );
 }
-
-/** Bytes that JavaScript and WebAssembly hold, after a collection. */
-export async function heldBytes() {
-  (await import('node:v8')).setFlagsFromString('--expose-gc');
-  const collect = (await import('node:vm')).runInNewContext('gc');
-  collect();
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  collect();
-  const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
-}

@@ -1,15 +1,6 @@
 // The analytic cases of Delestre et al. (2013), SWASHES, doi:10.1002/fld.3741, each from its formula.
+import { bisect } from '../../bisect.ts';
 import { basin, g } from './basin.ts';
-
-function bisect(f, low, high) {
-  const rising = f(high) > f(low);
-  for (let round = 0; round < 60; round++) {
-    const middle = (low + high) / 2;
-    if (f(middle) > 0 === rising) high = middle;
-    else low = middle;
-  }
-  return low;
-}
 
 /** A dam at 25 m with 1 m of water behind it, after 3 s: Ritter's solution on a dry bed, and Stoker's on a wet one. */
 function damBreak(ahead, columns, limit) {

@@ -2,7 +2,7 @@ import { waterBodies } from 'reprise';
 
 export const gravity = 9.81;
 
-export const smoothstep = (to, x) => {
+const smoothstep = (to, x) => {
   const share = Math.min(Math.max(x / to, 0), 1);
   return share * share * (3 - 2 * share);
 };

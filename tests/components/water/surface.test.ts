@@ -1,21 +1,14 @@
 import fc from 'fast-check';
 import { createSnapshot, math, readSnapshot, sampleWater, waterAt, waterBodies } from 'reprise';
 import { expect, test } from 'vitest';
+import { bisect } from '../../bisect.ts';
 import { at, expectNear, flatTerrain, heightsOf, testWorld } from '../../systems/things.ts';
 import { drawn, gravity, scatter, turned } from './seas.ts';
 
 const swell = { wavelength: 10, amplitude: 0.2, steepness: 0.3 };
 
 /** The x of the crest near `guess`, where the slope changes sign. */
-function crestNear(sea, guess) {
-  let [low, high] = [guess - 2, guess + 2];
-  while (high - low > 1e-9) {
-    const middle = (low + high) / 2;
-    if (sampleWater(sea, [middle, 0]).normal[0] < 0) low = middle;
-    else high = middle;
-  }
-  return low;
-}
+const crestNear = (sea, guess) => bisect((x) => sampleWater(sea, [x, 0]).normal[0], guess - 2, guess + 2);
 
 test('a 10 m wave travels at 3.95 m/s, and a 1 m wave at 1.25 m/s', async () => {
   const world = await testWorld();

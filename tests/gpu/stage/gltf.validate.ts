@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { createWorld, measureModel, raycast } from 'reprise';
 import { cameraRay } from 'reprise/gpu';
 import { expect, test } from 'vitest';
+import { dataPath } from '../../reference-data.ts';
 import { pixel, placesWhere, sharedRenderer } from '../pictures.ts';
 
-const folder = join(process.env.REPRISE_DATA, 'gltf');
+const folder = dataPath('gltf');
 const models = readdirSync(folder, { recursive: true }).filter((name) => /\.(glb|gltf)$/.test(name));
 const { depth } = await sharedRenderer({ width: 192, height: 128 });
 

@@ -5,6 +5,7 @@ import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createQuay } from '../../../demos/examples/three.ts';
 import { device } from '../guest/device.ts';
 import { at, centroid, changedPlaces, difference, errorOf, pixel, places, placesWhere, still } from '../pictures.ts';
+import { reflectance } from '../water/waters.ts';
 import { headlessThree, readRadiance } from './headless.ts';
 
 const [width, height] = [60, 40];
@@ -166,12 +167,7 @@ describe('light', () => {
     camera.lookAt(0, 4 - 6 * Math.sqrt(3), 6);
     const water = { shape: 'ocean', waves: [], rippleStrength: 0, absorption: [9, 9, 9], scattering: [0, 0, 0] };
     const mirrored = pixel(await radianceWith([{ water }]), 30, 20);
-    // Fresnel's equations, at 30° from the normal.
-    const [incident, refracted] = [Math.PI / 6, Math.asin(0.5 / 1.333)];
-    const [across, along] = [Math.sin, Math.tan].map(
-      (of) => (of(incident - refracted) / of(incident + refracted)) ** 2,
-    );
-    const reflected = (color) => color.map((value) => (value * (across + along)) / 2);
+    const reflected = (color) => color.map((value) => value * reflectance(30));
     expect(errorOf(mirrored, reflected(upward))).toBeLessThan(0.04);
     expect(errorOf(mirrored, reflected(pixel(await radianceWith([]), 30, 20)))).toBeGreaterThan(0.4);
   });

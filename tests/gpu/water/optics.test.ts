@@ -19,20 +19,9 @@ import {
   uniformSky,
   whiteSky,
 } from '../pictures.ts';
-import { above, absorption, calm, clear, ocean } from './waters.ts';
+import { above, absorption, calm, clear, ocean, reflectance } from './waters.ts';
 
 const { renderer, color, hdr, ids } = await sharedRenderer();
-
-/** Fresnel's equations for unpolarised light that goes from air into water. */
-function reflectance(degrees) {
-  const incident = (degrees * Math.PI) / 180;
-  const bent = Math.asin(Math.sin(incident) / 1.333);
-  return (
-    ((Math.sin(incident - bent) / Math.sin(incident + bent)) ** 2 +
-      (Math.tan(incident - bent) / Math.tan(incident + bent)) ** 2) /
-    2
-  );
-}
 
 describe('optics', () => {
   test("reflectance is 2.0% face on, and follows Fresnel's equations", async () => {

@@ -5,3 +5,14 @@ export const calm = (more) => ({
 export const clear = (more) => calm({ absorption: [0, 0, 0], ...more });
 export const ocean = { water: { preset: 'ocean' } };
 export const above = { position: [0, 6, 0], target: [0, 0, 0], orthoHeight: 8 };
+
+/** Fresnel's equations for unpolarised light that goes from air into water. */
+export function reflectance(degrees) {
+  const incident = (degrees * Math.PI) / 180;
+  const bent = Math.asin(Math.sin(incident) / 1.333);
+  return (
+    ((Math.sin(incident - bent) / Math.sin(incident + bent)) ** 2 +
+      (Math.tan(incident - bent) / Math.tan(incident + bent)) ** 2) /
+    2
+  );
+}

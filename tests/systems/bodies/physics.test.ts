@@ -2,8 +2,9 @@ import { applyForce, applyImpulse } from 'reprise';
 import { expect, test } from 'vitest';
 import { physics } from '../../../systems/bodies/bodies.ts';
 import { World } from '../../../systems/bodies/rapier.ts';
+import { heldBytes } from '../../memory.ts';
 import { checkRestores, pile } from '../scenarios.ts';
-import { at, box, crate, expectNear, heldBytes, plane, positionOf, testWorld } from '../things.ts';
+import { at, box, crate, expectNear, plane, positionOf, testWorld } from '../things.ts';
 
 test('a checkpoint at every tick of a blast into a pile, run 300 ticks on in a fresh world, equals the straight run', () =>
   checkRestores(30));

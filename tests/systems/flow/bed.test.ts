@@ -1,5 +1,6 @@
 import { createWorld, flowDiagnostics, loadScene, sampleWater, waterVolume } from 'reprise';
 import { describe, expect, test } from 'vitest';
+import { boxTriangles } from '../../components/distance-field/meshes.ts';
 import { folder, gltf } from '../../components/files.ts';
 import { block, pool, terrain, turned, water } from './scenes.ts';
 
@@ -14,19 +15,7 @@ async function leakPast(entities, options = {}) {
 
 /** A mesh of boxes, each given by its middle and half extents, and wound anticlockwise from outside. */
 function boxes(list, node = {}) {
-  const quads = [0, 1, 2].flatMap((axis) => [1, -1].map((side) => [axis, side]));
-  const corners = list.flatMap(([middle, half]) =>
-    quads.flatMap(([axis, side]) =>
-      [
-        [-1, -1],
-        [1, -1],
-        [1, 1],
-        [-1, -1],
-        [1, 1],
-        [-1, 1],
-      ].flatMap(([a, b]) => middle.map((part, at) => part + half[at] * [side, a * side, b][(at + 3 - axis) % 3])),
-    ),
-  );
+  const corners = list.flatMap(([middle, half]) => boxTriangles(half, middle)).flat(2);
   return folder({ 'boxes.gltf': gltf({ nodes: [{ mesh: 0, ...node }] }, [new Float32Array(corners)]) });
 }
 const mesh = { shape: { kind: 'mesh', src: 'boxes.gltf' } };

@@ -1,5 +1,5 @@
-import { waterVolume } from 'reprise';
-import { block, energyOf, fence, pool } from './scenes.ts';
+import { flowStateOf, massProperties, math, readFlow, waterVolume } from 'reprise';
+import { block, fence, g, pool } from './scenes.ts';
 
 /** The most by which a closed basin's volume strays, as a share, while a paddle turns and things float and sink in it. */
 export async function volumeDrift(seconds, flow = {}) {
@@ -15,6 +15,42 @@ export async function volumeDrift(seconds, flow = {}) {
     drift = Math.max(drift, Math.abs(waterVolume(world, id) / volume - 1));
   }
   return { drift, fastest: figures().fastest };
+}
+
+/** Joules in a pool over a flat bed and in one floating box, over those of both at rest. */
+function energyOf(world, id, box) {
+  const state = flowStateOf(world, id);
+  let [moving, level, squared] = [0, 0, 0];
+  for (let row = 0; row < state.rows; row++)
+    for (let column = 0; column < state.columns; column++) {
+      const [bed, depth, displaced, u, v] = ['bed', 'depth', 'displaced', 'velocityX', 'velocityZ'].map((plane) =>
+        readFlow(state, plane, row, column),
+      );
+      moving += (depth * (u * u + v * v)) / 2;
+      level += bed + depth + displaced;
+      squared += (bed + depth + displaced) ** 2;
+    }
+  const cells = state.rows * state.columns;
+  const waves = 1000 * state.cellSize[0] * state.cellSize[1] * (moving + (g * (squared - (level * level) / cells)) / 2);
+  const { mass, inertia } = massProperties(world, box);
+  const { velocity, angularVelocity: spin } = world.get(box, 'body');
+  const turning = spin.reduce((sum, a, i) => sum + a * spin.reduce((inner, b, j) => inner + inertia[i][j] * b, 0), 0);
+  const { position, rotation } = world.get(box, 'transform');
+  const half = world.get(box, 'shape').halfExtents;
+  const rise = half.map((length, axis) => length * math.quat.rotate(math.quat.conjugate(rotation), [0, 1, 0])[axis]);
+  /** The work to push the box this far under, less that of its weight. */
+  function potential(height, [x, y, z]) {
+    let sum = 0;
+    for (let a = -0.975; a < 1; a += 0.05)
+      for (let c = -0.975; c < 1; c += 0.05) {
+        const middle = height + a * x + c * z;
+        sum += (Math.max(y - middle, 0) ** 2 - Math.max(-y - middle, 0) ** 2) / (4 * y * 1600);
+      }
+    return g * (mass * height + 8000 * half[0] * half[1] * half[2] * sum);
+  }
+  const least = potential(half[1] - mass / (4000 * half[0] * half[2]), [0, half[1], 0]);
+  const lifted = potential(position[1] - level / cells, rise) - least;
+  return waves + (mass * Math.hypot(...velocity) ** 2 + turning) / 2 + lifted;
 }
 
 /** The greatest energy in each 10 s after a box drops into a closed pool. `disturb` is called every second. */

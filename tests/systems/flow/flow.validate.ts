@@ -1,25 +1,13 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { flowDiagnostics, loadScene, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { cases, errorOf, flume } from '../../components/flow/cases.ts';
+import { table } from '../../reference-data.ts';
 import { energyPeaks, isFalling, volumeDrift } from './endurance.ts';
 import { plot } from './plot.ts';
 import { badRestores } from './rewind.ts';
 import { terrain, water } from './scenes.ts';
-
-if (!process.env.REPRISE_DATA) throw new Error('set REPRISE_DATA to the folder of reference data');
-
-function table(name) {
-  const text = readFileSync(join(process.env.REPRISE_DATA, `${name}.csv`), 'utf8');
-  const [names, ...lines] = text
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split(','));
-  return lines.map((cells) =>
-    Object.fromEntries(names.map((key, at) => [key, Number.isNaN(+cells[at]) ? cells[at] : +cells[at]])),
-  );
-}
 
 function draw(path, title, panels) {
   mkdirSync(join(path, '..'), { recursive: true });

@@ -1,5 +1,6 @@
 import { applyForce, massProperties, math, readSnapshot, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
+import { bisect } from '../../bisect.ts';
 import {
   at,
   box,
@@ -26,16 +27,10 @@ const ball = (position, body, radius = 0.5) => ({ ...at(...position), shape: { k
 const velocityOf = (world, id) => world.get(id, 'body').velocity;
 const axisOf = (world, id, axis) => quat.rotate(world.get(id, 'transform').rotation, axis);
 
-/** The x from 0 to 2 at which a rising function reaches a value. */
-function solve(rising, value) {
-  let [low, high] = [0, 2];
-  while (high - low > 1e-9)
-    [low, high] = rising((low + high) / 2) < value ? [(low + high) / 2, high] : [low, (low + high) / 2];
-  return low;
-}
-
-const capDraft = (share) => solve((h) => (h * h * (3 - h)) / 4, share);
-const segmentDraft = (share) => solve((h) => (Math.acos(1 - h) - (1 - h) * Math.sqrt(2 * h - h * h)) / Math.PI, share);
+/** The drafts, in radii, at which that share of a ball, and of a lying cylinder, is under. */
+const capDraft = (share) => bisect((h) => (h * h * (3 - h)) / 4 - share, 0, 2);
+const segmentDraft = (share) =>
+  bisect((h) => (Math.acos(1 - h) - (1 - h) * Math.sqrt(2 * h - h * h)) / Math.PI - share, 0, 2);
 const lying = quat.fromAxisAngle([1, 0, 0], Math.PI / 2);
 
 describe('draft', () => {

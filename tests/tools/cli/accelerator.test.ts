@@ -1,14 +1,11 @@
 import { expect, test } from 'vitest';
 import { coupled, hashesOf } from '../../gpu/flow/coupled.ts';
-import { reprise } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { commandLineIn } from './command-line.ts';
 
 const folder = temporaryFolder();
-const run = (mode, env = {}) =>
-  reprise(['run', 'flood.json', '--time', '0.2', '--accelerator', mode, '--json'], {
-    cwd: folder.path,
-    env: { ...process.env, ...env },
-  });
+const commandLine = commandLineIn(folder);
+const run = (mode, env) => commandLine.run(`run flood.json --time 0.2 --accelerator ${mode} --json`, env);
 
 test('run gives the same hash with an accelerator, and needs a GPU only when told to use one', async () => {
   folder.write('flood.json', coupled);

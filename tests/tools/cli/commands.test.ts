@@ -3,19 +3,13 @@ import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { loadScene } from 'reprise';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { redShare, reprise, writeRectangle, yard } from '../fixtures.ts';
+import { redShare, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { commandLineIn, small } from './command-line.ts';
 
 const folder = temporaryFolder();
-const run = (line, env = {}) => reprise(line.split(' '), { cwd: folder.path, env: { ...process.env, ...env } });
+const { run, json } = commandLineIn(folder);
 const picture = (name) => decode(readFileSync(join(folder.path, name)));
-const small = '--size 64x36 --set shadowResolution=128';
-
-async function json(line) {
-  const { code, stdout, stderr } = await run(`${line} --json`);
-  expect(code, stderr).toBe(0);
-  return JSON.parse(stdout);
-}
 
 beforeAll(async () => {
   folder.write('yard.json', yard);

@@ -4,19 +4,13 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { decodeVideo, redShare, reprise, writeRectangle, yard } from '../fixtures.ts';
+import { decodeVideo, redShare, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { commandLineIn, small } from './command-line.ts';
 
 const folder = temporaryFolder();
 const at = (name) => join(folder.path, name);
-const run = (line, env = {}) => reprise(line.split(' '), { cwd: folder.path, env: { ...process.env, ...env } });
-const small = '--size 64x36 --set shadowResolution=128';
-
-async function json(line, expectedCode = 0) {
-  const { code, stdout, stderr } = await run(`${line} --json`);
-  expect(code, stdout + stderr).toBe(expectedCode);
-  return JSON.parse(stdout);
-}
+const { run, json } = commandLineIn(folder);
 
 const gameModule = (gain) => `import { defineComponent, defineSystem, field } from '${pathToFileURL('dist/index.js')}';
   let counter = 0;

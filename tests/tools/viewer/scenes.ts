@@ -5,7 +5,7 @@ import { Remote } from '../../../tools/viewer/remote.ts';
 import { answerRequests } from '../../../tools/viewer/simulation/answer.ts';
 
 /** Stands in for the worker: the same code in this thread, with every message cloned. */
-export function remoteFor(features = {}) {
+function remoteFor(features) {
   const channel = new EventTarget();
   const post = (message) => channel.dispatchEvent(new MessageEvent('message', { data: structuredClone(message) }));
   const answer = answerRequests(post, async () => ({ names: [], features }));
