@@ -77,8 +77,16 @@ function uploadHeights(device: GPUDevice, terrains: readonly Terrain[]): GPUBuff
   return buffer;
 }
 
-/** The bindings of terrains.wesl. One buffer holds every terrain's heights for all passes, and lasts until one changes. */
-export function uploadGrounds(frame: Frame, shot: Shot, grounds: readonly Ground[]): Bindings {
+/**
+ * The bindings of terrains.wesl, with heights measured along the world's Y or each ground's own. One buffer holds every
+ * terrain's heights for all passes, and lasts until one changes.
+ */
+export function uploadGrounds(
+  frame: Frame,
+  shot: Shot,
+  grounds: readonly Ground[],
+  along: 'worldY' | 'ownY' = 'worldY',
+): Bindings {
   const terrains = grounds.some(({ terrain }) => terrain)
     ? shapesOfKind(shot, 'terrain').flatMap((id) => terrainOf(shot.reader, id) ?? [])
     : [];
@@ -87,8 +95,8 @@ export function uploadGrounds(frame: Frame, shot: Shot, grounds: readonly Ground
     const matrix = gridFromWorld(shot, ground);
     const { rows = 0, columns = 0 } = ground.terrain?.grid ?? {};
     const before = terrains.slice(0, ground.terrain ? keys.indexOf(keyOf(ground.terrain)) : 0);
-    // Heights are measured upright, unless it stands on its side.
-    const heightScale = matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
+    // One that stands on its side has no height along the world's Y.
+    const heightScale = along === 'worldY' && matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
     return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: vertexCount(before) };
   });
   const buffer = frame.scratch.kept(`terrain heights ${keys}`, () => uploadHeights(frame.device, terrains));

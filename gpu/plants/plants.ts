@@ -81,7 +81,7 @@ export class Plants {
     frame.encoder.clearBuffer(plantSamples.buffer, 0, plantSamples.size);
     const colors = grounds.flatMap(({ look }) => [...look.color, 0]);
     const plants = frame.uploads.struct(grassShader.structs.Plants, { colors, samples });
-    const shared = { ...uploadGrounds(frame, shot, grounds), plants, plantSamplesOut: plantSamples };
+    const shared = { ...uploadGrounds(frame, shot, grounds, 'ownY'), plants, plantSamplesOut: plantSamples };
     for (const { name, kernel, layers, density, ground } of sown) {
       const { pose, terrain } = grounds[ground];
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));
