@@ -23,14 +23,14 @@ export class Shading {
   /** With the sky behind. */
   opaque(shot: Shot, bindings: Bindings): GPUTextureView {
     const { frame } = this;
-    const { size, position } = shot.view;
+    const { size } = shot.view;
     const plants = this.#plants.grow(shot, bindings);
     const occludes = shot.settings.ambientOcclusion;
     const opennessMap = this.#openness(occludes ? size : [1, 1]);
     if (occludes) frame.dispatch('occlusion', this.#occlusion, size, bindings, { opennessOut: opennessMap });
     const radianceOut = frame.scratch.target('scene radiance', { format: 'rgba16float', size }).view;
     const layerDepthOut = frame.scratch.target('no layer', { format: 'r32float', size: [1, 1] }).view;
-    const shading = frame.uploads.struct(shadeShader.structs.Shading, { occludes, eye: [position[0], position[2]] });
+    const shading = this.#uniforms(shot, { occludes });
     frame.dispatch('lighting', this.#shade, size, bindings, plants, {
       shading,
       opennessMap,
@@ -40,14 +40,18 @@ export class Shading {
     return radianceOut;
   }
 
-  layer({ view }: Shot, bindings: Bindings, radianceOut: GPUTextureView, layerDepthOut: GPUTextureView): void {
-    const shading = this.frame.uploads.struct(shadeShader.structs.Shading, { isLayer: true });
-    this.frame.dispatch('transparency', this.#shade, view.size, bindings, this.#plants.none(), {
+  layer(shot: Shot, bindings: Bindings, radianceOut: GPUTextureView, layerDepthOut: GPUTextureView): void {
+    const shading = this.#uniforms(shot, { isLayer: true });
+    this.frame.dispatch('transparency', this.#shade, shot.view.size, bindings, this.#plants.none(), {
       shading,
       opennessMap: this.#openness([1, 1]),
       radianceOut,
       layerDepthOut,
     });
+  }
+
+  #uniforms({ view: { position } }: Shot, flags: { occludes?: boolean; isLayer?: boolean }): GPUBufferBinding {
+    return this.frame.uploads.struct(shadeShader.structs.Shading, { ...flags, eye: [position[0], position[2]] });
   }
 
   #openness(size: readonly number[]): GPUTextureView {
