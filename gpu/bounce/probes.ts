@@ -16,15 +16,17 @@ import {
 import raysShader from './rays.wesl';
 import surveyShader from './survey.wesl';
 
-/** Where in a tile each bounce keeps its light. The last is in the atlas that shading reads, and the rest in another. */
+/** Texels along a side of a map of light: of an earlier bounce, and of the last, which `grid.wesl` also has. */
 const earlierSide = 5;
+const lightSide = 9;
+/** Where in a tile each bounce keeps its light. The last is in the atlas that shading reads, and the rest in another. */
 const bounces = [
   ...Array.from({ length: 7 }, (_, index) => ({
     corner: [(index % 5) * earlierSide, Math.floor(index / 5) * 2 * earlierSide],
     side: earlierSide,
     firstKept: index * earlierSide ** 2,
   })),
-  { corner: [planeSide, 0], side: 9, firstKept: 7 * earlierSide ** 2 },
+  { corner: [planeSide, 0], side: lightSide, firstKept: 7 * earlierSide ** 2 },
 ];
 /** `gather.wesl` has the same. */
 const keptTexels = 256;
@@ -102,7 +104,7 @@ export class Probes {
     const { shine, rebound, gather, keep } = this.#kernels;
     const { probeCount: count } = batch;
     const parts = clamp(2 ** Math.floor(Math.log2(2048 / count)), 1, 16);
-    const bytes = count * parts * bounces[7].side ** 2 * gatherShader.structs.Sums.size;
+    const bytes = count * parts * lightSide ** 2 * gatherShader.structs.Sums.size;
     const partialSums = { buffer: this.frame.scratch.buffer('partial sums', bytes) };
     this.#run(shine, [rayCount, count], batch, bindings);
     for (const bounce of bounces) {

@@ -6,6 +6,7 @@ import package::stage::land::soil;
 import package::stage::patterns::spotAt;
 import package::stage::surface::Surface;
 
+// These count through the choices of the decal component.
 const rectangleDecal = 1u;
 const ringDecal = 2u;
 const scorchDecal = 3u;

@@ -2,7 +2,8 @@ import { decal, decalKinds } from '../../components/decal.ts';
 import { light } from '../../components/light.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { ViewOf } from '../../engine/component.ts';
-import { quat, vec3 } from '../../engine/math/index.ts';
+import { type quat, vec3 } from '../../engine/math/index.ts';
+import { axesOf } from '../common/axes.ts';
 import type { Shot } from '../common/shot.ts';
 import { type Rectangle, relative, sphereOnScreen } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
@@ -122,13 +123,7 @@ export function uploadLocal(
   const decalRecords = decals.map(({ item }) => ({
     ...item,
     kind: decalKinds.indexOf(item.kind),
-    axes: (
-      [
-        [1, 0, 0],
-        [0, 1, 0],
-        [0, 0, 1],
-      ] as const
-    ).flatMap((axis, index) => vec3.scale(quat.rotate(item.rotation, axis), 1 / item.halfExtents[index])),
+    axes: axesOf(item.rotation).flatMap((axis, index) => vec3.scale(axis, 1 / item.halfExtents[index])),
   }));
   const { uploads } = frame;
   return {

@@ -3,6 +3,7 @@ import { shape } from '../../components/shape/shape.ts';
 import { terrainOf } from '../../components/shape/terrain.ts';
 import { worldPose } from '../../components/transform.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
+import { axesOf } from '../common/axes.ts';
 import type { Shot } from '../common/shot.ts';
 import { pixelSize } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
@@ -87,7 +88,7 @@ export class Plants {
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));
       const side = Math.min(Math.ceil(density / pixelSize(view, 1) / sideStep) * sideStep, mostSide);
       const planting = frame.uploads.struct(grassShader.structs.Planting, {
-        axes: [0, 1, 2].flatMap((axis) => quat.rotate(pose.rotation, [+(axis === 0), +(axis === 1), +(axis === 2)])),
+        axes: axesOf(pose.rotation).flat(),
         eye: terrain ? eye : [eye[0] % planePeriod, eye[1], eye[2] % planePeriod],
         ground,
         side,

@@ -128,8 +128,11 @@ export class SkyLight {
   mirror(frame: Frame, side: number, bindings: Bindings): Bindings {
     const madeFor = `${side} ${this.#madeFor}`;
     if (this.#mirror?.madeFor === madeFor) return { mirrorCube: this.#mirror.cube.whole };
-    const kept = this.#mirror?.cube.texture.width === side ? this.#mirror.cube : this.#mirror?.cube.texture.destroy();
-    const cube = kept ?? new Cube(frame.device, 'mirrored sky', side, Math.floor(Math.log2(side)) - 1);
+    let cube = this.#mirror?.cube;
+    if (cube?.texture.width !== side) {
+      cube?.texture.destroy();
+      cube = new Cube(frame.device, 'mirrored sky', side, Math.floor(Math.log2(side)) - 1);
+    }
     this.#mirror = { cube, madeFor };
     this.#gather(frame, cube, bindings);
     return { mirrorCube: cube.whole };
