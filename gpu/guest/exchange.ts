@@ -6,10 +6,10 @@ import settleShader from './settle.wesl';
 import takeShader from './take.wesl';
 import type { HostFrame } from './types.ts';
 
-const oneLevel = { dimension: '2d', mipLevelCount: 1 } as const;
+const oneLevel = { label: 'host', dimension: '2d', mipLevelCount: 1 } as const;
 
 /** A host's picture in our own textures, as `take.wesl` leaves it. */
-export type Taken = Readonly<Record<'hostRadiance' | 'hostMetres' | 'hostEdges', GPUTextureView>>;
+type Taken = Readonly<Record<'hostRadiance' | 'hostMetres' | 'hostEdges', GPUTextureView>>;
 
 /** Takes a picture out of a host's textures, and gives back what has changed. Neither needs them to be storage. */
 export class Exchange {

@@ -1,7 +1,7 @@
 // Works out every particle from its emitter, lights it, and lays it on the screen.
 import package::bounce::lookup::ambientInAir;
 import package::common::maths::{ease, pi};
-import package::common::view::{pixelOf, pixelSize, skyDepth, view};
+import package::common::view::{pixelOf, pixelSize, view};
 import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, sprayShape, streakShape};
 import package::particles::fire::{ember, fireSmoke, tongue};

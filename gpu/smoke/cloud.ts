@@ -8,7 +8,7 @@ import type { Moment } from '../effects/moment.ts';
  * The outline of an explosion's cloud, which the GPU fills with lobes. All but `origin` and `size` are those of
  * a 1 kg charge: lengths in units of `size`, from `origin`, and `time` in seconds over the cube root of the mass.
  */
-export interface Cloud {
+interface Cloud {
   /** Relative to the camera: the charge, carried along by the wind. */
   readonly origin: vec3.Vec3;
   readonly size: number;

@@ -11,7 +11,7 @@ import type {
 } from 'three/webgpu';
 
 /** What a camera can see of a scene. */
-export interface Contents {
+interface Contents {
   readonly lights: Light[];
   /** Objects with a material that three.js draws after the opaque ones. */
   readonly transparent: Set<Object3D>;

@@ -25,7 +25,6 @@ struct Water {
   driftCycles: vec2f,
   edgeFadeDistance: f32,
   roughness: f32,
-  rippleStrength: f32,
   shorelineFoamDepth: f32,
   crestFoamStrength: f32,
   crestFoamThreshold: f32,

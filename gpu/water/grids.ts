@@ -10,7 +10,7 @@ import shader from './survey.wesl';
 /** WebGPU's default limit. */
 const widestMap = 8192;
 
-export interface Flowing {
+interface Flowing {
   readonly id: number;
   readonly state: FlowState;
   readonly ceiling: number;
