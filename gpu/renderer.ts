@@ -7,6 +7,7 @@ import { readSnapshot } from '../engine/snapshot-reader.ts';
 import type { BakedLight } from './bounce/baked.ts';
 import type { Shot } from './common/shot.ts';
 import { makeView } from './common/view.ts';
+import { pixelsUpTo, viewportIn } from './common/viewport.ts';
 import { Frame } from './device/frame.ts';
 import { Pipelines, type Rasterizer } from './device/pipelines.ts';
 import { readBack } from './device/read-back.ts';
@@ -27,7 +28,6 @@ import type {
 } from './types.ts';
 
 const startFields = { rasterizer: field.choice(['auto', 'hardware', 'compute'], { default: 'auto' }) };
-const upTo = (max: number): ReturnType<typeof field.integer> => field.integer({ min: 0, max, unit: 'pixels' });
 const sight = field.optional(field.boolean());
 const captureFields = {
   output: field.choice(['color', 'hdr', 'depth', 'id', 'normal'], { default: 'color' }),
@@ -103,9 +103,7 @@ class StageRenderer implements Renderer {
   }
 
   render(snapshot: Snapshot, camera: Camera, { viewport }: RenderOptions = {}): void {
-    const { x, y, width, height } = viewport
-      ? this.#area(viewport)
-      : { x: 0, y: 0, width: this.width, height: this.height };
+    const { x, y, width, height } = viewportIn(this, viewport);
     const shot = this.#shot(snapshot, camera, width, height, this.settings);
     if (width === 0 || height === 0) return;
     this.#submit(() => {
@@ -190,19 +188,8 @@ class StageRenderer implements Renderer {
   }
 
   #parseSize(width: number, height: number): { width: number; height: number } {
-    const side = upTo(this.device.limits.maxTextureDimension2D);
+    const side = pixelsUpTo(this.device.limits.maxTextureDimension2D);
     return parseFields({ width: side, height: side }, { width, height }, []);
-  }
-
-  #area(viewport: NonNullable<RenderOptions['viewport']>): NonNullable<RenderOptions['viewport']> {
-    const { x = 0, y = 0 } = viewport;
-    const fields = {
-      x: upTo(this.width),
-      y: upTo(this.height),
-      width: upTo(this.width - x),
-      height: upTo(this.height - y),
-    };
-    return parseFields(fields, viewport, ['viewport']);
   }
 
   #picture(shot: Shot, seeing: Seeing, width: number, height: number): GPUTexture {

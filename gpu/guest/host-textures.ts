@@ -1,7 +1,5 @@
 import { RepriseError, refuseValue } from '../../engine/error.ts';
-import { field } from '../../engine/fields/field.ts';
-import { parseFields } from '../../engine/fields/parse.ts';
-import type { Viewport } from './host-view.ts';
+import { type Viewport, viewportIn } from '../common/viewport.ts';
 import type { HostFrame } from './types.ts';
 
 /** Formats that a shader reads and writes as linear colour. Plain 8-bit ones are taken to hold linear values. */
@@ -39,11 +37,5 @@ export function checkTextures(host: HostFrame): Viewport {
     if (color.sampleCount === 1 || resolveTarget.sampleCount !== 1)
       throw new RepriseError('resolveTarget must have one sample a pixel, and color more', { path: ['resolveTarget'] });
   }
-  const { width, height } = color;
-  if (!viewport) return { x: 0, y: 0, width, height };
-  const pixels = (max: number): ReturnType<typeof field.integer> => field.integer({ min: 0, max, unit: 'pixels' });
-  const [x, y] = [pixels(width), pixels(height)];
-  return parseFields({ x, y, width: pixels(width - viewport.x), height: pixels(height - viewport.y) }, viewport, [
-    'viewport',
-  ]);
+  return viewportIn(color, viewport);
 }

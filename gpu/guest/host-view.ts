@@ -1,9 +1,8 @@
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { makeView, type View } from '../common/view.ts';
+import type { Viewport } from '../common/viewport.ts';
 import type { HostFrame } from './types.ts';
-
-export type Viewport = NonNullable<HostFrame['viewport']>;
 
 /**
  * Effects are drawn with square pixels, round the view axis. A host's lens may be stretched or off centre, so
@@ -67,7 +66,9 @@ function lensOf(projectionMatrix: ArrayLike<number>): Lens {
   const [near, far] = (reversed ? [1, 0] : [0, 1]).map((stored) =>
     orthographic ? (bias - stored) / gain : bias / (gain + stored),
   );
-  const expected = { 1: 0, 2: 0, 3: 0, 4: 0, 6: 0, 7: 0, 11: orthographic ? 0 : -1, 15: Number(orthographic) };
+  // Each kind of lens is off centre by one pair of entries, and the other pair would shear it or move its eye.
+  const ofKind = orthographic ? { 8: 0, 9: 0, 15: 1 } : { 11: -1, 12: 0, 13: 0, 15: 0 };
+  const expected = { 1: 0, 2: 0, 3: 0, 4: 0, 6: 0, 7: 0, ...ofKind };
   const isPlain = Object.entries(expected).every(([at, value]) => Math.abs(matrix[Number(at)] - value) < 1e-6);
   if (!isPlain || matrix[0] <= 0 || matrix[5] <= 0 || !Number.isFinite(near) || (!orthographic && near <= 0))
     throw new RepriseError(
