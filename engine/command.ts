@@ -4,7 +4,7 @@ import type { Context } from './context.ts';
 /** A change beyond spawn, set and remove. A recording holds its name and its arguments, which must be plain data. */
 export interface Command<Args = unknown> {
   readonly name: string;
-  /** Must throw any refusal before it changes anything. */
+  /** Should throw any refusal before it changes anything: between ticks, a later one is undone by a rewind. */
   run(context: Context<Component>, args: Args): void;
 }
 

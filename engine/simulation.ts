@@ -23,8 +23,8 @@ export class Simulation extends Store implements Context<Component> {
   accelerator: Accelerator | undefined;
   /** True while systems run; false for calls and the timeline, which come between ticks. */
   inSystems = false;
-  /** Rises with every spawn, set and remove. Not part of the state. */
-  editCount = 0;
+  /** Rises with all that may change the state, so that a refusal can tell whether it has anything to undo. */
+  changeCount = 0;
   #globals: Globals = { tick: 0, nextCalledId: 1, nextSystemId: firstSystemId, inputs: {}, events: [], causes: {} };
   #events: WorldEvent[] = [];
   /** The edits that are being settled; those that `settle` makes join them. */
@@ -65,15 +65,9 @@ export class Simulation extends Store implements Context<Component> {
     return edit.id;
   }
 
-  /** Repeats a recorded spawn. Its id is used up even if it is now refused, so that later spawns keep theirs. */
-  spawnAgain(id: number, entity: unknown): void {
-    const globals = this.#globals;
-    globals.nextCalledId = Math.max(globals.nextCalledId, id);
-    try {
-      this.spawn(entity);
-    } finally {
-      globals.nextCalledId = Math.max(globals.nextCalledId, id + 1);
-    }
+  /** Passes over the ids for calls that come before `id`. */
+  skipToId(id: number): void {
+    this.#globals.nextCalledId = Math.max(this.#globals.nextCalledId, id);
   }
 
   set(id: number, changes: unknown): void {
@@ -82,7 +76,7 @@ export class Simulation extends Store implements Context<Component> {
 
   remove(id: number): void {
     this.edits.remove(id, (member) => {
-      this.editCount++;
+      this.changeCount++;
       for (const resource of this.resources.values()) resource.removing?.(member);
     });
   }
@@ -118,15 +112,17 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   resource<Live extends Resource>(type: ResourceType<Live>): Live | undefined {
+    this.changeCount++;
     return this.resources.get(type.name) as Live | undefined;
   }
 
   viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {
-    return this.resource(type)?.view?.();
+    return this.resources.get(type.name)?.view?.() as View | undefined;
   }
 
   emit(input: EventInput): WorldEvent {
     const event = makeEvent(input, this.tick, this.edits.findNamed, (...cause) => this.seedFrom(...cause));
+    this.changeCount++;
     this.#events.push(event);
     return event;
   }
@@ -137,25 +133,29 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   random(stream = 'default'): number {
-    return this.#random.next(this.setup.seed, stream);
+    this.changeCount++;
+    return this.#random.next(this.setup.seed, String(stream));
   }
 
   seedFrom(...cause: unknown[]): number {
     const { causes } = this.#globals;
     const hash = hashOf([this.setup.seed, this.tick, cause]);
     const repeats = causes[hash] ?? 0;
+    this.changeCount++;
     causes[hash] = repeats + 1;
     return Number.parseInt((repeats ? hashOf(hash, repeats) : hash).slice(0, 8), 16);
   }
 
   teleport(id: number): void {
     this.edits.requireLive(id);
+    this.changeCount++;
     for (const table of this.tables.values()) if (this.rowIn(table, id) >= 0) table.teleport(this.rowIn(table, id));
   }
 
   columns<Own extends Component>(component: Own): Columns<Own> {
     const table = this.table(component);
     const members = this.members(table);
+    this.changeCount++;
     if (members.ids.length) table.touch();
     return {
       ids: members.ids,
@@ -213,7 +213,7 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   #commit(edit: Edit): void {
-    this.editCount++;
+    this.changeCount++;
     if (!this.has(edit.id)) this.#globals[this.inSystems ? 'nextSystemId' : 'nextCalledId']++;
     this.edits.commit(edit, !this.inSystems);
   }

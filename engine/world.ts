@@ -321,10 +321,10 @@ export class World<C extends Component = Component> implements Editor<C> {
   /** Applies a call and records it. One that fails part of the way through is undone. */
   #call(call: Call, apply: (simulation: Simulation) => void): void {
     const simulation = this.#simulation;
-    const { editCount } = simulation;
+    const { changeCount } = simulation;
     this.#guarded(
       () => apply(simulation),
-      (error) => (error instanceof RepriseError && simulation.editCount === editCount ? undefined : this.tick),
+      (error) => (error instanceof RepriseError && simulation.changeCount === changeCount ? undefined : this.tick),
     );
     this.#history.record(call);
   }

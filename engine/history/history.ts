@@ -36,6 +36,15 @@ export interface Mark {
 const longestTrail = 30;
 const rollbackStride = 4;
 
+function repeat(call: Call, simulation: Simulation): void {
+  if (call.kind === 'spawn') {
+    simulation.skipToId(call.id);
+    simulation.spawn(call.entity);
+  } else if (call.kind === 'set') simulation.set(call.id, call.changes);
+  else if (call.kind === 'remove') simulation.remove(call.id);
+  else if (call.kind === 'command') simulation.rules.commands.get(call.name)?.run(simulation, call.args as never);
+}
+
 /** The recording of one simulation, and every way of moving through it. */
 export class History {
   log = new Log();
@@ -52,6 +61,8 @@ export class History {
   /** The ticks that the last late input made run again. Only a world that has had one pays for a trail. */
   #rollback: { readonly from: number; readonly to: number } | undefined;
   #pending = new Map<number, PendingInputs[number]>();
+  /** Calls that are refused part of the way through on their branch, and so are passed over. */
+  readonly #refused = new WeakSet<Entry>();
 
   constructor(
     private readonly simulation: Simulation,
@@ -369,15 +380,20 @@ export class History {
       const { call } = entry;
       if (call.kind === 'inputs') return;
       this.#cursor = entry;
+      const { changeCount } = simulation;
       try {
-        if (call.kind === 'spawn') simulation.spawnAgain(call.id, call.entity);
-        else if (call.kind === 'set') simulation.set(call.id, call.changes);
-        else if (call.kind === 'remove') simulation.remove(call.id);
-        else simulation.rules.commands.get(call.name)?.run(simulation, call.args as never);
+        if (!this.#refused.has(entry)) repeat(call, simulation);
       } catch (error) {
         // A late input can take away what a call acted on. It is then refused, as it would have been the first time.
         if (!(error instanceof RepriseError)) throw error;
+        if (simulation.changeCount !== changeCount) {
+          this.#refused.add(entry);
+          this.#reload(call.tick);
+          return;
+        }
       }
+      // A refused spawn uses up its id too, so that later spawns keep theirs.
+      if (call.kind === 'spawn') simulation.skipToId(call.id + 1);
     }
   }
 }
