@@ -157,8 +157,12 @@ export class AssetLibrary {
   adopt(other: AssetLibrary): void {
     if (other === this) return;
     for (const asset of other.#byHash.values()) this.add(asset);
-    for (const [src, asset] of other.#bySource) this.add(asset, src);
-    for (const [src, files] of other.#files) if (!this.#files.has(src)) this.#files.set(src, files);
+    for (const [src, files] of other.#files) {
+      const asset = other.loaded(src) as Asset;
+      // Where the name is taken, the file is kept under another, since a replay of this world must still hold it.
+      const isTaken = (this.loaded(src) ?? asset).hash !== asset.hash;
+      this.addFile({ asset, files: isTaken ? { ...files, src: `${asset.hash}/${src}` } : files });
+    }
   }
 
   loaded(src: string): Asset | undefined {

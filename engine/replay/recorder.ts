@@ -166,8 +166,9 @@ export function saveReplay<C extends Component>(
   world: World<C>,
   { onProgress, ...options }: RecorderOptions & { readonly onProgress?: (share: number) => void } = {},
 ): Uint8Array {
-  const { firstTick, lastTick } = World.partsOf(world).history;
+  const { firstTick, lastTick, watchers } = World.partsOf(world).history;
   const { tick } = world;
+  const others = new Set(watchers);
   return collectBytes((write) => {
     world.seek(firstTick);
     try {
@@ -178,6 +179,8 @@ export function saveReplay<C extends Component>(
       }
       recorder.finish();
     } finally {
+      // A recorder that was broken off would go on collecting bytes for as long as the world runs.
+      for (const watcher of watchers) if (!others.has(watcher)) watchers.delete(watcher);
       world.seek(tick);
     }
   });
