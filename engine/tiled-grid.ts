@@ -63,18 +63,15 @@ export class TiledGrid {
   }
 
   get(row: number, column: number): number {
-    const written = this.#written.get(tileIndex(this.#captured.columns, row, column));
+    const written = this.#written.get(this.#tileOf(row, column));
     return written ? written[cellIndex(row, column)] : readTiled(this.#captured, row, column);
   }
 
   set(row: number, column: number, value: number): void {
-    const { rows, columns } = this.#captured;
-    if (!isIndex(row, rows) || !isIndex(column, columns))
-      throw refuseValue(['cell'], [row, column], `a row and a column of a ${rows} × ${columns} grid`);
+    const index = this.#tileOf(row, column);
     // Adding 0 turns −0 into 0: the two are equal, so they must hash alike.
     const stored = Math.fround(value) + 0;
     if (!Number.isFinite(stored)) throw refuseValue(['value'], value, 'finite in single precision');
-    const index = tileIndex(columns, row, column);
     const values =
       this.#written.get(index) ?? this.#captured.tiles[index]?.values.slice() ?? new Float32Array(tileSide * tileSide);
     this.#written.set(index, values);
@@ -89,5 +86,12 @@ export class TiledGrid {
     this.#written.clear();
     this.#captured = Object.freeze({ ...this.#captured, tiles: Object.freeze(tiles) });
     return this.#captured;
+  }
+
+  #tileOf(row: number, column: number): number {
+    const { rows, columns } = this.#captured;
+    if (!isIndex(row, rows) || !isIndex(column, columns))
+      throw refuseValue(['cell'], [row, column], `a row and a column of a ${rows} × ${columns} grid`);
+    return tileIndex(columns, row, column);
   }
 }

@@ -3,7 +3,7 @@ import { wetDepth } from '../../components/flow/planes.ts';
 import { Cell, cellsOf } from '../../components/flow/state.ts';
 import { defineCommand } from '../../engine/command.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Editor, Reader } from '../../engine/context.ts';
+import { type Editor, type Reader, requireReader } from '../../engine/context.ts';
 import { refuseValue } from '../../engine/error.ts';
 import { flows } from './flows.ts';
 
@@ -30,6 +30,7 @@ export interface FlowDiagnostics {
 
 /** Figures for one flowing body of a world, a system's context or a snapshot's reader. */
 export function flowDiagnostics(source: Source, id: number): FlowDiagnostics {
+  requireReader(source);
   const cells = cellsOf(source.cached(itself), id);
   if (!cells) throw notFlowing(id);
   const { columns, rows, cellSize } = cells.frame;
