@@ -46,10 +46,12 @@ export async function flowWorkload(): Promise<Workload> {
     { physics: false },
   );
   world.step(10);
+  const loaded = world.snapshot();
+  world.dispose();
   return {
     name: 'flowing water',
     camera: overOcean,
-    loaded: world.snapshot(),
+    loaded,
     bare: createSnapshot({ time: 0, entities: stage }),
   };
 }

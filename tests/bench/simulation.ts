@@ -1,9 +1,11 @@
 import { clearEffects, createWorld, type World } from 'reprise';
 import * as rapier from '../../systems/bodies/rapier.ts';
-
 import { type Row, summary, timed } from './rows.ts';
 
-/** Rounds at 900 m/s over hills of 513 × 513 vertices, a kilometre across. They are fired again after each second. */
+/**
+ * Rounds at 900 m/s over hills of 513 × 513 vertices, a kilometre across. They are fired again after each second, or
+ * with `smoke` before their muzzle clouds are gone.
+ */
 async function projectiles(name: string, clearance: (index: number) => number, smoke = false): Promise<Row> {
   const hill = (x: number, z: number): number => 10 * Math.sin(z / 40) + Math.sin(x / 9) * Math.cos(z / 7);
   const line = Array.from({ length: 513 }, (_, index) => (index / 512 - 0.5) * 1000);
@@ -20,15 +22,17 @@ async function projectiles(name: string, clearance: (index: number) => number, s
   world.step();
   if (!smoke) clearEffects(world);
   const start = world.checkpoint();
+  const ticks = smoke ? 40 : 60;
   const samples: number[] = [];
   for (let volley = 0; volley < 4; volley++) {
     world.restore(start);
     world.step();
-    for (let tick = 0; tick < 60; tick++) samples.push(timed(() => world.step()));
+    for (let tick = 0; tick < ticks; tick++) samples.push(timed(() => world.step()));
   }
-  const note = `target 4 ms; ${world.query('projectile').length} still in flight`;
+  const [rounds, clouds] = [world.query('projectile').length, world.query('launch').length];
+  const note = `target 4 ms; ${rounds} still in flight, and ${clouds} clouds`;
   world.dispose();
-  return summary(name, samples.slice(60), 'ms', note);
+  return summary(name, samples.slice(ticks), 'ms', note);
 }
 
 /** The same heap of boxes, in a world and in Rapier alone. */
