@@ -37,7 +37,8 @@ test('worldPose equals the product of matrices, with any turns and mirrors', () 
 
 test('and with uneven scales, where turns are quarters', () => check(chains(quarterTurns, anyScale)));
 
-test('control: a pose cannot hold a shear', () => expect(() => check(chains(anyTurn, anyScale))).toThrow());
+test('control: a pose cannot hold a shear', () =>
+  expect(() => check(chains(anyTurn, anyScale))).toThrow('Property failed'));
 
 test('an entity with no transform is at its parent, and passes the pose on', () => {
   const reader = read([

@@ -42,6 +42,11 @@ const scenes = pages()
   .flatMap((page) => blocksOf(page, 'jsonc?'))
   .filter(({ code }) => code.includes('"entities"') && !code.includes('"src"'));
 
+test('the pages have blocks of every kind, so that no check of them is empty', () => {
+  expect(new Set(examples.map(({ needs }) => needs))).toEqual(new Set(['nothing', 'gpu', 'browser']));
+  expect(scenes.length).toBeGreaterThan(0);
+});
+
 test.each(scenes)('the scene at $page:$line loads', async ({ page, code }) => {
   const world = await loadScene(parseSceneText({ file: page, text: code }));
   expect(world.query('transform').length).toBeGreaterThan(0);

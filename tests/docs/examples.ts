@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import * as reprise from 'reprise';
 import { makeGiven, scene } from './given.ts';
@@ -30,7 +30,7 @@ function needsOf(code) {
 export function pages() {
   const names = ['README.md', ...readdirSync(`${root}/docs`).map((name) => `docs/${name}`)];
   return names
-    .filter((name) => name.endsWith('.md') && existsSync(`${root}/${name}`))
+    .filter((name) => name.endsWith('.md'))
     .map((name) => ({ name, text: readFileSync(`${root}/${name}`, 'utf8') }));
 }
 

@@ -31,7 +31,7 @@ test('a snapshot, or its clone, reads as the world did, whatever happens next', 
   expect(snapshot).toEqual(clone);
   expect([contents(readSnapshot(snapshot)), contents(readSnapshot(clone))]).toEqual([then, then]);
   for (const part of [snapshot, snapshot.gravity, snapshot.events, snapshot.tables.tag, snapshot.tables.tag.boxes])
-    expect(Object.isFrozen(part)).toBe(true);
+    expect([typeof part, Object.isFrozen(part)]).toEqual(['object', true]);
 });
 
 test('alpha places time and interpolated fields between the last two ticks, also after a restore', async () => {

@@ -58,6 +58,16 @@ function play(world, ticks, afterTick) {
 
 const check = (numRuns, ...property) => fc.assert(fc.asyncProperty(...property), { seed: 2, numRuns });
 
+test('a history is of calls of every kind, since a refused one tests nothing', async () => {
+  const kinds = new Set();
+  await check(10, history, async (ticks) => {
+    const world = await createGame(options);
+    play(world, ticks);
+    for (const { kind } of world.recording.calls) kinds.add(kind);
+  });
+  expect([...kinds].sort()).toEqual(['command', 'inputs', 'remove', 'set', 'spawn']);
+});
+
 function restoredAtEveryTick(copy, numRuns, extra = () => ({})) {
   return check(numRuns, history, async (ticks) => {
     const straight = play(await createGame({ ...options, ...extra() }), ticks);

@@ -29,7 +29,7 @@ test("under later rules, which cannot read Rapier's bytes, it plays from its key
   const restores = vi.spyOn(Physics.prototype, 'restore');
   const played = await later.loadReplay(bytes, { read });
   played.seek(80);
-  expect(restores.mock.calls.flat().filter(Boolean)).toEqual([]);
+  expect(new Set(restores.mock.calls.flat())).toEqual(new Set([null]));
   expect(played.recording.approximate).toContain(`rules version ${reprise.rulesVersion},`);
 
   played.seek(0);

@@ -111,8 +111,10 @@ describe('water that was not foreseen is the same too', () => {
 
   test('and a hash that is asked for while the GPU works disturbs nothing', async () => {
     const world = await loadScene(canal, { accelerator });
-    const peeking = setInterval(() => world.hash() && sampleWater(world, [5, 0]), 1);
+    const peek = vi.fn(() => world.hash() && sampleWater(world, [5, 0]));
+    const peeking = setInterval(peek, 1);
     await world.advance(5).finally(() => clearInterval(peeking));
+    expect(peek).toHaveReturned();
     expect(world.hash()).toBe((await hashesOf(canal, 5))[5]);
   });
 });

@@ -1,15 +1,21 @@
 import { createWorld } from 'reprise';
 import { createRenderer } from 'reprise/gpu';
 import seedrandom from 'seedrandom';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { rasterizerFor } from '../../../gpu/device/request.ts';
 import { folder, gltf, png } from '../../components/files.ts';
 import { at, box, changedPlaces, floor, matt, placesWhere, sharedRenderer, still, uniformSky } from '../pictures.ts';
 
 // The GPU's own rasteriser is the independent reference. A shared device reuses the pipelines that it has.
 const size = { width: 150, height: 90 };
-const { renderer: hardware } = await sharedRenderer({ ...size, shadowResolution: 300, shadowDistance: 30 });
-const compute = await createRenderer({ ...size, ...hardware.settings, device: hardware.device, rasterizer: 'compute' });
-afterAll(() => compute.dispose());
+const { renderer: shared } = await sharedRenderer({ ...size, shadowResolution: 300, shadowDistance: 30 });
+const { device, settings } = shared;
+// The shared renderer has the rasteriser that suits the card, which may be either.
+const withRasterizer = (rasterizer) =>
+  rasterizer === rasterizerFor(device) ? shared : createRenderer({ ...size, ...settings, device, rasterizer });
+const [hardware, compute] = [await withRasterizer('hardware'), await withRasterizer('compute')];
+beforeEach(() => hardware.configure(settings));
+afterAll(() => (hardware === shared ? compute : hardware).dispose());
 
 const both = async (snapshot, camera, output) => [
   await compute.capture(snapshot, camera, { output }),
@@ -125,7 +131,5 @@ test('solids kept from an earlier frame never show', async () => {
 });
 
 test('an unknown rasteriser is refused by name', async () => {
-  await expect(createRenderer({ device: hardware.device, rasterizer: 'software' })).rejects.toThrow(
-    /rasterizer.*software/,
-  );
+  await expect(createRenderer({ device, rasterizer: 'software' })).rejects.toThrow(/rasterizer.*software/);
 });

@@ -161,9 +161,9 @@ describe('optics', () => {
       box([0, 2, 2], [0.5, 0.5, 0.5], glowing([1, 0, 0])),
     ];
     const view = { position: [0, 5, 5], target: [0, 0, 0] };
-    expect(placesWhere(await hdr(scene, view), ([red]) => red > 0)).toEqual(
-      placesWhere(await hdr(scene, view, { water: false }), ([red]) => red > 0),
-    );
+    const dry = placesWhere(await hdr(scene, view, { water: false }), ([red]) => red > 0);
+    expect(dry.length).toBeGreaterThan(100);
+    expect(placesWhere(await hdr(scene, view), ([red]) => red > 0)).toEqual(dry);
   });
 
   test('a tank seen through its side dims what is in it', async () => {

@@ -19,9 +19,15 @@ beforeAll(async () => {
   await writeRectangle(join(folder.path, 'sign.gltf'));
 });
 
-test.each(['view', 'run', 'render', 'verify', 'diff', 'info', 'bake'])('%s has help', async (command) => {
-  expect((await run('--help')).stdout).toContain(`  ${command} `);
-  expect(await run(`${command} --help`)).toMatchObject({ code: 0, stdout: expect.stringContaining('--json') });
+test('the help lists every command, and each has its own', async () => {
+  const commands = ['view', 'run', 'render', 'verify', 'diff', 'info', 'bake', 'schema'];
+  const { stdout } = await run('--help');
+  expect(stdout.match(/(?<=^ {2})\w+(?= \[options\])/gm)).toEqual(commands);
+  for (const command of commands)
+    expect(await run(`${command} --help`), command).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('--json'),
+    });
 });
 
 describe('run', () => {
