@@ -1,92 +1,20 @@
-import { type Accelerator, checkAccelerator } from './accelerator.ts';
+import { checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
-import { AssetLibrary, type AssetOptions, readAsset } from './assets/library.ts';
+import { AssetLibrary, readAsset } from './assets/library.ts';
 import type { Component } from './component.ts';
-import { type Path, RepriseError, refuseValue, showPath, unknownName, within } from './error.ts';
+import { type Path, RepriseError, refuseValue, showPath } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from './fields/parse.ts';
-import { History, type HistoryOptions } from './history/history.ts';
+import { History } from './history/history.ts';
+import { checkOptions, historyOptions, type KernelOptions, needsOf } from './options.ts';
 import { deepFreeze } from './patch.ts';
 import { rehearse } from './scene/rehearse.ts';
-import { parseSceneBody, parseSceneHeader, type SceneBody, sceneAssets } from './scene/scene.ts';
+import { parseSceneBody, parseSceneHeader, sceneAssets } from './scene/scene.ts';
 import { applyTimeline, makeTimeline } from './scene/timeline.ts';
 import { type Features, makeRules, type Setup, seedText, setupFields } from './setup.ts';
 import { Simulation } from './simulation.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
-import type { AfterSystem } from './tick.ts';
 import { type Origin, World } from './world.ts';
-
-const recordFields = {
-  memoryBudget: field.number({ default: 64 * 1024 * 1024, min: 0, unit: 'bytes' }),
-  keyframeInterval: field.integer({ default: 30, min: 1, unit: 'ticks' }),
-  window: field.optional(field.number({ min: 0, unit: 's' })),
-};
-
-/** Seconds that a world without a recording still keeps, so that late inputs work. */
-const rollbackWindow = 10;
-
-export interface KernelOptions<C extends Component> extends Inputs<typeof setupFields>, Features<C>, AssetOptions {
-  /** True, the default, keeps the whole history to seek in; false keeps only the last ten seconds. */
-  readonly record?: boolean | Inputs<typeof recordFields>;
-  readonly afterSystem?: AfterSystem;
-  /** What `world.advance` steps flowing water on, with the same results. */
-  readonly accelerator?: Accelerator;
-}
-
-/** What tells each kind of definition from the others. */
-const featureMarks = {
-  components: 'fields',
-  systems: 'run',
-  resources: 'create',
-  commands: 'run',
-  assetTypes: 'decode',
-};
-const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
-const optionKeys = [
-  ...Object.keys(setupFields),
-  ...featureKeys,
-  'record',
-  'afterSystem',
-  'accelerator',
-  'base',
-  'read',
-];
-
-function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
-  if (!isPlain(options as unknown)) throw refuseValue(['options'], options, 'an object');
-  const known = [...optionKeys, ...alsoKnown];
-  for (const key of Object.keys(options)) if (!known.includes(key)) throw unknownName('option', key, known, []);
-  for (const key of featureKeys) {
-    const list: unknown = options[key] ?? [];
-    if (!Array.isArray(list) || !list.every((item) => isPlain(item) && item[featureMarks[key]]))
-      throw refuseValue([key], list, `a list of definitions, each with "${featureMarks[key]}"`);
-  }
-  for (const key of ['afterSystem', 'read'] as const)
-    if (options[key] !== undefined && typeof options[key] !== 'function')
-      throw refuseValue([key], options[key], 'a function');
-}
-
-/** A game's definitions, each as its kind and its name. */
-function needsOf(game: Features): string[] {
-  const components = [game, ...(game.systems ?? [])].flatMap((holder) => holder.components ?? []);
-  const needs = featureKeys.flatMap((key) =>
-    (key === 'components' ? components : (game[key] ?? [])).map(
-      (definition) => `${key.slice(0, -1)} ${'name' in definition ? definition.name : definition.type}`,
-    ),
-  );
-  return [...new Set(needs)];
-}
-
-function historyOptions(record: unknown = true): HistoryOptions {
-  const given = typeof record === 'boolean' ? { window: record ? undefined : rollbackWindow } : record;
-  return parseFields(recordFields, given, ['record']);
-}
-
-function populate(simulation: Simulation, { entities }: SceneBody): void {
-  simulation.populate(entities, (index, work) =>
-    within(entities[index].name ? '' : `entities[${index}]`, ['entities', index], work),
-  );
-}
 
 async function assemble(
   builtIn: Features,
@@ -121,7 +49,7 @@ async function assemble(
   });
   if (entries.length) {
     const scratch = new Simulation(rules, setup, assets);
-    populate(scratch, body);
+    scratch.populate(body.entities);
     rehearse(scratch, body.timeline, Boolean(options.systems?.length));
   }
 
@@ -131,7 +59,7 @@ async function assemble(
   try {
     for (const type of rules.resources) simulation.resources.set(type.name, await type.create(simulation));
     blankResources = simulation.captureState().resources;
-    populate(simulation, body);
+    simulation.populate(body.entities);
     applyTimeline(simulation);
   } catch (error) {
     for (const resource of simulation.resources.values()) resource.dispose?.();
@@ -203,6 +131,6 @@ export function buildSnapshot(features: readonly Features[], contents: SnapshotC
   const setup = deepFreeze({ seed: seedText(seed), gravity, defaults: body.defaults, timeline: [] });
   const still = new Still(rules, setup, assets);
   still.hostTime = parseField(timeField, time, ['time']) as number;
-  populate(still, body);
+  still.populate(body.entities);
   return Object.freeze({ ...takeSnapshot(still), span: Object.freeze([time, time] as const) });
 }

@@ -97,9 +97,9 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   /** Spawns a scene's entities as one, so that each may name any other, and `settle` sees them all. */
-  populate(entities: readonly Patch[], around: <T>(index: number, work: () => T) => T): void {
+  populate(entities: readonly Patch[]): void {
     const commit = (index: number, prepare: () => Edit): Edit => {
-      const edit = around(index, prepare);
+      const edit = within(entities[index].name ? '' : `entities[${index}]`, ['entities', index], prepare);
       this.#commit(edit);
       return edit;
     };

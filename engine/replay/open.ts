@@ -1,8 +1,9 @@
 import { admitCheckpoint, type Checkpoint, checkpointOf } from '../checkpoint.ts';
 import type { Component } from '../component.ts';
-import { buildWorld, type KernelOptions } from '../create.ts';
+import { buildWorld } from '../create.ts';
 import { isPlain } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/log.ts';
+import type { KernelOptions } from '../options.ts';
 import type { Components } from '../patch.ts';
 import type { Features } from '../setup.ts';
 import { World } from '../world.ts';
