@@ -1,5 +1,17 @@
 import { expect, test } from 'vitest';
-import { createSnapshot, createWorld, defineComponent, defineSystem, field, RepriseError } from '../../index.ts';
+import {
+  createDriver,
+  createSnapshot,
+  createWorld,
+  defineComponent,
+  defineSystem,
+  field,
+  loadSceneText,
+  RepriseError,
+  raycast,
+  readCamera,
+  worldPose,
+} from '../../index.ts';
 import { createStill, expectRefusal } from './kernel.ts';
 
 async function furnished() {
@@ -155,6 +167,20 @@ test.each([
 ])('definitions and snapshots are refused: case %#', (call, message) => {
   expect(call).toThrow(RepriseError);
   expect(call).toThrow(message);
+});
+
+test.each([
+  ['a promise to drive', (promised) => createDriver(promised), /await createWorld/],
+  ['a promise to read', (promised) => worldPose(promised, 1), /must be a world/],
+  ['a snapshot to cast rays in', (_, world) => raycast(world.snapshot(), [0, 0, 0], [0, 1, 0]), /readSnapshot/],
+  ['a snapshot to find a camera in', (_, world) => readCamera(world.snapshot()), /readSnapshot/],
+  ['a name in place of an id', (_, world) => world.set('crate', { light: {} }), /`find` gives/],
+  ["a scene's text alone", () => loadSceneText('{ "entities": [] }'), /\{ file, text \}/],
+])('%s is refused with the remedy', async (_, call, message) => {
+  const promised = furnished();
+  const failure = promised.then((world) => call(promised, world));
+  await expect(failure).rejects.toThrow(message);
+  await expect(failure).rejects.toBeInstanceOf(RepriseError);
 });
 
 test('a disposed world says so, and may be disposed again', async () => {

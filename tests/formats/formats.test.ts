@@ -12,6 +12,7 @@ import {
 } from 'reprise';
 import { loadSceneFile } from 'reprise/node';
 import { expect, test } from 'vitest';
+import { craterFloor } from '../engine/replay/yard.ts';
 import { errorOf, pixel, sharedRenderer } from '../gpu/pictures.ts';
 
 const { renderer, hdr } = await sharedRenderer({ width: 8, height: 8, ambientOcclusion: false });
@@ -49,7 +50,6 @@ test('a checkpoint of that scene, with an input that waits', async () => {
 });
 
 test('a replay', async () => {
-  const craterFloor = (reader) => 10 - raycast(reader, [-2, 10, 0], [0, -1, 0], 20).distance;
   const replay = readReplay(stored('replay'));
   expect(replay).toMatchObject({ isComplete: true, firstTick: 0, lastTick: 120 });
   expect(replay.calls.map(({ kind }) => kind)).toEqual(['command', 'spawn']);

@@ -1,21 +1,11 @@
 import { createRenderer } from 'reprise/gpu';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { PassTimer } from '../../gpu/device/timer.ts';
-import { at, box, pixel, sharedRenderer, still, uniformSky } from './pictures.ts';
+import { box, pixel, sharedRenderer, still, uniformSky } from './pictures.ts';
 
 const { renderer } = await sharedRenderer({ width: 8, height: 8 });
 const { device } = renderer;
 const camera = { position: [0, 0, 5], target: [0, 0, 0] };
-
-test('baked light is the same whatever the renderer is set to show', async () => {
-  const scene = (length) =>
-    still([at([0, 2, 0], { probeGrid: { counts: [1, 1, length] } }), box([0, 0, 0], [1, 1, 1]), { sun: {} }]);
-  const expected = await renderer.bakeLight(scene(1));
-  // A grid of another shape makes the next bake replace the world field.
-  await renderer.bakeLight(scene(6));
-  renderer.configure({ indirectLight: 'baked', indirectView: 'field' });
-  expect(await renderer.bakeLight(scene(1))).toEqual(expected);
-});
 
 test('a viewport with no corner is measured from the top left', () => {
   expect(() => renderer.render(still([]), camera, { viewport: { width: 9, height: 8 } })).toThrow(
@@ -29,9 +19,10 @@ test('a canvas that has outgrown the device is refused, and spoils no later pict
   const tooWide = device.limits.maxTextureDimension2D + 1;
   // A renderer's width is its canvas's, which a page can set behind its back.
   const width = vi.spyOn(renderer, 'width', 'get').mockReturnValue(tooWide);
-  expect.soft(() => renderer.render(scene, camera)).toThrow(`width is ${tooWide}`);
+  onTestFinished(() => width.mockRestore());
+  expect(() => renderer.render(scene, camera)).toThrow(`width is ${tooWide}`);
   width.mockRestore();
-  await renderer.finish().catch(() => undefined);
+  await renderer.finish();
   expect(pixel(await renderer.capture(scene, camera, { output: 'hdr' }))[0]).toBeCloseTo(0.37, 1);
 });
 

@@ -32,11 +32,13 @@ function paintedCube() {
   return folder({ 'cube.gltf': document, 'cube.bin': data, 'paint.png': png([texels], { type: 'rgb' }) });
 }
 
+const lattice = { origin: [0, 0, 0], voxelSize: 1, counts: [2, 2, 2] };
+
 /** Version 1 as its description has it, written without the code under test: 2 × 2 × 2 samples for one triangle. */
 function firstVersion(change = {}, version = 1, distances = [1, 2, 3, 4, 5, 6, 7, 8]) {
   const positions = new Float32Array(corners);
   const geometry = hashOf(positions, Uint32Array.of(0, 1, 2));
-  const fields = [{ geometry, origin: [0, 0, 0], voxelSize: 1, counts: [2, 2, 2], distances: 1, ...change }];
+  const fields = [{ geometry, ...lattice, distances: 1, ...change }];
   return glb(gltf({ extensions: { [name]: { version, fields } } }, [positions, new Float32Array(distances)]));
 }
 
@@ -87,4 +89,17 @@ test.each([
   await expect(load(file)).rejects.toThrow(message);
   const { bytes } = await bakeModel('a.glb', { ...folder({ 'a.glb': file }), resolution: 4 });
   expect((await load(bytes)).fields).toHaveLength(1);
+});
+
+test.each([
+  ["name the mesh's own buffer view", { version: 1, fields: [{ geometry: 'edited', ...lattice, distances: 0 }] }],
+  ['are not objects', { version: 1, fields: [null] }],
+  ['have a later form', { version: 2, fields: { distances: 0 } }],
+])('baking keeps the triangles of a file whose earlier fields %s', async (_, extension) => {
+  const file = glb(gltf({ extensions: { [name]: extension } }));
+  const { bytes } = await bakeModel('a.glb', { ...folder({ 'a.glb': file }), resolution: 4 });
+  const { geometries, fields } = await load(bytes);
+  expect([...geometries[0].positions]).toEqual(corners);
+  expect(fields).toHaveLength(1);
+  expect(Buffer.from(bytes).readUInt32LE(8)).toBe(bytes.length);
 });

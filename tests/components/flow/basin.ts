@@ -42,17 +42,14 @@ export function basin({
   const supply = () => {
     for (const side of sides) if (kinds[side] === 'inflow') shareInflow(solver, side, edges[side].inflow, g);
   };
-  let substeps = 0;
   return {
     solver,
     conditions,
-    supply,
-    substeps: () => substeps,
     run(seconds, afterTick = () => {}) {
       const ticks = Math.max(Math.round(seconds * tickRate), 1);
       for (let tick = 0; tick < ticks; tick++) {
         supply();
-        substeps += solver.advance(seconds / ticks, conditions);
+        solver.advance(seconds / ticks, conditions);
         afterTick();
       }
       return this;

@@ -150,3 +150,16 @@ test.each([
   await expect(loading).rejects.toThrow(RepriseError);
   await expect(loading).rejects.toThrow(message);
 });
+
+const lacking = { count: 1, indices: { bufferView: 4, componentType: 5125 }, values: { bufferView: 0 } };
+
+test.each([
+  ['texture 3', { materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 3 } } }] }],
+  ['texture 0', { materials: [{ normalTexture: { index: 0 } }] }],
+  ['sampler 1', { materials: [{ emissiveTexture: { index: 0 } }], textures: [{ sampler: 1 }] }],
+  ['buffer view 5', { images: [{ bufferView: 5 }] }],
+  ['buffer view 4', { accessors: [floats('VEC3', 3, { sparse: lacking })] }],
+  ['node 7', { nodes: [{ mesh: 0 }, { children: [7] }] }],
+])('a file that lacks its %s is refused by that name', (missing, json) =>
+  expect(load(gltf(json))).rejects.toThrow(`it uses ${missing}, which it does not have`),
+);

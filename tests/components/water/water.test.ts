@@ -1,7 +1,9 @@
 import {
+  flowStateOf,
   generateWaves,
   loadScene,
   maxWaveHeight,
+  RepriseError,
   readSnapshot,
   resolveWater,
   sampleWater,
@@ -67,6 +69,25 @@ test('a spectrum is seeded, ordered and capped', () => {
   expect(sum(waves)).toBeCloseTo(1, 9);
   expect(sum(generateWaves({ ...spectrum, maxSteepnessSum: 32 }))).toBeGreaterThan(2);
   expect(generateWaves({ waveCount: 1, maxAmplitude: 0 })).toMatchObject([{ wavelength: 24, amplitude: 0 }]);
+});
+
+test.each([
+  ['ocean', 0.2],
+  ['pool', 0.04],
+  ['calmLake', 0.01],
+])('the preset %s, with a longest wave of %d m, has none shorter than a wave may be', async (preset, maxWavelength) => {
+  const world = await testWorld({ physics: false });
+  world.spawn({ water: { preset, spectrum: { maxWavelength, maxAmplitude: 1e-4 } } });
+  world.step();
+  const lengths = waterBodies(world)[0].waves.map(({ wavenumber }) => (2 * Math.PI) / wavenumber);
+  expect(Math.max(...lengths)).toBeCloseTo(maxWavelength, 12);
+  expect(Math.min(...lengths)).toBeCloseTo(0.01, 12);
+  expect(Math.abs(sampleWater(world, [0, 0]).height)).toBeLessThanOrEqual(lengths.length * 1e-4);
+});
+
+test('waves that are generated can be spawned, however short', async () => {
+  const world = await testWorld({ physics: false });
+  expect(() => world.spawn({ water: { waves: generateWaves({ maxWavelength: 0.1 }) } })).not.toThrow();
 });
 
 test.each([
@@ -156,4 +177,10 @@ test('bad points and arrays are refused', () => {
   expect(() => sampleWaterBatch(sea, [0, 0, 1], {})).toThrow(/2 numbers for each point/);
   expect(() => sampleWaterBatch(sea, [0, 0], { normal: [0] })).toThrow(/out\.normal\.length is 1.*at least 3/);
   expect(() => sampleWaterBatch(sea, [0, 0], { heights: [0] })).toThrow(/did you mean "height"/);
+});
+
+test.each([waterBodies, flowStateOf])('%o refuses a snapshot in place of its reader', async (read) => {
+  const snapshot = (await testWorld({ physics: false })).snapshot();
+  expect(() => read(snapshot, 1)).toThrow(RepriseError);
+  expect(() => read(snapshot, 1)).toThrow('readSnapshot()');
 });

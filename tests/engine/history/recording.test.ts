@@ -100,6 +100,17 @@ describe('keyframes', () => {
     }
   });
 
+  test('that the budget allows are spread over all of a long advance', async () => {
+    const [world, unbounded] = [await crowd({ memoryBudget: 100_000 }), await crowd({})];
+    for (const each of [world, unbounded]) await each.advance(600);
+    expect(unbounded.recording.keyframeTicks).toHaveLength(121);
+    const ticks = world.recording.keyframeTicks;
+    expect(ticks.at(-1)).toBe(600);
+    expect(Math.max(...ticks.slice(1).map((tick, index) => tick - ticks[index]))).toBeLessThanOrEqual(200);
+    world.seek(217);
+    expect(world.hash()).toBe(unbounded.hashAt(217));
+  });
+
   test('share a table that does not change', async () => {
     const world = await createStill();
     for (let index = 0; index < 2000; index++) world.spawn({ mover: {} });

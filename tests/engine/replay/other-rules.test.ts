@@ -1,13 +1,11 @@
 import * as reprise from 'reprise';
 import { expect, test, vi } from 'vitest';
-import { playYard } from './yard.ts';
+import { craterFloor, playYard } from './yard.ts';
 
-const { createWorld, defineComponent, defineSystem, field, loadReplay, math, raycast, readReplay, saveReplay } =
-  reprise;
+const { createWorld, defineComponent, defineSystem, field, loadReplay, math, readReplay, saveReplay } = reprise;
 const world = await playYard(120);
 const bytes = saveReplay(world, { keyframeInterval: 40 });
 const place = (reader, name) => reader.get(reader.find(name), 'transform').position;
-const craterFloor = (reader) => 10 - raycast(reader, [-2, 10, 0], [0, -1, 0], 20).distance;
 const read = () => expect.unreachable('a replay reads no file');
 
 test("under the same rules it is exact, with Rapier's bytes and the assets inside", async () => {

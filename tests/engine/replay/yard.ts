@@ -1,5 +1,5 @@
 import { encode } from 'fast-png';
-import { applyImpulse, loadScene } from 'reprise';
+import { applyImpulse, loadScene, raycast } from 'reprise';
 
 const flat = encode({ width: 97, height: 97, data: new Uint8Array(97 * 97).fill(255), channels: 1, depth: 8 });
 
@@ -29,3 +29,6 @@ export async function playYard(ticks) {
   world.step(ticks - 10);
   return world;
 }
+
+/** The height of the ground under the charge, which is 1 until that digs. */
+export const craterFloor = (reader) => 10 - raycast(reader, [-2, 10, 0], [0, -1, 0], 20).distance;

@@ -27,6 +27,7 @@ describe('scene text', () => {
     ['a schema', text.replace('{', '{ "$schema": "./scene.schema.json",')],
     ['a choice in capitals', text.replace('plane', 'Plane')],
   ])('with %s is the same scene', async (_, variant) => {
+    expect(variant).not.toBe(text);
     expect((await open(variant)).hash()).toBe((await open(text)).hash());
   });
 

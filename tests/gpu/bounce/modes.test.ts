@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import {
   at,
   blackSky,
+  box,
   difference,
   errorOf,
   matt,
@@ -155,6 +156,16 @@ describe('baked', () => {
     expect(difference(await hdr(demoRoom(blue).entities, inRoom), exact)).toBeLessThan(1e-3);
     renderer.useBakedLight(undefined);
     expect(difference(await hdr(entities, inRoom), exact)).toBeGreaterThan(0.05);
+  });
+
+  test('is the same whatever the renderer is set to show', async () => {
+    const scene = (length) =>
+      still([at([0, 2, 0], { probeGrid: { counts: [1, 1, length] } }), box([0, 0, 0], [1, 1, 1]), { sun: {} }]);
+    const expected = await renderer.bakeLight(scene(1));
+    // A grid of another shape makes the next bake replace the world field.
+    await renderer.bakeLight(scene(6));
+    renderer.configure({ indirectLight: 'baked', indirectView: 'field' });
+    expect(await renderer.bakeLight(scene(1))).toEqual(expected);
   });
 
   test('refuses what it cannot use, by name', async () => {

@@ -131,7 +131,8 @@ test('water that is reset, resized or removed between advances follows', async (
     ];
     const seen = [];
     for (const edit of [...edits, () => {}]) {
-      await world.advance(2);
+      const { ticks } = await traffic(() => world.advance(2));
+      expect(ticks).toBe(options.accelerator && world.has(id) ? 2 : 0);
       seen.push(world.hash());
       edit();
     }

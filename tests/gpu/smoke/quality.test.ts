@@ -46,6 +46,7 @@ test('bricks hold their clouds, lie within the atlas, and share no texel', () =>
     voxels: 0,
   }));
   const { bricks, size } = layBricks(clouds);
+  expect(bricks).toHaveLength(clouds.length);
   const overlap = (one, other) =>
     [0, 1, 2].every(
       (axis) =>

@@ -98,14 +98,19 @@ describe('light', () => {
   });
 
   test('sky light has no seams: a matt ball is even all over', async () => {
-    const picture = await hdr([whiteSky, { shape: { kind: 'sphere', radius: 7 }, material: matt([1, 1, 1]) }], above);
+    const ball = { shape: { kind: 'sphere', radius: 7 }, material: matt([1, 0.5, 1]) };
+    const picture = await hdr([whiteSky, ball], above);
     expect(placesWhere(picture, ([red]) => Math.abs(red - 1) > 0.03)).toEqual([]);
+    // In red it cannot be told from the sky, so its green shows that it is there.
+    expect(pixel(picture)[1]).toBeCloseTo(0.5, 1);
   });
 
-  test('a white metal ball vanishes against a uniform sky, at any roughness', async () => {
+  test('a white metal ball vanishes against a uniform sky, at any roughness, and a grey one does not', async () => {
     for (const roughness of [0.1, 0.5, 0.9]) {
       const ball = { shape: { kind: 'sphere', radius: 6 }, material: { color: [1, 1, 1], metallic: 1, roughness } };
       expect(errorOf(meanColor(await hdr([whiteSky, ball], above)), [1, 1, 1])).toBeLessThan(0.02);
+      const dull = { ...ball, material: { ...ball.material, color: [0.8, 0.8, 0.8] } };
+      expect(errorOf(meanColor(await hdr([whiteSky, dull], above)), [1, 1, 1])).toBeGreaterThan(0.02);
     }
   });
 
@@ -139,7 +144,7 @@ describe('light', () => {
       [whiteSky, floor(grey), { decal: { kind: 'rectangle', halfExtents: [4, 1, 2], color: [0.9, 0, 0] } }],
       above,
     );
-    expect(placesWhere(picture, ([, green]) => green < 0.25).length / (8 * 4 * 16)).toBeCloseTo(1, 0);
+    expect(placesWhere(picture, ([, green]) => green < 0.25).length / (8 * 4 * 16)).toBeCloseTo(1, 1);
     expect(pixel(picture)[0]).toBeCloseTo(0.9, 1);
   });
 

@@ -104,7 +104,8 @@ describe('sources', () => {
     const across = Array.from({ length: 150 }, (_, row) => sampleWater(world, [-11, 0.08 * row - 5.96]));
     expect(across.reduce((sum, { depth, velocity }) => sum + depth * velocity[0] * 0.08, 0)).toBeCloseTo(0.18, 2);
     const { depth, velocity } = sampleWater(world, [-11, middle(-11)]);
-    expect(Math.hypot(...velocity) / ((depth ** (2 / 3) * Math.sqrt(0.075)) / 0.035)).toBeCloseTo(1, 0);
+    const manningSpeed = (depth ** (2 / 3) * Math.sqrt(0.075)) / 0.035;
+    expect(Math.abs(Math.hypot(...velocity) / manningSpeed - 1)).toBeLessThan(0.15);
   });
 });
 

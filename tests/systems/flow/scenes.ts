@@ -54,7 +54,6 @@ export function creek() {
   const flow = { cellSize: 0.08, bedCeiling: 6, manningRoughness: 0.035, edges: { minX: 'closed' }, sources };
   return {
     middle,
-    height,
     entities: [{ shape: terrain([40, 14], 0.125, height) }, water([19, 6], flow, 0.5, { position: [0, -3.2, 0] })],
   };
 }

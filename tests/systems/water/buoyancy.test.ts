@@ -297,8 +297,8 @@ test('values at the ends of their ranges leave every number finite', async () =>
 });
 
 describe('the hash', () => {
-  async function harbour(options = {}, charge = {}) {
-    const world = await pond({ preset: 'ocean' }, options);
+  async function harbour(charge = {}) {
+    const world = await pond({ preset: 'ocean' });
     launchBoat(world, { mass: 2000, dryInside: true });
     for (const [index, kind] of ['box', 'sphere', 'capsule', 'cylinder'].entries())
       world.spawn({ ...at(3 * index, index, 4), shape: { kind }, body: { density: 400 } });
@@ -331,7 +331,7 @@ describe('the hash', () => {
   });
 
   test('bodies do not feel a camera, or the rings of a charge that is only seen', async () => {
-    const [absent, seen] = [await harbour({}, { startTime: 100 }), await harbour({}, { force: false })];
+    const [absent, seen] = [await harbour({ startTime: 100 }), await harbour({ force: false })];
     seen.spawn({ ...at(0, -1, 5), camera: {} });
     const poses = (world) => world.query('body').map((id) => world.get(id, 'transform'));
     for (const world of [absent, seen]) world.step(180);

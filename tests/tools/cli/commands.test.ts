@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
 import { loadScene } from 'reprise';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -38,6 +39,19 @@ describe('run', () => {
     world.step(150);
     expect(await json('run yard.json')).toMatchObject({ tick: 240, time: 4, hash: world.hash() });
     expect(await run('run yard.json')).toMatchObject({ stdout: expect.stringContaining(world.hash()) });
+  });
+
+  test('a system that throws is bad input, not a failed check, and its stack is shown', async () => {
+    folder.write('empty.json', { duration: 1, entities: [] });
+    folder.write(
+      'faulty.mjs',
+      `import { defineSystem } from '${pathToFileURL('dist/index.js')}';
+    export const systems = [defineSystem({ name: 'faulty', run() { throw new Error('out of shells'); } })];`,
+    );
+    const { code, stdout, stderr } = await run('run empty.json --module faulty.mjs --json');
+    expect(code).toBe(2);
+    expect(JSON.parse(stdout).error).toContain('out of shells');
+    expect(stderr).toMatch(/faulty\.mjs:2/);
   });
 });
 
