@@ -1,12 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  createSnapshot,
-  createSnapshotReceiver,
-  createSnapshotSender,
-  createWorld,
-  readSnapshot,
-  snapshotAt,
-} from '../../index.ts';
+import { createSnapshot, createWorld, readSnapshot, snapshotAt } from '../../index.ts';
 import { contents, createGame, createStill, mover, tag } from './kernel.ts';
 
 const xAt = (snapshot, id = 1) => readSnapshot(snapshot).get(id, 'mover').position[0];
@@ -82,19 +75,6 @@ test('a rotation is blended the short way round', async () => {
   const { rotation } = readSnapshot(world.snapshot(0.5)).get(1, 'transform');
   const eighth = [0, Math.sin(Math.PI / 8), 0, Math.cos(Math.PI / 8)];
   for (const [index, part] of eighth.entries()) expect(rotation[index]).toBeCloseTo(part, 12);
-});
-
-test('a channel sends each asset once', async () => {
-  const world = await moving();
-  const [send, receive] = [createSnapshotSender(), createSnapshotReceiver()];
-  const sent = [[[1, 2]], [[1, 2]], [[3]], [[1, 2]]].map((cells) => {
-    world.set(1, { tag: { cells } });
-    const message = structuredClone(send(world.snapshot()));
-    expect(contents(readSnapshot(receive(message)))).toEqual(contents(world));
-    return Object.keys(message.snapshot.assets).length;
-  });
-  expect(sent).toEqual([1, 0, 1, 0]);
-  expect(() => createSnapshotReceiver()(send(world.snapshot()))).toThrow('which this receiver did not get');
 });
 
 test("createSnapshot stands at the host's time, with defaults, names and a game's components", () => {

@@ -7,7 +7,7 @@ const { renderer } = await sharedRenderer({ width: 8, height: 8 });
 const { device } = renderer;
 const camera = { position: [0, 0, 5], target: [0, 0, 0] };
 
-test('a viewport with no corner is measured from the top left', () => {
+test('a viewport that is wider than the canvas is refused, with the widths that fit', () => {
   expect(() => renderer.render(still([]), camera, { viewport: { width: 9, height: 8 } })).toThrow(
     /viewport.width is 9.*0 to 8/,
   );

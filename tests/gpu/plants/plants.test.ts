@@ -1,3 +1,4 @@
+import { math } from 'reprise';
 import { expect, test } from 'vitest';
 import { at, box, changedPlaces, floor, glowing, sharedRenderer, whiteSky } from '../pictures.ts';
 
@@ -52,3 +53,20 @@ test('trees break the skyline of a highland, but not above the tree line or unde
   expect(await inSky(plateau(500, 'highland'))).toBe(0);
   expect(await inSky(plateau(100, 'highland'), at([0, -99, 0], plateau(100, 'soil')))).toBe(0);
 });
+
+const flat = [0, 0];
+
+test.each([{ kind: 'plane' }, { kind: 'terrain', size: [40, 40], heights: [flat, flat] }])(
+  'grass stands as thickly on a tilted $kind as on a level one',
+  async (shape) => {
+    const plantedAt = async (radians) => {
+      const rotation = math.quat.fromAxisAngle([0, 0, 1], radians);
+      const turned = (vector) => math.quat.rotate(rotation, vector);
+      const camera = { position: turned([0, 3, 3]), target: [0, 0, 0], up: turned([0, 1, 0]), fov: 30 };
+      return (await planted([{ transform: { rotation }, shape }], camera)).length;
+    };
+    const expected = await plantedAt(0);
+    expect(expected).toBeGreaterThan(0.1 * 96 * 64);
+    expect((await plantedAt(0.4)) / expected).toBeCloseTo(1, 1);
+  },
+);

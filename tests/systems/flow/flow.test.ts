@@ -1,7 +1,8 @@
 import { createWorld, flowDiagnostics, loadScene, resetFlow, sampleWater, waterVolume } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { cases, errorOf } from '../../components/flow/cases.ts';
-import { creek, g, pool, terrain, turned, water } from './scenes.ts';
+import { turned } from '../../components/water/seas.ts';
+import { creek, g, pool, terrain, water } from './scenes.ts';
 
 describe('refusals', () => {
   test.each([
@@ -31,6 +32,8 @@ describe('refusals', () => {
     expect(() => world.set(id, { water: null })).toThrow('flow needs a water component');
     expect(() => world.set(id, { water: { halfExtents: [999, 1] } })).toThrow('flow.cellSize');
     for (const call of [waterVolume, resetFlow]) expect(() => call(world, 1)).toThrow('an entity with flowing water');
+    for (const call of [flowDiagnostics, waterVolume])
+      expect(() => call(world.snapshot(), id)).toThrow('what readSnapshot() returned');
   });
 
   test('2048 cells are allowed', async () => {

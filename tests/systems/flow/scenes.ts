@@ -18,8 +18,6 @@ export const block = (position, halfExtents, body?, more = {}) => ({
   ...(body && { body }),
 });
 
-export const turned = (angle) => [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
-
 export const water = (halfExtents, flow = {}, depth = 1, transform = {}) => ({
   name: 'water',
   transform,
