@@ -35,6 +35,15 @@ fn wearCover(decal: Decal, place: vec2f, metres: vec3f) -> f32 {
   return ease(0.85, 0.42, select(length(place), ruts, decal.kind == rutsDecal) + 0.3 * ragged);
 }
 
+// An edge fades inward over `blur`, which is a share of the half extent and so differs between the axes of a long decal.
+fn outlineCover(kind: u32, place: vec2f, blur: vec2f) -> f32 {
+  if kind == rectangleDecal { return ease(1.0, 1.0 - blur.x, abs(place.x)) * ease(1.0, 1.0 - blur.y, abs(place.y)); }
+  let radius = length(place);
+  let outwardBlur = length(blur * normalize(abs(place) + 1e-6));
+  let hole = select(1.0, ease(0.8 - outwardBlur, 0.8, radius), kind == ringDecal);
+  return ease(1.0, 1.0 - outwardBlur, radius) * hole;
+}
+
 fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 {
   let place = (position - decal.position) * decal.axes;
   if any(abs(place) >= vec3f(1.0)) { return 0.0; }
@@ -42,10 +51,8 @@ fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 
   let depthFade = ease(1.0, 0.8, abs(place.y));
   if decal.kind == scorchDecal { return scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness); }
   if decal.kind >= earthDecal { return wearCover(decal, place.xz, metresAcross(decal, position)) * depthFade * ease(0.4, 0.7, squareness); }
-  let blur = 1.5 * footprint * max(length(decal.axes[0]), length(decal.axes[2]));
-  let radius = select(length(place.xz), max(abs(place.x), abs(place.z)), decal.kind == rectangleDecal);
-  let hole = select(1.0, ease(0.8 - blur, 0.8, radius), decal.kind == ringDecal);
-  return ease(1.0, 1.0 - blur, radius) * hole * depthFade * ease(0.05, 0.3, squareness);
+  let blur = max(1.5 * footprint * vec2f(length(decal.axes[0]), length(decal.axes[2])), vec2f(1e-6));
+  return outlineCover(decal.kind, place.xz, blur) * depthFade * ease(0.05, 0.3, squareness);
 }
 
 // How much of the ground at a point the decals leave without grass.

@@ -16,6 +16,7 @@ import {
   places,
   placesWhere,
   sharedRenderer,
+  sum,
   uniformSky,
   whiteSky,
 } from '../pictures.ts';
@@ -139,12 +140,17 @@ describe('light', () => {
     expect(await shade(true)).toEqual([]);
   });
 
-  test('a decal paints what lies in its box', async () => {
-    const picture = await hdr(
-      [whiteSky, floor(grey), { decal: { kind: 'rectangle', halfExtents: [4, 1, 2], color: [0.9, 0, 0] } }],
-      above,
-    );
-    expect(placesWhere(picture, ([, green]) => green < 0.25).length / (8 * 4 * 16)).toBeCloseTo(1, 1);
+  test.each([
+    ['rectangle', 4, 2, 4],
+    ['rectangle', 10, 0.75, 4],
+    ['disc', 10, 3, Math.PI],
+  ])('a %s decal of half extents %d and %d m paints its area', async (kind, x, z, areaFactor) => {
+    const decal = { kind, halfExtents: [x, 1, z], color: [0.9, 0, 0] };
+    const picture = await hdr([whiteSky, floor(grey), { decal }], above);
+    const [bare, painted] = [pixel(picture, 0, 0)[1], pixel(picture)[1]];
+    const area = sum(places(picture).map((place) => (bare - pixel(picture, ...place)[1]) / (bare - painted)));
+    // There are 4 pixels to the metre, and an edge fades inward over 1.5 pixels.
+    expect(area / (areaFactor * (4 * x - 0.75) * (4 * z - 0.75))).toBeCloseTo(1, 1);
     expect(pixel(picture)[0]).toBeCloseTo(0.9, 1);
   });
 
