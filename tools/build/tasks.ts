@@ -50,6 +50,11 @@ const tasks: Readonly<Record<string, Task>> = {
 
   api: () => runTool('vitest', ['run', 'tests/tools/build/api', '--update']),
 
+  pin(parameters) {
+    const pins = parameters.includes('--release') ? 'release' : 'current';
+    runTool('vitest', ['run', 'tests/pins'], { env: { ...process.env, REPRISE_PIN: pins } });
+  },
+
   test(filters) {
     ensureBrowser();
     if (filters.length === 0) lint();
