@@ -1,6 +1,6 @@
-import { type BuiltIn, builtInAssetTypes, builtInComponents } from './components/index.ts';
+import type { BuiltIn } from './components/index.ts';
 import type { Asset } from './engine/assets/asset.ts';
-import { type AssetOptions, readAsset } from './engine/assets/library.ts';
+import { type AssetOptions, readAsset } from './engine/assets/read.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
 import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type SnapshotContents } from './engine/create.ts';
@@ -17,19 +17,16 @@ import type { Features } from './engine/setup.ts';
 import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
+import { builtInAssetTypes } from './importers/index.ts';
 import { physics, refusedBody } from './systems/bodies/bodies.ts';
-import { builtInCommands, builtInResources, builtInSystems } from './systems/index.ts';
+import { builtInCommands, builtInComponents, builtInResources, builtInSystems } from './systems/index.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
-export * from './components/distance-field/index.ts';
 export { energyScale } from './components/energy.ts';
 export { fireStrength } from './components/fire.ts';
-export { type BuiltIn, builtInComponents } from './components/index.ts';
+export type { BuiltIn } from './components/index.ts';
 export { type Bounds, type Model, measureModel } from './components/shape/model.ts';
-export type { RayHit } from './components/solids/caster.ts';
-export { raycast } from './components/solids/raycast.ts';
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
-export * from './components/water/index.ts';
 export type { Accelerator } from './engine/accelerator.ts';
 export type { Asset, AssetType } from './engine/assets/asset.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
@@ -44,6 +41,8 @@ export { createEventFeed, type EventFeed, type EventNotice } from './engine/even
 export type { EventInput, WorldEvent } from './engine/events.ts';
 export { describeField } from './engine/fields/describe.ts';
 export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
+export { bakeObjectSdf, type TriangleMesh } from './engine/geometry/distance-field/bake.ts';
+export { type DistanceField, sampleSdf } from './engine/geometry/distance-field/field.ts';
 export type { RecordedCall } from './engine/history/log.ts';
 export * as math from './engine/math/namespace.ts';
 export type { Quat } from './engine/math/quat.ts';
@@ -64,10 +63,15 @@ export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
 export type { Recording } from './engine/world.ts';
+export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
+export type { RayHit } from './queries/solids/caster.ts';
+export { raycast } from './queries/solids/raycast.ts';
+export * from './queries/water/index.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';
 export type { MassProperties } from './systems/bodies/mass.ts';
 export { ageEffects, clearEffects } from './systems/effects/commands.ts';
 export * from './systems/flow/index.ts';
+export { builtInComponents } from './systems/index.ts';
 
 // In each of these, `Own` is a game's components; the built-in ones are always there.
 export type World<Own extends Component = never> = WorldOf<BuiltIn | Own>;

@@ -1,8 +1,4 @@
-import type { Component } from '../engine/component.ts';
-import type { Context } from '../engine/context.ts';
 import { field, type Views } from '../engine/fields/field.ts';
-import { vec3 } from '../engine/math/index.ts';
-import { airOf } from './air.ts';
 
 /** What every effect has. Its look follows from these, its own fields and the time. */
 export const effectFields = {
@@ -27,34 +23,9 @@ export const cloudFields = {
   ),
 };
 
+export const groundHeightField = field.optional(
+  field.number({ unit: 'm', description: 'World y of the ground under it, found at the spawn unless given' }),
+);
+
 export type Effect = Views<typeof effectFields>;
 export type Cloud = Views<typeof cloudFields>;
-
-/** `effectFields` as given, or else worked out. */
-export function settleEffect(
-  context: Context<Component>,
-  kind: string,
-  given: Partial<Effect>,
-  position: vec3.ReadonlyVec3,
-): Effect {
-  const { startTime = context.time, seed = context.seedFrom(kind, position, startTime) } = given;
-  return { startTime, seed };
-}
-
-/** `cloudFields` as given, or else worked out. One that started in the past has met the present wind all along. */
-export function settleCloud(
-  context: Context<Component>,
-  kind: string,
-  given: Partial<Cloud>,
-  position: vec3.ReadonlyVec3,
-): Cloud {
-  const effect = settleEffect(context, kind, given, position);
-  const { wind } = airOf(context);
-  const { drift = vec3.scale(wind, Math.max(context.time - effect.startTime, 0)), startWind = wind } = given;
-  return { ...effect, drift, startWind };
-}
-
-/** Whether `settle` has nothing left to work out. */
-export function isSettled({ startTime, seed, drift, startWind }: Partial<Cloud>): boolean {
-  return startTime !== undefined && seed !== undefined && drift !== undefined && startWind !== undefined;
-}

@@ -1,10 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
-import type { Context } from '../engine/context.ts';
 import { field } from '../engine/fields/field.ts';
 import { clamp, vec3 } from '../engine/math/index.ts';
-import { airOf } from './air.ts';
-import { cloudFields, isSettled, settleCloud } from './effect.ts';
-import { worldPose } from './transform.ts';
+import { cloudFields } from './effect.ts';
 
 /** Seconds that smoke lasts after it has left the flames. */
 export const fireSmokeLifetime = 8;
@@ -42,16 +39,6 @@ export function standingTrail(
   });
 }
 
-function settle(context: Context<Component>, id: number): void {
-  const given: Partial<Fire> = context.view(id, fire) as Fire;
-  if (isSettled(given) && given.trail) return;
-  const { position } = worldPose(context, id);
-  const cloud = settleCloud(context, 'fire', given, position);
-  const origin = vec3.subtract(position, cloud.drift);
-  const { trail = standingTrail(cloud.startTime, context.time, origin, airOf(context).wind) } = given;
-  context.set(id, { fire: { ...cloud, trail } });
-}
-
 const fields = {
   size: field.number({
     default: 1,
@@ -83,7 +70,6 @@ export const fire: Component<'fire', typeof fields> = defineComponent({
   name: 'fire',
   description: 'Flames under a column of smoke, which follow their entity. Removed when the last smoke is gone',
   fields,
-  settle,
 });
 
 export type Fire = ViewOf<typeof fire>;

@@ -1,10 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
-import { cloudFields, isSettled, settleCloud } from './effect.ts';
+import { cloudFields, groundHeightField } from './effect.ts';
 import { energyField, energyScale } from './energy.ts';
-import { groundHeightField, groundUnder } from './shape/ground.ts';
-import { worldPose } from './transform.ts';
-import { watersOf } from './water/waters.ts';
 
 const fields = {
   normal: field.vec3({
@@ -29,14 +26,6 @@ export const hit: Component<'hit', typeof fields> = defineComponent({
   description:
     'The sparks and dust where a round struck, or a splash. The entity is removed when nothing of it shows any more',
   fields,
-  settle(context, id) {
-    const given = context.view(id, hit) as Hit;
-    if (isSettled(given)) return;
-    const { position } = worldPose(context, id);
-    const { groundHeight = groundUnder(context, position, id)?.point[1] } = given;
-    const water = given.water || (given.onWater ? watersOf(context).findAt(position)?.id : 0);
-    context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight, water } });
-  },
 });
 
 export type Hit = ViewOf<typeof hit>;

@@ -6,21 +6,19 @@ import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
 import { flow } from './flow/flow.ts';
 import { hit } from './hit.ts';
-import { heightMapType } from './images/height-map.ts';
-import { skyMapType } from './images/sky-map.ts';
 import { launch } from './launch.ts';
 import { light } from './light.ts';
 import { material } from './material.ts';
 import { probeGrid } from './probe-grid.ts';
 import { projectile } from './projectile.ts';
-import { modelType } from './shape/model.ts';
 import { shape } from './shape/shape.ts';
 import { sky } from './sky.ts';
 import { sun } from './sun.ts';
 import { transform } from './transform.ts';
 import { water } from './water/water.ts';
 
-export const builtInComponents = [
+/** Every built-in component, in the order in which the parts of one change are applied. */
+export const definitions = [
   transform,
   shape,
   material,
@@ -41,6 +39,4 @@ export const builtInComponents = [
   probeGrid,
 ] as const;
 
-export type BuiltIn = (typeof builtInComponents)[number];
-
-export const builtInAssetTypes = [modelType, heightMapType, skyMapType];
+export type BuiltIn = (typeof definitions)[number];

@@ -1,8 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
-import { cloudFields, isSettled, settleCloud } from './effect.ts';
+import { cloudFields } from './effect.ts';
 import { energyField, energyScale } from './energy.ts';
-import { worldPose } from './transform.ts';
 
 const fields = {
   direction: field.vec3({ default: [1, 0, 0], nonZero: 'any', description: 'In the world; of any length' }),
@@ -17,11 +16,6 @@ export const launch: Component<'launch', typeof fields> = defineComponent({
   name: 'launch',
   description: 'A muzzle flash and its smoke. The entity is removed when nothing of it shows any more',
   fields,
-  settle(context, id) {
-    const given = context.view(id, launch) as Launch;
-    if (isSettled(given)) return;
-    context.set(id, { launch: settleCloud(context, 'launch', given, worldPose(context, id).position) });
-  },
 });
 
 export type Launch = ViewOf<typeof launch>;

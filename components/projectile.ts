@@ -1,25 +1,10 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
-import type { Context } from '../engine/context.ts';
 import { RepriseError } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
-import { vec3 } from '../engine/math/index.ts';
 import { body } from './body.ts';
-import { effectFields, settleEffect } from './effect.ts';
+import { effectFields } from './effect.ts';
 import { chargeFields } from './explosion/explosion.ts';
-import { transform, worldPose } from './transform.ts';
-import { watersOf } from './water/waters.ts';
-
-function settle(context: Context<Component>, id: number): void {
-  const given: Partial<Projectile> & Pick<Projectile, 'velocity'> = context.view(id, projectile) as Projectile;
-  const { position } = worldPose(context, id);
-  const { startTime, seed } = settleEffect(context, 'projectile', given, position);
-  const { origin = vec3.addScaled(position, given.velocity, -Math.max(context.time - startTime, 0)) } = given;
-  const { inWater = watersOf(context).around(position) !== undefined } = given;
-  context.set(id, {
-    projectile: { startTime, seed, origin, inWater },
-    transform: context.has(id, transform) ? undefined : {},
-  });
-}
+import { transform } from './transform.ts';
 
 const fields = {
   velocity: field.vec3({ default: [0, 0, 0], min: -1e6, max: 1e6, unit: 'm/s', description: 'In the world' }),
@@ -45,7 +30,6 @@ export const projectile: Component<'projectile', typeof fields> = defineComponen
     if (!view(transform) && view(projectile)?.launched)
       throw new RepriseError('a projectile that has been launched needs a transform');
   },
-  settle,
 });
 
 export type Projectile = ViewOf<typeof projectile>;

@@ -1,7 +1,15 @@
+import type { Asset } from '../engine/assets/asset.ts';
 import { defineComponent } from '../engine/component.ts';
 import { refuseValue } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
-import type { SkyMap } from './images/sky-map.ts';
+
+/** Equirectangular RGBA radiance, rows from the zenith down. */
+export interface SkyMap extends Asset {
+  readonly type: 'sky map';
+  readonly width: number;
+  readonly height: number;
+  readonly data: Float32Array;
+}
 
 export const sky = defineComponent({
   name: 'sky',

@@ -1,6 +1,7 @@
 import { checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
-import { AssetLibrary, readAsset } from './assets/library.ts';
+import { AssetLibrary } from './assets/library.ts';
+import { readAsset } from './assets/read.ts';
 import type { Component } from './component.ts';
 import { type Path, RepriseError, refuseValue, showPath } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';

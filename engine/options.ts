@@ -1,5 +1,5 @@
 import type { Accelerator } from './accelerator.ts';
-import type { AssetOptions } from './assets/library.ts';
+import type { AssetOptions } from './assets/read.ts';
 import type { Component } from './component.ts';
 import { refuseValue, unknownName } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';

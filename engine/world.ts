@@ -1,6 +1,6 @@
 import { type Accelerator, checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
-import { type AssetOptions, readAsset } from './assets/library.ts';
+import { type AssetOptions, readAsset } from './assets/read.ts';
 import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity } from './component.ts';

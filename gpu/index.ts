@@ -1,7 +1,7 @@
+export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from '../accelerator/device/accelerator.ts';
 export type { Camera } from '../components/camera.ts';
 export type { BakedLight } from './bounce/baked.ts';
 export { cameraRay } from './common/view.ts';
-export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from './flow/accelerator.ts';
 export { createEffectsRenderer } from './guest/effects-renderer.ts';
 export type { EffectSettings, EffectSettingsInput } from './guest/settings.ts';
 export type * from './guest/types.ts';

@@ -1,19 +1,38 @@
+import { type BuiltIn, definitions } from '../components/index.ts';
 import { excavation } from '../components/shape/excavation.ts';
 import type { Command } from '../engine/command.ts';
+import type { Component } from '../engine/component.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
+import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
 import { bodies, onBodies, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
-import { craters } from './craters.ts';
-import { detonation } from './detonation.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
+import { settleFire } from './effects/settle-fire.ts';
 import { trails } from './effects/trails.ts';
+import { craters } from './explosion/craters.ts';
+import { detonation } from './explosion/detonation.ts';
+import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
 import { dousing } from './water/dousing.ts';
+
+/** What fills in a component's derived fields, where that means looking at the rest of the world. */
+const settlers: Partial<Record<BuiltIn['name'], Component['settle']>> = {
+  explosion: settleExplosion,
+  projectile: settleProjectile,
+  launch: settleLaunch,
+  hit: settleHit,
+  fire: settleFire,
+};
+
+export const builtInComponents = definitions.map((definition) => {
+  const settle = settlers[definition.name];
+  return settle ? Object.freeze({ ...definition, settle }) : definition;
+}) as unknown as typeof definitions;
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */
 export const builtInSystems: readonly System[] = [

@@ -1,11 +1,6 @@
 import { type Component, defineComponent, type ViewOf } from '../../engine/component.ts';
-import type { Context } from '../../engine/context.ts';
 import { field } from '../../engine/fields/field.ts';
-import { cbrt, type vec3 } from '../../engine/math/index.ts';
-import { cloudFields, isSettled, settleCloud } from '../effect.ts';
-import { type Ground, groundHeightField, groundUnder } from '../shape/ground.ts';
-import { worldPose } from '../transform.ts';
-import { type Waters, watersOf } from '../water/waters.ts';
+import { cloudFields, groundHeightField } from '../effect.ts';
 
 const gradientStop = field.object({
   at: field.number({ min: 0, max: 1, description: "Share of the fireball's life" }),
@@ -47,49 +42,6 @@ export const chargeFields = {
   force: field.boolean({ default: true, description: 'False: it is only seen' }),
 };
 
-/** A charge this near the ground, in m/kg^⅓, is a ground burst: its fireball is more than half as wide again. */
-const groundBurstHeight = 1;
-
-/** A charge less than this far over water, in m/kg^⅓, bursts as spray. */
-const waterBurstHeight = 0.5;
-
-type Charge = Pick<Explosion, 'burst' | 'crater' | 'chargeMass'> & Partial<Explosion>;
-
-/** The water that a charge bursts in. A deck or a jetty between the two keeps `auto` from being a water burst. */
-function waterOf(given: Charge, position: vec3.ReadonlyVec3, ground: number, waters: Waters): Partial<Explosion> {
-  if (given.burst !== 'auto' && given.burst !== 'water') return {};
-  const isAuto = given.burst === 'auto';
-  const sheet = waters.around(position, isAuto ? waterBurstHeight * cbrt(given.chargeMass) : Infinity);
-  const surface = sheet ? waters.found.height : position[1];
-  if (isAuto && (!sheet || Math.min(ground, position[1]) > surface)) return {};
-  return { burst: 'water', water: given.water || sheet?.id, waterHeight: given.waterHeight ?? surface };
-}
-
-/** What an explosion finds out once about its place: the ground and the water under it and, for `auto`, its kind of burst. */
-export function siteOf(
-  given: Charge,
-  position: vec3.ReadonlyVec3,
-  ground: Ground | undefined,
-  waters: Waters,
-): Pick<Explosion, 'burst'> & Partial<Explosion> {
-  const { groundHeight = ground?.point[1] } = given;
-  const groundNormal = (given.groundHeight === undefined && ground?.normal) || given.groundNormal;
-  const isLow = position[1] - (groundHeight ?? -Infinity) <= groundBurstHeight * cbrt(given.chargeMass);
-  const found = isLow || given.crater ? 'ground' : 'air';
-  const water = waterOf(given, position, groundHeight ?? -Infinity, waters);
-  return { burst: given.burst === 'auto' ? found : given.burst, groundHeight, groundNormal, ...water };
-}
-
-function settle(context: Context<Component>, id: number): void {
-  const given = context.view(id, explosion) as Explosion;
-  const lacksSurface = given.burst === 'water' && given.waterHeight === undefined;
-  if (isSettled(given) && given.burst !== 'auto' && !lacksSurface) return;
-  const { position } = worldPose(context, id);
-  const searches = given.groundHeight === undefined && (given.drift === undefined || given.burst === 'auto');
-  const site = siteOf(given, position, searches ? groundUnder(context, position, id) : undefined, watersOf(context));
-  context.set(id, { explosion: { ...settleCloud(context, 'explosion', given, position), ...site } });
-}
-
 const fields = {
   ...chargeFields,
   owner: field.entity({ description: 'Who set it off' }),
@@ -110,7 +62,6 @@ export const explosion: Component<'explosion', typeof fields> = defineComponent(
   name: 'explosion',
   description: 'A charge that goes off at `startTime`. The entity is removed when nothing of it shows any more',
   fields,
-  settle,
 });
 
 export type Explosion = ViewOf<typeof explosion>;

@@ -12,7 +12,7 @@ import {
   select,
   squareRoot,
   stage,
-} from './lanes.ts';
+} from '../../engine/formulas/lanes.ts';
 import { type Axis, axes, cutoffDepth, read, uniform, wallHeight } from './planes.ts';
 import { roughnessAt } from './scheme.ts';
 

@@ -1,5 +1,4 @@
 import type { vec3 } from '../../engine/math/index.ts';
-import type { WaterBody } from '../water/bodies.ts';
 import { cellsAlong, mostCells } from './flow.ts';
 
 export interface GridSize {
@@ -21,7 +20,10 @@ export interface Frame extends GridSize {
 export type Area = readonly [firstRow: number, firstColumn: number, endRow: number, endColumn: number];
 
 /** A parent's scale can stretch a rectangle past the limit that `flow` checks; its cells then grow. */
-export function frameOf({ center, axis, halfExtents }: WaterBody, cellSize: number): Frame {
+export function frameOf(
+  { center, axis, halfExtents }: Pick<Frame, 'center' | 'axis'> & { readonly halfExtents: vec3.Vec2 },
+  cellSize: number,
+): Frame {
   const [columns, rows] = halfExtents.map((half) => Math.min(cellsAlong(half, cellSize), mostCells));
   return { columns, rows, cellSize: [(2 * halfExtents[0]) / columns, (2 * halfExtents[1]) / rows], center, axis };
 }

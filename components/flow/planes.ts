@@ -1,4 +1,4 @@
-import { Lane } from './lanes.ts';
+import { Lane } from '../../engine/formulas/lanes.ts';
 
 /**
  * The grid is staggered: a plane whose name ends in X or Z lies on each cell's face towards −X or −Z. Heights are in

@@ -17,7 +17,7 @@ import {
   select,
   squareRoot,
   stage,
-} from './lanes.ts';
+} from '../../engine/formulas/lanes.ts';
 import {
   type Axis,
   axes,

@@ -1,7 +1,13 @@
-import type { Asset, AssetType } from '../../engine/assets/asset.ts';
+import type { Asset } from '../../engine/assets/asset.ts';
+import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import type { DistanceField } from '../distance-field/field.ts';
-import type { Image } from '../images/decode.ts';
+
+/** RGBA bytes, rows top first. */
+export interface Image {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
 
 export interface Bounds {
   min: vec3.Vec3;
@@ -63,12 +69,6 @@ export interface Model extends Asset {
   /** One for each geometry, if `reprise bake` stored them. */
   readonly fields?: readonly DistanceField[];
 }
-
-export const modelType: AssetType<Model> = {
-  type: 'model',
-  extensions: ['.glb', '.gltf'],
-  decode: async (bytes, readBeside) => (await import('./gltf.ts')).readGltf(bytes, readBeside),
-};
 
 /** A vertex of a part, in the model's frame. */
 export function partVertex({ matrix: m }: ModelPart, { positions }: Geometry, vertex: number): vec3.Vec3 {

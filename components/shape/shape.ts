@@ -2,7 +2,7 @@ import type { Asset, Grid } from '../../engine/assets/asset.ts';
 import { defineComponent, type ViewOf } from '../../engine/component.ts';
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
-import { type HeightMap, largestTerrain } from '../images/height-map.ts';
+import { type HeightMap, largestTerrain } from './height-map.ts';
 import type { Model } from './model.ts';
 
 const size = { min: 1e-6, max: 1e6, unit: 'm' };

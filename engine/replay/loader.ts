@@ -1,5 +1,5 @@
 import type { GridAsset } from '../assets/asset.ts';
-import { decodeStored } from '../assets/library.ts';
+import { decodeStored } from '../assets/read.ts';
 import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseFields } from '../fields/parse.ts';

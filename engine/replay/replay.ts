@@ -1,4 +1,4 @@
-import type { AssetFiles } from '../assets/library.ts';
+import type { AssetFiles } from '../assets/read.ts';
 import { RepriseError, refuseValue } from '../error.ts';
 import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';

@@ -1,4 +1,4 @@
-import type { AssetFiles } from '../assets/library.ts';
+import type { AssetFiles } from '../assets/read.ts';
 import type { PendingInputs } from '../history/history.ts';
 import type { State } from '../state.ts';
 import type { TableData } from '../table.ts';

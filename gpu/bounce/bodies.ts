@@ -1,10 +1,10 @@
 import { mat4d } from 'wgpu-matrix';
-import type { DistanceField } from '../../components/distance-field/field.ts';
 import { material } from '../../components/material.ts';
 import type { Geometry, Model } from '../../components/shape/model.ts';
 import { type Shape, shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf } from '../../components/shape/terrain.ts';
 import { worldPose } from '../../components/transform.ts';
+import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import { type Look, lookOf } from '../stage/looks.ts';

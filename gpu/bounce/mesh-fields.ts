@@ -1,7 +1,7 @@
-import type { DistanceField } from '../../components/distance-field/field.ts';
-import { bakeModelFields } from '../../components/distance-field/model-fields.ts';
-import { paintOf } from '../../components/distance-field/paint.ts';
 import type { Model } from '../../components/shape/model.ts';
+import { bakeModelFields } from '../../components/shape/model-fields.ts';
+import { paintOf } from '../../components/shape/paint.ts';
+import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { Cache, createTarget, type Target } from '../device/scratch.ts';
 

@@ -1,5 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
-import type { DistanceField } from '../../components/distance-field/field.ts';
+import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';

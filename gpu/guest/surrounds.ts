@@ -1,4 +1,4 @@
-import type { SkyMap } from '../../components/images/sky-map.ts';
+import type { SkyMap } from '../../components/sky.ts';
 import { refuseValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';

@@ -1,6 +1,6 @@
-import { isWet } from '../../components/water/sheet.ts';
-import { type Waters, watersOf } from '../../components/water/waters.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { isWet } from '../../queries/water/sheet.ts';
+import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import type { Shot } from '../common/shot.ts';
 import { sphereInView } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';

@@ -1,4 +1,4 @@
-import type { SkyMap } from '../../components/images/sky-map.ts';
+import type { SkyMap } from '../../components/sky.ts';
 import type { Target } from '../device/scratch.ts';
 
 const mantissaBits = 9;

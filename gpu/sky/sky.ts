@@ -1,5 +1,5 @@
 import { choiceIndex } from '../../components/choice.ts';
-import type { SkyMap } from '../../components/images/sky-map.ts';
+import type { SkyMap } from '../../components/sky.ts';
 import { sky } from '../../components/sky.ts';
 import { sun } from '../../components/sun.ts';
 import { parseFields } from '../../engine/fields/parse.ts';

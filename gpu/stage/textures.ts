@@ -1,4 +1,4 @@
-import type { Image } from '../../components/images/decode.ts';
+import type { Image } from '../../components/shape/model.ts';
 import { type Model, type ModelTexture, textureSlots } from '../../components/shape/model.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';

@@ -1,6 +1,6 @@
 import { flow } from '../../components/flow/flow.ts';
-import { type FlowState, flowStateOf } from '../../components/flow/state.ts';
-import { type WaterBody, waterBodies } from '../../components/water/bodies.ts';
+import { type FlowState, flowStateOf } from '../../queries/flow/state.ts';
+import { type WaterBody, waterBodies } from '../../queries/water/bodies.ts';
 import type { Shot } from '../common/shot.ts';
 import { boxInView, relative } from '../common/view.ts';
 

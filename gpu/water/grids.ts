@@ -1,10 +1,10 @@
-import type { FlowState } from '../../components/flow/state.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import type { FlowState } from '../../queries/flow/state.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';
 import { Cache } from '../device/scratch.ts';
-import { CopiedGrid, residentGrid } from '../flow/drawn.ts';
+import { CopiedGrid, residentGrid } from './drawn-grid.ts';
 import shader from './survey.wesl';
 
 /** WebGPU's default limit. */

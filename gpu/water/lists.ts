@@ -1,7 +1,7 @@
 import { probeGrid } from '../../components/probe-grid.ts';
-import { bedsOf } from '../../components/water/bed.ts';
-import { DryHulls, type DryVolume } from '../../components/water/dry.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { bedsOf } from '../../queries/water/bed.ts';
+import { DryHulls, type DryVolume } from '../../queries/water/dry.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, sphereInView, type View } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';

@@ -1,6 +1,6 @@
-import type { WaterBody } from '../../components/water/bodies.ts';
 import { angularFrequencyOf } from '../../components/water/dispersion.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import type { WaterBody } from '../../queries/water/bodies.ts';
 import type { View } from '../common/view.ts';
 
 /** Cells after which the noise repeats, even where it is read at an eighth of the scale. */

@@ -1,6 +1,6 @@
-import { phaseAt, type WaterBody } from '../../components/water/bodies.ts';
 import { angularFrequencyOf, wrapAngle } from '../../components/water/dispersion.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
+import { phaseAt, type WaterBody } from '../../queries/water/bodies.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, type View } from '../common/view.ts';
 import type { DrawnBody } from './bounds.ts';

@@ -1,6 +1,6 @@
-import type { FlowState } from '../../components/flow/state.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { tileSide as gridTileSide } from '../../engine/tiled-grid.ts';
+import type { FlowState } from '../../queries/flow/state.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, type View } from '../common/view.ts';
 import type { DrawnBody } from './bounds.ts';

@@ -1,6 +1,6 @@
-import { type SettingsMemory, settingsMemoryOf } from '../../components/water/bodies.ts';
-import { watersOf } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import { type SettingsMemory, settingsMemoryOf } from '../../queries/water/bodies.ts';
+import { watersOf } from '../../queries/water/waters.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
 import type { Kernel, Pipelines } from '../device/pipelines.ts';

@@ -1,7 +1,7 @@
-import type { Ray } from '../../components/solids/ray.ts';
-import type { Sheet } from '../../components/water/sheet.ts';
-import type { Waters } from '../../components/water/waters.ts';
+import type { Ray } from '../../engine/geometry/ray.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import type { Sheet } from '../../queries/water/sheet.ts';
+import type { Waters } from '../../queries/water/waters.ts';
 
 /** Metres between the points at which a path is tried, so that it misses no crest or tank that is wider. */
 const stride = 0.5;

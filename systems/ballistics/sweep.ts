@@ -1,14 +1,14 @@
 import { airOf } from '../../components/air.ts';
 import { bodyOf } from '../../components/body.ts';
 import { projectile } from '../../components/projectile.ts';
-import { Caster } from '../../components/solids/caster.ts';
-import type { Solid } from '../../components/solids/solid.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
 import { transform, worldExtent } from '../../components/transform.ts';
-import { type Waters, watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { lerp, type vec3 } from '../../engine/math/index.ts';
+import { Caster } from '../../queries/solids/caster.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import { Crossing } from './crossing.ts';
 import { Flight } from './flight.ts';
 

@@ -1,11 +1,11 @@
 import { blastScale, farthestScaledDistance } from '../../components/explosion/impulse.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
 import { push } from '../bodies/forces.ts';
-import { type Detonation, detonations } from '../detonation.ts';
+import { type Detonation, detonations } from '../explosion/detonation.ts';
 import { EventKeys } from '../keys.ts';
 import { Exposure, Load } from './exposure.ts';
 

@@ -1,10 +1,10 @@
 import { impulsePerArea, nearestScaledDistance } from '../../components/explosion/impulse.ts';
-import { Caster } from '../../components/solids/caster.ts';
-import { Ray } from '../../components/solids/ray.ts';
-import type { Solid } from '../../components/solids/solid.ts';
-import type { Solids } from '../../components/solids/solids.ts';
 import { pointToLocal, pointToWorld } from '../../components/transform.ts';
+import { Ray } from '../../engine/geometry/ray.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
+import { Caster } from '../../queries/solids/caster.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
+import type { Solids } from '../../queries/solids/solids.ts';
 
 /** Patches along a side of a face. Each is shielded or not as a whole. */
 const fewestPatches = 2;

@@ -1,9 +1,9 @@
 import { type Body, body } from '../../components/body.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { hashOf } from '../../engine/hash.ts';
 import type { Resource } from '../../engine/resource.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
 import { blast } from '../blast/blast.ts';
 import { hullsOf } from '../flow/hulls.ts';
 import { buoyancy } from '../water/buoyancy.ts';

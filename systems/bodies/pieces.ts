@@ -1,12 +1,12 @@
 import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
-import type { MeshForm } from '../../components/solids/mesh-form.ts';
-import { outlinePoints, withVolume } from '../../components/solids/points.ts';
-import { hasVolume, type Solid } from '../../components/solids/solid.ts';
-import type { TerrainForm } from '../../components/solids/terrain-form.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { clamp, type quat, vec3 } from '../../engine/math/index.ts';
 import { tileIndex, tileSide } from '../../engine/tiled-grid.ts';
+import type { MeshForm } from '../../queries/solids/mesh-form.ts';
+import { outlinePoints, withVolume } from '../../queries/solids/points.ts';
+import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
+import type { TerrainForm } from '../../queries/solids/terrain-form.ts';
 import * as rapier from './rapier.ts';
 
 /** Cells to the side of one piece of a terrain. A crater rebuilds only the pieces that it touches. */

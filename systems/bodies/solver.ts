@@ -1,8 +1,8 @@
 import { type Body, body, bodyOf } from '../../components/body.ts';
-import { type Solids, solidsOf } from '../../components/solids/solids.ts';
 import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
 import { Colliders, type Fitting } from './colliders.ts';
 import { contactEvents } from './contacts.ts';
 import { Link, mirrorLayout } from './link.ts';

@@ -1,7 +1,7 @@
 import type { Body } from '../../components/body.ts';
-import type { Solid } from '../../components/solids/solid.ts';
 import type { Pose } from '../../components/transform.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
 import { type Lump, shapelessLump, weighed } from './mass.ts';
 import { type Piece, piecesOf } from './pieces.ts';
 import * as rapier from './rapier.ts';

@@ -7,6 +7,7 @@ import {
   trailInterval,
 } from '../../components/fire.ts';
 import { worldPose } from '../../components/transform.ts';
+import type { Component } from '../../engine/component.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
 
@@ -20,9 +21,8 @@ export function recentKnots(trail: readonly TrailKnot[], time: number): TrailKno
 }
 
 /** Notes where each fire is, a few times a second, so that its smoke lies along the path that it took. */
-export const trails = defineSystem({
+export const trails = defineSystem<Component>({
   name: 'trails',
-  components: [fire],
   run(context) {
     const { time } = context;
     for (const id of context.query(fire)) {

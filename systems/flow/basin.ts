@@ -1,26 +1,26 @@
+import type { FlowAccelerator } from '../../accelerator/cache/grid.ts';
+import type { Mirror } from '../../accelerator/cache/mirror.ts';
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { edgeRule, type Flow } from '../../components/flow/flow.ts';
-import { FlowSheet } from '../../components/flow/flow-sheet.ts';
 import { type Area, type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
 import { wetDepth } from '../../components/flow/planes.ts';
-import type { FlowAccelerator } from '../../components/flow/remote/grid.ts';
-import type { Mirror } from '../../components/flow/remote/mirror.ts';
-import { edgeArea, Solver } from '../../components/flow/solver.ts';
-import type { Cell, Cells, FlowState } from '../../components/flow/state.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
-import { setSources, shareInflow, supplyEdge } from '../../components/flow/supply.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
-import type { WaterBody } from '../../components/water/bodies.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import type { Cell, Cells, FlowState } from '../../queries/flow/state.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import type { WaterBody } from '../../queries/water/bodies.ts';
+import { FlowSheet } from '../../queries/water/flow-sheet.ts';
 import { physics } from '../bodies/bodies.ts';
-import { detonations } from '../detonation.ts';
+import { detonations } from '../explosion/detonation.ts';
 import { throwWater } from './blasts.ts';
 import { isReshaped, reshapeBed } from './eviction.ts';
 import { Floaters, type Floating, type Sounding } from './floaters.ts';
 import { Ground, type Survey } from './ground.ts';
 import { fill, heightOn, rememberEdge, setMoving } from './initial.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
+import { edgeArea, Solver } from './solver/solver.ts';
+import { setSources, shareInflow, supplyEdge } from './solver/supply.ts';
 import { TileStore } from './tile-store.ts';
 
 /** A flowing body as its entity describes it now. */

@@ -1,9 +1,9 @@
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { areaAround, type Frame, isEmpty, placeOnGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import { type Solver, stirredPlanes } from '../../components/flow/solver.ts';
-import { eachCell } from '../../components/flow/supply.ts';
-import type { Detonation } from '../detonation.ts';
+import type { Detonation } from '../explosion/detonation.ts';
+import { type Solver, stirredPlanes } from './solver/solver.ts';
+import { eachCell } from './solver/supply.ts';
 
 /** Metres for a charge of 1 kg: how far it throws water, and how far above the surface it still does. */
 const reach = 2.5;

@@ -1,10 +1,10 @@
 import { flow } from '../../components/flow/flow.ts';
 import { wetDepth } from '../../components/flow/planes.ts';
-import { Cell, cellsOf } from '../../components/flow/state.ts';
 import { defineCommand } from '../../engine/command.ts';
 import type { Component } from '../../engine/component.ts';
 import { type Editor, type Reader, requireReader } from '../../engine/context.ts';
 import { refuseValue } from '../../engine/error.ts';
+import { Cell, cellsOf } from '../../queries/flow/state.ts';
 import { flows } from './flows.ts';
 
 type Source = Pick<Reader<Component>, 'cached'>;

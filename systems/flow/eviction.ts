@@ -1,7 +1,7 @@
 import type { Area } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
-import { eachCell } from '../../components/flow/supply.ts';
+import type { Solver } from './solver/solver.ts';
+import { eachCell } from './solver/supply.ts';
 
 /** Water is spread over this many times the cells that it leaves. */
 const spreading = 4;

@@ -1,12 +1,12 @@
-import { Footprint } from '../../components/flow/footprint.ts';
 import { type Area, type Frame, vectorToGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import { type Solver, stirredPlanes } from '../../components/flow/solver.ts';
-import { eachCell } from '../../components/flow/supply.ts';
-import { isWet, Reading, type Sheet } from '../../components/water/sheet.ts';
 import { clamp } from '../../engine/math/index.ts';
+import { Footprint } from '../../queries/water/footprint.ts';
+import { isWet, Reading, type Sheet } from '../../queries/water/sheet.ts';
 import type { Hull } from './hulls.ts';
 import type { Obstacles } from './obstacles.ts';
+import { type Solver, stirredPlanes } from './solver/solver.ts';
+import { eachCell } from './solver/supply.ts';
 
 /** The bodies that press on the water. */
 export interface Floating {

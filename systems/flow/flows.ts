@@ -1,9 +1,7 @@
 import { type Flow, flow, mostCells } from '../../components/flow/flow.ts';
 import { frameOf } from '../../components/flow/frame.ts';
-import { type FlowSource, type FlowStates, flowsName } from '../../components/flow/state.ts';
 import { excavation } from '../../components/shape/excavation.ts';
 import { worldPose } from '../../components/transform.ts';
-import { type WaterBody, waterBodies } from '../../components/water/bodies.ts';
 import { water } from '../../components/water/water.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
@@ -11,6 +9,8 @@ import { entityLabel } from '../../engine/edits.ts';
 import { RepriseError, within } from '../../engine/error.ts';
 import { hashOf } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
+import { type FlowSource, type FlowStates, flowsName } from '../../queries/flow/state.ts';
+import { type WaterBody, waterBodies } from '../../queries/water/bodies.ts';
 import { Basin, type Plan, type SavedBasin } from './basin.ts';
 import { Comparer } from './differences.ts';
 

@@ -1,13 +1,13 @@
 import { type Area, areaUnder, type Frame, isEmpty, overlap, wholeArea } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
-import { eachCell } from '../../components/flow/supply.ts';
-import type { Solid } from '../../components/solids/solid.ts';
-import type { Solids } from '../../components/solids/solids.ts';
-import { TerrainForm } from '../../components/solids/terrain-form.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
+import type { Solids } from '../../queries/solids/solids.ts';
+import { TerrainForm } from '../../queries/solids/terrain-form.ts';
 import { isLandscape, type Placed, Plumb, placeSolid } from './plumb.ts';
+import type { Solver } from './solver/solver.ts';
+import { eachCell } from './solver/supply.ts';
 
 /** A solid as it was when the ground was taken from it. */
 interface Imprint {

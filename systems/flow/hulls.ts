@@ -1,10 +1,10 @@
 import { body } from '../../components/body.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
 import { worldPose } from '../../components/transform.ts';
-import { DryHulls } from '../../components/water/dry.ts';
-import { Place } from '../../components/water/sheet.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import { DryHulls } from '../../queries/water/dry.ts';
+import { Place } from '../../queries/water/sheet.ts';
 import { Cut } from '../water/displacers.ts';
 import { spreadOver } from '../water/immersion.ts';
 import { bodyOffsets, Motion, multiply, multiplyBack } from '../water/motion.ts';

@@ -1,2 +1,2 @@
-export { type FlowState, flowStateOf, readFlow } from '../../components/flow/state.ts';
+export { type FlowState, flowStateOf, readFlow } from '../../queries/flow/state.ts';
 export { type FlowDiagnostics, flowDiagnostics, resetFlow, waterVolume } from './calls.ts';

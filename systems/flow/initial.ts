@@ -2,12 +2,12 @@ import type { Side } from '../../components/flow/edge-scheme.ts';
 import type { Flow } from '../../components/flow/flow.ts';
 import { type Frame, vectorToGrid, wholeArea } from '../../components/flow/frame.ts';
 import { cutoffDepth, flushed, wallHeight } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
-import { eachCell, supplyEdge } from '../../components/flow/supply.ts';
 import { clamp } from '../../engine/math/index.ts';
 import type { Vec2 } from '../../engine/math/vec3.ts';
 import { snapHeight } from './ground.ts';
+import type { Solver } from './solver/solver.ts';
+import { eachCell, supplyEdge } from './solver/supply.ts';
 
 type Initial = Flow['initial'];
 

@@ -1,14 +1,14 @@
 import { type Body, body } from '../../components/body.ts';
 import { type Area, cellInWorld, type Frame, isEmpty, overlap } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
-import { eachCell } from '../../components/flow/supply.ts';
-import type { Solids } from '../../components/solids/solids.ts';
 import type { Pose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import type { Solids } from '../../queries/solids/solids.ts';
 import { type Columns, isLandscape, type Placed, Plumb, placeSolid } from './plumb.ts';
+import type { Solver } from './solver/solver.ts';
+import { eachCell } from './solver/supply.ts';
 
 /** The bodies that rest on the bed. */
 export interface Resting {

@@ -1,6 +1,6 @@
 import { type Area, areaUnder, cellInWorld, type Frame } from '../../components/flow/frame.ts';
-import { endless, Ray } from '../../components/solids/ray.ts';
-import type { Solid } from '../../components/solids/solid.ts';
+import { endless, Ray } from '../../engine/geometry/ray.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
 
 /** A solid, with the box around it in the world and the cells that it may touch. */
 export interface Placed {

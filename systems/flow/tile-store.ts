@@ -1,8 +1,8 @@
-import { flag } from '../../components/flow/blocks.ts';
 import { blockSide, type StatePlane, statePlanes } from '../../components/flow/planes.ts';
-import type { Solver } from '../../components/flow/solver.ts';
-import type { FlowState, Tiles } from '../../components/flow/state.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
+import type { FlowState, Tiles } from '../../queries/flow/state.ts';
+import { flag } from './solver/blocks.ts';
+import type { Solver } from './solver/solver.ts';
 
 const blocksToTile = tileSide / blockSide;
 

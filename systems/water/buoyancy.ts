@@ -1,10 +1,10 @@
 import { body } from '../../components/body.ts';
-import { solidsOf } from '../../components/solids/solids.ts';
 import { transform, worldPose } from '../../components/transform.ts';
-import { type Waters, watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import { Immersion } from './immersion.ts';
 import { bodyOffsets, Motion } from './motion.ts';
 import { Response } from './response.ts';

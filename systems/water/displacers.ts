@@ -1,4 +1,4 @@
-import type { Face } from '../../components/solids/hull.ts';
+import type { Face } from '../../engine/geometry/hull.ts';
 import { vec3 } from '../../engine/math/index.ts';
 
 /** A plane of water across a form, and what lies under it. A point p is `height + rise · p` metres over the water. */

@@ -1,8 +1,8 @@
 import { type Fire, fire, fireStrength } from '../../components/fire.ts';
 import { worldPose } from '../../components/transform.ts';
-import { watersOf } from '../../components/water/waters.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { watersOf } from '../../queries/water/waters.ts';
 
 /** Water covers a fire when it stands over its base by this share of its size, so that a ripple does not. */
 const covered = 0.1;

@@ -1,6 +1,6 @@
-import { isWet, type Place, type Sheet } from '../../components/water/sheet.ts';
-import type { Waters } from '../../components/water/waters.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import { isWet, type Place, type Sheet } from '../../queries/water/sheet.ts';
+import type { Waters } from '../../queries/water/waters.ts';
 import { Cut } from './displacers.ts';
 import { type Motion, multiply, multiplyBack } from './motion.ts';
 import type { Float } from './vessels.ts';

@@ -1,6 +1,6 @@
 import { strongest } from '../../components/body.ts';
-import type { Sheet } from '../../components/water/sheet.ts';
 import type { vec3 } from '../../engine/math/index.ts';
+import type { Sheet } from '../../queries/water/sheet.ts';
 import type { Immersion } from './immersion.ts';
 import { bodyOffsets, type Motion, multiply, multiplyBack } from './motion.ts';
 import type { Float, Vessel } from './vessels.ts';

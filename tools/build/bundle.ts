@@ -18,13 +18,13 @@ const entries = {
 /** A user's bundler drops whole files best. These, and the libraries that only they import, get chunks of their own. */
 const keptApart = Object.fromEntries(
   [
-    'components/distance-field/index',
+    'importers/gltf/bake-model',
     'engine/math/namespace',
     'engine/replay/open',
     'engine/replay/recorder',
     'engine/replay/replay',
     'engine/scene/text',
-    'gpu/flow/accelerator',
+    'accelerator/device/accelerator',
   ].map((path) => [`chunks/${path.replaceAll('/', '-')}`, `${path}.ts`]),
 );
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ensureBrowser } from './browser-setup.ts';
 import { buildPackage, buildScript } from './bundle.ts';
+import { readSources, structureFaults } from './lint/structure.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
 import { buildSite, serveFolder, siteFolder } from './site.ts';
 
@@ -12,6 +13,8 @@ const userFolder = process.env.INIT_CWD ?? '.';
 
 function lint(): void {
   runTool('biome', ['check', '--error-on-warnings']);
+  const faults = structureFaults(readSources());
+  if (faults.length) console.error(faults.join('\n'));
   runTool('tsc', []);
 }
 

@@ -1,7 +1,7 @@
 import { bakeObjectSdf, math, sampleSdf } from 'reprise';
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
-import { skinVoxels } from '../../../components/distance-field/field.ts';
+import { skinVoxels } from '../../../engine/geometry/distance-field/field.ts';
 import { awkwardMeshes, boxTriangles, meshOf, torusTriangles } from './meshes.ts';
 
 const { vec3, quat } = math;

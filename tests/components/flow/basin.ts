@@ -1,6 +1,6 @@
 import { sides } from '../../../components/flow/edge-scheme.ts';
-import { Solver } from '../../../components/flow/solver.ts';
-import { eachCell, setSources, shareInflow, supplyEdge } from '../../../components/flow/supply.ts';
+import { Solver } from '../../../systems/flow/solver/solver.ts';
+import { eachCell, setSources, shareInflow, supplyEdge } from '../../../systems/flow/solver/supply.ts';
 
 export const g = 9.81;
 const none = (_x: number, _z: number) => 0;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { assemble } from '../../../components/flow/assembly.ts';
-import { constant, inverseCubeRoot, reciprocal, roughRoot, squareRoot, stage } from '../../../components/flow/lanes.ts';
 import { read } from '../../../components/flow/planes.ts';
+import { constant, inverseCubeRoot, reciprocal, roughRoot, squareRoot, stage } from '../../../engine/formulas/lanes.ts';
+import { assemble } from '../../../systems/flow/solver/assembly.ts';
 
 function evaluate({ operation, inputs, details }) {
   const [a, b] = inputs.map(evaluate);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { excavation } from '../../../components/shape/excavation.ts';
-import { groundUnder } from '../../../components/shape/ground.ts';
 import { terrainOf, terrainSurface } from '../../../components/shape/terrain.ts';
 import { defineCommand, loadScene, math, readSnapshot } from '../../../index.ts';
+import { groundUnder } from '../../../queries/solids/ground.ts';
 import { folder, png } from '../files.ts';
 
 const near = (values) => values.map((value) => expect.closeTo(value, 10));

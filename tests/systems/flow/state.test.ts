@@ -11,9 +11,9 @@ import {
   waterVolume,
 } from 'reprise';
 import { expect, test } from 'vitest';
-import { flag } from '../../../components/flow/blocks.ts';
 import { statePlanes, stillWet, wallHeight } from '../../../components/flow/planes.ts';
 import { flows } from '../../../systems/flow/flows.ts';
+import { flag } from '../../../systems/flow/solver/blocks.ts';
 import { advance, badRestores, eventful } from './rewind.ts';
 import { block, pool } from './scenes.ts';
 

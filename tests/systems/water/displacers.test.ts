@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { math } from 'reprise';
 import { expect, test } from 'vitest';
-import { convexHull } from '../../../components/solids/hull.ts';
-import { outlinePoints } from '../../../components/solids/points.ts';
+import { convexHull } from '../../../engine/geometry/hull.ts';
+import { outlinePoints } from '../../../queries/solids/points.ts';
 import { Ball, Cut, Polyhedron } from '../../../systems/water/displacers.ts';
 import { cubeTriangles, expectNear } from '../things.ts';
 

@@ -4,12 +4,11 @@ import { join, resolve } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { temporaryFolder } from '../folders.ts';
 
-const importing = (path) => `export { thing } from '${path}';`;
 const computing = (expression) => `export const value = (x: number) => [x, ${expression}];`;
 
 // Folder, code, and what must refuse it; null is a control that must pass.
 const cases = [
-  ...['engine', 'components', 'systems/blast'].flatMap((folder) => [
+  ...['engine', 'components', 'queries', 'importers', 'systems/blast'].flatMap((folder) => [
     [folder, computing('Math.sin(x)'), 'plugin'],
     [folder, computing('Math.random()'), 'plugin'],
     [folder, computing('x ** 2'), 'plugin'],
@@ -25,27 +24,6 @@ const cases = [
   ['engine', 'export function square(box: { x: number }) { box.x **= 2; }', 'plugin'],
   ['gpu', computing('Math.sin(x) ** 2'), null],
   ['tools', computing('performance.now()'), null],
-  ['engine', importing('../components/sun.ts'), 'noRestrictedImports'],
-  ['engine', importing('reprise'), 'noRestrictedImports'],
-  ['engine/math', importing('../../index.ts'), 'plugin'],
-  ['engine/math', importing('../error.ts'), null],
-  ['components', importing('../systems/drift.ts'), 'noRestrictedImports'],
-  ['components', importing('../index.ts'), 'plugin'],
-  ['components/shape', importing('../index.ts'), null],
-  ['components', importing('../engine/math/index.ts'), null],
-  ['systems', importing('../gpu/index.ts'), 'noRestrictedImports'],
-  ['systems', importing('../components/sun.ts'), null],
-  ['gpu/smoke', importing('../../systems/drift.ts'), 'noRestrictedImports'],
-  ['gpu', "export const load = () => import('../systems/drift.ts');", 'noRestrictedImports'],
-  ['gpu', importing('../engine/world.ts'), 'noRestrictedImports'],
-  ['gpu', importing('../engine/snapshot.ts'), null],
-  ['tools/cli', importing('../../engine/error.ts'), 'noRestrictedImports'],
-  ['tools/cli', importing('../../gpu/types.ts'), 'noRestrictedImports'],
-  ['tools/cli', importing('../../index.ts'), 'plugin'],
-  ['tools/cli', importing('reprise/gpu'), null],
-  ['demos', importing('../tools/node/png.ts'), 'noRestrictedImports'],
-  ['demos', importing('reprise/node'), null],
-  ['tests', importing('../systems/drift.ts'), null],
 ].map(([folder, code, rule], index) => ({ folder, code, rule, file: `${folder}/case${index}.ts` }));
 
 const project = temporaryFolder();

@@ -1,0 +1,71 @@
+import type { Kernel } from '../../gpu/device/pipelines.ts';
+import { type StructLayout, writeStructs } from '../../gpu/device/shader.ts';
+import { placeOf } from './banks.ts';
+
+/** Other names by which shaders bind a buffer. */
+const aliases: Readonly<Record<string, string>> = {
+  moving: 'bank0',
+  given: 'bank1',
+  demands: `bank${placeOf('demand').bank}`,
+  largest: 'report',
+};
+const uniformNames = ['grid', 'pace', 'carry'];
+
+/** A grid's buffers, by the names that shaders give them, and each kernel's bind group. */
+export class Buffers {
+  readonly #held = new Map<string, GPUBuffer>();
+  readonly #groups = new Map<Kernel, GPUBindGroup>();
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly traffic: { bytesSent: number },
+  ) {}
+
+  get(name: string): GPUBuffer {
+    return this.#held.get(aliases[name] ?? name) as GPUBuffer;
+  }
+
+  /** A buffer of at least some bytes. One that must grow loses what it held, and takes some room to spare. */
+  reserve(name: string, bytes: number): GPUBuffer {
+    const { device } = this;
+    const known = this.#held.get(name);
+    if (known && known.size >= bytes) return known;
+    known?.destroy();
+    const size = known ? Math.max(bytes, Math.min(2 * known.size, device.limits.maxStorageBufferBindingSize)) : bytes;
+    const { MAP_READ, UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const usage = name === 'dock' ? MAP_READ : uniformNames.includes(name) ? UNIFORM : STORAGE | COPY_SRC;
+    const buffer = device.createBuffer({ label: `flow ${name}`, size: Math.max(size, 8), usage: usage | COPY_DST });
+    this.#held.set(name, buffer);
+    this.#groups.clear();
+    return buffer;
+  }
+
+  write(name: string, data: ArrayBufferView, offset = 0): void {
+    this.traffic.bytesSent += data.byteLength;
+    const buffer = this.reserve(name, offset + data.byteLength);
+    if (data.byteLength) this.device.queue.writeBuffer(buffer, offset, data as ArrayBufferView<ArrayBuffer>);
+  }
+
+  writeStruct(name: string, layout: StructLayout, record: object): void {
+    const bytes = new Uint8Array(layout.size);
+    writeStructs(layout, [record], [], bytes.buffer, 0);
+    this.write(name, bytes);
+  }
+
+  groupFor(kernel: Kernel): GPUBindGroup {
+    let group = this.#groups.get(kernel);
+    if (group) return group;
+    const { label, bindings, built } = kernel;
+    const entries = Object.entries(bindings).map(([name, binding]) => ({
+      binding,
+      resource: { buffer: this.get(name) },
+    }));
+    group = this.device.createBindGroup({ label, layout: built?.layout as GPUBindGroupLayout, entries });
+    this.#groups.set(kernel, group);
+    return group;
+  }
+
+  dispose(): void {
+    for (const buffer of this.#held.values()) buffer.destroy();
+  }
+}

@@ -1,0 +1,89 @@
+import { type Model, partVertex } from '../../components/shape/model.ts';
+import { BoxTree, type Visitor } from '../../engine/geometry/box-tree.ts';
+import { type Form, Ray, slack } from '../../engine/geometry/ray.ts';
+import { vec3 } from '../../engine/math/index.ts';
+
+/** A model's triangles. They are struck from either side, since a mesh need not be closed, and so it has no inside. */
+export class MeshForm implements Form, Visitor {
+  readonly min: vec3.Vec3 = [Infinity, Infinity, Infinity];
+  readonly max: vec3.Vec3 = [-Infinity, -Infinity, -Infinity];
+  /** Nine numbers to a triangle. */
+  readonly corners: Float64Array;
+  readonly #tree: BoxTree;
+  #ray = new Ray();
+  #struck = -1;
+
+  constructor({ parts, geometries }: Model) {
+    const count = parts.reduce((sum, part) => sum + geometries[part.geometry].indices.length, 0);
+    const corners = new Float64Array(count * 3);
+    let filled = 0;
+    for (const part of parts) {
+      const geometry = geometries[part.geometry];
+      const m = part.matrix;
+      const isMirrored = vec3.dot(vec3.cross([m[0], m[1], m[2]], [m[4], m[5], m[6]]), [m[8], m[9], m[10]]) < 0;
+      for (const vertex of isMirrored ? geometry.indices.toReversed() : geometry.indices)
+        corners.set(partVertex(part, geometry, vertex), 3 * filled++);
+    }
+    const boxes = new Float64Array(count * 2);
+    for (let triangle = 0; triangle < count / 3; triangle++) {
+      for (let axis = 0; axis < 3; axis++) {
+        const at = triangle * 9 + axis;
+        const low = Math.min(corners[at], corners[at + 3], corners[at + 6]);
+        const high = Math.max(corners[at], corners[at + 3], corners[at + 6]);
+        boxes[triangle * 6 + axis] = low;
+        boxes[triangle * 6 + 3 + axis] = high;
+        this.min[axis] = Math.min(this.min[axis], low);
+        this.max[axis] = Math.max(this.max[axis], high);
+      }
+    }
+    this.corners = corners;
+    this.#tree = new BoxTree(boxes);
+  }
+
+  cast(ray: Ray): boolean {
+    this.#ray = ray;
+    this.#struck = -1;
+    this.#tree.cast(ray, this);
+    return this.#struck >= 0;
+  }
+
+  contains(): boolean {
+    return false;
+  }
+
+  /** Möller and Trumbore's test, with the edges widened so that no ray passes between two triangles. */
+  visit(triangle: number, enter: number): void {
+    const { corners } = this;
+    const ray = this.#ray;
+    const { dx, dy, dz } = ray;
+    const at = triangle * 9;
+    const ax = corners[at + 3] - corners[at];
+    const ay = corners[at + 4] - corners[at + 1];
+    const az = corners[at + 5] - corners[at + 2];
+    const bx = corners[at + 6] - corners[at];
+    const by = corners[at + 7] - corners[at + 1];
+    const bz = corners[at + 8] - corners[at + 2];
+    const ox = ray.x - corners[at];
+    const oy = ray.y - corners[at + 1];
+    const oz = ray.z - corners[at + 2];
+    const nx = ay * bz - az * by;
+    const ny = az * bx - ax * bz;
+    const nz = ax * by - ay * bx;
+    const facing = -(dx * nx + dy * ny + dz * nz);
+    const qx = oy * dz - oz * dy;
+    const qy = oz * dx - ox * dz;
+    const qz = ox * dy - oy * dx;
+    const u = (bx * qx + by * qy + bz * qz) / facing;
+    const v = -(ax * qx + ay * qy + az * qz) / facing;
+    if (!(u >= -slack && v >= -slack && u + v <= 1 + slack)) return;
+    const t = (ox * nx + oy * ny + oz * nz) / facing;
+    if (t < -slack) return;
+    // A tie goes to the first triangle, in whatever order the tree offers them.
+    const reach = Math.max(t, enter);
+    if (this.#struck >= 0 && triangle > this.#struck && reach === ray.reach) return;
+    const side = Math.sign(facing);
+    if (!ray.strike(reach, nx * side, ny * side, nz * side)) return;
+    this.#struck = triangle;
+    ray.leaves = side < 0;
+  }
+}

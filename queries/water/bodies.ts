@@ -1,0 +1,130 @@
+import { type Pose, worldPose } from '../../components/transform.ts';
+import { angularFrequencyOf, shoalDepthOf, wrapAngle } from '../../components/water/dispersion.ts';
+import type { Ring } from '../../components/water/ring.ts';
+import { completeWater, type Water, type WaterSettings, water } from '../../components/water/water.ts';
+import type { Component } from '../../engine/component.ts';
+import { type Reader, requireReader } from '../../engine/context.ts';
+import { atan2, quat, type vec3 } from '../../engine/math/index.ts';
+import { ringsOn } from './rings.ts';
+
+export interface WorldWave {
+  /** A unit `[x, z]` in the world. */
+  readonly direction: vec3.Vec2;
+  /** rad/m. */
+  readonly wavenumber: number;
+  /** rad/s. */
+  readonly angularFrequency: number;
+  readonly amplitude: number;
+  readonly steepness: number;
+  /** At the body's centre and its present time, in [0, 2π). */
+  readonly phase: number;
+  /** Metres of still depth below which it dies down. */
+  readonly shoalDepth: number;
+}
+
+/** A body of water as it stands at one moment. Its `halfExtents` and `depth` have the entity's scale. */
+export interface WaterBody extends Omit<WaterSettings, 'waves'> {
+  readonly id: number;
+  /** In the world; y is the mean level. */
+  readonly center: vec3.Vec3;
+  /** Radians about +Y, from +X towards −Z. */
+  readonly yaw: number;
+  /** Its own X axis as a unit `[x, z]` in the world. Its Z axis is then `[−z, x]`. */
+  readonly axis: vec3.Vec2;
+  /** A unit `[x, z]` in the world. */
+  readonly rippleDirection: vec3.Vec2;
+  /** Seconds: the reader's time plus `timeOffset`. */
+  readonly time: number;
+  readonly waves: readonly WorldWave[];
+  readonly rings: readonly Ring[];
+  /** Metres that waves and rings together can move the surface up or down. */
+  readonly maxHeight: number;
+  /** Metres that waves can move it sideways. */
+  readonly maxSway: number;
+}
+
+function unit(x: number, z: number): vec3.Vec2 {
+  const length = Math.sqrt(x * x + z * z);
+  return length > 0 ? [x / length, z / length] : [1, 0];
+}
+
+/** Water stays level, so of a pose's rotation only the heading of its X axis counts. */
+export function placeWater(
+  settings: WaterSettings,
+  { position, rotation, scale }: Pose,
+  now: number,
+  { id, rings }: Pick<WaterBody, 'id' | 'rings'> = { id: 0, rings: [] },
+): WaterBody {
+  const heading = quat.rotate(rotation, [1, 0, 0]);
+  const axis = unit(heading[0], heading[2]);
+  const turned = ([x, z]: vec3.Vec2): vec3.Vec2 => unit(x * axis[0] - z * axis[1], x * axis[1] + z * axis[0]);
+  const time = now + settings.timeOffset;
+  const waves = settings.waves.map(({ direction, wavelength, amplitude, steepness, phase }): WorldWave => {
+    const wavenumber = (2 * Math.PI) / wavelength;
+    const angularFrequency = angularFrequencyOf(wavenumber);
+    let stacked = 0;
+    for (const other of settings.waves) if (other.wavelength <= wavelength) stacked += other.amplitude;
+    return {
+      direction: turned(direction),
+      wavenumber,
+      angularFrequency,
+      amplitude,
+      steepness,
+      phase: wrapAngle(phase - angularFrequency * time),
+      shoalDepth: shoalDepthOf(wavelength, stacked),
+    };
+  });
+  return {
+    ...settings,
+    id,
+    center: position,
+    yaw: atan2(0 - axis[1], axis[0]),
+    axis,
+    halfExtents: [settings.halfExtents[0] * Math.abs(scale[0]), settings.halfExtents[1] * Math.abs(scale[2])],
+    depth: settings.depth * Math.abs(scale[1]),
+    rippleDirection: turned(settings.rippleDirection),
+    time,
+    waves,
+    rings,
+    maxHeight: [...waves, ...rings].reduce((sum, { amplitude }) => sum + amplitude, 0),
+    maxSway: waves.reduce((sum, { steepness, wavenumber }) => sum + steepness / wavenumber, 0),
+  };
+}
+
+/** A wave's phase at a point of the world, in [0, 2π). From there, single precision is enough for a shader. */
+export function phaseAt(
+  { center }: WaterBody,
+  { direction, wavenumber, phase }: WorldWave,
+  x: number,
+  z: number,
+): number {
+  return wrapAngle(wavenumber * (direction[0] * (x - center[0]) + direction[1] * (z - center[2])) + phase);
+}
+
+/** Each body's id and its fields filled in, as they were at a revision of the water's table. */
+export interface SettingsMemory {
+  numbers?: Float64Array;
+  revision?: number;
+  settings: [number, WaterSettings][];
+}
+
+const createMemory = (): SettingsMemory => ({ settings: [] });
+
+/** A caller with a new reader each frame passes on what the last one remembered: a snapshot's table outlasts it. */
+export function settingsMemoryOf(reader: Reader<Component>, earlier?: SettingsMemory): SettingsMemory {
+  const memory = reader.cached(createMemory);
+  const { numbers, revision } = reader.peek(water);
+  const known = [memory, earlier].find((other) => other?.numbers === numbers && other.revision === revision);
+  const settings =
+    known?.settings ?? reader.query(water).map((id) => [id, completeWater(reader.view(id, water) as Water)]);
+  return Object.assign(memory, { numbers, revision, settings });
+}
+
+/** Every body of water, in rising order of id. Rings are effects, and run `effectsAhead` seconds ahead as those do. */
+export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterBody[] {
+  requireReader(reader);
+  const { time } = reader;
+  return settingsMemoryOf(reader).settings.map(([id, settings]) =>
+    placeWater(settings, worldPose(reader, id), time, { id, rings: ringsOn(reader, id, time + effectsAhead) }),
+  );
+}

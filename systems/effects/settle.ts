@@ -1,0 +1,34 @@
+import { airOf } from '../../components/air.ts';
+import type { Cloud, Effect } from '../../components/effect.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Context } from '../../engine/context.ts';
+import { vec3 } from '../../engine/math/index.ts';
+
+/** `effectFields` as given, or else worked out. */
+export function settleEffect(
+  context: Context<Component>,
+  kind: string,
+  given: Partial<Effect>,
+  position: vec3.ReadonlyVec3,
+): Effect {
+  const { startTime = context.time, seed = context.seedFrom(kind, position, startTime) } = given;
+  return { startTime, seed };
+}
+
+/** `cloudFields` as given, or else worked out. One that started in the past has met the present wind all along. */
+export function settleCloud(
+  context: Context<Component>,
+  kind: string,
+  given: Partial<Cloud>,
+  position: vec3.ReadonlyVec3,
+): Cloud {
+  const effect = settleEffect(context, kind, given, position);
+  const { wind } = airOf(context);
+  const { drift = vec3.scale(wind, Math.max(context.time - effect.startTime, 0)), startWind = wind } = given;
+  return { ...effect, drift, startWind };
+}
+
+/** Whether `settle` has nothing left to work out. */
+export function isSettled({ startTime, seed, drift, startWind }: Partial<Cloud>): boolean {
+  return startTime !== undefined && seed !== undefined && drift !== undefined && startWind !== undefined;
+}
