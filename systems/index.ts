@@ -5,7 +5,8 @@ import type { Component } from '../engine/component.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
 import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
-import { bodies, onBodies, physics } from './bodies/bodies.ts';
+import { blast } from './blast/blast.ts';
+import { bodies, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
@@ -18,6 +19,7 @@ import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
+import { buoyancy } from './water/buoyancy.ts';
 import { dousing } from './water/dousing.ts';
 
 /** What fills in a component's derived fields, where that means looking at the rest of the world. */
@@ -38,11 +40,11 @@ export const builtInComponents = definitions.map((definition) => {
 export const builtInSystems: readonly System[] = [
   filling,
   drift,
-  onBodies('buoyancy'),
+  buoyancy,
   bodies,
   ballistics,
   detonation,
-  onBodies('blast'),
+  blast,
   craters,
   flowing,
   dousing,

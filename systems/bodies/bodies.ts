@@ -2,7 +2,7 @@ import { body } from '../../components/body.ts';
 import type { Component } from '../../engine/component.ts';
 import { RepriseError } from '../../engine/error.ts';
 import { defineResource } from '../../engine/resource.ts';
-import { defineSystem, type System } from '../../engine/system.ts';
+import { defineSystem } from '../../engine/system.ts';
 import type { Physics } from './physics.ts';
 
 /** Rapier is large, so it and all that uses it are loaded by the first world that has this resource. */
@@ -28,8 +28,3 @@ export const bodies = defineSystem<Component>({
     context.resource(physics)?.step();
   },
 });
-
-/** Holds the place in the schedule of a system that acts on bodies alone, and so is loaded with them. */
-export function onBodies(name: keyof Physics['systems']): System {
-  return defineSystem<Component>({ name, run: (context) => context.resource(physics)?.systems[name].run(context) });
-}

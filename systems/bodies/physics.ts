@@ -4,9 +4,6 @@ import type { Context } from '../../engine/context.ts';
 import { hashOf } from '../../engine/hash.ts';
 import type { Resource } from '../../engine/resource.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
-import { blast } from '../blast/blast.ts';
-import { hullsOf } from '../flow/hulls.ts';
-import { buoyancy } from '../water/buoyancy.ts';
 import { mirrorLayout } from './link.ts';
 import type { Lump } from './mass.ts';
 import { type SavedSolver, Solver } from './solver.ts';
@@ -28,9 +25,6 @@ function mirrorsById(saved: Saved): Map<number, Float64Array> {
  * that seeking among keyframes costs nothing here.
  */
 export class Physics implements Resource<Saved> {
-  /** These act on bodies alone, and so are loaded with them. */
-  readonly systems = { buoyancy, blast };
-  readonly hullsOf = hullsOf;
   readonly #workshop = new Workshop();
   #solver: Solver | undefined;
   /** `undefined` when the solver has moved on from it. */

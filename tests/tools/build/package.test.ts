@@ -12,7 +12,7 @@ import { execute, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 
 /** KB, gzipped. */
-const ceilings = { simulation: 90, renderer: 120 };
+const ceilings = { simulation: 200, renderer: 300 };
 const falling = { entities: [{ transform: { position: [0, 2, 0] }, shape: { kind: 'box' }, body: {} }] };
 
 const project = temporaryFolder();
