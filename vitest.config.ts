@@ -18,6 +18,9 @@ const testProjects = [
   { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' },
 ].map((test) => ({ extends: true as const, test }));
 
+/** Many tests read demos/scenes, which is built. */
+const globalSetup = 'tests/demos/setup.ts';
+
 export default defineConfig(({ mode }) => ({
   plugins: [
     { name: 'shaders', load: async (id) => (id.endsWith('.wesl') ? (await compileShader(id)).module : undefined) },
@@ -33,8 +36,9 @@ export default defineConfig(({ mode }) => ({
   },
   test:
     mode === 'validate'
-      ? { include: ['tests/**/*.validate.ts'], testTimeout: 3_600_000, hookTimeout: 3_600_000 }
+      ? { globalSetup, include: ['tests/**/*.validate.ts'], testTimeout: 3_600_000, hookTimeout: 3_600_000 }
       : {
+          globalSetup,
           projects: testProjects,
           maxWorkers: Math.min(availableParallelism(), 8),
           testTimeout: 180_000,

@@ -1,11 +1,10 @@
-// Writes demos/scenes from demos/sources, then draws the docs' pictures into a folder: docs/pictures by default.
+// Draws the docs' pictures into a folder: docs/pictures by default.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encode } from 'jpeg-js';
 import { readCamera } from 'reprise';
 import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
-import { sceneFiles } from './sources/files.ts';
 
 const pictures = [
   { name: 'dam', scene: 'dam', time: 3.3, camera: 'main' },
@@ -24,21 +23,17 @@ const pictures = [
 ];
 
 const { values } = parseArgs({
-  options: { out: { type: 'string', default: 'docs/pictures' }, 'scenes-only': { type: 'boolean' } },
+  options: { out: { type: 'string', default: 'docs/pictures' } },
 });
 
-for (const [name, content] of Object.entries(await sceneFiles())) await writeFile(join('demos/scenes', name), content);
-
-if (!values['scenes-only']) {
-  await mkdir(values.out, { recursive: true });
-  const renderer = await createHeadlessRenderer({ width: 1280, height: 720 });
-  for (const { name, scene, time, camera } of pictures) {
-    const world = await loadSceneFile(`demos/scenes/${scene}.json`);
-    world.step(Math.round(time * world.tickRate));
-    const file = join(values.out, `${name}.jpg`);
-    await writeFile(file, encode(await renderer.capture(world.snapshot(), readCamera(world, camera)), 88).data);
-    console.log(file);
-    world.dispose();
-  }
-  renderer.dispose();
+await mkdir(values.out, { recursive: true });
+const renderer = await createHeadlessRenderer({ width: 1280, height: 720 });
+for (const { name, scene, time, camera } of pictures) {
+  const world = await loadSceneFile(`demos/scenes/${scene}.json`);
+  world.step(Math.round(time * world.tickRate));
+  const file = join(values.out, `${name}.jpg`);
+  await writeFile(file, encode(await renderer.capture(world.snapshot(), readCamera(world, camera)), 88).data);
+  console.log(file);
+  world.dispose();
 }
+renderer.dispose();

@@ -1,29 +1,23 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
 import { readCamera, sampleWater } from 'reprise';
 import { loadSceneFile } from 'reprise/node';
 import { expect, test } from 'vitest';
-import { sceneFiles } from '../../demos/sources/files.ts';
 
-const files = await sceneFiles();
-
-test('demos/scenes holds what demos/sources makes; `npm run gallery -- --scenes-only` writes it', async () => {
-  expect((await readdir('demos/scenes')).sort()).toEqual(Object.keys(files).sort());
-  for (const [name, content] of Object.entries(files))
-    expect((await readFile(`demos/scenes/${name}`)).equals(Buffer.from(content)), name).toBe(true);
-});
-
-test.each(Object.keys(files).filter((name) => name.endsWith('.json')))('%s has a camera, and rewinds', async (name) => {
-  const world = await loadSceneFile(`demos/scenes/${name}`);
-  expect(readCamera(world).position).toHaveLength(3);
-  // The town is for a GPU.
-  const ticks = name === 'town.json' ? 2 : 100;
-  world.step(ticks);
-  const hash = world.hash();
-  world.step(ticks);
-  world.seek(ticks);
-  expect(world.hash()).toBe(hash);
-  world.dispose();
-});
+test.each(readdirSync('demos/scenes').filter((name) => name.endsWith('.json')))(
+  '%s has a camera, and rewinds',
+  async (name) => {
+    const world = await loadSceneFile(`demos/scenes/${name}`);
+    expect(readCamera(world).position).toHaveLength(3);
+    // The town is for a GPU.
+    const ticks = name === 'town.json' ? 2 : 100;
+    world.step(ticks);
+    const hash = world.hash();
+    world.step(ticks);
+    world.seek(ticks);
+    expect(world.hash()).toBe(hash);
+    world.dispose();
+  },
+);
 
 test('in the showcase, the shell lets out a flood that carries the stores off and puts out the fires', async () => {
   const world = await loadSceneFile('demos/scenes/dam.json');

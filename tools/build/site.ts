@@ -4,6 +4,7 @@ import { build, context, type Plugin } from 'esbuild';
 import { scenesIn } from '../cli/scene-list.ts';
 import { pageOptions, viewerFiles } from './bundle.ts';
 import { bundledPackages, thirdPartyNotices } from './notices.ts';
+import { buildScenes, sceneFolder } from './scenes.ts';
 
 export const siteFolder = 'out/site';
 
@@ -26,17 +27,18 @@ export async function buildSite(outdir = siteFolder): Promise<void> {
     ['demos/examples', 'examples', examples],
     ['tests/bench', 'bench', ['index.html', 'page.ts']],
   ];
+  await buildScenes();
   await rm(outdir, { recursive: true, force: true });
   const { metafile } = await build({
     ...pageOptions,
     entryPoints: folders.flatMap(([from, to, names]) =>
       names.map((name) => ({ in: join(from, name), out: join(to, name.replace(/\.\w+$/, '')) })),
     ),
-    define: { siteScenes: JSON.stringify(scenesIn('demos/scenes').map(([name]) => name)) },
+    define: { siteScenes: JSON.stringify(scenesIn(sceneFolder).map(([name]) => name)) },
     plugins: [withoutServer, ...pageOptions.plugins],
     outdir,
   });
-  await cp('demos/scenes', join(outdir, 'scenes'), { recursive: true });
+  await cp(sceneFolder, join(outdir, 'scenes'), { recursive: true });
   await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await thirdPartyNotices(bundledPackages(metafile)));
 }
 

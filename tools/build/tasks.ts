@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ensureBrowser } from './browser-setup.ts';
-import { buildPackage, buildScript } from './bundle.ts';
+import { buildPackage } from './bundle.ts';
 import { readSources, structureFaults } from './lint/structure.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
+import { buildScenes } from './scenes.ts';
+import { buildScript } from './script.ts';
 import { buildSite, serveFolder, siteFolder } from './site.ts';
 
 type Task = (parameters: string[]) => void | Promise<void>;
@@ -20,6 +22,7 @@ function lint(): void {
 
 function script(entry: string, bundle: string): Task {
   return async (parameters) => {
+    await buildScenes();
     await buildScript(entry, bundle);
     runScript(bundle, parameters);
   };

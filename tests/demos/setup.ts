@@ -1,0 +1,1 @@
+export { buildScenes as setup } from '../../tools/build/scenes.ts';
