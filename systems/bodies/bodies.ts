@@ -8,7 +8,7 @@ import type { Physics } from './physics.ts';
 /** Rapier is large, so it and all that uses it are loaded by the first world that has this resource. */
 export const physics = defineResource<Physics>({
   name: 'physics',
-  create: async (context) => new (await import('./physics.ts')).Physics(context),
+  create: async (context) => (await import('./physics.ts')).createPhysics(context),
 });
 
 /** Stands in for `body` in a world without physics. */

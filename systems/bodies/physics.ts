@@ -6,6 +6,7 @@ import type { Resource } from '../../engine/resource.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { mirrorLayout } from './link.ts';
 import type { Lump } from './mass.ts';
+import { ready } from './rapier.ts';
 import { type SavedSolver, Solver } from './solver.ts';
 import { Workshop } from './workshop.ts';
 
@@ -92,4 +93,9 @@ export class Physics implements Resource<Saved> {
   dispose(): void {
     this.restore(null);
   }
+}
+
+export async function createPhysics(context: Context<Component>): Promise<Physics> {
+  await ready;
+  return new Physics(context);
 }

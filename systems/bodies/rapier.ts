@@ -8,8 +8,8 @@ import {
 import { RepriseError } from '../../engine/error.ts';
 import type { quat, vec3 } from '../../engine/math/index.ts';
 
-// Once for all worlds: a second `init` that overlapped the first would swap the memory under them.
-await init();
+/** Started once for all worlds: a second `init` that overlapped the first would swap the memory under them. */
+export const ready: Promise<void> = init();
 
 export * from '@dimforge/rapier3d-deterministic-compat';
 
