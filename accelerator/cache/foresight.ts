@@ -1,7 +1,7 @@
 import { body } from '../../components/body.ts';
 import { fire } from '../../components/fire.ts';
 import { sides } from '../../components/flow/edge-scheme.ts';
-import { type Area, areaUnder, type Frame } from '../../components/flow/frame.ts';
+import { type Area, areaUnder, type GridFrame } from '../../components/flow/frame.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
 import { projectile } from '../../components/projectile.ts';
 import { worldPose } from '../../components/transform.ts';
@@ -18,7 +18,7 @@ const overhang = 0.25;
 const lookAhead = 1.5;
 
 /** Where the built-in systems will read the water before it is next stepped. Being wrong costs only time. */
-export function foresee(context: Editor<Component>, frame: Frame, { edges }: Conditions): Area[] {
+export function foresee(context: Editor<Component>, frame: GridFrame, { edges }: Conditions): Area[] {
   const areas = sides.filter((side) => edges[side] === 'inflow').map((side) => edgeArea(frame, side));
   const margin = rim * Math.max(...frame.cellSize);
   const ahead = lookAhead * context.dt;

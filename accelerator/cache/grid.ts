@@ -1,6 +1,6 @@
 import type { Conditions } from '../../components/flow/substep.ts';
 import type { Accelerator } from '../../engine/accelerator.ts';
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 import type { Store } from './journal.ts';
 import type { Mirror } from './mirror.ts';
 import type { Patch } from './patch.ts';
@@ -43,5 +43,5 @@ export interface FlowAccelerator extends Accelerator {
   /** Whether it has passed its test, and has not been lost since. */
   readonly isActive: boolean;
   /** `undefined` for a grid that it leaves to the CPU. */
-  mirror(solver: Solver, store: Store): Mirror | undefined;
+  mirror(solver: FlowSolver, store: Store): Mirror | undefined;
 }

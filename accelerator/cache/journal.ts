@@ -2,7 +2,7 @@ import { wholeArea } from '../../components/flow/frame.ts';
 import { blockSide, type Plane } from '../../components/flow/planes.ts';
 import type { FlowState } from '../../queries/flow/state.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 import type { Order } from './grid.ts';
 import { applyPatch, sharedPlanes } from './patch.ts';
 import { cornerOf } from './squares.ts';
@@ -24,7 +24,7 @@ export class Journal {
   base = {} as FlowState['tiles'];
 
   constructor(
-    private readonly solver: Solver,
+    private readonly solver: FlowSolver,
     private readonly store: Store,
   ) {}
 

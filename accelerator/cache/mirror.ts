@@ -1,11 +1,11 @@
-import { type Area, type Frame, isEmpty, wholeArea } from '../../components/flow/frame.ts';
+import { type Area, type GridFrame, isEmpty, wholeArea } from '../../components/flow/frame.ts';
 import { blockSide, type Plane } from '../../components/flow/planes.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Editor } from '../../engine/context.ts';
 import type { FlowState } from '../../queries/flow/state.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
-import { type Solver, topOf } from '../../systems/flow/solver/solver.ts';
+import { type FlowSolver, topOf } from '../../systems/flow/solver/solver.ts';
 import { foresee } from './foresight.ts';
 import type { RemoteGrid } from './grid.ts';
 import { Journal, type Store } from './journal.ts';
@@ -35,7 +35,7 @@ export class Mirror {
 
   constructor(
     private readonly grid: RemoteGrid,
-    private readonly solver: Solver,
+    private readonly solver: FlowSolver,
     private readonly store: Store,
     private readonly traffic: { ticks: number; misses: number },
   ) {
@@ -87,7 +87,7 @@ export class Mirror {
   /** Sends what the world has written, and steps the tick. `supply` fills the planes of sources and edges. */
   async endTick(
     context: Editor<Component>,
-    frame: Frame,
+    frame: GridFrame,
     conditions: Conditions,
     supply: () => void,
   ): Promise<{ substeps: number; top: number }> {

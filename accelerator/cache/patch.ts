@@ -1,6 +1,6 @@
 import type { Area } from '../../components/flow/frame.ts';
 import type { Plane } from '../../components/flow/planes.ts';
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 
 /** The planes that both a tick's stages and the world write. */
 export const sharedPlanes = ['depth', 'carry', 'velocityX', 'velocityZ', 'foam'] as const;
@@ -21,7 +21,7 @@ export interface Patch {
 }
 
 /** Reads the values of some writes as they are now. Of velocities, an area's far faces are taken too. */
-export function takePatch(solver: Solver, writes: readonly Write[]): Patch {
+export function takePatch(solver: FlowSolver, writes: readonly Write[]): Patch {
   let count = 0;
   for (const [area, names] of writes) count += names.length * (area[2] + 1 - area[0]) * (area[3] + 1 - area[1]);
   const words = new Uint32Array(2 * count);
@@ -43,7 +43,7 @@ export function takePatch(solver: Solver, writes: readonly Write[]): Patch {
   return { writes, words: words.subarray(0, to) };
 }
 
-export function applyPatch(solver: Solver, { writes, words }: Patch): void {
+export function applyPatch(solver: FlowSolver, { writes, words }: Patch): void {
   const values = new Float32Array(words.buffer);
   const planes = patchedPlanes.map((name) => solver.planes[name]);
   const { length } = planes[0];

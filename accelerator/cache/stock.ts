@@ -2,7 +2,7 @@ import { blockSide } from '../../components/flow/planes.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { FlowState } from '../../queries/flow/state.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 import { movingPlanes, sharedPlanes } from './patch.ts';
 import { blocksToTile, cornerOf, type Request, squares, tileOf } from './squares.ts';
 
@@ -44,7 +44,7 @@ export class Stock {
   #cargo: Float32Array | undefined;
   #pairs: Float64Array = new Float64Array();
 
-  constructor(private readonly solver: Solver) {
+  constructor(private readonly solver: FlowSolver) {
     this.stale = new Uint8Array(solver.blocks.words.byteLength);
     this.#slots = new Int32Array(this.stale.length).fill(-1);
     this.#planes = sharedPlanes.map((name) => pairsOf(solver.planes[name]));

@@ -1,6 +1,6 @@
 import { type Area, isEmpty } from '../../components/flow/frame.ts';
 import { blockSide } from '../../components/flow/planes.ts';
-import type { Kernel } from '../../systems/flow/solver/kernel.ts';
+import type { SimdGrid } from '../../systems/flow/solver/simd-grid.ts';
 import { eachBlock } from './squares.ts';
 
 /** Ticks for which the water round a game's sample is still brought back, and for which all is after a surprise. */
@@ -30,7 +30,7 @@ export class Wishes {
   /** Blocks, and the last tick of each. */
   readonly #habits = new Map<number, number>();
 
-  constructor(private readonly kernel: Kernel) {
+  constructor(private readonly kernel: SimdGrid) {
     this.#foreseen = new Float64Array(kernel.blocksAcross * kernel.blocksDown);
   }
 

@@ -3,7 +3,7 @@ import { type Plane, statePlanes, uniforms } from '../../components/flow/planes.
 import { leastDemand, mostDemand, tickParts, uniformsOf } from '../../components/flow/substep.ts';
 import type { Kernel } from '../../gpu/device/pipelines.ts';
 import type { Resident } from '../../gpu/water/drawn-grid.ts';
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 import type { Order, Outcome, RemoteGrid } from '../cache/grid.ts';
 import { type Request, squares } from '../cache/squares.ts';
 import { banks, placeOf } from './banks.ts';
@@ -44,7 +44,7 @@ export class DeviceGrid implements RemoteGrid {
 
   constructor(
     private readonly workshop: Workshop,
-    private readonly solver: Solver,
+    private readonly solver: FlowSolver,
   ) {
     const { pitch, origin, blocksAcross } = solver;
     const planeWords = solver.planes.depth.length;

@@ -4,7 +4,7 @@ import { flushed, wallHeight } from '../../components/flow/planes.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
-import { Solver, topOf } from '../../systems/flow/solver/solver.ts';
+import { FlowSolver, topOf } from '../../systems/flow/solver/solver.ts';
 import { eachCell, setSources, supplyEdge } from '../../systems/flow/solver/supply.ts';
 import { movingPlanes, takePatch } from '../cache/patch.ts';
 import { DeviceGrid, type Workshop } from './device-grid.ts';
@@ -21,8 +21,8 @@ const conditions: Conditions = {
 };
 
 /** A dam break over hills and a step, round a pier, with a spring, a drain and a floating thing: it takes every stage. */
-function createTrial(): Solver {
-  const solver = new Solver({ columns: side, rows: side, cellSize: [0.23, 0.19] });
+function createTrial(): FlowSolver {
+  const solver = new FlowSolver({ columns: side, rows: side, cellSize: [0.23, 0.19] });
   const { ground, bed, depth, displaced } = solver.planes;
   eachCell(solver, wholeArea(solver.size), (index, row, column) => {
     const hills = 0.3 * Math.sin(0.4 * column) * Math.cos(0.3 * row) - 0.01 * column + (column % 9 === 8 ? 0.4 : 0);

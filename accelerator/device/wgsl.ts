@@ -1,7 +1,7 @@
 // Writes the scheme's formulas as WGSL. ../../components/flow/program.ts is their one description.
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { blockSide, type Plane, type Uniform, uniforms } from '../../components/flow/planes.ts';
-import type { Lane, Operation, Stage } from '../../engine/formulas/lanes.ts';
+import type { Formula, Operation, Stage } from '../../engine/formulas/formula.ts';
 import type { Shader } from '../../gpu/device/shader.ts';
 import { placeOf } from './banks.ts';
 
@@ -12,7 +12,7 @@ const edgeWorkgroup = 64;
 
 type Inner = Exclude<Operation, 'constant' | 'uniform' | 'read'>;
 
-const expressions: Record<Inner, (inputs: string[], details: Lane['details']) => string> = {
+const expressions: Record<Inner, (inputs: string[], details: Formula['details']) => string> = {
   add: ([a, b]) => `fence(${a} + ${b})`,
   subtract: ([a, b]) => `fence(${a} - ${b})`,
   multiply: ([a, b]) => `fence(${a} * ${b})`,
@@ -26,7 +26,7 @@ const expressions: Record<Inner, (inputs: string[], details: Lane['details']) =>
     `bitcast<f32>(${bias}u + ${Number(factor) >>> 0}u * (bitcast<u32>(${a}) >> ${shift}u))`,
 };
 
-function addressOf({ details: [plane, columns, rows] }: Lane): string {
+function addressOf({ details: [plane, columns, rows] }: Formula): string {
   const { bank, slot } = placeOf(plane as Plane);
   return `bank${bank}[at + ${slot} * grid.planeWords + ${rows} * grid.pitch + ${columns}]`;
 }
@@ -34,15 +34,15 @@ function addressOf({ details: [plane, columns, rows] }: Lane): string {
 /** A stage at the cell `at`, with each distinct formula once. `values` has the uniforms, and then each side's `edgeKind`. */
 function statementsOf({ writes, largest }: Stage, side = 0): string {
   const names = new Map<string, string>();
-  const known = new Map<Lane, string>();
-  const expressionOf = (lane: Lane): string => {
+  const known = new Map<Formula, string>();
+  const expressionOf = (lane: Formula): string => {
     const { operation, inputs, details } = lane;
     if (operation === 'constant') return `${Number(details[0]).toExponential()}f`;
     if (operation === 'read') return addressOf(lane);
     if (operation !== 'uniform') return expressions[operation](inputs.map(nameOf), details);
     return `values[${details[0] === 'edgeKind' ? uniforms.length + side : uniforms.indexOf(details[0] as Uniform)}]`;
   };
-  const nameOf = (lane: Lane): string => {
+  const nameOf = (lane: Formula): string => {
     const expression = known.get(lane) ?? expressionOf(lane);
     known.set(lane, expression);
     if (!names.has(expression)) names.set(expression, `term${names.size}`);

@@ -1,4 +1,4 @@
-import type { Solver } from '../../systems/flow/solver/solver.ts';
+import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
 import type { Store } from '../cache/journal.ts';
 import { Mirror } from '../cache/mirror.ts';
 import type { Traffic } from './accelerator.ts';
@@ -6,7 +6,7 @@ import { DeviceGrid } from './device-grid.ts';
 import { buildKernels } from './kernels.ts';
 import { findFault } from './self-test.ts';
 
-export type MakeMirror = (solver: Solver, store: Store) => Mirror;
+export type MakeMirror = (solver: FlowSolver, store: Store) => Mirror;
 
 /** Builds the solver for a device and tests it. It throws if the device cannot be trusted. */
 export async function openWorkshop(

@@ -1,10 +1,10 @@
 import {
   abs,
   constant,
+  type Formula,
   flush,
   inverseCubeRoot,
   keep,
-  type Lane,
   max,
   min,
   reciprocal,
@@ -12,7 +12,7 @@ import {
   select,
   squareRoot,
   stage,
-} from '../../engine/formulas/lanes.ts';
+} from '../../engine/formulas/formula.ts';
 import { type Axis, axes, cutoffDepth, read, uniform, wallHeight } from './planes.ts';
 import { roughnessAt } from './scheme.ts';
 
@@ -39,16 +39,16 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const lag = leaving.minus(inner);
   const wave = squareRoot(gravity.times(depth));
   const waveBeyond = squareRoot(gravity.times(depthBeyond));
-  const byKind = (open: Lane, level: Lane, inflow: Lane): Lane => {
+  const byKind = (open: Formula, level: Formula, inflow: Formula): Formula => {
     const kind = uniform('edgeKind');
     const value = select(kind.exceeds(1.5), inflow, select(kind.exceeds(0.5), level, open));
     return flush(keep(constant(wallHeight).exceeds(bed), value.times(outward)));
   };
-  const whereWet = (velocity: Lane): Lane =>
+  const whereWet = (velocity: Formula): Formula =>
     keep(select(velocity.exceeds(0), depth, depthBeyond).exceeds(cutoffDepth), velocity);
 
   // Waves run out, and the slope of the ground goes on. A step or a wall beside the edge is no slope.
-  const drop = (offset: number): Lane =>
+  const drop = (offset: number): Formula =>
     axis.cell('ground', -outward * (offset + 1)).minus(axis.cell('ground', -outward * offset));
   const fall = keep(constant(wallHeight).exceeds(axis.cell('ground', -outward * 2)), max(min(drop(0), drop(1)), 0));
   const radiated = leaving.plus(gravity.times(fall).minus(leaving.plus(wave).times(lag)).times(axis.pace));
@@ -69,7 +69,7 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const inflow = constant(0).minus(min(given.times(reciprocal(max(depth, cutoffDepth))), critical));
 
   const discharge = leaving.times(select(leaving.exceeds(0), depth, depthBeyond));
-  const narrow = (target: Lane, value: Lane): Stage => ({ ...stage([target, value]), narrow: true });
+  const narrow = (target: Formula, value: Formula): Stage => ({ ...stage([target, value]), narrow: true });
   return {
     Transfers: narrow(
       axis.own('transfer', face),

@@ -2,7 +2,7 @@ import type { vec3 } from '../../engine/math/index.ts';
 import { cellsAlong, mostCells } from './flow.ts';
 
 export interface GridSize {
-  /** Columns run along the body's own X, and rows along its Z. */
+  /** Spans run along the body's own X, and rows along its Z. */
   readonly columns: number;
   readonly rows: number;
   /** Metres along those two. */
@@ -10,7 +10,7 @@ export interface GridSize {
 }
 
 /** Where a grid lies. A place on it is in metres from the corner of its first cell, and a height is from `center`. */
-export interface Frame extends GridSize {
+export interface GridFrame extends GridSize {
   readonly center: vec3.ReadonlyVec3;
   /** Its X axis as a unit `[x, z]` in the world. Its Z axis is then `[−z, x]`. */
   readonly axis: readonly [number, number];
@@ -21,24 +21,24 @@ export type Area = readonly [firstRow: number, firstColumn: number, endRow: numb
 
 /** A parent's scale can stretch a rectangle past the limit that `flow` checks; its cells then grow. */
 export function frameOf(
-  { center, axis, halfExtents }: Pick<Frame, 'center' | 'axis'> & { readonly halfExtents: vec3.Vec2 },
+  { center, axis, halfExtents }: Pick<GridFrame, 'center' | 'axis'> & { readonly halfExtents: vec3.Vec2 },
   cellSize: number,
-): Frame {
+): GridFrame {
   const [columns, rows] = halfExtents.map((half) => Math.min(cellsAlong(half, cellSize), mostCells));
   return { columns, rows, cellSize: [(2 * halfExtents[0]) / columns, (2 * halfExtents[1]) / rows], center, axis };
 }
 
-export const vectorToGrid = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
+export const vectorToGrid = ({ axis }: GridFrame, x: number, z: number): vec3.Vec2 => [
   x * axis[0] + z * axis[1],
   z * axis[0] - x * axis[1],
 ];
 
-const vectorToWorld = ({ axis }: Frame, x: number, z: number): vec3.Vec2 => [
+const vectorToWorld = ({ axis }: GridFrame, x: number, z: number): vec3.Vec2 => [
   x * axis[0] - z * axis[1],
   x * axis[1] + z * axis[0],
 ];
 
-export function placeOnGrid(frame: Frame, x: number, z: number): vec3.Vec2 {
+export function placeOnGrid(frame: GridFrame, x: number, z: number): vec3.Vec2 {
   const { center, columns, rows, cellSize } = frame;
   const place = vectorToGrid(frame, x - center[0], z - center[2]);
   place[0] += (columns * cellSize[0]) / 2;
@@ -47,7 +47,7 @@ export function placeOnGrid(frame: Frame, x: number, z: number): vec3.Vec2 {
 }
 
 /** The world's `[x, z]` at the middle of a cell. */
-export function cellInWorld(frame: Frame, row: number, column: number): vec3.Vec2 {
+export function cellInWorld(frame: GridFrame, row: number, column: number): vec3.Vec2 {
   const { center, columns, rows, cellSize } = frame;
   const place = vectorToWorld(frame, (column + (1 - columns) / 2) * cellSize[0], (row + (1 - rows) / 2) * cellSize[1]);
   place[0] += center[0];
@@ -68,7 +68,7 @@ export function areaAround(size: GridSize, [x, z]: readonly number[], reachX: nu
 }
 
 /** The cells under a box in the world, and one more all round. */
-export function areaUnder(frame: Frame, minX: number, minZ: number, maxX: number, maxZ: number): Area {
+export function areaUnder(frame: GridFrame, minX: number, minZ: number, maxX: number, maxZ: number): Area {
   const [halfX, halfZ] = [(maxX - minX) / 2, (maxZ - minZ) / 2];
   const [along, across] = frame.axis.map(Math.abs);
   return areaAround(

@@ -1,4 +1,4 @@
-import { Lane } from '../../engine/formulas/lanes.ts';
+import { Formula } from '../../engine/formulas/formula.ts';
 
 /**
  * The grid is staggered: a plane whose name ends in X or Z lies on each cell's face towards −X or −Z. Heights are in
@@ -90,8 +90,8 @@ export const levelOffset = wallHeight / 2;
 /** For values written from outside the scheme, what its `flush` does. */
 export const flushed = (value: number): number => (Math.abs(value) > 1e-12 ? value : 0);
 
-export const uniform = (name: Uniform): Lane => new Lane('uniform', [], [name]);
-export const read = (plane: Plane, columns = 0, rows = 0): Lane => new Lane('read', [], [plane, columns, rows]);
+export const uniform = (name: Uniform): Formula => new Formula('uniform', [], [name]);
+export const read = (plane: Plane, columns = 0, rows = 0): Formula => new Formula('read', [], [plane, columns, rows]);
 
 type Directed = 'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
 
@@ -100,26 +100,26 @@ export class Axis {
   constructor(readonly name: 'X' | 'Z') {}
 
   /** A plane, some cells along this axis and some across it. */
-  cell(plane: Plane, along = 0, across = 0): Lane {
+  cell(plane: Plane, along = 0, across = 0): Formula {
     return this.name === 'X' ? read(plane, along, across) : read(plane, across, along);
   }
 
   /** This axis's plane of a pair. */
-  own(plane: Directed, along = 0, across = 0): Lane {
+  own(plane: Directed, along = 0, across = 0): Formula {
     return this.cell(`${plane}${this.name}`, along, across);
   }
 
-  other(plane: Directed, along = 0, across = 0): Lane {
+  other(plane: Directed, along = 0, across = 0): Formula {
     return this.cell(`${plane}${this.name === 'X' ? 'Z' : 'X'}`, along, across);
   }
 
   /** Cells per metre. */
-  get density(): Lane {
+  get density(): Formula {
     return uniform(`per${this.name}`);
   }
 
   /** Turns a velocity into cells per substep. */
-  get pace(): Lane {
+  get pace(): Formula {
     return uniform('step').times(this.density);
   }
 }

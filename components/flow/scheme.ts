@@ -4,10 +4,10 @@ import {
   abs,
   clamp,
   constant,
+  type Formula,
   flush,
   inverseCubeRoot,
   keep,
-  type Lane,
   max,
   min,
   reciprocal,
@@ -17,7 +17,7 @@ import {
   select,
   squareRoot,
   stage,
-} from '../../engine/formulas/lanes.ts';
+} from '../../engine/formulas/formula.ts';
 import {
   type Axis,
   axes,
@@ -44,13 +44,14 @@ const [alongX, alongZ] = axes;
 const step = uniform('step');
 const gravity = uniform('gravity');
 const depth = read('depth');
-const eachAxis = (write: (axis: Axis) => (readonly [Lane, Lane])[]): (readonly [Lane, Lane])[] => axes.flatMap(write);
+const eachAxis = (write: (axis: Axis) => (readonly [Formula, Formula])[]): (readonly [Formula, Formula])[] =>
+  axes.flatMap(write);
 
 /**
  * What a flow carries across the middle of four values in a row: the upwind one, with a slope under the monotonised
  * central limiter. Given the flow's `courant` number, it is the value at the middle of the substep.
  */
-function carried(value: (offset: number) => Lane, forward: Lane, courant?: Lane): Lane {
+function carried(value: (offset: number) => Formula, forward: Formula, courant?: Formula): Formula {
   const upwind = select(forward, value(-1), value(0));
   const behind = upwind.minus(select(forward, value(-2), value(1)));
   const ahead = select(forward, value(0), value(-1)).minus(upwind);
@@ -60,17 +61,17 @@ function carried(value: (offset: number) => Lane, forward: Lane, courant?: Lane)
 }
 
 /** What a value gains from its neighbours in a row, to first order, by the flows on either side of it. */
-function drift(value: (offset: number) => Lane, before: Lane, after: Lane): Lane {
-  const gain = (offset: number): Lane => value(offset).minus(value(0));
+function drift(value: (offset: number) => Formula, before: Formula, after: Formula): Formula {
+  const gain = (offset: number): Formula => value(offset).minus(value(0));
   return max(before, 0)
     .times(gain(-1))
     .minus(min(after, 0).times(gain(1)));
 }
 
 /** The part of the bed's rise across a face that is a step, since the slopes on either side do not explain it. */
-function lip(axis: Axis): Lane {
-  const rise = (offset: number): Lane => axis.cell('bed', offset).minus(axis.cell('bed', offset - 1));
-  const slope = (offset: number): Lane => keep(constant(wallHeight / 2).exceeds(abs(rise(offset))), rise(offset));
+function lip(axis: Axis): Formula {
+  const rise = (offset: number): Formula => axis.cell('bed', offset).minus(axis.cell('bed', offset - 1));
+  const slope = (offset: number): Formula => keep(constant(wallHeight / 2).exceeds(abs(rise(offset))), rise(offset));
   const up = rise(0)
     .minus(max(slope(-1), 0))
     .minus(max(slope(1), 0));
@@ -81,16 +82,16 @@ function lip(axis: Axis): Lane {
 }
 
 /** The depth before and after a face that is above its lip. */
-const depthBefore = (axis: Axis): Lane => axis.cell('depth', -1).minus(max(axis.own('lip'), 0));
-const depthAfter = (axis: Axis): Lane => depth.plus(min(axis.own('lip'), 0));
+const depthBefore = (axis: Axis): Formula => axis.cell('depth', -1).minus(max(axis.own('lip'), 0));
+const depthAfter = (axis: Axis): Formula => depth.plus(min(axis.own('lip'), 0));
 
 /** A face that has no water upwind has no velocity. */
-function whereFed(axis: Axis, velocity: Lane): Lane {
+function whereFed(axis: Axis, velocity: Formula): Formula {
   return keep(select(velocity.exceeds(0), depthBefore(axis), depthAfter(axis)).exceeds(cutoffDepth), velocity);
 }
 
 /** How deep the stream through a face is, and the depth that it takes from one cell to the other in this substep. */
-function transfer(axis: Axis): (readonly [Lane, Lane])[] {
+function transfer(axis: Axis): (readonly [Formula, Formula])[] {
   const courant = axis.own('velocity').times(axis.pace);
   const forward = courant.exceeds(0);
   const height = carried((offset) => axis.cell('depth', offset), forward, courant);
@@ -105,10 +106,10 @@ function transfer(axis: Axis): (readonly [Lane, Lane])[] {
 }
 
 /** Twice the velocity at the middle of a cell. */
-const doubled = (axis: Axis): Lane => axis.own('velocity').plus(axis.own('velocity', 1));
+const doubled = (axis: Axis): Formula => axis.own('velocity').plus(axis.own('velocity', 1));
 const [doubledX, doubledZ] = axes.map(doubled);
 
-const foamDrift = (axis: Axis): Lane =>
+const foamDrift = (axis: Axis): Formula =>
   drift((offset) => axis.cell('foam', offset), axis.own('velocity'), axis.own('velocity', 1)).times(axis.pace);
 
 const transfers = stage(
@@ -118,18 +119,18 @@ const transfers = stage(
 );
 
 /** Adds to the depth, and keeps what rounding drops (Kahan's summation). */
-function deepen(gain: Lane): { readonly next: Lane; readonly carry: Lane } {
+function deepen(gain: Formula): { readonly next: Formula; readonly carry: Formula } {
   const owed = gain.plus(read('carry'));
   const next = select(abs(gain).exceeds(1e-20), flush(max(depth.plus(owed), 0)), depth);
   return { next, carry: flush(owed.minus(next.minus(depth))) };
 }
 
 /** Manning's g n² / ∛depth, times the substep. */
-export const roughnessAt = (water: Lane): Lane =>
+export const roughnessAt = (water: Formula): Formula =>
   inverseCubeRoot(max(water, cutoffDepth)).times(uniform('friction').times(step));
 
 function depths(): Stage {
-  const inflow = (axis: Axis): Lane => axis.own('transfer').minus(axis.own('transfer', 1));
+  const inflow = (axis: Axis): Formula => axis.own('transfer').minus(axis.own('transfer', 1));
   const gain = keep(constant(outsideHeight).exceeds(read('bed')), inflow(alongX).plus(inflow(alongZ)));
   const { next, carry } = deepen(gain);
   const waveSquared = gravity.times(next);
@@ -151,35 +152,35 @@ function depths(): Stage {
   );
 }
 
-const level = (axis: Axis, offset: number): Lane =>
+const level = (axis: Axis, offset: number): Formula =>
   axis.cell('bed', offset).plus(axis.cell('displaced', offset)).plus(axis.cell('depth', offset));
 
 /**
  * The rise of the surface across a face. Water that falls off a lip gains no speed from the fall. Each level is rounded
  * before the two are compared, since rounding that differed from face to face would drive eddies in a still lake.
  */
-function surfaceRise(axis: Axis): Lane {
+function surfaceRise(axis: Axis): Formula {
   return level(axis, 0)
     .minus(level(axis, -1))
     .plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0)));
 }
 
 /** Twice the transfer through the middle of a cell, and through the corner at the start of a face. */
-const throughMiddle = (axis: Axis, offset = 0): Lane =>
+const throughMiddle = (axis: Axis, offset = 0): Formula =>
   axis.own('transfer', offset).plus(axis.own('transfer', offset + 1));
-const throughCorner = (axis: Axis, offset = 0): Lane =>
+const throughCorner = (axis: Axis, offset = 0): Formula =>
   axis.other('transfer', -1, offset).plus(axis.other('transfer', 0, offset));
 
 /** Twice the depth at a face, and roughly 1 over that. */
-const bothDepths = (axis: Axis): Lane => max(axis.cell('depth', -1).plus(depth), cutoffDepth);
-const lightness = (axis: Axis): Lane => roughReciprocal(bothDepths(axis));
+const bothDepths = (axis: Axis): Formula => max(axis.cell('depth', -1).plus(depth), cutoffDepth);
+const lightness = (axis: Axis): Formula => roughReciprocal(bothDepths(axis));
 
 /**
  * Gravity works on the mean depth of a face, but the water that rises or falls is its `stream`. Where the difference
  * would make energy, as when a film runs into a pool or a current rounds a bend, the push follows the stream. That
  * takes a sloping bed, so bores on a flat one keep their momentum exactly.
  */
-function pushedShare(axis: Axis, rise: Lane): Lane {
+function pushedShare(axis: Axis, rise: Formula): Formula {
   const excess = axis.own('stream').plus(axis.own('stream')).minus(bothDepths(axis)).times(lightness(axis));
   const gains = excess.times(rise).times(axis.own('velocity')).exceeds(1e-20);
   const deepensDownhill = axis.cell('depth', -1).minus(depth).times(rise).exceeds(1e-20);
@@ -220,7 +221,7 @@ const momenta = stage(
  * A face's velocity at the end of the substep. Momentum and depth are both doubled here. Manning's friction is taken
  * implicitly, so that it never turns the flow round.
  */
-function velocity(axis: Axis): Lane {
+function velocity(axis: Axis): Formula {
   const [before, driven] = [axis.own('velocity'), axis.own('driven')];
   const momentum = axis
     .own('along', -1)
@@ -244,8 +245,8 @@ function velocity(axis: Axis): Lane {
 const velocities = stage(...eachAxis((axis) => [[axis.own('velocity'), velocity(axis)]]));
 
 /** Substeps per second that a cell needs; 0 exactly where it is dry and still. */
-function demand(): Lane {
-  const crossings = (axis: Axis): Lane =>
+function demand(): Formula {
+  const crossings = (axis: Axis): Formula =>
     max(abs(axis.own('velocity')), abs(axis.own('velocity', 1))).times(axis.density);
   const current = crossings(alongX).plus(crossings(alongZ));
   const waves = keep(
@@ -256,7 +257,7 @@ function demand(): Lane {
 }
 
 /** A substep changes no cell but those with a demand, and those beside them. */
-const besideDemand = (axis: Axis): Lane => max(axis.cell('demand', -1), axis.cell('demand', 1));
+const besideDemand = (axis: Axis): Formula => max(axis.cell('demand', -1), axis.cell('demand', 1));
 
 function pours(): Stage {
   const { next, carry } = deepen(max(read('supply').minus(read('drain')).times(step), constant(0).minus(depth)));
@@ -282,7 +283,7 @@ const wetLevel = keep(
 );
 const driedAt = min(read('wetUntil'), uniform('time'));
 
-/** `Solver` has their order. */
+/** `FlowSolver` has their order. */
 export const gridStages = {
   lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
   demands: { ...stage([read('demand'), demand()]), largest: demand() },

@@ -5,7 +5,7 @@ import { angularFrequencyOf, shoalDepthOf, wrapAngle } from './dispersion.ts';
 /** The most rings that one body of water carries at a time. */
 export const mostRings = 16;
 
-/** A packet of circular waves as it stands now. `Surface` has its formula. */
+/** A packet of circular waves as it stands now. `WaveField` has its formula. */
 export interface Ring {
   /** Its centre, in the world. */
   readonly x: number;

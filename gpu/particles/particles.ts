@@ -1,5 +1,5 @@
 import { vec3 } from '../../engine/math/index.ts';
-import { isWet } from '../../queries/water/sheet.ts';
+import { isWet } from '../../queries/water/surface.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import type { Shot } from '../common/shot.ts';
 import { sphereInView } from '../common/view.ts';

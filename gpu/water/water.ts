@@ -31,10 +31,10 @@ export interface Waterscape {
 
 function overheadOf({ reader, view: { position } }: Shot, bodies: readonly DrawnBody[]): Waterscape['overhead'] {
   if (bodies.every(({ center, crest }) => position[1] > center[1] + crest)) return undefined;
-  const sheets = watersOf(reader);
-  const around = sheets.around(position);
+  const waters = watersOf(reader);
+  const around = waters.around(position);
   const holding = bodies.find(({ id }) => id === around?.id);
-  return holding && [sheets.found.height - position[1], holding.indexOfRefraction];
+  return holding && [waters.found.height - position[1], holding.indexOfRefraction];
 }
 
 /** Seas, lakes, pools and floods. */

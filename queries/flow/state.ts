@@ -1,4 +1,4 @@
-import type { Area, Frame } from '../../components/flow/frame.ts';
+import type { Area, GridFrame } from '../../components/flow/frame.ts';
 import type { StatePlane } from '../../components/flow/planes.ts';
 import type { Component } from '../../engine/component.ts';
 import { type Editor, type Reader, requireReader } from '../../engine/context.ts';
@@ -13,7 +13,7 @@ export type Tiles = readonly (Float32Array | undefined)[];
  * blocks a cell where `ground ≥ wallHeight`, and a body rests on it where `bed > ground`. Tiles reach past the last
  * row and column, where only the velocities of the far faces mean anything.
  */
-export interface FlowState extends Frame {
+export interface FlowState extends GridFrame {
   readonly tilesAcross: number;
   readonly tiles: Readonly<Record<StatePlane, Tiles>>;
   /** No water stands higher over `center`. */
@@ -37,7 +37,7 @@ export class Cell {
 
 /** A grid that can be sampled, whether it is live or in a snapshot. */
 export interface Cells {
-  readonly frame: Frame;
+  readonly frame: GridFrame;
   readonly top: number;
   readonly substeps: number;
   read(row: number, column: number, out: Cell): void;

@@ -44,7 +44,7 @@ export function bedsOf(reader: Reader<Component>): Bed[] {
  * The highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from that
  * place at the water's `level`, which is straight down unless it is tilted.
  */
-export class Sounding extends Incline {
+export class BedSampler extends Incline {
   readonly #local = new Incline();
 
   constructor(

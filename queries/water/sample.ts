@@ -7,9 +7,9 @@ import { field, type Inputs } from '../../engine/fields/field.ts';
 import { parseField, parseFields } from '../../engine/fields/parse.ts';
 import type { Vec3 } from '../../engine/math/vec3.ts';
 import { placeWater } from './bodies.ts';
-import { isWet } from './sheet.ts';
+import { isWet } from './surface.ts';
+import { WaveSurface } from './surfaces/waves.ts';
 import { Waters, watersOf } from './waters.ts';
-import { WaveSheet } from './wave-sheet.ts';
 
 export interface WaterSample {
   /** The place is within the outline of a body of water. */
@@ -59,7 +59,7 @@ export function waterAt(
 ): LoneWater {
   const settings = resolveWater(entity?.water);
   const pose = parseFields(transform.fields, entity.transform ?? {}, ['transform']);
-  return new Waters([new WaveSheet(placeWater(settings, pose, parseField(timeField, time, ['time']) as number), [])]);
+  return new Waters([new WaveSurface(placeWater(settings, pose, parseField(timeField, time, ['time']) as number), [])]);
 }
 
 function watersIn(source: WaterSource): Waters {
@@ -97,14 +97,14 @@ function sampleInto(
   point[0] = numbers[at];
   point[1] = size === 3 ? numbers[at + 1] : Number.MAX_VALUE;
   point[2] = numbers[at + size - 1];
-  const sheet = waters.findAt(point);
+  const surface = waters.findAt(point);
   const { found } = waters;
-  const wet = sheet !== undefined && isWet(found) && !(size === 3 && waters.isKeptDry(point));
-  out.inside = sheet !== undefined;
+  const wet = surface !== undefined && isWet(found) && !(size === 3 && waters.isKeptDry(point));
+  out.inside = surface !== undefined;
   out.wet = wet;
   out.submerged = wet && point[1] < found.height;
-  out.water = sheet ? sheet.id : 0;
-  if (!sheet) found.height = found.bed = -Infinity;
+  out.water = surface ? surface.id : 0;
+  if (!surface) found.height = found.bed = -Infinity;
   out.height = Math.max(found.height, found.bed);
   out.bed = found.bed;
   out.depth = wet ? found.height - found.bed : 0;

@@ -7,25 +7,25 @@ import { cellsOf, liveFlows } from '../flow/state.ts';
 import { type Bed, bedsOf } from './bed.ts';
 import { waterBodies } from './bodies.ts';
 import { DryHulls, type DryVolume, isWithin } from './dry.ts';
-import { FlowSheet } from './flow-sheet.ts';
-import { isWet, Place, Reading, type Sheet } from './sheet.ts';
-import { WaveSheet } from './wave-sheet.ts';
+import { isWet, SurfaceQuery, SurfaceSample, type WaterSurface } from './surface.ts';
+import { FlowSurface } from './surfaces/flow.ts';
+import { WaveSurface } from './surfaces/waves.ts';
 
 /** Sheets and dry volumes at one moment, and the choice among them. */
 export class Waters {
-  readonly place = new Place();
+  readonly place = new SurfaceQuery();
   /** What `find` or `findAt` last found. */
-  found = new Reading();
+  found = new SurfaceSample();
   /** World y above which there is no water. */
   readonly top: number;
-  #other = new Reading();
+  #other = new SurfaceSample();
   #dry: readonly DryVolume[] | undefined;
 
   constructor(
-    readonly sheets: readonly Sheet[],
+    readonly surfaces: readonly WaterSurface[],
     private readonly findDry: () => readonly DryVolume[] = () => [],
   ) {
-    this.top = sheets.reduce((top, sheet) => Math.max(top, sheet.top), -Infinity);
+    this.top = surfaces.reduce((top, surface) => Math.max(top, surface.top), -Infinity);
   }
 
   get dry(): readonly DryVolume[] {
@@ -34,18 +34,18 @@ export class Waters {
   }
 
   /**
-   * The highest sheet at `place` whose bottom is not above it, with wet ones before dry. That is the one that holds
+   * The highest surface at `place` whose bottom is not above it, with wet ones before dry. That is the one that holds
    * the point, or else the nearest below it.
    */
-  find(): Sheet | undefined {
-    const { sheets, place } = this;
-    let best: Sheet | undefined;
-    for (let index = 0; index < sheets.length; index++) {
+  find(): WaterSurface | undefined {
+    const { surfaces, place } = this;
+    let best: WaterSurface | undefined;
+    for (let index = 0; index < surfaces.length; index++) {
       const { found } = this;
       const other = this.#other;
-      if (place.y < sheets[index].bottom || !sheets[index].read(place, other)) continue;
+      if (place.y < surfaces[index].bottom || !surfaces[index].read(place, other)) continue;
       if (best && (isWet(other) === isWet(found) ? other.height <= found.height : isWet(found))) continue;
-      best = sheets[index];
+      best = surfaces[index];
       this.found = other;
       this.#other = found;
     }
@@ -53,7 +53,7 @@ export class Waters {
   }
 
   /** `find`, for the water as it is drawn at one point. */
-  findAt(point: vec3.ReadonlyVec3): Sheet | undefined {
+  findAt(point: vec3.ReadonlyVec3): WaterSurface | undefined {
     const { place } = this;
     place.x = point[0];
     place.y = point[1];
@@ -70,11 +70,11 @@ export class Waters {
     return false;
   }
 
-  /** The sheet that a point is in, or is less than `headroom` metres over. */
-  around(point: vec3.ReadonlyVec3, headroom = 0): Sheet | undefined {
-    const sheet = point[1] - headroom < this.top ? this.findAt(point) : undefined;
-    const isIn = sheet && isWet(this.found) && point[1] - headroom < this.found.height && !this.isKeptDry(point);
-    return isIn ? sheet : undefined;
+  /** The surface that a point is in, or is less than `headroom` metres over. */
+  around(point: vec3.ReadonlyVec3, headroom = 0): WaterSurface | undefined {
+    const surface = point[1] - headroom < this.top ? this.findAt(point) : undefined;
+    const isIn = surface && isWet(this.found) && point[1] - headroom < this.found.height && !this.isKeptDry(point);
+    return isIn ? surface : undefined;
   }
 }
 
@@ -95,14 +95,14 @@ class Keeper {
   current(): Waters {
     const { reader } = this;
     const hasWater = reader.peek('water').members().ids.length > 0;
-    if (hasWater ? this.#isCurrent() : this.#waters.sheets.length === 0) return this.#waters;
+    if (hasWater ? this.#isCurrent() : this.#waters.surfaces.length === 0) return this.#waters;
     const beds = bedsOf(reader);
     this.#beds = beds;
     this.#waters = new Waters(
       waterBodies(reader).map((body) => {
         const settings = reader.view(body.id, flow);
         const cells = settings && cellsOf(reader, body.id);
-        return cells ? new FlowSheet(body, cells, settings.bedCeiling) : new WaveSheet(body, beds);
+        return cells ? new FlowSurface(body, cells, settings.bedCeiling) : new WaveSurface(body, beds);
       }),
       () => this.#hulls.volumes(reader),
     );

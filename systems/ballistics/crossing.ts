@@ -1,6 +1,6 @@
 import type { Ray } from '../../engine/geometry/ray.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import type { Sheet } from '../../queries/water/sheet.ts';
+import type { WaterSurface } from '../../queries/water/surface.ts';
 import type { Waters } from '../../queries/water/waters.ts';
 
 /** Metres between the points at which a path is tried, so that it misses no crest or tank that is wider. */
@@ -19,7 +19,7 @@ export class Crossing {
   constructor(private readonly waters: Waters) {}
 
   /** The water at a share of the way along a ray. */
-  at(ray: Ray, share: number): Sheet | undefined {
+  at(ray: Ray, share: number): WaterSurface | undefined {
     const { point } = this;
     point[0] = ray.x + ray.dx * share;
     point[1] = ray.y + ray.dy * share;

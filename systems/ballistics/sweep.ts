@@ -57,7 +57,7 @@ export class Sweep {
     this.#airDensity = density;
     this.#wind = wind;
     this.#waters = waters;
-    this.#crossing = waters.sheets.length ? new Crossing(waters) : undefined;
+    this.#crossing = waters.surfaces.length ? new Crossing(waters) : undefined;
     this.#flight = new Flight(Float64Array.from(context.gravity), Float64Array.from(wind), context.dt);
     this.#caster = new Caster(solidsOf(context), (solid, inside) => this.#stops(solid, inside));
   }

@@ -1,8 +1,8 @@
 import { chargeScale } from '../../components/explosion/scaling.ts';
-import { areaAround, type Frame, isEmpty, placeOnGrid } from '../../components/flow/frame.ts';
+import { areaAround, type GridFrame, isEmpty, placeOnGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
 import type { Detonation } from '../explosion/detonation.ts';
-import { type Solver, stirredPlanes } from './solver/solver.ts';
+import { type FlowSolver, stirredPlanes } from './solver/solver.ts';
 import { eachCell } from './solver/supply.ts';
 
 /** Metres for a charge of 1 kg: how far it throws water, and how far above the surface it still does. */
@@ -16,8 +16,8 @@ const fastestThrow = 8;
 
 /** Throws the water around a blast outward. Only velocities change, so the volume is kept. */
 export function throwWater(
-  frame: Frame,
-  solver: Solver,
+  frame: GridFrame,
+  solver: FlowSolver,
   { event, charge }: Detonation,
   density: number,
   foaming: number,

@@ -1,7 +1,7 @@
 import { statePlanes } from '../../components/flow/planes.ts';
 import { hashOf } from '../../engine/hash.ts';
 import { diffTiled, type TiledGridData, tileSide } from '../../engine/tiled-grid.ts';
-import type { SavedBasin } from './basin.ts';
+import type { SavedFlowBody } from './flow-body.ts';
 import type { Survey } from './ground.ts';
 
 /** 128 bits of a tile: the four accumulators of xxHash32. A replay hashes every tick, and SHA-256 would outweigh the solver. */
@@ -16,11 +16,11 @@ function digestOf({ buffer, byteOffset, length }: Float32Array): Int32Array {
 }
 
 /** Hashes and compares saved water. A tile is hashed when first asked for, so a capture that is only drawn pays nothing. */
-export class Comparer {
+export class FlowHasher {
   readonly #digests = new WeakMap<Float32Array, Int32Array>();
   readonly #surveys = new WeakMap<Survey, string>();
 
-  hash({ survey, state: { tiles, ...state }, ...rest }: SavedBasin): string {
+  hash({ survey, state: { tiles, ...state }, ...rest }: SavedFlowBody): string {
     const all = statePlanes.flatMap((plane) => tiles[plane]);
     const digests = new Int32Array(4 * all.length);
     for (const [index, tile] of all.entries()) if (tile) digests.set(this.#digestOf(tile), 4 * index);
@@ -29,7 +29,7 @@ export class Comparer {
     return hashOf(digests, [state, surveyHash, rest]);
   }
 
-  diff(a: SavedBasin | undefined, b: SavedBasin | undefined): string[] {
+  diff(a: SavedFlowBody | undefined, b: SavedFlowBody | undefined): string[] {
     if (!a || a.key !== b?.key) return ['has started in only one, or on different grids'];
     const cells = statePlanes.flatMap((plane) => {
       const [first, second] = [a, b].map(

@@ -1,6 +1,6 @@
 import type { Area } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import type { Solver } from './solver/solver.ts';
+import type { FlowSolver } from './solver/solver.ts';
 import { eachCell } from './solver/supply.ts';
 
 /** Water is spread over this many times the cells that it leaves. */
@@ -13,13 +13,13 @@ interface Surplus {
   readonly level: number;
 }
 
-function areaOfCell(solver: Solver, index: number): Area {
+function areaOfCell(solver: FlowSolver, index: number): Area {
   const row = Math.floor((index - solver.origin) / solver.pitch);
   const column = index - solver.index(row, 0);
   return [row, column, row + 1, column + 1];
 }
 
-function deepen(solver: Solver, index: number, gain: number): void {
+function deepen(solver: FlowSolver, index: number, gain: number): void {
   const { depth, carry } = solver.planes;
   const area = areaOfCell(solver, index);
   solver.need(area);
@@ -31,7 +31,7 @@ function deepen(solver: Solver, index: number, gain: number): void {
 
 /** The cells that `start` leads to, ring by ring, through those that `admits`, until there are `enough`. */
 function spreadFrom(
-  { pitch }: Solver,
+  { pitch }: FlowSolver,
   start: readonly number[],
   admits: (index: number) => boolean,
   enough: number,
@@ -52,7 +52,7 @@ function spreadFrom(
 }
 
 /** Moves the surplus of one patch of cells to the water around it. What finds no room stays on top, and runs off. */
-function evict(solver: Solver, patch: readonly number[], surpluses: ReadonlyMap<number, Surplus>): void {
+function evict(solver: FlowSolver, patch: readonly number[], surpluses: ReadonlyMap<number, Surplus>): void {
   const { bed, depth } = solver.planes;
   const own = patch.map((index) => surpluses.get(index) as Surplus);
   const total = own.reduce((sum, surplus) => sum + surplus.depth, 0);
@@ -71,7 +71,7 @@ function evict(solver: Solver, patch: readonly number[], surpluses: ReadonlyMap<
 }
 
 /** Whether `reshapeBed` would change anything in an area. */
-export function isReshaped(solver: Solver, floors: Float32Array, area: Area): boolean {
+export function isReshaped(solver: FlowSolver, floors: Float32Array, area: Area): boolean {
   const { bed } = solver.planes;
   for (let row = area[0]; row < area[2]; row++)
     for (let index = solver.index(row, area[1]), end = solver.index(row, area[3]); index < end; index++)
@@ -80,7 +80,7 @@ export function isReshaped(solver: Solver, floors: Float32Array, area: Area): bo
 }
 
 /** Makes the bed `floors` in some areas, and keeps the volume of the water. */
-export function reshapeBed(solver: Solver, floors: Float32Array, areas: readonly Area[]): void {
+export function reshapeBed(solver: FlowSolver, floors: Float32Array, areas: readonly Area[]): void {
   const { bed, depth, displaced } = solver.planes;
   const surpluses = new Map<number, Surplus>();
   for (const area of areas) {

@@ -1,11 +1,11 @@
-import { type Area, type Frame, vectorToGrid } from '../../components/flow/frame.ts';
+import { type Area, type GridFrame, vectorToGrid } from '../../components/flow/frame.ts';
 import { flushed, wallHeight, wetDepth } from '../../components/flow/planes.ts';
 import { clamp } from '../../engine/math/index.ts';
-import { Footprint } from '../../queries/water/footprint.ts';
-import { isWet, Reading, type Sheet } from '../../queries/water/sheet.ts';
-import type { Hull } from './hulls.ts';
+import { Footprint } from '../../queries/flow/footprint.ts';
+import { isWet, SurfaceSample, type WaterSurface } from '../../queries/water/surface.ts';
 import type { Obstacles } from './obstacles.ts';
-import { type Solver, stirredPlanes } from './solver/solver.ts';
+import type { PlacedFloat } from './placed-floats.ts';
+import { type FlowSolver, stirredPlanes } from './solver/solver.ts';
 import { eachCell } from './solver/supply.ts';
 
 /** The bodies that press on the water. */
@@ -15,9 +15,9 @@ export interface Floating {
   readonly waterlines: Readonly<Record<string, number>>;
 }
 
-export interface Sounding extends Pick<Floating, 'waterlines'> {
+export interface Displacements extends Pick<Floating, 'waterlines'> {
   /** Each float that is in the water, with the m³ that it displaces. */
-  readonly wet: readonly (readonly [Hull, number])[];
+  readonly wet: readonly (readonly [PlacedFloat, number])[];
   /** For each of their bodies, the share of its weight that the water bears. */
   readonly borne: ReadonlyMap<number, number>;
 }
@@ -36,24 +36,24 @@ const churningSpeed = 0.5;
 export class Floaters {
   floating: Floating = { areas: [], waterlines: {} };
   readonly #footprint: Footprint;
-  readonly #reading = new Reading();
+  readonly #reading = new SurfaceSample();
 
   constructor(
-    private readonly frame: Frame,
-    private readonly solver: Solver,
+    private readonly frame: GridFrame,
+    private readonly solver: FlowSolver,
   ) {
     this.#footprint = new Footprint(frame);
   }
 
   /** Finds the floats that are in the water. It changes nothing. */
-  sound(hulls: readonly Hull[], sheet: Sheet, dt: number): Sounding {
+  sound(hulls: readonly PlacedFloat[], surface: WaterSurface, dt: number): Displacements {
     const reading = this.#reading;
     const waterlines: Record<string, number> = {};
-    const wet: [Hull, number][] = [];
+    const wet: [PlacedFloat, number][] = [];
     const borne = new Map<number, number>();
     for (const hull of hulls) {
       const { key, y, halfHeight, place } = hull;
-      if (y - 2 * halfHeight > sheet.top || y < sheet.bottom || !sheet.read(place, reading) || !isWet(reading))
+      if (y - 2 * halfHeight > surface.top || y < surface.bottom || !surface.read(place, reading) || !isWet(reading))
         continue;
       const before = this.floating.waterlines[key] ?? reading.height;
       const stray = reading.height - before;
@@ -64,12 +64,12 @@ export class Floaters {
       if (volume <= 0) continue;
       waterlines[key] = level;
       wet.push([hull, volume]);
-      borne.set(hull.id, (borne.get(hull.id) ?? 0) + (sheet.density * hull.volumeUnder(reading.height)) / hull.mass);
+      borne.set(hull.id, (borne.get(hull.id) ?? 0) + (surface.density * hull.volumeUnder(reading.height)) / hull.mass);
     }
     return { wet, waterlines, borne };
   }
 
-  press({ wet, waterlines }: Sounding, { resting, fringes }: Obstacles, dt: number, foaming: number): void {
+  press({ wet, waterlines }: Displacements, { resting, fringes }: Obstacles, dt: number, foaming: number): void {
     const { solver, frame } = this;
     const { displaced, bed, ground } = solver.planes;
     const footprint = this.#footprint;

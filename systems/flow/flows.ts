@@ -11,10 +11,10 @@ import { hashOf } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
 import { type FlowSource, type FlowStates, flowsName } from '../../queries/flow/state.ts';
 import { type WaterBody, waterBodies } from '../../queries/water/bodies.ts';
-import { Basin, type Plan, type SavedBasin } from './basin.ts';
-import { Comparer } from './differences.ts';
+import { FlowHasher } from './differences.ts';
+import { FlowBody, type FlowPlan, type SavedFlowBody } from './flow-body.ts';
 
-type Saved = Readonly<Record<number, SavedBasin>>;
+type Saved = Readonly<Record<number, SavedFlowBody>>;
 
 /** The components that the first water follows from. */
 const origins = ['flow', 'water', 'transform', 'identity', 'shape', 'body'];
@@ -36,19 +36,19 @@ function remember<Value>(memory: Memory<Value>, id: number, from: readonly unkno
  */
 export class Flows implements FlowSource {
   revision = 0;
-  readonly #started = new Map<number, Basin>();
-  readonly #previews: Memory<Basin> = new Map();
-  readonly #known: Memory<Plan> = new Map();
-  readonly #comparer = new Comparer();
+  readonly #started = new Map<number, FlowBody>();
+  readonly #previews: Memory<FlowBody> = new Map();
+  readonly #known: Memory<FlowPlan> = new Map();
+  readonly #comparer = new FlowHasher();
 
   constructor(private readonly context: Context<Component>) {}
 
-  cellsOf(id: number): Basin | undefined {
+  cellsOf(id: number): FlowBody | undefined {
     return this.context.has(id, flow) ? this.#basinOf(this.#planOf(id)) : undefined;
   }
 
   /** Makes each preview the water's state. */
-  start(): [Plan, Basin][] {
+  start(): [FlowPlan, FlowBody][] {
     return this.#plans().map((plan) => {
       const basin = this.#basinOf(plan);
       if (this.#started.get(plan.body.id) !== basin) this.#started.get(plan.body.id)?.dispose();
@@ -112,7 +112,7 @@ export class Flows implements FlowSource {
           `saved water has ${columns} × ${rows} cells, and a side may have from 1 to ${mostCells}`,
         );
       const known = before.get(Number(name));
-      const basin = known?.key === one.key ? known : new Basin(one.key, { columns, rows, cellSize, center, axis });
+      const basin = known?.key === one.key ? known : new FlowBody(one.key, { columns, rows, cellSize, center, axis });
       basin.restore(one);
       this.#started.set(Number(name), basin);
     }
@@ -143,16 +143,16 @@ export class Flows implements FlowSource {
   }
 
   /** Does work on one body, and names it in any refusal. */
-  #working({ body: { id } }: Plan, work: () => void): void {
+  #working({ body: { id } }: FlowPlan, work: () => void): void {
     this.revision++;
     within(entityLabel(this.context.nameOf(id), `entity ${id}`), [], work);
   }
 
-  #plans(): Plan[] {
+  #plans(): FlowPlan[] {
     return Array.from(this.context.peek(flow).members().ids, (id) => this.#planOf(id));
   }
 
-  #planOf(id: number): Plan {
+  #planOf(id: number): FlowPlan {
     const { context } = this;
     const { revision, rowOf, boxes, boxStride, offsets } = context.peek(flow);
     const { position, rotation, scale } = worldPose(context, id);
@@ -170,7 +170,7 @@ export class Flows implements FlowSource {
     );
   }
 
-  #basinOf(plan: Plan): Basin {
+  #basinOf(plan: FlowPlan): FlowBody {
     const { context } = this;
     const { id } = plan.body;
     const started = this.#started.get(id);
@@ -178,7 +178,7 @@ export class Flows implements FlowSource {
     const dug = Object.values(context.viewResource(excavation) ?? {});
     const from = [...origins.map((name) => context.peek(name).revision), ...dug];
     return remember(this.#previews, id, from, () => {
-      const basin = new Basin(plan.key, plan.frame);
+      const basin = new FlowBody(plan.key, plan.frame);
       basin.start(context, plan);
       return basin;
     });

@@ -1,12 +1,12 @@
-import { type Area, areaUnder, type Frame, isEmpty, overlap, wholeArea } from '../../components/flow/frame.ts';
+import { type Area, areaUnder, type GridFrame, isEmpty, overlap, wholeArea } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
 import { TerrainForm } from '../../queries/solids/terrain-form.ts';
-import { isLandscape, type Placed, Plumb, placeSolid } from './plumb.ts';
-import type { Solver } from './solver/solver.ts';
+import { isLandscape, type PlacedSolid, placeSolid, SolidRasterizer } from './rasterizer.ts';
+import type { FlowSolver } from './solver/solver.ts';
 import { eachCell } from './solver/supply.ts';
 
 /** A solid as it was when the ground was taken from it. */
@@ -36,7 +36,7 @@ const isGround = (solid: Solid): boolean => solid.shape.formsBed && (!solid.body
 const cratersOf = ({ form }: Solid) => (form instanceof TerrainForm ? form.terrain.dug : undefined);
 
 /** The cells over one tile of a terrain's craters. */
-function areaOfTile(frame: Frame, solid: Solid, tile: number): Area {
+function areaOfTile(frame: GridFrame, solid: Solid, tile: number): Area {
   const { terrain, max } = solid.form as TerrainForm;
   const { grid, size } = terrain;
   const across = Math.ceil(grid.columns / tileSide);
@@ -52,17 +52,17 @@ function areaOfTile(frame: Frame, solid: Solid, tile: number): Area {
 }
 
 /** Keeps the `ground` plane in step with the terrain and the fixed solids. */
-export class Ground {
+export class GroundPlane {
   #survey: Survey | undefined;
   /** Objects that are replaced whenever a solid changes, as they were at the last look. */
   #seen: unknown[] | undefined;
-  readonly #plumb: Plumb;
+  readonly #rasterizer: SolidRasterizer;
 
   constructor(
-    private readonly frame: Frame,
-    private readonly solver: Solver,
+    private readonly frame: GridFrame,
+    private readonly solver: FlowSolver,
   ) {
-    this.#plumb = new Plumb(frame, joint);
+    this.#rasterizer = new SolidRasterizer(frame, joint);
   }
 
   get survey(): Survey {
@@ -97,7 +97,7 @@ export class Ground {
     return areas;
   }
 
-  #changes(now: Survey, placed: readonly Placed[]): Area[] {
+  #changes(now: Survey, placed: readonly PlacedSolid[]): Area[] {
     const { frame } = this;
     const before = this.#survey;
     if (before?.floor !== now.floor || before.ceiling !== now.ceiling) return [wholeArea(frame)];
@@ -112,9 +112,9 @@ export class Ground {
     return cells < frame.rows * frame.columns ? areas : [wholeArea(frame)];
   }
 
-  #take(area: Area, placed: readonly Placed[]): void {
+  #take(area: Area, placed: readonly PlacedSolid[]): void {
     const { solver } = this;
-    const plumb = this.#plumb;
+    const rasterizer = this.#rasterizer;
     const { ground } = solver.planes;
     const { floor, ceiling } = this.survey;
     const level = this.frame.center[1];
@@ -126,8 +126,8 @@ export class Ground {
       if (isEmpty(shared)) continue;
       // A thin wall is found between two cells, so the cells around the area are measured too.
       const wider = overlap([area[0] - 1, area[1] - 1, area[2] + 1, area[3] + 1], one.area);
-      const columns = plumb.measure(one, wider, level + floor, level + ceiling);
-      if (plumb.maySlip(one)) plumb.seal(one, columns, level + floor, level + ceiling);
+      const columns = rasterizer.measure(one, wider, level + floor, level + ceiling);
+      if (rasterizer.maySlip(one)) rasterizer.seal(one, columns, level + floor, level + ceiling);
       eachCell(solver, shared, (index, row, column) => {
         const top = columns.tops[(row - wider[0]) * (wider[3] - wider[1]) + column - wider[1]];
         ground[index] = Math.max(ground[index], Math.min(snapHeight(top - level), wallHeight));

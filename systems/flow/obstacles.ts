@@ -1,13 +1,13 @@
 import { type Body, body } from '../../components/body.ts';
-import { type Area, cellInWorld, type Frame, isEmpty, overlap } from '../../components/flow/frame.ts';
+import { type Area, cellInWorld, type GridFrame, isEmpty, overlap } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import type { Pose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
-import { type Columns, isLandscape, type Placed, Plumb, placeSolid } from './plumb.ts';
-import type { Solver } from './solver/solver.ts';
+import { isLandscape, type PlacedSolid, placeSolid, SolidRasterizer, type Spans } from './rasterizer.ts';
+import type { FlowSolver } from './solver/solver.ts';
 import { eachCell } from './solver/supply.ts';
 
 /** The bodies that rest on the bed. */
@@ -58,16 +58,16 @@ export class Obstacles {
   /** Laid out like a plane. It is valid in the areas that `update` last gave. */
   readonly floors: Float32Array;
   fringes: Fringe[] = [];
-  readonly #plumb: Plumb;
-  readonly #measured = new WeakMap<Pose, Columns>();
+  readonly #rasterizer: SolidRasterizer;
+  readonly #measured = new WeakMap<Pose, Spans>();
   readonly #cell: number;
 
   constructor(
-    private readonly frame: Frame,
-    private readonly solver: Solver,
+    private readonly frame: GridFrame,
+    private readonly solver: FlowSolver,
   ) {
     this.floors = new Float32Array(solver.planes.bed.length);
-    this.#plumb = new Plumb(frame, joint);
+    this.#rasterizer = new SolidRasterizer(frame, joint);
     this.#cell = Math.max(...frame.cellSize);
   }
 
@@ -97,9 +97,9 @@ export class Obstacles {
   }
 
   /** The parts of bodies that are slow enough and heavy enough to rest, lowest first, since one may lie on another. */
-  #candidates(context: Context<Component>, solids: Solids, borne: Borne): Placed[] {
+  #candidates(context: Context<Component>, solids: Solids, borne: Borne): PlacedSolid[] {
     const { numbers, stride, offsets, rowOf } = context.peek(body);
-    const found: Placed[] = [];
+    const found: PlacedSolid[] = [];
     for (const [index, solid] of solids.all.entries()) {
       if (!solid.body || !solid.shape.formsBed || isLandscape(solid)) continue;
       const at = rowOf(solid.body) * stride;
@@ -110,9 +110,9 @@ export class Obstacles {
       const placed = placeSolid(this.frame, solid, solids.tree.boxes, 6 * index);
       if (!isEmpty(placed.area) && placed.breadth >= leastBreadth * this.#cell) found.push(placed);
     }
-    const isAfloat = ({ solid }: Placed): boolean =>
+    const isAfloat = ({ solid }: PlacedSolid): boolean =>
       (borne.get(solid.body) ?? 0) > 1 - restingWeight / this.#leeway(solid.body);
-    const isLaden = ({ solid, top, area }: Placed): boolean =>
+    const isLaden = ({ solid, top, area }: PlacedSolid): boolean =>
       found.some(
         (other) =>
           other.solid.body !== solid.body &&
@@ -130,7 +130,7 @@ export class Obstacles {
   }
 
   /** Raises the floor under a solid wherever it closes the gap, and says whether it did. */
-  #lay(placed: Placed, count: { filled: number; blocked: number }): boolean {
+  #lay(placed: PlacedSolid, count: { filled: number; blocked: number }): boolean {
     const { floors, solver } = this;
     const { solid, area } = placed;
     const level = this.frame.center[1];
@@ -154,7 +154,7 @@ export class Obstacles {
     return count.blocked > before;
   }
 
-  #fringe(context: Context<Component>, placed: Placed): void {
+  #fringe(context: Context<Component>, placed: PlacedSolid): void {
     const { floors, frame, solver } = this;
     const { solid, area, breadth } = placed;
     const { numbers, stride, offsets, rowOf } = context.peek(body);
@@ -179,7 +179,8 @@ export class Obstacles {
         const height = floors[solver.index(...next)];
         if (topOf(...next) === -Infinity || height <= floors[index]) continue;
         const y = frame.center[1] + Math.min(floors[index] + this.#cell, (floors[index] + height) / 2);
-        const filled = 1 - this.#plumb.gapTo(solid, cellInWorld(frame, row, column), cellInWorld(frame, ...next), y);
+        const filled =
+          1 - this.#rasterizer.gapTo(solid, cellInWorld(frame, row, column), cellInWorld(frame, ...next), y);
         if (filled > share) [share, top] = [filled, height];
       }
       if (share > 0)
@@ -187,14 +188,14 @@ export class Obstacles {
     });
   }
 
-  #columnsOf(placed: Placed): Columns {
-    const plumb = this.#plumb;
+  #columnsOf(placed: PlacedSolid): Spans {
+    const rasterizer = this.#rasterizer;
     const { pose } = placed.solid;
     let columns = this.#measured.get(pose);
     if (columns) return columns;
-    columns = plumb.measure(placed, placed.area, -Infinity, Infinity);
-    if (placed.breadth >= wallBreadth * this.#cell && plumb.maySlip(placed))
-      plumb.seal(placed, columns, -Infinity, Infinity);
+    columns = rasterizer.measure(placed, placed.area, -Infinity, Infinity);
+    if (placed.breadth >= wallBreadth * this.#cell && rasterizer.maySlip(placed))
+      rasterizer.seal(placed, columns, -Infinity, Infinity);
     this.#measured.set(pose, columns);
     return columns;
   }

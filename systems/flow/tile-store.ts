@@ -2,7 +2,7 @@ import { blockSide, type StatePlane, statePlanes } from '../../components/flow/p
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { FlowState, Tiles } from '../../queries/flow/state.ts';
 import { flag } from './solver/blocks.ts';
-import type { Solver } from './solver/solver.ts';
+import type { FlowSolver } from './solver/solver.ts';
 
 const blocksToTile = tileSide / blockSide;
 
@@ -12,7 +12,7 @@ export class TileStore {
   #known: FlowState['tiles'] | undefined;
   #bedRevision = -1;
 
-  constructor(private readonly solver: Solver) {}
+  constructor(private readonly solver: FlowSolver) {}
 
   capture(): FlowState['tiles'] {
     const { solver } = this;

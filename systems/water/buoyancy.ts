@@ -5,10 +5,10 @@ import type { Context, Reader } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
+import { WaterForces } from './forces.ts';
 import { Immersion } from './immersion.ts';
-import { bodyOffsets, Motion } from './motion.ts';
-import { Response } from './response.ts';
-import { type Entry, splashOf } from './splash.ts';
+import { BodyMotion, bodyOffsets } from './motion.ts';
+import { splashOf, type WaterEntry } from './splash.ts';
 import { type Vessel, Vessels } from './vessels.ts';
 
 /** m/s. A body that meets the surface more slowly makes no splash. */
@@ -18,23 +18,23 @@ const { type, submerged, velocity } = bodyOffsets;
 
 /** One tick of the water's work on every body. */
 class Flotation {
-  readonly entries: Entry[] = [];
+  readonly entries: WaterEntry[] = [];
   /** Whether it has changed any body's row. */
   hasActed = false;
   readonly #skin: number;
-  readonly #motion: Motion;
+  readonly #motion: BodyMotion;
   readonly #immersion: Immersion;
-  readonly #response: Response;
+  readonly #response: WaterForces;
 
   constructor(
     private readonly context: Context<Component>,
     private readonly waters: Waters,
   ) {
-    this.#motion = new Motion(context.dt);
+    this.#motion = new BodyMotion(context.dt);
     // Foam draws less than it falls in a step, and would chatter if it were let go each time that it came clear.
     this.#skin = 2 * Math.abs(context.gravity[1]) * context.dt * context.dt;
     this.#immersion = new Immersion(waters, this.#motion, this.#skin);
-    this.#response = new Response(this.#motion, context.gravity, context.dt);
+    this.#response = new WaterForces(this.#motion, context.gravity, context.dt);
   }
 
   /** Loads the body whose row starts at `numbers[at]`, and gives the share of it that is under water. */
@@ -48,18 +48,18 @@ class Flotation {
     let wet = 0;
     let isLoaded = false;
     for (const float of vessel.floats) {
-      const sheet = immersion.measure(float, id);
-      if (!sheet) continue;
+      const surface = immersion.measure(float, id);
+      if (!surface) continue;
       if (wet === 0 && immersion.cut.share > 0 && numbers[at + submerged] === 0) {
         // A body sets about half of its volume of water moving, unless it is too light to.
-        const moved = Math.min((sheet.density * vessel.volume) / 2, isDynamic ? vessel.mass : Infinity);
-        this.#enter(id, sheet.id, moved);
+        const moved = Math.min((surface.density * vessel.volume) / 2, isDynamic ? vessel.mass : Infinity);
+        this.#enter(id, surface.id, moved);
       }
       wet += immersion.cut.share * float.volume;
       if (!isDynamic) continue;
-      if (!isLoaded) response.begin(vessel, sheet);
+      if (!isLoaded) response.begin(vessel, surface);
       isLoaded = this.hasActed = true;
-      response.add(float, immersion, sheet);
+      response.add(float, immersion, surface);
     }
     if (isLoaded) response.apply(vessel, numbers, at);
     return wet && Math.min(wet / vessel.volume, 1);
@@ -118,7 +118,7 @@ export const buoyancy = defineSystem<Component>({
   run(context) {
     if (context.peek(body).members().ids.length === 0) return;
     const waters = watersOf(context);
-    if (waters.sheets.length) floatBodies(context, waters);
+    if (waters.surfaces.length) floatBodies(context, waters);
     else dryOff(context);
   },
 });

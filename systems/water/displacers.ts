@@ -2,7 +2,7 @@ import type { Face } from '../../engine/geometry/hull.ts';
 import { vec3 } from '../../engine/math/index.ts';
 
 /** A plane of water across a form, and what lies under it. A point p is `height + rise · p` metres over the water. */
-export class Cut {
+export class PlaneCut {
   height = 0;
   readonly rise = new Float64Array(3);
   /** Of the form's volume. */
@@ -21,7 +21,7 @@ export interface Displacer {
   readonly bluntness: number;
   /** Half its length along a direction, times the length of that direction. */
   halfSpan(direction: vec3.ReadonlyVec3): number;
-  cut(cut: Cut): void;
+  cut(cut: PlaneCut): void;
 }
 
 /** The ball of radius 1. */
@@ -34,7 +34,7 @@ export class Ball implements Displacer {
     return vec3.length(direction);
   }
 
-  cut(cut: Cut): void {
+  cut(cut: PlaneCut): void {
     const { rise, center } = cut;
     const steep = Math.sqrt(rise[0] * rise[0] + rise[1] * rise[1] + rise[2] * rise[2]);
     cut.deepest = steep - cut.height;
@@ -88,7 +88,7 @@ export class Polyhedron implements Displacer {
     return (Math.max(...along) - Math.min(...along)) / 2;
   }
 
-  cut(cut: Cut): void {
+  cut(cut: PlaneCut): void {
     const corners = this.#corners;
     const { rise, height, center } = cut;
     let lowest = Infinity;
@@ -106,7 +106,7 @@ export class Polyhedron implements Displacer {
   }
 
   /** Sums the cones from a point of the water's plane to the wet part of each triangle. The lid adds nothing. */
-  #integrate(cut: Cut): void {
+  #integrate(cut: PlaneCut): void {
     const corners = this.#corners;
     const triangles = this.#triangles;
     const planes = this.#planes;

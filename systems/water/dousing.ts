@@ -13,7 +13,7 @@ export const dousing = defineSystem<Component>({
   run(context) {
     if (context.peek(fire).members().ids.length === 0) return;
     const waters = watersOf(context);
-    if (waters.sheets.length === 0) return;
+    if (waters.surfaces.length === 0) return;
     for (const id of context.query(fire)) {
       const burning = context.view(id, fire) as Fire;
       const age = context.time - burning.startTime;

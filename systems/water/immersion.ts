@@ -1,12 +1,17 @@
 import type { vec3 } from '../../engine/math/index.ts';
-import { isWet, type Place, type Sheet } from '../../queries/water/sheet.ts';
+import { isWet, type SurfaceQuery, type WaterSurface } from '../../queries/water/surface.ts';
 import type { Waters } from '../../queries/water/waters.ts';
-import { Cut } from './displacers.ts';
-import { type Motion, multiply, multiplyBack } from './motion.ts';
+import { PlaneCut } from './displacers.ts';
+import { type BodyMotion, multiply, multiplyBack } from './motion.ts';
 import type { Float } from './vessels.ts';
 
 /** Makes `place` a float's footprint, and writes its arm in the world to `world`. */
-export function spreadOver({ arm, half }: Float, { turn, center }: Motion, place: Place, world: Float64Array): void {
+export function spreadOver(
+  { arm, half }: Float,
+  { turn, center }: BodyMotion,
+  place: SurfaceQuery,
+  world: Float64Array,
+): void {
   multiply(turn, arm, 0, world, 0);
   place.x = center[0] + world[0];
   place.y = center[1] + world[1];
@@ -23,7 +28,7 @@ export function spreadOver({ arm, half }: Float, { turn, center }: Motion, place
 
 /** How one float lies in the water. One is reused for every float. */
 export class Immersion {
-  readonly cut = new Cut();
+  readonly cut = new PlaneCut();
   /** The rest are in the body's frame. The centre of the wet part, from the centre of mass. */
   readonly arm = new Float64Array(3);
   /** The way that pressure pushes: up, and down the slope of the surface. Its part along the world's Y is 1. */
@@ -36,20 +41,20 @@ export class Immersion {
 
   constructor(
     private readonly waters: Waters,
-    private readonly motion: Motion,
+    private readonly motion: BodyMotion,
     /** Metres over the surface within which a float counts as on it, with a share of 0. */
     private readonly skin: number,
   ) {}
 
   /** Gives the water that a float of the body `id` is in; if none, the fields mean nothing. */
-  measure(float: Float, id: number): Sheet | undefined {
+  measure(float: Float, id: number): WaterSurface | undefined {
     const { waters, cut, arm, point } = this;
     const { turn, center } = this.motion;
     const world = this.#world;
     spreadOver(float, this.motion, waters.place, world);
-    const sheet = waters.find();
+    const surface = waters.find();
     const { found, place } = waters;
-    if (!sheet || !isWet(found)) return undefined;
+    if (!surface || !isWet(found)) return undefined;
     this.#takeLift();
     multiplyBack(float.matrix, this.lift, 0, cut.rise, 0);
     cut.height = place.y - found.height;
@@ -63,11 +68,11 @@ export class Immersion {
     if (cut.share === 1) {
       // From the depth of its top, so that nothing jumps as it goes under.
       place.depth = Math.max(-2 * cut.height - cut.deepest, 0);
-      sheet.read(place, found);
+      surface.read(place, found);
       this.#takeLift();
     }
     this.#takeSlip();
-    return sheet;
+    return surface;
   }
 
   #takeLift(): void {

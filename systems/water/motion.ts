@@ -28,7 +28,7 @@ export function multiplyBack(rows: Float64Array, from: Float64Array, at: number,
  * A body where its velocities will take it by the end of the step, which is the time that the water is at. A force
  * taken where the step begins would lag, and feed every bounce a little energy.
  */
-export class Motion {
+export class BodyMotion {
   /** Takes its own frame to the world's. */
   readonly turn = new Float64Array(9);
   /** Its centre of mass, in the world. */

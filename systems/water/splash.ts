@@ -2,7 +2,7 @@ import { worldExtent } from '../../components/transform.ts';
 import { clamp, type vec3 } from '../../engine/math/index.ts';
 
 /** Something going into water. */
-export interface Entry {
+export interface WaterEntry {
   /** The round or the body, and the water. */
   readonly id: number;
   readonly water: number;
@@ -17,7 +17,7 @@ export function placeAt(point: vec3.ReadonlyVec3): { position: number[] } {
 }
 
 /** The entity that shows an entry, with any `more` fields of its hit. Its spray falls back on the surface. */
-export function splashOf({ id, water, point, energy }: Entry, more: object = {}): Record<string, object> {
+export function splashOf({ id, water, point, energy }: WaterEntry, more: object = {}): Record<string, object> {
   const hit = { onWater: true, water, target: water, projectile: id, groundHeight: point[1] };
   return { transform: placeAt(point), hit: { ...hit, energy: Math.min(energy, 1e24), ...more } };
 }

@@ -1,7 +1,7 @@
 import { flowDiagnostics, loadScene, type World } from 'reprise';
-import { basin } from '../components/flow/basin.ts';
-import { createOracle } from '../components/flow/oracle.ts';
 import { block, creek, valley, water } from '../systems/flow/scenes.ts';
+import { basin } from '../systems/flow/solver/basin.ts';
+import { createOracle } from '../systems/flow/solver/oracle.ts';
 import { type Row, summary, timed } from './rows.ts';
 
 const repeat = (count: number, sample: () => number): number[] => Array.from({ length: count }, sample);

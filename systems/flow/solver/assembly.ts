@@ -1,7 +1,7 @@
 // Turns the scheme's formulas into WebAssembly SIMD. They are a third of the size of the module that they make.
 
 import { blockSide, type Plane, planes, type Uniform, uniforms } from '../../../components/flow/planes.ts';
-import type { Lane, Stage } from '../../../engine/formulas/lanes.ts';
+import type { Formula, Stage } from '../../../engine/formulas/formula.ts';
 import {
   type Code,
   encodeModule,
@@ -14,7 +14,7 @@ import {
   set,
   v128,
   valueType,
-} from '../../../engine/formulas/wasm.ts';
+} from '../../../engine/formulas/wasm-encoding.ts';
 import { tileSide } from '../../../engine/tiled-grid.ts';
 
 /** Words from one row to the next, and from one plane to the next. They are compiled in, so that one address serves every read. */
@@ -33,7 +33,7 @@ const [list, count] = [0, 1].map(get);
 class Terms {
   readonly before: Code[] = [];
   readonly inside: Code[] = [];
-  readonly #locals = new Map<Lane | string, number>();
+  readonly #locals = new Map<Formula | string, number>();
   readonly #varying = new Set<number>();
 
   constructor(
@@ -44,13 +44,13 @@ class Terms {
   ) {}
 
   /** The address and the offset of a `read`. */
-  place({ details: [plane, columns, rows] }: Lane): [Code, number] {
+  place({ details: [plane, columns, rows] }: Formula): [Code, number] {
     const { strides } = this;
     const row = planes.indexOf(plane as Plane) * strides.plane + (lead + (rows as number)) * strides.row;
     return [get(this.cell), 4 * (row + lead + (columns as number))];
   }
 
-  local(formula: Lane): number {
+  local(formula: Formula): number {
     let local = this.#locals.get(formula);
     if (local === undefined) {
       const inputs = formula.inputs.map((input) => this.local(input));
@@ -62,7 +62,7 @@ class Terms {
     return local;
   }
 
-  #compute(formula: Lane, [a, b, c]: Code[]): Code {
+  #compute(formula: Formula, [a, b, c]: Code[]): Code {
     const { operation, details } = formula;
     switch (operation) {
       case 'constant':

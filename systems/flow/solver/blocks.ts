@@ -1,6 +1,6 @@
 import type { Area } from '../../../components/flow/frame.ts';
 import { blockSide } from '../../../components/flow/planes.ts';
-import type { Kernel } from './kernel.ts';
+import type { SimdGrid } from './simd-grid.ts';
 
 export const flag = {
   /** It was picked by `findShores` or `wake`, whichever ran last. */
@@ -30,7 +30,7 @@ export class Blocks {
   readonly #across: number;
   readonly #down: number;
 
-  constructor({ blocksAcross, blocksDown }: Kernel) {
+  constructor({ blocksAcross, blocksDown }: SimdGrid) {
     this.#across = blocksAcross;
     this.#down = blocksDown;
     this.words = new Int32Array(Math.ceil((blocksAcross * blocksDown) / 4));

@@ -12,7 +12,7 @@ import {
 } from '../../../components/flow/substep.ts';
 import { RepriseError } from '../../../engine/error.ts';
 import { Blocks, flag } from './blocks.ts';
-import { Kernel, type Region } from './kernel.ts';
+import { type Region, SimdGrid } from './simd-grid.ts';
 
 /** What dragging or throwing the water writes. */
 export const stirredPlanes = ['velocityX', 'velocityZ', 'foam'] as const;
@@ -31,11 +31,11 @@ export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
 }
 
 /** Steps one grid of water. It knows nothing of worlds. */
-export class Solver extends Kernel {
+export class FlowSolver extends SimdGrid {
   readonly blocks = new Blocks(this);
   /** Some of `planes`, which has too many members to be quick to read for each cell. */
   readonly state: Pick<
-    Kernel['planes'],
+    SimdGrid['planes'],
     'ground' | 'bed' | 'depth' | 'displaced' | 'foam' | (typeof stirredPlanes)[number]
   >;
   /** Rises whenever the ground or the bed is written. */

@@ -2,7 +2,7 @@ import type { Side } from '../../../components/flow/edge-scheme.ts';
 import { type Area, areaAround } from '../../../components/flow/frame.ts';
 import { flushed, wallHeight } from '../../../components/flow/planes.ts';
 import { flag } from './blocks.ts';
-import { edgeArea, type Solver } from './solver.ts';
+import { edgeArea, type FlowSolver } from './solver.ts';
 
 /** A source in the grid's own frame, in metres from the corner of its first cell. */
 export interface Disc {
@@ -13,7 +13,7 @@ export interface Disc {
 }
 
 export function eachCell(
-  solver: Solver,
+  solver: FlowSolver,
   area: Area,
   visit: (index: number, row: number, column: number) => void,
 ): void {
@@ -21,7 +21,7 @@ export function eachCell(
     for (let column = area[1]; column < area[3]; column++) visit(solver.index(row, column), row, column);
 }
 
-function discCells(solver: Solver, { position: [x, z], radius }: Disc): { area: Area; cells: number[] } {
+function discCells(solver: FlowSolver, { position: [x, z], radius }: Disc): { area: Area; cells: number[] } {
   const { columns, rows, cellSize } = solver.size;
   const area = areaAround(solver.size, [x, z], radius);
   const cells: number[] = [];
@@ -38,7 +38,7 @@ function discCells(solver: Solver, { position: [x, z], radius }: Disc): { area: 
 }
 
 /** Replaces the sources. Each shares its flow equally among the cells whose centres it holds, or gives it to the one under it. */
-export function setSources(solver: Solver, discs: readonly Disc[]): void {
+export function setSources(solver: FlowSolver, discs: readonly Disc[]): void {
   const { supply, drain, thrustX, thrustZ } = solver.planes;
   const { cellSize } = solver.size;
   const placed = discs.map((disc) => ({ disc, ...discCells(solver, disc) })).filter(({ cells }) => cells.length);
@@ -67,7 +67,7 @@ export function setSources(solver: Solver, discs: readonly Disc[]): void {
 
 /** Gives each cell of an edge a value that its rule needs; `edge` in the scheme says which. */
 export function supplyEdge(
-  solver: Solver,
+  solver: FlowSolver,
   side: Side,
   value: (index: number, row: number, column: number) => number,
   plane: 'supply' | 'drain' = 'supply',
@@ -84,7 +84,7 @@ export function supplyEdge(
  * Shares an inflow along an edge as a weir would, by the depth to the power 3/2. The depth is taken under the mean level
  * of the water there, or under the lowest level that could pass the inflow if that is higher.
  */
-export function shareInflow(solver: Solver, side: Side, flowRate: number, gravity: number): void {
+export function shareInflow(solver: FlowSolver, side: Side, flowRate: number, gravity: number): void {
   const { bed, depth } = solver.planes;
   const width = solver.size.cellSize[side.endsWith('X') ? 1 : 0];
   const open: number[] = [];

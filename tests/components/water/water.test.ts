@@ -12,8 +12,8 @@ import {
   waterBodies,
 } from 'reprise';
 import { expect, test } from 'vitest';
+import { scatter, turned } from '../../queries/water/seas.ts';
 import { at, box, expectNear, testWorld } from '../../systems/things.ts';
-import { scatter, turned } from './seas.ts';
 
 test('the presets have their published figures', () => {
   const ocean = resolveWater({ preset: 'ocean' });

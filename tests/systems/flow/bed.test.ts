@@ -2,7 +2,7 @@ import { createWorld, flowDiagnostics, loadScene, sampleWater, waterVolume } fro
 import { describe, expect, test } from 'vitest';
 import { boxTriangles } from '../../components/distance-field/meshes.ts';
 import { folder, gltf } from '../../components/files.ts';
-import { turned } from '../../components/water/seas.ts';
+import { turned } from '../../queries/water/seas.ts';
 import { block, pool, terrain, water } from './scenes.ts';
 
 /** The m of water that reach x = 3.5 from a reservoir below x = −2, past some entities. */

@@ -1,8 +1,8 @@
 import { createWorld, flowDiagnostics, loadScene, resetFlow, sampleWater, waterVolume } from 'reprise';
 import { describe, expect, test } from 'vitest';
-import { cases, errorOf } from '../../components/flow/cases.ts';
-import { turned } from '../../components/water/seas.ts';
+import { turned } from '../../queries/water/seas.ts';
 import { creek, g, pool, terrain, water } from './scenes.ts';
+import { cases, errorOf } from './solver/cases.ts';
 
 describe('refusals', () => {
   test.each([

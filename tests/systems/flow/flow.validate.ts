@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { flowDiagnostics, loadScene, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
-import { cases, errorOf, flume } from '../../components/flow/cases.ts';
 import { table } from '../../reference-data.ts';
 import { energyPeaks, isFalling, volumeDrift } from './endurance.ts';
 import { plot } from './plot.ts';
 import { badRestores } from './rewind.ts';
 import { terrain, water } from './scenes.ts';
+import { cases, errorOf, flume } from './solver/cases.ts';
 
 function draw(path, title, panels) {
   mkdirSync(join(path, '..'), { recursive: true });

@@ -3,7 +3,7 @@ import { math } from 'reprise';
 import { expect, test } from 'vitest';
 import { convexHull } from '../../../engine/geometry/hull.ts';
 import { outlinePoints } from '../../../queries/solids/points.ts';
-import { Ball, Cut, Polyhedron } from '../../../systems/water/displacers.ts';
+import { Ball, PlaneCut, Polyhedron } from '../../../systems/water/displacers.ts';
 import { cubeTriangles, expectNear } from '../things.ts';
 
 const { vec3 } = math;
@@ -23,7 +23,7 @@ test.each([
   const inside = cells.filter(holds);
   const agrees = (x, z, height) => {
     const rise = [x + 0.003, 0.737, z + 0.217];
-    const cut = Object.assign(new Cut(), { height });
+    const cut = Object.assign(new PlaneCut(), { height });
     cut.rise.set(rise);
     form.cut(cut);
     const under = inside.filter((point) => height + vec3.dot(rise, point) < 0);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { coupled, hashesOf } from '../../gpu/flow/coupled.ts';
+import { coupled, hashesOf } from '../../accelerator/coupled.ts';
 import { temporaryFolder } from '../folders.ts';
 import { commandLineIn } from './command-line.ts';
 

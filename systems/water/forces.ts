@@ -1,8 +1,8 @@
 import { strongest } from '../../components/body.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import type { Sheet } from '../../queries/water/sheet.ts';
+import type { WaterSurface } from '../../queries/water/surface.ts';
 import type { Immersion } from './immersion.ts';
-import { bodyOffsets, type Motion, multiply, multiplyBack } from './motion.ts';
+import { type BodyMotion, bodyOffsets, multiply, multiplyBack } from './motion.ts';
 import type { Float, Vessel } from './vessels.ts';
 
 /** m/s. Below this, drag is linear, so that things come to rest. */
@@ -19,7 +19,7 @@ const mostDamping = 0.5;
  * Sums the water's loads on one body, in its own frame and as force and torque in one vector of six. Drag is solved
  * for by backward Euler, so that it can never reverse a light body. One is reused for every body.
  */
-export class Response {
+export class WaterForces {
   readonly #load = new Float64Array(6);
   /** The 6 × 6 matrix by which the load falls with speed, times the step. */
   readonly #matrix = new Float64Array(36);
@@ -33,14 +33,14 @@ export class Response {
   #damping = 0;
 
   constructor(
-    private readonly motion: Motion,
+    private readonly motion: BodyMotion,
     gravity: vec3.ReadonlyVec3,
     private readonly dt: number,
   ) {
     this.#gravity = Float64Array.from(gravity);
   }
 
-  begin({ floats, mass }: Vessel, { density }: Sheet): void {
+  begin({ floats, mass }: Vessel, { density }: WaterSurface): void {
     const { dt } = this;
     const { turn, drag, buoyancy } = this.motion;
     for (let cell = 0; cell < 36; cell++) this.#matrix[cell] = 0;
@@ -54,7 +54,7 @@ export class Response {
     this.#damping = (share * mass * this.#heft) / (dt * this.#waterline);
   }
 
-  add(float: Float, immersion: Immersion, { density }: Sheet): void {
+  add(float: Float, immersion: Immersion, { density }: WaterSurface): void {
     const { turn, speeds, drag, buoyancy } = this.motion;
     const { arm, lift, slip } = immersion;
     const { share } = immersion.cut;

@@ -1,6 +1,6 @@
 import { loadScene } from 'reprise';
-import { eventful } from '../../systems/flow/rewind.ts';
-import { block } from '../../systems/flow/scenes.ts';
+import { eventful } from '../systems/flow/rewind.ts';
+import { block } from '../systems/flow/scenes.ts';
 
 const shell = { velocity: [-60, -25, 0], explosion: { chargeMass: 0.5 } };
 

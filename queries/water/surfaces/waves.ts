@@ -1,7 +1,7 @@
-import { type Bed, Sounding } from './bed.ts';
-import type { WaterBody } from './bodies.ts';
-import type { Place, Reading, Sheet } from './sheet.ts';
-import { type Geometry, Surface } from './surface.ts';
+import { type Bed, BedSampler } from '../bed.ts';
+import type { WaterBody } from '../bodies.ts';
+import type { SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
+import { type Geometry, WaveField } from './wave-field.ts';
 
 /** Metres by which the point found may miss the one asked for. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
@@ -15,17 +15,17 @@ const mostEvaluations = 60;
 const leastArea = 1e-6;
 
 /** Water whose surface is a sum of waves and rings. */
-export class WaveSheet implements Sheet {
+export class WaveSurface implements WaterSurface {
   readonly id: number;
   readonly density: number;
   readonly top: number;
   readonly bottom: number;
   readonly #body: Geometry;
-  readonly #surface: Surface;
-  readonly #bed: Sounding;
+  readonly #surface: WaveField;
+  readonly #bed: BedSampler;
 
   constructor(body: WaterBody, beds: readonly Bed[]) {
-    this.#bed = new Sounding(beds, body.center[1]);
+    this.#bed = new BedSampler(beds, body.center[1]);
     this.id = body.id;
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
@@ -33,10 +33,10 @@ export class WaveSheet implements Sheet {
     // A body is made by spreading, which leaves its fields slow to read.
     const { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway } = body;
     this.#body = { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway };
-    this.#surface = new Surface(this.#body, beds);
+    this.#surface = new WaveField(this.#body, beds);
   }
 
-  read(place: Place, out: Reading): boolean {
+  read(place: SurfaceQuery, out: SurfaceSample): boolean {
     const { center, axis, halfExtents, shape } = this.#body;
     const x = place.x - center[0];
     const z = place.z - center[2];
@@ -67,7 +67,7 @@ export class WaveSheet implements Sheet {
   }
 
   /** Leaves the surface at the rest point that is carried to `place`, by Newton's method with backtracking. */
-  #findRest(place: Place): boolean {
+  #findRest(place: SurfaceQuery): boolean {
     const { center, maxSway } = this.#body;
     const surface = this.#surface;
     const x = place.x - center[0];

@@ -4,15 +4,15 @@ import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { DryHulls } from '../../queries/water/dry.ts';
-import { Place } from '../../queries/water/sheet.ts';
-import { Cut } from '../water/displacers.ts';
+import { SurfaceQuery } from '../../queries/water/surface.ts';
+import { PlaneCut } from '../water/displacers.ts';
 import { spreadOver } from '../water/immersion.ts';
-import { bodyOffsets, Motion, multiply, multiplyBack } from '../water/motion.ts';
+import { BodyMotion, bodyOffsets, multiply, multiplyBack } from '../water/motion.ts';
 import { type Float, type Vessel, Vessels } from '../water/vessels.ts';
 
 /** One float of a body, where it is now. */
-export class Hull {
-  readonly place = new Place();
+export class PlacedFloat {
+  readonly place = new SurfaceQuery();
   /** World y of its middle, and metres from there to its top. */
   readonly y: number;
   readonly halfHeight: number;
@@ -20,7 +20,7 @@ export class Hull {
   readonly velocityZ: number;
   /** Its drag on the water, per unit of slip squared and of the mass that it displaces, in 1/m. */
   readonly grip: number;
-  readonly #cut = new Cut();
+  readonly #cut = new PlaneCut();
 
   constructor(
     readonly id: number,
@@ -29,7 +29,7 @@ export class Hull {
     private readonly float: Float,
     /** The kg of water that its whole body must displace to float; Infinity if that is kinematic. */
     readonly mass: number,
-    motion: Motion,
+    motion: BodyMotion,
   ) {
     const { turn, center, speeds, drag } = motion;
     const { arm, half, matrix, form } = float;
@@ -61,7 +61,7 @@ const createKnown = (reader: Reader<Component>) => ({
 });
 
 /** The floats of every body that has a shape with `formsBed`, and reaches below a world y. */
-export function hullsOf(context: Context<Component>, top: number): Hull[] {
+export function placeFloats(context: Context<Component>, top: number): PlacedFloat[] {
   const { members, numbers, stride } = context.peek(body);
   const { ids, rows } = members();
   const { dryHulls, vessels } = context.cached(createKnown);
@@ -69,7 +69,7 @@ export function hullsOf(context: Context<Component>, top: number): Hull[] {
   if (ids.length === 0) return [];
   const solids = solidsOf(context);
   const dry = new Map(dryHulls.volumes(context).map(({ id, hull }) => [id, hull]));
-  const motion = new Motion(0);
+  const motion = new BodyMotion(0);
   const pose = new Float64Array(7);
   return Array.from(ids).flatMap((id, index) => {
     const parts = solids.byBody.get(id);
@@ -82,6 +82,6 @@ export function hullsOf(context: Context<Component>, top: number): Hull[] {
     pose.set(rotation, 3);
     motion.predict(vessel, numbers, at, pose, 0);
     const mass = numbers[at + bodyOffsets.type] === 0 ? vessel.mass / motion.buoyancy : Infinity;
-    return vessel.floats.map((float, part) => new Hull(id, `${id}.${part}`, float, mass, motion));
+    return vessel.floats.map((float, part) => new PlacedFloat(id, `${id}.${part}`, float, mass, motion));
   });
 }

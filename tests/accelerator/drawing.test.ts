@@ -1,7 +1,7 @@
 import { loadScene } from 'reprise';
 import { createAccelerator } from 'reprise/gpu';
 import { expect, test, vi } from 'vitest';
-import { sharedRenderer } from '../pictures.ts';
+import { sharedRenderer } from '../gpu/pictures.ts';
 import { coupled } from './coupled.ts';
 
 const { renderer, hdr } = await sharedRenderer({ width: 48, height: 32 });

@@ -29,7 +29,7 @@ export class Region {
 }
 
 /** The planes of one grid in WebAssembly memory, and the stages that work on them. */
-export class Kernel {
+export class SimdGrid {
   /** One for each number of tiles across and down, compiled when the first such grid is made. */
   static readonly #modules = new Map<string, WebAssembly.Module>();
   /** Cell (row, column) is at `origin + row × pitch + column` in each. */
@@ -64,12 +64,12 @@ export class Kernel {
     const blocks = this.blocksAcross * this.blocksDown;
     const words = planes.length * planeWords + tileWords + blocks * (1 + regions * rectangleWords);
     const memory = new WebAssembly.Memory({ initial: Math.ceil(words / pageWords) + 1 });
-    const module = Kernel.#moduleFor({ row: this.pitch, plane: planeWords });
+    const module = SimdGrid.#moduleFor({ row: this.pitch, plane: planeWords });
     this.#exports = new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
     this.#words = new Int32Array(memory.buffer);
     this.#floats = new Float32Array(memory.buffer);
     const take = (length: number): Float32Array => this.#floats.subarray(this.#reserve(length), this.#free);
-    this.planes = Object.fromEntries(planes.map((name) => [name, take(planeWords)])) as Kernel['planes'];
+    this.planes = Object.fromEntries(planes.map((name) => [name, take(planeWords)])) as SimdGrid['planes'];
     this.#staging = take(tileWords);
     this.largest = take(blocks);
     for (const plane of [this.planes.ground, this.planes.bed]) {
@@ -80,8 +80,8 @@ export class Kernel {
 
   static #moduleFor(strides: Strides): WebAssembly.Module {
     const key = `${strides.row} ${strides.plane}`;
-    const module = Kernel.#modules.get(key) ?? new WebAssembly.Module(assemble(program.stages, strides));
-    Kernel.#modules.set(key, module);
+    const module = SimdGrid.#modules.get(key) ?? new WebAssembly.Module(assemble(program.stages, strides));
+    SimdGrid.#modules.set(key, module);
     return module;
   }
 

@@ -48,7 +48,7 @@ export const v128 = {
   loadOne: (address: Code, offset: number): Code => vector(0x09, place(offset))(address),
   store: (address: Code, offset: number, value: Code): Code => vector(0x0b, place(offset))(address, value),
   storeOne: (address: Code, offset: number, value: Code): Code => vector(0x5a, place(offset), 0)(address, value),
-  /** Lane `i` becomes lane `i ^ distance`. */
+  /** Formula `i` becomes lane `i ^ distance`. */
   swap(value: Code, distance: number): Code {
     const bytes = Array.from({ length: 16 }, (_, byte) => byte ^ (4 * distance));
     return vector(0x0d, bytes)(value, value);

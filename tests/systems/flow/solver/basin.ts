@@ -1,6 +1,6 @@
-import { sides } from '../../../components/flow/edge-scheme.ts';
-import { Solver } from '../../../systems/flow/solver/solver.ts';
-import { eachCell, setSources, shareInflow, supplyEdge } from '../../../systems/flow/solver/supply.ts';
+import { sides } from '../../../../components/flow/edge-scheme.ts';
+import { FlowSolver } from '../../../../systems/flow/solver/solver.ts';
+import { eachCell, setSources, shareInflow, supplyEdge } from '../../../../systems/flow/solver/supply.ts';
 
 export const g = 9.81;
 const none = (_x: number, _z: number) => 0;
@@ -21,7 +21,7 @@ export function basin({
   tickRate = 60,
 }) {
   const [dx, dz] = [length / columns, width / rows];
-  const solver = new Solver({ columns, rows, cellSize: [dx, dz] });
+  const solver = new FlowSolver({ columns, rows, cellSize: [dx, dz] });
   const { planes } = solver;
   const all = [0, 0, rows, columns] as const;
   const centre = (row, column) => [(column + 0.5) * dx, (row + 0.5) * dz] as const;

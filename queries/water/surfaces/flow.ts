@@ -1,9 +1,9 @@
-import { placeOnGrid } from '../../components/flow/frame.ts';
-import { wallHeight, wetDepth } from '../../components/flow/planes.ts';
-import { Cell, type Cells } from '../flow/state.ts';
-import type { WaterBody } from './bodies.ts';
-import { Footprint } from './footprint.ts';
-import type { Place, Reading, Sheet } from './sheet.ts';
+import { placeOnGrid } from '../../../components/flow/frame.ts';
+import { wallHeight, wetDepth } from '../../../components/flow/planes.ts';
+import { Footprint } from '../../flow/footprint.ts';
+import { Cell, type Cells } from '../../flow/state.ts';
+import type { WaterBody } from '../bodies.ts';
+import type { SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 
 /** Metres. A floating thing feels shallower water only in part, so that nothing jumps as a cell dries. */
 const feltDepth = 0.01;
@@ -40,7 +40,7 @@ class Fit {
   }
 
   /** Writes the mean level, and the slope. Cells that are spread by less than `least` m² along a line give it none. */
-  solve(least: number, out: Reading): void {
+  solve(least: number, out: SurfaceSample): void {
     const { weight } = this;
     const x = this.x / weight;
     const z = this.z / weight;
@@ -56,7 +56,7 @@ class Fit {
 }
 
 /** Water whose surface is that of a grid. The waves that are drawn on it are only for show. */
-export class FlowSheet implements Sheet {
+export class FlowSurface implements WaterSurface {
   readonly id: number;
   readonly density: number;
   readonly top: number;
@@ -77,7 +77,7 @@ export class FlowSheet implements Sheet {
     this.#footprint = new Footprint(cells.frame);
   }
 
-  read(place: Place, out: Reading): boolean {
+  read(place: SurfaceQuery, out: SurfaceSample): boolean {
     const { frame } = this.cells;
     const { axis, center, cellSize, columns, rows } = frame;
     const [x, z] = placeOnGrid(frame, place.x, place.z);
@@ -96,7 +96,7 @@ export class FlowSheet implements Sheet {
   }
 
   /** The cell under a point says whether it is wet; those of the four nearest that are like it are blended. */
-  #readPoint(x: number, z: number, out: Reading): void {
+  #readPoint(x: number, z: number, out: SurfaceSample): void {
     const { cells } = this;
     const { columns, rows, cellSize } = cells.frame;
     const cell = this.#cell;
@@ -128,7 +128,7 @@ export class FlowSheet implements Sheet {
   }
 
   /** Under a body, the water is that of the nearest wet cell in the first ring of cells that it does not fill. */
-  #readNearest(ownRow: number, ownColumn: number, out: Reading): void {
+  #readNearest(ownRow: number, ownColumn: number, out: SurfaceSample): void {
     const { cells } = this;
     const { columns, rows } = cells.frame;
     const cell = this.#cell;
@@ -154,7 +154,7 @@ export class FlowSheet implements Sheet {
    * The mean over a footprint; false if none of it is wet. Dry ground that lies below the water counts too, since that
    * is how a wall feels the water that it holds back.
    */
-  #readFootprint(place: Place, out: Reading): boolean {
+  #readFootprint(place: SurfaceQuery, out: SurfaceSample): boolean {
     const { cells } = this;
     const footprint = this.#footprint;
     const cell = this.#cell;
@@ -198,7 +198,7 @@ export class FlowSheet implements Sheet {
     return true;
   }
 
-  #gather(weight: number, x: number, z: number, out: Reading): void {
+  #gather(weight: number, x: number, z: number, out: SurfaceSample): void {
     const cell = this.#cell;
     this.#fit.add(weight, x, z, cell.level);
     out.bed += weight * cell.ground;
@@ -206,7 +206,7 @@ export class FlowSheet implements Sheet {
     out.velocityZ += weight * cell.velocityZ;
   }
 
-  #finish(leastSpread: number, out: Reading): void {
+  #finish(leastSpread: number, out: SurfaceSample): void {
     const { weight } = this.#fit;
     this.#fit.solve(leastSpread, out);
     out.bed /= weight;

@@ -4,7 +4,7 @@ import { createHeadlessAccelerator } from 'reprise/node';
 import { verifyReplay } from 'reprise/testing';
 import seedrandom from 'seedrandom';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { block, water } from '../../systems/flow/scenes.ts';
+import { block, water } from '../systems/flow/scenes.ts';
 import { coupled, coupledTicks, hashesOf, tampered } from './coupled.ts';
 
 const warn = vi.fn();

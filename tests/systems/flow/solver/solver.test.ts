@@ -1,9 +1,9 @@
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
-import { sides } from '../../../components/flow/edge-scheme.ts';
-import { wallHeight } from '../../../components/flow/planes.ts';
-import { snapHeight } from '../../../systems/flow/ground.ts';
-import { flag } from '../../../systems/flow/solver/blocks.ts';
+import { sides } from '../../../../components/flow/edge-scheme.ts';
+import { wallHeight } from '../../../../components/flow/planes.ts';
+import { snapHeight } from '../../../../systems/flow/ground.ts';
+import { flag } from '../../../../systems/flow/solver/blocks.ts';
 import { basin, g } from './basin.ts';
 import { cases, errorOf, simulate } from './cases.ts';
 import { createOracle } from './oracle.ts';

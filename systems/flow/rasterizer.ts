@@ -1,9 +1,9 @@
-import { type Area, areaUnder, cellInWorld, type Frame } from '../../components/flow/frame.ts';
+import { type Area, areaUnder, cellInWorld, type GridFrame } from '../../components/flow/frame.ts';
 import { endless, Ray } from '../../engine/geometry/ray.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 
 /** A solid, with the box around it in the world and the cells that it may touch. */
-export interface Placed {
+export interface PlacedSolid {
   readonly solid: Solid;
   /** World y. */
   readonly bottom: number;
@@ -14,7 +14,7 @@ export interface Placed {
 }
 
 /** From the box at `boxes[at]`, as `Solids` lays them out. */
-export function placeSolid(frame: Frame, solid: Solid, boxes: Float64Array, at: number): Placed {
+export function placeSolid(frame: GridFrame, solid: Solid, boxes: Float64Array, at: number): PlacedSolid {
   return {
     solid,
     bottom: boxes[at + 1],
@@ -27,7 +27,7 @@ export function placeSolid(frame: Frame, solid: Solid, boxes: Float64Array, at: 
 export const isLandscape = ({ shape }: Solid): boolean => shape.kind === 'plane' || shape.kind === 'terrain';
 
 /** The world y from which to which a solid fills each cell of an area, in rows. `tops` is −Infinity where it does not. */
-export interface Columns {
+export interface Spans {
   readonly area: Area;
   readonly bottoms: Float64Array;
   readonly tops: Float64Array;
@@ -41,20 +41,20 @@ const halvings = 12;
 const clearance = 2e-3;
 
 /** Measures how solids stand over the cells of a grid. */
-export class Plumb {
+export class SolidRasterizer {
   readonly #ray = new Ray();
   readonly #local = new Ray();
 
   /** `joint` is the share of a cell by which a box may be missed, so that a wall does not leak where two meet. */
   constructor(
-    private readonly frame: Frame,
+    private readonly frame: GridFrame,
     joint: number,
   ) {
     this.#ray.girth = joint * Math.min(...frame.cellSize);
   }
 
   /** Between two world heights. A column that rises through `ceiling` has a top of Infinity, and one above it is left out. */
-  measure(placed: Placed, area: Area, floor: number, ceiling: number): Columns {
+  measure(placed: PlacedSolid, area: Area, floor: number, ceiling: number): Spans {
     const count = (area[2] - area[0]) * (area[3] - area[1]);
     const columns = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
     const { solid, bottom, top } = placed;
@@ -75,7 +75,7 @@ export class Plumb {
   }
 
   /** Whether a solid could stand between the middles of two cells and touch neither. */
-  maySlip({ solid }: Placed): boolean {
+  maySlip({ solid }: PlacedSolid): boolean {
     const { form, pose, shape } = solid;
     const widths = form.max.map((end, axis) => (end - form.min[axis]) * Math.abs(pose.scale[axis]));
     return (
@@ -84,7 +84,7 @@ export class Plumb {
   }
 
   /** Gives whatever stands between two cells, and is higher than both, to the nearer one. */
-  seal(placed: Placed, { area, bottoms, tops }: Columns, floor: number, ceiling: number): void {
+  seal(placed: PlacedSolid, { area, bottoms, tops }: Spans, floor: number, ceiling: number): void {
     const width = area[3] - area[1];
     const before = tops.slice();
     const highest = Math.min(placed.top, ceiling);

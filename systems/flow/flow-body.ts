@@ -2,7 +2,7 @@ import type { FlowAccelerator } from '../../accelerator/cache/grid.ts';
 import type { Mirror } from '../../accelerator/cache/mirror.ts';
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { edgeRule, type Flow } from '../../components/flow/flow.ts';
-import { type Area, type Frame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
+import { type Area, type GridFrame, placeOnGrid, vectorToGrid } from '../../components/flow/frame.ts';
 import { wetDepth } from '../../components/flow/planes.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
 import type { Component } from '../../engine/component.ts';
@@ -10,29 +10,29 @@ import type { Context } from '../../engine/context.ts';
 import type { Cell, Cells, FlowState } from '../../queries/flow/state.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import type { WaterBody } from '../../queries/water/bodies.ts';
-import { FlowSheet } from '../../queries/water/flow-sheet.ts';
+import { FlowSurface } from '../../queries/water/surfaces/flow.ts';
 import { detonations } from '../explosion/detonation.ts';
 import { throwWater } from './blasts.ts';
 import { isReshaped, reshapeBed } from './eviction.ts';
-import { Floaters, type Floating, type Sounding } from './floaters.ts';
-import { Ground, type Survey } from './ground.ts';
-import { hullsOf } from './hulls.ts';
+import { type Displacements, Floaters, type Floating } from './floaters.ts';
+import { GroundPlane, type Survey } from './ground.ts';
 import { fill, heightOn, rememberEdge, setMoving } from './initial.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
-import { edgeArea, Solver } from './solver/solver.ts';
+import { placeFloats } from './placed-floats.ts';
+import { edgeArea, FlowSolver } from './solver/solver.ts';
 import { setSources, shareInflow, supplyEdge } from './solver/supply.ts';
 import { TileStore } from './tile-store.ts';
 
 /** A flowing body as its entity describes it now. */
-export interface Plan {
+export interface FlowPlan {
   readonly body: WaterBody;
   readonly settings: Flow;
-  readonly frame: Frame;
+  readonly frame: GridFrame;
   /** Differs when the water must start over: with its frame or its `initial`. */
   readonly key: string;
 }
 
-export interface SavedBasin {
+export interface SavedFlowBody {
   readonly key: string;
   readonly state: FlowState;
   readonly survey: Survey;
@@ -42,7 +42,7 @@ export interface SavedBasin {
 
 /** What a tick's solids are about to do to the water. */
 interface Found {
-  readonly afloat: Sounding;
+  readonly afloat: Displacements;
   /** Where the bed changes. */
   readonly reshaped: readonly Area[];
 }
@@ -64,25 +64,25 @@ function conditionsOf(context: Context<Component>, settings: Flow): Conditions {
 }
 
 /** One flowing body: its solver, and all that ties that to the world. */
-export class Basin implements Cells {
+export class FlowBody implements Cells {
   top = 0;
   substeps = 0;
-  readonly solver: Solver;
-  readonly #ground: Ground;
+  readonly solver: FlowSolver;
+  readonly #ground: GroundPlane;
   readonly #obstacles: Obstacles;
   readonly #floaters: Floaters;
   readonly #store: TileStore;
-  #saved: SavedBasin | undefined;
+  #saved: SavedFlowBody | undefined;
   #accelerator: FlowAccelerator | undefined;
   /** The fields that the planes of sources and edges were last filled from. */
   #supplied: Partial<Flow> = {};
 
   constructor(
     readonly key: string,
-    readonly frame: Frame,
+    readonly frame: GridFrame,
   ) {
-    this.solver = new Solver(frame);
-    this.#ground = new Ground(frame, this.solver);
+    this.solver = new FlowSolver(frame);
+    this.#ground = new GroundPlane(frame, this.solver);
     this.#obstacles = new Obstacles(frame, this.solver);
     this.#floaters = new Floaters(frame, this.solver);
     this.#store = new TileStore(this.solver);
@@ -112,7 +112,7 @@ export class Basin implements Cells {
   }
 
   /** Lays the first water, at rest around whatever stands or floats in it. */
-  start(context: Context<Component>, plan: Plan): void {
+  start(context: Context<Component>, plan: FlowPlan): void {
     const { frame, solver } = this;
     const { settings } = plan;
     const conditions = conditionsOf(context, settings);
@@ -124,7 +124,7 @@ export class Basin implements Cells {
     setMoving(frame, solver, settings.initial, conditions.edges);
   }
 
-  step(context: Context<Component>, plan: Plan): void {
+  step(context: Context<Component>, plan: FlowPlan): void {
     const { solver } = this;
     const conditions = conditionsOf(context, plan.settings);
     solver.mirror?.recall();
@@ -136,7 +136,7 @@ export class Basin implements Cells {
   }
 
   /** `step`, on the world's accelerator if that takes this grid. */
-  async advance(context: Context<Component>, plan: Plan): Promise<void> {
+  async advance(context: Context<Component>, plan: FlowPlan): Promise<void> {
     const mirror = this.#mirrorOn(context.accelerator as FlowAccelerator | undefined);
     if (!mirror) return this.step(context, plan);
     const { settings } = plan;
@@ -149,7 +149,7 @@ export class Basin implements Cells {
     ({ substeps: this.substeps, top: this.top } = await mirror.endTick(context, this.frame, conditions, supply));
   }
 
-  capture(): SavedBasin {
+  capture(): SavedFlowBody {
     if (this.#saved) return this.#saved;
     const { key, top, substeps } = this;
     const { columns, rows, cellSize, center, axis } = this.frame;
@@ -167,7 +167,7 @@ export class Basin implements Cells {
     return saved;
   }
 
-  restore(saved: SavedBasin): void {
+  restore(saved: SavedFlowBody): void {
     if (saved !== this.#saved) {
       this.solver.mirror?.forget();
       this.#store.restore(saved.state.tiles);
@@ -196,14 +196,14 @@ export class Basin implements Cells {
   }
 
   /** Sounds the floaters and works out the bed, with the water left as it is. */
-  #findSolids(context: Context<Component>, { body, settings }: Plan, dt: number): Found {
+  #findSolids(context: Context<Component>, { body, settings }: FlowPlan, dt: number): Found {
     const { solver } = this;
     const { movingBodies, bedCeiling } = settings;
     this.#saved = undefined;
     const solids = solidsOf(context);
-    const sheet = new FlowSheet(body, this, bedCeiling);
-    const hulls = movingBodies ? hullsOf(context, sheet.top) : [];
-    const afloat = this.#floaters.sound(hulls, sheet, dt);
+    const surface = new FlowSurface(body, this, bedCeiling);
+    const hulls = movingBodies ? placeFloats(context, surface.top) : [];
+    const afloat = this.#floaters.sound(hulls, surface, dt);
     const dug = this.#ground.update(solids, -body.depth, bedCeiling);
     for (const area of dug) solver.wrote(area, ['ground']);
     const areas = this.#obstacles.update(context, movingBodies ? solids : undefined, afloat.borne, dug);
@@ -216,7 +216,7 @@ export class Basin implements Cells {
   }
 
   /** Lets this tick's solids and blasts act on the water. */
-  #couple(context: Context<Component>, { body }: Plan, conditions: Conditions, found: Found): void {
+  #couple(context: Context<Component>, { body }: FlowPlan, conditions: Conditions, found: Found): void {
     this.#followSolids(found, context.dt, conditions);
     for (const detonation of detonations(context))
       if (detonation.charge.force) throwWater(this.frame, this.solver, detonation, body.density, conditions.foaming);

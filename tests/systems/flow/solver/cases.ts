@@ -1,5 +1,5 @@
 // The analytic cases of Delestre et al. (2013), SWASHES, doi:10.1002/fld.3741, each from its formula.
-import { bisect } from '../../bisect.ts';
+import { bisect } from '../../../bisect.ts';
 import { basin, g } from './basin.ts';
 
 /** A dam at 25 m with 1 m of water behind it, after 3 s: Ritter's solution on a dry bed, and Stoker's on a wet one. */

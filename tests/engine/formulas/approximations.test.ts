@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { read } from '../../../components/flow/planes.ts';
-import { constant, inverseCubeRoot, reciprocal, roughRoot, squareRoot, stage } from '../../../engine/formulas/lanes.ts';
+import {
+  constant,
+  inverseCubeRoot,
+  reciprocal,
+  roughRoot,
+  squareRoot,
+  stage,
+} from '../../../engine/formulas/formula.ts';
 import { assemble } from '../../../systems/flow/solver/assembly.ts';
 
 function evaluate({ operation, inputs, details }) {

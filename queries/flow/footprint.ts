@@ -1,5 +1,5 @@
-import { type Area, areaAround, type Frame, placeOnGrid } from '../../components/flow/frame.ts';
-import type { Place } from './sheet.ts';
+import { type Area, areaAround, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
+import type { SurfaceQuery } from '../water/surface.ts';
 
 /** The square of the radius of the weight (1 − r⁴)², over its variance. */
 const reachSquared = 6.4;
@@ -24,11 +24,11 @@ export class Footprint {
   readonly #cellX: number;
   readonly #cellZ: number;
 
-  constructor(private readonly frame: Frame) {
+  constructor(private readonly frame: GridFrame) {
     [this.#cellX, this.#cellZ] = frame.cellSize;
   }
 
-  cover({ x, z, spreadXX, spreadXZ, spreadZZ }: Place): void {
+  cover({ x, z, spreadXX, spreadXZ, spreadZZ }: SurfaceQuery): void {
     const { frame } = this;
     const { axis, cellSize } = frame;
     const [cosine, sine] = axis;

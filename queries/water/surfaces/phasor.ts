@@ -1,4 +1,4 @@
-import { cos, sin } from '../../engine/math/index.ts';
+import { cos, sin } from '../../../engine/math/index.ts';
 
 /** Sines and cosines of a turn in this many steps. Between them, a short series is right to 1e-12. */
 const steps = 256;
