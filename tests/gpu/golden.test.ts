@@ -6,10 +6,10 @@ import { expect, test } from 'vitest';
 import { at, box, floor, matt, sharedRenderer, uniformSky } from './pictures.ts';
 
 expect.extend(matchers);
-const { renderer, color } = await sharedRenderer({ width: 160, height: 90 });
+const { renderer, color } = await sharedRenderer({ width: 480, height: 270 });
 
 /** Levels, and the share of pixels that may be further off. SwiftShader and lavapipe agree within it. */
-const allowed = { tolerance: 10, share: 0.01 };
+const allowed = { tolerance: 10, share: 0.002 };
 
 // Most scenes share a sky, whose maps are then made once.
 const daylight = [uniformSky([0.25, 0.4, 0.7]), { sun: { direction: [-0.7, 0.5, 0.4] } }];
@@ -56,6 +56,12 @@ const features = {
     off: { plantSamples: 0 },
   },
   explosion: { entities: [...yard, burst()], time: 0.3, camera: view([0, 2, 8], [0, 1.8, 0]) },
+  sparks: {
+    entities: [...yard, burst()],
+    time: 0.5,
+    camera: view([0, 3, 16], [0, 4, 0]),
+    off: { sparks: false },
+  },
   smoke: { entities: [...yard, burst()], time: 3, camera: view([0, 3, 11], [0, 3, 0]) },
   stylized: { entities: [...yard, burst({ style: 'stylized' })], time: 0.3, camera: view([0, 2, 7], [0, 1.2, 0]) },
   fire: {
