@@ -71,7 +71,7 @@ export { applyForce, applyImpulse, applyTorque, massProperties } from './systems
 export type { MassProperties } from './systems/bodies/mass.ts';
 export { ageEffects, clearEffects } from './systems/effects/commands.ts';
 export * from './systems/flow/index.ts';
-export { builtInComponents } from './systems/index.ts';
+export { builtInCommands, builtInComponents } from './systems/index.ts';
 
 // In each of these, `Own` is a game's components; the built-in ones are always there.
 export type World<Own extends Component = never> = WorldOf<BuiltIn | Own>;

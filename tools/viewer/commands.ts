@@ -1,4 +1,4 @@
-import { saveHistory, saveStill } from './downloads.ts';
+import { saveAs } from './downloads.ts';
 import type { Command, Commands } from './keyboard.ts';
 import { writeLink } from './link.ts';
 import type { LiveScene } from './live-scene.ts';
@@ -88,21 +88,22 @@ export function commandsOf(viewer: Viewer): Commands {
         showMessage();
       }),
       'close-message': always('', 'Close this message', () => showMessage()),
-      undo: inScene('Ctrl+Z', 'Undo the last change', ({ scene }) => scene.undo()),
+      undo: inScene('Ctrl+Z', 'Undo the last change', ({ scene }) => scene.moveInUndoStack('undo')),
+      redo: inScene('Ctrl+Shift+Z Ctrl+Y', 'Redo it', ({ scene }) => scene.moveInUndoStack('redo')),
     },
     'Files and panels': {
       open: always('Ctrl+O', 'Open a scene, a replay or a model', () => element('files').click()),
-      'save-replay': inScene('Ctrl+S', 'Save a replay', (open) => saveHistory(open, 'replay')),
+      'save-replay': inScene('Ctrl+S', 'Save a replay', (open) => saveAs('replay', viewer, open)),
       'save-scene': inScene('', 'The scene file, with your changes on its timeline', (open) =>
-        saveHistory(open, 'json'),
+        saveAs('json', viewer, open),
       ),
-      'save-archive': inScene('', 'The same, with the files that it names', (open) => saveHistory(open, 'zip')),
-      'save-still': inScene('P', 'Save the picture', (open) => saveStill(open, viewer.display)),
+      'save-archive': inScene('', 'The same, with the files that it names', (open) => saveAs('zip', viewer, open)),
+      'save-still': inScene('P', 'Save the picture', (open) => saveAs('still', viewer, open)),
       'copy-link': inScene('U', 'Copy a link to this time and view', async ({ source, scene }) => {
         if (source.files)
           return showHint('A link can name only a scene that the server has. Give this one to `reprise view`.');
         await navigator.clipboard.writeText(new URL(writeLink(viewer.link), location.href).href);
-        showHint(`Link copied.${scene.changeCount ? ' It does not hold your changes; a replay does.' : ''}`);
+        showHint(`Link copied.${scene.edits.undoCount ? ' It does not hold your changes; a replay does.' : ''}`);
       }),
       ...panel('I', 'inspector', 'Entities'),
       ...panel('G', 'settings', 'Picture settings'),

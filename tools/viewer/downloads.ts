@@ -1,33 +1,40 @@
-import type { Display } from './display.ts';
 import { baseName } from './file-kinds.ts';
-import { create, showHint } from './page.ts';
-import type { SavedKind } from './protocol.ts';
-import type { OpenScene } from './viewer.ts';
+import { create, showFailure, showHint } from './page.ts';
+import type { Saved, SavedKind } from './protocol.ts';
+import type { OpenScene, Viewer } from './viewer.ts';
 
-/** Milliseconds that the browser is given to start a download. */
+/** How long the browser is given to start a download, in milliseconds. */
 const downloadTime = 60_000;
 
-function download({ source }: OpenScene, ending: string, content: Blob, notices: readonly string[] = []): void {
+function download({ source }: OpenScene, ending: string, { content, notices, losses }: Saved): void {
   const name = baseName(source.name).replace(/\.(jsonc?|replay|glb|gltf)$/i, '') + ending;
   const link = Object.assign(create('a'), { href: URL.createObjectURL(content), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), downloadTime);
   showHint([`Saved ${name}.`, ...notices].join(' '));
+  if (losses.length > 0) showFailure(`${name} does not hold everything`, losses.join('\n'));
 }
 
-export async function saveHistory(open: OpenScene, kind: SavedKind): Promise<void> {
-  showHint('Saving…');
-  const { remote } = open.scene;
-  remote.onShare = (share) => showHint(`Saving… ${Math.round(100 * share)}%`);
-  const { content, notices } = await remote.ask('save', kind);
-  download(open, `.${kind}`, content, notices);
-}
-
-export async function saveStill(open: OpenScene, display: Display): Promise<void> {
-  const { snapshot } = open.scene;
-  showHint('Saving…');
-  const { width, height, data } = await display.still(snapshot, open.viewpoint.cameraAt(snapshot));
+async function drawStill({ display }: Viewer, { scene, viewpoint }: OpenScene): Promise<[string, Saved]> {
+  const { snapshot } = scene;
+  const { width, height, data } = await display.still(snapshot, viewpoint.cameraAt(snapshot));
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
-  download(open, `-${snapshot.time.toFixed(2)}s.png`, await canvas.convertToBlob());
+  return [`-${snapshot.time.toFixed(2)}s.png`, { content: await canvas.convertToBlob(), notices: [], losses: [] }];
+}
+
+/** Downloads the open scene, with any value that is still being typed. A failure shows until it is closed. */
+export async function saveAs(kind: SavedKind | 'still', viewer: Viewer, open: OpenScene): Promise<void> {
+  const { scene } = open;
+  try {
+    viewer.inspector.typing.commit();
+    showHint('Saving…');
+    await scene.finishEdits();
+    scene.worker.onSaveProgress = (fraction) => showHint(`Saving… ${Math.round(100 * fraction)}%`);
+    const [ending, saved] = kind === 'still' ? await drawStill(viewer, open) : [`.${kind}`, await scene.save(kind)];
+    download(open, ending, saved);
+  } catch (error) {
+    showHint('Nothing was saved.');
+    showFailure('Nothing was saved', error);
+  }
 }

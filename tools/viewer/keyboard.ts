@@ -19,15 +19,21 @@ const names: Readonly<Record<string, string>> = {
   Backspace: '⌫',
 };
 
-export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+const undoKeys = ['Ctrl+Z', 'Ctrl+Shift+Z', 'Ctrl+Y'];
+
+export function keyName({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const name = names[key] ?? (key.length === 1 ? key.toUpperCase() : key);
   // Many layouts need Option, or AltGr, which shows as Ctrl with Alt, to type a bracket.
   if (altKey) return '[]'.includes(name) ? name : `Alt+${name}`;
-  return ctrlKey || metaKey ? `Ctrl+${name}` : name;
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${name}` : name;
 }
 
-function isForControl(target: Element, key: string): boolean {
+/** Whether a key belongs to the control that has the focus, and not to a command. */
+function isForControl(target: Element, key: string, isTyping: boolean): boolean {
+  if (target.closest('dialog')) return true;
   if (key === 'Ctrl+S' || key === 'Ctrl+O') return false;
+  // The browser undoes text that is still being typed. Once a field's value is entered, it is a change like any other.
+  if (undoKeys.includes(key)) return isTyping || target.matches('[type="search"], #settings [type="text"]');
   // The list of entities and a panel's sliders keep the focus after a click, but need only the keys that move.
   if (target.closest('#entities, aside [tabindex]')) return ['←', '→', 'Home', 'End'].includes(key);
   if (target.closest('select, aside input')) return true;
@@ -48,7 +54,7 @@ function writeHelp(commands: Commands): void {
 }
 
 /** Joins commands to their keys and buttons, and lists them in the help. */
-export function installCommands(commands: Commands): void {
+export function installCommands(commands: Commands, isTyping: () => boolean): void {
   const all = Object.values(commands).flatMap((group) => Object.entries(group));
   for (const [name, { keys, help, run }] of all) {
     const button = document.querySelector<HTMLElement>(`button#${name}`);
@@ -62,7 +68,7 @@ export function installCommands(commands: Commands): void {
   }
   addEventListener('keydown', (event) => {
     const [target, key] = [event.target as HTMLElement, keyName(event)];
-    if (isForControl(target, key)) return key === 'Esc' && target.blur();
+    if (isForControl(target, key, isTyping())) return key === 'Esc' && target.blur();
     const command = all.find(([, { keys }]) => keys.includes(key))?.[1];
     if (!command || (key === 'Esc' && document.querySelector(':popover-open'))) return;
     event.preventDefault();

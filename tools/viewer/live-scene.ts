@@ -1,13 +1,24 @@
-import { createSnapshotReceiver, momentOf, type Snapshot, snapshotAt } from 'reprise';
+import { createSnapshotReceiver, type Snapshot } from 'reprise';
 import { Marks } from './marks.ts';
 import { Playhead } from './playhead.ts';
-import type { Change, Opened, Progress } from './protocol.ts';
-import type { Remote } from './remote.ts';
+import type { Change, EditState, Opened, Progress, Saved, SavedKind, SkippedCall } from './protocol.ts';
+import { SnapshotBuffer } from './snapshot-buffer.ts';
+import type { WorkerClient } from './worker-client.ts';
 
-/** Seconds. A change during a seek that has further to go than this ends the seek, and is made to what is showing. */
+/** A change during a seek that has more than this many seconds to go ends the seek, and is made to what is showing. */
 const longestWait = 2;
+/** How far the worker runs ahead of the playhead, in real seconds. A tick that takes less causes no dropped frame. */
+const lookAhead = 0.2;
+/** With fewer real seconds than this buffered, playback slows in proportion, so that it moves in every frame. */
+const lowBuffer = 0.04;
+/** How many requests may wait at once. With a second one queued, the worker does not idle while the page draws. */
+const mostPrefetches = 2;
+/** A worker that is behind sends one snapshot for up to this many frames, which leaves it more time to simulate. */
+const mostFramesPerSnapshot = 3;
+/** The display's rate is taken to be this, in frames a second. */
+const frameRate = 60;
 
-/** The page's picture of a world that lives in a worker, and that follows a playhead. */
+/** The page's view of a world that lives in a worker, and that follows a playhead. */
 export class LiveScene {
   readonly playhead: Playhead;
   readonly marks = new Marks();
@@ -15,18 +26,25 @@ export class LiveScene {
   reached = 0;
   /** The furthest tick of the current branch. */
   recorded = 0;
-  /** How many changes the user has made and not undone. */
-  changeCount = 0;
+  edits: EditState = { revision: 0, undoCount: 0, redoCount: 0 };
+  /** Is told of later calls that an edit has left with nothing to act on. */
+  onSkipped: ((calls: readonly SkippedCall[]) => void) | undefined;
   readonly #receive = createSnapshotReceiver();
-  #snapshot!: Snapshot;
+  readonly #buffer = new SnapshotBuffer();
+  readonly #pendingEdits = new Set<Promise<unknown>>();
+  #savedRevision = 0;
+  #isSeeking = false;
   /** Where the world set out from, if it has been asked to go further than it could at once. */
   #seekStart: number | undefined;
-  #isFollowing = false;
-  /** Real seconds that passed while the worker was busy. */
-  #owed = 0;
+  /** Real seconds that the playhead has not yet moved for. */
+  #unplayedTime = 0;
+  /** The requests under way, the tick that the last one asks for, and the tick that the buffer started to fill from. */
+  readonly #prefetch = { count: 0, goal: 0, start: 0 };
+  /** Why the world cannot go past the last snapshot in the buffer. */
+  #failure: string | undefined;
 
   constructor(
-    readonly remote: Remote,
+    readonly worker: WorkerClient,
     readonly opened: Opened,
   ) {
     this.playhead = new Playhead(opened.tickRate, opened.start);
@@ -35,7 +53,7 @@ export class LiveScene {
 
   /** The world as near to the playhead as it has got. It is the same object until something changes. */
   get snapshot(): Snapshot {
-    return this.#snapshot;
+    return this.#buffer.current;
   }
 
   /** How much of a long seek is done, from 0 to 1; `undefined` if there is none. */
@@ -45,24 +63,32 @@ export class LiveScene {
     return to > from ? Math.min((this.reached - from) / (to - from), 1) : 0;
   }
 
-  /** Moves the playhead by `elapsed` real seconds. Resolves when the world has followed, or at once if it is busy. */
+  get hasUnsavedChanges(): boolean {
+    return this.#pendingEdits.size > 0 || (this.edits.undoCount > 0 && this.edits.revision !== this.#savedRevision);
+  }
+
+  /**
+   * Moves the playhead by `elapsed` real seconds. In playback, `snapshot` follows at once, from the buffer. The promise
+   * resolves when the worker has answered what this call asked of it, and rejects if the simulation has stopped.
+   */
   async update(elapsed: number): Promise<void> {
     const { playhead } = this;
-    this.#owed += elapsed;
-    if (this.#isFollowing) return;
-    const from = playhead.position;
-    if (this.reached === playhead.tick) playhead.advance(this.#owed);
-    this.#owed = 0;
-    this.#isFollowing = true;
+    const buffer = this.#buffer;
+    if (this.#pendingEdits.size > 0) return;
+    this.#unplayedTime =
+      this.#seekStart === undefined && playhead.direction < 0 ? this.#unplayedTime + elapsed : elapsed;
+    if (this.#isSeeking) return;
+    if (buffer.spans(playhead.tick)) playhead.advance(this.#unplayedTime, this.#mostTicks(elapsed));
+    this.#unplayedTime = 0;
     try {
-      await this.#follow(playhead.direction > 0 && playhead.position > from);
+      if (!(this.#isPlayingForwards ? buffer.spans(playhead.tick) : buffer.has(playhead.tick))) await this.#seek();
+      buffer.show(playhead.position);
+      if (!this.#isPlayingForwards) return;
+      if (this.#failure !== undefined && playhead.tick === buffer.lastTick) throw new Error(this.#failure);
+      await Promise.all(Array.from({ length: mostPrefetches }, () => this.#fillBuffer(elapsed)));
     } catch (error) {
-      playhead.stopAt(this.reached);
+      playhead.stopAt(this.snapshot.tick);
       throw error;
-    } finally {
-      if (this.#seekStart !== undefined) this.#owed = 0;
-      this.#seekStart = undefined;
-      this.#isFollowing = false;
     }
   }
 
@@ -71,44 +97,102 @@ export class LiveScene {
     const { playhead, snapshot } = this;
     const isFarOff = Math.abs(playhead.tick - snapshot.tick) > longestWait * playhead.tickRate;
     if (isFarOff && this.#seekStart !== undefined) playhead.seek(snapshot.tick);
-    const progress = await this.remote.ask('change', playhead.tick, change);
-    this.#take(progress);
-    if (progress.branch) this.changeCount++;
-    return progress.id;
+    return (await this.#edit(this.worker.ask('change', playhead.tick, change))).id;
   }
 
-  async undo(): Promise<void> {
-    this.#take(await this.remote.ask('undo'));
-    this.changeCount--;
-    this.playhead.stopAt(this.reached);
+  /** Undoes or redoes a change, and pauses at its time. */
+  async moveInUndoStack(direction: 'undo' | 'redo'): Promise<void> {
+    const { branch } = await this.#edit(this.worker.ask(direction));
+    this.playhead.stopAt(branch?.from ?? this.reached);
   }
 
-  async #follow(isPlayingOn: boolean): Promise<void> {
-    const { playhead } = this;
-    const asked = playhead.position;
-    while (this.reached !== playhead.tick || this.#snapshot.tick !== this.reached) {
-      const { tick } = playhead;
-      const progress = await this.remote.ask('reach', tick);
-      const wentBack = progress.tick < this.reached;
-      this.#take(progress);
-      if (progress.failure) throw new Error(progress.failure);
-      if (this.reached === tick) this.#seekStart = undefined;
-      // A world that cannot keep up plays slower, and owes nothing.
-      else if (isPlayingOn && playhead.position === asked) playhead.seek(this.reached);
-      else if (wentBack || this.#seekStart === undefined) this.#seekStart = this.reached;
+  /** Resolves when the changes that are on their way have been made, and rejects if one is refused. */
+  async finishEdits(): Promise<void> {
+    await Promise.all(this.#pendingEdits);
+  }
+
+  async save(kind: SavedKind): Promise<Saved> {
+    const saved = await this.worker.ask('save', kind);
+    if (saved.losses.length === 0) this.#savedRevision = this.edits.revision;
+    return saved;
+  }
+
+  get #isPlayingForwards(): boolean {
+    return this.playhead.direction > 0 && !this.playhead.isHeld;
+  }
+
+  /** How far the playhead may move in this frame, in ticks. */
+  #mostTicks(elapsed: number): number {
+    if (!this.#isPlayingForwards) return Infinity;
+    const { lastTick } = this.#buffer;
+    const isComplete = lastTick >= this.playhead.end || this.#failure !== undefined;
+    return (lastTick - this.playhead.position) * (isComplete ? 1 : Math.min(elapsed / lowBuffer, 1));
+  }
+
+  /** Asks for snapshots, one after another, until the buffer reaches far enough ahead of the playhead. */
+  async #fillBuffer(elapsed: number): Promise<void> {
+    const [playhead, prefetch, buffer] = [this.playhead, this.#prefetch, this.#buffer];
+    const ticksPerSecond = playhead.speed * playhead.tickRate;
+    const ticksAhead = Math.ceil(ticksPerSecond * Math.max(lookAhead, Math.min(3 * elapsed, 1))) + 1;
+    while (this.#isPlayingForwards && !this.#isSeeking && this.#pendingEdits.size === 0) {
+      const from = prefetch.count > 0 ? prefetch.goal : buffer.lastTick;
+      const limit = Math.min(playhead.tick + ticksAhead, playhead.end);
+      if (from >= limit || prefetch.count >= mostPrefetches || this.#failure !== undefined) return;
+      // A buffer that has only just started to fill is no sign that the worker is behind.
+      const frames = from < prefetch.start + ticksAhead ? 1 : mostFramesPerSnapshot;
+      prefetch.goal = Math.min(from + Math.ceil((frames * ticksPerSecond) / frameRate), limit);
+      prefetch.count++;
+      const progress = await this.worker.ask('reach', prefetch.goal, buffer.lastTick).finally(() => prefetch.count--);
+      this.#take(progress, true);
     }
-    const { alpha } = momentOf(playhead.position);
-    if (alpha !== this.#snapshot.alpha) this.#snapshot = snapshotAt(this.#snapshot, alpha);
   }
 
-  #take({ tick, recorded, marks, picture, branch }: Progress): void {
+  /** Resolves when the buffer has the playhead's tick. Meanwhile it shows each snapshot that is nearer to it. */
+  async #seek(): Promise<void> {
+    const { playhead } = this;
+    this.#isSeeking = true;
+    try {
+      while (!this.#buffer.has(playhead.tick)) {
+        const { tick } = playhead;
+        const progress = await this.worker.ask('reach', tick, this.snapshot.tick);
+        const wentBack = progress.tick < this.reached;
+        this.#take(progress);
+        if (progress.failure !== undefined) throw new Error(progress.failure);
+        if (this.reached === tick) this.#seekStart = undefined;
+        else if (wentBack || this.#seekStart === undefined) this.#seekStart = this.reached;
+      }
+    } finally {
+      this.#seekStart = undefined;
+      this.#isSeeking = false;
+    }
+  }
+
+  async #edit<Reply extends Progress>(request: Promise<Reply>): Promise<Reply> {
+    this.#pendingEdits.add(request);
+    try {
+      const progress = await request;
+      this.#take(progress);
+      return progress;
+    } finally {
+      this.#pendingEdits.delete(request);
+    }
+  }
+
+  #take({ tick, recorded, marks, snapshot, branch, skipped, failure }: Progress, isPrefetch = false): void {
     this.reached = tick;
     this.recorded = recorded;
-    if (picture) this.#snapshot = this.#receive(picture);
+    this.#failure = failure;
+    if (snapshot && isPrefetch) this.#buffer.append(this.#receive(snapshot));
+    else if (snapshot) {
+      this.#buffer.reset(this.#receive(snapshot));
+      this.#prefetch.start = tick;
+    }
     if (branch) {
-      this.marks.branch(tick, branch.marks);
+      this.marks.branch(branch.from, branch.marks);
       this.playhead.end = branch.end;
+      this.edits = branch.edits;
     }
     this.marks.add(marks);
+    if (skipped.length > 0) this.onSkipped?.(skipped);
   }
 }

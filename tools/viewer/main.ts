@@ -7,6 +7,7 @@ import { readLink } from './link.ts';
 import { element, releaseFocusAfterClicks, showFailure, showHint, showMessage } from './page.ts';
 import { ScenePicker } from './panels/scene-picker.ts';
 import { buildSettingsPanel } from './panels/settings-panel.ts';
+import { askBeforeLeaving } from './unsaved-changes.ts';
 import { Viewer } from './viewer.ts';
 
 const noWebGpuAdvice = `The viewer draws with WebGPU. Try a current Chrome, Edge, Firefox or Safari, with hardware acceleration on. On Linux, Chrome may need chrome://flags/#enable-unsafe-webgpu.
@@ -21,7 +22,8 @@ async function start(): Promise<void> {
   const picker = new ScenePicker((source, isReload) => (isReload ? viewer.reload(source) : viewer.open(source)));
   const viewer: Viewer = new Viewer(display, canvas, picker);
   buildSettingsPanel(display);
-  installCommands(commandsOf(viewer));
+  installCommands(commandsOf(viewer), () => viewer.inspector.typing.isTyping);
+  askBeforeLeaving(() => viewer.hasUnsavedChanges);
   releaseFocusAfterClicks();
   watchDrops((files, event) => viewer.takeFiles(files, event));
   document.body.classList.add('started');
@@ -36,7 +38,6 @@ async function start(): Promise<void> {
   else if (display.renderer.diagnostics.software)
     showHint('This browser draws without a GPU, so the picture is coarse and slow.');
   else showHint('Click to set off a charge. Drag to look around. Drag the timeline to rewind.');
-  await picker.watch(source);
   await viewer.open(source, link);
 }
 

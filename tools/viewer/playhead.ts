@@ -2,8 +2,8 @@ import { math, momentOf } from 'reprise';
 
 export const speeds = [0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4];
 
-/** Real seconds that one advance makes up for after a stall. */
-const longestStride = 0.25;
+/** The most real seconds that one advance makes up for after a stall. */
+const maxCatchUp = 0.25;
 
 /** The moment that the user wants to see. It answers at once; the world follows as it can. */
 export class Playhead {
@@ -56,10 +56,10 @@ export class Playhead {
     this.speed = speeds[speeds.indexOf(this.speed) + change] ?? this.speed;
   }
 
-  /** Plays on by `elapsed` real seconds. */
-  advance(elapsed: number): void {
+  /** Plays on by `elapsed` real seconds, but by no more than `mostTicks`. */
+  advance(elapsed: number, mostTicks = Infinity): void {
     if (this.isHeld) return;
-    const ticks = Math.min(elapsed, longestStride) * this.speed * this.#direction * this.tickRate;
+    const ticks = Math.min(Math.min(elapsed, maxCatchUp) * this.speed * this.tickRate, mostTicks) * this.#direction;
     if (!this.#isAtLimit) this.#position = math.clamp(this.#position + ticks, this.start, this.end);
     else if (this.loops) this.#position = this.#otherLimit;
     else this.#direction = 0;

@@ -24,6 +24,30 @@ export interface Mark {
   readonly kind: string;
 }
 
+/** A call that could not be made again, because of an edit before it. It stays in the history, and undo revives it. */
+export interface SkippedCall {
+  readonly tick: number;
+  readonly reason: string;
+}
+
+export interface EditState {
+  /** Identifies the current set of edits. Undo and redo return to earlier numbers. */
+  readonly revision: number;
+  readonly undoCount: number;
+  readonly redoCount: number;
+}
+
+/** Says that the history has been rewritten. */
+export interface Branch {
+  /** The tick of the edit. What was simulated after it no longer holds. */
+  readonly from: number;
+  /** The last tick of the timeline. */
+  readonly end: number;
+  /** The marks that are known without simulating. */
+  readonly marks: readonly Mark[];
+  readonly edits: EditState;
+}
+
 export interface Progress {
   /** Where the world stands. */
   readonly tick: number;
@@ -31,10 +55,11 @@ export interface Progress {
   readonly recorded: number;
   /** The events of the ticks just run. */
   readonly marks: readonly Mark[];
-  /** Left out if the last one sent is as near to what was asked for. */
-  readonly picture?: SnapshotMessage;
-  /** Given when the history has a new branch from `tick`: its length, and the marks known without running it. */
-  readonly branch?: { readonly end: number; readonly marks: readonly Mark[] };
+  /** The calls that have been skipped since the last reply. */
+  readonly skipped: readonly SkippedCall[];
+  /** It is left out if the page already has one that is as near to the tick that it asked for. */
+  readonly snapshot?: SnapshotMessage;
+  readonly branch?: Branch;
   /** Why the world could go no further. */
   readonly failure?: string;
 }
@@ -61,6 +86,8 @@ export type Change =
 export interface Saved {
   readonly content: Blob;
   readonly notices: readonly string[];
+  /** Says what the file leaves out of the edited history, if anything. */
+  readonly losses: readonly string[];
 }
 
 export type SavedKind = 'replay' | 'json' | 'zip';
@@ -68,11 +95,12 @@ export type SavedKind = 'replay' | 'json' | 'zip';
 export interface Requests {
   /** `aspect` is the picture's width over its height. */
   open(source: Source, aspect: number): Opened;
-  /** Works towards a tick for a moment. Ask again until it is there. */
-  reach(tick: number): Progress;
+  /** Works towards a tick for a moment. Ask again until it is there. The page has the snapshot of `shown`. */
+  reach(tick: number, shown: number): Progress;
   /** `id` is the entity changed or made; there is none if a ray met no surface. */
   change(tick: number, change: Change): Progress & { readonly id?: number };
   undo(): Progress;
+  redo(): Progress;
   save(kind: SavedKind): Saved;
 }
 
@@ -84,7 +112,7 @@ export interface Request {
 /** Replies come in the order of the requests. */
 export type Reply = { readonly result: unknown } | { readonly error: string };
 
-/** Sent before a reply that is long in coming: how much of the work is done, from 0 to 1. */
-export interface Share {
-  readonly share: number;
+/** Is sent during a save, to say how much of the work is done, from 0 to 1. */
+export interface SaveProgress {
+  readonly fraction: number;
 }

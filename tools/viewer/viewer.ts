@@ -1,6 +1,7 @@
 import { readSnapshot } from 'reprise';
 import { cameraRay } from 'reprise/gpu';
 import type { Display } from './display.ts';
+import { saveAs } from './downloads.ts';
 import { baseName, kindOfFile, sourcesAmong } from './file-kinds.ts';
 import { watchGestures } from './gestures.ts';
 import { type Link, writeLink } from './link.ts';
@@ -13,8 +14,9 @@ import { Outline } from './panels/outline.ts';
 import type { ScenePicker } from './panels/scene-picker.ts';
 import { Transport } from './panels/transport.ts';
 import type { DroppedFile, Ray, Source } from './protocol.ts';
-import { Remote } from './remote.ts';
+import { askAboutChanges } from './unsaved-changes.ts';
 import { cameraNames, Viewpoint } from './viewpoint.ts';
+import { WorkerClient } from './worker-client.ts';
 
 /** Milliseconds between changes of the page's address. Safari allows a hundred in half a minute. */
 const addressInterval = 500;
@@ -37,7 +39,7 @@ export class Viewer {
   readonly #outline = new Outline();
   readonly #cameras = element<HTMLSelectElement>('camera');
   /** The worker of the scene that is on its way, and the link that it is to open at. */
-  #loading: { readonly remote: Remote; readonly link: Link } | undefined;
+  #loading: { readonly worker: WorkerClient; readonly link: Link } | undefined;
   #lastFrame = 0;
 
   constructor(
@@ -66,19 +68,31 @@ export class Viewer {
     return { scene: source.name, time: scene.playhead.tick / scene.playhead.tickRate, ...viewpoint.view };
   }
 
-  async open(source: Source, link: Link = {}): Promise<void> {
-    this.#close();
+  get hasUnsavedChanges(): boolean {
+    return this.inspector.typing.isTyping || Boolean(this.current?.scene.hasUnsavedChanges);
+  }
+
+  /** Opens a scene, and says whether it did. The open one stays until then, and if this fails or the user declines. */
+  async open(source: Source, link: Link = {}): Promise<boolean> {
+    showMessage('Loading', source.name);
+    const reason = `Opening ${baseName(source.name)} discards them.`;
+    const scene = await this.#load(source, link, 'This file did not load', reason);
+    if (!scene) return false;
+    if (link.time !== undefined) scene.playhead.seek(link.time * scene.playhead.tickRate);
+    else if (!matchMedia('(prefers-reduced-motion: reduce)').matches) scene.playhead.direction = 1;
     this.#name(source, link);
-    await this.#start(source, link);
+    this.#show(source, scene, link);
+    return true;
   }
 
   /** Reads a scene again, and shows it at the same time and view. If it is now bad, the old one stays. */
   async reload(source: Source): Promise<void> {
     const old = this.current;
-    if (!old) return this.open(source, this.#loading?.link);
-    const scene = await this.#load(source, {}, 'The saved file did not load, so this is the one before');
+    if (old?.source.name !== source.name) return void (await this.open(source, this.#loading?.link));
+    const reason = `${source.name} has changed on disk, and reloading it discards them.`;
+    const scene = await this.#load(source, {}, 'The saved file did not load, so this is the one before', reason);
     if (!scene) return;
-    const { playhead, changeCount, snapshot } = old.scene;
+    const { playhead, edits, snapshot } = old.scene;
     const { speed, loops, direction, tick, tickRate } = playhead;
     const wanted = Math.round((tick / tickRate) * scene.playhead.tickRate);
     // The playhead may stand in the time that a change had added.
@@ -86,7 +100,7 @@ export class Viewer {
     Object.assign(scene.playhead, { speed, loops, direction }).seek(wanted);
     const name = readSnapshot(snapshot).nameOf(this.inspector.selected);
     const selected = name ? readSnapshot(scene.snapshot).find(name) : this.inspector.selected;
-    showHint(`Reloaded ${source.name}${changeCount ? ', without the changes made here' : ''}.`);
+    showHint(`Reloaded ${source.name}${edits.undoCount ? ', without the changes made here' : ''}.`);
     this.#show(source, scene, old.viewpoint.view, selected);
   }
 
@@ -101,12 +115,8 @@ export class Viewer {
       this.inspector.select(id);
       return showHint(`Added ${baseName(source.name)} at its own size. F looks at it.`);
     }
-    // What is open stays until this has loaded, so that a wrong file loses nothing.
-    const hasLoaded = await this.#start(source, {});
-    if (hasLoaded || sources.length > 1) this.picker.addDropped(sources);
-    if (!hasLoaded) return;
-    this.#name(source);
-    await this.picker.watch(source);
+    if (sources.length > 1) this.picker.addDropped(sources);
+    if (await this.open(source)) this.picker.addDropped(sources);
   }
 
   async useTool(place: Place, inspects = false): Promise<void> {
@@ -131,38 +141,49 @@ export class Viewer {
     history.replaceState(null, '', source.files ? '.' : writeLink({ ...link, scene: source.name }));
   }
 
-  async #start(source: Source, link: Link): Promise<boolean> {
-    showMessage('Loading', source.name);
-    const scene = await this.#load(source, link, 'This file did not load');
-    if (!scene) return false;
-    if (link.time !== undefined) scene.playhead.seek(link.time * scene.playhead.tickRate);
-    else if (!matchMedia('(prefers-reduced-motion: reduce)').matches) scene.playhead.direction = 1;
-    this.#show(source, scene, link);
-    return true;
-  }
-
-  /** Gives nothing if it fails, or if another scene has been asked for since. */
-  async #load(source: Source, link: Link, failureTitle: string): Promise<LiveScene | undefined> {
-    this.#loading?.remote.close();
-    const loading = { remote: new Remote(), link };
-    const { remote } = loading;
+  /**
+   * Loads a scene to take the open one's place. It gives nothing if that fails, if the user would rather keep their
+   * changes, or if another scene has been asked for since.
+   */
+  async #load(source: Source, link: Link, failureTitle: string, reason: string): Promise<LiveScene | undefined> {
+    this.#loading?.worker.close();
+    const loading = { worker: new WorkerClient(), link };
+    const { worker } = loading;
+    const isWanted = (): boolean => loading === this.#loading;
     this.#loading = loading;
     try {
-      const opened = await remote.ask('open', source, this.canvas.clientWidth / this.canvas.clientHeight || 1);
-      this.#loading = undefined;
-      return new LiveScene(remote, opened);
+      await this.picker.watch(source);
+      const opened = await worker.ask('open', source, this.canvas.clientWidth / this.canvas.clientHeight || 1);
+      showMessage();
+      // The question comes last, so that it covers changes made during the load, and is not asked for a bad file.
+      if ((await this.#mayDiscardChanges(reason)) && isWanted()) {
+        this.#loading = undefined;
+        return new LiveScene(worker, opened);
+      }
     } catch (error) {
-      remote.close();
-      if (loading === this.#loading) showFailure(failureTitle, error);
-      return undefined;
+      if (isWanted()) showFailure(failureTitle, error);
     }
+    worker.close();
+    // With nothing open, the file that failed stays chosen, so that it opens once it has been mended.
+    if (isWanted() && this.current) this.picker.choose(this.current.source);
+    return undefined;
+  }
+
+  async #mayDiscardChanges(reason: string): Promise<boolean> {
+    const open = this.current;
+    if (!open || !this.hasUnsavedChanges) return true;
+    const choice = await askAboutChanges(reason);
+    if (choice === 'save') await saveAs('replay', this, open);
+    return choice === 'discard' || (choice === 'save' && !this.hasUnsavedChanges);
   }
 
   #show(source: Source, scene: LiveScene, view: Link, selected?: number): void {
     const names = cameraNames(scene.snapshot);
-    this.current?.scene.remote.close();
+    this.current?.scene.worker.close();
     this.display.forgetScene();
     this.current = { source, scene, viewpoint: new Viewpoint(scene.opened.framing, scene.snapshot, view) };
+    scene.onSkipped = ([{ tick, reason }]) =>
+      showHint(`The change at ${(tick / scene.playhead.tickRate).toFixed(2)} s now has no effect: ${reason}.`);
     this.inspector.attach(scene, selected);
     this.#transport.refresh(scene);
     setOptions(
@@ -175,12 +196,6 @@ export class Viewer {
     if (scene.opened.notices.length) showHint(scene.opened.notices.join(' '));
   }
 
-  #close(): void {
-    this.current?.scene.remote.close();
-    this.current = undefined;
-    document.body.classList.remove('ready');
-  }
-
   #frame(time: number): void {
     requestAnimationFrame((next) => this.#frame(next));
     const elapsed = (time - this.#lastFrame) / 1000;
@@ -188,19 +203,19 @@ export class Viewer {
     const open = this.current;
     if (!open) return;
     const { scene, viewpoint } = open;
-    // What is drawn was asked for a frame ago, so the worker and the GPU work side by side.
-    const { snapshot } = scene;
-    const camera = viewpoint.cameraAt(snapshot);
     scene
       .update(elapsed)
       .catch((error) => open === this.current && showHint(`The simulation stopped: ${messageOf(error)}`));
+    const { snapshot } = scene;
+    const camera = viewpoint.cameraAt(snapshot);
     this.display.show(snapshot, camera).catch((error) => {
       scene.playhead.direction = 0;
       showFailure('Drawing failed', error);
     });
     this.#transport.refresh(scene);
     this.inspector.refresh();
-    element<HTMLButtonElement>('undo').disabled = scene.changeCount === 0;
+    element('undo').toggleAttribute('disabled', scene.edits.undoCount === 0);
+    element('redo').toggleAttribute('disabled', scene.edits.redoCount === 0);
     const name = viewpoint.view.camera;
     if (name && this.#cameras.value !== name) this.#cameras.value = name;
     this.#outline.refresh(snapshot, this.inspector.selected, camera, this.canvas);

@@ -1,7 +1,7 @@
-import { answerRequests } from './simulation/answer.ts';
+import { createRequestHandler } from './simulation/requests.ts';
 
 // A game's modules import `reprise` from here, and so share this copy of it.
 export * from 'reprise';
 
-const answer = answerRequests((message) => postMessage(message));
-addEventListener('message', ({ data }) => answer(data));
+const handle = createRequestHandler((message) => postMessage(message));
+addEventListener('message', ({ data }) => handle(data));

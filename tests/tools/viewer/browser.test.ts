@@ -201,12 +201,39 @@ test('a click inspects an entity, and an edit is a change that can be undone', a
   await until(() => field('radius').inputValue()).toBe('0.5');
   expect(await marks('call')).toBe(0);
 
-  await enter(field('color').first(), '#0000ff');
+  // The focus stays in the field, where Ctrl+Z would otherwise be the browser's.
+  await field('color').first().fill('#0000ff');
+  await page.keyboard.press('Enter');
   await until(() => marks('call')).toBe(1);
   expect(redShare(await picture())).toBe(0);
   await page.keyboard.press('Control+z');
   await until(() => field('color').first().inputValue()).toBe('#e70000');
   expect(await marks('call')).toBe(0);
+  await page.keyboard.press('Control+Shift+z');
+  await until(() => field('color').first().inputValue()).toBe('#0000ff');
+
+  // While a value is being typed, Ctrl+Z undoes the typing and no change.
+  await field('radius').click();
+  await page.keyboard.type('7');
+  await page.keyboard.press('Control+z');
+  expect([await field('radius').inputValue(), await marks('call')]).toEqual(['0.5', 1]);
+  await page.keyboard.press('Control+z');
+  await until(() => marks('call')).toBe(0);
+});
+
+test('a save holds a value that is still being typed, and one that is refused saves nothing and says so', async () => {
+  await field('radius').fill('-2');
+  await page.keyboard.press('Control+s');
+  await until(() => page.textContent('#message')).toMatch(/Nothing was saved.*radius is -2/s);
+  await page.click('#close-message');
+
+  await field('radius').fill('0.75');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('Control+s')]);
+  expect(readReplay(readFileSync(await download.path())).calls).toMatchObject([
+    { changes: { shape: { radius: 0.75 } } },
+  ]);
+  await page.click('#undo');
+  await until(() => marks('call')).toBe(0);
 });
 
 test('each tool adds its entity, and so does a dropped model', async () => {
@@ -219,6 +246,36 @@ test('each tool adds its entity, and so does a dropped model', async () => {
   await until(() => field('src').inputValue()).toBe('<u>.glb');
   await page.keyboard.press('i');
   await page.keyboard.press('Escape');
+});
+
+test('asks before a switch, a drop, a reload or leaving discards changes', async () => {
+  const keepEditing = async (reason) => {
+    await page.waitForSelector(`#unsaved[open] >> text=${reason}`);
+    await page.click('text=Keep editing');
+    await until(() => page.inputValue('#scene')).toBe(file);
+  };
+  await page.selectOption('#scene', 'room');
+  await keepEditing('Opening room');
+  await drop('other.json', Buffer.from(JSON.stringify(yard)));
+  await keepEditing('Opening other.json');
+  folder.write(`scenes/${file}`, scene);
+  await keepEditing('has changed on disk');
+  const [dialog] = await Promise.all([
+    page.waitForEvent('dialog'),
+    page.evaluate(() => void setTimeout(() => location.reload())),
+  ]);
+  expect(dialog.type()).toBe('beforeunload');
+  await dialog.dismiss();
+
+  await page.route('**/scene?name=room', (route) => route.fulfill({ status: 422, body: 'room is broken' }));
+  await page.selectOption('#scene', 'room');
+  await until(() => page.textContent('#message p')).toBe('room is broken');
+  await page.click('#close-message');
+  expect([await page.inputValue('#scene'), await page.title(), await marks('call')]).toEqual([
+    file,
+    `${file} · Reprise`,
+    1,
+  ]);
 });
 
 test('saves a still, a scene and a replay, and the replay, dropped, shows the same picture', async () => {
@@ -264,7 +321,12 @@ test('saving the file reloads it at the same time and view; a bad one says where
   await until(() => page.textContent('#message p')).toMatch(/json:2:\d+.*<i>sun<\/i>/);
   expect(await page.isVisible('#transport')).toBe(true);
 
+  await page.click('#close-message');
+  await page.click('#use-crate');
+  await page.mouse.click(560, 260);
+  await until(() => marks('call')).toBe(1);
   folder.write(`scenes/${file}`, { ...scene, duration: 5 });
+  await page.click('text=Discard them');
   await until(() => page.getAttribute('#scrub', 'max')).toBe('300');
   expect([await tick(), await page.isVisible('#message')]).toEqual([61, false]);
   expect(isSame(await picture(), before)).toBe(true);

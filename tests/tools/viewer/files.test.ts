@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
-import { bytesOf, downAt, drop, dropped, goTo, use } from './scenes.ts';
+import { bytesOf, downAt, drop, dropped, goTo, stateOf, use } from './scenes.ts';
 
 const folder = temporaryFolder();
 const street = {
@@ -115,25 +115,25 @@ describe('saving', () => {
   test('a replay holds the whole timeline, the changes and a dropped model, and can be edited in turn', async () => {
     const scene = await edited();
     const shares = [];
-    scene.remote.onShare = (share) => shares.push(share);
-    const { content } = await scene.remote.ask('save', 'replay');
+    scene.worker.onSaveProgress = (share) => shares.push(share);
+    const { content } = await scene.save('replay');
     expect([shares.length, shares.at(-1)]).toEqual([100, 1]);
     expect((await goTo(scene, 101)).tick).toBe(101);
     expect((await loadReplay(await bytesOf(content))).recording.lastTick).toBe(700);
 
     const again = await drop({ 'yard.replay': content });
     expect(again.marks.ticksOf('call')).toEqual([7, 100]);
-    expect((await goTo(again, 300)).tables).toEqual((await goTo(scene, 300)).tables);
+    expect(stateOf(await goTo(again, 300))).toEqual(stateOf(await goTo(scene, 300)));
     await goTo(again, 50);
     await use(again, 'crate', '1 m wide', 8, 8);
-    expect(again.marks.ticksOf('call')).toEqual([7, 50]);
-    const archive = unzipSync(await bytesOf((await again.remote.ask('save', 'zip')).content));
+    expect(again.marks.ticksOf('call')).toEqual([7, 50, 100]);
+    const archive = unzipSync(await bytesOf((await again.save('zip')).content));
     expect(Object.keys(archive).sort()).toEqual(['scene.json', 'sign.bin', 'sign.gltf']);
   });
 
   test('a scene keeps its comments, and plays as the edited history did', async () => {
     const scene = await edited();
-    const { content, notices } = await scene.remote.ask('save', 'json');
+    const { content, notices } = await scene.save('json');
     const saved = await content.text();
     expect(notices).toEqual(['It needs sign.gltf, sign.bin.']);
     expect(saved.match(/\/\/.*/g)).toEqual(text.match(/\/\/.*/g));
@@ -151,20 +151,63 @@ describe('saving', () => {
     await use(scene, 'gun', '105 mm shell', 5, 5);
     await goTo(scene, 30);
     await scene.change({ kind: 'remove', id: reader(scene).query('explosion')[0] });
-    const { content, notices } = await scene.remote.ask('save', 'json');
+    const { content, losses } = await scene.save('json');
     expect(JSON.parse(await content.text()).timeline).toHaveLength(1);
-    expect(notices).toEqual([expect.stringContaining('leaves out 1 of the changes')]);
+    expect([losses, scene.hasUnsavedChanges]).toEqual([[expect.stringContaining('leaves out 1 of the changes')], true]);
 
     const world = await loadScene(yard);
     world.input('ann', { fire: true });
     world.step(5);
     const played = await drop({ 'game.replay': saveReplay(world) });
-    await expect(played.remote.ask('save', 'json')).rejects.toThrow("players' inputs");
+    await expect(played.save('json')).rejects.toThrow("players' inputs");
+  });
+
+  test.each(['json', 'zip', 'replay'])(
+    'as %s, it works after an entity that the timeline names was removed',
+    async (kind) => {
+      const scene = await drop({
+        'yard.json': `{
+  "entities": [{ "name": "wall", "shape": { "kind": "box" } }, { "name": "lamp", "parent": "wall", "light": {} }],
+  "timeline": [
+    // Paint it.
+    { "time": 1, "set": { "name": "wall", "material": { "color": [1, 0, 0] } } }, // Red.
+    { "time": 1, "set": { "name": "lamp", "light": { "intensity": 5 } } },
+    { "time": 2, "remove": "wall" },
+    { "time": 3, "spawn": { "name": "wall", "shape": { "kind": "sphere" } } },
+    { "time": 4, "set": { "name": "wall", "shape": { "radius": 3 } } }
+  ]
+}`,
+      });
+      await goTo(scene, 10);
+      await scene.change({ kind: 'remove', id: 1 });
+      const { content, losses } = await scene.save(kind);
+      const file = kind === 'zip' ? new Blob([unzipSync(await bytesOf(content))['scene.json']]) : content;
+      const again = await drop({ [kind === 'replay' ? 'saved.replay' : 'saved.json']: file });
+      for (const tick of [5, 100, 300])
+        expect(stateOf(await goTo(again, tick))).toEqual(stateOf(await goTo(scene, tick)));
+      expect([losses, scene.hasUnsavedChanges]).toEqual([[], false]);
+      if (kind !== 'replay') expect((await file.text()).match(/\/\/.*/g)).toEqual(['// Paint it.', '// Red.']);
+    },
+  );
+
+  test('a save says so if a removal has stopped the simulation before a later change', async () => {
+    const timeline = [{ time: 1, spawn: { parent: 'block', fire: {} } }];
+    const scene = await drop({ 'yard.json': { ...yard, timeline } });
+    await goTo(scene, 100);
+    await use(scene, 'crate', '1 m wide', 3, 0);
+    await goTo(scene, 10);
+    await scene.change({ kind: 'remove', id: 2 });
+    const unreached = expect.stringMatching(/leaves out the last 1 of the changes.*0\.98 s.*"block"/);
+    expect((await scene.save('replay')).losses).toEqual([unreached]);
+    const { content, losses } = await scene.save('json');
+    expect(losses).toEqual([unreached, expect.stringMatching(/can no longer be applied.*"block"/)]);
+    expect(JSON.parse(await content.text()).timeline).toEqual([{ time: 0.166667, remove: 'block' }]);
+    expect(scene.hasUnsavedChanges).toBe(true);
   });
 
   test("an archive has the scene's files where its paths lead", async () => {
     const scene = await drop({ 'a/street.json': street, 'sign.gltf': gltf, 'sign.bin': buffer });
-    const archive = unzipSync(await bytesOf((await scene.remote.ask('save', 'zip')).content));
+    const archive = unzipSync(await bytesOf((await scene.save('zip')).content));
     expect(Object.keys(archive).sort()).toEqual(['a/scene.json', 'my models/sign.bin', 'my models/sign.gltf']);
     expect(Buffer.from(archive['my models/sign.bin'])).toEqual(buffer);
   });

@@ -1,11 +1,12 @@
 import { defineSystem, loadScene, readSnapshot, saveReplay } from 'reprise';
+import { createHeadlessAccelerator } from 'reprise/node';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { LiveScene } from '../../../tools/viewer/live-scene.ts';
-import { openSource } from '../../../tools/viewer/simulation/opening.ts';
+import { loadSource } from '../../../tools/viewer/simulation/loading.ts';
 import { Session } from '../../../tools/viewer/simulation/session.ts';
 import { yard } from '../fixtures.ts';
-import { drop, dropped, goTo, use } from './scenes.ts';
+import { drop, dropped, goTo, stateOf, use } from './scenes.ts';
 
 const ticksOf = ({ marks }, kind) => marks.ticksOf(kind).sort((a, b) => a - b);
 const explosions = ({ snapshot }) => readSnapshot(snapshot).query('explosion').length;
@@ -13,22 +14,25 @@ const explosions = ({ snapshot }) => readSnapshot(snapshot).query('explosion').l
 /** A scene whose worker has time for one tick a request, and a list of what the page held after each. */
 async function slowScene(onRequest = () => {}) {
   const [source] = sourcesAmong(dropped({ 'yard.json': yard }));
-  const session = new Session(await openSource(source, { names: [], features: {} }));
+  const session = new Session(await loadSource(source, { names: [], features: {} }));
   const seen = [];
-  const ask = async (method, tick, change) => {
-    if (method === 'change') return session.change(tick, change);
-    await onRequest();
+  let last = Promise.resolve();
+  const answer = async (method, tick, other) => {
+    if (method === 'change') return session.change(tick, other);
+    await onRequest(method);
     seen.push({ shown: scene.snapshot.tick, progress: scene.seekProgress });
-    return session.reach(tick, () => false);
+    return session.reach(tick, other, () => false);
   };
-  const scene = new LiveScene({ ask }, session.describe(1));
+  const ask = (...request) => (last = last.then(() => answer(...request)));
+  const scene = new LiveScene({ ask }, await session.describe(1));
   return { scene, seen };
 }
 
 test('plays at its speed, between ticks, and holds still while paused or held', async () => {
   const scene = await drop({ 'yard.json': yard });
   const playhead = Object.assign(scene.playhead, { direction: 1, speed: 0.1 });
-  for (let frame = 0; frame < 25; frame++) await scene.update(1 / 60);
+  // The first frame only fills the buffer.
+  for (let frame = 0; frame <= 25; frame++) await scene.update(1 / 60);
   expect(scene.snapshot.time).toBeCloseTo(2.5 / 60, 12);
 
   playhead.isHeld = true;
@@ -66,17 +70,83 @@ test('backwards, it never shows the keyframe that it passes through, and runs th
 
 test('a change during a long seek ends it, and is made to what is showing', async () => {
   const { scene } = await slowScene(
-    () => scene.snapshot.tick === 30 && !scene.changeCount && use(scene, 'fire', '1 m in radius', 5, 0),
+    () => void (scene.snapshot.tick === 30 && !scene.hasUnsavedChanges && use(scene, 'fire', '1 m in radius', 5, 0)),
   );
   await goTo(scene, 240);
+  await scene.finishEdits();
   expect([ticksOf(scene, 'call'), scene.playhead.tick, scene.snapshot.tick]).toEqual([[30], 30, 30]);
 });
 
-test('a world that cannot keep up plays slower', async () => {
-  const { scene } = await slowScene();
+/** Plays for a number of frames at 60 a second, while the worker gets through the ticks that `budget` gives each. */
+async function timesShown(frames, budget) {
+  let credit = 0;
+  let wake = () => {};
+  const { scene } = await slowScene(async () => {
+    while (credit < 1) await new Promise((resolve) => (wake = resolve));
+    credit--;
+  });
   scene.playhead.direction = 1;
-  await scene.update(0.2);
-  expect([scene.playhead.position, scene.snapshot.tick]).toEqual([1, 1]);
+  const times = [];
+  for (let frame = 0; frame < frames; frame++) {
+    scene.update(1 / 60);
+    times.push(scene.snapshot.time * 60);
+    credit = Math.min(credit, 1) + budget(frame);
+    wake();
+    await new Promise(setImmediate);
+  }
+  return times;
+}
+
+const stepsOf = (times) => times.slice(1).map((time, frame) => time - times[frame]);
+
+test('a stall of the worker for a tenth of a second does not show', async () => {
+  const times = await timesShown(90, (frame) => (frame >= 40 && frame < 46 ? 0 : 2));
+  for (const step of stepsOf(times.slice(10))) expect(step).toBeCloseTo(1, 6);
+});
+
+test('a world that cannot keep up plays at its own pace, and still moves in every frame', async () => {
+  const times = await timesShown(121, (frame) => Number(frame % 4 === 0));
+  expect(times[120] - times[40]).toBeCloseTo(20, 3);
+  expect(Math.min(...stepsOf(times.slice(10)))).toBeGreaterThan(0.05);
+});
+
+test('a pause and a change are at the tick that shows, though the world has run ahead', async () => {
+  const scene = await drop({ 'yard.json': yard });
+  scene.playhead.direction = 1;
+  for (let frame = 0; frame <= 20; frame++) await scene.update(1 / 60);
+  expect([scene.snapshot.tick, scene.reached > 25]).toEqual([20, true]);
+  const id = await use(scene, 'crate', '1 m wide', 5, 0);
+  expect([ticksOf(scene, 'call'), scene.snapshot.tick]).toEqual([[20], 20]);
+  for (let frame = 0; frame <= 5; frame++) await scene.update(1 / 60);
+  scene.playhead.direction = 0;
+  await scene.update(1 / 60);
+  expect([scene.snapshot.tick, readSnapshot(scene.snapshot).has(id)]).toEqual([25, true]);
+});
+
+test('playback stops at the last whole tick before a system throws, and not sooner', async () => {
+  const run = ({ tick }) => {
+    if (tick === 9) throw new Error('out of bells');
+  };
+  const scene = await drop({ 'yard.json': yard }, { systems: [defineSystem({ name: 'bells', run })] });
+  scene.playhead.direction = 1;
+  for (let frame = 0; frame < 8; frame++) await scene.update(1 / 60);
+  await expect(scene.update(1 / 60)).rejects.toThrow('out of bells');
+  expect([scene.playhead.direction, scene.snapshot.tick]).toEqual([0, 8]);
+});
+
+test.each([
+  { cells: 512, isAccelerated: true },
+  { cells: 32, isAccelerated: false },
+])('a flood of $cells cells a side: accelerated $isAccelerated', async ({ cells, isAccelerated }) => {
+  const accelerator = isAccelerated ? await createHeadlessAccelerator() : undefined;
+  onTestFinished(() => accelerator?.dispose());
+  const open = vi.fn(async () => accelerator);
+  const water = { shape: 'rectangle', halfExtents: [cells / 2, cells / 2], depth: 1 };
+  const flood = { entities: [{ water, flow: { cellSize: 1 } }] };
+  const scene = await drop({ 'flood.json': flood }, {}, open);
+  expect((await goTo(scene, 2)).tick).toBe(2);
+  expect(open.mock.calls).toEqual(isAccelerated ? [[true]] : []);
+  if (isAccelerated) expect(accelerator.diagnostics.ticks).toBe(2);
 });
 
 test.each([
@@ -87,37 +157,23 @@ test.each([
   const scene = await drop({ 'yard.json': yard });
   await goTo(scene, direction > 0 ? 239 : 1);
   Object.assign(scene.playhead, { loops, direction });
+  if (direction > 0) await scene.update(0);
   for (let frame = 0; frame < 2; frame++) await scene.update(0.1);
   expect({ tick: scene.snapshot.tick, direction: scene.playhead.direction }).toEqual(expected);
 });
 
-test('rewinding keeps the future, until a change in the past starts a branch, which can be undone', async () => {
+test('a change is marked on the timeline, lengthens it, and happens again after a rewind', async () => {
   const scene = await drop({ 'yard.json': yard });
   expect(ticksOf(scene, 'explosion')).toEqual([61]);
   await goTo(scene, 150);
   await use(scene, 'charge', '2 kg of TNT', 5, 0);
   const withCharge = await goTo(scene, 200);
   await goTo(scene, 10);
-  expect(await goTo(scene, 200)).toEqual(withCharge);
+  expect(stateOf(await goTo(scene, 200))).toEqual(stateOf(withCharge));
   expect([ticksOf(scene, 'call'), ticksOf(scene, 'explosion'), scene.playhead.end]).toEqual([[150], [61, 151], 750]);
   expect(scene.marks.nextFrom(200, -1)).toBe(151);
   scene.marks.toggle('explosion');
   expect(scene.marks.nextFrom(200, -1)).toBe(150);
-
-  // The change is made at the playhead, though the world is not there yet.
-  scene.playhead.seek(20);
-  await scene.change({ kind: 'set', id: 2, changes: { material: { color: [0, 0, 1] } } });
-  expect([ticksOf(scene, 'call'), ticksOf(scene, 'explosion'), scene.recorded]).toEqual([[20], [61], 20]);
-  const straight = await loadScene(yard);
-  straight.step(20);
-  straight.set(2, { material: { color: [0, 0, 1] } });
-  straight.step(180);
-  expect((await goTo(scene, 200)).tables).toEqual(structuredClone(straight.snapshot().tables));
-  expect(explosions(scene)).toBe(1);
-
-  await scene.undo();
-  expect([scene.playhead.tick, ticksOf(scene, 'call')]).toEqual([20, []]);
-  expect(readSnapshot(scene.snapshot).get(2, 'material').color).toEqual([0.8, 0, 0]);
 });
 
 test('a change that is refused, or aimed at nothing, keeps the future', async () => {
@@ -131,7 +187,7 @@ test('a change that is refused, or aimed at nothing, keeps the future', async ()
   const ray = { origin: [0, 5, 0], direction: [0, 1, 0] };
   expect(await scene.change({ kind: 'tool', tool: 'fire', size: '1 m in radius', ray })).toBeUndefined();
   await goTo(scene, 110);
-  expect([explosions(scene), scene.changeCount]).toEqual([2, 1]);
+  expect([explosions(scene), scene.edits.undoCount]).toEqual([2, 1]);
 });
 
 test("a game's events get a track, and a system that throws stops the playhead at the last whole tick", async () => {

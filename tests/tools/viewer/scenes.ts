@@ -1,19 +1,20 @@
+import { readSnapshot, worldPose } from 'reprise';
 import { onTestFinished } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { LiveScene } from '../../../tools/viewer/live-scene.ts';
-import { Remote } from '../../../tools/viewer/remote.ts';
-import { answerRequests } from '../../../tools/viewer/simulation/answer.ts';
+import { createRequestHandler } from '../../../tools/viewer/simulation/requests.ts';
+import { WorkerClient } from '../../../tools/viewer/worker-client.ts';
 
 /** Stands in for the worker: the same code in this thread, with every message cloned. */
-function remoteFor(features) {
+function workerFor(features, openAccelerator) {
   const channel = new EventTarget();
   const post = (message) => channel.dispatchEvent(new MessageEvent('message', { data: structuredClone(message) }));
-  const answer = answerRequests(post, async () => ({ names: [], features }));
-  const remote = new Remote(
-    Object.assign(channel, { postMessage: (request) => answer(structuredClone(request)), terminate() {} }),
+  const handle = createRequestHandler(post, async () => ({ names: [], features }), openAccelerator);
+  const worker = new WorkerClient(
+    Object.assign(channel, { postMessage: (request) => handle(structuredClone(request)), terminate() {} }),
   );
-  onTestFinished(() => remote.close());
-  return remote;
+  onTestFinished(() => worker.close());
+  return worker;
 }
 
 /** From paths to text, bytes, a blob, or an object as JSON. */
@@ -23,9 +24,9 @@ export const dropped = (files) =>
     content: new Blob([content.constructor === Object ? JSON.stringify(content) : content]),
   }));
 
-export async function drop(files, features = {}) {
-  const remote = remoteFor(features);
-  return new LiveScene(remote, await remote.ask('open', sourcesAmong(dropped(files))[0], 1));
+export async function drop(files, features = {}, openAccelerator = undefined) {
+  const worker = workerFor(features, openAccelerator);
+  return new LiveScene(worker, await worker.ask('open', sourcesAmong(dropped(files))[0], 1));
 }
 
 export async function goTo(scene, tick) {
@@ -37,5 +38,16 @@ export async function goTo(scene, tick) {
 export const downAt = (x, z) => ({ origin: [x, 20, z], direction: [0, -1, 0] });
 
 export const use = (scene, tool, size, x, z) => scene.change({ kind: 'tool', tool, size, ray: downAt(x, z) });
+
+/** Every entity of a snapshot with all its fields, but for the contents of files. */
+export function stateOf(snapshot) {
+  const reader = readSnapshot(snapshot);
+  return reader.query().map((id) => ({
+    id,
+    name: reader.nameOf(id),
+    pose: worldPose(reader, id),
+    ...Object.fromEntries(reader.componentsOf(id).map((component) => [component, reader.get(id, component)])),
+  }));
+}
 
 export const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());

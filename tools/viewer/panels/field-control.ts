@@ -10,6 +10,8 @@ export class FieldControl {
   readonly #form: ReturnType<typeof formOf>;
   readonly #holder: { value: unknown };
   #isShowing = false;
+  /** The value that was last shown or entered, as JSON. */
+  #standing: string | undefined;
 
   /** `edit` is told of each value that the user gives, and whether they have let go of the control. */
   constructor(
@@ -21,6 +23,7 @@ export class FieldControl {
   ) {
     this.#form = formOf(spec, value);
     this.#holder = { value: this.#form.show(value) };
+    this.#standing = JSON.stringify(this.#holder.value);
     const unit = this.#form.unit ?? spec.unit;
     // Under the heading "Water", that word need not start every row.
     const [words, heading] = [inWords(name), `${folder.title} `];
@@ -33,7 +36,10 @@ export class FieldControl {
     for (const input of element.querySelectorAll('input, select')) input.ariaLabel = label;
     if (value === undefined) element.querySelector('input')?.setAttribute('placeholder', 'none');
     this.binding.on('change', ({ value: shown, last }) => {
-      if (!this.#isShowing) attempt(() => edit(this.#form.read(shown), last));
+      // A click on a slider reports the value that it already has, and that must not become a change to undo.
+      if (this.#isShowing || JSON.stringify(shown) === this.#standing) return;
+      if (last) this.#standing = JSON.stringify(shown);
+      attempt(() => edit(this.#form.read(shown), last));
     });
   }
 
@@ -42,6 +48,7 @@ export class FieldControl {
     this.#isShowing = true;
     this.#holder.value = this.#form.show(value);
     this.binding.refresh();
+    this.#standing = JSON.stringify(this.#holder.value);
     this.#isShowing = false;
   }
 }

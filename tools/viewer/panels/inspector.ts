@@ -5,6 +5,7 @@ import { attempt, create, element, inWords, setOptions, setText, togglePanel } f
 import type { ComponentSpec } from '../protocol.ts';
 import { fieldValues, labelOf, listEntities } from './entities.ts';
 import { FieldControl } from './field-control.ts';
+import { TypingWatcher } from './typing.ts';
 
 /** Milliseconds between refreshes while the scene plays, so that numbers can be read. */
 const refreshInterval = 150;
@@ -12,6 +13,7 @@ const mostListed = 500;
 
 /** The list of entities, and the fields of the chosen one. An edit is a change at the playhead. */
 export class Inspector {
+  readonly typing = new TypingWatcher(element('entity-fields'));
   readonly #panel = element('inspector');
   readonly #list = element<HTMLSelectElement>('entities');
   readonly #search = element<HTMLInputElement>('entity-search');
@@ -59,6 +61,8 @@ export class Inspector {
   refresh(): void {
     const [scene, id, time] = [this.#scene, this.#selected, performance.now()];
     if (!scene || this.#panel.hidden || scene.snapshot === this.#shown.snapshot) return;
+    // Showing new values would overwrite what is being typed.
+    if (this.typing.isTyping) return;
     if (scene.playhead.direction && time - this.#shown.time < refreshInterval) return;
     this.#shown = { snapshot: scene.snapshot, time };
     const reader = readSnapshot<Component>(scene.snapshot);

@@ -15,12 +15,13 @@ export class ScenePicker {
   readonly #dropped = new Map<string, Source>();
   #served: readonly Source[] = [];
   #chosen: Source | undefined;
-  #revision: number | undefined;
+  /** The revision of each scene's files when it was last loaded, by key. */
+  readonly #revisions = new Map<string, number>();
 
   /** `open` is called with `isReload` when a file behind the chosen scene has been saved. */
   constructor(private readonly open: (source: Source, isReload: boolean) => unknown) {
     this.#select.addEventListener('change', () =>
-      this.#choose(this.#dropped.get(this.#select.value) ?? { name: this.#select.value }),
+      this.open(this.#dropped.get(this.#select.value) ?? { name: this.#select.value }, false),
     );
   }
 
@@ -36,18 +37,18 @@ export class ScenePicker {
     this.#draw();
   }
 
-  /** Shows a scene as the chosen one, and watches its files from now on. */
-  async watch(source: Source): Promise<void> {
+  /** Shows a scene as the chosen one, and reports any save of its files since it was last watched. */
+  choose(source: Source): void {
     this.#chosen = source;
-    this.#revision = undefined;
     this.#draw();
-    // If the server has gone, opening one of its scenes says so.
-    await this.#poll().catch(() => undefined);
   }
 
-  async #choose(source: Source): Promise<void> {
-    await this.watch(source);
-    if (source === this.#chosen) this.open(source, false);
+  /** Chooses a scene that is about to be loaded, and notes the state that its files are in. */
+  async watch(source: Source): Promise<void> {
+    this.#revisions.delete(keyOf(source));
+    this.choose(source);
+    // If the server has gone, opening one of its scenes says so.
+    await this.#poll().catch(() => undefined);
   }
 
   #pollLater(): void {
@@ -61,8 +62,9 @@ export class ScenePicker {
     this.#served = names.map((name) => ({ name }));
     this.#draw();
     if (!chosen || chosen !== this.#chosen) return;
-    if (revision !== (this.#revision ?? revision)) this.open(chosen, true);
-    this.#revision = revision;
+    const known = this.#revisions.get(keyOf(chosen)) ?? revision;
+    this.#revisions.set(keyOf(chosen), revision);
+    if (revision !== known) this.open(chosen, true);
   }
 
   #draw(): void {

@@ -1,12 +1,13 @@
 import { zipSync } from 'fflate';
-import { loadScene, parseSceneText, RepriseError, type Scene, saveReplay, type World } from 'reprise';
+import { loadScene, RepriseError, type Scene, saveReplay, type World } from 'reprise';
 import { baseName } from '../file-kinds.ts';
 import type { Saved, SavedKind } from '../protocol.ts';
 import { keeping, pathOf } from './scene-files.ts';
 import { writeScene } from './scene-text.ts';
 import type { Session } from './session.ts';
+import { repairTimeline } from './timeline-repair.ts';
 
-type Report = (share: number) => void;
+type Report = (fraction: number) => void;
 
 const blobOf = (bytes: Uint8Array): Blob => new Blob([bytes as Uint8Array<ArrayBuffer>]);
 
@@ -28,51 +29,89 @@ function zipScene(text: string, base: string, used: ReadonlyMap<string, Uint8Arr
   });
 }
 
-async function saveScene({ opening, end }: Session, withFiles: boolean): Promise<Saved> {
-  const { world, scene, files, game, text: original = JSON.stringify(scene, null, 2) } = opening;
-  const { tickRate, components, recording } = world;
-  if (recording.firstTick > 0)
+/**
+ * Simulates up to a tick, so that the recording holds every edit before it, and then goes back. If the simulation
+ * stops short, this says where and why.
+ */
+async function recordUpTo(session: Session, goal: number, onTick = (): void => {}): Promise<string | undefined> {
+  const { world } = session.document;
+  const { tick } = world;
+  if (goal <= world.recording.lastTick) return undefined;
+  world.seek(world.recording.lastTick);
+  const failure = await session.simulate(goal, () => {
+    onTick();
+    return true;
+  });
+  const stop =
+    failure === undefined ? undefined : `at ${world.time.toFixed(2)} s, where the simulation stops: ${failure}`;
+  await session.simulate(tick);
+  return stop;
+}
+
+/** Says what is missing from a recording that has been simulated as far as it goes. */
+function missingCalls({ document }: Session, stop: string | undefined): Pick<Saved, 'notices' | 'losses'> {
+  const { skipped, calls, world } = document;
+  const { lastTick } = world.recording;
+  const unreached = calls.filter(({ tick }) => tick > lastTick).length;
+  return {
+    notices: skipped.length ? [`It leaves out ${skipped.length} of the changes, which no longer have any effect.`] : [],
+    losses: unreached ? [`It leaves out the last ${unreached} of the changes. They end ${stop}`] : [],
+  };
+}
+
+async function saveScene(session: Session, withFiles: boolean): Promise<Saved> {
+  const { world, file, calls } = session.document;
+  const { scene, files, game, text: original = JSON.stringify(scene, null, 2) } = file;
+  const { tickRate, components } = world;
+  if (world.recording.firstTick > 0)
     throw new RepriseError('This replay starts part of the way through, which a scene cannot. Save a replay instead.');
+  const missing = missingCalls(session, await recordUpTo(session, calls.at(-1)?.tick ?? 0));
   const load = (given: Scene, read = files.readAgain): Promise<World> =>
     loadScene(given, { ...game.features, base: files.base, read, record: false });
-  const duration = Number((end / tickRate).toFixed(6));
-  const history = { scene, text: original, calls: recording.calls, tickRate, components, duration, load };
-  const { text, leftOut } = await writeScene(history);
-  // This finds the files that it needs, and any change that has taken away what a later entry acts on.
+  const duration = Number((session.end / tickRate).toFixed(6));
+  const history = { scene, text: original, calls: world.recording.calls, tickRate, components, duration, load };
+  const written = await writeScene(history);
+  // Loading the new scene also finds the files that it needs.
   const used = new Map<string, Uint8Array>();
-  (await load(parseSceneText({ file: 'the new scene', text }) as Scene, keeping(used, files.readAgain))).dispose();
-  const needed = withFiles ? [] : [...used.keys()].map((url) => baseName(pathOf(new URL(url))));
+  const { text, idleCount, refusals } = await repairTimeline(written.text, async (repaired) => {
+    used.clear();
+    (await load(repaired, keeping(used, files.readAgain))).dispose();
+  });
+  const needed = [...used.keys()].filter((url) => !withFiles && !url.startsWith('data:'));
+  const { leftOut } = written;
   return {
     content: withFiles ? blobOf(zipScene(text, files.base, used)) : new Blob([text]),
     notices: [
+      missing.notices,
+      idleCount ? `It leaves out ${idleCount} of the timeline's entries, whose entity has been removed.` : [],
+      needed.length ? `It needs ${needed.map((url) => baseName(pathOf(new URL(url)))).join(', ')}.` : [],
+    ].flat(),
+    losses: [
+      missing.losses,
       leftOut ? `It leaves out ${leftOut} of the changes, made to things that it cannot name; a replay has all.` : [],
-      needed.length ? `It needs ${needed.join(', ')}.` : [],
+      refusals.map((refusal) => `It leaves out an entry that can no longer be applied: ${refusal}`),
     ].flat(),
   };
 }
 
-/** The whole timeline, as far as it runs. What has not been simulated yet is, first. */
-function saveWholeReplay({ opening: { world, game }, end }: Session, report: Report): Saved {
-  const { tick } = world;
+/** Saves the whole timeline, as far as it runs. What has not been simulated yet is simulated first. */
+async function saveWholeReplay(session: Session, report: Report): Promise<Saved> {
+  const { end, document } = session;
+  const { world, file } = document;
   const { firstTick, lastTick } = world.recording;
-  const ahead = Math.max(end - lastTick, 0);
-  const work = ahead + Math.max(end, lastTick) - firstTick;
-  const notices: string[] = [];
+  const work = Math.max(end - lastTick, 0) + Math.max(end, lastTick) - firstTick;
   let [done, reported] = [0, 0];
   const onProgress = (): void => {
     const percent = Math.floor((100 * ++done) / work);
     if (percent > reported) report(percent / 100);
     reported = percent;
   };
-  try {
-    for (world.seek(lastTick); world.tick < end; onProgress()) world.step();
-  } catch (error) {
-    notices.push(`It ends at ${world.time.toFixed(2)} s, where the simulation stops: ${(error as Error).message}`);
-  }
-  world.seek(tick);
-  return { content: blobOf(saveReplay(world, { modules: game.names, onProgress })), notices };
+  const stop = await recordUpTo(session, end, onProgress);
+  const { notices, losses } = missingCalls(session, stop);
+  const content = blobOf(saveReplay(world, { modules: file.game.names, onProgress }));
+  return { content, notices: stop ? [...notices, `It ends ${stop}`] : notices, losses };
 }
 
-export async function save(session: Session, kind: SavedKind, report: Report): Promise<Saved> {
+export function save(session: Session, kind: SavedKind, report: Report): Promise<Saved> {
   return kind === 'replay' ? saveWholeReplay(session, report) : saveScene(session, kind === 'zip');
 }

@@ -1,5 +1,6 @@
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { type Entity, type Recording, RepriseError, type Scene, type World } from 'reprise';
+import { idsIn, replaceFields, replaceIds } from './references.ts';
 
 type Call = Recording['calls'][number];
 type Plain = Record<string, unknown>;
@@ -48,38 +49,22 @@ class Names {
   }
 }
 
-/** Each field of a kind that an entity or a change gives a value for, as the object that holds it and its key. */
-function fieldsOfKind(kind: string, patch: Plain, components: World['components']): [Plain, string][] {
-  return components.flatMap(({ name, fields }) => {
-    const given = (patch[name] ?? {}) as Plain;
-    return Object.entries(fields).flatMap(([key, spec]): [Plain, string][] =>
-      spec.kind === kind && given[key] ? [[given, key]] : [],
-    );
-  });
-}
-
 async function repeat(call: Call, world: World): Promise<void> {
   if (call.kind === 'remove') world.remove(call.id);
   if (call.kind !== 'spawn' && call.kind !== 'set') return;
   const patch = call.kind === 'spawn' ? call.entity : call.changes;
-  for (const [given, key] of fieldsOfKind('asset', patch, world.components)) await world.load(given[key] as string);
+  const sources: string[] = [];
+  replaceFields(patch, world.components, 'asset', (src: string) => sources.push(src));
+  for (const src of sources) await world.load(src);
   if (call.kind === 'spawn') world.spawn(patch as Entity);
   else world.set(call.id, patch as Entity);
 }
 
-/** The timeline's form of a call, with what `nameOf` gives in place of each id. */
-function actionOf(call: Call, components: World['components'], nameOf: (id: number) => string | undefined): Plain {
-  const named = (value: unknown): unknown => (value && typeof value === 'number' ? nameOf(value) : value);
-  const withNames = (patch: Plain): Plain => {
-    const copy = structuredClone(patch);
-    if (copy.parent) copy.parent = named(copy.parent);
-    for (const [given, key] of fieldsOfKind('entity', copy, components)) given[key] = named(given[key]);
-    return copy;
-  };
-  if (call.kind === 'spawn') return { spawn: withNames(call.entity) };
-  if (call.kind === 'remove') return { remove: nameOf(call.id) };
-  if (call.kind === 'set' && call.changes.name === undefined)
-    return { set: { name: nameOf(call.id), ...withNames(call.changes) } };
+/** The timeline's form of a call whose ids have been replaced by names. */
+function actionOf(call: Call): Plain {
+  if (call.kind === 'spawn') return { spawn: call.entity };
+  if (call.kind === 'remove') return { remove: call.id };
+  if (call.kind === 'set' && call.changes.name === undefined) return { set: { name: call.id, ...call.changes } };
   const what = { set: 'a renaming', inputs: "players' inputs", command: 'commands' }[call.kind];
   throw new RepriseError(`This history has ${what}, which a scene cannot hold. Save a replay instead.`);
 }
@@ -87,11 +72,9 @@ function actionOf(call: Call, components: World['components'], nameOf: (id: numb
 /** The calls as timeline entries. Which entity an id stood for is found by running them again, with names. */
 async function entriesOf(history: SceneHistory, names: Names): Promise<Plain[]> {
   const { scene, calls, components, tickRate } = history;
-  const last = calls.findLastIndex((call) => {
-    const ids: number[] = [];
-    actionOf(call, components, (id) => void ids.push(id));
-    return ids.length > 0;
-  });
+  // A call that a scene cannot hold is refused before the slow part.
+  for (const call of calls) actionOf(call);
+  const last = calls.findLastIndex((call) => idsIn(call, components).length > 0);
   const probe = last < 0 ? undefined : await history.load(names.giveAll(scene));
   const entries: { entry: Plain; name?: string }[] = [];
   try {
@@ -99,7 +82,7 @@ async function entriesOf(history: SceneHistory, names: Names): Promise<Plain[]> 
       const world = index <= last ? probe : undefined;
       world?.step(call.tick - world.tick);
       const used: (string | undefined)[] = [];
-      const action = actionOf(call, components, (id) => used[used.push(world?.nameOf(id)) - 1]);
+      const action = actionOf(replaceIds(call, components, (id) => used[used.push(world?.nameOf(id)) - 1]));
       const isWhole = !used.includes(undefined);
       const entity = call.kind === 'spawn' && isWhole ? names.give(call.entity as Entity) : undefined;
       if (world) await repeat(entity ? ({ ...call, entity } as Call) : call, world);

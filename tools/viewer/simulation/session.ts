@@ -1,166 +1,177 @@
-import {
-  type Checkpoint,
-  createPlayer,
-  createSnapshotSender,
-  type Model,
-  type Player,
-  RepriseError,
-  type World,
-} from 'reprise';
+import { createPlayer, createSnapshotSender, type Model, type Player, type RecordedCall, type World } from 'reprise';
 import { frameScene } from '../../scene/framing.ts';
-import { Stepper } from '../../scene/stepper.ts';
+import { type OpenAccelerator, Stepper } from '../../scene/stepper.ts';
 import { baseName } from '../file-kinds.ts';
-import type { Change, Mark, Opened, Progress, Source } from '../protocol.ts';
-import { openInWorker } from './accelerator.ts';
+import type { Change, Mark, Opened, Progress, SkippedCall, Source } from '../protocol.ts';
 import { actions, standModel } from './actions.ts';
-import type { Opening } from './opening.ts';
-import { plannedMarks } from './plan.ts';
+import { Document } from './document.ts';
+import type { LoadedFile } from './loading.ts';
+import { plannedMarks } from './planned-marks.ts';
 import { contentOf } from './scene-files.ts';
 
-/** Seconds left on the timeline after a change, to watch what comes of it. */
-const aftermath = 10;
-/** Each change that can be undone holds a checkpoint. */
-const mostUndone = 50;
-/** A move of up to this many ticks is taken for playing, and any other for a seek. */
-const longestWalk = 16;
+/** How many seconds the timeline goes on for after the last change, so that its result can be watched. */
+const secondsAfterChange = 10;
+/** A move of up to this many ticks counts as playback, and a longer one as a seek. */
+const longestPlaybackStep = 16;
 
-/** One open world, as the page drives it. */
+/** Is asked after each tick of work whether to go on. */
+type KeepGoing = () => boolean;
+
+/** One open file in the worker, as the page drives it. */
 export class Session {
-  readonly #world: World;
-  readonly #player: Player;
-  readonly #stepper: Stepper;
+  readonly document: Document;
   readonly #send = createSnapshotSender();
-  readonly #undoable: { readonly checkpoint: Checkpoint; readonly end: number }[] = [];
-  readonly #firstEnd: number;
-  #end: number;
+  readonly #unchangedEnd: number;
+  /** What moves the document's world. Editing a replay changes which world that is. */
+  #playback: { readonly player: Player; readonly stepper: Stepper };
+  readonly #reportedSkips = new WeakSet<SkippedCall>();
   #recorded: number;
-  #sentTick = Infinity;
-  #goal = 0;
 
-  constructor(readonly opening: Opening) {
-    const { duration, tickRate, recording } = opening.world;
-    this.#world = opening.world;
-    this.#player = createPlayer(opening.world as never, { live: true });
-    this.#stepper = new Stepper(opening.world, openInWorker);
+  constructor(
+    file: LoadedFile,
+    private readonly openAccelerator: OpenAccelerator,
+  ) {
+    const { duration, tickRate, recording } = file.world;
+    this.document = new Document(file);
+    this.#playback = this.#createPlayback();
     this.#recorded = recording.lastTick;
-    this.#firstEnd = this.#end = recording.lastTick || Math.round(duration * tickRate);
+    this.#unchangedEnd = recording.lastTick || Math.round(duration * tickRate);
   }
 
   /** The last tick of the timeline. */
   get end(): number {
-    return this.#end;
+    const { lastEditTick = -Infinity, world } = this.document;
+    return Math.max(this.#unchangedEnd, lastEditTick + Math.round(secondsAfterChange * world.tickRate));
   }
 
-  describe(aspect: number): Opened {
-    const { world, scene, notices } = this.opening;
+  async describe(aspect: number): Promise<Opened> {
+    const { world, scene, notices } = this.document.file;
+    await this.#playback.stepper.accelerateLargeFloods();
     return {
       tickRate: world.tickRate,
-      start: world.recording.firstTick,
+      start: world.tick,
       components: world.components.map(({ name, description, fields }) => ({ name, description, fields })),
       framing: frameScene(world, scene, aspect),
       notices,
-      progress: this.#branched(),
+      progress: this.#withBranch(world.tick, this.#progress(this.#eventMarks(), true)),
     };
   }
 
-  /** Goes towards a tick from the nearest keyframe before it, for as long as `hasTime` allows. */
-  async reach(goal: number, hasTime: () => boolean): Promise<Progress> {
-    const [world, player] = [this.#world, this.#player];
+  /** Goes towards a tick from the nearest keyframe before it. `shown` is the tick of the page's nearest snapshot. */
+  async reach(goal: number, shown: number, keepGoing: KeepGoing): Promise<Progress> {
+    const { world } = this.document;
     const marks: Mark[] = [];
-    const keepGoing = (): boolean => {
-      marks.push(...this.#eventMarks());
-      return hasTime();
-    };
-    // In reverse, the player keeps the ticks on its way, which are the next to be asked for.
-    if (goal !== this.#goal) player.speed = goal < this.#goal && goal >= this.#goal - longestWalk ? -1 : 1;
-    this.#goal = goal;
-    let failure: string | undefined;
-    try {
-      // Playing on takes no short cut through a keyframe, and so misses no event.
-      const isWalk = player.speed > 0 && goal > world.tick && goal <= world.tick + longestWalk;
-      if (!isWalk) player.seek(goal);
-      // A flood that needs a GPU is too large to keep those ticks of.
-      if (player.speed < 0 && !this.#stepper.isAccelerated) player.catchUp(keepGoing);
-      else
-        while (world.tick < goal) {
-          await this.#stepper.stride();
-          if (!keepGoing()) break;
-        }
-    } catch (error) {
-      failure = (error as Error).message;
-    }
+    const isReverse = goal < shown && goal >= shown - longestPlaybackStep;
+    const failure = await this.simulate(goal, this.#collectingMarks(marks, keepGoing), isReverse);
     // Playing backwards passes through a keyframe for every picture, and that must not show.
-    const isNearer = Math.abs(goal - world.tick) < Math.abs(goal - this.#sentTick);
+    const isNearer = Math.abs(goal - world.tick) < Math.abs(goal - shown);
     return { ...this.#progress(marks, isNearer || failure !== undefined), failure };
   }
 
-  /** Makes one keyframe just behind the playhead, so that scrubbing back is quick. True when none is missing. */
-  prepare(): boolean {
-    return this.#player.prepare(() => false);
-  }
-
-  /** In the past, this starts a new branch. One that is refused leaves the history as it was. */
-  async change(tick: number, change: Change): Promise<Progress & { id?: number }> {
-    const world = this.#world;
-    const { marks } = await this.reach(tick, () => true);
-    const before = { checkpoint: world.checkpoint(), end: this.#end };
-    const id = await this.#apply(change);
-    if (id === undefined) return this.#progress(marks, true);
-    if (this.#undoable.push(before) > mostUndone) this.#undoable.shift();
-    this.#end = Math.max(this.#firstEnd, world.tick + Math.round(aftermath * world.tickRate));
-    this.#recorded = world.tick;
-    return { ...this.#branched(marks), id };
-  }
-
-  /** Goes back to just before the last change, and ends the history there. */
-  undo(): Progress {
-    const before = this.#undoable.pop();
-    if (!before) throw new RepriseError('There is nothing to undo.');
-    this.#world.restore(before.checkpoint);
-    this.#end = before.end;
-    this.#recorded = this.#world.tick;
-    return this.#branched();
-  }
-
-  async #apply(change: Change): Promise<number | undefined> {
-    const world = this.#world;
-    if (change.kind === 'set') world.set(change.id, change.changes);
-    else if (change.kind === 'remove') world.remove(change.id);
-    else {
-      const make =
-        change.kind === 'tool'
-          ? actions[change.tool].sizes[change.size]
-          : standModel(baseName(change.source.name), await this.#loadModel(change.source));
-      const entity = make(world, change.ray);
-      return entity && world.spawn(entity);
+  /** Moves the world towards a tick, and makes the edits on the way. Returns why it could not go on, if it could not. */
+  async simulate(goal: number, keepGoing: KeepGoing = () => true, isReverse = false): Promise<string | undefined> {
+    const { world } = this.document;
+    const { player, stepper } = this.#playback;
+    const afterTick = (): boolean => {
+      this.document.applyDueEdits();
+      return keepGoing();
+    };
+    // In reverse, the player keeps the ticks on its way, which are the next to be asked for.
+    player.speed = isReverse ? -1 : 1;
+    try {
+      // Playback takes no short cut through a keyframe, and so misses no event.
+      if (isReverse || goal <= world.tick || goal > world.tick + longestPlaybackStep) player.seek(goal);
+      // A flood that needs a GPU is too large to keep those ticks of.
+      if (isReverse && !stepper.isAccelerated) player.catchUp(afterTick);
+      else
+        while (world.tick < goal) {
+          await stepper.stride();
+          if (!afterTick()) break;
+        }
+    } catch (error) {
+      return (error as Error).message;
     }
-    return change.id;
+    return undefined;
   }
 
-  async #loadModel(source: Required<Source>): Promise<Model> {
+  /** Makes one keyframe just behind the world's tick, so that scrubbing back is quick. True when none is missing. */
+  prepare(): boolean {
+    return this.#playback.player.prepare(() => false);
+  }
+
+  /** Adds an edit at a tick, and keeps those after it. One that is refused leaves the history as it was. */
+  async change(tick: number, change: Change): Promise<Progress & { id?: number }> {
+    const marks: Mark[] = [];
+    await this.simulate(tick, this.#collectingMarks(marks));
+    const id = await this.document.add((world) => this.#callFor(change, world));
+    if (id === undefined) return this.#progress(marks, true);
+    await this.#followDocument();
+    const progress = this.#progress([...marks, ...this.#eventMarks()], true);
+    return { ...this.#withBranch(progress.tick, progress), id };
+  }
+
+  /** Undoes or redoes an edit, and sets off for its tick. */
+  async moveInUndoStack(direction: 'undo' | 'redo', keepGoing: KeepGoing): Promise<Progress> {
+    const tick = this.document[direction]();
+    await this.#followDocument();
+    return this.#withBranch(tick, await this.reach(tick, -Infinity, keepGoing));
+  }
+
+  #createPlayback(): { player: Player; stepper: Stepper } {
+    const { world } = this.document;
+    return { player: createPlayer(world as never, { live: true }), stepper: new Stepper(world, this.openAccelerator) };
+  }
+
+  async #followDocument(): Promise<void> {
+    const { world } = this.document;
+    this.#recorded = world.recording.lastTick;
+    if (world === this.#playback.stepper.world) return;
+    this.#playback = this.#createPlayback();
+    await this.#playback.stepper.accelerateLargeFloods();
+  }
+
+  async #callFor(change: Change, world: World): Promise<RecordedCall | undefined> {
+    const { tick } = world;
+    if (change.kind === 'set' || change.kind === 'remove') return { ...change, tick };
+    const make =
+      change.kind === 'tool'
+        ? actions[change.tool].sizes[change.size]
+        : standModel(baseName(change.source.name), await this.#loadModel(change.source, world));
+    const entity = make(world, change.ray);
+    // The world gives a spawn its id each time that the call is made.
+    return entity && ({ kind: 'spawn', tick, id: 0, entity } as RecordedCall);
+  }
+
+  async #loadModel(source: Required<Source>, world: World): Promise<Model> {
     const src = baseName(source.name);
     const bytes = new Uint8Array(await contentOf(source).arrayBuffer());
-    return (await this.opening.files.adding(src, bytes, source.files, () => this.#world.load(src, bytes))) as Model;
+    return (await this.document.file.files.adding(src, bytes, source.files, () => world.load(src, bytes))) as Model;
+  }
+
+  #collectingMarks(marks: Mark[], keepGoing: KeepGoing = () => true): KeepGoing {
+    return () => {
+      marks.push(...this.#eventMarks());
+      return keepGoing();
+    };
   }
 
   #eventMarks(): Mark[] {
-    const { tick, events } = this.#world;
+    const { tick, events } = this.document.world;
     return Array.from(new Set(events.map(({ type }) => type)), (kind) => ({ tick, kind }));
   }
 
-  #progress(marks: readonly Mark[], sendsPicture: boolean): Progress {
-    const { tick } = this.#world;
-    this.#recorded = Math.max(this.#recorded, tick);
-    if (sendsPicture) this.#sentTick = tick;
-    const picture = sendsPicture ? this.#send(this.#world.snapshot()) : undefined;
-    return { tick, recorded: this.#recorded, marks, picture };
+  #progress(marks: readonly Mark[], sendsSnapshot: boolean): Progress {
+    const { world } = this.document;
+    const skipped = this.document.skipped.filter((skip) => !this.#reportedSkips.has(skip));
+    for (const skip of skipped) this.#reportedSkips.add(skip);
+    this.#recorded = Math.max(this.#recorded, world.tick);
+    const snapshot = sendsSnapshot ? this.#send(world.snapshot()) : undefined;
+    return { tick: world.tick, recorded: this.#recorded, marks, skipped, snapshot };
   }
 
-  #branched(marks: readonly Mark[] = []): Progress {
-    const { recording, tickRate } = this.#world;
-    return {
-      ...this.#progress([...marks, ...this.#eventMarks()], true),
-      branch: { end: this.#end, marks: plannedMarks(this.opening.scene, recording.calls, tickRate) },
-    };
+  #withBranch(from: number, progress: Progress): Progress {
+    const { file, calls, world, state } = this.document;
+    const marks = plannedMarks(file.scene, calls, world.tickRate);
+    return { ...progress, branch: { from, end: this.end, marks, edits: state } };
   }
 }

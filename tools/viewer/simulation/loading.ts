@@ -17,7 +17,7 @@ import type { Game } from './game.ts';
 import { contentOf, droppedFolder, readDropped, SceneFiles } from './scene-files.ts';
 
 /** A world, and what it was made from. */
-export interface Opening {
+export interface LoadedFile {
   readonly world: World;
   readonly scene: Scene;
   /** The scene as its author wrote it; a replay does not keep that. */
@@ -25,20 +25,22 @@ export interface Opening {
   readonly files: SceneFiles;
   readonly game: Game;
   readonly notices: readonly string[];
+  /** For a replay: makes another world from it. */
+  readonly reopenReplay?: () => Promise<World>;
 }
 
 /** Close keyframes make scrubbing quick; they are thinned away from the playhead once they fill these bytes. */
 const record = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
-/** Bytes. A replay is read whole, and no browser has a larger buffer. */
+/** The largest file that can be opened, in bytes. A replay is read whole, and no browser has a larger buffer. */
 const largestFile = 2 * 1024 ** 3;
 
-async function openScene(source: SceneSource, files: SceneFiles, game: Game): Promise<Opening> {
+async function openScene(source: SceneSource, files: SceneFiles, game: Game): Promise<LoadedFile> {
   const scene = parseSceneText(source) as Scene;
   const world = await loadSceneText(source, { ...game.features, base: files.base, read: files.read, record });
   return { world, scene, text: source.text, files, game, notices: [] };
 }
 
-function openModel(name: string, files: SceneFiles, game: Game): Promise<Opening> {
+function openModel(name: string, files: SceneFiles, game: Game): Promise<LoadedFile> {
   return openScene({ file: name, text: loneModelScene(baseName(name)) }, files, game).catch(inModelFile(name));
 }
 
@@ -58,19 +60,21 @@ function filesIn(replay: Replay): DroppedFile[] {
   return [...new Map(all.map((one) => [one.path, one])).values()];
 }
 
-async function openReplay(content: Blob, game: Game): Promise<Opening> {
+async function openReplay(content: Blob, game: Game): Promise<LoadedFile> {
   const replay = readReplay(await content.arrayBuffer());
   const files = new SceneFiles(droppedFolder(''), (url) => readDropped(filesIn(replay))(url));
-  const world = await loadReplay(replay, { ...game.features, base: files.base, read: files.read, record });
+  const reopenReplay = (): Promise<World> =>
+    loadReplay(replay, { ...game.features, base: files.base, read: files.read, record });
+  const world = await reopenReplay();
   const { approximate } = world.recording;
   const notices = [
     replay.isComplete ? [] : `This replay was cut short, and plays up to ${world.duration.toFixed(2)} s.`,
     approximate ? `This replay plays only approximately: ${approximate}.` : [],
   ].flat();
-  return { world, scene: replay.scene(), files, game, notices };
+  return { world, scene: replay.scene(), files, game, notices, reopenReplay };
 }
 
-export async function openSource({ name, files: dropped }: Source, game: Game): Promise<Opening> {
+export async function loadSource({ name, files: dropped }: Source, game: Game): Promise<LoadedFile> {
   const kind = kindOfFile(name);
   if (!dropped) {
     if (kind === 'replay') return openReplay(await fetchReplay(name), game);

@@ -1,0 +1,27 @@
+/** Watches the text fields of a panel for a value that has been typed but not yet entered. */
+export class TypingWatcher {
+  #typing: { readonly input: HTMLInputElement; readonly textBefore: string } | undefined;
+
+  constructor(panel: HTMLElement) {
+    panel.addEventListener('beforeinput', ({ target }) => {
+      const input = target as HTMLInputElement;
+      if (this.#typing?.input !== input) this.#typing = { input, textBefore: input.value };
+    });
+    for (const type of ['change', 'focusout'])
+      panel.addEventListener(type, () => {
+        this.#typing = undefined;
+      });
+  }
+
+  get isTyping(): boolean {
+    const typing = this.#typing;
+    return typing?.input.isConnected === true && typing.input.value !== typing.textBefore;
+  }
+
+  /** Enters the value as leaving its field would, and keeps the focus there. */
+  commit(): void {
+    const input = this.isTyping ? this.#typing?.input : undefined;
+    input?.blur();
+    input?.focus();
+  }
+}
