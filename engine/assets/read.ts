@@ -1,7 +1,8 @@
 import { RepriseError, refuseValue, showValue } from '../error.ts';
 import { hashOf } from '../hash.ts';
 import type { Asset, AssetType } from './asset.ts';
-import { folderOf, type ReadFile, readFile, resolveSource } from './files.ts';
+import { hasScheme, type ReadFile, readFile, urlsOf } from './files.ts';
+import { endingFromContent } from './signatures.ts';
 
 export interface AssetOptions {
   /** The folder, as a path or a URL, that asset paths are relative to. By default the working directory, or the page's. */
@@ -57,10 +58,29 @@ async function loading(src: string, work: () => Promise<LoadedFile>): Promise<Lo
   try {
     return await work();
   } catch (cause) {
-    throw new RepriseError(`cannot load ${JSON.stringify(src)}: ${cause instanceof Error ? cause.message : cause}`, {
+    const name = /^data:/i.test(src) ? showValue(src) : JSON.stringify(src);
+    throw new RepriseError(`cannot load ${name}: ${cause instanceof Error ? cause.message : cause}`, {
       cause,
     });
   }
+}
+
+function typeByEnding(types: readonly AssetType[], name: string): AssetType | undefined {
+  return types.find(({ extensions }) => extensions.some((ending) => name.toLowerCase().endsWith(ending)));
+}
+
+/** Makes the reader of the files that the one at `url` names. They must lie in the same place as it does. */
+function readerBeside(url: URL, read: ReadFile): (uri: string) => Promise<Uint8Array> {
+  return async (uri) => {
+    if (/^(blob|data):$/.test(url.protocol) && !hasScheme(uri))
+      throw new Error(
+        `it names ${showValue(uri)}, but a ${url.protocol} URL has no folder to look in; embed that file`,
+      );
+    const address = new URL(uri, url);
+    if (address.protocol !== url.protocol || address.host !== url.host)
+      throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
+    return ownBytes(await read(address));
+  };
 }
 
 /** Reads and decodes one file. */
@@ -70,32 +90,26 @@ export function readAsset(
   { base, read = readFile }: AssetOptions,
   given?: Uint8Array | ArrayBuffer,
 ): Promise<LoadedFile> {
+  const endings = types.flatMap(({ extensions }) => extensions).join(', ');
   return loading(src, async () => {
-    const folder = folderOf(base);
-    let url = resolveSource(src, folder);
-    const type = types.find(({ extensions }) =>
-      extensions.some((ending) => url.pathname.toLowerCase().endsWith(ending)),
-    );
-    if (!type)
-      throw new Error(`its name must end in one of ${types.flatMap(({ extensions }) => extensions).join(', ')}`);
-    // macOS may write an accent in a name as two characters, where other systems write one, and tell them apart.
-    const respelled = [src.normalize('NFC'), src.normalize('NFD')].find((other) => other !== src);
-    const readRespelled = (error: unknown): Promise<Uint8Array> => {
-      if (!respelled) throw error;
-      url = resolveSource(respelled, folder);
-      return read(url);
-    };
-    return decode(
-      type,
-      src,
-      ownBytes(given ?? (await Promise.resolve(read(url)).catch(readRespelled))),
-      async (uri) => {
-        const address = new URL(uri, url);
-        if (address.protocol !== url.protocol || address.host !== url.host)
-          throw new Error(`it names ${showValue(uri)}, which is not in the same place; give a relative path`);
-        return ownBytes(await read(address));
-      },
-    );
+    const urls = urlsOf(src, base).filter(({ pathname }) => hasScheme(src) || typeByEnding(types, pathname));
+    if (urls.length === 0) throw new Error(`its name must end in one of ${endings}`);
+    const readErrors: unknown[] = [];
+    const decodeErrors: unknown[] = [];
+    for (const url of urls) {
+      let bytes: Uint8Array | undefined;
+      try {
+        bytes = ownBytes(given ?? (await read(url)));
+        const names = [url.pathname, url.hash, endingFromContent(bytes)];
+        const type = names.map((name) => typeByEnding(types, name)).find(Boolean);
+        if (!type) throw new Error(`neither its name nor its content says that it is one of ${endings}`);
+        return await decode(type, src, bytes, readerBeside(url, read));
+      } catch (error) {
+        // Many servers answer a wrong path with their front page, so a file that does not decode may be a miss too.
+        (bytes ? decodeErrors : readErrors).push(error);
+      }
+    }
+    throw decodeErrors.at(-1) ?? readErrors[0];
   });
 }
 

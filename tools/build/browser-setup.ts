@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { findChromiums } from '../node/chromium.ts';
+import { findProgram, type ProgramPlaces } from '../node/find-program.ts';
 import { runProgram, StepFailure } from './programs.ts';
 
 function lacksVulkanLoader(): boolean {
@@ -10,12 +10,16 @@ function lacksVulkanLoader(): boolean {
   return Boolean(stdout) && !stdout.includes('libvulkan.so.1');
 }
 
-/** The Firefox that `FIREFOX_PATH` names, or else the first on the `PATH`. */
-export function findFirefox({ FIREFOX_PATH, PATH = '' } = process.env): string | undefined {
-  const onPath = ['firefox-esr', 'firefox', 'firefox.exe'].flatMap((program) =>
-    PATH.split(delimiter).map((folder) => join(folder, program)),
-  );
-  return (FIREFOX_PATH ? [FIREFOX_PATH] : onPath).find((path) => existsSync(path));
+const firefoxPlaces: ProgramPlaces = {
+  variable: 'FIREFOX_PATH',
+  onPath: ['firefox-esr', 'firefox', 'firefox.exe'],
+  macOS: ['Firefox.app/Contents/MacOS/firefox'],
+  windows: ['Mozilla Firefox/firefox.exe'],
+};
+
+/** The Firefox that `FIREFOX_PATH` names, or else the first in the usual places. */
+export function findFirefox(environment = process.env): string | undefined {
+  return findProgram(firefoxPlaces, environment)[0];
 }
 
 /**
@@ -38,7 +42,7 @@ export function ensureBrowser(): void {
   const needs = `The tests need ${missing.join(' and ')}.`;
   if (!existsSync('/etc/debian_version'))
     throw new StepFailure(
-      `${needs} Install that; CHROME_PATH and FIREFOX_PATH may name browsers that are not on the PATH.`,
+      `${needs} Install that; CHROME_PATH and FIREFOX_PATH may name browsers that are installed elsewhere.`,
     );
   const install = ['install', '--yes', '--no-install-recommends', ...missing];
   if (process.getuid?.() !== 0)

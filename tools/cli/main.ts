@@ -18,9 +18,10 @@ import {
 import { bake } from './bake.ts';
 import { diff } from './diff.ts';
 import { info } from './info.ts';
+import { checkRecording } from './outputs.ts';
 import { render } from './render.ts';
 import { exitCodes, type Report } from './report.ts';
-import { run } from './run.ts';
+import { type RunOptions, run } from './run.ts';
 import { schema } from './schema.ts';
 import { parseShard } from './shard.ts';
 import { type VerifyOptions, verify, verifyFile } from './verify.ts';
@@ -63,7 +64,10 @@ command('view [file]', view)
   .description('serve the viewer on this machine')
   .option('--port <number>', `where to serve it (default: ${usualPort}, or any free port)`, parsePort);
 
-command('run <file>', run)
+command('run <file>', async (file: string, options: RunOptions) => {
+  await checkRecording(file, options);
+  return run(file, options);
+})
   .description('simulate, and print the hash of the state')
   .addOption(acceleratorOption)
   .option('--time <seconds>', "how far to simulate (default: the scene's duration)", parseSeconds)
@@ -124,15 +128,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
+async function main(): Promise<void> {
   // The threads of `verify` run this same file.
   if (parentPort) parentPort.postMessage(await verifyFile(workerData));
   else await program.parseAsync();
-} catch (error) {
+}
+
+main().catch((error) => {
   // Commander has printed its own message, and ends --help this way too. A game's own error needs its stack.
   if (!(error instanceof CommanderError))
     console.error(error instanceof RepriseError ? `error: ${error.message}` : error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : exitCodes.badInput;
   const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error);
   if (wantsJson && process.exitCode) console.log(JSON.stringify({ error: message }));
-}
+});

@@ -29,11 +29,22 @@ export function isModelFile(file: string): boolean {
 }
 
 async function readAsset(url: URL): Promise<Uint8Array> {
-  if (url.protocol === 'file:')
-    return new Uint8Array(await readFile(url).catch(refuseFile('read', fileURLToPath(url))));
+  if (url.protocol === 'file:') {
+    const path = fileURLToPath(url);
+    return new Uint8Array(await readFile(path).catch(refuseFile('read', path)));
+  }
   const response = await fetch(url);
   if (!response.ok) throw new RepriseError(`${response.status} ${response.statusText} from ${url}`);
   return new Uint8Array(await response.arrayBuffer());
+}
+
+/** Makes a reader of assets that keeps each file that it reads, by URL. */
+export function readingInto(assets: Map<string, Uint8Array>): (url: URL) => Promise<Uint8Array> {
+  return async (url) => {
+    const bytes = await readAsset(url);
+    assets.set(url.href, bytes);
+    return bytes;
+  };
 }
 
 /** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
@@ -43,11 +54,7 @@ export async function openScene(file: string, game: Features<never> = {}): Promi
   const scene = parseSceneText(source) as Scene;
   const base = folderOf(file);
   const assets = new Map<string, Uint8Array>();
-  const read = async (url: URL): Promise<Uint8Array> => {
-    const bytes = await readAsset(url);
-    assets.set(url.href, bytes);
-    return bytes;
-  };
+  const read = readingInto(assets);
   const options = { ...game, base, read, record: false };
   const world = await (isModel ? loadScene(scene, options).catch(inModelFile(file)) : loadSceneText(source, options));
   return { world, scene, source, base, assets };

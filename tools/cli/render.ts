@@ -16,6 +16,7 @@ import { Stepper } from '../scene/stepper.ts';
 import { type AcceleratorOption, openBeside } from './accelerator.ts';
 import type { Size } from './arguments.ts';
 import { type GameOptions, type OpenRun, openRun, replayFacts } from './open-run.ts';
+import { checkOutputs } from './outputs.ts';
 import { type ReportProgress, showingProgress, simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 import { type Shard, shareOf, wholeJob } from './shard.ts';
@@ -127,6 +128,8 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
   const { frames, isSequence } = plan(options, world);
   const cameraFor = chooseCamera(opened, options);
   if (frames.length === 0) return { data: { files: [], frames: 0 }, text: 'This shard has no frames' };
+  const files = isVideo(out) ? [out] : frames.map((frame) => frame.file);
+  await checkOutputs('--out', files, { file, module: options.module, assets: opened.assets?.keys() });
 
   const renderer = await createHeadlessRenderer({ ...options.set, ...size });
   const stepper = new Stepper(world, openBeside(renderer), options.accelerator);
@@ -134,7 +137,6 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
     const passes = await drawFrames(renderer, stepper, frames, cameraFor, options);
     const gpuTime = Object.values(passes).reduce((sum, time) => sum + time, 0);
     const { adapter, software } = renderer.diagnostics;
-    const files = isVideo(out) ? [out] : frames.map((frame) => frame.file);
     const names = files.length > 1 ? `${files[0]} to ${files.at(-1)}` : files[0];
     const written = isSequence ? `${counted(frames.length, 'frame')}, ${names}` : out;
     const timing = gpuTime ? `, in ${gpuTime.toFixed(2)} ms of GPU time${isSequence ? ' each' : ''}` : '';

@@ -1,10 +1,12 @@
 import { sceneSchema } from 'reprise';
-import { writeWithFolder } from '../node/write-file.ts';
+import { writeWholeFile } from '../node/write-file.ts';
 import { type GameOptions, importGame } from './open-run.ts';
+import { checkOutputs } from './outputs.ts';
 import type { Report } from './report.ts';
 
 export async function schema({ out, ...options }: GameOptions & { readonly out: string }): Promise<Report> {
   const text = `${JSON.stringify(sceneSchema(await importGame(options)), null, 2)}\n`;
-  await writeWithFolder(out, text);
+  await checkOutputs('--out', [out], options);
+  await writeWholeFile(out, text);
   return { data: { file: out }, text: `${out}: name it in a scene's "$schema"` };
 }

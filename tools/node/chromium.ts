@@ -1,14 +1,21 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { findProgram, type ProgramPlaces } from './find-program.ts';
 
-const programs = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+const places: ProgramPlaces = {
+  variable: 'CHROME_PATH',
+  onPath: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'],
+  macOS: ['Chromium', 'Google Chrome', 'Microsoft Edge'].map((name) => `${name}.app/Contents/MacOS/${name}`),
+  windows: [
+    'Chromium/Application/chrome.exe',
+    'Google/Chrome/Application/chrome.exe',
+    'Microsoft/Edge/Application/msedge.exe',
+  ],
+};
 
-/** The Chromium or Chrome that `CHROME_PATH` names, or else those on the `PATH`. */
-export function findChromiums({ CHROME_PATH, PATH = '' } = process.env): string[] {
-  const candidates = CHROME_PATH
-    ? [CHROME_PATH]
-    : programs.flatMap((program) => PATH.split(delimiter).map((folder) => join(folder, program)));
-  return candidates.filter((path) => existsSync(path));
+/** The browser that `CHROME_PATH` names, or else each Chromium, Chrome and Edge in the usual places. */
+export function findChromiums(environment = process.env): string[] {
+  return findProgram(places, environment);
 }
 
 /** The manifest of the software Vulkan driver that Chromium carries. */

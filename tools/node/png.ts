@@ -3,7 +3,7 @@ import { decode, encode } from 'fast-png';
 import { RepriseError } from 'reprise';
 import type { Picture } from 'reprise/gpu';
 import { refuseFile } from './file-error.ts';
-import { writeWithFolder } from './write-file.ts';
+import { writeWholeFile } from './write-file.ts';
 
 /** A `'color'` capture as the bytes of a PNG file. */
 export function encodePng({ width, height, data }: Picture<Uint8Array>): Uint8Array {
@@ -25,5 +25,5 @@ export async function readPng(path: string): Promise<Picture<Uint8Array>> {
 
 /** Writes a `'color'` capture, and makes its folder if need be. */
 export async function writePng(path: string, picture: Picture<Uint8Array>): Promise<void> {
-  await writeWithFolder(path, encodePng(picture));
+  await writeWholeFile(path, encodePng(picture));
 }

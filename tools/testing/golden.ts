@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Component, RepriseError, recordReplay, type World } from 'reprise';
 import { readReplayFile } from 'reprise/node';
-import { writeWithFolder } from '../node/write-file.ts';
+import { writeWholeFile } from '../node/write-file.ts';
 import { type Desync, makeDesync } from './desync.ts';
 import { type SyncOptions, syncTest } from './sync-test.ts';
 
@@ -28,7 +28,7 @@ export async function checkGolden<Own extends Component = never>(
     const recorder = recordReplay(world, (bytes) => chunks.push(bytes), { keyframeInterval: 30 });
     const desync = await syncTest(world, { ticks, between, rewind: false });
     recorder.finish();
-    if (!desync) await writeWithFolder(path, chunks);
+    if (!desync) await writeWholeFile(path, chunks);
     return desync;
   }
   const expected = readReplayFile(path);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSnapshot, createWorld, loadAsset, loadScene, readSnapshot } from '../../../index.ts';
-import { folder, png } from '../../components/files.ts';
+import { folder, glb, gltf, png } from '../../components/files.ts';
 import { expectRefusal } from '../kernel.ts';
 
 const square = (sample) =>
@@ -76,6 +76,30 @@ test('paths are read as people write them', async () => {
     [undefined, file],
   ])
     expect([...(await loadAsset(src, { base })).values]).toEqual([0, 1, 0, 0]);
+});
+
+test('a path may have escapes and a query, but a file with that very name comes first', async () => {
+  const base = 'https://example.test/maps/';
+  const served = { 'my%20map.png': hill, 'a.png?v=2': hill, 'b%20c.png': hill, 'b%2520c.png': dale };
+  const frontPage = new TextEncoder().encode('<!doctype html>');
+  const corner = async (src, miss) =>
+    (await loadAsset(src, { base, read: async ({ href }) => served[href.slice(base.length)] ?? miss() })).values[1];
+  for (const miss of [() => Promise.reject(new Error('404')), () => frontPage]) {
+    const sources = ['my%20map.png', '/maps/my%20map.png', 'a.png?v=2', `${base}a.png?v=2`, 'b%20c.png'];
+    expect(await Promise.all(sources.map((src) => corner(src, miss)))).toEqual([1, 1, 1, 1, 1 / 255]);
+  }
+});
+
+test('a data: or blob: URL is known by its content, and has the hash that the file has', async () => {
+  const triangle = gltf({ nodes: [{ mesh: 0 }] }, [new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0])]);
+  for (const [name, bytes] of Object.entries({ 'a.png': hill, 'a.glb': glb(triangle) })) {
+    const { hash } = await loadAsset(name, folder({ [name]: bytes }));
+    const data = `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+    for (const src of [data, URL.createObjectURL(new Blob([bytes]))]) expect((await loadAsset(src)).hash).toBe(hash);
+  }
+  await expect(loadAsset(`data:,${'x'.repeat(9000)}`)).rejects.toThrow(/^cannot load .{1,200}: neither its name nor/);
+  const named = JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri: 'a.bin', byteLength: 4 }] });
+  await expect(loadAsset(URL.createObjectURL(new Blob([named])))).rejects.toThrow('a blob: URL has no folder');
 });
 
 test('a URL is fetched, and a failure gives its status', async () => {

@@ -4,12 +4,16 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { decode } from 'fast-png';
+import { chromium } from 'playwright-core';
 import { loadScene, sceneSchema } from 'reprise';
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { serveFolder } from '../../../tools/build/site.ts';
+import { findChromiums } from '../../../tools/node/chromium.ts';
+import { png } from '../../components/files.ts';
 import { execute, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
-import { temporaryFolder } from '../folders.ts';
+import { temporaryFolder, writeForwardingPackage } from '../folders.ts';
 
 /** KB, gzipped. */
 const ceilings = { simulation: 200, renderer: 300 };
@@ -28,10 +32,13 @@ async function succeed(line, cwd = project.path) {
 }
 
 beforeAll(async () => {
+  // The project already has a three.js that is far older than the one that `reprise/three` needs.
+  project.write('old-three/package.json', { name: 'three', version: '0.150.0' });
   project.write('package.json', { name: 'game', private: true, type: 'module' });
+  await succeed('npm install --install-links ./old-three');
   project.write('yard.json', yard);
   const tarball = await succeed(`npm pack --ignore-scripts --silent --pack-destination "${project.path}"`, '.');
-  await succeed(`npm install --prefer-offline ./${tarball}`);
+  await succeed(`npm install --prefer-offline --install-links ./${tarball}`);
 });
 
 test('its types check, and refuse a wrong field', async () => {
@@ -125,31 +132,112 @@ test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, 
   for (const part of Object.keys(sizes)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
 });
 
-test('Vite bundles it with no configuration, and the bundle runs a world with a body', async () => {
-  project.write('index.html', '<script type="module" src="main.js"></script>');
-  project.write(
-    'main.js',
-    `import { loadScene } from 'reprise';
-    import { createRenderer } from 'reprise/gpu';
-    loadScene(${JSON.stringify(falling)}).then((world) => {
-      world.step(30);
-      console.log(world.hash(), typeof (globalThis.createRenderer = createRenderer));
-    });`,
-  );
-  const { code, stdout, stderr } = await shell(`node "${resolve('node_modules/vite/bin/vite.js')}" build`);
-  expect(code, stderr).toBe(0);
-  expect(stdout + stderr).not.toContain('externalized');
-  const [script] = /assets\/index-.*?\.js/.exec(readFileSync(join(project.path, 'dist/index.html'), 'utf8'));
-  // Vite's own preloading code is all that needs a page.
-  project.write(
-    'open.js',
-    `const link = { relList: { supports: () => true }, setAttribute() {} };
-    globalThis.document = { createElement: () => link, getElementsByTagName: () => [], querySelector() {}, head: { appendChild() {} } };
-    await import('./dist/${script}');`,
-  );
-  const world = await loadScene(falling);
-  world.step(30);
-  expect(await succeed('node open.js')).toBe(`${world.hash()} function`);
+test('no file of it has a top-level await, which many bundlers and Safari trip on', async () => {
+  const check = (code) => transform(code, { supported: { 'top-level-await': false } });
+  const scripts = readdirSync(join(installed, 'dist'), { recursive: true }).filter((name) => name.endsWith('.js'));
+  expect(scripts).toContain('cli.js');
+  for (const name of scripts) await check(readFileSync(join(installed, 'dist', name), 'utf8'));
+  await expect(check('await 1')).rejects.toThrow('Top-level await');
+});
+
+describe('in Chromium', () => {
+  const [policy] = /(?<=^Content-Security-Policy: ).*/m.exec(readFileSync('docs/platforms.md', 'utf8'));
+  const hill = png([
+    [0, 255],
+    [0, 0],
+  ]);
+  const terrain = (src) => ({ entities: [...falling.entities, { shape: { kind: 'terrain', src } }, pond] });
+  const pond = { transform: { position: [200, 0, 0] }, water: { shape: 'rectangle', halfExtents: [1, 1] }, flow: {} };
+  const data = `data:;base64,${Buffer.from(hill).toString('base64')}`;
+  /** Makes worlds at the same time, each of which finds the same file another way, and gives their hashes. */
+  const game = `import { loadScene } from 'reprise';
+    export async function play() {
+      const blob = URL.createObjectURL(new Blob([new Uint8Array([${[...hill]}])]));
+      const sources = ['${data}', blob, '/my hill.png', '/my%20hill.png', '/my%20hill.png?v=2'];
+      const scene = (src) => JSON.parse('${JSON.stringify(terrain('SRC'))}'.replace('SRC', src));
+      const worlds = await Promise.all(sources.map((src) => loadScene(scene(src))));
+      for (const world of worlds) world.step(30);
+      return worlds.map((world) => world.hash());
+    }`;
+  const pageWith = (script, content = policy) =>
+    `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${content}">${script}`;
+  const listening =
+    'worker.onmessage = ({ data }) => report(data); worker.onerror = ({ message }) => report(String(message));';
+  let [browser, expected] = [];
+
+  beforeAll(async () => {
+    project.write('play.js', game);
+    project.write('worker.js', "import { play } from './play.js'; play().catch(String).then(postMessage);");
+    for (const folder of ['plain', 'public']) project.write(`${folder}/my hill.png`, hill);
+    browser = await chromium.launch({ executablePath: findChromiums()[0], args: ['--disable-gpu'] });
+    const world = await loadScene(terrain(data));
+    world.step(30);
+    expected = Array(5).fill(world.hash());
+  });
+  afterAll(() => browser?.close());
+
+  /** Serves a folder, opens a page of it, and gives what that passes to `report`. */
+  async function resultOf(folder, name = '') {
+    const { url, stop } = await serveFolder(join(project.path, folder));
+    const page = await browser.newPage();
+    try {
+      return await new Promise((resolve, reject) => {
+        page.on('pageerror', reject);
+        page
+          .exposeFunction('report', resolve)
+          .then(() => page.goto(url + name))
+          .catch(reject);
+      });
+    } finally {
+      await page.close();
+      await stop();
+    }
+  }
+
+  async function bundleByDefault(entry, outfile) {
+    const { warnings } = await build({ entryPoints: [entry], outfile, bundle: true, absWorkingDir: project.path });
+    expect(warnings).toEqual([]);
+  }
+
+  test("esbuild's default bundle runs under the manual's policy, and not without WebAssembly", async () => {
+    project.write(
+      'classic.js',
+      `import { createRenderer } from 'reprise/gpu';
+      import { play } from './play.js';
+      globalThis.createRenderer = createRenderer;
+      play().catch(String).then(report);`,
+    );
+    await bundleByDefault('classic.js', 'plain/classic.js');
+    const script = '<script src="classic.js"></script>';
+    project.write('plain/index.html', pageWith(script));
+    expect(await resultOf('plain')).toEqual(expected);
+    project.write('plain/strict.html', pageWith(script, policy.replace(" 'wasm-unsafe-eval'", '')));
+    expect(await resultOf('plain', 'strict.html')).toContain('WebAssembly');
+  });
+
+  test('it runs in a worker that was made from a blob: URL', async () => {
+    await bundleByDefault('worker.js', 'plain/worker.js');
+    project.write(
+      'plain/inline.js',
+      `const worker = new Worker(URL.createObjectURL(await (await fetch('worker.js')).blob())); ${listening}`,
+    );
+    project.write('plain/inline.html', pageWith('<script type="module" src="inline.js"></script>'));
+    expect(await resultOf('plain', 'inline.html')).toEqual(expected);
+  });
+
+  test('Vite builds it with no configuration, with the world in a worker', async () => {
+    project.write('index.html', pageWith('<script type="module" src="main.js"></script>'));
+    project.write(
+      'main.js',
+      `import { createRenderer } from 'reprise/gpu';
+      globalThis.createRenderer = createRenderer;
+      const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }); ${listening}`,
+    );
+    const { code, stdout, stderr } = await shell(`node "${resolve('node_modules/vite/bin/vite.js')}" build`);
+    expect(code, stderr).toBe(0);
+    expect(stdout + stderr).not.toContain('externalized');
+    expect(await resultOf('dist')).toEqual(expected);
+  });
 });
 
 test("it has the schema of scenes, and writes one with a game's components", async () => {
@@ -179,8 +267,8 @@ test('Dawn is not installed with it; rendering asks for it, and then frames a sc
   const renderLine =
     'npx --no reprise render far.json --size 64x36 --set shadowResolution=128 --to 0.01 --out far%02d.png';
   expect(await shell(renderLine)).toMatchObject({ code: 2, stderr: expect.stringContaining('npm install webgpu') });
-  // A link to our own copy, which saves unpacking 130 MB.
-  await succeed(`npm install --prefer-offline --ignore-scripts "${resolve('node_modules/webgpu')}"`);
+  // Our own copy saves unpacking 130 MB.
+  writeForwardingPackage(project, 'webgpu', 'node_modules/webgpu/index.js');
   await succeed(renderLine);
   const share = redShare(decode(readFileSync(join(project.path, 'far00.png'))));
   expect(share).toBeGreaterThan(0.1);

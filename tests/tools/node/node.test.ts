@@ -5,7 +5,8 @@ import { decode } from 'fast-png';
 import { loadScene, RepriseError } from 'reprise';
 import { encodePng, loadSceneFile, writePng } from 'reprise/node';
 import { describe, expect, test } from 'vitest';
-import { findSwiftShader } from '../../../tools/node/chromium.ts';
+import { findFirefox } from '../../../tools/build/browser-setup.ts';
+import { findChromiums, findSwiftShader } from '../../../tools/node/chromium.ts';
 import { execute, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 
@@ -63,17 +64,33 @@ describe('PNG', () => {
 });
 
 describe('finding a driver', () => {
-  test("finds SwiftShader behind a launcher script, and beside a linked browser's own binary", () => {
+  test('finds browsers where macOS and Windows install them', () => {
+    const [HOME, ProgramFiles, LOCALAPPDATA] = ['home', 'programs', 'local'].map((name) => join(folder.path, name));
+    const chromes = [
+      'home/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+      'programs/Google/Chrome/Application/chrome.exe',
+      'local/Google/Chrome/Application/chrome.exe',
+    ].map((path) => folder.write(path, ''));
+    expect(findChromiums({ HOME, ProgramFiles, LOCALAPPDATA })).toEqual(expect.arrayContaining(chromes));
+    expect(findChromiums({ HOME, CHROME_PATH: chromes[1] })).toEqual([chromes[1]]);
+    const firefox = folder.write('programs/Mozilla Firefox/firefox.exe', '');
+    // On a Mac, its own copy comes first.
+    expect(findFirefox({ ProgramFiles })).toBe(findFirefox({}) ?? firefox);
+  });
+
+  test('finds SwiftShader behind a launcher script', () => {
     const launcher = folder.write('debian/bin/chromium', '');
     const PATH = join(launcher, '..');
     expect(findSwiftShader({ PATH })).toBeUndefined();
     const manifest = folder.write('debian/lib/chromium/vk_swiftshader_icd.json', '');
     expect(findSwiftShader({ PATH })).toBe(manifest);
+  });
 
+  test.runIf(process.platform === 'linux')("finds it beside a linked browser's own binary", () => {
     const CHROME_PATH = join(folder.path, 'link');
     symlinkSync(folder.write('opt/chrome', ''), CHROME_PATH);
     const beside = folder.write('opt/vk_swiftshader_icd.json', '');
-    expect(findSwiftShader({ PATH, CHROME_PATH })).toBe(beside);
+    expect(findSwiftShader({ CHROME_PATH })).toBe(beside);
   });
 
   test('two devices open at once and work after a collection, and the process then ends by itself', async () => {

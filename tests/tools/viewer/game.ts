@@ -1,10 +1,8 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { writeForwardingPackage } from '../folders.ts';
 
 /** Writes a game of two modules, in a project that has the package, and gives the path of the first. */
 export function writeGame(folder) {
-  mkdirSync(join(folder.path, 'node_modules'));
-  symlinkSync(resolve('.'), join(folder.path, 'node_modules/reprise'), 'junction');
+  writeForwardingPackage(folder, 'reprise', 'dist/index.js');
   folder.write(
     'game/parts/bell.mjs',
     `import { defineComponent, field } from 'reprise';

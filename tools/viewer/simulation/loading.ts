@@ -53,6 +53,7 @@ function filesIn(replay: Replay): DroppedFile[] {
     .files()
     .flatMap(({ src, bytes, beside }) => [
       file(src, bytes),
+      file(src.replace(/[?#].*/, ''), bytes),
       ...Object.entries(beside).map(([uri, other]) =>
         file(src.replace(/[^/\\]*$/, '') + decodeURIComponent(uri), other),
       ),

@@ -56,10 +56,12 @@ export class SceneFiles {
     private readonly from: Read,
   ) {}
 
-  readonly read = keeping(this.#kept, (url) => (this.#added ?? this.from)(url));
+  readonly read = keeping(this.#kept, async (url) =>
+    url.protocol === 'data:' ? new Uint8Array(await (await fetch(url)).arrayBuffer()) : (this.#added ?? this.from)(url),
+  );
 
   /** For a second world like the first, whatever has become of the files since. */
-  readonly readAgain: Read = async (url) => this.#kept.get(url.href) ?? this.from(url);
+  readonly readAgain: Read = async (url) => this.#kept.get(url.href) ?? this.read(url);
 
   /** While `load` loads the file `src`, those that it names are read from the ones dropped with it. */
   async adding<T>(src: string, bytes: Uint8Array, files: readonly DroppedFile[], load: () => Promise<T>): Promise<T> {
