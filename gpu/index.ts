@@ -1,4 +1,4 @@
-export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from '../accelerator/device/accelerator.ts';
+export { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from '../accelerator/accelerator.ts';
 export type { Camera } from '../components/camera.ts';
 export type { BakedLight } from './bounce/baked.ts';
 export { cameraRay } from './common/view.ts';

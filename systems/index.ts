@@ -4,6 +4,7 @@ import type { Command } from '../engine/command.ts';
 import type { Component } from '../engine/component.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
+import { roundSamples } from './ballistics/forecast.ts';
 import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
 import { blast } from './blast/blast.ts';
 import { bodies, physics } from './bodies/bodies.ts';
@@ -19,8 +20,8 @@ import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
-import { buoyancy } from './water/buoyancy.ts';
-import { dousing } from './water/dousing.ts';
+import { bodySamples, buoyancy } from './water/buoyancy.ts';
+import { dousing, fireSamples } from './water/dousing.ts';
 
 /** What fills in a component's derived fields, where that means looking at the rest of the world. */
 const settlers: Partial<Record<BuiltIn['name'], Component['settle']>> = {
@@ -46,7 +47,7 @@ export const builtInSystems: readonly System[] = [
   detonation,
   blast,
   craters,
-  flowing,
+  flowing([bodySamples, roundSamples, fireSamples]),
   dousing,
   trails,
   expiry,

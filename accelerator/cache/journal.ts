@@ -1,70 +1,61 @@
 import { wholeArea } from '../../components/flow/frame.ts';
-import { blockSide, type Plane } from '../../components/flow/planes.ts';
-import type { FlowState } from '../../queries/flow/state.ts';
-import { flag } from '../../systems/flow/solver/blocks.ts';
-import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
-import type { Order } from './grid.ts';
-import { applyPatch, sharedPlanes } from './patch.ts';
-import { cornerOf } from './squares.ts';
+import { blockSide, type Plane, planeMask, solidPlanes, waterPlanes } from '../../components/flow/planes.ts';
+import type { FlowTiles } from '../../queries/flow/state.ts';
+import type { FlowSolver, FlowTick, FlowTickResult } from '../../systems/flow/solver/solver.ts';
+import type { GridEdit } from '../../systems/flow/solver/supply.ts';
+import { applyPatch, type CellPatch } from './patch.ts';
 
-/** Copies a solver's state to and from immutable tiles. */
-export interface Store {
-  capture(): FlowState['tiles'];
-  restore(tiles: FlowState['tiles']): void;
-}
-
-export interface Entry extends Order {
-  /** Fills the planes of sources and edges as they were in that tick. */
-  supply(): void;
+interface JournalEntry {
+  readonly tick: FlowTick;
+  readonly edits: readonly GridEdit[];
+  readonly patch: CellPatch;
 }
 
 /** The last whole state that the CPU had, and every tick since. From these it can work out the present by itself. */
 export class Journal {
-  entries: Entry[] = [];
-  base = {} as FlowState['tiles'];
+  readonly entries: JournalEntry[] = [];
 
   constructor(
     private readonly solver: FlowSolver,
-    private readonly store: Store,
+    readonly baseline: FlowTiles,
   ) {}
 
-  restart(base: FlowState['tiles']): void {
-    this.entries = [];
-    this.base = base;
-  }
-
-  /** Runs the ticks on the CPU, and gives the last one's figures. */
-  replay(): { substeps: number; top: number } {
+  /** Runs the ticks on the CPU, which leaves the solver's memory as the last one ended. Gives that one's result. */
+  replay(): FlowTickResult | undefined {
     const { solver } = this;
-    let [substeps, top] = [0, 0];
-    solver.touch(wholeArea(solver.size), true);
-    this.store.restore(this.base);
-    for (const { patch, supply, seconds, conditions, time } of this.entries.splice(0)) {
+    let result: FlowTickResult | undefined;
+    // The solver's flags and lips have not followed the ticks that ran elsewhere.
+    solver.blocks.markEdited(wholeArea(solver.layout.size), true);
+    solver.tiles.restore(this.baseline);
+    for (const { tick, edits, patch } of this.entries) {
       solver.beginTick();
       applyPatch(solver, patch);
-      supply();
-      substeps = solver.advance(seconds, conditions);
-      top = solver.stain(time);
+      for (const edit of edits) solver.markEdited(edit);
+      result = solver.finishTick(tick);
     }
-    this.restart(this.store.capture());
-    return { substeps, top };
+    return result;
   }
 
-  /** Works out all that is stale, and keeps whatever the tick in hand has written so far. */
-  fillIn(isFresh: (block: number) => boolean): void {
+  /**
+   * `replay`, for the middle of a tick: what the world has written so far is put back afterwards. That can be only in
+   * the `solidPlanes`, and in the water of blocks that are not `stale`. Gives the state in which the last tick ended.
+   */
+  replayUnderEdits(stale: Uint8Array): FlowTiles {
     const { solver } = this;
-    const { planes, pitch, blocks } = solver;
-    const flags = blocks.flags.slice();
-    const keep = (names: readonly Plane[]) => names.map((name) => [planes[name], planes[name].slice()]);
-    const [given, moving] = [keep(['ground', 'bed', 'displaced']), keep(sharedPlanes)];
+    const { planes, layout } = solver;
+    const copy = (names: readonly Plane[]) => names.map((name) => [planes[name], planes[name].slice()]);
+    const [solids, water] = [copy(solidPlanes), copy(waterPlanes)];
     this.replay();
-    for (const [plane, kept] of given) plane.set(kept);
-    solver.bedRevision++;
-    for (let block = 0; block < flags.length; block++) {
-      blocks.flags[block] |= (flags[block] & (flag.stirred | flag.reshaped)) | flag.unsaved;
-      if (!isFresh(block)) continue;
-      for (let row = 0, at = cornerOf(solver, block); row < blockSide; row++, at += pitch)
-        for (const [plane, kept] of moving) for (let cell = at; cell < at + blockSide; cell++) plane[cell] = kept[cell];
+    const tiles = solver.tiles.capture();
+    for (const [plane, kept] of solids) plane.set(kept);
+    for (let block = 0; block < layout.blockCount; block++) {
+      if (stale[block]) continue;
+      const corner = layout.index(layout.firstRowOf(block), layout.firstColumnOf(block));
+      for (const [plane, kept] of water)
+        for (let row = 0, first = corner; row < blockSide; row++, first += layout.pitch)
+          for (let cell = first; cell < first + blockSide; cell++) plane[cell] = kept[cell];
     }
+    solver.markEdited({ area: wholeArea(layout.size), planes: planeMask(...solidPlanes) });
+    return tiles;
   }
 }

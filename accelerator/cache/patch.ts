@@ -1,53 +1,45 @@
-import type { Area } from '../../components/flow/frame.ts';
-import type { Plane } from '../../components/flow/planes.ts';
+import { cellCount } from '../../components/flow/frame.ts';
+import { type Plane, planeMask, solidPlanes, steppedPlanes, supplyPlanes } from '../../components/flow/planes.ts';
 import type { FlowSolver } from '../../systems/flow/solver/solver.ts';
+import type { GridEdit } from '../../systems/flow/solver/supply.ts';
 
-/** The planes that both a tick's stages and the world write. */
-export const sharedPlanes = ['depth', 'carry', 'velocityX', 'velocityZ', 'foam'] as const;
-/** All that the stages write. Only these ever come back from other hardware. */
-export const movingPlanes = [...sharedPlanes, 'depthBefore', 'wetUntil'] as const;
-/** The planes that only the world writes. */
-export const givenPlanes = ['ground', 'bed', 'displaced', 'supply', 'drain', 'thrustX', 'thrustZ'] as const;
+/** The planes that the solver only reads. */
+export const inputPlanes = [...solidPlanes, ...supplyPlanes] as const;
 
-const patchedPlanes: readonly Plane[] = [...movingPlanes, ...givenPlanes];
+const patchedPlanes: readonly Plane[] = [...steppedPlanes, ...inputPlanes];
+const patchedBits = patchedPlanes.map((name) => planeMask(name));
 
-export type Write = readonly [Area, readonly Plane[]];
+/**
+ * The values that were written to a grid in one tick. Each takes two words: its index as if the `steppedPlanes` and then
+ * the `inputPlanes` lay end to end, and its bits.
+ */
+export type CellPatch = Uint32Array;
 
-/** What the world has written in one tick. */
-export interface Patch {
-  readonly writes: readonly Write[];
-  /** For each value, its place as if the moving and then the given planes lay end to end; and its bits. */
-  readonly words: Uint32Array;
-}
-
-/** Reads the values of some writes as they are now. Of velocities, an area's far faces are taken too. */
-export function takePatch(solver: FlowSolver, writes: readonly Write[]): Patch {
+/** Reads the cells of some edits as they are now. */
+export function takePatch({ layout, planes }: FlowSolver, edits: readonly GridEdit[]): CellPatch {
   let count = 0;
-  for (const [area, names] of writes) count += names.length * (area[2] + 1 - area[0]) * (area[3] + 1 - area[1]);
+  for (const edit of edits) for (const bit of patchedBits) if (edit.planes & bit) count += cellCount(edit.area);
   const words = new Uint32Array(2 * count);
   const values = new Float32Array(words.buffer);
-  const { pitch } = solver;
   let to = 0;
-  for (const [area, names] of writes)
-    for (const name of names) {
-      const plane = solver.planes[name];
-      const start = patchedPlanes.indexOf(name) * plane.length;
-      const width = area[3] - area[1] + (name === 'velocityX' ? 1 : 0);
-      const end = solver.index(area[2] + (name === 'velocityZ' ? 1 : 0), area[1]);
-      for (let first = solver.index(area[0], area[1]); first < end; first += pitch)
-        for (let index = first; index < first + width; index++) {
+  for (const [slot, name] of patchedPlanes.entries()) {
+    const plane = planes[name];
+    const start = slot * layout.planeWords;
+    for (const { area, planes: written } of edits) {
+      if (!(written & patchedBits[slot])) continue;
+      for (let row = area[0]; row < area[2]; row++)
+        for (let index = layout.index(row, area[1]), end = layout.index(row, area[3]); index < end; index++) {
           words[to++] = start + index;
           values[to++] = plane[index];
         }
     }
-  return { writes, words: words.subarray(0, to) };
+  }
+  return words;
 }
 
-export function applyPatch(solver: FlowSolver, { writes, words }: Patch): void {
-  const values = new Float32Array(words.buffer);
-  const planes = patchedPlanes.map((name) => solver.planes[name]);
-  const { length } = planes[0];
-  for (let at = 0; at < words.length; at += 2)
-    planes[Math.floor(words[at] / length)][words[at] % length] = values[at + 1];
-  for (const [area, names] of writes) solver.wrote(area, names);
+export function applyPatch({ layout: { planeWords }, planes }: FlowSolver, patch: CellPatch): void {
+  const values = new Float32Array(patch.buffer);
+  const targets = patchedPlanes.map((name) => planes[name]);
+  for (let at = 0; at < patch.length; at += 2)
+    targets[Math.floor(patch[at] / planeWords)][patch[at] % planeWords] = values[at + 1];
 }

@@ -1,15 +1,15 @@
-import { type Plane, planes } from '../../components/flow/planes.ts';
-import { givenPlanes, movingPlanes } from '../cache/patch.ts';
+import { type Plane, planes, steppedPlanes } from '../../components/flow/planes.ts';
+import { inputPlanes } from '../cache/patch.ts';
 
 /** Seven planes of the largest grid fit the default limit on a binding. */
 const planesToBank = 7;
-const known: readonly Plane[] = [...movingPlanes, ...givenPlanes];
-const others = planes.filter((plane) => !known.includes(plane));
+const uploaded: readonly Plane[] = [...steppedPlanes, ...inputPlanes];
+const others = planes.filter((plane) => !uploaded.includes(plane));
 
-/** The planes of each buffer, which lie end to end, each laid out as in the solver's memory. */
+/** A bank is a buffer of planes that lie end to end, each laid out as in the solver's memory. These are each one's planes. */
 export const banks: readonly (readonly Plane[])[] = [
-  movingPlanes,
-  givenPlanes,
+  steppedPlanes,
+  inputPlanes,
   ...Array.from({ length: Math.ceil(others.length / planesToBank) }, (_, index) =>
     others.slice(index * planesToBank, (index + 1) * planesToBank),
   ),

@@ -1,31 +1,32 @@
 import type { Kernel } from '../../gpu/device/pipelines.ts';
 import { type StructLayout, writeStructs } from '../../gpu/device/shader.ts';
+import type { Traffic } from '../traffic.ts';
 import { placeOf } from './banks.ts';
 
-/** Other names by which shaders bind a buffer. */
+/** Other names by which shaders bind a buffer. `largest` is the first word of the report. */
 const aliases: Readonly<Record<string, string>> = {
-  moving: 'bank0',
-  given: 'bank1',
+  stepped: 'bank0',
+  inputs: 'bank1',
   demands: `bank${placeOf('demand').bank}`,
   largest: 'report',
 };
-const uniformNames = ['grid', 'pace', 'carry'];
+const uniformNames = ['grid', 'schedule', 'flag', 'transfer'];
 
 /** A grid's buffers, by the names that shaders give them, and each kernel's bind group. */
-export class Buffers {
+export class GridBuffers {
   readonly #held = new Map<string, GPUBuffer>();
   readonly #groups = new Map<Kernel, GPUBindGroup>();
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly traffic: { bytesSent: number },
+    private readonly traffic: Pick<Traffic, 'bytesSent'>,
   ) {}
 
   get(name: string): GPUBuffer {
     return this.#held.get(aliases[name] ?? name) as GPUBuffer;
   }
 
-  /** A buffer of at least some bytes. One that must grow loses what it held, and takes some room to spare. */
+  /** Gives a buffer of at least some bytes. One that must grow loses what it held, and takes some room to spare. */
   reserve(name: string, bytes: number): GPUBuffer {
     const { device } = this;
     const known = this.#held.get(name);
@@ -33,10 +34,10 @@ export class Buffers {
     known?.destroy();
     const size = known ? Math.max(bytes, Math.min(2 * known.size, device.limits.maxStorageBufferBindingSize)) : bytes;
     const { MAP_READ, UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const usage = name === 'dock' ? MAP_READ : uniformNames.includes(name) ? UNIFORM : STORAGE | COPY_SRC;
+    const usage = name === 'staging' ? MAP_READ : uniformNames.includes(name) ? UNIFORM : STORAGE | COPY_SRC;
     const buffer = device.createBuffer({ label: `flow ${name}`, size: Math.max(size, 8), usage: usage | COPY_DST });
     this.#held.set(name, buffer);
-    this.#groups.clear();
+    if (name !== 'staging') this.#groups.clear();
     return buffer;
   }
 

@@ -1,71 +1,73 @@
 import { sides } from '../../components/flow/edge-scheme.ts';
-import { blockSide } from '../../components/flow/planes.ts';
-import { program } from '../../components/flow/program.ts';
-import { substepStages } from '../../components/flow/substep.ts';
+import { flowStages, type StageName, substepStages } from '../../components/flow/substep.ts';
 import { type Kernel, Pipelines } from '../../gpu/device/pipelines.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
-import carry from './carry.wesl';
-import pace from './pace.wesl';
-import { edgeShader, gridShader } from './wgsl.ts';
+import schedule from './schedule.wesl';
+import { edgeShader, gridShader } from './stage-shaders.ts';
+import transfer from './transfer.wesl';
 
-const { picked, awake, stirred, reshaped, recent, poured, bordering } = flag;
+const { unsaved: _, ...sharedFlags } = flag;
 
-/** A block's flags on the device: the CPU's, and some that say what runs on it next. */
-export const gates = {
-  ...{ picked, awake, stirred, reshaped, recent, poured, bordering },
-  measured: 1 << 8,
-  running: 1 << 9,
-  pouring: 1 << 10,
-  stained: 1 << 11,
+/** A block's flags on the device: the CPU's, and four that say which stages run on it next. */
+export const deviceFlag = {
+  ...sharedFlags,
+  toMeasure: 1 << 8,
+  toStep: 1 << 9,
+  toPour: 1 << 10,
+  toFinish: 1 << 11,
 };
 
 /** A kernel, and what it has an invocation for. */
-export interface Pass {
+export interface GridPass {
   readonly kernel: Kernel;
   readonly over: 'cells' | 'blocks' | 'edges' | 'once';
   /** It is left out of a tick in which the CPU has given no block this flag. */
   readonly only?: number;
 }
 
-export interface Kernels {
-  readonly scatter: Kernel;
-  readonly gather: Kernel;
-  /** These come before the world's writes, and after them. */
-  readonly remember: Pass;
-  readonly begin: readonly Pass[];
-  readonly substep: readonly Pass[];
-  readonly stain: Pass;
+export interface FlowKernels {
+  readonly applyPatch: Kernel;
+  readonly packBlocks: Kernel;
+  readonly packTiles: Kernel;
+  readonly updateBaseline: GridPass;
+  /** A tick runs these in order, with `substep` many times. The world's edits are applied after `beforeEdits`. */
+  readonly beforeEdits: GridPass;
+  readonly afterEdits: readonly GridPass[];
+  readonly substep: readonly GridPass[];
+  readonly finish: GridPass;
 }
 
-export async function buildKernels(device: GPUDevice): Promise<Kernels> {
-  const { stages } = program;
+/** No pipeline is given an override: the entry points use different values, and Safari refuses one that goes unused. */
+export async function buildKernels(device: GPUDevice): Promise<FlowKernels> {
   const pipelines = new Pipelines(device);
-  const onCells = (name: keyof typeof stages, mask: number): Pass => ({
-    kernel: pipelines.kernel(gridShader(name, stages[name], mask)),
+  const onCells = (name: StageName, mask: number): GridPass => ({
+    kernel: pipelines.kernel(gridShader(name, flowStages[name], mask)),
     over: 'cells',
   });
-  const pacing = (entry: string, over: Pass['over']): Pass => ({
-    kernel: pipelines.kernel(pace, entry, { ...gates, blockSide }),
+  const scheduling = (entry: string, over: GridPass['over']): GridPass => ({
+    kernel: pipelines.kernel(schedule, entry),
     over,
   });
-  const kernels: Kernels = {
-    scatter: pipelines.kernel(carry, 'scatter'),
-    gather: pipelines.kernel(carry, 'gather'),
-    remember: onCells('memories', recent),
-    begin: [pacing('begin', 'blocks'), { ...onCells('lips', reshaped), only: reshaped }],
+  const kernels: FlowKernels = {
+    applyPatch: pipelines.kernel(transfer, 'applyPatch'),
+    packBlocks: pipelines.kernel(transfer, 'packBlocks'),
+    packTiles: pipelines.kernel(transfer, 'packTiles'),
+    updateBaseline: { kernel: pipelines.kernel(transfer, 'updateBaseline'), over: 'cells' },
+    beforeEdits: onCells('previousDepths', flag.recent),
+    afterEdits: [scheduling('begin', 'blocks'), { ...onCells('lips', flag.bedChanged), only: flag.bedChanged }],
     substep: [
-      onCells('demands', gates.measured),
-      pacing('choose', 'once'),
-      pacing('wake', 'blocks'),
-      onCells('clears', picked),
-      ...substepStages.map(([name, place]): Pass => {
-        if (place === 'awake') return onCells(name, gates.running);
-        if (place === 'poured') return { ...onCells(name, gates.pouring), only: poured };
-        const ofSides = sides.map((side) => stages[`${side}${name}`]);
-        return { kernel: pipelines.kernel(edgeShader(name, ofSides, gates.running)), over: 'edges' };
+      onCells('demands', deviceFlag.toMeasure),
+      scheduling('choose', 'once'),
+      scheduling('wake', 'blocks'),
+      onCells('clears', flag.selected),
+      ...substepStages.map(([name, place]): GridPass => {
+        if (place === 'awake') return onCells(name, deviceFlag.toStep);
+        if (place === 'sources') return { ...onCells(name, deviceFlag.toPour), only: flag.hasSource };
+        const ofSides = sides.map((side) => flowStages[`${side}${name}`]);
+        return { kernel: pipelines.kernel(edgeShader(name, ofSides, deviceFlag.toStep)), over: 'edges' };
       }),
     ],
-    stain: onCells('stains', gates.stained),
+    finish: onCells('wetness', deviceFlag.toFinish),
   };
   await pipelines.ready();
   return kernels;

@@ -1,18 +1,16 @@
+import { inverseCubeRoot, reciprocal, squareRoot } from '../../engine/formulas/approximations.ts';
 import {
   abs,
   constant,
   type Formula,
   flush,
-  inverseCubeRoot,
   keep,
   max,
   min,
-  reciprocal,
-  type Stage,
+  type Read,
   select,
-  squareRoot,
-  stage,
 } from '../../engine/formulas/formula.ts';
+import { type Stage, stage } from '../../engine/formulas/stage.ts';
 import { type Axis, axes, cutoffDepth, read, uniform, wallHeight } from './planes.ts';
 import { roughnessAt } from './scheme.ts';
 
@@ -25,9 +23,9 @@ export type Side = (typeof sides)[number];
 const flatSlope = 5e-5;
 
 /**
- * The three stages of an edge, each run on the cells just inside it. Beyond each of those, `supply` is the level that an
- * open edge began with, the level that is held, or the inflow per metre; and `drain` is the outward speed that an open
- * edge began with.
+ * The three stages of an edge, each run on the cells just inside it. They read their boundary values from the cell
+ * just outside. There, `supply` is the starting level for an open edge, the held level for a `level` edge, and the
+ * inflow per metre for an `inflow` edge. `drain` is the outward speed that the water at an open edge started with.
  */
 function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Velocities', Stage> {
   const face = outward > 0 ? 1 : 0;
@@ -51,17 +49,18 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const drop = (offset: number): Formula =>
     axis.cell('ground', -outward * (offset + 1)).minus(axis.cell('ground', -outward * offset));
   const fall = keep(constant(wallHeight).exceeds(axis.cell('ground', -outward * 2)), max(min(drop(0), drop(1)), 0));
-  const radiated = leaving.plus(gravity.times(fall).minus(leaving.plus(wave).times(lag)).times(axis.pace));
+  const radiated = leaving.plus(gravity.times(fall).minus(leaving.plus(wave).times(lag)).times(axis.courantFactor));
   const drag = abs(leaving).times(roughnessAt(depth));
   const running = radiated.minus(radiated.times(drag).times(reciprocal(max(depth, cutoffDepth).plus(drag))));
-  // Where the ground does not fall, the water beyond is as it began, and that inside spills into it at most critically.
+  // Where the ground does not fall, the water outside is taken to stay at its starting level and speed. The water inside
+  // spills into it, at the critical speed at most.
   const spilling = min(wave, wave.minus(waveBeyond).times(2).plus(axis.cell('drain', outward)));
   const onFlat = select(inner.exceeds(wave), running, spilling);
-  const open = max(select(constant(flatSlope).exceeds(fall.times(axis.density)), onFlat, running), 0);
+  const open = max(select(constant(flatSlope).exceeds(fall.times(axis.cellsPerMetre)), onFlat, running), 0);
 
   // The level is held on the face, half a cell away. Water comes in no faster than critically.
   const head = depth.plus(read('displaced')).minus(depthBeyond);
-  const driven = leaving.plus(gravity.times(head).times(2).minus(abs(leaving).times(lag)).times(axis.pace));
+  const driven = leaving.plus(gravity.times(head).times(2).minus(abs(leaving).times(lag)).times(axis.courantFactor));
   const level = max(driven, constant(0).minus(waveBeyond));
 
   const thin = inverseCubeRoot(max(gravity.times(given), 1e-12));
@@ -69,11 +68,11 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const inflow = constant(0).minus(min(given.times(reciprocal(max(depth, cutoffDepth))), critical));
 
   const discharge = leaving.times(select(leaving.exceeds(0), depth, depthBeyond));
-  const narrow = (target: Formula, value: Formula): Stage => ({ ...stage([target, value]), narrow: true });
+  const narrow = (target: Read, value: Formula): Stage => ({ ...stage([target, value]), narrow: true });
   return {
     Transfers: narrow(
       axis.own('transfer', face),
-      byKind(max(discharge, 0), discharge, constant(0).minus(given)).times(axis.pace),
+      byKind(max(discharge, 0), discharge, constant(0).minus(given)).times(axis.courantFactor),
     ),
     Pushes: narrow(axis.own('pushed', face), byKind(whereWet(open), whereWet(level), inflow)),
     Velocities: narrow(axis.own('velocity', face), axis.own('pushed', face)),

@@ -1,4 +1,5 @@
 import type { vec3 } from '../../engine/math/index.ts';
+import type { Side } from './edge-scheme.ts';
 import { cellsAlong, mostCells } from './flow.ts';
 
 export interface GridSize {
@@ -28,6 +29,7 @@ export function frameOf(
   return { columns, rows, cellSize: [(2 * halfExtents[0]) / columns, (2 * halfExtents[1]) / rows], center, axis };
 }
 
+/** Turns a level vector in the world into the grid's own axes. */
 export const vectorToGrid = ({ axis }: GridFrame, x: number, z: number): vec3.Vec2 => [
   x * axis[0] + z * axis[1],
   z * axis[0] - x * axis[1],
@@ -55,10 +57,14 @@ export function cellInWorld(frame: GridFrame, row: number, column: number): vec3
   return place;
 }
 
+/** A row or a column, held within the grid. It is a small integer, which keeps the loops over an area quick. */
+const within = (line: number, count: number): number => Math.min(Math.max(line, 0), count) | 0;
+
 /** The cells whose middles are within a reach along each axis of a place. */
-export function areaAround(size: GridSize, [x, z]: readonly number[], reachX: number, reachZ = reachX): Area {
+export function areaAround(size: GridSize, place: readonly number[], reachX: number, reachZ = reachX): Area {
   const { columns, rows, cellSize } = size;
-  const within = (line: number, count: number): number => Math.min(Math.max(line, 0), count) + 0;
+  const x = place[0];
+  const z = place[1];
   return [
     within(Math.ceil((z - reachZ) / cellSize[1] - 0.5), rows),
     within(Math.ceil((x - reachX) / cellSize[0] - 0.5), columns),
@@ -69,8 +75,10 @@ export function areaAround(size: GridSize, [x, z]: readonly number[], reachX: nu
 
 /** The cells under a box in the world, and one more all round. */
 export function areaUnder(frame: GridFrame, minX: number, minZ: number, maxX: number, maxZ: number): Area {
-  const [halfX, halfZ] = [(maxX - minX) / 2, (maxZ - minZ) / 2];
-  const [along, across] = frame.axis.map(Math.abs);
+  const halfX = (maxX - minX) / 2;
+  const halfZ = (maxZ - minZ) / 2;
+  const along = Math.abs(frame.axis[0]);
+  const across = Math.abs(frame.axis[1]);
   return areaAround(
     frame,
     placeOnGrid(frame, minX + halfX, minZ + halfZ),
@@ -81,6 +89,32 @@ export function areaUnder(frame: GridFrame, minX: number, minZ: number, maxX: nu
 
 export const wholeArea = ({ rows, columns }: GridSize): Area => [0, 0, rows, columns];
 export const isEmpty = (area: Area): boolean => area[0] >= area[2] || area[1] >= area[3];
+
+/** An area with some more cells all round. It may reach past the grid. */
+export const grown = (area: Area, cells: number): Area => [
+  area[0] - cells,
+  area[1] - cells,
+  area[2] + cells,
+  area[3] + cells,
+];
+
+/** The cells just inside an edge. */
+export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
+  return [
+    side === 'maxZ' ? rows - 1 : 0,
+    side === 'maxX' ? columns - 1 : 0,
+    side === 'minZ' ? 1 : rows,
+    side === 'minX' ? 1 : columns,
+  ];
+}
+
+/** Visits the cells of an area, row by row. */
+export function eachCell(area: Area, visit: (row: number, column: number) => void): void {
+  for (let row = area[0]; row < area[2]; row++)
+    for (let column = area[1]; column < area[3]; column++) visit(row, column);
+}
+
+export const cellCount = (area: Area): number => (area[2] - area[0]) * (area[3] - area[1]);
 
 export const overlap = (a: Area, b: Area): Area => [
   Math.max(a[0], b[0]),

@@ -1,11 +1,12 @@
-import { Formula } from '../../engine/formulas/formula.ts';
+import { type Formula, type Read, read as readAny, uniform as uniformAny } from '../../engine/formulas/formula.ts';
 
 /**
+ * A plane is a grid of floats with one value for each cell. These planes are the state that lasts from tick to tick.
  * The grid is staggered: a plane whose name ends in X or Z lies on each cell's face towards −X or −Z. Heights are in
- * metres from the body's own level. These planes last from tick to tick.
+ * metres from the entity's own level. Stored files hold these names.
  */
 export const statePlanes = [
-  /** What terrain and fixed solids give. */
+  /** The height of the terrain and the fixed solids. */
   'ground',
   /** `ground`, with the bodies that rest on it. */
   'bed',
@@ -25,8 +26,14 @@ export const statePlanes = [
   'wetUntil',
 ] as const;
 
-/** These follow from the bed and the component. Just beyond an edge, `supply` and `drain` serve its rule. */
-const derivedPlanes = ['lipX', 'lipZ', 'supply', 'drain', 'thrustX', 'thrustZ'] as const;
+/**
+ * These hold the sources: the depth that each adds or drains in a second, and the momentum that it brings. In the cells
+ * just beyond an edge, `supply` and `drain` hold that edge's boundary values.
+ */
+export const supplyPlanes = ['supply', 'drain', 'thrustX', 'thrustZ'] as const;
+
+/** The height of the step that the bed takes across each face. It follows from the bed. */
+const lipPlanes = ['lipX', 'lipZ'] as const;
 
 /** These pass values between the stages of a substep, and are 0 wherever it does not run. */
 export const scratchPlanes = [
@@ -49,9 +56,20 @@ export const scratchPlanes = [
   'acrossZ',
 ] as const;
 
-export const planes = [...statePlanes, ...derivedPlanes, ...scratchPlanes] as const;
+export const planes = [...statePlanes, ...supplyPlanes, ...lipPlanes, ...scratchPlanes] as const;
 export type StatePlane = (typeof statePlanes)[number];
 export type Plane = (typeof planes)[number];
+
+/** The planes of the state that only the world writes. */
+export const solidPlanes = ['ground', 'bed', 'displaced'] as const;
+/** Those that both the solver and the world write. */
+export const waterPlanes = ['depth', 'carry', 'velocityX', 'velocityZ', 'foam'] as const;
+/** All that the solver writes. */
+export const steppedPlanes = [...waterPlanes, 'depthBefore', 'wetUntil'] as const;
+
+/** A set of planes of the state or the supply, with one bit for each. */
+export const planeMask = (...names: readonly Plane[]): number =>
+  names.reduce((mask, name) => mask | (1 << planes.indexOf(name)), 0);
 
 export const uniforms = [
   /** Seconds in this substep. */
@@ -68,13 +86,14 @@ export const uniforms = [
   'foaming',
   /** Seconds at the end of this tick. */
   'time',
-  /** The rule of the edge in hand, as an index into `edgeKinds`. */
+  /** The rule of the edge that is being stepped, as an index into `edgeKinds`. */
   'edgeKind',
 ] as const;
 export type Uniform = (typeof uniforms)[number];
 
-/** Cells on a side of the squares that are skipped while they are dry. */
-export const blockSide = 8;
+/** A block is a square of cells that is skipped as one while it is dry. */
+export const blockShift = 3;
+export const blockSide = 1 << blockShift;
 
 /** Metres of water that the solver leaves where they are. */
 export const cutoffDepth = 1e-6;
@@ -83,15 +102,14 @@ export const wetDepth = 1e-3;
 /** The bed of a cell whose solid rises through the ceiling, and that of the cells around the grid. */
 export const wallHeight = 32768;
 export const outsideHeight = 65536;
+/** The `wetUntil` of a cell that is wet now. */
 export const stillWet = 1e30;
-/** Added to a height to make it positive. */
+/** Added to a level to make it positive, since a stage can report the maximum only of values of 0 or more. */
 export const levelOffset = wallHeight / 2;
 
-/** For values written from outside the scheme, what its `flush` does. */
-export const flushed = (value: number): number => (Math.abs(value) > 1e-12 ? value : 0);
-
-export const uniform = (name: Uniform): Formula => new Formula('uniform', [], [name]);
-export const read = (plane: Plane, columns = 0, rows = 0): Formula => new Formula('read', [], [plane, columns, rows]);
+/** The leaves of formulas, held to the names above. */
+export const uniform: (name: Uniform) => Formula = uniformAny;
+export const read: (plane: Plane, columns?: number, rows?: number) => Read = readAny;
 
 type Directed = 'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
 
@@ -100,27 +118,28 @@ export class Axis {
   constructor(readonly name: 'X' | 'Z') {}
 
   /** A plane, some cells along this axis and some across it. */
-  cell(plane: Plane, along = 0, across = 0): Formula {
+  cell(plane: Plane, along = 0, across = 0): Read {
     return this.name === 'X' ? read(plane, along, across) : read(plane, across, along);
   }
 
   /** This axis's plane of a pair. */
-  own(plane: Directed, along = 0, across = 0): Formula {
+  own(plane: Directed, along = 0, across = 0): Read {
     return this.cell(`${plane}${this.name}`, along, across);
   }
 
-  other(plane: Directed, along = 0, across = 0): Formula {
+  /** The other axis's plane of a pair. */
+  other(plane: Directed, along = 0, across = 0): Read {
     return this.cell(`${plane}${this.name === 'X' ? 'Z' : 'X'}`, along, across);
   }
 
   /** Cells per metre. */
-  get density(): Formula {
+  get cellsPerMetre(): Formula {
     return uniform(`per${this.name}`);
   }
 
-  /** Turns a velocity into cells per substep. */
-  get pace(): Formula {
-    return uniform('step').times(this.density);
+  /** Turns a velocity into a Courant number, which is cells per substep. */
+  get courantFactor(): Formula {
+    return uniform('step').times(this.cellsPerMetre);
   }
 }
 

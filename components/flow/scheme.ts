@@ -1,23 +1,14 @@
 // Shallow water on a staggered grid, after Stelling and Duinmeijer (2003): velocities are advected by the same transfers
 // that move the water, which conserves momentum. docs/flow.md gives the method in full.
 import {
-  abs,
-  clamp,
-  constant,
-  type Formula,
-  flush,
   inverseCubeRoot,
-  keep,
-  max,
-  min,
   reciprocal,
   roughReciprocal,
   roughRoot,
-  type Stage,
-  select,
   squareRoot,
-  stage,
-} from '../../engine/formulas/formula.ts';
+} from '../../engine/formulas/approximations.ts';
+import { abs, clamp, constant, type Formula, flush, keep, max, min, select } from '../../engine/formulas/formula.ts';
+import { type Assignment, type Stage, stage } from '../../engine/formulas/stage.ts';
 import {
   type Axis,
   axes,
@@ -44,8 +35,7 @@ const [alongX, alongZ] = axes;
 const step = uniform('step');
 const gravity = uniform('gravity');
 const depth = read('depth');
-const eachAxis = (write: (axis: Axis) => (readonly [Formula, Formula])[]): (readonly [Formula, Formula])[] =>
-  axes.flatMap(write);
+const eachAxis = (write: (axis: Axis) => Assignment[]): Assignment[] => axes.flatMap(write);
 
 /**
  * What a flow carries across the middle of four values in a row: the upwind one, with a slope under the monotonised
@@ -91,8 +81,8 @@ function whereFed(axis: Axis, velocity: Formula): Formula {
 }
 
 /** How deep the stream through a face is, and the depth that it takes from one cell to the other in this substep. */
-function transfer(axis: Axis): (readonly [Formula, Formula])[] {
-  const courant = axis.own('velocity').times(axis.pace);
+function transfer(axis: Axis): Assignment[] {
+  const courant = axis.own('velocity').times(axis.courantFactor);
   const forward = courant.exceeds(0);
   const height = carried((offset) => axis.cell('depth', offset), forward, courant);
   const hindrance = max(axis.own('lip'), 0)
@@ -110,7 +100,7 @@ const doubled = (axis: Axis): Formula => axis.own('velocity').plus(axis.own('vel
 const [doubledX, doubledZ] = axes.map(doubled);
 
 const foamDrift = (axis: Axis): Formula =>
-  drift((offset) => axis.cell('foam', offset), axis.own('velocity'), axis.own('velocity', 1)).times(axis.pace);
+  drift((offset) => axis.cell('foam', offset), axis.own('velocity'), axis.own('velocity', 1)).times(axis.courantFactor);
 
 const transfers = stage(
   ...eachAxis(transfer),
@@ -129,6 +119,7 @@ function deepen(gain: Formula): { readonly next: Formula; readonly carry: Formul
 export const roughnessAt = (water: Formula): Formula =>
   inverseCubeRoot(max(water, cutoffDepth)).times(uniform('friction').times(step));
 
+/** Applies the transfers to the depths, and works out what follows from the new depth: damping, friction and foam. */
 function depths(): Stage {
   const inflow = (axis: Axis): Formula => axis.own('transfer').minus(axis.own('transfer', 1));
   const gain = keep(constant(outsideHeight).exceeds(read('bed')), inflow(alongX).plus(inflow(alongZ)));
@@ -171,9 +162,9 @@ const throughMiddle = (axis: Axis, offset = 0): Formula =>
 const throughCorner = (axis: Axis, offset = 0): Formula =>
   axis.other('transfer', -1, offset).plus(axis.other('transfer', 0, offset));
 
-/** Twice the depth at a face, and roughly 1 over that. */
+/** Twice the depth at a face, and a rough reciprocal of that. */
 const bothDepths = (axis: Axis): Formula => max(axis.cell('depth', -1).plus(depth), cutoffDepth);
-const lightness = (axis: Axis): Formula => roughReciprocal(bothDepths(axis));
+const roughInverseDepth = (axis: Axis): Formula => roughReciprocal(bothDepths(axis));
 
 /**
  * Gravity works on the mean depth of a face, but the water that rises or falls is its `stream`. Where the difference
@@ -181,7 +172,7 @@ const lightness = (axis: Axis): Formula => roughReciprocal(bothDepths(axis));
  * takes a sloping bed, so bores on a flat one keep their momentum exactly.
  */
 function pushedShare(axis: Axis, rise: Formula): Formula {
-  const excess = axis.own('stream').plus(axis.own('stream')).minus(bothDepths(axis)).times(lightness(axis));
+  const excess = axis.own('stream').plus(axis.own('stream')).minus(bothDepths(axis)).times(roughInverseDepth(axis));
   const gains = excess.times(rise).times(axis.own('velocity')).exceeds(1e-20);
   const deepensDownhill = axis.cell('depth', -1).minus(depth).times(rise).exceeds(1e-20);
   return keep(deepensDownhill, keep(gains, clamp(excess, -1, 1))).plus(1);
@@ -194,12 +185,12 @@ function pushedShare(axis: Axis, rise: Formula): Formula {
 const pushes = stage(
   ...eachAxis((axis) => {
     const [rise, own] = [surfaceRise(axis), axis.own('velocity')];
-    const driven = own.minus(rise.times(pushedShare(axis, rise)).times(gravity.times(axis.pace)));
+    const driven = own.minus(rise.times(pushedShare(axis, rise)).times(gravity.times(axis.courantFactor)));
     const along = drift((offset) => axis.own('velocity', offset), throughMiddle(axis, -1), throughMiddle(axis));
     const across = drift((offset) => axis.own('velocity', 0, offset), throughCorner(axis), throughCorner(axis, 1));
     return [
       [axis.own('driven'), driven],
-      [axis.own('pushed'), whereFed(axis, driven.plus(along.plus(across).times(lightness(axis))))],
+      [axis.own('pushed'), whereFed(axis, driven.plus(along.plus(across).times(roughInverseDepth(axis))))],
     ];
   }),
 );
@@ -230,7 +221,7 @@ function velocity(axis: Axis): Formula {
   const water = throughMiddle(axis, -1)
     .minus(throughMiddle(axis))
     .plus(throughCorner(axis).minus(throughCorner(axis, 1)));
-  const stiffness = uniform('cellSize').times(axis.density);
+  const stiffness = uniform('cellSize').times(axis.cellsPerMetre);
   const damping = axis
     .cell('pressure', -1)
     .minus(read('pressure'))
@@ -244,14 +235,14 @@ function velocity(axis: Axis): Formula {
 
 const velocities = stage(...eachAxis((axis) => [[axis.own('velocity'), velocity(axis)]]));
 
-/** Substeps per second that a cell needs; 0 exactly where it is dry and still. */
+/** A cell's demand: the substeps per second that it needs to stay stable. It is 0 exactly where it is dry and still. */
 function demand(): Formula {
   const crossings = (axis: Axis): Formula =>
-    max(abs(axis.own('velocity')), abs(axis.own('velocity', 1))).times(axis.density);
+    max(abs(axis.own('velocity')), abs(axis.own('velocity', 1))).times(axis.cellsPerMetre);
   const current = crossings(alongX).plus(crossings(alongZ));
   const waves = keep(
     depth.exceeds(cutoffDepth),
-    roughRoot(gravity.times(depth)).times(max(alongX.density, alongZ.density)),
+    roughRoot(gravity.times(depth)).times(max(alongX.cellsPerMetre, alongZ.cellsPerMetre)),
   );
   return max(waves.times(1 / waveCourant).plus(current), current.times(1 / currentCourant));
 }
@@ -259,6 +250,7 @@ function demand(): Formula {
 /** A substep changes no cell but those with a demand, and those beside them. */
 const besideDemand = (axis: Axis): Formula => max(axis.cell('demand', -1), axis.cell('demand', 1));
 
+/** Adds the water of sources, and takes that of drains. */
 function pours(): Stage {
   const { next, carry } = deepen(max(read('supply').minus(read('drain')).times(step), constant(0).minus(depth)));
   const inside = constant(outsideHeight).exceeds(read('bed'));
@@ -283,9 +275,11 @@ const wetLevel = keep(
 );
 const driedAt = min(read('wetUntil'), uniform('time'));
 
-/** `FlowSolver` has their order. */
+/** The stages that run over whole blocks. `substepStages` and `FlowSolver` give their order. */
 export const gridStages = {
+  /** Runs where the bed has changed. */
   lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
+  /** These two find the length of the next substep, and the blocks that it must run on. */
   demands: { ...stage([read('demand'), demand()]), largest: demand() },
   shores: { writes: [], largest: max(besideDemand(alongX), besideDemand(alongZ)) },
   transfers,
@@ -295,7 +289,9 @@ export const gridStages = {
   velocities,
   pours: pours(),
   thrusts,
+  /** Runs on a block as it falls asleep. */
   clears: stage(...scratchPlanes.map((plane) => [read(plane), constant(0)] as const)),
-  memories: stage([read('depthBefore'), depth]),
-  stains: { ...stage([read('wetUntil'), select(depth.exceeds(wetDepth), stillWet, driedAt)]), largest: wetLevel },
+  /** The first and the last stage of a tick. The last also finds the highest surface. */
+  previousDepths: stage([read('depthBefore'), depth]),
+  wetness: { ...stage([read('wetUntil'), select(depth.exceeds(wetDepth), stillWet, driedAt)]), largest: wetLevel },
 } satisfies Record<string, Stage>;

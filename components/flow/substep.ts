@@ -1,10 +1,15 @@
 // What every solver of the scheme must agree on, beside its formulas.
-import type { edgeKinds, Side } from './edge-scheme.ts';
+import { type edgeKinds, edgeStages, type Side } from './edge-scheme.ts';
 import type { GridSize } from './frame.ts';
 import type { Uniform } from './planes.ts';
+import { gridStages } from './scheme.ts';
+
+export const flowStages = { ...gridStages, ...edgeStages };
+export type StageName = keyof typeof flowStages;
 
 export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
 
+/** What holds over the whole grid for one tick. */
 export interface Conditions {
   /** m/s², downward. */
   readonly gravity: number;
@@ -16,7 +21,7 @@ export interface Conditions {
 
 /** A tick is shared out in whole parts, so that its substeps add up to it exactly with no division of floats. */
 export const tickParts = 4_194_304;
-/** Substeps per second. The fewest keep a source on dry ground from piling up a long tick's water in one go. */
+/** Limits on substeps per second. The lower keeps a source on dry ground from piling up a long tick's water at once. */
 export const leastDemand = 20;
 export const mostDemand = 1e6;
 
@@ -30,8 +35,8 @@ export const substepStages = [
   ['momenta', 'awake'],
   ['velocities', 'awake'],
   ['Velocities', 'edges'],
-  ['pours', 'poured'],
-  ['thrusts', 'poured'],
+  ['pours', 'sources'],
+  ['thrusts', 'sources'],
 ] as const;
 
 /** The uniforms that hold for all of a tick's substeps. */

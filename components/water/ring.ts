@@ -18,7 +18,7 @@ export interface Ring {
   readonly phase: number;
   readonly amplitude: number;
   readonly shoalDepth: number;
-  /** Whether floating bodies feel it. A splash's does not act, or a body would be thrown by its own. */
+  /** Whether floating bodies feel it. */
   readonly acts: boolean;
 }
 

@@ -1,4 +1,4 @@
-// As much of WebAssembly's binary format (release 2.0, chapter 5) as the flow's kernel needs.
+// As much of WebAssembly's binary format (release 2.0, chapter 5) as loops over grids of floats need.
 
 /** Bytes, nested to any depth. */
 export type Code = number | readonly Code[];

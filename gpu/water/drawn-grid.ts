@@ -1,7 +1,7 @@
 // The planes that a renderer reads of a flowing body: a solver's own, or else a copy of a snapshot's tiles.
-import type { StatePlane } from '../../components/flow/planes.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { FlowState, Tiles } from '../../queries/flow/state.ts';
+import { residentGridsOf } from './resident-grids.ts';
 
 /** Those of each of two buffers, which a solver keeps apart in the same way. */
 const drawnPlanes = [
@@ -20,18 +20,9 @@ export interface DrawnGrid {
   readonly starts: readonly number[];
 }
 
-/** A state where a solver keeps it. Cell (row, column) of a plane is at its start + row × pitch + column. */
-export interface Resident extends Pick<DrawnGrid, 'buffers'> {
-  readonly device: GPUDevice;
-  readonly pitch: number;
-  readonly starts: Readonly<Record<StatePlane, number>>;
-  /** False once the solver has gone on. */
-  isCurrent: boolean;
-}
-
 export function residentGrid(device: GPUDevice, state: FlowState): DrawnGrid | undefined {
-  const resident = state.resident as Resident | undefined;
-  if (resident?.device !== device || !resident.isCurrent) return undefined;
+  const resident = residentGridsOf(device).get(state.tiles);
+  if (!resident) return undefined;
   const { buffers, pitch, starts } = resident;
   return {
     buffers,

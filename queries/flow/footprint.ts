@@ -1,5 +1,13 @@
-import { type Area, areaAround, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
-import type { SurfaceQuery } from '../water/surface.ts';
+import { type Area, areaAround, cellCount, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
+
+/** The outline of a floating thing: its middle in the world, and its covariance about that in m². */
+export interface Outline {
+  readonly x: number;
+  readonly z: number;
+  readonly spreadXX: number;
+  readonly spreadXZ: number;
+  readonly spreadZZ: number;
+}
 
 /** The square of the radius of the weight (1 − r⁴)², over its variance. */
 const reachSquared = 6.4;
@@ -7,31 +15,43 @@ const reachSquared = 6.4;
 /** Variance added to each axis, in cells², so that the smallest thing covers several cells and glides across them. */
 const blur = 0.5;
 
+/** The blur widens a footprint by no more than this many cells. */
+export const blurReach = Math.ceil(Math.sqrt(reachSquared * blur));
+
 /**
  * The cells that a floating thing covers, as a smooth ellipse with the spread of its outline. It feels the water and
- * presses on it with the same weights, so that neither gains energy from the other.
+ * presses on it with the same weights, so that neither gains energy from the other. One is reused for many things.
  */
 export class Footprint {
+  /** The rectangle around it. */
   area: Area = [0, 0, 0, 0];
   /** Its middle, on the grid. */
   x = 0;
   z = 0;
+  /** The first `count` entries of these list its cells, in rows. Every weight is over 0. */
+  count = 0;
+  rows = new Int32Array(0);
+  columns = new Int32Array(0);
+  weights = new Float64Array(0);
   /** The inverse of its covariance, scaled to give 1 at its rim. */
   #xx = 0;
   #xz = 0;
   #zz = 0;
 
-  readonly #cellX: number;
-  readonly #cellZ: number;
+  constructor(private readonly frame: GridFrame) {}
 
-  constructor(private readonly frame: GridFrame) {
-    [this.#cellX, this.#cellZ] = frame.cellSize;
+  /** Finds its `area`, and lists its cells. */
+  cover(outline: Outline): void {
+    this.place(outline);
+    this.listCells();
   }
 
-  cover({ x, z, spreadXX, spreadXZ, spreadZZ }: SurfaceQuery): void {
+  /** The first half of `cover`. */
+  place({ x, z, spreadXX, spreadXZ, spreadZZ }: Outline): void {
     const { frame } = this;
     const { axis, cellSize } = frame;
-    const [cosine, sine] = axis;
+    const cosine = axis[0];
+    const sine = axis[1];
     const mixed = 2 * spreadXZ * cosine * sine;
     const xx = spreadXX * cosine * cosine + mixed + spreadZZ * sine * sine + blur * cellSize[0] * cellSize[0];
     const zz = spreadXX * sine * sine - mixed + spreadZZ * cosine * cosine + blur * cellSize[1] * cellSize[1];
@@ -40,25 +60,39 @@ export class Footprint {
     this.#xx = zz * scale;
     this.#xz = -2 * xz * scale;
     this.#zz = xx * scale;
-    const place = placeOnGrid(frame, x, z);
-    [this.x, this.z] = place;
-    this.area = areaAround(frame, place, Math.sqrt(reachSquared * xx), Math.sqrt(reachSquared * zz));
+    const middle = placeOnGrid(frame, x, z);
+    this.x = middle[0];
+    this.z = middle[1];
+    this.area = areaAround(frame, middle, Math.sqrt(reachSquared * xx), Math.sqrt(reachSquared * zz));
   }
 
-  /** Metres from its middle to that of a cell. */
-  awayX(column: number): number {
-    return (column + 0.5) * this.#cellX - this.x;
-  }
-
-  awayZ(row: number): number {
-    return (row + 0.5) * this.#cellZ - this.z;
-  }
-
-  weight(row: number, column: number): number {
-    const x = this.awayX(column);
-    const z = this.awayZ(row);
-    const squared = x * (this.#xx * x + this.#xz * z) + this.#zz * z * z;
-    const fall = 1 - squared * squared;
-    return fall > 0 ? fall * fall : 0;
+  /** The second half of `cover`. */
+  listCells(): void {
+    const { area } = this;
+    if (cellCount(area) > this.weights.length) {
+      this.rows = new Int32Array(2 * cellCount(area));
+      this.columns = new Int32Array(this.rows.length);
+      this.weights = new Float64Array(this.rows.length);
+    }
+    const { rows, columns, weights, x: middleX, z: middleZ } = this;
+    const cellX = this.frame.cellSize[0];
+    const cellZ = this.frame.cellSize[1];
+    const xx = this.#xx;
+    const xz = this.#xz;
+    const zz = this.#zz;
+    let count = 0;
+    for (let row = area[0]; row < area[2]; row++) {
+      const z = (row + 0.5) * cellZ - middleZ;
+      for (let column = area[1]; column < area[3]; column++) {
+        const x = (column + 0.5) * cellX - middleX;
+        const squared = x * (xx * x + xz * z) + zz * z * z;
+        const fall = 1 - squared * squared;
+        if (!(fall > 0)) continue;
+        rows[count] = row;
+        columns[count] = column;
+        weights[count++] = fall * fall;
+      }
+    }
+    this.count = count;
   }
 }

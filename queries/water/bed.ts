@@ -54,7 +54,8 @@ export class BedSampler extends Incline {
     super();
   }
 
-  take(): void {
+  /** Fills in the height and the slope at `x` and `z`. */
+  sample(): void {
     const { beds } = this;
     const local = this.#local;
     this.height = -Infinity;

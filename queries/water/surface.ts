@@ -1,11 +1,15 @@
-/** What a surface finds at one place. One is filled again and again, so that sampling allocates nothing. */
+import type { Component } from '../../engine/component.ts';
+import type { Reader } from '../../engine/context.ts';
+import type { WaterBody } from './bodies.ts';
+
+/** What a surface finds at one place. One object is reused for many reads, so that sampling allocates nothing. */
 export class SurfaceSample {
-  /** World y of the surface; at or below `bed` where it is dry. */
+  /** The world y of the surface; at or below `bed` where it is dry. */
   height = 0;
   /** How the surface rises along the world's X and Z. */
   slopeX = 0;
   slopeZ = 0;
-  /** World y of what the water lies on; −Infinity if nothing. */
+  /** The world y of what the water lies on; −Infinity if nothing. */
   bed = 0;
   velocityX = 0;
   velocityY = 0;
@@ -14,15 +18,15 @@ export class SurfaceSample {
   compression = 1;
 }
 
-/** Where a surface is asked. It is an object because numbers passed to a function that is not inlined are allocated. */
+/** Where a surface is read. It is an object because numbers that are passed to a function that is not inlined are boxed. */
 export class SurfaceQuery {
   x = 0;
-  /** Picks among surfaces; a surface need not read it. */
+  /** It chooses among surfaces; a surface need not read it. */
   y = 0;
   z = 0;
-  /** Whether a floating thing asks. It then feels the mean over its footprint, and nothing that is only for show. */
+  /** Whether a floating thing asks. It then feels the mean over its outline, and nothing that is only for show. */
   floats = false;
-  /** The covariance of that footprint about (x, z), in m². */
+  /** The covariance of that outline about (x, z), in m². */
   spreadXX = 0;
   spreadXZ = 0;
   spreadZZ = 0;
@@ -30,20 +34,32 @@ export class SurfaceQuery {
   depth = 0;
 }
 
-/** One body of water, as queries, buoyancy, rounds and fires see it. */
+/** One body of water at one moment, as samples, buoyancy, rounds and fires see it. */
 export interface WaterSurface {
   /** The water's entity. */
   readonly id: number;
-  /** kg/m³. */
+  /** In kg/m³. */
   readonly density: number;
   /** World y. No water is above `top`, and what is below `bottom` is not in it. */
   readonly top: number;
   readonly bottom: number;
   /** Fills `out`, or gives false outside its outline. */
-  read(place: SurfaceQuery, out: SurfaceSample): boolean;
+  read(query: SurfaceQuery, out: SurfaceSample): boolean;
+  /** A quick test that is false only if nothing that lies within a circle in the world can find it wet. */
+  mayWet(x: number, z: number, radius: number): boolean;
 }
 
-/** Metres. Water no deeper than this counts as dry. */
+/** A way to give a body of water its surface. surfaces/index.ts lists them. */
+export interface SurfaceKind {
+  /** The components that its surfaces follow from, beside the water's own fields, its place and its disturbances. */
+  readonly components: readonly Component[];
+  /** For surfaces that follow from more than components: a value that differs whenever they may. */
+  versionOf?(reader: Reader<Component>): unknown;
+  /** `undefined` if the body is not of this kind. */
+  create(reader: Reader<Component>, body: WaterBody): WaterSurface | undefined;
+}
+
+/** Water that is no deeper than this, in metres, counts as dry. */
 const leastDepth = 1e-3;
 
 export function isWet({ height, bed }: SurfaceSample): boolean {

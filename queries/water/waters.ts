@@ -1,19 +1,22 @@
-import { flow } from '../../components/flow/flow.ts';
+import { body } from '../../components/body.ts';
 import { excavation } from '../../components/shape/excavation.ts';
+import { shape } from '../../components/shape/shape.ts';
+import { transform } from '../../components/transform.ts';
+import { water } from '../../components/water/water.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import { cellsOf, liveFlows } from '../flow/state.ts';
 import { type Bed, bedsOf } from './bed.ts';
-import { waterBodies } from './bodies.ts';
+import { type WaterBody, waterBodies } from './bodies.ts';
+import { disturbanceKinds } from './disturbances/index.ts';
 import { DryHulls, type DryVolume, isWithin } from './dry.ts';
 import { isWet, SurfaceQuery, SurfaceSample, type WaterSurface } from './surface.ts';
-import { FlowSurface } from './surfaces/flow.ts';
-import { WaveSurface } from './surfaces/waves.ts';
+import { surfaceKinds } from './surfaces/index.ts';
 
-/** Sheets and dry volumes at one moment, and the choice among them. */
+/** Every surface and dry volume at one moment. It chooses the surface that answers for a query. */
 export class Waters {
-  readonly place = new SurfaceQuery();
+  /** Where `find` looks. */
+  readonly query = new SurfaceQuery();
   /** What `find` or `findAt` last found. */
   found = new SurfaceSample();
   /** World y above which there is no water. */
@@ -34,16 +37,16 @@ export class Waters {
   }
 
   /**
-   * The highest surface at `place` whose bottom is not above it, with wet ones before dry. That is the one that holds
+   * The highest surface at `query` whose bottom is not above it, with wet ones before dry. That is the one that holds
    * the point, or else the nearest below it.
    */
   find(): WaterSurface | undefined {
-    const { surfaces, place } = this;
+    const { surfaces, query } = this;
     let best: WaterSurface | undefined;
     for (let index = 0; index < surfaces.length; index++) {
       const { found } = this;
       const other = this.#other;
-      if (place.y < surfaces[index].bottom || !surfaces[index].read(place, other)) continue;
+      if (query.y < surfaces[index].bottom || !surfaces[index].read(query, other)) continue;
       if (best && (isWet(other) === isWet(found) ? other.height <= found.height : isWet(found))) continue;
       best = surfaces[index];
       this.found = other;
@@ -54,12 +57,19 @@ export class Waters {
 
   /** `find`, for the water as it is drawn at one point. */
   findAt(point: vec3.ReadonlyVec3): WaterSurface | undefined {
-    const { place } = this;
-    place.x = point[0];
-    place.y = point[1];
-    place.z = point[2];
-    place.floats = false;
+    const { query } = this;
+    query.x = point[0];
+    query.y = point[1];
+    query.z = point[2];
+    query.floats = false;
     return this.find();
+  }
+
+  /** A quick test that is false only if nothing that lies within a circle in the world can be in any water. */
+  mayWet(x: number, z: number, radius: number): boolean {
+    const { surfaces } = this;
+    for (let index = 0; index < surfaces.length; index++) if (surfaces[index].mayWet(x, z, radius)) return true;
+    return false;
   }
 
   /** Whether a point is in the dry volume of any body but `except`. */
@@ -79,14 +89,26 @@ export class Waters {
 }
 
 /** The components that the water's place and surface follow from. */
-const sources = ['water', 'flow', 'transform', 'identity', 'shape', 'body', 'explosion', 'hit'];
+const sources = [
+  ...[water, transform, 'identity', shape, body],
+  ...surfaceKinds.flatMap(({ components }) => components),
+  ...disturbanceKinds.map(({ component }) => component),
+];
+
+function surfaceOf(reader: Reader<Component>, waterBody: WaterBody): WaterSurface[] {
+  for (const kind of surfaceKinds) {
+    const surface = kind.create(reader, waterBody);
+    if (surface) return [surface];
+  }
+  return [];
+}
 
 /** Keeps a reader's `Waters` for as long as nothing that they follow from has changed. */
 class Keeper {
   readonly #hulls = new DryHulls();
   readonly #revisions = sources.map(() => -1);
   #time = Number.NaN;
-  #flowRevision: number | undefined;
+  readonly #versions: unknown[] = [];
   #beds: readonly Bed[] = [];
   #waters = new Waters([]);
 
@@ -94,16 +116,12 @@ class Keeper {
 
   current(): Waters {
     const { reader } = this;
-    const hasWater = reader.peek('water').members().ids.length > 0;
+    const hasWater = reader.peek(water).members().ids.length > 0;
     if (hasWater ? this.#isCurrent() : this.#waters.surfaces.length === 0) return this.#waters;
     const beds = bedsOf(reader);
     this.#beds = beds;
     this.#waters = new Waters(
-      waterBodies(reader).map((body) => {
-        const settings = reader.view(body.id, flow);
-        const cells = settings && cellsOf(reader, body.id);
-        return cells ? new FlowSurface(body, cells, settings.bedCeiling) : new WaveSurface(body, beds);
-      }),
+      waterBodies(reader).flatMap((one) => surfaceOf(reader, one)),
       () => this.#hulls.volumes(reader),
     );
     return this.#waters;
@@ -111,9 +129,12 @@ class Keeper {
 
   #isCurrent(): boolean {
     const { reader } = this;
-    const flowRevision = liveFlows(reader)?.revision;
-    let same = this.#time === reader.time && this.#flowRevision === flowRevision;
-    this.#flowRevision = flowRevision;
+    let same = this.#time === reader.time;
+    for (let index = 0; index < surfaceKinds.length; index++) {
+      const version = surfaceKinds[index].versionOf?.(reader);
+      same &&= this.#versions[index] === version;
+      this.#versions[index] = version;
+    }
     this.#time = reader.time;
     for (let index = 0; index < sources.length; index++) {
       const { revision } = reader.peek(sources[index]);

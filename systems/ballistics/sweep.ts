@@ -168,7 +168,7 @@ export class Sweep {
     const flight = this.#flight;
     const waters = this.#waters;
     const sheet = waters.around([flight.x, flight.y, flight.z]);
-    const { place, found } = waters;
+    const { query: place, found } = waters;
     this.#inWater = sheet !== undefined;
     flight.drag = this.#drag * (sheet?.density ?? this.#airDensity);
     if (!sheet) {

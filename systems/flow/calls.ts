@@ -4,7 +4,7 @@ import { defineCommand } from '../../engine/command.ts';
 import type { Component } from '../../engine/component.ts';
 import { type Editor, type Reader, requireReader } from '../../engine/context.ts';
 import { refuseValue } from '../../engine/error.ts';
-import { Cell, cellsOf } from '../../queries/flow/state.ts';
+import { Cell, cellsOf } from '../../queries/flow/cells.ts';
 import { flows } from './flows.ts';
 
 type Source = Pick<Reader<Component>, 'cached'>;

@@ -1,5 +1,6 @@
 import type { Component } from '../../engine/component.ts';
-import { defineSystem } from '../../engine/system.ts';
+import { defineSystem, type System } from '../../engine/system.ts';
+import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { flows } from './flows.ts';
 
 /** Starts new flowing water from the world as the tick finds it, before anything has moved. */
@@ -10,13 +11,15 @@ export const filling = defineSystem<Component>({
   },
 });
 
-/** Fits flowing water to this tick's ground, bodies and blasts, and steps it. */
-export const flowing = defineSystem<Component>({
-  name: 'flow',
-  run(context) {
-    context.resource(flows)?.step();
-  },
-  async runAsync(context) {
-    await context.resource(flows)?.advance();
-  },
-});
+/** Fits flowing water to this tick's ground, bodies and blasts, and steps it. `forecasts` are those of all who sample it. */
+export function flowing(forecasts: readonly SampleForecast[]): System {
+  return defineSystem<Component>({
+    name: 'flow',
+    run(context) {
+      context.resource(flows)?.step();
+    },
+    async runAsync(context) {
+      await context.resource(flows)?.advance(forecasts);
+    },
+  });
+}

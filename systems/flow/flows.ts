@@ -1,7 +1,9 @@
+import { body } from '../../components/body.ts';
 import { type Flow, flow, mostCells } from '../../components/flow/flow.ts';
 import { frameOf } from '../../components/flow/frame.ts';
 import { excavation } from '../../components/shape/excavation.ts';
-import { worldPose } from '../../components/transform.ts';
+import { shape } from '../../components/shape/shape.ts';
+import { transform, worldPose } from '../../components/transform.ts';
 import { water } from '../../components/water/water.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
@@ -9,15 +11,18 @@ import { entityLabel } from '../../engine/edits.ts';
 import { RepriseError, within } from '../../engine/error.ts';
 import { hashOf } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
-import { type FlowSource, type FlowStates, flowsName } from '../../queries/flow/state.ts';
+import type { FlowSource } from '../../queries/flow/cells.ts';
+import { type FlowStates, flowsName } from '../../queries/flow/state.ts';
 import { type WaterBody, waterBodies } from '../../queries/water/bodies.ts';
-import { FlowHasher } from './differences.ts';
+import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { FlowBody, type FlowPlan, type SavedFlowBody } from './flow-body.ts';
+import type { FlowGrid } from './grid/grid.ts';
+import { FlowHasher } from './hasher.ts';
 
 type Saved = Readonly<Record<number, SavedFlowBody>>;
 
 /** The components that the first water follows from. */
-const origins = ['flow', 'water', 'transform', 'identity', 'shape', 'body'];
+const origins = [flow, water, transform, 'identity', shape, body];
 
 type Memory<Value> = Map<number, { readonly value: Value; readonly from: readonly unknown[] }>;
 
@@ -43,15 +48,15 @@ export class Flows implements FlowSource {
 
   constructor(private readonly context: Context<Component>) {}
 
-  cellsOf(id: number): FlowBody | undefined {
-    return this.context.has(id, flow) ? this.#basinOf(this.#planOf(id)) : undefined;
+  cellsOf(id: number): FlowGrid | undefined {
+    return this.context.has(id, flow) ? this.#basinOf(this.#planOf(id)).grid : undefined;
   }
 
   /** Makes each preview the water's state. */
   start(): [FlowPlan, FlowBody][] {
     return this.#plans().map((plan) => {
       const basin = this.#basinOf(plan);
-      if (this.#started.get(plan.body.id) !== basin) this.#started.get(plan.body.id)?.dispose();
+      if (this.#started.get(plan.body.id) !== basin) this.#started.get(plan.body.id)?.grid.dispose();
       this.#started.set(plan.body.id, basin);
       this.#previews.delete(plan.body.id);
       return [plan, basin];
@@ -63,11 +68,11 @@ export class Flows implements FlowSource {
     for (const [plan, basin] of this.start()) this.#working(plan, () => basin.step(context, plan));
   }
 
-  async advance(): Promise<void> {
+  async advance(forecasts: readonly SampleForecast[]): Promise<void> {
     const { context } = this;
     await context.accelerator?.ready;
     for (const [plan, basin] of this.start()) {
-      await basin.advance(context, plan).catch((error) =>
+      await basin.advance(context, plan, forecasts).catch((error) =>
         this.#working(plan, () => {
           throw error;
         }),
@@ -77,14 +82,14 @@ export class Flows implements FlowSource {
   }
 
   async gather(): Promise<void> {
-    for (const { solver } of this.#started.values()) await solver.mirror?.gather();
+    for (const one of this.#started.values()) await one.gather();
   }
 
   /** Drops a body's state, so that it starts over. */
   removing(id: number): void {
     this.#previews.delete(id);
     this.#known.delete(id);
-    this.#started.get(id)?.dispose();
+    this.#started.get(id)?.grid.dispose();
     if (this.#started.delete(id)) this.revision++;
   }
 
@@ -116,7 +121,7 @@ export class Flows implements FlowSource {
       basin.restore(one);
       this.#started.set(Number(name), basin);
     }
-    for (const [id, basin] of before) if (this.#started.get(id) !== basin) basin.dispose();
+    for (const [id, basin] of before) if (this.#started.get(id) !== basin) basin.grid.dispose();
   }
 
   hash(): string {

@@ -1,13 +1,22 @@
-import { type Area, areaUnder, type GridFrame, isEmpty, overlap, wholeArea } from '../../components/flow/frame.ts';
+import {
+  type Area,
+  areaUnder,
+  cellCount,
+  eachCell,
+  type GridFrame,
+  grown,
+  isEmpty,
+  overlap,
+  wholeArea,
+} from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import { pointToWorld } from '../../components/transform.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
 import { TerrainForm } from '../../queries/solids/terrain-form.ts';
+import type { FlowGrid } from './grid/grid.ts';
 import { isLandscape, type PlacedSolid, placeSolid, SolidRasterizer } from './rasterizer.ts';
-import type { FlowSolver } from './solver/solver.ts';
-import { eachCell } from './solver/supply.ts';
 
 /** A solid as it was when the ground was taken from it. */
 interface Imprint {
@@ -58,18 +67,15 @@ export class GroundPlane {
   #seen: unknown[] | undefined;
   readonly #rasterizer: SolidRasterizer;
 
-  constructor(
-    private readonly frame: GridFrame,
-    private readonly solver: FlowSolver,
-  ) {
-    this.#rasterizer = new SolidRasterizer(frame, joint);
+  constructor(private readonly grid: FlowGrid) {
+    this.#rasterizer = new SolidRasterizer(grid.frame, joint);
   }
 
   get survey(): Survey {
     return this.#survey as Survey;
   }
 
-  set survey(survey: Survey) {
+  restore(survey: Survey): void {
     this.#survey = survey;
     this.#seen = undefined;
   }
@@ -80,7 +86,7 @@ export class GroundPlane {
     for (const solid of solids.all) if (isGround(solid)) seen.push(solid.pose, cratersOf(solid));
     if (seen.length === this.#seen?.length && this.#seen.every((part, index) => part === seen[index])) return [];
     this.#seen = seen;
-    const { frame } = this;
+    const { frame } = this.grid;
     const { boxes } = solids.tree;
     const level = frame.center[1];
     const placed = solids.all
@@ -98,7 +104,7 @@ export class GroundPlane {
   }
 
   #changes(now: Survey, placed: readonly PlacedSolid[]): Area[] {
-    const { frame } = this;
+    const { frame } = this.grid;
     const before = this.#survey;
     if (before?.floor !== now.floor || before.ceiling !== now.ceiling) return [wholeArea(frame)];
     const gone = Object.entries(before.imprints).filter(([id, { key }]) => now.imprints[Number(id)]?.key !== key);
@@ -108,29 +114,27 @@ export class GroundPlane {
       return dug.flatMap((hash, tile) => (hash === (old.dug[tile] ?? '') ? [] : [areaOfTile(frame, solid, tile)]));
     });
     const areas = [...gone.map(([, { area }]) => area), ...come].filter((area) => !isEmpty(area));
-    const cells = areas.reduce((sum, area) => sum + (area[2] - area[0]) * (area[3] - area[1]), 0);
+    const cells = areas.reduce((sum, area) => sum + cellCount(area), 0);
     return cells < frame.rows * frame.columns ? areas : [wholeArea(frame)];
   }
 
   #take(area: Area, placed: readonly PlacedSolid[]): void {
-    const { solver } = this;
     const rasterizer = this.#rasterizer;
-    const { ground } = solver.planes;
+    const { ground, frame } = this.grid;
     const { floor, ceiling } = this.survey;
-    const level = this.frame.center[1];
-    eachCell(solver, area, (index) => {
-      ground[index] = snapHeight(floor);
-    });
+    const level = frame.center[1];
+    ground.fill(area, snapHeight(floor));
     for (const one of placed) {
       const shared = overlap(area, one.area);
       if (isEmpty(shared)) continue;
       // A thin wall is found between two cells, so the cells around the area are measured too.
-      const wider = overlap([area[0] - 1, area[1] - 1, area[2] + 1, area[3] + 1], one.area);
-      const columns = rasterizer.measure(one, wider, level + floor, level + ceiling);
-      if (rasterizer.maySlip(one)) rasterizer.seal(one, columns, level + floor, level + ceiling);
-      eachCell(solver, shared, (index, row, column) => {
-        const top = columns.tops[(row - wider[0]) * (wider[3] - wider[1]) + column - wider[1]];
-        ground[index] = Math.max(ground[index], Math.min(snapHeight(top - level), wallHeight));
+      const wider = overlap(grown(area, 1), one.area);
+      const spans = rasterizer.rasterize(one, wider, level + floor, level + ceiling);
+      if (rasterizer.isThin(one)) rasterizer.seal(one, spans, level + floor, level + ceiling);
+      eachCell(shared, (row, column) => {
+        const top = spans.tops[(row - wider[0]) * (wider[3] - wider[1]) + column - wider[1]];
+        const height = Math.min(snapHeight(top - level), wallHeight);
+        if (height > ground.get(row, column)) ground.set(row, column, height);
       });
     }
   }

@@ -1,17 +1,16 @@
-import type { Side } from '../../components/flow/edge-scheme.ts';
 import type { Flow } from '../../components/flow/flow.ts';
-import { type GridFrame, vectorToGrid, wholeArea } from '../../components/flow/frame.ts';
-import { cutoffDepth, flushed, wallHeight } from '../../components/flow/planes.ts';
+import { eachCell, type GridFrame, vectorToGrid, wholeArea } from '../../components/flow/frame.ts';
+import { cutoffDepth, wallHeight } from '../../components/flow/planes.ts';
 import type { Conditions } from '../../components/flow/substep.ts';
+import { flushed } from '../../engine/formulas/formula.ts';
 import { clamp } from '../../engine/math/index.ts';
 import type { Vec2 } from '../../engine/math/vec3.ts';
+import type { FlowGrid } from './grid/grid.ts';
 import { snapHeight } from './ground.ts';
-import type { FlowSolver } from './solver/solver.ts';
-import { eachCell, supplyEdge } from './solver/supply.ts';
 
 type Initial = Flow['initial'];
 
-/** The value of the part of a grid that holds the middle of a cell. */
+/** A field of `initial` is one number, or a grid at any resolution. This is its value at the middle of a cell. */
 function valueAt(
   given: Initial['level'],
   { rows, columns }: GridFrame,
@@ -27,46 +26,39 @@ function valueAt(
 export const heightOn = ({ center }: GridFrame, y: number): number =>
   snapHeight(clamp(y - center[1], -wallHeight / 2, wallHeight / 2));
 
-function initialLevel(frame: GridFrame, { level }: Initial, row: number, column: number): number {
+export function initialLevel(frame: GridFrame, { level }: Initial, row: number, column: number): number {
   return heightOn(frame, valueAt(level, frame, row, column) ?? frame.center[1]);
 }
 
-function initialVelocity(frame: GridFrame, { velocityX, velocityZ }: Initial, row: number, column: number): Vec2 {
+export function initialVelocity(
+  frame: GridFrame,
+  { velocityX, velocityZ }: Initial,
+  row: number,
+  column: number,
+): Vec2 {
   return vectorToGrid(frame, valueAt(velocityX, frame, row, column) ?? 0, valueAt(velocityZ, frame, row, column) ?? 0);
 }
 
-/** Tells an open edge how the water beyond it stands and moves, which is as that inside it began. */
-export function rememberEdge(frame: GridFrame, solver: FlowSolver, initial: Initial, side: Side): void {
-  const [axis, outward] = [side.endsWith('X') ? 0 : 1, side.startsWith('max') ? 1 : -1];
-  supplyEdge(solver, side, (_, row, column) => initialLevel(frame, initial, row, column));
-  supplyEdge(
-    solver,
-    side,
-    (_, row, column) => Math.max(outward * initialVelocity(frame, initial, row, column)[axis], 0),
-    'drain',
-  );
-}
-
-/** Fills every cell up to its first level, less what floats in it. */
-export function fill(frame: GridFrame, solver: FlowSolver, initial: Initial): void {
-  const { bed, depth, depthBefore, displaced } = solver.planes;
-  eachCell(solver, wholeArea(frame), (index, row, column) => {
-    const room = initialLevel(frame, initial, row, column) - Math.fround(bed[index] + displaced[index]);
-    depthBefore[index] = depth[index] = flushed(Math.max(room, 0));
+/** Fills every cell up to its initial level, less what floats in it. */
+export function fillToInitialLevel(grid: FlowGrid, initial: Initial): void {
+  const { frame, bed, displaced } = grid;
+  eachCell(wholeArea(frame), (row, column) => {
+    const floor = Math.fround(bed.get(row, column) + displaced.get(row, column));
+    grid.setInitialDepth(row, column, flushed(Math.max(initialLevel(frame, initial, row, column) - floor, 0)));
   });
 }
 
-/** Gives each face the mean velocity of the wet cells beside it, unless it is a shore or a closed edge. */
-export function setMoving(frame: GridFrame, solver: FlowSolver, initial: Initial, edges: Conditions['edges']): void {
+/** Gives each face the mean initial velocity of the wet cells beside it, unless it is a shore or a closed edge. */
+export function setInitialVelocity(grid: FlowGrid, initial: Initial, edges: Conditions['edges']): void {
   if (initial.velocityX === undefined && initial.velocityZ === undefined) return;
-  const { depth, velocityX, velocityZ } = solver.planes;
-  eachCell(solver, wholeArea(frame), (index, row, column) => {
-    if (depth[index] <= cutoffDepth) return;
+  const { frame, depth, velocityX, velocityZ } = grid;
+  eachCell(wholeArea(frame), (row, column) => {
+    if (depth.get(row, column) <= cutoffDepth) return;
     const [x, z] = initialVelocity(frame, initial, row, column);
-    solver.accelerate(index, x, z, cutoffDepth);
-    if (column === 0 && edges.minX !== 'closed') velocityX[index] = flushed(x);
-    if (row === 0 && edges.minZ !== 'closed') velocityZ[index] = flushed(z);
-    if (column === frame.columns - 1 && edges.maxX !== 'closed') velocityX[index + 1] = flushed(x);
-    if (row === frame.rows - 1 && edges.maxZ !== 'closed') velocityZ[index + solver.pitch] = flushed(z);
+    grid.accelerate(row, column, x, z, cutoffDepth);
+    if (column === 0 && edges.minX !== 'closed') velocityX.set(row, column, flushed(x));
+    if (row === 0 && edges.minZ !== 'closed') velocityZ.set(row, column, flushed(z));
+    if (column === frame.columns - 1 && edges.maxX !== 'closed') velocityX.set(row, column + 1, flushed(x));
+    if (row === frame.rows - 1 && edges.maxZ !== 'closed') velocityZ.set(row + 1, column, flushed(z));
   });
 }

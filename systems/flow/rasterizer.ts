@@ -54,7 +54,7 @@ export class SolidRasterizer {
   }
 
   /** Between two world heights. A column that rises through `ceiling` has a top of Infinity, and one above it is left out. */
-  measure(placed: PlacedSolid, area: Area, floor: number, ceiling: number): Spans {
+  rasterize(placed: PlacedSolid, area: Area, floor: number, ceiling: number): Spans {
     const count = (area[2] - area[0]) * (area[3] - area[1]);
     const columns = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
     const { solid, bottom, top } = placed;
@@ -75,7 +75,7 @@ export class SolidRasterizer {
   }
 
   /** Whether a solid could stand between the middles of two cells and touch neither. */
-  maySlip({ solid }: PlacedSolid): boolean {
+  isThin({ solid }: PlacedSolid): boolean {
     const { form, pose, shape } = solid;
     const widths = form.max.map((end, axis) => (end - form.min[axis]) * Math.abs(pose.scale[axis]));
     return (

@@ -1,20 +1,23 @@
 import { body } from '../../components/body.ts';
-import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Context, Reader } from '../../engine/context.ts';
+import type { Context } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
-import { solidsOf } from '../../queries/solids/solids.ts';
+import { forecastTicks, type SampleForecast } from '../../queries/water/forecast.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import { WaterForces } from './forces.ts';
 import { Immersion } from './immersion.ts';
 import { BodyMotion, bodyOffsets } from './motion.ts';
 import { splashOf, type WaterEntry } from './splash.ts';
-import { type Vessel, Vessels } from './vessels.ts';
+import { type Vessel, type VesselCursor, vesselsOf } from './vessels.ts';
 
-/** m/s. A body that meets the surface more slowly makes no splash. */
+/** A body that meets the surface more slowly than this, in m/s, makes no splash. */
 const splashSpeed = 0.5;
 
 const { type, submerged, velocity } = bodyOffsets;
+
+/** An upper bound on how fast the body whose row starts at `numbers[at]` moves along X and Z together, in m/s. */
+const levelSpeed = (numbers: Float64Array, at: number): number =>
+  Math.abs(numbers[at + velocity]) + Math.abs(numbers[at + velocity + 2]);
 
 /** One tick of the water's work on every body. */
 class Flotation {
@@ -24,7 +27,7 @@ class Flotation {
   readonly #skin: number;
   readonly #motion: BodyMotion;
   readonly #immersion: Immersion;
-  readonly #response: WaterForces;
+  readonly #forces: WaterForces;
 
   constructor(
     private readonly context: Context<Component>,
@@ -34,15 +37,17 @@ class Flotation {
     // Foam draws less than it falls in a step, and would chatter if it were let go each time that it came clear.
     this.#skin = 2 * Math.abs(context.gravity[1]) * context.dt * context.dt;
     this.#immersion = new Immersion(waters, this.#motion, this.#skin);
-    this.#response = new WaterForces(this.#motion, context.gravity, context.dt);
+    this.#forces = new WaterForces(this.#motion, context.gravity, context.dt);
   }
 
-  /** Loads the body whose row starts at `numbers[at]`, and gives the share of it that is under water. */
-  float(id: number, vessel: Vessel, numbers: Float64Array, at: number, pose: Float64Array, poseAt: number): number {
-    const fall = Math.min(numbers[at + velocity + 1], 0) * this.context.dt;
+  /** Applies the water's forces to a body, and gives the share of it that is under water. */
+  float({ id, numbers, at, pose, poseAt }: VesselCursor, vessel: Vessel): number {
+    const { dt } = this.context;
+    const fall = Math.min(numbers[at + velocity + 1], 0) * dt;
     if (pose[poseAt + 1] + fall - vessel.reach > this.waters.top + this.#skin) return 0;
+    if (!this.waters.mayWet(pose[poseAt], pose[poseAt + 2], vessel.reach + levelSpeed(numbers, at) * dt)) return 0;
     const immersion = this.#immersion;
-    const response = this.#response;
+    const forces = this.#forces;
     const isDynamic = numbers[at + type] === 0;
     this.#motion.predict(vessel, numbers, at, pose, poseAt);
     let wet = 0;
@@ -57,11 +62,11 @@ class Flotation {
       }
       wet += immersion.cut.share * float.volume;
       if (!isDynamic) continue;
-      if (!isLoaded) response.begin(vessel, surface);
+      if (!isLoaded) forces.begin(vessel, surface);
       isLoaded = this.hasActed = true;
-      response.add(float, immersion, surface);
+      forces.add(float, immersion, surface);
     }
-    if (isLoaded) response.apply(vessel, numbers, at);
+    if (isLoaded) forces.apply(vessel, numbers, at);
     return wet && Math.min(wet / vessel.volume, 1);
   }
 
@@ -75,8 +80,6 @@ class Flotation {
   }
 }
 
-const createVessels = (reader: Reader<Component>): Vessels => new Vessels(reader as Context<Component>);
-
 function dryOff(context: Context<Component>): void {
   const { members, numbers, stride } = context.peek(body);
   for (const row of members().rows)
@@ -84,29 +87,13 @@ function dryOff(context: Context<Component>): void {
 }
 
 function floatBodies(context: Context<Component>, waters: Waters): void {
-  const solids = solidsOf(context);
-  const vessels = context.cached(createVessels);
-  const hulls = new Map(waters.dry.map(({ id, hull }) => [id, hull]));
   const flotation = new Flotation(context, waters);
-  const { members, numbers, stride } = context.peek(body);
-  const { ids, rows } = members();
-  vessels.prune(ids.length);
-  const { numbers: parents } = context.peek('identity');
-  const places = context.peek(transform);
-  for (let index = 0; index < ids.length; index++) {
-    const id = ids[index];
-    const at = rows[index] * stride;
-    const vessel = vessels.of(id, solids, hulls.get(id), numbers, at);
-    let share = 0;
-    if (vessel) {
-      if (parents[rows[index]] || places.rowOf(id) < 0) {
-        const { position, rotation } = worldPose(context, id);
-        share = flotation.float(id, vessel, numbers, at, Float64Array.of(...position, ...rotation), 0);
-      } else share = flotation.float(id, vessel, numbers, at, places.numbers, rows[index] * places.stride);
-    }
+  vesselsOf(context).forEach((cursor) => {
+    const { vessel, numbers, at } = cursor;
+    const share = vessel ? flotation.float(cursor, vessel) : 0;
     flotation.hasActed ||= share !== numbers[at + submerged];
     numbers[at + submerged] = share;
-  }
+  });
   // Asking for the columns marks the table as changed, so it waits until something is.
   if (flotation.hasActed) context.columns(body);
   for (const entry of flotation.entries) context.spawn(splashOf(entry));
@@ -122,3 +109,12 @@ export const buoyancy = defineSystem<Component>({
     else dryOff(context);
   },
 });
+
+/** A body samples the water under each of its floats. */
+export const bodySamples: SampleForecast = (context, expect) => {
+  vesselsOf(context).forEach(({ vessel, numbers, at, pose, poseAt }) => {
+    if (!vessel) return;
+    const reach = vessel.reach + forecastTicks * context.dt * levelSpeed(numbers, at);
+    expect(pose[poseAt] - reach, pose[poseAt + 2] - reach, pose[poseAt] + reach, pose[poseAt + 2] + reach);
+  });
+};

@@ -2,6 +2,7 @@ import { type Fire, fire, fireStrength } from '../../components/fire.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
+import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 
 /** Water covers a fire when it stands over its base by this share of its size, so that a ripple does not. */
@@ -22,3 +23,11 @@ export const dousing = defineSystem<Component>({
     }
   },
 });
+
+/** A fire samples the water at its base. */
+export const fireSamples: SampleForecast = (context, expect) => {
+  for (const id of context.query(fire)) {
+    const [x, , z] = worldPose(context, id).position;
+    expect(x, z, x, z);
+  }
+};

@@ -5,24 +5,24 @@ import { PlaneCut } from './displacers.ts';
 import { type BodyMotion, multiply, multiplyBack } from './motion.ts';
 import type { Float } from './vessels.ts';
 
-/** Makes `place` a float's footprint, and writes its arm in the world to `world`. */
+/** Gives `query` the outline of a float, and writes its arm in the world to `world`. */
 export function spreadOver(
   { arm, half }: Float,
   { turn, center }: BodyMotion,
-  place: SurfaceQuery,
+  query: SurfaceQuery,
   world: Float64Array,
 ): void {
   multiply(turn, arm, 0, world, 0);
-  place.x = center[0] + world[0];
-  place.y = center[1] + world[1];
-  place.z = center[2] + world[2];
-  place.floats = true;
-  place.depth = place.spreadXX = place.spreadXZ = place.spreadZZ = 0;
+  query.x = center[0] + world[0];
+  query.y = center[1] + world[1];
+  query.z = center[2] + world[2];
+  query.floats = true;
+  query.depth = query.spreadXX = query.spreadXZ = query.spreadZZ = 0;
   for (let axis = 0; axis < 3; axis++) {
     const variance = (half[axis] * half[axis]) / 3;
-    place.spreadXX += variance * turn[axis] * turn[axis];
-    place.spreadXZ += variance * turn[axis] * turn[6 + axis];
-    place.spreadZZ += variance * turn[6 + axis] * turn[6 + axis];
+    query.spreadXX += variance * turn[axis] * turn[axis];
+    query.spreadXZ += variance * turn[axis] * turn[6 + axis];
+    query.spreadZZ += variance * turn[6 + axis] * turn[6 + axis];
   }
 }
 
@@ -51,13 +51,13 @@ export class Immersion {
     const { waters, cut, arm, point } = this;
     const { turn, center } = this.motion;
     const world = this.#world;
-    spreadOver(float, this.motion, waters.place, world);
+    spreadOver(float, this.motion, waters.query, world);
     const surface = waters.find();
-    const { found, place } = waters;
+    const { found, query } = waters;
     if (!surface || !isWet(found)) return undefined;
     this.#takeLift();
     multiplyBack(float.matrix, this.lift, 0, cut.rise, 0);
-    cut.height = place.y - found.height;
+    cut.height = query.y - found.height;
     float.form.cut(cut);
     if (!(cut.deepest > -this.skin)) return undefined;
     multiply(float.matrix, cut.center, 0, arm, 0);
@@ -67,8 +67,8 @@ export class Immersion {
     if (waters.isKeptDry(point, id)) return undefined;
     if (cut.share === 1) {
       // From the depth of its top, so that nothing jumps as it goes under.
-      place.depth = Math.max(-2 * cut.height - cut.deepest, 0);
-      surface.read(place, found);
+      query.depth = Math.max(-2 * cut.height - cut.deepest, 0);
+      surface.read(query, found);
       this.#takeLift();
     }
     this.#takeSlip();

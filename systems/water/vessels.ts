@@ -1,15 +1,15 @@
 import { type Body, body } from '../../components/body.ts';
 import type { Shape } from '../../components/shape/shape.ts';
-import { type Pose, pointToWorld } from '../../components/transform.ts';
+import { type Pose, pointToWorld, transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Context } from '../../engine/context.ts';
+import type { Context, Reader } from '../../engine/context.ts';
 import { convexHull } from '../../engine/geometry/hull.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey } from '../../queries/solids/form.ts';
 import { outlinePoints, withVolume } from '../../queries/solids/points.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
-import type { Solids } from '../../queries/solids/solids.ts';
-import type { DryHull } from '../../queries/water/dry.ts';
+import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
+import { type DryHull, DryHulls } from '../../queries/water/dry.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
@@ -39,6 +39,21 @@ export interface Vessel {
   readonly inertia: Float64Array;
   /** Metres from its origin within which all of it lies. */
   readonly reach: number;
+  /** Whether any of its shapes has `formsBed`, so that it acts on flowing water. */
+  readonly formsBed: boolean;
+}
+
+/** One body during `Vessels.forEach`. The object is reused for the next. */
+export class VesselCursor {
+  id = 0;
+  /** `undefined` for a body that has no solids of its own. */
+  vessel: Vessel | undefined = undefined;
+  /** Its row of the `body` component starts at `numbers[at]`. */
+  numbers: Float64Array = new Float64Array(0);
+  at = 0;
+  /** Its position and rotation in the world start at `pose[poseAt]`. */
+  pose: Float64Array = this.numbers;
+  poseAt = 0;
 }
 
 interface Known {
@@ -79,14 +94,45 @@ function unitOf(solid: Shape): [Shape, vec3.Vec3] {
 }
 
 /** Works out vessels and remembers them. It holds no state of the world. */
-export class Vessels {
+class Vessels {
+  readonly #hulls = new DryHulls();
+  readonly #cursor = new VesselCursor();
   readonly #known = new Map<number, Known>();
   readonly #forms = new Map<string, Displacer>();
 
   constructor(private readonly context: Context<Component>) {}
 
+  /** Visits every body, in rising order of id. */
+  forEach(visit: (cursor: Readonly<VesselCursor>) => void): void {
+    const { context } = this;
+    const cursor = this.#cursor;
+    const { members, numbers, stride } = context.peek(body);
+    const { ids, rows } = members();
+    this.#prune(ids.length);
+    if (ids.length === 0) return;
+    const solids = solidsOf(context);
+    const hulls = new Map(this.#hulls.volumes(context).map(({ id, hull }) => [id, hull]));
+    const { numbers: parents } = context.peek('identity');
+    const places = context.peek(transform);
+    cursor.numbers = numbers;
+    for (let index = 0; index < ids.length; index++) {
+      const id = ids[index];
+      cursor.id = id;
+      cursor.at = rows[index] * stride;
+      cursor.vessel = this.#of(id, solids, hulls.get(id), numbers, cursor.at);
+      cursor.pose = places.numbers;
+      cursor.poseAt = rows[index] * places.stride;
+      if (cursor.vessel && (parents[rows[index]] || places.rowOf(id) < 0)) {
+        const { position, rotation } = worldPose(context, id);
+        cursor.pose = Float64Array.of(...position, ...rotation);
+        cursor.poseAt = 0;
+      }
+      visit(cursor);
+    }
+  }
+
   /** The vessel of a body whose row starts at `numbers[at]`, if it has solids. A dry hull is its one float. */
-  of(id: number, solids: Solids, hull: DryHull | undefined, numbers: Float64Array, at: number): Vessel | undefined {
+  #of(id: number, solids: Solids, hull: DryHull | undefined, numbers: Float64Array, at: number): Vessel | undefined {
     const known = this.#known.get(id);
     const { layoutRevision } = solids;
     let same = known !== undefined && known.hull === hull;
@@ -106,7 +152,7 @@ export class Vessels {
   }
 
   /** Forgets the bodies that are gone, once there are more vessels than bodies. */
-  prune(bodyCount: number): void {
+  #prune(bodyCount: number): void {
     if (this.#known.size <= bodyCount) return;
     for (const id of this.#known.keys()) if (!this.context.has(id, body)) this.#known.delete(id);
   }
@@ -138,6 +184,7 @@ export class Vessels {
       center: Float64Array.from(matter.center),
       inertia: Float64Array.from(matter.inertia.flat()),
       reach: vec3.length(matter.center) + farthest,
+      formsBed: parts.some(({ shape }) => shape.formsBed),
     };
   }
 
@@ -152,3 +199,7 @@ export class Vessels {
     return form;
   }
 }
+
+const createVessels = (reader: Reader<Component>): Vessels => new Vessels(reader as Context<Component>);
+
+export const vesselsOf = (context: Context<Component>): Pick<Vessels, 'forEach'> => context.cached(createVessels);

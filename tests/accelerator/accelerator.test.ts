@@ -1,11 +1,11 @@
-import { createWorld, defineSystem, loadScene, recordReplay, resetFlow, sampleWater } from 'reprise';
+import { createWorld, defineSystem, flowStateOf, loadScene, recordReplay, resetFlow, sampleWater } from 'reprise';
 import { createAccelerator } from 'reprise/gpu';
 import { createHeadlessAccelerator } from 'reprise/node';
 import { verifyReplay } from 'reprise/testing';
 import seedrandom from 'seedrandom';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { block, water } from '../systems/flow/scenes.ts';
-import { coupled, coupledTicks, hashesOf, tampered } from './coupled.ts';
+import { coupled, coupledTicks, hashesOf, spied, tampered } from './coupled.ts';
 
 const warn = vi.fn();
 const accelerator = await createHeadlessAccelerator({ onWarning: warn });
@@ -76,14 +76,69 @@ test('switching between CPU and GPU at random ticks, and rewinding, changes noth
 test('a tick takes one round trip, and brings back only the water round a floater', async () => {
   const world = await loadScene(canal, { accelerator });
   await world.advance(2);
-  const [one, six] = [await traffic(() => world.advance(1)), await traffic(() => world.advance(6))];
-  const [sent, fetched] = ['bytesSent', 'bytesFetched'].map((name) => (six[name] - one[name]) / 5);
+  const [two, seven] = [await traffic(() => world.advance(2)), await traffic(() => world.advance(7))];
+  const [sent, fetched] = ['bytesSent', 'bytesFetched'].map((name) => (seven[name] - two[name]) / 5);
   const planeBytes = 192 * 8 * 4;
-  expect(six.trips - one.trips).toBe(5);
+  expect(seven.trips - two.trips).toBe(5);
   expect(sent).toBeLessThan(planeBytes / 2);
   expect(fetched).toBeLessThan(2 * planeBytes);
-  // The end of an advance brings back all seven planes.
-  expect(one.bytesFetched).toBeGreaterThan(7 * planeBytes);
+  // The end of an advance brings back every plane that has changed.
+  expect(two.bytesFetched).toBeGreaterThan(5 * planeBytes);
+});
+
+test('when every advance is of one tick, the whole state comes back with that tick, in the same trip', async () => {
+  const world = await loadScene(canal, { accelerator });
+  const frame = async () => {
+    await world.advance();
+    world.snapshot();
+  };
+  for (let tick = 0; tick < 3; tick++) await frame();
+  expect(await traffic(frame)).toMatchObject({ trips: 1, misses: 0 });
+});
+
+test('a snapshot shares the tiles that have not changed, and those of the depths before', async () => {
+  const world = await loadScene({ entities: [water([16, 4], { sources: [{ position: [-15, 0] }] })] }, { accelerator });
+  const tilesAfter = async (ticks) => {
+    await world.advance(ticks);
+    return flowStateOf(world, world.find('water')).tiles;
+  };
+  const [before, now] = [await tilesAfter(2), await tilesAfter(1)];
+  expect(now.bed).toBe(before.bed);
+  expect(now.depth[0]).not.toEqual(before.depth[0]);
+  expect(now.depthBefore[0]).toBe(before.depth[0]);
+  expect(now.depth[3]).toBeDefined();
+  for (const plane of Object.keys(now)) expect(now[plane][3]).toBe(before[plane][3]);
+});
+
+test('more tiles than a readback had room for take one more trip', async () => {
+  const level = [Array.from({ length: 64 }, (_, index) => 0.1 * (index % 2))];
+  const scene = { entities: [water([240, 0.25], { initial: { level } })] };
+  const world = await loadScene(scene, { accelerator });
+  expect(await traffic(() => world.advance(2))).toMatchObject({ ticks: 2, trips: 2 + 2, misses: 0 });
+  expect(world.hash()).toBe((await hashesOf(scene, 2))[2]);
+});
+
+test('no pipeline is given an override, and only a mapped buffer is unmapped', async () => {
+  const [overrides, statesAtUnmap] = [[], []];
+  const { device } = accelerator;
+  const watched = spied(device, {
+    createComputePipelineAsync(descriptor) {
+      overrides.push(Object.keys(descriptor.compute.constants ?? {}));
+      return device.createComputePipelineAsync(descriptor);
+    },
+    createBuffer(descriptor) {
+      const buffer = device.createBuffer(descriptor);
+      const unmap = buffer.unmap.bind(buffer);
+      return Object.defineProperty(buffer, 'unmap', { value: () => statesAtUnmap.push(buffer.mapState) && unmap() });
+    },
+  });
+  const own = createAccelerator(watched);
+  const world = await loadScene(canal, { accelerator: own });
+  await world.advance(3);
+  expect([own.diagnostics.ticks, overrides.length > 10, overrides.flat()]).toEqual([3, true, []]);
+  expect(new Set(statesAtUnmap)).toEqual(new Set(['mapped']));
+  world.dispose();
+  own.dispose();
 });
 
 describe('water that was not foreseen is the same too', () => {
@@ -98,6 +153,17 @@ describe('water that was not foreseen is the same too', () => {
       expect(misses).toBe(options.accelerator ? 1 : 0);
     }
     expect(runs[1]).toEqual(runs[0]);
+  });
+
+  test('and a place that is sampled while it is dry is already prefetched when the water gets there', async () => {
+    const scene = { tickRate: 20, entities: [water([24, 1], { initial: { level: [[1, -9]] } })] };
+    const depths = [];
+    const run = (context) => context.tick > 2 && depths.push(sampleWater(context, [4.9, 0]).depth);
+    const world = await loadScene(scene, { accelerator, systems: [defineSystem({ name: 'probe', run })] });
+    await world.advance(2);
+    sampleWater(world, [4.9, 0]);
+    expect((await traffic(() => world.advance(23))).misses).toBe(0);
+    expect([depths[3], depths.at(-1) > 0]).toEqual([0, true]);
   });
 
   test('for a body that a system puts there, while another is pressing on the water', async () => {

@@ -29,13 +29,12 @@ export async function hashesOf(scene, ticks, options = {}) {
   return hashes;
 }
 
+/** A device with some of its methods replaced. */
+export const spied = (device, methods) =>
+  new Proxy(device, { get: (_, name) => methods[name] ?? device[name]?.bind?.(device) ?? device[name] });
+
 /** A device whose shaders are edited on their way in, as a careless driver might. */
-export function tampered(device, edit) {
-  const createShaderModule = ({ label, code }) => device.createShaderModule({ label, code: edit(code) });
-  return new Proxy(device, {
-    get: (_, name) =>
-      name === 'createShaderModule' ? createShaderModule : (device[name]?.bind?.(device) ?? device[name]),
-  });
-}
+export const tampered = (device, edit) =>
+  spied(device, { createShaderModule: ({ label, code }) => device.createShaderModule({ label, code: edit(code) }) });
 
 export const withoutFences = (code) => code.replace(/(fn fence\(.*?\{).*?\}/, '$1 return value; }');

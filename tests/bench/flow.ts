@@ -15,11 +15,11 @@ function ticks(name: string, world: World, count: number, target: string): Row {
 /** The two take turns, so that both meet the same load on the machine. */
 function speedUp(): Row {
   const level = (x: number, z: number): number => 1 + 0.1 * Math.exp(-((x - 4) ** 2 + (z - 5) ** 2));
-  const { solver, conditions } = basin({ length: 12, columns: 120, rows: 120, roughness: 0.03, level });
+  const { solver, conditions, tickOf } = basin({ length: 12, columns: 120, rows: 120, roughness: 0.03, level });
   const oracle = createOracle(solver, conditions);
   const ratios = repeat(
     120,
-    () => timed(() => oracle.advance(1 / 60)) / timed(() => solver.advance(1 / 60, conditions)),
+    () => timed(() => oracle.advance(1 / 60)) / timed(() => solver.finishTick(tickOf(1 / 60))),
   );
   return summary('flow: SIMD over scalar', ratios.slice(40), 'times', 'target at least 6');
 }

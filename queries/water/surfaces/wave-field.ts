@@ -12,7 +12,7 @@ export type Geometry = Pick<
 const waveStride = 8;
 
 /**
- * The surface, as the place that each point at rest is carried to. For a rest point p, with S as smoothstep:
+ * Gerstner waves and rings, as the place that each point at rest is carried to. For a rest point p, with S as smoothstep:
  *
  *     still = center.y − bed(p)                                        (`BedSampler`; endless with no bed)
  *     edge  = S(0, fade, halfX − |x|) · S(0, fade, halfZ − |z|)        (in a rectangle's frame; 1 for an ocean)
@@ -86,7 +86,7 @@ export class WaveField {
     const bed = this.#bed;
     bed.x = center[0] + restX;
     bed.z = center[2] + restZ;
-    bed.take();
+    bed.sample();
     if (body.shape === 'rectangle' && body.edgeFadeDistance > 0) this.#fadeEdges();
     this.#sumWaves();
     if (body.rings.length) this.#addRings();

@@ -1,12 +1,12 @@
-import { type Bed, BedSampler } from '../bed.ts';
+import { type Bed, BedSampler, bedsOf } from '../bed.ts';
 import type { WaterBody } from '../bodies.ts';
-import type { SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
+import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 import { type Geometry, WaveField } from './wave-field.ts';
 
-/** Metres by which the point found may miss the one asked for. The slope then makes up for the miss. */
+/** How far the point that is found may be from the one asked for, in metres. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
 
-/** The same for a floating thing, in radii of gyration of its footprint, over which the surface is nearly a plane. */
+/** The same tolerance for a floating thing, in radii of gyration of its footprint, over which the surface is nearly a plane. */
 const floatingTolerance = 0.75;
 
 const mostEvaluations = 60;
@@ -21,7 +21,7 @@ export class WaveSurface implements WaterSurface {
   readonly top: number;
   readonly bottom: number;
   readonly #body: Geometry;
-  readonly #surface: WaveField;
+  readonly #field: WaveField;
   readonly #bed: BedSampler;
 
   constructor(body: WaterBody, beds: readonly Bed[]) {
@@ -33,69 +33,80 @@ export class WaveSurface implements WaterSurface {
     // A body is made by spreading, which leaves its fields slow to read.
     const { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway } = body;
     this.#body = { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway };
-    this.#surface = new WaveField(this.#body, beds);
+    this.#field = new WaveField(this.#body, beds);
   }
 
-  read(place: SurfaceQuery, out: SurfaceSample): boolean {
+  read(query: SurfaceQuery, out: SurfaceSample): boolean {
     const { center, axis, halfExtents, shape } = this.#body;
-    const x = place.x - center[0];
-    const z = place.z - center[2];
+    const x = query.x - center[0];
+    const z = query.z - center[2];
     if (
       shape === 'rectangle' &&
       (Math.abs(x * axis[0] + z * axis[1]) > halfExtents[0] || Math.abs(z * axis[0] - x * axis[1]) > halfExtents[1])
     )
       return false;
-    const surface = this.#surface;
-    surface.feel(place);
-    const hasArrived = this.#findRest(place);
-    const { xByX, xByZ, yByX, yByZ, zByX, zByZ } = surface;
+    const field = this.#field;
+    field.feel(query);
+    const hasArrived = this.#findRest(query);
+    const { xByX, xByZ, yByX, yByZ, zByX, zByZ } = field;
     out.compression = (1 + xByX) * (1 + zByZ) - xByZ * zByX;
     const area = Math.max(out.compression, leastArea);
     out.slopeX = (yByX * (1 + zByZ) - yByZ * zByX) / area;
     out.slopeZ = (yByZ * (1 + xByX) - yByX * xByZ) / area;
-    out.height = center[1] + surface.y;
+    out.height = center[1] + field.y;
     if (hasArrived && area > 0.1)
-      out.height += out.slopeX * (x - surface.restX - surface.x) + out.slopeZ * (z - surface.restZ - surface.z);
-    out.velocityX = surface.velocityX;
-    out.velocityY = surface.velocityY;
-    out.velocityZ = surface.velocityZ;
-    this.#bed.x = place.x;
-    this.#bed.z = place.z;
-    this.#bed.take();
+      out.height += out.slopeX * (x - field.restX - field.x) + out.slopeZ * (z - field.restZ - field.z);
+    out.velocityX = field.velocityX;
+    out.velocityY = field.velocityY;
+    out.velocityZ = field.velocityZ;
+    this.#bed.x = query.x;
+    this.#bed.z = query.z;
+    this.#bed.sample();
     out.bed = Math.max(this.#bed.height, this.bottom);
     return true;
   }
 
-  /** Leaves the surface at the rest point that is carried to `place`, by Newton's method with backtracking. */
-  #findRest(place: SurfaceQuery): boolean {
+  mayWet(x: number, z: number, radius: number): boolean {
+    const { center, axis, halfExtents, shape } = this.#body;
+    const awayX = x - center[0];
+    const awayZ = z - center[2];
+    return (
+      shape !== 'rectangle' ||
+      (Math.abs(awayX * axis[0] + awayZ * axis[1]) <= halfExtents[0] + radius &&
+        Math.abs(awayZ * axis[0] - awayX * axis[1]) <= halfExtents[1] + radius)
+    );
+  }
+
+  /** Leaves the field at the rest point that is carried to `query`, by Newton's method with backtracking. */
+  #findRest(query: SurfaceQuery): boolean {
     const { center, maxSway } = this.#body;
-    const surface = this.#surface;
-    const x = place.x - center[0];
-    const z = place.z - center[2];
+    const field = this.#field;
+    const x = query.x - center[0];
+    const z = query.z - center[2];
     // Far from the centre, a double cannot get as near.
     const rounding = (Math.abs(x) + Math.abs(z)) * 1e-15;
-    const leeway = place.floats ? floatingTolerance * Math.sqrt(place.spreadXX + place.spreadZZ) : 0;
+    const leeway = query.floats ? floatingTolerance * Math.sqrt(query.spreadXX + query.spreadZZ) : 0;
     const tolerance = queryTolerance + rounding + leeway;
     let least = 0;
     let stepX = 0;
     let stepZ = 0;
-    surface.restX = x;
-    surface.restZ = z;
+    field.restX = x;
+    field.restZ = z;
     for (let count = 0; count < mostEvaluations; count++) {
-      surface.evaluate();
-      const missX = x - surface.restX - surface.x;
-      const missZ = z - surface.restZ - surface.z;
+      field.evaluate();
+      const missX = x - field.restX - field.x;
+      const missZ = z - field.restZ - field.z;
       const miss = missX * missX + missZ * missZ;
       if (miss <= tolerance * tolerance) return true;
-      const { xByZ, zByX } = surface;
-      const stretchX = 1 + leastArea + surface.xByX;
-      const stretchZ = 1 + leastArea + surface.zByZ;
+      const { xByZ, zByX } = field;
+      const stretchX = 1 + leastArea + field.xByX;
+      const stretchZ = 1 + leastArea + field.zByZ;
       const area = stretchX * stretchZ - xByZ * zByX;
       if (count > 0 && miss >= least && area > 0 && stepX * stepX + stepZ * stepZ > miss / 16) {
         stepX /= 2;
         stepZ /= 2;
-        surface.restX -= stepX;
-        surface.restZ -= stepZ;
+        field.restX -= stepX;
+        field.restZ -= stepZ;
         continue;
       }
       least = miss;
@@ -105,9 +116,14 @@ export class WaveSurface implements WaterSurface {
       const shrink = Math.min(maxSway / Math.sqrt(stepX * stepX + stepZ * stepZ), 1);
       stepX *= shrink;
       stepZ *= shrink;
-      surface.restX += stepX;
-      surface.restZ += stepZ;
+      field.restX += stepX;
+      field.restZ += stepZ;
     }
     return false;
   }
 }
+
+export const waveSurfaces: SurfaceKind = {
+  components: [],
+  create: (reader, body) => new WaveSurface(body, bedsOf(reader)),
+};

@@ -1,7 +1,6 @@
-import type { Mirror } from '../../../accelerator/cache/mirror.ts';
-import { edgeKinds, type Side, sides } from '../../../components/flow/edge-scheme.ts';
-import { type Area, type GridSize, wholeArea } from '../../../components/flow/frame.ts';
-import { flushed, levelOffset, type Plane, type Uniform, wetDepth } from '../../../components/flow/planes.ts';
+import { edgeKinds, sides } from '../../../components/flow/edge-scheme.ts';
+import { edgeArea, type GridSize, wholeArea } from '../../../components/flow/frame.ts';
+import { levelOffset, planeMask, type Uniform } from '../../../components/flow/planes.ts';
 import {
   type Conditions,
   leastDemand,
@@ -11,155 +10,152 @@ import {
   uniformsOf,
 } from '../../../components/flow/substep.ts';
 import { RepriseError } from '../../../engine/error.ts';
-import { Blocks, flag } from './blocks.ts';
-import { type Region, SimdGrid } from './simd-grid.ts';
+import { BlockFlags, flag } from './blocks.ts';
+import { GridLayout } from './layout.ts';
+import { type RectangleList, SimdGrid } from './simd-grid.ts';
+import { type GridEdit, type Supply, SupplyPlanes } from './supply.ts';
+import { TileStore } from './tile-store.ts';
 
-/** What dragging or throwing the water writes. */
-export const stirredPlanes = ['velocityX', 'velocityZ', 'foam'] as const;
-
-/** A height that no water is above, from the `largest` of `stains`. */
-export const topOf = (highest: number): number => highest - levelOffset + 0.01;
-
-/** The cells just inside an edge. */
-export function edgeArea({ rows, columns }: GridSize, side: Side): Area {
-  return [
-    side === 'maxZ' ? rows - 1 : 0,
-    side === 'maxX' ? columns - 1 : 0,
-    side === 'minZ' ? 1 : rows,
-    side === 'minX' ? 1 : columns,
-  ];
+/** All that the solver needs for one tick, beside the cells. It is immutable, so the tick can be run again later. */
+export interface FlowTick {
+  readonly seconds: number;
+  /** The world's time at its end. */
+  readonly time: number;
+  readonly conditions: Conditions;
+  readonly supply: Supply;
 }
 
-/** Steps one grid of water. It knows nothing of worlds. */
-export class FlowSolver extends SimdGrid {
-  readonly blocks = new Blocks(this);
-  /** Some of `planes`, which has too many members to be quick to read for each cell. */
-  readonly state: Pick<
-    SimdGrid['planes'],
-    'ground' | 'bed' | 'depth' | 'displaced' | 'foam' | (typeof stirredPlanes)[number]
-  >;
-  /** Rises whenever the ground or the bed is written. */
-  bedRevision = 0;
-  /** Where its sources are. */
-  sourceAreas: readonly Area[] = [];
-  /** Ties it to a copy on an accelerator. */
-  mirror: Mirror | undefined;
-  readonly #awake = this.createRegion();
-  readonly #poured = this.createRegion();
-  readonly #passing = this.createRegion();
-  readonly #edges = sides.map(() => this.createRegion());
+export interface FlowTickResult {
+  readonly substeps: number;
+  /** A height that no water is above. */
+  readonly top: number;
+}
+
+/** Metres that cover the rounding of a level to which `levelOffset` was added. */
+const levelRounding = 0.01;
+
+/** A height that no water is above, from the `largest` of the stage `wetness`. */
+export const topOf = (largest: number): number => largest - levelOffset + levelRounding;
+
+const bedMask = planeMask('ground', 'bed');
+
+/**
+ * Steps one grid of water on the CPU. It knows nothing of worlds or accelerators. A tick is `beginTick`, then any
+ * edits of the planes, each reported to `markEdited`, and then `finishTick`.
+ */
+export class FlowSolver {
+  readonly layout: GridLayout;
+  readonly planes: SimdGrid['planes'];
+  readonly blocks: BlockFlags;
+  readonly tiles: TileStore;
+  readonly #grid: SimdGrid;
+  readonly #supply: SupplyPlanes;
+  readonly #lists: Readonly<Record<'awake' | 'sources' | 'scratch', RectangleList>>;
+  readonly #edgeLists: readonly RectangleList[];
 
   constructor(size: GridSize) {
-    super(size, 3 + sides.length);
-    const { ground, bed, depth, displaced, velocityX, velocityZ, foam } = this.planes;
-    this.state = { ground, bed, depth, displaced, velocityX, velocityZ, foam };
-    this.touch(wholeArea(size), true);
+    const layout = new GridLayout(size);
+    const grid = new SimdGrid(layout, 3 + sides.length);
+    this.layout = layout;
+    this.planes = grid.planes;
+    this.blocks = new BlockFlags(layout);
+    this.tiles = new TileStore(layout, grid, this.blocks);
+    this.#grid = grid;
+    this.#supply = new SupplyPlanes(layout, grid.planes, this.blocks);
+    this.#lists = { awake: grid.createList(), sources: grid.createList(), scratch: grid.createList() };
+    this.#edgeLists = sides.map(() => grid.createList());
+    this.blocks.markEdited(wholeArea(size), true);
   }
 
-  /** Must come before the water in an area, or beside it, is read or written from outside. */
-  need(area: Area): void {
-    this.mirror?.need(area[0], area[1], area[2], area[3]);
-  }
-
-  /** Must follow every write from outside in a tick. */
-  wrote(area: Area, planes: readonly Plane[]): void {
-    this.touch(area, planes.includes('ground') || planes.includes('bed'));
-    this.mirror?.wrote(area, planes);
-  }
-
-  /** Flags an area whose state has been replaced. */
-  touch(area: Area, reshaped = false): void {
-    if (reshaped) this.bedRevision++;
-    this.blocks.mark(area, 2, flag.stirred | flag.recent | flag.unsaved | (reshaped ? flag.reshaped : 0));
-  }
-
-  /** Notes the depths that a tick begins with. It comes before anything else writes in that tick. */
+  /** Notes the depths that a tick begins with. */
   beginTick(): void {
-    this.run('memories', this.#flagged(flag.recent));
+    this.#grid.run('previousDepths', this.#blocksWith(flag.recent));
     this.blocks.replace(flag.recent, flag.unsaved);
   }
 
-  /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
-  accelerate(index: number, x: number, z: number, least = wetDepth): void {
-    const { pitch } = this;
-    const { depth, velocityX, velocityZ } = this.state;
-    if (depth[index - 1] > least) velocityX[index] = flushed(velocityX[index] + x / 2);
-    if (depth[index + 1] > least) velocityX[index + 1] = flushed(velocityX[index + 1] + x / 2);
-    if (depth[index - pitch] > least) velocityZ[index] = flushed(velocityZ[index] + z / 2);
-    if (depth[index + pitch] > least) velocityZ[index + pitch] = flushed(velocityZ[index + pitch] + z / 2);
+  /** Takes note of a write to planes of the state. */
+  markEdited({ area, planes }: GridEdit): void {
+    this.blocks.markEdited(area, (planes & bedMask) !== 0);
+    this.tiles.markUnsaved(area, planes);
   }
 
-  /** Ends a tick: notes which cells are wet at its time, and gives a height that no water is above. */
-  stain(time: number): number {
-    const { largest } = this;
-    this.set('time', time);
-    this.run('stains', this.#flagged(flag.recent));
-    let highest = 0;
-    for (let block = 0; block < largest.length; block++) highest = Math.max(highest, largest[block]);
-    return topOf(highest);
-  }
-
-  /** Flags the blocks along the edges that may bring water. */
-  markBorders({ edges }: Conditions): void {
-    this.blocks.clear(flag.bordering);
+  /** Writes a tick's sources and boundary values into the planes, flags their blocks, and says what it wrote. */
+  setSupply({ supply, conditions: { edges } }: FlowTick): GridEdit[] {
+    this.blocks.clear(flag.hasInlet);
     for (const side of sides)
       if (edges[side] === 'level' || edges[side] === 'inflow')
-        this.blocks.mark(edgeArea(this.size, side), 1, flag.bordering);
+        this.blocks.mark(edgeArea(this.layout.size, side), 1, flag.hasInlet);
+    return this.#supply.update(supply);
   }
 
-  /** Steps through some seconds, and gives the number of substeps that took. */
-  advance(seconds: number, conditions: Conditions): number {
-    for (const [name, value] of Object.entries(uniformsOf(this.size, conditions))) this.set(name as Uniform, value);
-    this.run('lips', this.#flagged(flag.reshaped));
-    this.blocks.clear(flag.reshaped);
-    this.markBorders(conditions);
-    this.cover(this.#poured, this.blocks.flags, flag.poured);
+  /** Runs a tick's substeps. */
+  finishTick(tick: FlowTick): FlowTickResult {
+    const grid = this.#grid;
+    const { seconds, conditions } = tick;
+    this.setSupply(tick);
+    for (const [name, value] of Object.entries(uniformsOf(this.layout.size, conditions)))
+      grid.setUniform(name as Uniform, value);
+    grid.run('lips', this.#blocksWith(flag.bedChanged));
+    this.blocks.clear(flag.bedChanged);
+    grid.select(this.#lists.sources, this.blocks, flag.hasSource);
     const part = Math.fround(seconds / tickParts);
     let substeps = 0;
     for (let left = tickParts; left > 0; substeps++) {
-      const demand = this.#measure(substeps === 0);
+      const demand = this.#prepareSubstep(substeps === 0);
       const parts = Math.ceil(left / Math.ceil(Math.fround(Math.fround(left * part) * demand)));
-      this.set('step', parts * part);
+      grid.setUniform('step', parts * part);
       this.#substep(conditions.edges);
       left -= parts;
     }
-    return substeps;
+    return { substeps, top: this.updateWetness(tick.time) };
   }
 
-  #flagged(mask: number): Region {
-    return this.cover(this.#passing, this.blocks.flags, mask);
+  /** Notes which cells are wet at a time, and gives a height that no water is above. */
+  updateWetness(time: number): number {
+    const grid = this.#grid;
+    grid.setUniform('time', time);
+    grid.run('wetness', this.#blocksWith(flag.recent));
+    return topOf(this.blocks.largestOf(grid.largest, flag.recent));
   }
 
-  /** Finds the substeps per second that the water needs now, and the blocks that the next one must run on. */
-  #measure(isFirst: boolean): number {
-    const { blocks, largest } = this;
-    const { flags } = blocks;
-    this.run('demands', isFirst ? this.#flagged(flag.awake | flag.stirred) : this.#awake);
-    let demand = leastDemand;
-    for (let block = 0; block < largest.length; block++) demand = Math.max(demand, largest[block]);
+  #blocksWith(mask: number): RectangleList {
+    return this.#grid.select(this.#lists.scratch, this.blocks, mask);
+  }
+
+  /** Finds the blocks that the next substep must run on, and gives the substeps per second that the water needs. */
+  #prepareSubstep(isFirst: boolean): number {
+    const { blocks } = this;
+    const grid = this.#grid;
+    const { awake } = this.#lists;
+    const measured = flag.awake | flag.edited;
+    // The last tick's levels are still there, and a block that is not measured must show no demand.
+    if (isFirst) grid.largest.fill(0);
+    grid.run('demands', isFirst ? this.#blocksWith(measured) : awake);
+    const demand = Math.max(leastDemand, blocks.largestOf(grid.largest, measured));
     if (!(demand <= mostDemand))
       throw new RepriseError(
         `flowing water needs ${Math.round(demand)} substeps a second, and may take ${mostDemand}: it is too deep or too fast for its flow.cellSize`,
       );
-    blocks.findShores(largest);
-    this.run('shores', this.#flagged(flag.picked));
-    if (!blocks.wake(largest)) return demand;
-    this.run('clears', this.#flagged(flag.picked));
-    this.cover(this.#awake, flags, flag.awake);
+    blocks.selectShores(grid.largest);
+    grid.run('shores', this.#blocksWith(flag.selected));
+    if (!blocks.wake(grid.largest)) return demand;
+    grid.run('clears', this.#blocksWith(flag.selected));
+    grid.select(awake, blocks, flag.awake);
     for (const [index, side] of sides.entries())
-      this.cover(this.#edges[index], flags, flag.awake, edgeArea(this.size, side));
+      grid.select(this.#edgeLists[index], blocks, flag.awake, edgeArea(this.layout.size, side));
     return demand;
   }
 
   #substep(edges: Conditions['edges']): void {
+    const grid = this.#grid;
     for (const [stage, place] of substepStages) {
-      if (place !== 'edges') this.run(stage, place === 'awake' ? this.#awake : this.#poured);
+      if (place !== 'edges') grid.run(stage, this.#lists[place]);
       else
         for (const [index, side] of sides.entries()) {
           const kind = edges[side];
           if (kind === 'closed') continue;
-          this.set('edgeKind', edgeKinds.indexOf(kind));
-          this.run(`${side}${stage}`, this.#edges[index]);
+          grid.setUniform('edgeKind', edgeKinds.indexOf(kind));
+          grid.run(`${side}${stage}`, this.#edgeLists[index]);
         }
     }
   }

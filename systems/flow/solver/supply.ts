@@ -1,8 +1,10 @@
-import type { Side } from '../../../components/flow/edge-scheme.ts';
-import { type Area, areaAround } from '../../../components/flow/frame.ts';
-import { flushed, wallHeight } from '../../../components/flow/planes.ts';
-import { flag } from './blocks.ts';
-import { edgeArea, type FlowSolver } from './solver.ts';
+import { type Side, sides } from '../../../components/flow/edge-scheme.ts';
+import { type Area, areaAround, eachCell, edgeArea, type GridSize } from '../../../components/flow/frame.ts';
+import { planeMask, supplyPlanes } from '../../../components/flow/planes.ts';
+import { flushed } from '../../../engine/formulas/formula.ts';
+import { type BlockFlags, flag } from './blocks.ts';
+import type { GridLayout } from './layout.ts';
+import type { SimdGrid } from './simd-grid.ts';
 
 /** A source in the grid's own frame, in metres from the corner of its first cell. */
 export interface Disc {
@@ -12,97 +14,111 @@ export interface Disc {
   readonly velocity: readonly [number, number];
 }
 
-export function eachCell(
-  solver: FlowSolver,
-  area: Area,
-  visit: (index: number, row: number, column: number) => void,
-): void {
-  for (let row = area[0]; row < area[2]; row++)
-    for (let column = area[1]; column < area[3]; column++) visit(solver.index(row, column), row, column);
+/** A value for each cell along an edge. `edge` in components/flow/edge-scheme.ts says what the two lists mean. */
+export interface BoundaryValues {
+  readonly supply: readonly number[];
+  readonly drain?: readonly number[];
 }
 
-function discCells(solver: FlowSolver, { position: [x, z], radius }: Disc): { area: Area; cells: number[] } {
-  const { columns, rows, cellSize } = solver.size;
-  const area = areaAround(solver.size, [x, z], radius);
-  const cells: number[] = [];
-  eachCell(solver, area, (index, row, column) => {
+/** What brings water to a grid or takes it away in one tick. A part that has not changed must be the same object. */
+export interface Supply {
+  readonly sources: readonly Disc[];
+  readonly edges: Readonly<Partial<Record<Side, BoundaryValues>>>;
+}
+
+/** A write from outside the solver: an area, and a `planeMask` of the planes that were written in it. */
+export interface GridEdit {
+  readonly area: Area;
+  readonly planes: number;
+}
+
+/** Rows and columns from a cell just inside an edge to the one just outside. */
+const outward = { minX: [0, -1], maxX: [0, 1], minZ: [-1, 0], maxZ: [1, 0] } as const;
+
+/** The cells whose middles a disc holds, or else the one under it. */
+function cellsOfDisc(size: GridSize, { position: [x, z], radius }: Disc): { area: Area; cells: [number, number][] } {
+  const { columns, rows, cellSize } = size;
+  const area = areaAround(size, [x, z], radius);
+  const cells: [number, number][] = [];
+  eachCell(area, (row, column) => {
     const [awayX, awayZ] = [(column + 0.5) * cellSize[0] - x, (row + 0.5) * cellSize[1] - z];
-    if (awayX * awayX + awayZ * awayZ <= radius * radius) cells.push(index);
+    if (awayX * awayX + awayZ * awayZ <= radius * radius) cells.push([row, column]);
   });
   if (cells.length || x < 0 || z < 0 || x > columns * cellSize[0] || z > rows * cellSize[1]) return { area, cells };
-  const [row, column] = [
-    Math.min(Math.floor(z / cellSize[1]), rows - 1),
-    Math.min(Math.floor(x / cellSize[0]), columns - 1),
-  ];
-  return { area: [row, column, row + 1, column + 1], cells: [solver.index(row, column)] };
+  const row = Math.min(Math.floor(z / cellSize[1]), rows - 1);
+  const column = Math.min(Math.floor(x / cellSize[0]), columns - 1);
+  return { area: [row, column, row + 1, column + 1], cells: [[row, column]] };
 }
 
-/** Replaces the sources. Each shares its flow equally among the cells whose centres it holds, or gives it to the one under it. */
-export function setSources(solver: FlowSolver, discs: readonly Disc[]): void {
-  const { supply, drain, thrustX, thrustZ } = solver.planes;
-  const { cellSize } = solver.size;
-  const placed = discs.map((disc) => ({ disc, ...discCells(solver, disc) })).filter(({ cells }) => cells.length);
-  const areas = placed.map(({ area }) => area);
-  for (const area of [...solver.sourceAreas, ...areas]) {
-    eachCell(solver, area, (index) => {
-      supply[index] = drain[index] = thrustX[index] = thrustZ[index] = 0;
-    });
-    solver.wrote(area, ['supply', 'drain', 'thrustX', 'thrustZ']);
+/** Keeps a grid's `supplyPlanes` filled from a `Supply`. */
+export class SupplyPlanes {
+  #supply: Supply = { sources: [], edges: {} };
+  #sourceAreas: readonly Area[] = [];
+
+  constructor(
+    private readonly layout: GridLayout,
+    private readonly planes: SimdGrid['planes'],
+    private readonly blocks: BlockFlags,
+  ) {}
+
+  /** Writes what differs from the last supply, and says where. */
+  update(supply: Supply): GridEdit[] {
+    const before = this.#supply;
+    this.#supply = supply;
+    const edits = supply.sources === before.sources ? [] : this.#writeSources(supply.sources);
+    for (const side of sides) {
+      const values = supply.edges[side];
+      if (values && values !== before.edges[side]) edits.push(this.#writeEdge(side, values));
+    }
+    return edits;
   }
-  solver.sourceAreas = areas;
-  solver.blocks.clear(flag.poured);
-  for (const { disc, area, cells } of placed) {
-    const rate = disc.flowRate / (cells.length * cellSize[0] * cellSize[1]);
-    solver.blocks.mark(area, 1, flag.poured);
-    for (const cell of cells) {
-      if (rate < 0) drain[cell] += flushed(-rate);
-      else {
-        supply[cell] += flushed(rate);
-        thrustX[cell] = flushed(thrustX[cell] + rate * disc.velocity[0]);
-        thrustZ[cell] = flushed(thrustZ[cell] + rate * disc.velocity[1]);
+
+  /** Each source shares its flow equally among its cells. */
+  #writeSources(discs: readonly Disc[]): GridEdit[] {
+    const { layout, blocks } = this;
+    const { supply, drain, thrustX, thrustZ } = this.planes;
+    const { cellSize } = layout.size;
+    const placed = discs
+      .map((disc) => ({ disc, ...cellsOfDisc(layout.size, disc) }))
+      .filter(({ cells }) => cells.length);
+    const areas = placed.map(({ area }) => area);
+    const written = [...this.#sourceAreas, ...areas];
+    this.#sourceAreas = areas;
+    for (const area of written) {
+      eachCell(area, (row, column) => {
+        const cell = layout.index(row, column);
+        supply[cell] = drain[cell] = thrustX[cell] = thrustZ[cell] = 0;
+      });
+      blocks.markEdited(area, false);
+    }
+    blocks.clear(flag.hasSource);
+    for (const { disc, area, cells } of placed) {
+      const rate = disc.flowRate / (cells.length * cellSize[0] * cellSize[1]);
+      blocks.mark(area, 1, flag.hasSource);
+      for (const [row, column] of cells) {
+        const cell = layout.index(row, column);
+        if (rate < 0) drain[cell] += flushed(-rate);
+        else {
+          supply[cell] += flushed(rate);
+          thrustX[cell] = flushed(thrustX[cell] + rate * disc.velocity[0]);
+          thrustZ[cell] = flushed(thrustZ[cell] + rate * disc.velocity[1]);
+        }
       }
     }
+    return written.map((area) => ({ area, planes: planeMask(...supplyPlanes) }));
   }
-}
 
-/** Gives each cell of an edge a value that its rule needs; `edge` in the scheme says which. */
-export function supplyEdge(
-  solver: FlowSolver,
-  side: Side,
-  value: (index: number, row: number, column: number) => number,
-  plane: 'supply' | 'drain' = 'supply',
-): void {
-  const [down, across] = { minX: [0, -1], maxX: [0, 1], minZ: [-1, 0], maxZ: [1, 0] }[side];
-  const area = edgeArea(solver.size, side);
-  eachCell(solver, area, (index, row, column) => {
-    solver.planes[plane][index + down * solver.pitch + across] = flushed(value(index, row, column));
-  });
-  solver.mirror?.wrote([area[0] + down, area[1] + across, area[2] + down, area[3] + across], [plane]);
-}
-
-/**
- * Shares an inflow along an edge as a weir would, by the depth to the power 3/2. The depth is taken under the mean level
- * of the water there, or under the lowest level that could pass the inflow if that is higher.
- */
-export function shareInflow(solver: FlowSolver, side: Side, flowRate: number, gravity: number): void {
-  const { bed, depth } = solver.planes;
-  const width = solver.size.cellSize[side.endsWith('X') ? 1 : 0];
-  const open: number[] = [];
-  eachCell(solver, edgeArea(solver.size, side), (index) => bed[index] < wallHeight && open.push(index));
-  const sum = (term: (index: number) => number): number => open.reduce((total, index) => total + term(index), 0);
-  const weight = (level: number, index: number): number =>
-    level > bed[index] ? (level - bed[index]) * Math.sqrt(level - bed[index]) : 0;
-  const total = (level: number): number => width * sum((index) => weight(level, index));
-  const water = sum((index) => depth[index]);
-  let level = water > 0 ? sum((index) => depth[index] * (bed[index] + depth[index])) / water : -wallHeight;
-  const passes = (tried: number): boolean => total(tried) > flowRate / Math.sqrt(Math.max(gravity, 0.01));
-  if (!passes(level)) {
-    let low = level;
-    level = wallHeight;
-    while (level - low > 1e-5)
-      if (passes((low + level) / 2)) level = (low + level) / 2;
-      else low = (low + level) / 2;
+  #writeEdge(side: Side, { supply, drain }: BoundaryValues): GridEdit {
+    const { layout, planes } = this;
+    const [down, across] = outward[side];
+    const inside = edgeArea(layout.size, side);
+    const area: Area = [inside[0] + down, inside[1] + across, inside[2] + down, inside[3] + across];
+    let at = 0;
+    eachCell(area, (row, column) => {
+      planes.supply[layout.index(row, column)] = flushed(supply[at]);
+      if (drain) planes.drain[layout.index(row, column)] = flushed(drain[at]);
+      at++;
+    });
+    return { area, planes: drain ? planeMask('supply', 'drain') : planeMask('supply') };
   }
-  const share = flowRate / total(level);
-  supplyEdge(solver, side, (index) => (bed[index] < wallHeight ? share * weight(level, index) : 0));
 }

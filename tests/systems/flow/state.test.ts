@@ -13,7 +13,6 @@ import {
 import { expect, test } from 'vitest';
 import { statePlanes, stillWet, wallHeight } from '../../../components/flow/planes.ts';
 import { flows } from '../../../systems/flow/flows.ts';
-import { flag } from '../../../systems/flow/solver/blocks.ts';
 import { advance, badRestores, eventful } from './rewind.ts';
 import { block, pool } from './scenes.ts';
 
@@ -32,8 +31,10 @@ function nudged(checkpoint) {
 test('a restore at any tick, with blocks asleep, equals the straight run', async () => {
   expect(await badRestores(120, 8)).toEqual([]);
   const { world, id } = await after(90);
-  const { flags } = world.resource(flows).cellsOf(id).solver.blocks;
-  expect(flags.filter((bits) => !(bits & flag.awake)).length / flags.length).toBeGreaterThan(0.1);
+  const grid = world.resource(flows).cellsOf(id);
+  const blocks = Array.from({ length: 72 }, (_, block) => [8 * (block % 6), 8 * Math.floor(block / 6)]);
+  const asleep = blocks.filter(([row, column]) => !grid.mayBeWet([row, column, row + 8, column + 8]));
+  expect(asleep.length / blocks.length).toBeGreaterThan(0.1);
 });
 
 test('control: a micrometre in one cell is noticed, and named', async () => {
@@ -103,7 +104,7 @@ test('a snapshot shares the tiles that have not changed', async () => {
   const [before, now] = [tilesAfter(2), tilesAfter(1)];
   expect(now.bed).toBe(before.bed);
   expect(now.depth[0]).not.toBe(before.depth[0]);
-  expect(now.depthBefore[0]).toEqual(before.depth[0]);
+  expect(now.depthBefore[0]).toBe(before.depth[0]);
   for (const plane of statePlanes) expect(now[plane][3]).toBe(before[plane][3]);
 });
 

@@ -15,8 +15,8 @@ function guess(value, shift, factor, bias) {
 
 /** Starts from a copy of a solver's planes. `f` rounds the result of each operation. */
 export function createOracle(solver, { gravity, manningRoughness, foaming, edges }, f = fround) {
-  const { columns, rows, cellSize } = solver.size;
-  const { pitch, origin } = solver;
+  const { columns, rows, cellSize } = solver.layout.size;
+  const { pitch, origin } = solver.layout;
   const planes = Object.fromEntries(Object.entries(solver.planes).map(([name, plane]) => [name, plane.slice()]));
   const { ground, bed, depth, carry, displaced, foam, supply, drain } = planes;
   const scratch = () => new Float32Array(depth.length);

@@ -33,7 +33,7 @@ function wilderness(seed) {
       { position: [2, 2], radius: 0.6, flowRate: -3, velocity: [0, 0] },
     ],
   });
-  made.solver.planes.displaced[made.solver.index(3, 3)] = 0.3;
+  made.solver.planes.displaced[made.solver.layout.index(3, 3)] = 0.3;
   return made;
 }
 
@@ -169,7 +169,7 @@ test.each([1e-3, 0.2])('a chequerboard of %f m dies away at the longest substep'
   const board = basin({ length: 32, columns: 32, rows: 32, level });
   const conditions = { ...board.conditions, gravity: 32 * 32 * g };
   const spread = () => highest(board.cells().map(({ depth }) => Math.abs(depth - 4 / g)));
-  for (let tick = 0; tick < 20; tick++) board.solver.advance(1, conditions);
+  for (let tick = 0; tick < 20; tick++) board.solver.finishTick({ ...board.tickOf(1), conditions });
   expect(spread()).toBeLessThan(height / 100);
 });
 

@@ -1,10 +1,10 @@
-import type { Accelerator } from '../../engine/accelerator.ts';
-import { refuseValue } from '../../engine/error.ts';
-import { field, type Inputs } from '../../engine/fields/field.ts';
-import { parseFields } from '../../engine/fields/parse.ts';
-import { describeAdapter } from '../../gpu/device/request.ts';
-import type { FlowAccelerator } from '../cache/grid.ts';
-import { type MakeMirror, openWorkshop } from './workshop.ts';
+import type { Accelerator, ServiceKey } from '../engine/accelerator.ts';
+import { refuseValue } from '../engine/error.ts';
+import { field, type Inputs } from '../engine/fields/field.ts';
+import { parseFields } from '../engine/fields/parse.ts';
+import { describeAdapter } from '../gpu/device/request.ts';
+import { type FlowService, flowService } from '../systems/flow/grid/remote.ts';
+import type { Traffic } from './traffic.ts';
 
 const acceleratorFields = {
   smallestGrid: field.integer({ default: 0, min: 0, description: 'A grid of fewer cells is left to the CPU' }),
@@ -15,18 +15,6 @@ export interface AcceleratorOptions extends Inputs<typeof acceleratorFields> {
   readonly onWarning?: (message: string) => void;
 }
 
-/** Totals over every world that has used an accelerator. */
-export interface Traffic {
-  /** Ticks of one grid that it has stepped. */
-  ticks: number;
-  /** Times that the CPU waited for it. */
-  trips: number;
-  bytesSent: number;
-  bytesFetched: number;
-  /** Times that the CPU read water that had not been fetched, and worked it out by itself. */
-  misses: number;
-}
-
 export interface GpuAccelerator extends Accelerator {
   readonly device: GPUDevice;
   /** Whether it has passed its self-test, and has been neither lost nor disposed since. */
@@ -34,11 +22,10 @@ export interface GpuAccelerator extends Accelerator {
   readonly diagnostics: Readonly<Traffic & ReturnType<typeof describeAdapter>>;
 }
 
-class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
+class DeviceAccelerator implements GpuAccelerator {
   readonly ready: Promise<boolean>;
   readonly #traffic: Traffic = { ticks: 0, trips: 0, bytesSent: 0, bytesFetched: 0, misses: 0 };
-  readonly #smallestGrid: number;
-  #makeMirror: MakeMirror | undefined;
+  #flow: FlowService | undefined;
   #hasEnded = false;
 
   constructor(
@@ -47,7 +34,7 @@ class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
   ) {
     if (!device?.queue) throw refuseValue(['device'], device, 'a GPUDevice');
     if (typeof onWarning !== 'function') throw refuseValue(['onWarning'], onWarning, 'a function');
-    this.#smallestGrid = parseFields(acceleratorFields, options, []).smallestGrid;
+    const { smallestGrid } = parseFields(acceleratorFields, options, []);
     const fail = ({ message }: { message: string }): void => {
       if (this.#hasEnded) return;
       this.#hasEnded = true;
@@ -56,24 +43,25 @@ class DeviceAccelerator implements GpuAccelerator, FlowAccelerator {
       );
     };
     device.lost.then(({ message }) => fail({ message: `its device was lost. ${message}` }));
-    this.ready = openWorkshop(device, this.#traffic, fail)
-      .then((makeMirror) => {
-        this.#makeMirror = makeMirror;
-      }, fail)
+    // The solver's shaders and the cache are loaded only by a program that makes an accelerator.
+    this.ready = import('./device/service.ts')
+      .then(async ({ openFlowService }) => {
+        this.#flow = await openFlowService({ device, traffic: this.#traffic, fail }, smallestGrid);
+      })
+      .catch(fail)
       .then(() => this.isActive);
   }
 
   get isActive(): boolean {
-    return this.#makeMirror !== undefined && !this.#hasEnded;
+    return this.#flow !== undefined && !this.#hasEnded;
   }
 
   get diagnostics(): GpuAccelerator['diagnostics'] {
     return { ...this.#traffic, ...describeAdapter(this.device) };
   }
 
-  mirror(...[solver, store]: Parameters<MakeMirror>): ReturnType<MakeMirror> | undefined {
-    const { columns, rows } = solver.size;
-    return columns * rows < this.#smallestGrid ? undefined : this.#makeMirror?.(solver, store);
+  serviceFor<Service>({ name }: ServiceKey<Service>): Service | undefined {
+    return name === flowService.name && this.isActive ? (this.#flow as Service) : undefined;
   }
 
   dispose(): void {

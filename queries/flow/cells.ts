@@ -1,0 +1,73 @@
+import type { Area, GridFrame } from '../../components/flow/frame.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Editor, Reader } from '../../engine/context.ts';
+import type { Resource, ResourceType } from '../../engine/resource.ts';
+import { type FlowState, type FlowStates, flowStateOf, flowsName, readFlow } from './state.ts';
+
+/** One cell, with its velocity at its middle. One object is reused for many reads. */
+export class Cell {
+  ground = 0;
+  bed = 0;
+  depth = 0;
+  /** The height of the surface. */
+  level = 0;
+  velocityX = 0;
+  velocityZ = 0;
+}
+
+/** A grid that can be sampled, whether it is live or in a snapshot. */
+export interface Cells {
+  readonly frame: GridFrame;
+  readonly top: number;
+  readonly substeps: number;
+  read(row: number, column: number, out: Cell): void;
+  /** A quick test that is false only if no cell of an area is wet. */
+  mayBeWet(area: Area): boolean;
+}
+
+/** What sampling needs of a live world's resource. */
+export interface FlowSource extends Resource<unknown, FlowStates> {
+  /** Differs whenever any of the water may. */
+  readonly revision: number;
+  cellsOf(id: number): Cells | undefined;
+}
+
+const source = { name: flowsName } as ResourceType<FlowSource>;
+
+/** The cells of a snapshot. */
+class TiledCells implements Cells {
+  readonly top: number;
+  readonly substeps: number;
+
+  constructor(readonly frame: FlowState) {
+    this.top = frame.top;
+    this.substeps = frame.substeps;
+  }
+
+  read(row: number, column: number, out: Cell): void {
+    const state = this.frame;
+    out.ground = readFlow(state, 'ground', row, column);
+    out.bed = readFlow(state, 'bed', row, column);
+    out.depth = readFlow(state, 'depth', row, column);
+    out.level = out.bed + out.depth + readFlow(state, 'displaced', row, column);
+    out.velocityX = (readFlow(state, 'velocityX', row, column) + readFlow(state, 'velocityX', row, column + 1)) / 2;
+    out.velocityZ = (readFlow(state, 'velocityZ', row, column) + readFlow(state, 'velocityZ', row + 1, column)) / 2;
+  }
+
+  mayBeWet(): boolean {
+    return true;
+  }
+}
+
+/** A world's water is read where it lies, so that sampling it captures nothing. */
+export function liveFlows(reader: Reader<Component>): FlowSource | undefined {
+  return (reader as Partial<Editor<Component>>).resource?.(source);
+}
+
+/** The cells of an entity's flowing water; `undefined` if it has none. */
+export function cellsOf(reader: Reader<Component>, id: number): Cells | undefined {
+  const live = liveFlows(reader);
+  if (live) return live.cellsOf(id);
+  const state = flowStateOf(reader, id);
+  return state && new TiledCells(state);
+}

@@ -1,0 +1,202 @@
+import type { Area, GridFrame } from '../../../components/flow/frame.ts';
+import { planeMask, wetDepth } from '../../../components/flow/planes.ts';
+import { flushed } from '../../../engine/formulas/formula.ts';
+import type { Cell, Cells } from '../../../queries/flow/cells.ts';
+import type { FlowState } from '../../../queries/flow/state.ts';
+import { FlowSolver, type FlowTick } from '../solver/solver.ts';
+import type { GridEdit } from '../solver/supply.ts';
+import { CellAccess, CellPlane } from './plane.ts';
+import type { FlowService } from './remote.ts';
+import { WetBlocks } from './wet-blocks.ts';
+
+/** The world's part of a tick, in the two halves between which an accelerator may have to fetch cells. */
+export interface Coupling {
+  /** Looks at the world and leaves the water as it is. Gives the areas whose water `apply` may use. */
+  prepare(): readonly Area[] | 'all';
+  /** Edits the water, and describes the tick that is to follow. */
+  apply(): FlowTick;
+}
+
+const velocityMask = planeMask('velocityX', 'velocityZ');
+
+/**
+ * The cells of a flowing body, wherever they live. The solver's memory is private to it, and every way in loads what it
+ * touches and logs what it writes. So code that uses a grid is the same with an accelerator as without.
+ */
+export class FlowGrid implements Cells {
+  top = 0;
+  substeps = 0;
+  readonly ground: CellPlane;
+  readonly bed: CellPlane;
+  readonly displaced: CellPlane;
+  readonly depth: CellPlane;
+  readonly carry: CellPlane;
+  readonly velocityX: CellPlane;
+  readonly velocityZ: CellPlane;
+  readonly foam: CellPlane;
+  readonly #solver: FlowSolver;
+  /** Some of the solver's planes. Its own object has too many members to be quick to read for each cell. */
+  readonly #planes: Pick<FlowSolver['planes'], 'ground' | 'bed' | 'displaced' | 'depth' | 'velocityX' | 'velocityZ'>;
+  readonly #access: CellAccess;
+  readonly #wetBlocks: WetBlocks;
+  #service: FlowService | undefined;
+  /** Those of the tick that an accelerator is about to run; `undefined` at any other time. */
+  #unsentEdits: GridEdit[] | undefined;
+
+  constructor(readonly frame: GridFrame) {
+    const solver = new FlowSolver(frame);
+    const access = new CellAccess(solver.layout);
+    const { ground, bed, displaced, depth, velocityX, velocityZ } = solver.planes;
+    this.#solver = solver;
+    this.#planes = { ground, bed, displaced, depth, velocityX, velocityZ };
+    this.#access = access;
+    this.#wetBlocks = new WetBlocks(solver);
+    this.ground = new CellPlane(access, solver, 'ground');
+    this.bed = new CellPlane(access, solver, 'bed');
+    this.displaced = new CellPlane(access, solver, 'displaced');
+    this.depth = new CellPlane(access, solver, 'depth');
+    this.carry = new CellPlane(access, solver, 'carry');
+    this.velocityX = new CellPlane(access, solver, 'velocityX');
+    this.velocityZ = new CellPlane(access, solver, 'velocityZ');
+    this.foam = new CellPlane(access, solver, 'foam');
+  }
+
+  read(row: number, column: number, out: Cell): void {
+    const access = this.#access;
+    const { layout } = access;
+    const { ground, bed, depth, displaced, velocityX, velocityZ } = this.#planes;
+    if (access.remote !== undefined) this.#loadWithFaces(row, column);
+    const index = layout.index(row, column);
+    out.ground = ground[index];
+    out.bed = bed[index];
+    out.depth = depth[index];
+    out.level = bed[index] + depth[index] + displaced[index];
+    out.velocityX = (velocityX[index] + velocityX[index + 1]) / 2;
+    out.velocityZ = (velocityZ[index] + velocityZ[index + layout.pitch]) / 2;
+  }
+
+  mayBeWet(area: Area): boolean {
+    return this.#wetBlocks.overlaps(area);
+  }
+
+  /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
+  accelerate(row: number, column: number, x: number, z: number, least = wetDepth): void {
+    const access = this.#access;
+    const { pitch } = access.layout;
+    const { depth, velocityX, velocityZ } = this.#planes;
+    if (access.remote !== undefined) {
+      this.#loadWithFaces(row, column);
+      access.load(Math.max(row - 1, 0), column);
+      access.load(row, Math.max(column - 1, 0));
+    }
+    const index = access.layout.index(row, column);
+    if (depth[index - 1] > least) velocityX[index] = flushed(velocityX[index] + x / 2);
+    if (depth[index + 1] > least) velocityX[index + 1] = flushed(velocityX[index + 1] + x / 2);
+    if (depth[index - pitch] > least) velocityZ[index] = flushed(velocityZ[index] + z / 2);
+    if (depth[index + pitch] > least) velocityZ[index + pitch] = flushed(velocityZ[index + pitch] + z / 2);
+    access.logWrite(row, column, velocityMask);
+    access.logWrite(row, column + 1, velocityMask);
+    access.logWrite(row + 1, column, velocityMask);
+  }
+
+  /** Before the first tick, gives a cell a depth as if it had always had it. */
+  setInitialDepth(row: number, column: number, depth: number): void {
+    this.depth.set(row, column, depth);
+    this.#solver.planes.depthBefore[this.#access.layout.index(row, column)] = depth;
+  }
+
+  /** Before the first tick, notes which cells are wet and how high the water stands. */
+  updateWetness(time: number): void {
+    this.#commitEdits();
+    this.top = this.#solver.updateWetness(time);
+  }
+
+  /** Runs a tick on the CPU. */
+  step(coupling: Coupling): void {
+    this.#bringHome();
+    this.#solver.beginTick();
+    coupling.prepare();
+    const tick = coupling.apply();
+    this.#commitEdits();
+    ({ substeps: this.substeps, top: this.top } = this.#solver.finishTick(tick));
+    this.#wetBlocks.invalidate();
+  }
+
+  /** Runs a tick on an accelerator, if it takes this grid. `expected` gives the areas that the next tick will read. */
+  async advance(coupling: Coupling, service: FlowService | undefined, expected: () => readonly Area[]): Promise<void> {
+    const access = this.#access;
+    if (service !== this.#service) {
+      this.#bringHome();
+      this.dispose();
+      this.#service = service;
+      access.remote = service?.createRemote(this.#solver);
+    }
+    const { remote } = access;
+    if (!remote) return this.step(coupling);
+    this.#commitEdits();
+    await remote.beginTick();
+    const edits: GridEdit[] = [];
+    this.#unsentEdits = edits;
+    const areas = coupling.prepare();
+    await (areas === 'all' ? remote.prefetchAll() : remote.prefetch(areas));
+    const tick = coupling.apply();
+    this.#commitEdits();
+    this.#unsentEdits = undefined;
+    ({ substeps: this.substeps, top: this.top } = await remote.finishTick(tick, edits, expected()));
+    this.#wetBlocks.invalidate();
+  }
+
+  /** Readies the whole grid to be read or captured without delay. */
+  async gather(): Promise<void> {
+    await this.#access.remote?.prefetchAll();
+  }
+
+  capture(): FlowState {
+    const { columns, rows, cellSize, center, axis } = this.frame;
+    const { tilesAcross } = this.#solver.layout;
+    const { top, substeps } = this;
+    this.#commitEdits();
+    const tiles = this.#access.remote?.capture() ?? this.#solver.tiles.capture();
+    return Object.freeze({ columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps });
+  }
+
+  restore({ tiles, top, substeps }: FlowState): void {
+    this.#commitEdits();
+    this.#unsentEdits = undefined;
+    this.#access.remote?.release();
+    this.#solver.tiles.restore(tiles);
+    this.top = top;
+    this.substeps = substeps;
+    this.#wetBlocks.invalidate();
+  }
+
+  dispose(): void {
+    this.#access.remote?.dispose();
+  }
+
+  #loadWithFaces(row: number, column: number): void {
+    const access = this.#access;
+    access.load(row, column);
+    access.load(row, column + 1);
+    access.load(row + 1, column);
+  }
+
+  /** Tells the solver what has been written. */
+  #commitEdits(): void {
+    for (const edit of this.#access.takeEdits()) {
+      this.#solver.markEdited(edit);
+      this.#unsentEdits?.push(edit);
+      this.#wetBlocks.invalidate();
+    }
+  }
+
+  /** Makes the solver's memory the state again, if an accelerator has it. */
+  #bringHome(): void {
+    this.#commitEdits();
+    const { remote } = this.#access;
+    const tiles = remote?.capture();
+    if (!tiles) return;
+    remote?.release();
+    this.#solver.tiles.restore(tiles);
+  }
+}
