@@ -29,10 +29,11 @@ export { type Bounds, type Model, measureModel } from './components/shape/model.
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
 export type { Accelerator } from './engine/accelerator.ts';
 export type { Asset, AssetType } from './engine/assets/asset.ts';
+export { ChangeTracker, changes } from './engine/changes.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
 export { type Command, defineCommand } from './engine/command.ts';
 export { type Changes, type Component, defineComponent, type ValuesOf, type ViewOf } from './engine/component.ts';
-export type { Columns, Editor, Reader } from './engine/context.ts';
+export type { Columns, Editor, EntityRef, Reader } from './engine/context.ts';
 export { type Difference, diffCheckpoints } from './engine/desync/difference.ts';
 export { digestOf, type TickTrace, traceTick } from './engine/desync/trace.ts';
 export { createDriver, type Driver, type DriverOptions, type DriverUpdate } from './engine/driver.ts';
@@ -43,7 +44,8 @@ export { describeField } from './engine/fields/describe.ts';
 export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
 export { bakeObjectSdf, type TriangleMesh } from './engine/geometry/distance-field/bake.ts';
 export { type DistanceField, sampleSdf } from './engine/geometry/distance-field/field.ts';
-export type { RecordedCall } from './engine/history/log.ts';
+export type { RecordedCall } from './engine/history/call.ts';
+export type { Recording } from './engine/history/recording.ts';
 export * as math from './engine/math/namespace.ts';
 export type { Quat } from './engine/math/quat.ts';
 export type { Vec2, Vec3 } from './engine/math/vec3.ts';
@@ -51,18 +53,24 @@ export { createPlayer, momentOf, type Player, type PlayerOptions } from './engin
 export { type ByteSource, isReplay, replayFormat } from './engine/replay/chunks.ts';
 export { replayLimits } from './engine/replay/limits.ts';
 export { loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
-export { type Recorder, type RecorderOptions, recordReplay, saveReplay } from './engine/replay/recorder.ts';
+export {
+  type Recorder,
+  type RecorderOptions,
+  type ReplaySink,
+  recordReplay,
+  saveReplay,
+  type WriteBytes,
+} from './engine/replay/recorder.ts';
 export { type Replay, type ReplayInput, readReplay } from './engine/replay/replay.ts';
 export { defineResource, type Resource, type ResourceType } from './engine/resource.ts';
 export { parseSceneText, type SceneSource } from './engine/scene/text.ts';
 export type { Features } from './engine/setup.ts';
 export { type Snapshot, type SnapshotOptions, snapshotAt } from './engine/snapshot.ts';
 export { createSnapshotReceiver, createSnapshotSender, type SnapshotMessage } from './engine/snapshot-channel.ts';
-export { readSnapshot } from './engine/snapshot-reader.ts';
+export { readSnapshot, SnapshotFollower } from './engine/snapshot-reader.ts';
 export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
-export type { Recording } from './engine/world.ts';
 export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
 export type { RayHit } from './queries/solids/caster.ts';
 export { raycast } from './queries/solids/raycast.ts';

@@ -1,12 +1,14 @@
-import type { Asset } from './assets/asset.ts';
-import type { AssetLibrary } from './assets/library.ts';
+import type { LoadedFile } from './assets/read.ts';
 import { RepriseError, refuseValue } from './error.ts';
-import type { History, Mark, PendingInputs } from './history/history.ts';
-import { identity } from './identity.ts';
+import type { History, PendingInputs } from './history/history.ts';
+import type { Branch } from './history/log.ts';
+import { restoreMoment } from './history/restore.ts';
+import { isInAnyState } from './history/unloading.ts';
 import type { Rules } from './setup.ts';
 import type { Simulation } from './simulation.ts';
 import type { State } from './state.ts';
-import { isWhole } from './table.ts';
+import { areWhole } from './storage/page.ts';
+import { pagesOf, type TableData } from './storage/table-data.ts';
 import { rulesVersion } from './version.ts';
 
 /** A moment of a world: immutable, reusable and structured-cloneable. Files that it uses are named by hash. */
@@ -14,36 +16,47 @@ export interface Checkpoint {
   readonly tick: number;
   readonly rulesVersion: number;
   readonly fingerprint: Rules['fingerprint'];
-  readonly state: State;
+  /** In a form of the engine's own. */
+  readonly state: object;
   readonly pendingInputs: PendingInputs;
-  /** Grids have no file to be loaded from, so they travel with it. They are shared, not copied. */
-  readonly grids: readonly Asset[];
+  /** How many of its tick's calls it includes, if that is known. It helps a world to find a copy in its own history. */
+  readonly callCount?: number;
 }
 
 /** Ties to the world that made a checkpoint. A clone leaves them behind, since the property is not enumerable. */
 interface Linked extends Checkpoint {
-  readonly origin?: { readonly assets: AssetLibrary; readonly mark: Mark };
+  readonly origin?: { readonly files: readonly LoadedFile[]; readonly branch: Branch | undefined };
 }
 
-function assetsUsed(state: State): string[] {
-  return Object.values(state.tables).flatMap((table) => table.assets);
+export const stateOf = ({ state }: Checkpoint): State => state as State;
+
+/** `more` is the rest of the checkpoint, and the calls that led to it if they are known. */
+export function checkpointOf<More extends Partial<Checkpoint>>(
+  { assets, rules }: Simulation,
+  state: State,
+  more: More,
+  branch?: Branch,
+): Checkpoint & More {
+  const { tick } = state.globals;
+  const checkpoint = { tick, rulesVersion, fingerprint: rules.fingerprint, state, pendingInputs: {}, ...more };
+  return Object.freeze(Object.defineProperty(checkpoint, 'origin', { value: { files: assets.files, branch } }));
 }
 
-export function checkpointOf({ assets, rules }: Simulation, state: State, pendingInputs: PendingInputs): Checkpoint {
-  const grids = assetsUsed(state)
-    .map(assets.get)
-    .filter(({ type }) => type === 'grid');
-  return { tick: state.globals.tick, rulesVersion, fingerprint: rules.fingerprint, state, pendingInputs, grids };
+export function makeCheckpoint({ simulation, pending, position, log }: History): Checkpoint {
+  const more = { pendingInputs: Object.freeze(Object.fromEntries(pending)), callCount: position.calls };
+  return checkpointOf(simulation, simulation.captureState(), more, log.branch);
 }
 
-export function makeCheckpoint(simulation: Simulation, history: History): Checkpoint {
-  const checkpoint = checkpointOf(simulation, simulation.captureState(), history.pending);
-  const value = { assets: simulation.assets, mark: history.mark };
-  return Object.freeze(Object.defineProperty(checkpoint, 'origin', { value }));
+/** Checks only the pages that the world does not have itself. */
+function isWhole(table: TableData | undefined, present: TableData): boolean {
+  if (!Array.isArray(table?.groups)) return false;
+  const groups = table.groups.filter((group) => !present.groups.includes(group));
+  return pagesOf({ groups }).every((page) => page && areWhole(present.layout, page));
 }
 
-function checkRules(checkpoint: Checkpoint, rules: Rules): void {
-  if (!checkpoint?.state?.tables || !checkpoint.fingerprint || !checkpoint.pendingInputs || !checkpoint.grids)
+function checkRules(checkpoint: Checkpoint, simulation: Simulation): void {
+  const { rules } = simulation;
+  if (!checkpoint?.state || !stateOf(checkpoint).tables || !checkpoint.fingerprint || !checkpoint.pendingInputs)
     throw refuseValue(['checkpoint'], checkpoint, 'what world.checkpoint() returned');
   if (checkpoint.rulesVersion !== rulesVersion)
     throw new RepriseError(
@@ -61,29 +74,41 @@ function checkRules(checkpoint: Checkpoint, rules: Rules): void {
       `the checkpoint is from a world with other ${part}: ${only(theirs, ours)} there, ${only(ours, theirs)} here`,
     );
   }
-  const damaged = [identity.name, ...rules.components.keys()].find((name) => !isWhole(checkpoint.state.tables[name]));
+  const present = simulation.capture();
+  const damaged = Object.keys(present).find((name) => !isWhole(stateOf(checkpoint).tables[name], present[name]));
   if (damaged)
     throw new RepriseError(
       `the checkpoint's "${damaged}" table is damaged; copy a checkpoint with structuredClone, since JSON loses typed arrays`,
     );
 }
 
-/** Refuses a checkpoint that a simulation cannot take, and gives it the assets of one that it can. */
-export function admitCheckpoint(checkpoint: Linked, { assets, rules }: Simulation): void {
-  checkRules(checkpoint, rules);
-  if (checkpoint.origin) assets.adopt(checkpoint.origin.assets);
-  for (const grid of checkpoint.grids) assets.add(grid);
-  for (const table of Object.values(checkpoint.state.tables)) {
-    const missing = table.assets.find((hash) => !assets.has(hash));
-    const src = missing && table.boxes.find((box) => box?.hash === missing)?.value;
+/** Refuses a checkpoint that a simulation cannot take, and gives it the files of one that it can. */
+export function admitCheckpoint(checkpoint: Linked, simulation: Simulation): void {
+  checkRules(checkpoint, simulation);
+  const { assets } = simulation;
+  const brought = checkpoint.origin?.files ?? [];
+  for (const table of Object.values(stateOf(checkpoint).tables)) {
+    const missing = table.assets.find(
+      ({ hash, grid }) => !grid && !assets.has(hash) && !brought.some(({ asset }) => asset.hash === hash),
+    );
     if (missing)
       throw new RepriseError(
-        `the checkpoint uses "${src}", which this world has not loaded, or has loaded with other content`,
+        `the checkpoint uses "${missing.value}", which this world has not loaded, or has loaded with other content`,
       );
   }
+  assets.adopt(brought);
 }
 
-export function restoreCheckpoint(checkpoint: Linked, simulation: Simulation, history: History): void {
-  admitCheckpoint(checkpoint, simulation);
-  history.restore(checkpoint.state, checkpoint.pendingInputs, checkpoint.origin?.mark);
+export function restoreCheckpoint(checkpoint: Linked, history: History): void {
+  const { assets } = history.simulation;
+  const { files } = assets;
+  admitCheckpoint(checkpoint, history.simulation);
+  const { pendingInputs, callCount: calls, origin } = checkpoint;
+  try {
+    restoreMoment(history, { state: stateOf(checkpoint), pendingInputs, calls, branch: origin?.branch });
+  } catch (error) {
+    assets.revert(files);
+    throw error;
+  }
+  assets.sweep((hash) => isInAnyState(history, hash));
 }

@@ -1,5 +1,6 @@
 import type { Component } from './component.ts';
 import type { Context } from './context.ts';
+import { refuseAsync } from './misuse.ts';
 
 /** A change beyond spawn, set and remove. A recording holds its name and its arguments, which must be plain data. */
 export interface Command<Args = unknown> {
@@ -9,5 +10,6 @@ export interface Command<Args = unknown> {
 }
 
 export function defineCommand<Args>(definition: Command<Args>): Command<Args> {
+  refuseAsync(`command "${definition?.name}"`, definition?.run);
   return Object.freeze({ ...definition });
 }

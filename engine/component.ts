@@ -1,7 +1,8 @@
 import type { Context } from './context.ts';
-import { RepriseError, refuseValue, within } from './error.ts';
+import { RepriseError, refuseValue, unknownName, within } from './error.ts';
 import type { FieldSpec, Fields, Inputs, Values, Views } from './fields/field.ts';
 import { type Plain, parseField } from './fields/parse.ts';
+import { refuseAsync } from './misuse.ts';
 
 /** A stateless definition; each world makes its own storage from it. */
 export interface Component<Name extends string = string, F extends Fields = Fields> {
@@ -16,6 +17,11 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   checkEntity?(view: <Other extends Component>(component: Other) => ViewOf<Other> | undefined): void;
   /** Runs after the component is added or set, to fill in its derived fields. It must not throw. */
   settle?(context: Context<Component>, id: number): void;
+  /**
+   * All that those three depend on, once the component is there: some of its own fields, and some other components. A
+   * system's change to anything else then skips them, which is much faster. By default they depend on everything.
+   */
+  readonly watches?: { readonly fields: readonly string[]; readonly components: readonly { readonly name: string }[] };
 }
 
 type Named<C extends Component, Name> = string extends C['name'] ? Component : Extract<C, { name: Name }>;
@@ -55,5 +61,8 @@ export function defineComponent<const Name extends string, F extends Fields>(
       throw new RepriseError(`${name}.${key} has an asset inside it; an asset must be a field of the component itself`);
     if (spec.default !== undefined) within('bad default', [], () => parseField(spec, spec.default, [name, key]));
   }
+  const unknown = definition.watches?.fields.find((key) => !Object.hasOwn(fields, key));
+  if (unknown !== undefined) throw unknownName(`${name} field`, unknown, Object.keys(fields), [name, 'watches']);
+  for (const hook of ['check', 'checkEntity', 'settle'] as const) refuseAsync(`${name}.${hook}`, definition[hook]);
   return Object.freeze({ ...definition });
 }

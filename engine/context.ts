@@ -7,6 +7,9 @@ import type { Box } from './fields/layout.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Resource, ResourceType } from './resource.ts';
 
+/** An entity's id, or its name. */
+export type EntityRef = number | string;
+
 /** What a world, a system's context and `readSnapshot` have in common. */
 export interface Reader<C extends Component> {
   readonly tick: number;
@@ -14,21 +17,21 @@ export interface Reader<C extends Component> {
   readonly time: number;
   readonly events: readonly WorldEvent[];
   /** A copy of a component's fields; `undefined` if the entity lacks it or is gone. */
-  get<Name extends C['name']>(id: number, component: Name): ValuesOf<C, Name> | undefined;
-  get<Own extends Component>(id: number, component: Own): ValuesOf<Own> | undefined;
+  get<Name extends C['name']>(entity: EntityRef, component: Name): ValuesOf<C, Name> | undefined;
+  get<Own extends Component>(entity: EntityRef, component: Own): ValuesOf<Own> | undefined;
   /** Like `get`, but lists are shared and read-only, and files and grids are given as their assets. */
-  view<Name extends C['name']>(id: number, component: Name): ViewOf<C, Name> | undefined;
-  view<Own extends Component>(id: number, component: Own): ViewOf<Own> | undefined;
+  view<Name extends C['name']>(entity: EntityRef, component: Name): ViewOf<C, Name> | undefined;
+  view<Own extends Component>(entity: EntityRef, component: Own): ViewOf<Own> | undefined;
   /** Whether the entity exists, and has the component if one is named. */
-  has(id: number, component?: C['name'] | Component): boolean;
+  has(entity: EntityRef, component?: C['name'] | Component): boolean;
   find(name: string): number | undefined;
   /** The entities that have all of these components, in rising order of id. */
   query(...components: (C['name'] | Component)[]): number[];
   /** The names of an entity's components. */
-  componentsOf(id: number): string[];
-  nameOf(id: number): string | undefined;
-  parentOf(id: number): number | undefined;
-  childrenOf(id: number): number[];
+  componentsOf(entity: EntityRef): string[];
+  nameOf(entity: EntityRef): string | undefined;
+  parentOf(entity: EntityRef): number | undefined;
+  childrenOf(entity: EntityRef): number[];
   /** What a resource shows to snapshots; `undefined` if the world has no such resource. */
   viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined;
   /** A component's storage, for reading only. */
@@ -41,6 +44,8 @@ export interface Reader<C extends Component> {
 export interface Peek<Own extends Component> extends Pick<Columns<Own>, 'stride' | 'offsets'> {
   /** Differs whenever anything here may differ. */
   readonly revision: number;
+  /** How many entities have the component. */
+  readonly count: number;
   readonly numbers: Float64Array;
   /** `numbers` at the tick before, if the component has an interpolated field. */
   readonly previous: Float64Array | undefined;
@@ -57,9 +62,9 @@ export interface Editor<C extends Component> extends Reader<C> {
   readonly dt: number;
   readonly gravity: ReadonlyVec3;
   spawn(entity: Entity<C>): number;
-  set(id: number, changes: Changes<C>): void;
+  set(entity: EntityRef, changes: Changes<C>): void;
   /** Removes an entity and its descendants. */
-  remove(id: number): void;
+  remove(entity: EntityRef): void;
   /** Runs a command; between ticks, it is recorded. */
   perform<Args>(command: Command<Args>, args: Args): void;
   /** The live resource; `undefined` if the world has none. Change it only from a system or a command. */
@@ -77,6 +82,11 @@ export interface Columns<Own extends Component> {
   readonly offsets: Readonly<Record<keyof Own['fields'], number>>;
 }
 
+/** The fields of each of some components, as `each` hands them over. */
+export type FieldsOfEach<C extends Component, Listed extends readonly unknown[]> = {
+  [Place in keyof Listed]: Listed[Place] extends Component ? ValuesOf<Listed[Place]> : ValuesOf<C, Listed[Place]>;
+};
+
 /** What a system is given. `tick` and `time` are those that the step is arriving at. */
 export interface Context<C extends Component> extends Editor<C> {
   /** What `runAsync` may hand work to. */
@@ -89,8 +99,26 @@ export interface Context<C extends Component> extends Editor<C> {
   /** A u32 from the world's seed, the tick and `cause` (plain data); asking again in one tick gives another. */
   seedFrom(...cause: unknown[]): number;
   /** Makes snapshots show this tick's changes to an entity at once, as they do for a `set` between ticks. */
-  teleport(id: number): void;
+  teleport(entity: EntityRef): void;
+  /**
+   * Visits the entities that have all of some components, in rising order of id, with the fields of each to read and to
+   * assign. An assignment is checked as `set` is. The objects are reused, so they are valid only during one visit.
+   */
+  each<const Listed extends readonly (C['name'] | Component)[]>(
+    components: Listed,
+    visit: (id: number, ...fields: FieldsOfEach<C, Listed>) => void,
+  ): void;
+  /** Marks every entity of the component as changed. `write` costs less where few change. */
   columns<Own extends Component>(component: Own): Columns<Own>;
+  /** Marks one entity's component as changed, and gives where its row starts in `peek(component).numbers`, to be written at once. */
+  write(component: C['name'] | Component, entity: EntityRef): number;
+}
+
+/** The id of an entity that must exist. */
+export function requireEntity(reader: Pick<Reader<Component>, 'has' | 'find'>, entity: EntityRef): number {
+  requireReader(reader);
+  if (!reader.has(entity)) throw refuseValue(['id'], entity, 'the id or the name of an entity that exists');
+  return typeof entity === 'string' ? (reader.find(entity) as number) : entity;
 }
 
 /** Refuses what is often given in place of a reader: a snapshot itself, or the promise of a world. */

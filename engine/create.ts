@@ -7,15 +7,21 @@ import { type Path, RepriseError, refuseValue, showPath } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from './fields/parse.ts';
 import { History } from './history/history.ts';
+import { LeasedContext } from './leased-context.ts';
 import { checkOptions, historyOptions, type KernelOptions, needsOf } from './options.ts';
 import { deepFreeze } from './patch.ts';
 import { rehearse } from './scene/rehearse.ts';
 import { parseSceneBody, parseSceneHeader, sceneAssets } from './scene/scene.ts';
-import { applyTimeline, makeTimeline } from './scene/timeline.ts';
 import { type Features, makeRules, type Setup, seedText, setupFields } from './setup.ts';
 import { Simulation } from './simulation.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { applyTimeline, makeTimeline } from './timeline.ts';
 import { type Origin, World } from './world.ts';
+
+/** Only a replay asks for the scene, and as objects it would be a third of what a still entity costs. */
+function keepScene(scene: object): () => object {
+  return JSON.parse.bind(JSON, JSON.stringify(scene));
+}
 
 async function assemble(
   builtIn: Features,
@@ -35,7 +41,7 @@ async function assemble(
     const file = await readAsset(rules.assetTypes, src, options).catch((error: RepriseError) => {
       throw new RepriseError(`${showPath(path)}: ${error.message}`, { path, cause: error.cause });
     });
-    assets.addFile(file);
+    assets.add(file);
   }
 
   const entries = body.timeline.map(({ time, action }, index) => {
@@ -58,7 +64,8 @@ async function assemble(
   simulation.accelerator = checkAccelerator(options.accelerator);
   let blankResources: Origin['blankResources'];
   try {
-    for (const type of rules.resources) simulation.resources.set(type.name, await type.create(simulation));
+    for (const type of rules.resources)
+      simulation.resources.set(type.name, await type.create(LeasedContext.forResource(simulation)));
     blankResources = simulation.captureState().resources;
     simulation.populate(body.entities);
     applyTimeline(simulation);
@@ -67,16 +74,14 @@ async function assemble(
     throw error;
   }
   const { format, duration } = header;
+  const timeline = body.timeline.map(({ time, action }) => ({ time, ...action }));
   const origin: Origin = {
     files: { base: options.base, read: options.read },
     needs: needsOf(options),
     blankResources,
-    scene: () => {
-      const timeline = body.timeline.map(({ time, action }) => ({ time, ...action }));
-      return { format, seed: setup.seed, tickRate, gravity, duration, ...body, timeline };
-    },
+    scene: keepScene({ format, seed: setup.seed, tickRate, gravity, duration, ...body, timeline }),
   };
-  return new World(simulation, new History(simulation, recording, options.afterSystem), origin, duration);
+  return new World(new History(simulation, recording, options.afterSystem), origin, duration);
 }
 
 /** Makes a world from a scene. Options win over the scene's own seed, tick rate and gravity. */
@@ -127,7 +132,7 @@ export function buildSnapshot(features: readonly Features[], contents: SnapshotC
   if (body.timeline.length) throw new RepriseError('a snapshot has no timeline; give each effect a startTime');
   for (const [src, asset] of Object.entries(files)) {
     if (!asset?.hash) throw refuseValue(['assets', src], asset, 'what `await loadAsset()` gives');
-    assets.add(asset, src);
+    assets.addDecoded(asset, src);
   }
   const setup = deepFreeze({ seed: seedText(seed), gravity, defaults: body.defaults, timeline: [] });
   const still = new Still(rules, setup, assets);

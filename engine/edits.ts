@@ -1,12 +1,12 @@
 import type { AssetLibrary } from './assets/library.ts';
 import type { Component } from './component.ts';
+import type { EntityRef } from './context.ts';
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
-import { readRow } from './fields/layout.ts';
+import { type Draft, readRow } from './fields/layout.ts';
 import { isPlain, type Plain } from './fields/parse.ts';
-import { identity } from './identity.ts';
-import { type Components, type Draft, fillDraft, type Patch, parsePatch } from './patch.ts';
-import type { Store } from './store.ts';
-import type { Table } from './table.ts';
+import { type Components, fillDraft, type Patch, parsePatch } from './patch.ts';
+import type { Store } from './storage/store.ts';
+import type { Table } from './storage/table.ts';
 
 /** Fields that every new component of a kind starts from. */
 export type Defaults = Readonly<Record<string, Plain>>;
@@ -26,6 +26,7 @@ export function entityLabel(name: unknown, otherwise: string): string {
 /** Checks changes against the entities as they stand. Nothing is written until all of a change has passed. */
 export class Edits {
   readonly #inWorldOrder: (a: string, b: string) => number;
+  readonly #entityCheckers: readonly Table[];
 
   constructor(
     private readonly store: Store,
@@ -34,6 +35,7 @@ export class Edits {
   ) {
     const places = new Map(Array.from(components.keys(), (name, index) => [name, index]));
     this.#inWorldOrder = (a, b) => (places.get(a) ?? -1) - (places.get(b) ?? -1);
+    this.#entityCheckers = [...store.tables.values()].filter(({ definition }) => definition.checkEntity);
   }
 
   readonly findNamed = (name: string, path: Path): number => {
@@ -43,10 +45,12 @@ export class Edits {
     throw new RepriseError(`${showPath(path)} is ${showValue(name)}, but no entity has that name${hint}`, { path });
   };
 
-  requireLive(id: number, path: Path = ['id']): void {
-    if (this.store.has(id)) return;
-    const hint = typeof id === 'number' ? 'this one was removed or never spawned' : '`find` gives that of a name';
-    throw refuseValue(path, id, `the id of an entity that exists, and ${hint}`);
+  /** The id of an entity, which must exist. */
+  requireLive(entity: EntityRef, path: Path = ['id']): number {
+    if (typeof entity === 'string') return this.findNamed(entity, path);
+    if (this.store.has(entity)) return entity;
+    const hint = typeof entity === 'number' ? ', and this one was removed or never spawned' : '';
+    throw refuseValue(path, entity, `the id or the name of an entity that exists${hint}`);
   }
 
   /** A spawn if `id` does not exist yet, and otherwise a set. */
@@ -65,14 +69,14 @@ export class Edits {
       });
       const rows = new Map<Table, Draft | null>();
       const draft = (table: Table, given: Plain): void => {
-        const row = store.rowIn(table, id);
+        const row = table.rowOf(id);
         const { definition } = table;
         const fields = row < 0 && defaults[definition.name] ? { ...defaults[definition.name], ...given } : given;
-        rows.set(table, fillDraft(table.draft(row), definition, fields, row < 0, this.assets));
+        rows.set(table, fillDraft(table.draft(row), table, fields, row < 0, this.assets));
       };
       if (!exists || patch.parent !== undefined || (patch.name !== undefined && patch.name !== store.nameOf(id))) {
         this.#checkIdentity(id, patch);
-        draft(store.table(identity), { name: patch.name, parent: patch.parent === null ? 0 : patch.parent });
+        draft(store.identities, { name: patch.name, parent: patch.parent === null ? 0 : patch.parent });
       }
       // In the world's order, so that the order of keys in the input changes nothing.
       for (const name of Object.keys(patch).sort(this.#inWorldOrder)) {
@@ -81,7 +85,12 @@ export class Edits {
         const given = patch[name] as Plain | null;
         if (given === null) rows.set(store.table(name), null);
         if (!given) continue;
-        const other = component.unique && store.query(name).find((holder) => holder !== id);
+        const other =
+          component.unique &&
+          store
+            .table(name)
+            .members()
+            .ids.find((holder) => holder !== id);
         if (other)
           throw new RepriseError(
             `a world has one "${name}", and ${entityLabel(store.nameOf(other), `entity ${other}`)} has it already`,
@@ -96,24 +105,23 @@ export class Edits {
 
   commit({ id, rows }: Edit, teleport: boolean): void {
     const { store } = this;
-    const renames = rows.has(store.table(identity));
+    const renames = rows.has(store.identities);
     if (renames) store.directory.delete(id, store.nameOf(id), store.parentOf(id));
+    const row = store.ensureRow(id);
     for (const [table, draft] of rows) {
       if (!draft) {
-        store.leave(table, id);
+        if (table.rowOf(id) >= 0) table.leave(id, row);
         continue;
       }
-      const isNew = store.rowIn(table, id) < 0;
-      const row = store.join(table, id);
-      table.write(row, draft);
-      if (isNew || teleport) table.teleport(row);
+      const isNew = table.join(id, row);
+      table.write(id, row, draft);
+      if (isNew || teleport) table.teleport(id, row);
     }
     if (renames) store.directory.add(id, store.nameOf(id), store.parentOf(id));
   }
 
   /** Removes an entity and its descendants, children first, with a word to `removing` before each. */
   remove(id: number, removing: (id: number) => void): void {
-    this.requireLive(id);
     const { store } = this;
     const family = [id];
     for (const member of family) for (const child of store.childrenOf(member)) family.push(child);
@@ -127,12 +135,13 @@ export class Edits {
   #checkEntity(id: number, rows: Edit['rows'], exists: boolean): void {
     const { store } = this;
     const view = (component: Component): never => {
-      const draft = rows.get(store.table(component));
+      const table = store.table(component);
+      const draft = rows.get(table);
       if (draft === undefined) return store.view(id, component);
-      return (draft ? readRow(draft, 0, this.assets.get, false) : undefined) as never;
+      return (draft ? readRow(table.layout, draft, 0, this.assets.get, false) : undefined) as never;
     };
-    for (const table of exists ? store.tables.values() : rows.keys())
-      if (table.definition.checkEntity && (rows.has(table) ? rows.get(table) : store.rowIn(table, id) >= 0))
+    for (const table of exists ? this.#entityCheckers : rows.keys())
+      if (table.definition.checkEntity && (rows.has(table) ? rows.get(table) : table.rowOf(id) >= 0))
         table.definition.checkEntity(view);
   }
 

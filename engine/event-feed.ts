@@ -24,13 +24,9 @@ export class EventFeed {
 
   readonly #watcher: Watcher = {
     leaving: () => this.#look(),
-    changed: (tick) => {
-      for (const later of this.#fresh.keys()) if (later > tick) this.#fresh.delete(later);
-      if (tick >= this.#settled) return;
-      // A restore has undone confirmed ticks, so what happens in them now is new.
-      this.#settled = tick;
-      this.#toldAtSettled = new Set(this.#world.events.map(({ key }) => key));
-    },
+    departing: () => this.#look(),
+    changed: (tick) => this.#forgetAfter(tick),
+    jumped: (parting) => this.#forgetAfter(parting),
   };
 
   constructor(world: World) {
@@ -66,6 +62,14 @@ export class EventFeed {
     this.#history.watchers.delete(this.#watcher);
   }
 
+  #forgetAfter(tick: number): void {
+    for (const later of this.#fresh.keys()) if (later > tick) this.#fresh.delete(later);
+    if (tick >= this.#settled) return;
+    // A restore has undone confirmed ticks, so what happens in them now is new.
+    this.#settled = tick;
+    this.#toldAtSettled = new Set(this.#world.events.map(({ key }) => key));
+  }
+
   #look(): void {
     const { tick, events } = this.#world;
     if (tick >= this.#settled) this.#fresh.set(tick, events);
@@ -73,7 +77,8 @@ export class EventFeed {
 
   #confirm(): EventNotice[] {
     const notices: EventNotice[] = [];
-    for (let tick = this.#settled; tick <= this.#world.confirmedTick; tick++) {
+    const last = Math.min(this.#world.confirmedTick, this.#world.tick);
+    for (let tick = this.#settled; tick <= last; tick++) {
       if (tick > this.#settled) [this.#settled, this.#toldAtSettled] = [tick, new Set()];
       for (const event of this.#predicted.get(tick) ?? []) {
         notices.push({ status: 'confirmed', event });

@@ -3,7 +3,7 @@ import type { Component } from './component.ts';
 import { refuseValue, unknownName } from './error.ts';
 import { describeField } from './fields/describe.ts';
 import { field } from './fields/field.ts';
-import { type Box, type Cells, type Layout, readRow, writeNumbers } from './fields/layout.ts';
+import { type Box, type Cells, type Draft, type Layout, readRow, writeNumbers } from './fields/layout.ts';
 import { type FindEntity, isPlain, type Plain, parseField, parseGiven } from './fields/parse.ts';
 import { hashOf } from './hash.ts';
 
@@ -37,18 +37,20 @@ export function deepFreeze<T>(value: T): T {
   return value;
 }
 
-/** One row, apart from its table. */
-export interface Draft {
-  readonly layout: Layout;
-  readonly numbers: number[];
-  readonly boxes: (Box | undefined)[];
-}
-
 /** A string, such as every entity's name, stands for itself: quoting it is far cheaper than hashing it. */
 export function boxOf(value: unknown): Box | undefined {
   if (value === undefined || value === null) return undefined;
   if (typeof value === 'string') return Object.freeze({ hash: JSON.stringify(value), value });
   return deepFreeze({ hash: hashOf(value), value });
+}
+
+function gridBox(rows: readonly number[][], before: Box | undefined): Box {
+  const columns = rows[0].length;
+  const values = new Float64Array(rows.length * columns);
+  for (const [index, row] of rows.entries()) values.set(row, index * columns);
+  const hash = hashOf('grid', columns, values);
+  const grid = Object.freeze({ type: 'grid' as const, hash, rows: rows.length, columns, values });
+  return before?.hash === hash ? before : Object.freeze({ hash, grid });
 }
 
 export function blankRow(layout: Layout): Cells {
@@ -60,18 +62,18 @@ export function blankRow(layout: Layout): Cells {
     if (column.width) writeNumbers(column, value, numbers);
     else boxes.push(boxOf(value));
   }
-  return { layout, numbers, boxes };
+  return { numbers, boxes };
 }
 
 /** Writes parsed fields into a row. `undefined` leaves a field as it is, which is refused if a new row needs it. */
 export function fillDraft(
   draft: Draft,
-  component: Component,
+  { definition: component, layout }: { readonly definition: Component; readonly layout: Layout },
   given: Plain,
   isNew: boolean,
   assets: AssetLibrary,
 ): Draft {
-  for (const column of draft.layout.columns) {
+  for (const column of layout.columns) {
     const { name, spec, offset, width } = column;
     const value = given[name];
     if (value === undefined) {
@@ -79,12 +81,12 @@ export function fillDraft(
         throw refuseValue([component.name, name], value, describeField(spec));
     } else if (width) writeNumbers(column, value, draft.numbers);
     else if (value !== null && spec.kind === 'grid')
-      draft.boxes[offset] = deepFreeze({ hash: assets.addGrid(value as number[][]).hash });
+      draft.boxes[offset] = gridBox(value as number[][], draft.boxes[offset]);
     else if (value !== null && spec.kind === 'asset') {
       const { hash } = assets.require(value as string, spec.types, [component.name, name]);
       draft.boxes[offset] = deepFreeze({ hash, value });
     } else draft.boxes[offset] = boxOf(value);
   }
-  component.check?.(readRow(draft, 0, assets.get, false));
+  component.check?.(readRow(layout, draft, 0, assets.get, false));
   return draft;
 }

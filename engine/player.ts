@@ -33,7 +33,6 @@ export class Player<C extends Component = Component> {
   paused: boolean;
   live: boolean;
   #speed: number;
-  readonly #history: History;
   /** In ticks, with a fraction. */
   #playhead: number;
   /** The tick that the world set out from towards the playhead. */
@@ -45,7 +44,7 @@ export class Player<C extends Component = Component> {
     readonly world: World<C>,
     options: PlayerOptions,
   ) {
-    this.#history = World.partsOf(world).history;
+    World.partsOf(world);
     ({ paused: this.paused, live: this.live, speed: this.#speed } = parseFields(playerFields, options, []));
     this.#playhead = this.#start = world.tick;
   }
@@ -101,9 +100,9 @@ export class Player<C extends Component = Component> {
 
   /** Uses spare time to make keyframes just behind the playhead, so that going back is quick. True when it is done. */
   prepare(keepGoing?: KeepGoing): boolean {
-    const { history } = World.partsOf(this.world);
+    const { history, exclusively } = World.partsOf(this.world);
     do {
-      const made = history.fillBehind(preparedTicks, this.#prepared);
+      const made = exclusively(() => history.fillBehind(preparedTicks, this.#prepared));
       if (made === undefined) return true;
       this.#prepared = made;
     } while (keepGoing?.() ?? true);
@@ -144,6 +143,10 @@ export class Player<C extends Component = Component> {
     this.#playhead = this.world.tick;
     this.live = true;
     return this.world;
+  }
+
+  get #history(): History {
+    return World.partsOf(this.world).history;
   }
 
   get #goal(): number {

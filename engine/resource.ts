@@ -21,6 +21,8 @@ export interface Resource<Saved = unknown, View = unknown> {
   view?(): View;
   /** Told after a spawn or a set, with the components that it touched, and `'parent'` if that changed. */
   edited?(id: number, components: readonly string[]): void;
+  /** The components that `edited` needs to be told of. It is slower to be told of all, which is the default. */
+  readonly watches?: readonly { readonly name: string }[];
   /** Told before an entity goes; children come before their parents. */
   removing?(id: number): void;
   dispose?(): void;

@@ -9,8 +9,8 @@ import { hashOf } from './hash.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Components } from './patch.ts';
 import type { ResourceType } from './resource.ts';
-import type { Timeline } from './scene/timeline.ts';
 import { type System, schedule } from './system.ts';
+import type { Timeline } from './timeline.ts';
 
 /** Code that gives a world its behaviour. The built-in features are one such set, and a game's are another. */
 export interface Features<C extends Component = Component> {

@@ -2,27 +2,34 @@ import type { Accelerator } from './accelerator.ts';
 import type { AssetLibrary } from './assets/library.ts';
 import type { Command } from './command.ts';
 import type { Component } from './component.ts';
-import type { Columns, Context } from './context.ts';
+import type { Columns, EntityRef } from './context.ts';
+import { DirectWriter } from './direct-writer.ts';
 import { type Edit, Edits } from './edits.ts';
-import { RepriseError, within } from './error.ts';
+import { RepriseError, refuseValue, within } from './error.ts';
 import { type EventInput, makeEvent, type WorldEvent } from './events.ts';
 import { hashOf } from './hash.ts';
+import { LeasedContext } from './leased-context.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
+import { refusePromise } from './misuse.ts';
 import type { Patch } from './patch.ts';
 import { RandomStreams } from './random.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import type { Rules, Setup } from './setup.ts';
 import { type Digest, firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
-import { Store } from './store.ts';
+import { Store } from './storage/store.ts';
+import type { ComponentKey } from './storage/table-reader.ts';
 
-/** The live state, and the context that systems are given. It knows nothing of recording. */
-export class Simulation extends Store implements Context<Component> {
+/** The live state and every change to it. It knows nothing of recording, and a game's code sees it only as a context. */
+export class Simulation extends Store {
   readonly dt: number;
   readonly edits: Edits;
+  readonly direct: DirectWriter = new DirectWriter(this);
   readonly resources = new Map<string, Resource>();
   accelerator: Accelerator | undefined;
   /** True while systems run; false for calls and the timeline, which come between ticks. */
   inSystems = false;
+  /** True between a world's calls, when a change would be in no recording. */
+  isIdle = false;
   /** Rises with all that may change the state, so that a refusal can tell whether it has anything to undo. */
   changeCount = 0;
   #globals: Globals = { tick: 0, nextCalledId: 1, nextSystemId: firstSystemId, inputs: {}, events: [], causes: {} };
@@ -70,12 +77,12 @@ export class Simulation extends Store implements Context<Component> {
     this.#globals.nextCalledId = Math.max(this.#globals.nextCalledId, id);
   }
 
-  set(id: number, changes: unknown): void {
-    this.apply(this.prepareSet(id, changes));
+  set(entity: EntityRef, changes: unknown): void {
+    if (!this.direct.trySet(this.idOf(entity), changes)) this.apply(this.prepareSet(entity, changes));
   }
 
-  remove(id: number): void {
-    this.edits.remove(id, (member) => {
+  remove(entity: EntityRef): void {
+    this.edits.remove(this.edits.requireLive(entity), (member) => {
       this.changeCount++;
       for (const resource of this.resources.values()) resource.removing?.(member);
     });
@@ -85,9 +92,8 @@ export class Simulation extends Store implements Context<Component> {
     return this.edits.prepare(this.#nextId(), entity, this.setup.defaults);
   }
 
-  prepareSet(id: number, changes: unknown): Edit {
-    this.edits.requireLive(id);
-    return this.edits.prepare(id, changes, this.setup.defaults);
+  prepareSet(entity: EntityRef, changes: unknown): Edit {
+    return this.edits.prepare(this.edits.requireLive(entity), changes, this.setup.defaults);
   }
 
   apply(edit: Edit): void {
@@ -108,7 +114,12 @@ export class Simulation extends Store implements Context<Component> {
   }
 
   perform<Args>(command: Command<Args>, args: Args): void {
-    within(command.name, [], () => command.run(this, args));
+    const run = (context: LeasedContext): unknown => command.run(context, args);
+    refusePromise(
+      'command',
+      command.name,
+      within(command.name, [], () => LeasedContext.during(this, run)),
+    );
   }
 
   resource<Live extends Resource>(type: ResourceType<Live>): Live | undefined {
@@ -146,29 +157,34 @@ export class Simulation extends Store implements Context<Component> {
     return Number.parseInt((repeats ? hashOf(hash, repeats) : hash).slice(0, 8), 16);
   }
 
-  teleport(id: number): void {
-    this.edits.requireLive(id);
+  teleport(entity: EntityRef): void {
+    const id = this.edits.requireLive(entity);
     this.changeCount++;
-    for (const table of this.tables.values()) if (this.rowIn(table, id) >= 0) table.teleport(this.rowIn(table, id));
+    for (const table of this.tables.values())
+      if (table.previous && table.rowOf(id) >= 0) table.teleport(id, table.rowOf(id));
   }
 
   columns<Own extends Component>(component: Own): Columns<Own> {
     const table = this.table(component);
-    const members = this.members(table);
+    const { ids, rows } = table.members();
+    const { stride, offsets } = table.layout;
     this.changeCount++;
-    if (members.ids.length) table.touch();
-    return {
-      ids: members.ids,
-      rows: members.rows,
-      numbers: table.numbers,
-      stride: table.layout.stride,
-      offsets: table.layout.offsets as Columns<Own>['offsets'],
-    };
+    table.touchAll();
+    return { ids, rows, numbers: table.numbers, stride, offsets: offsets as Columns<Own>['offsets'] };
+  }
+
+  write(component: ComponentKey, entity: EntityRef): number {
+    const [table, id] = [this.table(component), this.idOf(entity)];
+    const row = table.rowOf(id);
+    if (row < 0) throw refuseValue(['id'], entity, `an entity that has "${table.definition.name}"`);
+    this.changeCount++;
+    table.touch(id);
+    return row * table.layout.stride;
   }
 
   beginTick(inputs: Globals['inputs'] | undefined): void {
     const globals = this.#globals;
-    globals.tick++;
+    this.assets.now = ++globals.tick;
     globals.causes = {};
     if (inputs) globals.inputs = { ...globals.inputs, ...inputs };
     this.#events = [];
@@ -186,6 +202,7 @@ export class Simulation extends Store implements Context<Component> {
     this.#events = [...globals.events];
     this.#random.restore(random);
     this.restore(tables);
+    this.assets.now = globals.tick;
     for (const [name, resource] of this.resources) resource.restore(resources[name]);
   }
 
@@ -228,14 +245,16 @@ export class Simulation extends Store implements Context<Component> {
         touched.set(id, before ? [...new Set([...before, ...names])] : names);
         for (const { definition } of rows.keys())
           if (definition.settle && !before?.includes(definition.name) && this.has(id, definition))
-            definition.settle(this, id);
+            LeasedContext.during(this, (context) => definition.settle?.(context, id));
       }
     } finally {
       this.#settling = undefined;
     }
     for (const [id, names] of touched) {
       names.sort();
-      if (this.has(id)) for (const resource of this.resources.values()) resource.edited?.(id, names);
+      if (!this.has(id)) continue;
+      for (const resource of this.resources.values())
+        if (resource.watches?.some(({ name }) => names.includes(name)) ?? true) resource.edited?.(id, names);
     }
   }
 }

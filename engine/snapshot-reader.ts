@@ -2,94 +2,89 @@ import type { Asset } from './assets/asset.ts';
 import type { Component } from './component.ts';
 import type { Reader } from './context.ts';
 import type { WorldEvent } from './events.ts';
-import { absent } from './fields/layout.ts';
-import type { Directory } from './identity.ts';
-import { nlerp, type Quat } from './math/quat.ts';
 import type { Resource, ResourceType } from './resource.ts';
-import { requireSnapshot, type Snapshot } from './snapshot.ts';
-import { type Members, rowOfId, type TableData } from './table.ts';
-import { type ComponentKey, TableReader } from './table-reader.ts';
+import { type Snapshot, tablesOf } from './snapshot.ts';
+import { Directory, identityLayout } from './storage/identity.ts';
+import { SnapshotTable } from './storage/snapshot-table.ts';
+import { emptyTable, pageAt, pagesOf, unsharedKeys } from './storage/table-data.ts';
+import { type ComponentKey, TableReader } from './storage/table-reader.ts';
 
-function blended(table: TableData, alpha: number): TableData {
-  const { layout, previous } = table;
-  if (!previous || alpha === 1) return table;
-  const numbers = table.numbers.slice();
-  for (const { spec, offset, width } of layout.columns) {
-    if (!spec.interpolate) continue;
-    for (let at = offset; at < numbers.length; at += layout.stride) {
-      let moved = false;
-      for (let cell = at; cell < at + width; cell++) moved ||= previous[cell] !== numbers[cell];
-      if (!moved || previous[at] === absent || numbers[at] === absent) continue;
-      if (spec.kind === 'quaternion') {
-        const [from, to] = [previous, numbers].map((cells) => [...cells.subarray(at, at + 4)] as Quat);
-        numbers.set(nlerp(from, to, alpha), at);
-      } else
-        for (let cell = at; cell < at + width; cell++)
-          numbers[cell] = previous[cell] + (numbers[cell] - previous[cell]) * alpha;
-    }
-  }
-  return { ...table, numbers };
-}
+class SnapshotReader extends TableReader<SnapshotTable> implements Reader<Component> {
+  readonly tables = new Map<string, SnapshotTable>();
+  readonly identities: SnapshotTable;
+  #snapshot: Snapshot;
+  readonly #directory = new Directory();
+  /** The identities that the directory holds. */
+  #indexed = emptyTable(identityLayout);
 
-class SnapshotReader extends TableReader<TableData> implements Reader<Component> {
-  readonly tick: number;
-  readonly time: number;
-  readonly events: readonly WorldEvent[];
-  protected readonly tables: ReadonlyMap<string, TableData>;
-  #directory: Directory | undefined;
-  #children: Map<number, number[]> | undefined;
-
-  constructor(private readonly snapshot: Snapshot) {
+  constructor(snapshot: Snapshot) {
     super();
-    ({ tick: this.tick, time: this.time, events: this.events } = snapshot);
-    this.tables = new Map(
-      Object.entries(snapshot.tables).map(([name, table]) => [name, blended(table, snapshot.alpha)]),
-    );
+    this.#snapshot = snapshot;
+    this.show(snapshot);
+    this.identities = this.table('identity');
   }
 
-  protected readonly assetOf = (hash: string): Asset => this.snapshot.assets[hash];
+  readonly assetOf = (hash: string): Asset => this.#snapshot.assets[hash];
 
-  protected get directory(): Directory {
-    this.#directory ??= this.buildDirectory();
+  get tick(): number {
+    return this.#snapshot.tick;
+  }
+
+  get time(): number {
+    return this.#snapshot.time;
+  }
+
+  get events(): readonly WorldEvent[] {
+    return this.#snapshot.events;
+  }
+
+  get directory(): Directory {
+    const [before, now] = [this.#indexed, this.identities.shown];
+    for (const key of unsharedKeys(before, now)) this.#directory.replace(pageAt(before, key), pageAt(now, key));
+    this.#indexed = now;
     return this.#directory;
   }
 
-  protected rowIn({ ids }: TableData, id: number): number {
-    return rowOfId(ids, id);
-  }
-
-  protected members(table: TableData): Members {
-    const rows = new Uint32Array(table.ids.length);
-    for (let row = 0; row < rows.length; row++) rows[row] = row;
-    return { ids: table.ids, rows };
-  }
-
-  /** A renderer asks this of every snapshot, and has no use for the directory's names. */
-  override childrenOf(id: number): number[] {
-    if (!this.#children) {
-      const { ids, numbers: parents } = this.table('identity');
-      this.#children = new Map();
-      for (let row = 0; row < ids.length; row++)
-        if (parents[row] && !this.#children.get(parents[row])?.push(ids[row]))
-          this.#children.set(parents[row], [ids[row]]);
+  show(snapshot: Snapshot): void {
+    const captured = tablesOf(snapshot);
+    this.#snapshot = snapshot;
+    // A component that this snapshot's world lacks stays, with no entity, so that its revision goes on rising.
+    for (const [name, table] of this.tables)
+      if (!captured[name] && table.count) table.show(emptyTable(table.layout), 1);
+    for (const name in captured) {
+      const table = this.tables.get(name);
+      if (table) table.show(captured[name], snapshot.alpha);
+      else this.tables.set(name, new SnapshotTable(captured[name], snapshot.alpha));
     }
-    return this.#children.get(id)?.slice() ?? [];
   }
 
   query(...components: ComponentKey[]): number[] {
-    const [first = this.table('identity'), ...others] = components.map((component) => this.table(component));
+    const tables = components.map((component) => this.table(component)).sort((a, b) => a.count - b.count);
+    const [smallest = this.identities, ...others] = tables;
     const ids: number[] = [];
-    for (let row = 0; row < first.ids.length; row++) ids.push(first.ids[row]);
-    return others.reduce((kept, table) => kept.filter((id) => this.rowIn(table, id) >= 0), ids);
+    if (smallest.count === 0) return ids;
+    for (const page of pagesOf(smallest.shown))
+      for (const id of page.ids) if (others.every((table) => table.rowOf(id) >= 0)) ids.push(id);
+    return ids;
   }
 
   viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {
-    return this.snapshot.resources[type.name] as View | undefined;
+    return this.#snapshot.resources[type.name] as View | undefined;
   }
 }
 
 /** Reads a snapshot as one reads a world. Interpolated fields are placed at its `alpha`. */
 export function readSnapshot<C extends Component>(snapshot: Snapshot<C>): Reader<C> {
-  requireSnapshot(snapshot);
   return new SnapshotReader(snapshot) as Reader<C>;
+}
+
+/** Reads one snapshot after another through the same reader, so that what it has `cached` follows them as it does a world. */
+export class SnapshotFollower {
+  #reader: SnapshotReader | undefined;
+
+  follow<C extends Component>(snapshot: Snapshot<C>): Reader<C> {
+    this.#reader?.show(snapshot);
+    this.#reader ??= new SnapshotReader(snapshot);
+    return this.#reader as Reader<C>;
+  }
 }

@@ -3,10 +3,10 @@ import type { Component } from './component.ts';
 import { refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field } from './fields/field.ts';
-import { parseField } from './fields/parse.ts';
+import { parseField, parseFields } from './fields/parse.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Simulation } from './simulation.ts';
-import type { Tables } from './store.ts';
+import type { Tables } from './storage/table-data.ts';
 
 /** All that a picture needs, as immutable, structured-cloneable data. Read it with `readSnapshot`. */
 export interface Snapshot<C extends Component = Component> {
@@ -20,7 +20,8 @@ export interface Snapshot<C extends Component = Component> {
   readonly timeOffset: number;
   readonly gravity: ReadonlyVec3;
   readonly events: readonly WorldEvent[];
-  readonly tables: Tables;
+  /** The entities, in a form of the engine's own. */
+  readonly tables: object;
   readonly resources: Readonly<Record<string, unknown>>;
   readonly assets: Readonly<Record<string, Asset>>;
   /** Never present: it carries the types of the world's components. As a method, it lets a game's snapshot pass as any. */
@@ -33,11 +34,16 @@ export interface SnapshotOptions {
 }
 
 const alphaField = field.number({ min: 0, max: 1 });
-const offsetField = field.number({ min: -1e9, max: 1e9, unit: 's' });
+const optionFields = { timeOffset: field.optional(field.number({ min: -1e9, max: 1e9, unit: 's' })) };
 
 export function requireSnapshot(snapshot: Snapshot): void {
-  if (!snapshot?.tables?.identity || !snapshot.span)
+  if (!(snapshot?.tables as Tables | undefined)?.identity || !snapshot.span)
     throw refuseValue(['snapshot'], snapshot, 'what world.snapshot() or createSnapshot() returned');
+}
+
+export function tablesOf(snapshot: Snapshot): Tables {
+  requireSnapshot(snapshot);
+  return snapshot.tables as Tables;
 }
 
 /** The same snapshot, placed elsewhere between its last two ticks. */
@@ -48,7 +54,7 @@ export function snapshotAt<C extends Component>(
 ): Snapshot<C> {
   requireSnapshot(snapshot);
   parseField(alphaField, alpha, ['alpha']);
-  const timeOffset = parseField(offsetField, options.timeOffset ?? snapshot.timeOffset, ['timeOffset']) as number;
+  const { timeOffset = snapshot.timeOffset } = parseFields(optionFields, options, []);
   const [from, to] = snapshot.span;
   return Object.freeze({ ...snapshot, alpha, timeOffset, time: alpha === 1 ? to : from + (to - from) * alpha });
 }
@@ -60,7 +66,7 @@ export function takeSnapshot(simulation: Simulation): Snapshot<never> {
     resource.view ? [[name, resource.view()]] : [],
   );
   const assets = Object.values(tables).flatMap((table) =>
-    table.assets.map((hash) => [hash, simulation.assets.get(hash)]),
+    table.assets.map(({ hash, grid }) => [hash, grid ?? simulation.assets.get(hash)]),
   );
   return Object.freeze({
     tick,

@@ -1,10 +1,10 @@
 import type { WorldEvent } from './events.ts';
 import { hashOf } from './hash.ts';
 import type { RandomState } from './random.ts';
-import { pendingHash } from './scene/timeline.ts';
 import type { Setup } from './setup.ts';
-import type { Tables } from './store.ts';
-import { hashTable, type TableData } from './table.ts';
+import { joinPages } from './storage/page.ts';
+import { pagesOf, type TableData, type Tables } from './storage/table-data.ts';
+import { pendingHash } from './timeline.ts';
 
 /** The small part of the state that belongs to no entity and no resource. */
 export interface Globals {
@@ -40,6 +40,16 @@ export interface Digest {
 
 const partDigits = 4;
 
+function hashTable(table: TableData): string {
+  const { ids, numbers, previous = numbers, boxes } = joinPages(table.layout, pagesOf(table));
+  return hashOf(
+    ids,
+    numbers,
+    table.layout.interpolates ? previous : undefined,
+    boxes.map((box) => box?.hash ?? '').join(),
+  );
+}
+
 /** Hashes states, remembering each table for as long as it is unchanged. */
 export class StateHasher {
   readonly #tables = new WeakMap<TableData, string>();
@@ -51,7 +61,7 @@ export class StateHasher {
     resourceHashes: readonly [string, string][],
   ): Digest {
     // What is empty is left out, so that a component that a world never uses does not change its hash.
-    const used = Object.entries(tables).filter(([, table]) => table.ids.length > 0);
+    const used = Object.entries(tables).filter(([, table]) => table.count > 0);
     const ofTables = used.map(([name, table]) => [name, this.#hashTable(table)]);
     const ofResources = resourceHashes.filter(([, hash]) => hash);
     const hash = hashOf(

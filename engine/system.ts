@@ -1,6 +1,7 @@
 import type { Component } from './component.ts';
 import type { Context } from './context.ts';
 import { RepriseError, refuseValue, unknownName, within } from './error.ts';
+import { refuseAsync } from './misuse.ts';
 
 export interface System<C extends Component = Component> {
   readonly name: string;
@@ -23,6 +24,7 @@ export const defineSystem: DefineSystem<never> = (definition) => {
   if (typeof definition.name !== 'string' || !definition.name)
     throw refuseValue(['system', 'name'], definition.name, 'a word');
   if (typeof definition.run !== 'function') throw refuseValue([definition.name, 'run'], definition.run, 'a function');
+  refuseAsync(`system "${definition.name}"`, definition.run);
   if (definition.after && definition.before)
     throw new RepriseError(`system "${definition.name}" may have "after" or "before", not both`);
   return Object.freeze({ ...definition }) as unknown as System;

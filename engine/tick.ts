@@ -1,7 +1,9 @@
-import { applyTimeline } from './scene/timeline.ts';
+import { LeasedContext } from './leased-context.ts';
+import { refusePromise } from './misuse.ts';
 import type { Simulation } from './simulation.ts';
 import type { Globals } from './state.ts';
 import type { System } from './system.ts';
+import { applyTimeline } from './timeline.ts';
 
 /** Called after each system, with its name: for profiling, and for finding where two runs part. */
 export type AfterSystem = (system: string) => void;
@@ -9,21 +11,33 @@ export type AfterSystem = (system: string) => void;
 /** Called in place of each system, which it must `run`. */
 export type AroundSystem = (system: string, run: () => void) => void;
 
+/** A system that is due, and the context to run it with. */
+export interface Turn {
+  readonly system: System;
+  readonly context: LeasedContext;
+}
+
+export function runTurn({ system, context }: Turn): void {
+  refusePromise('system', system.name, system.run(context));
+}
+
 /** One tick, written once for `step` and `advance`: it yields each system for its caller to run. */
 export function* tickOf(
   simulation: Simulation,
   inputs: Globals['inputs'] | undefined,
   afterSystem?: AfterSystem,
-): Generator<System> {
+): Generator<Turn> {
+  const context = new LeasedContext(simulation);
   simulation.beginTick(inputs);
   simulation.inSystems = true;
   try {
     for (const system of simulation.rules.systems) {
-      yield system;
+      yield { system, context };
       afterSystem?.(system.name);
     }
   } finally {
     simulation.inSystems = false;
+    LeasedContext.end(context);
   }
   applyTimeline(simulation);
 }

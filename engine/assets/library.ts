@@ -1,13 +1,20 @@
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion } from '../error.ts';
-import { hashOf } from '../hash.ts';
-import type { Asset, GridAsset } from './asset.ts';
-import type { AssetFiles, LoadedFile } from './read.ts';
+import type { Asset } from './asset.ts';
+import type { LoadedFile } from './read.ts';
 
-/** The assets of one world, by path and by hash. It only grows, and is not part of the state. */
+/** The files of one world, by path and by hash. It is not part of the state. */
 export class AssetLibrary {
+  /** The simulation's tick, so that it is known when each file was last named. */
+  now = 0;
+  /** A new list after each change, so that a checkpoint can keep the one of its own time. */
+  files: readonly LoadedFile[] = [];
   readonly #byHash = new Map<string, Asset>();
   readonly #bySource = new Map<string, Asset>();
-  readonly #files = new Map<string, AssetFiles>();
+  readonly #lastNamed = new Map<string, number>();
+  /** The files that came with another world's state under a name that was taken. Only that state can use them. */
+  readonly #renamed = new Set<string>();
+  /** The hash that each unloaded name stood for. A replay of this world may hold that file, so it can stand for no other. */
+  readonly #unloaded = new Map<string, string>();
 
   readonly get = (hash: string): Asset => this.#byHash.get(hash) as Asset;
 
@@ -15,50 +22,72 @@ export class AssetLibrary {
     return this.#byHash.has(hash);
   }
 
-  /** Returns the copy that is kept, which is an earlier one if the content is already here. */
-  add(asset: Asset, src?: string): Asset {
-    if (!this.has(asset.hash)) this.#byHash.set(asset.hash, asset);
-    const kept = this.get(asset.hash);
-    if (src !== undefined && !this.#bySource.has(src)) this.#bySource.set(src, kept);
-    return kept;
-  }
-
-  get files(): Iterable<AssetFiles> {
-    return this.#files.values();
-  }
-
-  addFile({ asset, files }: LoadedFile): Asset {
-    const { src } = files;
-    if ((this.loaded(src) ?? asset).hash !== asset.hash)
-      throw new RepriseError(`"${src}" is already loaded with other content; give this one another name`);
-    if (!this.#files.has(src)) this.#files.set(src, files);
-    return this.add(asset, src);
-  }
-
-  addGrid(rows: readonly number[][]): Asset {
-    const columns = rows[0].length;
-    const values = new Float64Array(rows.length * columns);
-    for (const [index, row] of rows.entries()) values.set(row, index * columns);
-    const grid: GridAsset = { type: 'grid', hash: hashOf('grid', columns, values), rows: rows.length, columns, values };
-    return this.add(grid);
-  }
-
-  adopt(other: AssetLibrary): void {
-    if (other === this) return;
-    for (const asset of other.#byHash.values()) this.add(asset);
-    for (const [src, files] of other.#files) {
-      const asset = other.loaded(src) as Asset;
-      // Where the name is taken, the file is kept under another, since a replay of this world must still hold it.
-      const isTaken = (this.loaded(src) ?? asset).hash !== asset.hash;
-      this.addFile({ asset, files: isTaken ? { ...files, src: `${asset.hash}/${src}` } : files });
-    }
-  }
-
   loaded(src: string): Asset | undefined {
     return this.#bySource.get(src);
   }
 
-  require(src: string, types: readonly string[], path: Path): Asset {
+  /** Returns the copy that is kept, which is an earlier one if the content is already here. */
+  add({ asset, files }: LoadedFile): Asset {
+    const known = this.loaded(files.src);
+    if (this.#isTaken(files.src, asset))
+      throw new RepriseError(`"${files.src}" is already loaded with other content; give this one another name`);
+    if (known) return known;
+    const kept = this.addDecoded(asset, files.src);
+    this.files = [...this.files, { asset: kept, files }];
+    return kept;
+  }
+
+  /** For a snapshot with no world, which is never saved and so needs no bytes. */
+  addDecoded(asset: Asset, src: string): Asset {
+    const kept = this.#byHash.get(asset.hash) ?? asset;
+    this.#byHash.set(kept.hash, kept);
+    this.#bySource.set(src, kept);
+    return kept;
+  }
+
+  /** Takes in another world's files. Where a name is taken the file gets another, since a replay must still hold it. */
+  adopt(others: readonly LoadedFile[]): void {
+    if (others === this.files) return;
+    for (const { asset, files } of others) {
+      const isTaken = this.#isTaken(files.src, asset);
+      const src = isTaken ? `${asset.hash}/${files.src}` : files.src;
+      if (isTaken) this.#renamed.add(src);
+      this.add({ asset, files: isTaken ? { ...files, src } : files });
+    }
+  }
+
+  /** Goes back to an earlier list of `files`, after a call that added to it was refused. */
+  revert(earlier: readonly LoadedFile[]): void {
+    for (const { files } of this.files.filter((file) => !earlier.includes(file))) this.#remove(files.src);
+  }
+
+  /** Lets go of the renamed files that no state needs. */
+  sweep(isUsed: (hash: string) => boolean): void {
+    for (const src of this.#renamed) if (!isUsed((this.loaded(src) as Asset).hash)) this.#remove(src);
+  }
+
+  unload(src: string): void {
+    this.#unloaded.set(src, (this.loaded(src) as Asset).hash);
+    this.#remove(src);
+  }
+
+  #isTaken(src: string, { hash }: Asset): boolean {
+    return (this.loaded(src)?.hash ?? this.#unloaded.get(src) ?? hash) !== hash;
+  }
+
+  #remove(src: string): void {
+    const { hash } = this.loaded(src) as Asset;
+    this.files = this.files.filter(({ files }) => files.src !== src);
+    for (const record of [this.#bySource, this.#lastNamed, this.#renamed]) record.delete(src);
+    if (!this.files.some(({ asset }) => asset.hash === hash)) this.#byHash.delete(hash);
+  }
+
+  /** The latest tick in which a spawn or a set named a file; −1 if none has. */
+  lastNamed(src: string): number {
+    return this.#lastNamed.get(src) ?? -1;
+  }
+
+  require(src: string, types: readonly string[] | undefined, path: Path): Asset {
     const asset = this.loaded(src);
     if (!asset) {
       const hint = suggestion(src, [...this.#bySource.keys()]);
@@ -67,7 +96,9 @@ export class AssetLibrary {
         { path },
       );
     }
+    if (!types) return asset;
     if (!types.includes(asset.type)) throw refuseValue(path, src, `a ${types.join(' or ')}, not a ${asset.type}`);
+    this.#lastNamed.set(src, Math.max(this.now, this.lastNamed(src)));
     return asset;
   }
 }

@@ -1,10 +1,12 @@
-import type { GridAsset } from '../assets/asset.ts';
-import type { Checkpoint } from '../checkpoint.ts';
+import { addChanged } from '../changes.ts';
+import { type Checkpoint, stateOf } from '../checkpoint.ts';
 import type { Component } from '../component.ts';
 import { entityLabel } from '../edits.ts';
 import { type Path, showPath, showValue } from '../error.ts';
 import { type Column, readNumbers } from '../fields/layout.ts';
-import { rowOfId, type TableData } from '../table.ts';
+import { nameIn } from '../storage/identity.ts';
+import { type Page, pageKeyOf, rowOfId } from '../storage/page.ts';
+import { emptyTable, pageAt, type TableData } from '../storage/table-data.ts';
 import { World } from '../world.ts';
 
 /** One place where two states differ. */
@@ -39,87 +41,91 @@ function firstUnequal([a, b]: Pair<unknown>, path: Path = []): { path: Path; val
   return undefined;
 }
 
-function cellOf(
-  { grids }: Checkpoint,
-  table: TableData,
-  row: number,
-  column: Column | undefined,
-  past: boolean,
-): unknown {
-  const { layout, numbers, previous = numbers, boxes } = table;
+/** Where an entity is in a table. */
+interface Place {
+  readonly table: TableData;
+  readonly page: Page;
+  readonly row: number;
+}
+
+function placeIn(table: TableData | undefined, id: number): Place | undefined {
+  const page = table && pageAt(table, pageKeyOf(id));
+  const row = page ? rowOfId(page.ids, id) : -1;
+  return table && page && row >= 0 ? { table, page, row } : undefined;
+}
+
+function cellOf({ table: { layout }, page, row }: Place, column: Column | undefined, past: boolean): unknown {
+  const { numbers, previous = numbers, boxes } = page;
   if (!column) return undefined;
   if (column.width) return readNumbers(column, past ? previous : numbers, row * layout.stride);
   const box = boxes[row * layout.boxStride + column.offset];
   if (box && column.spec.kind === 'asset') return `${box.value} (${box.hash.slice(0, 8)})`;
-  const grid = box && (grids.find(({ hash }) => hash === box.hash) as GridAsset | undefined);
+  const grid = box?.grid;
   if (!grid) return box?.value;
   return Array.from({ length: grid.rows }, (_, at) => [
     ...grid.values.subarray(at * grid.columns, (at + 1) * grid.columns),
   ]);
 }
 
-function sameRow([a, b]: Pair<TableData>, [rowA, rowB]: Pair<number>, past: boolean): boolean {
-  const { stride, boxStride } = a.layout;
-  if (stride !== b.layout.stride || boxStride !== b.layout.boxStride) return false;
-  const [first, second] = past ? [a.previous ?? a.numbers, b.previous ?? b.numbers] : [a.numbers, b.numbers];
-  for (let cell = 0; cell < stride; cell++)
-    if (!Object.is(first[rowA * stride + cell], second[rowB * stride + cell])) return false;
-  for (let cell = 0; cell < boxStride && !past; cell++)
-    if (a.boxes[rowA * boxStride + cell]?.hash !== b.boxes[rowB * boxStride + cell]?.hash) return false;
-  return true;
+function* fieldDifferences(
+  component: string,
+  places: Pair<Place>,
+  past: boolean,
+): Generator<Pick<Difference, 'component' | 'field' | 'values' | 'text'>> {
+  const layouts = places.map(({ table }) => table.layout);
+  for (const field of Object.keys({ ...layouts[0].offsets, ...layouts[1].offsets })) {
+    const [first, second] = layouts.map(({ columns }) => columns.find(({ name }) => name === field));
+    if (past && !first?.width) continue;
+    const whole = [cellOf(places[0], first, past), cellOf(places[1], second, past)] as const;
+    const inner = firstUnequal(whole, [component, field]);
+    if (!inner) continue;
+    const text = `: ${showPath(inner.path)} ${past ? 'at the tick before was' : 'is'} ${both(inner.values)}`;
+    yield { component, field, values: first?.width ? whole : inner.values, text };
+  }
 }
 
 /** With `past`, it compares the values at the tick before, which snapshots blend from. */
 function* entityDifferences(states: Pair<Checkpoint>, past: boolean): Generator<Difference> {
-  const [a, b] = states.map(({ state }) => state.tables);
-  const components = Object.keys({ ...a, ...b }).filter((name) => a[name] !== b[name] && (!past || a[name]?.previous));
-  const ids = components.length ? Uint32Array.from(new Set([...a.identity.ids, ...b.identity.ids])).sort() : [];
-  for (const entity of ids) {
-    const [inA, inB] = [a, b].map(({ identity }) => rowOfId(identity.ids, entity));
-    const name = (a.identity.boxes[inA] ?? b.identity.boxes[inB])?.value as string | undefined;
-    const found = (text: string, rest: Partial<Difference>): Difference => {
+  const [a, b] = states.map((checkpoint) => stateOf(checkpoint).tables);
+  const changed = Object.keys({ ...a, ...b }).map((component) => {
+    const [none, ids] = [emptyTable((a[component] ?? b[component]).layout), new Set<number>()];
+    if (!past || none.layout.interpolates) addChanged(a[component] ?? none, b[component] ?? none, past, ids);
+    return { component, ids };
+  });
+  for (const entity of Uint32Array.from(new Set(changed.flatMap(({ ids }) => [...ids]))).sort()) {
+    const [inA, inB] = [a, b].map(({ identity }) => placeIn(identity, entity));
+    const name = (inA && nameIn(inA.page, inA.row)) ?? (inB && nameIn(inB.page, inB.row));
+    const found = ({ text, ...rest }: Omit<Difference, 'kind'>): Difference => {
       return { kind: 'entity', entity, name, ...rest, text: `${entityLabel(name, `entity ${entity}`)}${text}` };
     };
-    const only = (row: number): string => `only in the ${row < 0 ? 'second' : 'first'}`;
-    if (inA < 0 || inB < 0) {
-      const tables = inA < 0 ? b : a;
-      const held = Object.keys(tables).filter((key) => key !== 'identity' && rowOfId(tables[key].ids, entity) >= 0);
-      if (!past) yield found(` (${held.join(', ')}) is ${only(inA)}`, { values: [inA >= 0, inB >= 0] });
+    const inOnlyOne = (first: unknown, text: string): Omit<Difference, 'kind'> => {
+      return { text: `${text} only in the ${first ? 'first' : 'second'}`, values: [Boolean(first), !first] };
+    };
+    const components = changed.filter(({ ids }) => ids.has(entity)).map(({ component }) => component);
+    if (!inA || !inB) {
+      if (!past) yield found(inOnlyOne(inA, ` (${components.filter((key) => key !== 'identity').join(', ')}) is`));
       continue;
     }
     for (const component of components) {
-      const tables = [a[component], b[component]] as const;
-      const [rowA, rowB] = tables.map((table) => (table ? rowOfId(table.ids, entity) : -1));
-      if (rowA < 0 !== rowB < 0 && !past)
-        yield found(` has ${component} ${only(rowA)}`, { component, values: [rowA >= 0, rowB >= 0] });
-      if (rowA < 0 || rowB < 0 || sameRow(tables, [rowA, rowB], past)) continue;
-      for (const field of Object.keys({ ...tables[0].layout.offsets, ...tables[1].layout.offsets })) {
-        const [first, second] = tables.map(({ layout }) => layout.columns.find((column) => column.name === field));
-        if (past && !first?.width) continue;
-        const whole = [
-          cellOf(states[0], tables[0], rowA, first, past),
-          cellOf(states[1], tables[1], rowB, second, past),
-        ] as const;
-        const inner = firstUnequal(whole, [component, field]);
-        if (!inner) continue;
-        const when = past ? 'at the tick before was' : 'is';
-        const values = first?.width ? whole : inner.values;
-        yield found(`: ${showPath(inner.path)} ${when} ${both(inner.values)}`, { component, field, values });
-      }
+      const [first, second] = [a, b].map((tables) => placeIn(tables[component], entity));
+      if (first && second) for (const one of fieldDifferences(component, [first, second], past)) yield found(one);
+      else if (!past) yield found({ ...inOnlyOne(first, ` has ${component}`), component });
     }
   }
 }
 
 function* worldDifferences(states: Pair<Checkpoint>): Generator<Difference> {
-  const [a, b] = states.map(({ tick, fingerprint, state: { setup, globals, random } }) => ({
-    tickRate: Number(fingerprint.tickRate),
-    ...setup,
-    timeline: setup.timeline
-      .filter((entry) => entry.tick > tick)
-      .map((entry) => ({ tick: entry.tick, ...entry.action })),
-    random,
-    ...globals,
-  }));
+  const [a, b] = states
+    .map((checkpoint) => ({ ...checkpoint, ...stateOf(checkpoint) }))
+    .map(({ tick, fingerprint, setup, globals, random }) => ({
+      tickRate: Number(fingerprint.tickRate),
+      ...setup,
+      timeline: setup.timeline
+        .filter((entry) => entry.tick > tick)
+        .map((entry) => ({ tick: entry.tick, ...entry.action })),
+      random,
+      ...globals,
+    }));
   for (const key of Object.keys(a) as (keyof typeof a)[]) {
     const found = firstUnequal([a[key], b[key]], [key === 'timeline' ? 'the timeline to come' : key]);
     if (!found) continue;
@@ -145,7 +151,7 @@ export function* diffCheckpoints<C extends Component>(
     yield difference;
   }
   for (const [component, resource] of World.partsOf(world).simulation.resources) {
-    const [first, second] = [a, b].map(({ state }) => state.resources[component]);
+    const [first, second] = [a, b].map((checkpoint) => stateOf(checkpoint).resources[component]);
     if (first === second || first === undefined || second === undefined) continue;
     for (const place of resource.diff(first, second))
       yield { kind: 'resource', component, text: `${component}: ${place}` };

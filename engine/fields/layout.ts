@@ -2,10 +2,12 @@ import type { Asset, GridAsset } from '../assets/asset.ts';
 import type { FieldSpec, Fields } from './field.ts';
 import type { Plain } from './parse.ts';
 
-/** A value that is not a few numbers. It never changes, so checkpoints share it. For an asset, `hash` is the asset's. */
+/** A value that is not a few numbers. It never changes, so checkpoints share it. For a file or a grid, `hash` is the asset's. */
 export interface Box {
   readonly hash: string;
   readonly value?: unknown;
+  /** A grid has no file to be loaded from, so it lives in its box, and goes when the last state that has it does. */
+  readonly grid?: GridAsset;
 }
 
 export interface Column {
@@ -26,12 +28,16 @@ export interface Layout {
 }
 
 export interface Cells {
-  readonly layout: Layout;
   readonly numbers: Float64Array;
   readonly boxes: readonly (Box | undefined)[];
 }
 
-/** A typed array is slow to make, so a single row is a plain one. */
+/** One row, apart from its table. A typed array is slow to make, so it has a plain one. */
+export interface Draft {
+  readonly numbers: number[];
+  readonly boxes: (Box | undefined)[];
+}
+
 export type Numbers = Float64Array | number[];
 
 /** Marks a field that was left out. No field accepts it, and unlike NaN it has one bit pattern. */
@@ -78,20 +84,20 @@ export function readNumbers({ spec, offset, width }: Column, numbers: Numbers, s
 }
 
 function readBox({ kind }: FieldSpec, box: Box, assetOf: (hash: string) => Asset, copy: boolean): unknown {
-  if (!copy) return kind === 'asset' || kind === 'grid' ? assetOf(box.hash) : box.value;
-  if (kind !== 'grid') return typeof box.value === 'object' ? structuredClone(box.value) : box.value;
-  const { rows, columns, values } = assetOf(box.hash) as GridAsset;
+  if (!copy) return kind === 'asset' ? assetOf(box.hash) : (box.grid ?? box.value);
+  if (!box.grid) return typeof box.value === 'object' ? structuredClone(box.value) : box.value;
+  const { rows, columns, values } = box.grid;
   return Array.from({ length: rows }, (_, row) => Array.from(values.subarray(row * columns, (row + 1) * columns)));
 }
 
 /** One entity's fields: as a `copy` in the form that `spawn` takes, or else shared, with assets in place of their paths. */
 export function readRow(
-  cells: Omit<Cells, 'numbers'> & { readonly numbers: Numbers },
+  { columns, stride, boxStride }: Layout,
+  cells: Cells | Draft,
   row: number,
   assetOf: (hash: string) => Asset,
   copy: boolean,
 ): Plain {
-  const { columns, stride, boxStride } = cells.layout;
   const values: Plain = {};
   for (const column of columns) {
     const box = column.width ? undefined : cells.boxes[row * boxStride + column.offset];

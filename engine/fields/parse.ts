@@ -82,7 +82,8 @@ function either(spec: FieldSpec & { kind: 'either' }, value: unknown, path: Path
   return undefined;
 }
 
-function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindEntity): unknown {
+/** As `parseField`, but it gives `undefined` for a value that the field does not take. */
+export function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindEntity): unknown {
   switch (spec.kind) {
     case 'number':
       return inRange(value, spec) && (!spec.integer || Number.isSafeInteger(value)) ? value + 0 : undefined;

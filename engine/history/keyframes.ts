@@ -1,51 +1,21 @@
 import { firstWhere } from '../search.ts';
 import type { State } from '../state.ts';
-import type { Entry, RecordedCall } from './log.ts';
+import type { Position } from './call.ts';
+import { MemoryMeter } from './memory.ts';
 
-export interface Place {
-  readonly tick: number;
-  /** The last recorded entry that the state includes. */
-  after: Entry | undefined;
-}
-
-export interface Keyframe extends Place {
+export interface Keyframe extends Position {
   readonly state: State;
 }
 
 /** A keyframe that is still packed in a replay. */
-export interface StoredKeyframe extends Place {
+export interface StoredKeyframe extends Position {
   load(): State;
-}
-
-/** A recording from a file. Its keyframes include the calls of their ticks. */
-export interface StoredRecording {
-  readonly calls: readonly RecordedCall[];
-  readonly keyframes: readonly Omit<StoredKeyframe, 'after'>[];
-  readonly lastTick: number;
-  /** Why these rules cannot repeat it exactly, if they cannot. */
-  readonly inexactness: string | undefined;
 }
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
 const mostKeyframes = 1024;
-/** Ticks. Where a replay has keyframes to fall back on, all gaps count as this, so that the farthest go first. */
+/** Where a replay has keyframes to fall back on, every gap counts as this many ticks, so that the farthest go first. */
 const gapWhereStored = 20;
-const bytesPerBox = 8;
-const bytesPerKeyframe = 2048;
-
-function* partsOf(data: unknown): Generator<[object, number]> {
-  if (ArrayBuffer.isView(data)) yield [data, data.byteLength];
-  else if (typeof data === 'object' && data !== null) for (const item of Object.values(data)) yield* partsOf(item);
-}
-
-function* stateParts(state: State): Generator<[object, number]> {
-  yield [state, bytesPerKeyframe];
-  for (const { ids, numbers, previous, boxes } of Object.values(state.tables)) {
-    yield* partsOf([ids, numbers, previous]);
-    yield [boxes, boxes.length * bytesPerBox];
-  }
-  yield* partsOf(state.resources);
-}
 
 /** States to seek from, in order of tick, within a budget. What keyframes share is counted once. */
 export class Keyframes {
@@ -53,16 +23,15 @@ export class Keyframes {
   stored: readonly StoredKeyframe[] = [];
   /** The last few ticks, for late inputs and for playing backwards. */
   trail: readonly Keyframe[] = [];
-  /** How many like the last to be added the budget has room for. */
+  /** How many keyframes the budget has room for, if each costs what the last one did. */
   room = Infinity;
   #frames: Keyframe[] = [];
-  readonly #users = new Map<object, number>();
-  #bytes = 0;
+  readonly #memory = new MemoryMeter();
 
   constructor(private readonly budget: number) {}
 
   get bytes(): number {
-    return this.#bytes;
+    return this.#memory.bytes;
   }
 
   get all(): readonly Keyframe[] {
@@ -80,25 +49,35 @@ export class Keyframes {
   add(frame: Keyframe): void {
     const frames = this.#frames;
     frames.splice(frames.findLastIndex(({ tick }) => tick <= frame.tick) + 1, 0, frame);
-    const before = this.#bytes;
-    this.#count(frame, 1);
-    this.room = Math.max(Math.floor(this.budget / (this.#bytes - before)), 1);
-    while (frames.length > 2 && (this.#bytes > this.budget || frames.length > mostKeyframes))
-      this.#count(frames.splice(this.#leastMissed(frame), 1)[0], -1);
+    const before = this.bytes;
+    this.#memory.add(frame.state);
+    this.room = Math.max(Math.floor(this.budget / (this.bytes - before)), 1);
+    while (frames.length > 2 && (this.bytes > this.budget || frames.length > mostKeyframes))
+      this.#memory.remove(frames.splice(this.#leastMissed(frame), 1)[0].state);
   }
 
-  /** Gives those after `tick` their places in a log that has been rewritten there. */
-  follow(tick: number, moved: (entry: Entry | undefined) => Entry): void {
-    for (const frames of [this.#frames, this.trail, this.stored])
-      for (const frame of frames) if (frame.tick > tick) frame.after = moved(frame.after);
+  /** Gives a function that brings back the keyframes as they are now. */
+  hold(): () => void {
+    const { stored, trail } = this;
+    const frames = [...this.#frames];
+    return () => {
+      for (const { state } of frames) this.#memory.add(state);
+      this.keep(() => false);
+      [this.#frames, this.stored, this.trail] = [frames, stored, trail];
+    };
   }
 
-  keep(test: (frame: Place) => boolean): void {
+  /** The latest at or before a tick, of those that are in memory and within the budget. */
+  held(tick: number): Keyframe {
+    return this.#frames.findLast((frame) => frame.tick <= tick) as Keyframe;
+  }
+
+  keep(test: (frame: Position) => boolean): void {
     this.stored = this.stored.filter(test);
     this.trail = this.trail.filter(test);
     this.#frames = this.#frames.filter((frame) => {
       if (test(frame)) return true;
-      this.#count(frame, -1);
+      this.#memory.remove(frame.state);
       return false;
     });
   }
@@ -115,14 +94,5 @@ export class Keyframes {
       if (cost < leastCost) [least, leastCost] = [index, cost];
     }
     return least;
-  }
-
-  #count({ state }: Keyframe, change: 1 | -1): void {
-    for (const [part, bytes] of stateParts(state)) {
-      const before = this.#users.get(part) ?? 0;
-      if (before + change) this.#users.set(part, before + change);
-      else this.#users.delete(part);
-      if (before === 0 || before + change === 0) this.#bytes += change * bytes;
-    }
   }
 }

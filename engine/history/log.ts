@@ -1,125 +1,164 @@
-import type { Patch } from '../patch.ts';
 import { firstWhere } from '../search.ts';
+import { type InputValues, isAfter, type Position, type RecordedCall } from './call.ts';
+import { CallBlock, positionAfter } from './call-block.ts';
 
-/** A call made between ticks, as plain data. `inputs` act on the step that leaves their tick. */
-export type Call =
-  | { readonly kind: 'spawn'; readonly id: number; readonly entity: Patch }
-  | { readonly kind: 'set'; readonly id: number; readonly changes: Patch }
-  | { readonly kind: 'remove'; readonly id: number }
-  | { readonly kind: 'command'; readonly name: string; readonly args: unknown }
-  | { readonly kind: 'inputs'; readonly values: Readonly<Record<string, unknown>> };
+/** The calls of one branch of history. Later calls may be appended to it, but nothing that it holds ever changes. */
+export interface Branch {
+  readonly blocks: readonly CallBlock[];
+  /** The block before the first, or the log itself if none has been forgotten. */
+  readonly start: object;
+}
 
-export type RecordedCall = Call & { readonly tick: number };
+/** The newest blocks stay unpacked, since late inputs rewrite them. */
+const unpackedBlocks = 2;
 
-/** Each entry points at the one before, so one entry stands for a whole branch of history. */
-export interface Entry {
-  readonly call: RecordedCall;
-  /** How many came before it, counting those since forgotten. */
-  readonly index: number;
-  previous: Entry | undefined;
+/** The calls of some blocks that come before a position, each with its own. */
+function* callsBefore(blocks: readonly CallBlock[], end: Position): Generator<[RecordedCall, Position], undefined> {
+  for (const block of blocks) {
+    for (const entry of block.entries()) {
+      if (!isAfter(end, entry[1])) return;
+      yield entry;
+    }
+  }
 }
 
 /** The recorded calls of the current branch, in order. Within a tick, its inputs come last. */
 export class Log {
-  #entries: Entry[] = [];
-  /** The entry before the first that is kept. */
-  #forgotten: Entry | undefined;
+  #blocks: CallBlock[] = [];
+  #start: object = this;
+  /** False if the newest block lies in the middle of another branch, so that nothing may be added to it. */
+  #ownsNewest = true;
+  #lastRead: { readonly block: CallBlock; readonly calls: readonly RecordedCall[] } | undefined;
 
-  get calls(): RecordedCall[] {
-    return this.#entries.map(({ call }) => call);
+  get branch(): Branch {
+    return { blocks: this.#blocks, start: this.#start };
   }
 
-  /** Whether `entry` is on this branch; `undefined` stands for its very start. */
-  includes(entry: Entry | undefined): boolean {
-    return entry === this.#forgotten || (entry !== undefined && this.#entries[this.#position(entry) - 1] === entry);
+  /** Gives a function that lists the calls as they are now, from a tick on. Unpacking them waits until it is called. */
+  lister(from: number): () => RecordedCall[] {
+    const older = this.#blocks.slice(0, -1);
+    const newest = this.#blocks.slice(-1).flatMap((block) => this.#read(block));
+    return () => [...older.flatMap((block) => block.read()), ...newest].filter(({ tick }) => tick >= from);
   }
 
-  next(entry: Entry | undefined): Entry | undefined {
-    return this.#entries[this.#position(entry)];
-  }
-
-  /** Drops everything after `entry`, which must be on this branch. */
-  cutAfter(entry: Entry | undefined): void {
-    this.#entries.length = this.#position(entry);
-  }
-
-  append(call: RecordedCall): Entry {
-    const previous = this.#entries.at(-1) ?? this.#forgotten;
-    const entry = { call, index: previous ? previous.index + 1 : 0, previous };
-    this.#entries.push(entry);
-    return entry;
-  }
-
-  /** Makes the branch that ends in `last` the current one. False if it does not lead back to what is kept. */
-  switchTo(last: Entry | undefined): boolean {
-    const missing: Entry[] = [];
-    let entry = last;
-    for (; !this.includes(entry); entry = entry.previous) {
-      if (!entry) return false;
-      missing.push(entry);
+  /** The calls of the ticks from `from` to `to`, both included. */
+  between(from: number, to = from): RecordedCall[] {
+    const blocks = this.#blocks;
+    const found: RecordedCall[] = [];
+    for (let index = this.#firstReaching(from); index < blocks.length && blocks[index].first.tick <= to; index++) {
+      const calls = this.#read(blocks[index]);
+      for (let at = firstWhere(calls.length, (place) => calls[place].tick >= from); calls[at]?.tick <= to; at++)
+        found.push(calls[at]);
     }
-    this.cutAfter(entry);
-    for (const restored of missing.reverse()) this.#entries.push(restored);
-    return true;
+    return found;
   }
 
-  /** The first tick at which the branch that ends in `last` differs from this one; `Infinity` if it does not. */
-  partingTick(last: Entry | undefined): number {
-    let [entry, tick] = [last, Infinity];
-    for (; entry && !this.includes(entry); entry = entry.previous) tick = entry.call.tick;
-    return Math.min(tick, this.next(entry)?.call.tick ?? Infinity);
+  inputsAt(tick: number): InputValues | undefined {
+    const block = this.#blocks[this.#lastStartedBy(tick)];
+    if (!block || block.last.tick < tick) return undefined;
+    const calls = this.#read(block);
+    const last = calls[firstWhere(calls.length, (place) => calls[place].tick > tick) - 1];
+    return last.kind === 'inputs' && last.tick === tick ? last.values : undefined;
   }
 
-  /** The last value that a player gave after `entry`, for a tick up to `tick`. */
-  lastInput(player: string, after: Entry | undefined, tick: number): unknown {
-    for (let index = this.#firstAfter(tick) - 1; index >= this.#position(after); index--) {
-      const { call } = this.#entries[index];
-      if (call.kind === 'inputs' && Object.hasOwn(call.values, player)) return call.values[player];
+  /** Only for a call at the very end of the history, which no earlier `branch` reaches. */
+  append(call: RecordedCall): void {
+    const blocks = this.#blocks;
+    const newest = blocks.at(-1);
+    if (newest && !newest.isFull && this.#ownsNewest) newest.append(call);
+    else {
+      blocks.push(new CallBlock(positionAfter(newest?.last, call), call));
+      blocks.at(-1 - unpackedBlocks)?.pack();
+      this.#ownsNewest = true;
     }
-    return undefined;
   }
 
-  callsAt(tick: number): RecordedCall[] {
-    return this.#entries.slice(this.#firstAfter(tick - 1), this.#firstAfter(tick)).map(({ call }) => call);
+  /** Puts `values` in place of a tick's inputs, which makes this another branch from there on. */
+  rewriteInputs(tick: number, values: InputValues): void {
+    const inputs = { kind: 'inputs', tick, values } as const;
+    const index = Math.max(this.#lastStartedBy(tick), 0);
+    const blocks = [...this.#blocks];
+    const block = blocks.at(index);
+    const isNewest = index >= blocks.length - 1;
+    this.#blocks = blocks;
+    if (!block || (isNewest && block.isFull && tick > block.last.tick)) this.append(inputs);
+    else {
+      blocks[index] = block.withInputs(inputs);
+      this.#ownsNewest ||= isNewest;
+      if (index < blocks.length - unpackedBlocks) blocks[index].pack();
+    }
   }
 
-  /** The last entry that has been applied at the end of a tick. Its inputs have not. */
-  lastAppliedAt(tick: number): Entry | undefined {
-    return this.#entries[this.#firstAfter(tick) - (this.inputsAt(tick) ? 2 : 1)] ?? this.#forgotten;
-  }
-
-  inputsAt(tick: number): Readonly<Record<string, unknown>> | undefined {
-    const call = this.#entries[this.#firstAfter(tick) - 1]?.call;
-    return call?.kind === 'inputs' && call.tick === tick ? call.values : undefined;
+  /** Drops all that comes after a position. Branches that were taken before are left as they were. */
+  cut(end: Position): void {
+    const blocks = this.#blocks;
+    const reached = firstWhere(blocks.length, (index) => !isAfter(end, blocks[index].last));
+    const index = Math.max(Math.min(reached, blocks.length - 1), 0);
+    const kept = [...callsBefore(blocks.slice(index, index + 1), end)];
+    this.#blocks = blocks.slice(0, index);
+    this.#ownsNewest = kept.length > 0;
+    if (kept.length === 0) return;
+    const newest = new CallBlock(kept[0][1], kept[0][0]);
+    for (const [call] of kept.slice(1)) newest.append(call);
+    this.#blocks.push(newest);
   }
 
   /**
-   * Puts `values` in place of a tick's inputs. Later entries are made anew, since they now lie on another branch.
-   * Gives a function from the last entry that a later state included to the one that it includes now.
+   * The first position before `end` at which another branch has other calls than this one, or `end` if there is none.
+   * It is `undefined` if they part among the calls that have been forgotten.
    */
-  rewriteInputs(tick: number, values: Readonly<Record<string, unknown>>): (entry: Entry | undefined) => Entry {
-    const replaces = this.inputsAt(tick) !== undefined;
-    const later = this.#entries.splice(this.#firstAfter(tick));
-    if (replaces) this.#entries.pop();
-    const inputs = this.append({ kind: 'inputs', tick, values });
-    const remade = new Map<Entry | undefined, Entry>(later.map((entry) => [entry, this.append(entry.call)]));
-    return (entry) => remade.get(entry) ?? inputs;
+  partingFrom(other: Branch, end: Position): Position | undefined {
+    const [ours, theirs] = [this.#blocks, this.#aligned(other)];
+    if (!theirs) return undefined;
+    if (ours === theirs) return end;
+    let shared = 0;
+    while (shared < ours.length && ours[shared] === theirs[shared]) shared++;
+    const [first, second] = [ours, theirs].map((blocks) => callsBefore(blocks.slice(shared), end));
+    for (;;) {
+      const [a, b] = [first.next().value, second.next().value];
+      if (!a && !b) return end;
+      if (a && b && (a[0] === b[0] || JSON.stringify(a[0]) === JSON.stringify(b[0]))) continue;
+      return a && !(b && isAfter(a[1], b[1])) ? a[1] : b?.[1];
+    }
   }
 
-  /** Lets go of `entry` and all before it. */
-  forgetThrough(entry: Entry | undefined): void {
-    if (!entry) return;
-    this.#entries.splice(0, this.#position(entry));
-    entry.previous = undefined;
-    this.#forgotten = entry;
+  /** Makes a branch that `partingFrom` could place the current one. It must be `cut` before anything is appended. */
+  switchTo(other: Branch): void {
+    this.#blocks = this.#aligned(other) as CallBlock[];
   }
 
-  #firstAfter(tick: number): number {
-    return firstWhere(this.#entries.length, (index) => this.#entries[index].call.tick > tick);
+  /** Goes back to what `branch` gave, after nothing but `rewriteInputs` and `forgetBefore`. */
+  revert({ blocks, start }: Branch): void {
+    this.#blocks = blocks as CallBlock[];
+    this.#start = start;
+    this.#ownsNewest = false;
   }
 
-  /** How many kept entries there are up to and including this one. */
-  #position(entry: Entry | undefined): number {
-    return (entry?.index ?? -1) - (this.#forgotten?.index ?? -1);
+  forgetBefore(tick: number): void {
+    const first = Math.min(this.#firstReaching(tick), this.#blocks.length - 1);
+    if (first <= 0) return;
+    this.#start = this.#blocks[first - 1];
+    this.#blocks = this.#blocks.slice(first);
+  }
+
+  /** Another branch's blocks from the place where this one's begin. */
+  #aligned({ blocks, start }: Branch): readonly CallBlock[] | undefined {
+    if (start === this.#start) return blocks;
+    const index = blocks.indexOf(this.#start as CallBlock);
+    return index < 0 ? undefined : blocks.slice(index + 1);
+  }
+
+  #firstReaching(tick: number): number {
+    return firstWhere(this.#blocks.length, (index) => this.#blocks[index].last.tick >= tick);
+  }
+
+  #lastStartedBy(tick: number): number {
+    return firstWhere(this.#blocks.length, (index) => this.#blocks[index].first.tick > tick) - 1;
+  }
+
+  #read(block: CallBlock): readonly RecordedCall[] {
+    if (!block.isPacked) return block.read();
+    if (this.#lastRead?.block !== block) this.#lastRead = { block, calls: block.read() };
+    return this.#lastRead.calls;
   }
 }

@@ -3,7 +3,7 @@ import { deflateSync, Inflate } from 'fflate';
 import { RepriseError } from '../error.ts';
 import { requireWithin } from './limits.ts';
 
-export const replayFormat = 1;
+export const replayFormat = 2;
 
 /** Each kind of chunk, and what messages call it. */
 const chunkKinds = {
@@ -13,10 +13,17 @@ const chunkKinds = {
   PART: 'part of a keyframe',
   KEYF: 'keyframe',
   TICK: 'run of ticks',
+  NOTE: 'note',
   DONE: 'end mark',
 };
 
 export type ChunkKind = keyof typeof chunkKinds;
+
+/** The limit that a kind of chunk counts towards. Parts count only in the keyframes that name them. */
+export function limitOf(kind: ChunkKind): 'unpackedBytes' | 'indexBytes' | undefined {
+  if (kind === 'PART') return undefined;
+  return kind === 'TICK' || kind === 'KEYF' || kind === 'NOTE' ? 'indexBytes' : 'unpackedBytes';
+}
 
 /** Bytes that can be read at any place: a `Uint8Array`, or a file too large to hold. */
 export interface ByteSource {
@@ -94,10 +101,11 @@ function damaged(what: string, offset: number, reason: string, cause?: unknown):
   return new RepriseError(`the replay is damaged: the ${what} at byte ${offset} ${reason}`, { cause });
 }
 
-function checkOpening(source: ByteSource): void {
+/** Checks how a file begins, and gives its format number. */
+export function formatOf(source: ByteSource): number {
   if (!isReplay(source))
     throw new RepriseError(source.length ? 'this is not a replay: it does not begin as one' : 'the replay is empty');
-  if (source.length < opening.length) return;
+  if (source.length < opening.length) return replayFormat;
   const start = source.subarray(0, opening.length);
   if (signature.some((byte, index) => byte !== start[index]))
     throw damaged('signature', 0, 'has changed, as when a file is copied as text');
@@ -108,12 +116,13 @@ function checkOpening(source: ByteSource): void {
     throw new RepriseError(
       `the replay has format ${format}, from a newer Reprise; this one reads up to ${replayFormat}`,
     );
+  return format;
 }
 
 /** Every whole chunk, checked but not unpacked. */
 export function listChunks(source: ByteSource): Chunk[] {
   requireWithin('fileBytes', source.length);
-  checkOpening(source);
+  formatOf(source);
   const chunks: Chunk[] = [];
   for (let offset = opening.length; offset + header.length <= source.length; ) {
     const bytes = source.subarray(offset, offset + header.length);

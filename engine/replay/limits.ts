@@ -6,8 +6,10 @@ export const replayLimits = Object.freeze({
   chunks: 2_000_000,
   /** Of one chunk. */
   chunkBytes: 512 * 1024 * 1024,
-  /** Of all that is held at once: the scene, files and calls together, or one keyframe. */
+  /** Of all that is held at once: the scene and the files together, or one keyframe. */
   unpackedBytes: 1024 * 1024 * 1024,
+  /** Of the calls, hashes and lists of parts, which are read a chunk at a time. */
+  indexBytes: 32 * 1024 * 1024 * 1024,
   entities: 2_000_000,
   ticks: 20_000_000,
 });
@@ -17,6 +19,7 @@ const units = {
   chunks: 'chunks',
   chunkBytes: 'unpacked bytes in one chunk',
   unpackedBytes: 'unpacked bytes',
+  indexBytes: 'unpacked bytes of calls and hashes',
   entities: 'entities',
   ticks: 'ticks',
 };

@@ -1,18 +1,23 @@
 import type { GridAsset } from '../assets/asset.ts';
-import { decodeStored } from '../assets/read.ts';
+import { decodeStored, type LoadedFile } from '../assets/read.ts';
 import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseFields } from '../fields/parse.ts';
 import { type Components, deepFreeze, type Patch, parsePatch } from '../patch.ts';
-import { type Action, makeTimeline } from '../scene/timeline.ts';
 import { type Setup, setupFields } from '../setup.ts';
 import type { Simulation } from '../simulation.ts';
 import { firstSystemId, type State } from '../state.ts';
+import { areWhole, type Page } from '../storage/page.ts';
+import type { Table } from '../storage/table.ts';
+import { type TableData, tableOfPages } from '../storage/table-data.ts';
+import { type Action, makeTimeline } from '../timeline.ts';
 import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
+import type { BaseCache, Container } from './container.ts';
 import type { KeyframeRecord, PartIndex } from './records.ts';
-import type { BaseCache, KeyframeEntry, Replay } from './replay.ts';
-import { checkFamilies, emptyTable, loadTable, type SavedTable } from './tables.ts';
+import { containerOf, type Replay } from './replay.ts';
+import type { KeyframeEntry } from './segments.ts';
+import { checkFamilies, loadPages, type SavedTable } from './tables.ts';
 
 const counterFields = {
   nextCalledId: field.integer({ min: 1, max: firstSystemId }),
@@ -71,6 +76,10 @@ export class KeyframeLoader {
   readonly #simulation: Simulation;
   /** What was last loaded under each name. The same part gives the same object, which a restore passes over. */
   readonly #loaded = new Map<string, BaseCache & { index?: string; value?: unknown }>();
+  /** Likewise for the parts that are one page each, and for grids. */
+  #pages = new Map<number, Page[]>();
+  #grids = new Map<string, GridAsset>();
+  readonly #container: Container;
   /** What resources hold in an empty world: the state of one that the replay does not know. */
   readonly #blank: State['resources'];
 
@@ -80,19 +89,21 @@ export class KeyframeLoader {
   ) {
     requireFit(replay, world);
     this.#simulation = world.simulation;
+    this.#container = containerOf(replay);
     this.#blank = world.origin.blankResources;
     this.inexactness = inexactness(replay, world.simulation);
   }
 
   /** Decodes the files that the replay holds. Nothing else is read, whatever their names say. */
-  async loadFiles(): Promise<void> {
-    const { assets, rules } = this.#simulation;
-    for (const files of this.replay.files()) assets.addFile(await decodeStored(rules.assetTypes, files));
+  async decodeFiles(): Promise<LoadedFile[]> {
+    const loaded: LoadedFile[] = [];
+    for (const files of this.replay.files()) loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
+    return loaded;
   }
 
   /** An approximate state is made in the live simulation, so the caller must restore that afterwards. */
   load({ chunk }: KeyframeEntry): State {
-    const record = this.replay.read(chunk, (content: KeyframeRecord) => content);
+    const record = this.#container.read(chunk, (content: KeyframeRecord) => content);
     try {
       return this.#stateOf(record);
     } catch (cause) {
@@ -102,21 +113,13 @@ export class KeyframeLoader {
   }
 
   #stateOf(record: KeyframeRecord): State {
-    const { assets, rules, tables: live } = this.#simulation;
-    for (const [hash, index] of Object.entries(record.grids))
-      if (!assets.has(hash)) assets.add(this.replay.readPart(index, (grid: GridAsset) => grid));
-    const tables = Object.fromEntries(
-      Array.from(live, ([name, table]) => [
-        name,
-        this.#part(`table ${name}`, record.tables[name], (saved: SavedTable = emptyTable) => {
-          if (saved.ids.length > record.entities) throw new Error('it has more entities than its keyframe declares');
-          return loadTable(table, saved);
-        }),
-      ]),
-    );
+    const { assets, rules } = this.#simulation;
+    const tables = this.#tables(record);
     checkFamilies(tables);
-    const missing = Object.values(tables).flatMap((table) => table.assets.filter((hash) => !assets.has(hash)));
-    if (missing.length) throw new Error(`it uses asset ${missing[0]}, which is not in the file`);
+    const missing = Object.values(tables).flatMap((table) =>
+      table.assets.filter(({ hash, grid }) => !grid && !assets.has(hash)),
+    );
+    if (missing.length) throw new Error(`it uses asset ${missing[0].hash}, which is not in the file`);
     const { tick, nextCalledId, nextSystemId, inputs, events, causes } = record.globals;
     const counters = parseFields(counterFields, { nextCalledId, nextSystemId }, []);
     const state: State = {
@@ -127,6 +130,42 @@ export class KeyframeLoader {
       resources: { ...this.#blank, ...(this.inexactness ? {} : this.#resources(record.resources)) },
     };
     return this.inexactness ? this.#approximate(state, this.#resources(record.neutral)) : state;
+  }
+
+  #tables(record: KeyframeRecord): Record<string, TableData> {
+    const [earlierPages, earlierGrids] = [this.#pages, this.#grids];
+    const [pages, grids] = [new Map<number, Page[]>(), new Map<string, GridAsset>()];
+    for (const [hash, index] of Object.entries(record.grids))
+      grids.set(hash, earlierGrids.get(hash) ?? this.#container.readPart(index, (grid: GridAsset) => grid));
+    const gridOf = (hash: string): GridAsset => {
+      if (!grids.has(hash)) throw new Error(`it uses asset ${hash}, which is not in the file`);
+      return grids.get(hash) as GridAsset;
+    };
+    const load = (name: string, table: Table): Page[] => {
+      let room = record.entities;
+      const read = (saved: SavedTable): Page[] => {
+        room -= saved.ids.length;
+        if (!(room >= 0)) throw new Error('it has more entities than its keyframe declares');
+        return loadPages(table, saved, gridOf);
+      };
+      if (Object.hasOwn(record.tables, name)) return this.#part(`table ${name}`, record.tables[name], read);
+      return (record.pages?.[name] ?? []).flatMap((index) => {
+        // Two tables may not share a part, since its rows are laid out for one of them.
+        if (pages.has(index)) throw new Error(`it names part ${index} twice`);
+        const known = earlierPages.get(index);
+        pages.set(
+          index,
+          known?.every((page) => areWhole(table.layout, page)) ? known : this.#container.readPart(index, read),
+        );
+        return pages.get(index) as Page[];
+      });
+    };
+    const tables = Array.from(this.#simulation.tables, ([name, table]) => [
+      name,
+      tableOfPages(table.layout, load(name, table)),
+    ]);
+    [this.#pages, this.#grids] = [pages, grids];
+    return Object.fromEntries(tables);
   }
 
   #resources(parts: KeyframeRecord['resources']): Plain {
@@ -151,11 +190,11 @@ export class KeyframeLoader {
     return simulation.captureState();
   }
 
-  #part<Saved, Value>(name: string, index: PartIndex | undefined, load: (saved: Saved) => Value): Value {
+  #part<Saved, Value>(name: string, index: PartIndex, load: (saved: Saved) => Value): Value {
     const slot = this.#loaded.get(name) ?? {};
     this.#loaded.set(name, slot);
     if (slot.index !== String(index)) {
-      slot.value = index === undefined ? load(undefined as Saved) : this.replay.readPart(index, load, slot);
+      slot.value = this.#container.readPart(index, load, slot);
       slot.index = String(index);
     }
     return slot.value as Value;

@@ -1,15 +1,17 @@
-import { admitCheckpoint, type Checkpoint, checkpointOf } from '../checkpoint.ts';
+import { admitCheckpoint, type Checkpoint, checkpointOf, stateOf } from '../checkpoint.ts';
 import type { Component } from '../component.ts';
 import { buildWorld } from '../create.ts';
-import { isPlain } from '../fields/parse.ts';
-import type { RecordedCall } from '../history/log.ts';
+import { field } from '../fields/field.ts';
+import { isPlain, parseField } from '../fields/parse.ts';
+import type { RecordedCall } from '../history/call.ts';
+import { adoptRecording } from '../history/restore.ts';
 import type { KernelOptions } from '../options.ts';
 import type { Components } from '../patch.ts';
 import type { Features } from '../setup.ts';
 import { World } from '../world.ts';
 import { KeyframeLoader, knownOnly } from './loader.ts';
 import type { KeyframeRecord } from './records.ts';
-import { type KeyframeEntry, type Replay, type ReplayInput, readReplay } from './replay.ts';
+import { callsOf, containerOf, type Replay, type ReplayInput, readReplay } from './replay.ts';
 import { collectBytes, ReplayWriter } from './writer.ts';
 
 /** The replay decides the rest. */
@@ -17,6 +19,10 @@ export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' |
 
 /** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
 const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
+
+function* updatedCalls(components: Components, replay: Replay): Generator<RecordedCall> {
+  for (const call of callsOf(replay)) yield updatedCall(components, call);
+}
 
 function updatedCall(components: Components, call: RecordedCall): RecordedCall {
   if (call.kind === 'spawn' && isPlain(call.entity)) return { ...call, entity: knownOnly(components, call.entity) };
@@ -37,14 +43,16 @@ export async function buildReplayWorld(
   try {
     const parts = World.partsOf(world);
     const loader = new KeyframeLoader(replay, parts);
-    await loader.loadFiles();
+    for (const file of await loader.decodeFiles()) parts.simulation.assets.add(file);
     parts.origin.scene = () => replay.scene();
-    parts.history.adopt({
-      calls: replay.calls.map((call) => updatedCall(parts.simulation.rules.components, call)),
+    const stored = {
+      calls: updatedCalls(parts.simulation.rules.components, replay),
       keyframes: replay.keyframes.map((entry) => ({ tick: entry.tick, load: () => loader.load(entry) })),
       lastTick: replay.lastTick,
       inexactness: loader.inexactness,
-    });
+      source: containerOf(replay).source,
+    };
+    parts.exclusively(() => adoptRecording(parts.history, stored));
     return world;
   } catch (error) {
     world.dispose();
@@ -59,7 +67,7 @@ export function saveCheckpoint<C extends Component>(world: World<C>, checkpoint?
   admitCheckpoint(saved, parts.simulation);
   return collectBytes((write) => {
     const writer = new ReplayWriter(parts, write, []);
-    writer.keyframe(saved.state, true, saved.pendingInputs);
+    writer.keyframe(stateOf(saved), { first: true, pendingInputs: saved.pendingInputs, callCount: saved.callCount });
     writer.end();
   });
 }
@@ -71,15 +79,26 @@ export async function loadCheckpoint<C extends Component>(
   tick?: number,
 ): Promise<Checkpoint & { readonly approximate: string | undefined }> {
   const replay = readReplay(bytes);
+  if (tick !== undefined) parseField(field.number(), Math.min(tick, replay.lastTick), ['tick']);
   const loader = new KeyframeLoader(replay, World.partsOf(world));
-  await loader.loadFiles();
-  const { simulation } = World.partsOf(world);
-  const entry: KeyframeEntry = replay.keyframes.findLast((at) => at.tick <= (tick ?? Infinity)) ?? replay.keyframes[0];
-  const present = simulation.captureState();
-  try {
-    const pending = replay.read(entry.chunk, ({ pendingInputs = {} }: KeyframeRecord) => pendingInputs);
-    return Object.freeze({ ...checkpointOf(simulation, loader.load(entry), pending), approximate: loader.inexactness });
-  } finally {
-    simulation.restoreState(present);
-  }
+  const files = await loader.decodeFiles();
+  const { simulation, exclusively } = World.partsOf(world);
+  const entry = replay.keyframes.findLast((at) => at.tick <= (tick ?? Infinity)) ?? replay.keyframes[0];
+  const { pendingInputs = {}, callCount } = containerOf(replay).read(entry.chunk, (record: KeyframeRecord) => record);
+  const [present, filesBefore] = [simulation.captureState(), simulation.assets.files];
+  return exclusively(() => {
+    try {
+      for (const file of files) simulation.assets.add(file);
+      return checkpointOf(simulation, loader.load(entry), {
+        pendingInputs,
+        callCount,
+        approximate: loader.inexactness,
+      });
+    } catch (error) {
+      simulation.assets.revert(filesBefore);
+      throw error;
+    } finally {
+      simulation.restoreState(present);
+    }
+  });
 }

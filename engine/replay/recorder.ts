@@ -1,12 +1,12 @@
 import type { Component } from '../component.ts';
 import { RepriseError, refuseValue } from '../error.ts';
-import { field, type Inputs, type Values } from '../fields/field.ts';
+import { field, type Inputs } from '../fields/field.ts';
 import { parseFields } from '../fields/parse.ts';
-import type { RecordedCall } from '../history/log.ts';
+import type { History } from '../history/history.ts';
 import type { Watcher } from '../history/watcher.ts';
-import type { Digest, State } from '../state.ts';
-import { World, type WorldParts } from '../world.ts';
-import { requireWithin } from './limits.ts';
+import { isPromise } from '../misuse.ts';
+import { World } from '../world.ts';
+import { HistoryWriter } from './history-writer.ts';
 import { headerFields } from './records.ts';
 import { collectBytes, ReplayWriter } from './writer.ts';
 
@@ -18,144 +18,157 @@ const recorderFields = {
 
 export type RecorderOptions = Inputs<typeof recorderFields>;
 
-/** A tick that has ended and is not yet in the file. */
-interface Note {
-  readonly tick: number;
-  readonly digest: Digest | undefined;
-  readonly calls: readonly RecordedCall[];
-  readonly keyframe: State | undefined;
+/** Is given a file's bytes, in order. If it throws, or returns a promise that rejects, the recording has failed. */
+export type WriteBytes = (bytes: Uint8Array) => unknown;
+
+/** Somewhere to write that must be told of the end. */
+export interface ReplaySink {
+  readonly write: WriteBytes;
+  /** Called once, after the last write: with true if the replay is whole, and false if the recording has failed. */
+  close(isWhole: boolean): void;
 }
 
-/** Ticks are written this many at a time, and the newest this many wait, since a rollback may still change them. */
-const batchTicks = 30;
+/** The active recording of a recorder, which it lets go of when it stops. */
+interface Active {
+  readonly world: World;
+  readonly history: History;
+  readonly records: HistoryWriter;
+  readonly writer: ReplayWriter;
+}
 
-/** Writes a world's history as it happens. When the past changes, it writes those ticks again. */
+/** Writes a world's history as it happens. Its failure never stops the game. */
 export class Recorder {
-  readonly #world: World;
-  readonly #parts: WorldParts;
-  readonly #options: Values<typeof recorderFields>;
-  readonly #writer: ReplayWriter;
-  #notes: Note[] = [];
-  #firstTick: number;
-  /** The first tick that has no note. */
-  #nextTick: number;
-  #failure: unknown;
+  readonly #sink: ReplaySink;
+  #active: Active | undefined;
+  #bytes = 0;
+  #failure: { readonly error: unknown } | undefined;
+  readonly #unsettled = new Set<Promise<unknown>>();
 
   readonly #watcher: Watcher = {
-    leaving: () => {
-      if (this.#world.tick < this.#nextTick) return;
-      try {
-        this.#note(false);
-        if (this.#nextTick === this.#firstTick + 1) this.#write(this.#notes.length);
-        else if (this.#notes.length >= 2 * batchTicks) this.#write(batchTicks);
-      } catch (error) {
-        // A full disk must not stop the game.
-        this.#stop(error);
-      }
-    },
-    changed: (tick, isNewRecording) => {
-      this.#nextTick = isNewRecording ? tick : Math.min(this.#nextTick, tick);
-      this.#firstTick = isNewRecording ? tick : Math.min(this.#firstTick, tick);
-      this.#notes = this.#notes.filter((note) => note.tick < tick && !isNewRecording);
-    },
+    leaving: () => this.#quietly((records) => records.leaving()),
+    departing: () => this.#quietly((records) => records.leaving()),
+    restoring: () => this.#quietly((records) => records.restoring()),
+    changed: (tick) => this.#quietly((records) => records.changed(tick)),
+    amended: (tick) => this.#quietly((records) => records.amended(tick)),
+    jumped: (_, isNewRecording) => this.#quietly((records) => records.jumped(isNewRecording)),
+    checkpointed: () => this.#quietly((records) => records.checkpointed()),
+    disposing: () => this.#quietly(() => this.finish()),
   };
 
-  constructor(world: World, write: (bytes: Uint8Array) => void, options: RecorderOptions) {
-    this.#parts = World.partsOf(world);
-    if (typeof write !== 'function') throw refuseValue(['write'], write, 'a function that takes bytes');
-    this.#world = world;
-    this.#options = parseFields(recorderFields, options, []);
-    this.#firstTick = this.#nextTick = world.tick;
-    this.#writer = new ReplayWriter(this.#parts, write, this.#options.modules);
-    this.#writer.scene();
-    this.#parts.history.watchers.add(this.#watcher);
+  constructor(world: World, output: WriteBytes | ReplaySink, options: RecorderOptions) {
+    const parts = World.partsOf(world);
+    const { history } = parts;
+    this.#sink = typeof output === 'function' ? { write: output, close: () => undefined } : output;
+    if (typeof this.#sink?.write !== 'function' || typeof this.#sink.close !== 'function')
+      throw refuseValue(['write'], output, 'a function that takes bytes, or an object with "write" and "close"');
+    try {
+      const { modules, ...intervals } = parseFields(recorderFields, options, []);
+      const writer = new ReplayWriter(parts, (bytes) => this.#write(bytes), modules);
+      writer.scene();
+      this.#active = { world, history, writer, records: new HistoryWriter(history, writer, intervals) };
+    } catch (error) {
+      this.#sink.close(false);
+      throw error;
+    }
+    history.watchers.add(this.#watcher);
+  }
+
+  /** Stops a recorder that is no longer wanted, and writes nothing more. */
+  static abandon(recorder: Recorder): void {
+    recorder.#stop();
   }
 
   /** How many have been written. */
   get bytes(): number {
-    return this.#writer.bytes;
+    return this.#bytes;
   }
 
   /** What stopped it, if anything has. `flush` and `finish` throw it. */
   get failure(): unknown {
-    return this.#failure;
+    return this.#failure?.error;
   }
 
   /** Writes every tick that the world has left. */
   flush(): void {
-    if (this.#failure) throw this.#failure;
+    if (!this.#active && !this.#failure) throw new RepriseError('this recorder has finished');
+    this.#quietly((records) => records.flush());
+    this.#throwFailure();
+  }
+
+  /**
+   * Writes the rest, through the last tick of the world's recording, and marks the file as whole. Disposing of the world
+   * does the same. If `write` returns promises, await this one: it settles with the last of them.
+   */
+  finish(): Promise<void> {
+    if (this.#active) this.#end(this.#active);
+    this.#throwFailure();
+    const settled = Promise.all(this.#unsettled).then(() => this.#throwFailure());
+    // Whoever does not wait for it finds the error in `failure`.
+    settled.catch(() => undefined);
+    return settled;
+  }
+
+  #end({ world, history, records, writer }: Active): void {
+    const { tick } = World.partsOf(world).simulation;
     try {
-      this.#write(this.#notes.length);
-    } catch (error) {
-      this.#stop(error);
-      throw error;
-    }
-  }
-
-  /** Writes the rest, through the last tick of the world's recording, and marks the file as whole. */
-  finish(): void {
-    const world = this.#world;
-    const { tick } = world;
-    const { lastTick } = World.partsOf(world).history;
-    if (this.#failure) throw this.#failure;
-    world.seek(lastTick);
-    this.#watcher.changed?.(lastTick, false);
-    this.#note(true);
-    world.seek(tick);
-    this.flush();
-    this.#stop(new RepriseError('this recorder has finished'));
-    this.#writer.end();
-  }
-
-  #stop(reason: unknown): void {
-    this.#failure = reason;
-    this.#parts.history.watchers.delete(this.#watcher);
-  }
-
-  #note(isLast: boolean): void {
-    const { simulation, history } = this.#parts;
-    const { tick } = simulation;
-    requireWithin('ticks', tick - this.#firstTick);
-    // A jump ahead, to a keyframe or a checkpoint, passes over ticks whose hashes are then not known.
-    const hasJumped = this.#nextTick < tick;
-    if (this.#nextTick === this.#firstTick) this.#firstTick = this.#nextTick = tick;
-    for (let passed = this.#nextTick; passed < tick; passed++)
-      this.#notes.push({ tick: passed, digest: undefined, calls: history.log.callsAt(passed), keyframe: undefined });
-    const isKeyframe = isLast || hasJumped || tick === this.#firstTick || tick % this.#options.keyframeInterval === 0;
-    this.#notes.push({
-      tick,
-      digest: isKeyframe || tick % this.#options.hashInterval === 0 ? simulation.digest() : undefined,
-      calls: history.log.callsAt(tick),
-      keyframe: isKeyframe ? simulation.captureState() : undefined,
-    });
-    this.#nextTick = tick + 1;
-  }
-
-  /** A keyframe follows the calls that it includes, except for the first, which everything follows. */
-  #write(count: number): void {
-    const notes = this.#notes.splice(0, count);
-    let start = 0;
-    for (const [index, { tick, keyframe }] of notes.entries()) {
-      const isFirst = tick === this.#firstTick;
-      if (keyframe && isFirst) this.#writer.keyframe(keyframe, true);
-      if (!keyframe && index < notes.length - 1) continue;
-      const run = notes.slice(start, index + 1);
-      start = index + 1;
-      this.#writer.ticks({
-        from: run[0].tick,
-        hashes: run.map(({ digest }) => digest?.hash ?? ''),
-        parts: run.map(({ digest }) => digest?.parts ?? null),
-        calls: run.flatMap(({ calls }) => calls),
+      world.seek(Math.min(records.nextTick, history.lastTick));
+      world.step(history.lastTick - world.tick);
+    } finally {
+      // If a system has thrown on the way, the file ends at the last tick that could be reached.
+      this.#quietly(() => {
+        records.end();
+        records.flush();
+        writer.end();
+        this.#stop();
+        this.#sink.close(true);
       });
-      if (keyframe && !isFirst) this.#writer.keyframe(keyframe, false);
+      world.seek(tick);
     }
+  }
+
+  #write(bytes: Uint8Array): void {
+    const result = this.#sink.write(bytes);
+    this.#bytes += bytes.length;
+    if (!isPromise(result)) return;
+    const watched: Promise<unknown> = Promise.resolve(result)
+      .catch((error) => this.#fail(error))
+      .then(() => this.#unsettled.delete(watched));
+    this.#unsettled.add(watched);
+  }
+
+  #quietly(work: (records: HistoryWriter) => unknown): void {
+    try {
+      if (this.#active) work(this.#active.records);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): void {
+    this.#failure ??= { error: error ?? new RepriseError('a write failed, and gave no reason') };
+    if (!this.#active) return;
+    this.#stop();
+    try {
+      this.#sink.close(false);
+    } catch {
+      // The first failure is the one to report.
+    }
+  }
+
+  #throwFailure(): void {
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  #stop(): void {
+    this.#active?.history.watchers.delete(this.#watcher);
+    this.#active = undefined;
   }
 }
 
 /** Records a world from its present tick on. `write` is given the file's bytes, in order, as they are ready. */
 export function recordReplay<C extends Component>(
   world: World<C>,
-  write: (bytes: Uint8Array) => void,
+  write: WriteBytes | ReplaySink,
   options: RecorderOptions = {},
 ): Recorder {
   return new Recorder(world as unknown as World, write, options);
@@ -166,13 +179,13 @@ export function saveReplay<C extends Component>(
   world: World<C>,
   { onProgress, ...options }: RecorderOptions & { readonly onProgress?: (share: number) => void } = {},
 ): Uint8Array {
-  const { firstTick, lastTick, watchers } = World.partsOf(world).history;
+  const { firstTick, lastTick } = World.partsOf(world).history;
   const { tick } = world;
-  const others = new Set(watchers);
   return collectBytes((write) => {
+    let recorder: Recorder | undefined;
     world.seek(firstTick);
     try {
-      const recorder = recordReplay(world, write, options);
+      recorder = recordReplay(world, write, options);
       while (world.tick < lastTick) {
         world.step();
         onProgress?.((world.tick - firstTick) / (lastTick - firstTick));
@@ -180,7 +193,7 @@ export function saveReplay<C extends Component>(
       recorder.finish();
     } finally {
       // A recorder that was broken off would go on collecting bytes for as long as the world runs.
-      for (const watcher of watchers) if (!others.has(watcher)) watchers.delete(watcher);
+      if (recorder) Recorder.abandon(recorder);
       world.seek(tick);
     }
   });

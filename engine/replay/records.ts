@@ -1,6 +1,6 @@
 import { field, type Values } from '../fields/field.ts';
+import type { InputValues, RecordedCall } from '../history/call.ts';
 import type { PendingInputs } from '../history/history.ts';
-import type { RecordedCall } from '../history/log.ts';
 import type { RandomState } from '../random.ts';
 import { setupFields } from '../setup.ts';
 import type { Digest, Globals } from '../state.ts';
@@ -34,22 +34,48 @@ export interface TicksRecord {
   readonly calls: readonly RecordedCall[];
 }
 
+/** A moment at which the game took a checkpoint, so that a later restore of it can be joined to what led there. */
+export interface Mark {
+  readonly tick: number;
+  readonly hash: string;
+  /** Those of its tick that had been made. */
+  readonly calls: readonly RecordedCall[];
+}
+
+/** Additions to ticks that are already in the file. They change no state. */
+export interface NotesRecord {
+  readonly marks: readonly Mark[];
+  /** The inputs of ticks that have gained a late one which was rightly predicted. */
+  readonly inputs: readonly { readonly tick: number; readonly values: InputValues }[];
+}
+
+/** A restore to a state that the ticks before it in the file did not lead to. */
+export interface Jump {
+  readonly hash: string;
+  /** The world did not know the state, so the calls of this tick that follow leave out those that it includes. */
+  readonly isNewRecording: boolean;
+}
+
 /** A part's place among those of the file; or those of a base and of a delta from it. */
 export type PartIndex = number | readonly [number, number];
 export type Parts = Readonly<Record<string, PartIndex>>;
 
 /** The state at the end of a tick, its calls included. */
 export interface KeyframeRecord {
-  /** The recording starts, or starts again, here. */
+  /** It comes before the calls of its tick, and replaces all that the file has from that tick on. */
   readonly first: boolean;
+  readonly jump?: Jump;
   readonly entities: number;
   readonly globals: Globals;
   readonly random: RandomState;
   readonly setup: PartIndex;
   readonly tables: Parts;
+  /** A large table has a part for each page in place of one in `tables`. */
+  readonly pages?: Readonly<Record<string, readonly number[]>>;
   readonly grids: Parts;
   readonly resources: Parts;
   readonly neutral: Parts;
-  /** Only a saved checkpoint has them. */
+  /** Only a saved checkpoint has these two. */
   readonly pendingInputs?: PendingInputs;
+  readonly callCount?: number;
 }

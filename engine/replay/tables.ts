@@ -1,10 +1,13 @@
+import type { GridAsset } from '../assets/asset.ts';
 import { RepriseError } from '../error.ts';
 import type { FieldSpec } from '../fields/field.ts';
-import { type Box, type Column, readNumbers, writeNumbers } from '../fields/layout.ts';
+import { type Box, type Column, type Layout, readNumbers, writeNumbers } from '../fields/layout.ts';
 import { parseField } from '../fields/parse.ts';
 import { boxOf } from '../patch.ts';
-import type { Tables } from '../store.ts';
-import { isWhole, rowOfId, type Table, type TableData } from '../table.ts';
+import { parentIn } from '../storage/identity.ts';
+import { areWhole, joinPages, type Page, type Rows, rowOfId, splitIntoPages } from '../storage/page.ts';
+import type { Table } from '../storage/table.ts';
+import { pagesOf, type Tables } from '../storage/table-data.ts';
 
 interface SavedColumn {
   readonly name: string;
@@ -13,8 +16,8 @@ interface SavedColumn {
   readonly choices?: readonly string[];
 }
 
-/** A table that names its own columns, so that it can be read after its component has changed. */
-export interface SavedTable extends Pick<TableData, 'ids' | 'numbers' | 'previous'> {
+/** Rows of a table. They name their own columns, so that they can be read after their component has changed. */
+export interface SavedTable extends Omit<Rows, 'boxes'> {
   readonly columns: readonly SavedColumn[];
   readonly boxes: readonly (Box | null)[];
 }
@@ -23,11 +26,14 @@ function describe({ name, spec, width }: Column): SavedColumn {
   return { name, kind: spec.kind, width, ...(spec.kind === 'choice' && { choices: spec.choices }) };
 }
 
-export function saveTable({ layout, ids, numbers, previous, boxes }: TableData): SavedTable {
-  return { columns: layout.columns.map(describe), ids, numbers, previous, boxes: boxes.map((box) => box ?? null) };
+/** A grid is a part of its own, which its box names by hash. */
+export function savePages(layout: Layout, pages: readonly Page[]): SavedTable {
+  const { ids, numbers, previous, boxes } = joinPages(layout, pages);
+  const saved = boxes.map((box) => (box?.grid ? { hash: box.hash } : (box ?? null)));
+  return { columns: layout.columns.map(describe), ids, numbers, previous, boxes: saved };
 }
 
-function savedLayout({ columns }: SavedTable): Pick<TableData['layout'], 'columns' | 'stride' | 'boxStride'> {
+function savedLayout({ columns }: SavedTable): Pick<Layout, 'columns' | 'stride' | 'boxStride'> {
   let [stride, boxStride] = [0, 0];
   const placed = columns.map(({ name, width, ...spec }): Column => {
     stride += width;
@@ -52,16 +58,15 @@ function isRising(ids: Uint32Array): boolean {
 }
 
 /** Fields are matched by name. One that is new, or no longer takes the saved value, gets its default. */
-export function loadTable({ layout, blank }: Table, saved: SavedTable): TableData {
+export function loadPages({ layout, blank }: Table, saved: SavedTable, gridOf: (hash: string) => GridAsset): Page[] {
   const old = savedLayout(saved);
   const { ids } = saved;
   const isSound = ids instanceof Uint32Array && saved.numbers instanceof Float64Array && isRising(ids);
-  if (!isSound || !isWhole({ ...saved, layout: old } as never)) throw new Error('its rows do not match its ids');
+  if (!isSound || !areWhole(old, saved as Rows)) throw new Error('its rows do not match its ids');
   const { stride, boxStride } = layout;
   const numbers = new Float64Array(ids.length * stride);
   const previous = new Float64Array(layout.interpolates ? numbers.length : 0);
   const boxes = new Array<Box | undefined>(ids.length * boxStride).fill(undefined);
-  const assets = new Set<string>();
   for (const column of layout.columns) {
     const { spec, offset, width } = column;
     const from = old.columns.find(({ name }) => name === column.name);
@@ -75,8 +80,9 @@ export function loadTable({ layout, blank }: Table, saved: SavedTable): TableDat
       if (!width) {
         const kept = isSame && (spec.kind === 'asset' || spec.kind === 'grid' || !boxAt(row));
         const box = kept ? boxAt(row) : (boxOf(valueAt(row)) ?? blank.boxes[offset]);
-        boxes[row * boxStride + offset] = box;
-        if (kept && box) assets.add(box.hash);
+        const hash = box?.hash as string;
+        boxes[row * boxStride + offset] =
+          box && spec.kind === 'grid' ? Object.freeze({ hash, grid: gridOf(hash) }) : box;
       } else if (isSame) {
         for (let cell = 0, source = row * old.stride + from.offset; cell < width; cell++, source++) {
           numbers[at + cell] = saved.numbers[source];
@@ -88,37 +94,24 @@ export function loadTable({ layout, blank }: Table, saved: SavedTable): TableDat
       }
     }
   }
-  return Object.freeze({
-    layout,
-    ids,
-    numbers,
-    previous: layout.interpolates ? previous : undefined,
-    boxes: Object.freeze(boxes),
-    assets: Object.freeze([...assets]),
-  });
+  return splitIntoPages(layout, { ids, numbers, previous: layout.interpolates ? previous : undefined, boxes });
 }
-
-export const emptyTable: SavedTable = Object.freeze({
-  columns: [],
-  ids: new Uint32Array(0),
-  numbers: new Float64Array(0),
-  boxes: [],
-});
 
 /** Refuses rows of no entity, and parents that are missing or form a circle, which would never end a walk. */
 export function checkFamilies(tables: Tables): void {
-  const { ids, numbers: parents } = tables.identity;
+  const identities = joinPages(tables.identity.layout, pagesOf(tables.identity));
+  const { ids } = identities;
   const rowOf = (id: number): number => {
     const row = rowOfId(ids, id);
     if (row < 0) throw new RepriseError(`it names entity ${id}, which it does not hold`);
     return row;
   };
-  for (const table of Object.values(tables)) for (const id of table.ids) rowOf(id);
+  for (const page of Object.values(tables).flatMap(pagesOf)) for (const id of page.ids) rowOf(id);
   const reachedFrom = new Uint32Array(ids.length);
   for (let start = 0; start < ids.length; start++) {
-    for (let row = start; parents[row] && !reachedFrom[row]; ) {
+    for (let row = start; parentIn(identities, row) && !reachedFrom[row]; ) {
       reachedFrom[row] = start + 1;
-      row = rowOf(parents[row]);
+      row = rowOf(parentIn(identities, row) as number);
       if (reachedFrom[row] === start + 1) throw new RepriseError(`entity ${ids[row]} is its own ancestor`);
     }
   }

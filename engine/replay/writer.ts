@@ -1,15 +1,13 @@
-import type { AssetFiles } from '../assets/read.ts';
-import type { PendingInputs } from '../history/history.ts';
 import type { State } from '../state.ts';
-import type { TableData } from '../table.ts';
+import { pagesOf, type TableData } from '../storage/table-data.ts';
 import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
-import { ChunkWriter } from './chunks.ts';
+import { type ChunkKind, ChunkWriter, limitOf } from './chunks.ts';
 import { type Delta, deltasFrom, joinBytes, sameBytes } from './delta.ts';
 import { requireWithin } from './limits.ts';
 import { pack } from './pack.ts';
-import type { Header, KeyframeRecord, PartIndex, Parts, TicksRecord } from './records.ts';
-import { saveTable } from './tables.ts';
+import type { Header, KeyframeRecord, NotesRecord, PartIndex, Parts, TicksRecord } from './records.ts';
+import { savePages } from './tables.ts';
 
 interface Part {
   readonly data: unknown;
@@ -20,10 +18,16 @@ interface Part {
 /** A smaller part is written whole. */
 const leastForDelta = 4096;
 
+/** A table with more entities is written page by page, so that a keyframe costs what has changed. */
+const mostInOnePart = 1024;
+
 /** Writes one world's records in an order that leaves a usable file after every chunk. */
 export class ReplayWriter {
   readonly #chunks: ChunkWriter;
-  readonly #files = new Set<AssetFiles>();
+  readonly #files = new Set<string>();
+  /** The pages and the grids that have been written. */
+  readonly #written = new WeakMap<object, number>();
+  readonly #unpacked = { unpackedBytes: 0, indexBytes: 0 };
   /** The parts of the last keyframe and of this one. What has not changed is not written again. */
   #earlier: Part[] = [];
   #current: Part[] = [];
@@ -47,62 +51,81 @@ export class ReplayWriter {
       approximate: Boolean(world.history.inexactness),
     };
     this.#chunks = new ChunkWriter(write);
-    this.#chunks.add('HEAD', pack(header));
-  }
-
-  get bytes(): number {
-    return this.#chunks.bytes;
+    this.#record('HEAD', header);
   }
 
   scene(): void {
-    this.#chunks.add('SCEN', pack(this.world.origin.scene()));
+    this.#record('SCEN', this.world.origin.scene());
   }
 
   ticks(record: TicksRecord): void {
     this.#newFiles();
-    this.#chunks.add('TICK', pack(record));
+    this.#record('TICK', record);
   }
 
-  keyframe(state: State, first: boolean, pendingInputs?: PendingInputs): void {
-    const { assets, resources } = this.world.simulation;
-    const entities = state.tables.identity.ids.length;
+  notes(record: NotesRecord): void {
+    this.#record('NOTE', record);
+  }
+
+  keyframe(state: State, details: Pick<KeyframeRecord, 'first' | 'jump' | 'pendingInputs' | 'callCount'>): void {
+    const { resources } = this.world.simulation;
+    const entities = state.tables.identity.count;
     requireWithin('entities', entities);
     this.#newFiles();
     const parts = <Data>(group: string, named: [string, Data][], save?: (data: Data) => unknown): Parts =>
-      Object.fromEntries(named.map(([name, data]) => [name, this.#part(group && `${group} ${name}`, data, save)]));
-    const tables = Object.entries(state.tables).filter(([, { ids }]) => ids.length > 0);
-    const grids = tables.flatMap(([, table]) => table.assets.map(assets.get)).filter(({ type }) => type === 'grid');
+      Object.fromEntries(named.map(([name, data]) => [name, this.#part(`${group} ${name}`, data, save)]));
+    const tables = Object.entries(state.tables);
+    const small = tables.filter(([, { count }]) => count > 0 && count <= mostInOnePart);
+    const large = tables.filter(([, { count }]) => count > mostInOnePart);
+    const pageParts = (table: TableData): number[] =>
+      pagesOf(table).map((page) => this.#once(page, () => savePages(table.layout, [page])));
+    const grids = tables.flatMap(([, table]) => table.assets.flatMap(({ grid }) => grid ?? []));
     const record: KeyframeRecord = {
-      first,
+      ...details,
       entities,
       globals: state.globals,
       random: state.random,
       setup: this.#part('setup', state.setup),
-      tables: parts<TableData>('table', tables, saveTable),
-      grids: parts(
-        '',
-        grids.map((grid) => [grid.hash, grid]),
-      ),
+      tables: parts<TableData>('table', small, (table) => savePages(table.layout, pagesOf(table))),
+      pages: Object.fromEntries(large.map(([name, table]) => [name, pageParts(table)])),
+      grids: Object.fromEntries(grids.map((grid) => [grid.hash, this.#once(grid, () => grid)])),
       resources: parts('resource', Object.entries(state.resources)),
       neutral: parts(
         'neutral',
         [...resources].map(([name, live]) => [name, live.exportNeutral(state.resources[name])]),
       ),
-      ...(pendingInputs && { pendingInputs }),
     };
-    this.#chunks.add('KEYF', pack(record));
+    this.#record('KEYF', record);
     [this.#earlier, this.#current] = [this.#current, []];
   }
 
   end(): void {
-    this.#chunks.add('DONE', pack(null));
+    this.#record('DONE', null);
+  }
+
+  /** Stops short of what a reader would refuse. */
+  #record(kind: ChunkKind, content: unknown): void {
+    const [bytes, limit] = [pack(content), limitOf(kind)];
+    if (limit) {
+      this.#unpacked[limit] += bytes.length;
+      requireWithin(limit, this.#unpacked[limit]);
+    }
+    this.#chunks.add(kind, bytes);
   }
 
   #newFiles(): void {
-    for (const files of this.world.simulation.assets.files) {
-      if (!this.#files.has(files)) this.#chunks.add('FILE', pack(files));
-      this.#files.add(files);
+    for (const { files } of this.world.simulation.assets.files) {
+      if (!this.#files.has(files.src)) this.#record('FILE', files);
+      this.#files.add(files.src);
     }
+  }
+
+  #once(data: object, save: () => unknown): number {
+    if (!this.#written.has(data)) {
+      this.#record('PART', save());
+      this.#written.set(data, this.#partCount++);
+    }
+    return this.#written.get(data) as number;
   }
 
   #part<Data>(name: string, data: Data, save: (data: Data) => unknown = (same) => same): PartIndex {

@@ -5,7 +5,7 @@ import { field, type Inputs, type Values } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import { type Components, type Patch, parsePatch } from '../patch.ts';
 import { setupFields } from '../setup.ts';
-import type { Action } from './timeline.ts';
+import type { Action } from '../timeline.ts';
 
 export const sceneFormat = 1;
 

@@ -74,10 +74,10 @@ test.each([
   ['spawn', [{ name: 'lid' }], 'unique, and entity 2 has it already'],
   ['spawn', [{ name: '' }], 'not empty'],
   ['spawn', [{ parent: 'crat' }], 'no entity has that name; did you mean "crate"?'],
-  ['spawn', [{ parent: 3 }], 'parent is 3; it must be the id of an entity that exists'],
+  ['spawn', [{ parent: 3 }], 'parent is 3; it must be the id or the name of an entity that exists'],
   ['set', [1, { parent: 'lid' }], 'nor one of its descendants'],
   ['set', [2, { parent: 2 }], 'neither the entity itself'],
-  ['set', [3, {}], 'id is 3; it must be the id of an entity that exists'],
+  ['set', [3, {}], 'id is 3; it must be the id or the name of an entity that exists'],
   ['remove', [3], 'removed or never spawned'],
   ['remove', [undefined], 'id is missing'],
   ['get', [1, 'shap'], 'did you mean "shape"?'],
@@ -112,7 +112,7 @@ test('a checkpoint that does not fit is refused', async () => {
   world.spawn({ mover: {} });
   const from = async (options) => (await createStill(options)).checkpoint();
   const transferred = structuredClone(world.checkpoint());
-  structuredClone(transferred, { transfer: [transferred.state.tables.mover.numbers.buffer] });
+  structuredClone(transferred, { transfer: [transferred.state.tables.mover.groups[0].pages[0].numbers.buffer] });
   for (const [checkpoint, message] of [
     [await from({}), 'other components: none there, own#'],
     [await from(holding(field.vec3())), 'other components: own#'],
@@ -174,7 +174,7 @@ test.each([
   ['a promise to read', (promised) => worldPose(promised, 1), /must be a world/],
   ['a snapshot to cast rays in', (_, world) => raycast(world.snapshot(), [0, 0, 0], [0, 1, 0]), /readSnapshot/],
   ['a snapshot to find a camera in', (_, world) => readCamera(world.snapshot()), /readSnapshot/],
-  ['a name in place of an id', (_, world) => world.set('crate', { light: {} }), /`find` gives/],
+  ['a misspelt name', (_, world) => world.set('crat', { light: {} }), /did you mean "crate"/],
   ["a scene's text alone", () => loadSceneText('{ "entities": [] }'), /\{ file, text \}/],
 ])('%s is refused with the remedy', async (_, call, message) => {
   const promised = furnished();

@@ -1,19 +1,43 @@
-import { createSnapshotReceiver, createSnapshotSender, readSnapshot } from 'reprise';
+import { deserialize, serialize } from 'node:v8';
+import { changes, createSnapshotReceiver, createSnapshotSender, createWorld, readSnapshot } from 'reprise';
 import { expect, test } from 'vitest';
-import { contents, createStill, expectRefusal } from './kernel.ts';
+import { png } from '../components/files.ts';
+import { createStill, expectRefusal } from './kernel.ts';
 
-test('a channel sends each asset once', async () => {
+test('a channel sends what has changed, and the rest keeps its identity', async () => {
   const world = await createStill();
-  world.spawn({ name: 'hero', mover: {}, tag: {} });
+  const cells = Array(4).fill([1, 2, 3, 4]);
+  for (let index = 0; index < 5000; index++) world.spawn({ mover: {}, tag: index < 9 ? { cells } : undefined });
   const [send, receive] = [createSnapshotSender(), createSnapshotReceiver()];
-  const sent = [[[1, 2]], [[1, 2]], [[3]], [[1, 2]]].map((cells) => {
-    world.set(1, { tag: { cells } });
-    const message = structuredClone(send(world.snapshot()));
-    expect(contents(readSnapshot(receive(message)))).toEqual(contents(world));
-    return Object.keys(message.snapshot.assets).length;
-  });
-  expect(sent).toEqual([1, 0, 1, 0]);
+  const pass = () => {
+    const bytes = serialize(send(world.snapshot()));
+    const snapshot = receive(deserialize(bytes));
+    for (const name of ['mover', 'tag']) expect(readSnapshot(snapshot).get(2, name)).toEqual(world.get(2, name));
+    return { size: bytes.length, snapshot };
+  };
+  const first = pass();
+  world.set(2, { mover: { speed: 7 } });
+  const second = pass();
+  // One page of 128 rows, of 4 doubles each, against 5,000 rows.
+  expect(second.size).toBeLessThan(3 * 128 * 4 * 8);
+  expect(first.size).toBeGreaterThan(5000 * 4 * 8);
+  expect(changes(first.snapshot, second.snapshot)).toEqual([2]);
+  expect(second.snapshot.tables.tag).toBe(first.snapshot.tables.tag);
   expect(() => createSnapshotReceiver()(send(world.snapshot()))).toThrow('which this receiver did not get');
+});
+
+test('a file is sent once, even if its entity goes and comes back', async () => {
+  const world = await createWorld({ physics: false });
+  await world.load('hills.png', png(Array(200).fill(Array(200).fill(9))));
+  const [send, receive] = [createSnapshotSender(), createSnapshotReceiver()];
+  const hasHeights = [true, true, false, true].map((isThere) => {
+    for (const id of world.query()) world.remove(id);
+    if (isThere) world.spawn({ name: 'land', shape: { kind: 'terrain', src: 'hills.png' } });
+    const bytes = serialize(send(world.snapshot()));
+    expect(readSnapshot(receive(deserialize(bytes))).view('land', 'shape')).toEqual(world.view('land', 'shape'));
+    return bytes.length > 200 * 200 * 8;
+  });
+  expect(hasHeights).toEqual([true, false, false, false]);
 });
 
 test('a world in place of its snapshot, and an event in place of its message, are refused by name', async () => {

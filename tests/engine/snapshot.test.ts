@@ -23,7 +23,13 @@ test('a snapshot, or its clone, reads as the world did, whatever happens next', 
   world.remove(1);
   expect(snapshot).toEqual(clone);
   expect([contents(readSnapshot(snapshot)), contents(readSnapshot(clone))]).toEqual([then, then]);
-  for (const part of [snapshot, snapshot.gravity, snapshot.events, snapshot.tables.tag, snapshot.tables.tag.boxes])
+  for (const part of [
+    snapshot,
+    snapshot.gravity,
+    snapshot.events,
+    snapshot.tables.tag,
+    snapshot.tables.tag.groups[0].pages[0].boxes,
+  ])
     expect([typeof part, Object.isFrozen(part)]).toEqual(['object', true]);
 });
 

@@ -96,7 +96,7 @@ test.each([
     Buffer.concat([bytes.subarray(0, split(bytes)[2].end), bytes.subarray(split(bytes)[3].end)]),
     'damaged',
   ],
-  ['a newer format', join(split(bytes), 2), 'format 2, from a newer Reprise'],
+  ['a newer format', join(split(bytes), 3), 'format 3, from a newer Reprise'],
 ])('%s is refused', (_, file, message) => {
   expect(() => readReplay(file)).toThrow(RepriseError);
   expect(() => readReplay(file)).toThrow(message);
@@ -110,8 +110,9 @@ describe('past a limit', () => {
     const unread = { length: replayLimits.fileBytes + 1, subarray: () => expect.unreachable() };
     expect(() => readReplay(unread)).toThrow(`the limit is ${replayLimits.fileBytes}`);
     expect(() => readReplay(declaring(replayLimits.chunkBytes + 1, 'PART'))).toThrow('bytes in one chunk');
-    for (const kind of ['PART', 'TICK'])
-      expect(() => readReplay(declaring(replayLimits.chunkBytes, kind))).toThrow(`${replayLimits.unpackedBytes}`);
+    expect(() => readReplay(declaring(replayLimits.chunkBytes, 'PART'))).toThrow(`${replayLimits.unpackedBytes}`);
+    const swollen = { kind: 'TICK', content: Buffer.from('x'), declared: replayLimits.chunkBytes };
+    expect(() => readReplay(join([...split(bytes), ...Array(65).fill(swollen)]))).toThrow(`${replayLimits.indexBytes}`);
     expect(() => readReplay(edited('KEYF', (record) => ({ ...record, entities: 2_000_001 })))).toThrow(
       '2000001 entities',
     );

@@ -233,7 +233,7 @@ test('what cannot be simulated is refused, and changes nothing', async () => {
   const timeline = [{ time: 5, spawn: { body: {} } }];
   await expect(loadScene({ entities: [], timeline }, { physics: false })).rejects.toThrow(/timeline\[0\].*physics/);
   await expect(loadScene({ entities: [] }, { physics: 'no' })).rejects.toThrow(/physics is "no"/);
-  expect(createSnapshot({ time: 0, entities: [crate([0, 0, 0])] }).tables.body.ids).toHaveLength(1);
+  expect(createSnapshot({ time: 0, entities: [crate([0, 0, 0])] }).tables.body.count).toBe(1);
 });
 
 test('values at the ends of their ranges leave every number finite', async () => {

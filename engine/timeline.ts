@@ -1,8 +1,8 @@
-import { within } from '../error.ts';
-import { hashOf } from '../hash.ts';
-import type { Patch } from '../patch.ts';
-import { firstWhere } from '../search.ts';
-import type { Simulation } from '../simulation.ts';
+import { within } from './error.ts';
+import { hashOf } from './hash.ts';
+import type { Patch } from './patch.ts';
+import { firstWhere } from './search.ts';
+import type { Simulation } from './simulation.ts';
 
 export type Action = { readonly spawn: Patch } | { readonly set: Patch } | { readonly remove: string };
 

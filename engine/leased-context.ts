@@ -1,0 +1,188 @@
+import type { Accelerator } from './accelerator.ts';
+import type { Command } from './command.ts';
+import type { Component } from './component.ts';
+import type { Columns, Context, EntityRef, Peek, Reader } from './context.ts';
+import { visitEach } from './each.ts';
+import { RepriseError } from './error.ts';
+import type { EventInput, WorldEvent } from './events.ts';
+import type { ReadonlyVec3 } from './math/vec3.ts';
+import { refuseExtraArguments } from './misuse.ts';
+import type { Resource, ResourceType } from './resource.ts';
+import type { Simulation } from './simulation.ts';
+import type { ComponentKey } from './storage/table-reader.ts';
+
+/**
+ * What a game's code is given in place of the simulation. A change made through one after its tick or its call would be
+ * in no recording, so it then stops working.
+ */
+export class LeasedContext implements Context<Component> {
+  #simulation: Simulation | undefined;
+
+  constructor(simulation: Simulation) {
+    this.#simulation = simulation;
+  }
+
+  static during<Result>(simulation: Simulation, work: (context: LeasedContext) => Result): Result {
+    const context = new LeasedContext(simulation);
+    try {
+      return work(context);
+    } finally {
+      LeasedContext.end(context);
+    }
+  }
+
+  /** A resource keeps its context. It may read at any time, and change things only during a tick or a call. */
+  static forResource(simulation: Simulation): LeasedContext {
+    return new LeasedContext(simulation);
+  }
+
+  static end(context: LeasedContext): void {
+    context.#simulation = undefined;
+  }
+
+  get #reading(): Simulation {
+    if (this.#simulation) return this.#simulation;
+    throw new RepriseError(
+      'this context was kept past the tick or the call that it was given for; between ticks, use the world',
+    );
+  }
+
+  get #changing(): Simulation {
+    const simulation = this.#reading;
+    if (!simulation.isIdle) return simulation;
+    throw new RepriseError("a resource's context changes things only during a tick or a command; use world.perform");
+  }
+
+  get tick(): number {
+    return this.#reading.tick;
+  }
+
+  get time(): number {
+    return this.#reading.time;
+  }
+
+  get dt(): number {
+    return this.#reading.dt;
+  }
+
+  get gravity(): ReadonlyVec3 {
+    return this.#reading.gravity;
+  }
+
+  get events(): readonly WorldEvent[] {
+    return this.#reading.events;
+  }
+
+  get accelerator(): Accelerator | undefined {
+    return this.#reading.accelerator;
+  }
+
+  get(entity: EntityRef, component: ComponentKey, extra?: never): never {
+    if (extra !== undefined) refuseExtraArguments('context.get', 2, [entity, component, extra]);
+    return this.#reading.get(entity, component);
+  }
+
+  view(entity: EntityRef, component: ComponentKey): never {
+    return this.#reading.view(entity, component);
+  }
+
+  has(entity: EntityRef, component?: ComponentKey, extra?: never): boolean {
+    if (extra !== undefined) refuseExtraArguments('context.has', 2, [entity, component, extra]);
+    return this.#reading.has(entity, component);
+  }
+
+  find(name: string): number | undefined {
+    return this.#reading.find(name);
+  }
+
+  query(...components: ComponentKey[]): number[] {
+    return this.#reading.query(...components);
+  }
+
+  componentsOf(entity: EntityRef): string[] {
+    return this.#reading.componentsOf(entity);
+  }
+
+  nameOf(entity: EntityRef): string | undefined {
+    return this.#reading.nameOf(entity);
+  }
+
+  parentOf(entity: EntityRef): number | undefined {
+    return this.#reading.parentOf(entity);
+  }
+
+  childrenOf(entity: EntityRef): number[] {
+    return this.#reading.childrenOf(entity);
+  }
+
+  peek<Own extends Component>(component: Own | string): Peek<Own> {
+    return this.#reading.peek(component);
+  }
+
+  cached<Cache>(create: (reader: Reader<Component>) => Cache): Cache {
+    return this.#reading.cached(create);
+  }
+
+  resource<Live extends Resource>(type: ResourceType<Live>): Live | undefined {
+    return this.#reading.resource(type);
+  }
+
+  viewResource<View>(type: ResourceType<Resource<unknown, View>>): View | undefined {
+    return this.#reading.viewResource(type);
+  }
+
+  input<Value>(player: string | number, extra?: never): Value | undefined {
+    if (extra !== undefined) refuseExtraArguments('context.input', 1, [player, extra]);
+    return this.#reading.input(player);
+  }
+
+  spawn(entity: unknown, ...extra: never[]): number {
+    if (extra.length) refuseExtraArguments('context.spawn', 1, [entity, ...extra]);
+    return this.#changing.spawn(entity);
+  }
+
+  set(entity: EntityRef, changes: unknown, extra?: never): void {
+    if (extra !== undefined) refuseExtraArguments('context.set', 2, [entity, changes, extra]);
+    this.#changing.set(entity, changes);
+  }
+
+  remove(entity: EntityRef, ...extra: never[]): void {
+    if (extra.length) refuseExtraArguments('context.remove', 1, [entity, ...extra]);
+    this.#changing.remove(entity);
+  }
+
+  perform<Args>(command: Command<Args>, args: Args): void {
+    this.#changing.perform(command, args);
+  }
+
+  emit(event: EventInput, ...extra: never[]): WorldEvent {
+    if (extra.length) refuseExtraArguments('context.emit', 1, [event, ...extra]);
+    return this.#changing.emit(event);
+  }
+
+  random(stream?: string, extra?: never): number {
+    if (extra !== undefined) refuseExtraArguments('context.random', 1, [stream, extra]);
+    return this.#changing.random(stream);
+  }
+
+  seedFrom(...cause: unknown[]): number {
+    return this.#changing.seedFrom(...cause);
+  }
+
+  teleport(entity: EntityRef, extra?: never): void {
+    if (extra !== undefined) refuseExtraArguments('context.teleport', 1, [entity, extra]);
+    this.#changing.teleport(entity);
+  }
+
+  each(components: readonly ComponentKey[], visit: (id: number, ...fields: never) => void): void {
+    visitEach(this.#changing, components, visit as (id: number, ...fields: object[]) => void);
+  }
+
+  columns<Own extends Component>(component: Own): Columns<Own> {
+    return this.#changing.columns(component);
+  }
+
+  write(component: ComponentKey, entity: EntityRef): number {
+    return this.#changing.write(component, entity);
+  }
+}
