@@ -53,6 +53,7 @@ export const body: Component<'body', typeof fields> = defineComponent({
   name: 'body',
   description: "Makes a rigid body of the entity's shape and those of its descendants",
   fields,
+  watches: { fields: ['type'], components: [shape] },
   checkEntity(view) {
     const kind = view(shape)?.kind;
     if ((kind === 'plane' || kind === 'terrain') && view(body)?.type === 'dynamic')

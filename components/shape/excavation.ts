@@ -7,6 +7,7 @@ import { shape, terrainGrid } from './shape.ts';
 export type Excavations = Readonly<Record<number, TiledGridData>>;
 
 export class Excavation implements Resource<Excavations, Excavations> {
+  readonly watches = [shape];
   #grids = new Map<number, TiledGrid>();
 
   constructor(private readonly groundOf: (id: number) => { rows: number; columns: number } | undefined) {}

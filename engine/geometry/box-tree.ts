@@ -1,9 +1,5 @@
 import type { Ray } from './ray.ts';
-
-export interface Visitor {
-  /** Told of each item whose box the ray meets, and of the t at which it does. It may shorten the ray. */
-  visit(item: number, enter: number): void;
-}
+import { RayProbe, type Visitor } from './ray-probe.ts';
 
 const leafSize = 4;
 const deepest = 48;
@@ -11,13 +7,7 @@ const deepest = 48;
 /** Building costs about as much as this many looks at every box, so a tree that is seldom asked is never built. */
 const scansBeforeBuilding = 16;
 
-/** Boxes drift apart as they move, so a tree is built anew after this many refits. */
-const mostRefits = 60;
-
-/** Metres added to every box, so that rounding never hides an item, and the shape of the tree changes no result. */
-const padding = 1e-6;
-
-/** A bounding volume hierarchy over boxes of six numbers each: the least corner, then the greatest. */
+/** A bounding volume hierarchy over boxes that never change, of six numbers each: the least corner, then the greatest. */
 export class BoxTree {
   readonly #order: Uint32Array;
   /** For each node, its first item in `#order` and their number; or its first child and 0. */
@@ -26,32 +16,16 @@ export class BoxTree {
   #bounds = new Float64Array(0);
   #nodes = 0;
   #scans = 0;
-  #refits = 0;
-  /** The greatest y of any box. Most rounds fly above it. */
-  #ceiling = Infinity;
   readonly #stack = new Uint32Array(deepest + 2);
-  /** The present ray: for each axis its origin plus and minus the padding, and the inverse of its direction. */
-  readonly #probe = new Float64Array(9);
+  readonly #probe = new RayProbe();
 
   constructor(readonly boxes: Float64Array) {
     this.#order = new Uint32Array(boxes.length / 6).map((_, item) => item);
   }
 
-  /** To be called after `boxes` has changed. */
-  refit(): void {
-    this.#ceiling = -Infinity;
-    for (let at = 4; at < this.boxes.length; at += 6) this.#ceiling = Math.max(this.#ceiling, this.boxes[at]);
-    if (++this.#refits <= mostRefits) this.#fit();
-    else this.#nodes = this.#scans = this.#refits = 0;
-  }
-
   cast(ray: Ray, visitor: Visitor): void {
     const items = this.#order.length;
-    const margin = padding + ray.girth * Math.SQRT2;
-    if (ray.y + Math.min(ray.dy * ray.reach, 0) > this.#ceiling + 2 * margin) return;
-    this.#aim(0, ray.x, ray.dx, margin);
-    this.#aim(3, ray.y, ray.dy, margin);
-    this.#aim(6, ray.z, ray.dz, margin);
+    this.#probe.aim(ray, Infinity);
     if (this.#nodes === 0 && items > leafSize && ++this.#scans >= scansBeforeBuilding) this.#build();
     if (this.#nodes > 0) this.#descend(ray, visitor);
     else for (let item = 0; item < items; item++) this.#offer(item, ray, visitor);
@@ -64,11 +38,11 @@ export class BoxTree {
     stack[0] = 0;
     for (let waiting = 1; waiting > 0; ) {
       const node = stack[--waiting];
-      if (this.#enter(this.#bounds, node, ray.reach) < 0) continue;
+      if (this.#probe.enter(this.#bounds, node, ray.reach) < 0) continue;
       const first = links[node * 2];
       const count = links[node * 2 + 1];
       if (count === 0) {
-        const nearer = this.#probe[this.#axes[node] * 3 + 2] < 0 ? 1 : 0;
+        const nearer = this.#probe.runsBackwards(this.#axes[node]) ? 1 : 0;
         stack[waiting++] = first + 1 - nearer;
         stack[waiting++] = first + nearer;
       }
@@ -76,41 +50,15 @@ export class BoxTree {
     }
   }
 
-  #aim(at: number, origin: number, direction: number, margin: number): void {
-    this.#probe[at] = origin + margin;
-    this.#probe[at + 1] = origin - margin;
-    this.#probe[at + 2] = 1 / direction;
-  }
-
   #offer(item: number, ray: Ray, visitor: Visitor): void {
-    const enter = this.#enter(this.boxes, item, ray.reach);
+    const enter = this.#probe.enter(this.boxes, item, ray.reach);
     if (enter >= 0) visitor.visit(item, enter);
-  }
-
-  /** The t at which the present ray enters a box; −1 if it does not within `reach`. */
-  #enter(boxes: Float64Array, box: number, reach: number): number {
-    const probe = this.#probe;
-    let enter = 0;
-    let leave = reach;
-    for (let axis = 0; axis < 3; axis++) {
-      const inverse = probe[axis * 3 + 2];
-      const low = (boxes[box * 6 + axis] - probe[axis * 3]) * inverse;
-      const high = (boxes[box * 6 + 3 + axis] - probe[axis * 3 + 1]) * inverse;
-      const near = inverse < 0 ? high : low;
-      const far = inverse < 0 ? low : high;
-      if (near > enter) enter = near;
-      if (far < leave) leave = far;
-      if (enter > leave) return -1;
-    }
-    return enter;
   }
 
   #build(): void {
     const items = this.#order.length;
-    if (this.#links.length === 0) {
-      this.#links = new Uint32Array(items * 4);
-      this.#axes = new Uint8Array(items * 2);
-    }
+    this.#links = new Uint32Array(items * 4);
+    this.#axes = new Uint8Array(items * 2);
     this.#nodes = 1;
     this.#split(0, 0, items, 0);
     this.#bounds = new Float64Array(this.#nodes * 6);

@@ -3,10 +3,10 @@ interface Position {
   readonly length: number;
 }
 
-/** A reader that has fallen this many entries behind compares every page. */
+/** A reader that has fallen this many entries behind must look at everything. */
 const longest = 4096;
 
-/** The keys of pages in the order that they changed, for any number of readers who each remember how far they got. */
+/** The keys of things in the order that they changed, for any number of readers who each remember how far they got. */
 export class Journal {
   #keys: number[] = [];
   #dropped = 0;

@@ -51,6 +51,10 @@ export class SnapshotTable implements TableSource {
     return this.#captured.layout;
   }
 
+  get memberRevision(): number {
+    return this.revision;
+  }
+
   get count(): number {
     return this.#captured.count;
   }

@@ -8,6 +8,8 @@ export interface TableSource {
   readonly layout: Layout;
   /** Differs whenever any of it may. */
   readonly revision: number;
+  /** Differs whenever an entity may have gained or lost the component. */
+  readonly memberRevision: number;
   /** How many entities have the component. */
   readonly count: number;
   /** The entity's row in `cellsOf(id)`; −1 if it lacks the component. */

@@ -1,6 +1,6 @@
 import { normalToWorld, pointToWorld } from '../../components/transform.ts';
-import type { BoxTree, Visitor } from '../../engine/geometry/box-tree.ts';
 import { Ray } from '../../engine/geometry/ray.ts';
+import type { Visitor } from '../../engine/geometry/ray-probe.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Solid } from './solid.ts';
 import type { Solids } from './solids.ts';
@@ -24,28 +24,23 @@ export class Caster implements Visitor {
   #fullReach = 0;
   readonly #local = new Ray();
   readonly #best = new Ray();
-  readonly #all: readonly Solid[];
-  readonly #tree: BoxTree;
 
   constructor(
-    solids: Solids,
+    private readonly solids: Solids,
     /** Whether a solid that the ray meets, or begins `inside`, stops it. */
     private readonly stops: (solid: Solid, inside: boolean) => boolean,
-  ) {
-    this.#all = solids.all;
-    this.#tree = solids.tree;
-  }
+  ) {}
 
   cast(): Solid | undefined {
     this.struck = undefined;
     this.#fullReach = this.ray.reach;
-    this.#tree.cast(this.ray, this);
+    this.solids.cast(this.ray, this);
     return this.struck;
   }
 
   /** The order of visits depends on the tree's past, so what one solid answers must not depend on the others. */
-  visit(item: number, enter: number): void {
-    const solid = this.#all[item];
+  visit(id: number, enter: number): void {
+    const solid = this.solids.get(id) as Solid;
     if (!solid.shape.collides) return;
     const { ray, struck } = this;
     const local = this.#local;

@@ -21,8 +21,8 @@ const headroom = 1e-4;
 
 /** The surface over a point that is buried in a solid: along a plane's or a terrain's own Y, and else straight up. */
 function surfaceOver(solid: Solid, position: vec3.ReadonlyVec3): Ground | undefined {
-  const { form, pose, shape } = solid;
-  if (shape.kind === 'plane' || form instanceof TerrainForm) {
+  const { form, pose, kind } = solid;
+  if (kind.isLandscape) {
     const [x, , z] = pointToLocal(pose, position);
     const flat = { height: 0, normal: [0, 1, 0] as const };
     const surface = form instanceof TerrainForm ? terrainSurface(form.terrain, x, z) : flat;

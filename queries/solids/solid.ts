@@ -1,17 +1,20 @@
 import type { Shape } from '../../components/shape/shape.ts';
-import { composePoses, type Pose, type transform } from '../../components/transform.ts';
-import type { Peek } from '../../engine/context.ts';
+import { composePoses, type Pose } from '../../components/transform.ts';
 import type { Form, Ray } from '../../engine/geometry/ray.ts';
+import type { TableSource } from '../../engine/storage/table-source.ts';
+import { kindOf } from './kinds/index.ts';
+import type { ShapeKind } from './kinds/kind.ts';
 
 /** A row of the transform table: position, rotation, scale. */
-const identityRow = Float64Array.of(0, 0, 0, 0, 0, 0, 1, 1, 1, 1);
+const identityRow: readonly number[] = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1];
+const noTransform = Float64Array.from(identityRow);
 const rowLength = identityRow.length;
 const scaleOffset = 7;
 
 /** What a look at a solid's transforms found. */
 export const change = { none: 0, moved: 1, refitted: 2 } as const;
 
-function poseAt(rows: Float64Array, at: number): Pose {
+function poseAt(rows: readonly number[], at: number): Pose {
   return {
     position: [rows[at], rows[at + 1], rows[at + 2]],
     rotation: [rows[at + 3], rows[at + 4], rows[at + 5], rows[at + 6]],
@@ -20,16 +23,19 @@ function poseAt(rows: Float64Array, at: number): Pose {
 }
 
 /** False for a plane, a terrain, and a mesh with no triangles. */
-export function hasVolume({ shape, form }: Solid): boolean {
-  return shape.kind !== 'plane' && shape.kind !== 'terrain' && form.min[0] <= form.max[0];
+export function hasVolume({ kind, form }: Solid): boolean {
+  return !kind.isLandscape && form.min[0] <= form.max[0];
 }
 
-/** A pose as a matrix. Each row is an axis of its frame over that axis's scale; the last is its position. */
-class Frame {
-  readonly rows = new Float64Array(12);
+/** A typed array is slow to make, so a solid has plain ones. NaN differs from any transform. */
+const unsetNumbers = (count: number): number[] => new Array<number>(count).fill(Number.NaN);
 
-  /** Takes up a pose, and widens the box at `boxes[at]` to hold the form there. */
-  place({ position, rotation, scale }: Pose, { min, max }: Form, boxes: Float64Array, at: number): void {
+/** A pose as a matrix. Each row is an axis of its frame over that axis's scale; the last is its position. */
+class InversePose {
+  readonly rows = unsetNumbers(12);
+
+  /** Takes up a pose, and widens `bounds` to hold the form there. */
+  place({ position, rotation, scale }: Pose, { min, max }: Form, bounds: number[]): void {
     const { rows } = this;
     const [x, y, z, w] = rotation;
     rows[0] = 1 - 2 * (y * y + z * z);
@@ -53,8 +59,8 @@ class Frame {
       }
       // A rotation that has been through f32 is not quite a unit one, which stretches a form by up to this much.
       const margin = Math.min((high - low) * 1e-5, 1);
-      boxes[at + axis] = Math.min(boxes[at + axis], low - margin);
-      boxes[at + 3 + axis] = Math.max(boxes[at + 3 + axis], high + margin);
+      bounds[axis] = Math.min(bounds[axis], low - margin);
+      bounds[3 + axis] = Math.max(bounds[3 + axis], high + margin);
     }
   }
 
@@ -73,29 +79,41 @@ class Frame {
 
 /** One entity's shape where it stands, and where it stood at the tick before. `Solids` keeps it up to date. */
 export class Solid {
-  /** The entity, its parent, and so on outward. */
-  lineage: readonly number[] = [];
-  /** The body that it is part of; 0 if it is fixed. */
-  body = 0;
-  /** Whether `place` is due. */
-  stale = true;
+  readonly kind: ShapeKind;
   /** Where the body is in the lineage; past its end if there is none. */
-  #bodyDepth = 0;
-  #rows = new Float64Array(0);
-  #rowsBefore = new Float64Array(0);
+  readonly #bodyDepth: number;
+  readonly #rows: number[];
+  readonly #rowsBefore: number[];
+  readonly #bounds = unsetNumbers(6);
   #pose: Pose | undefined;
   #fit: Pose | undefined;
+  #isPlaced = false;
   #moving = false;
   #shrink = 1;
-  readonly #frame = new Frame();
-  readonly #frameBefore = new Frame();
+  readonly #frame = new InversePose();
+  #frameBefore: InversePose | undefined;
 
   constructor(
     readonly id: number,
     readonly shape: Shape,
     readonly formKey: string,
     readonly form: Form,
-  ) {}
+    /** The entity, its parent, and so on outward. */
+    readonly lineage: readonly number[],
+    /** The body that it is part of; 0 if it is fixed. */
+    readonly body: number,
+  ) {
+    this.kind = kindOf(shape);
+    this.#bodyDepth = body ? lineage.indexOf(body) : lineage.length;
+    this.#rows = unsetNumbers(lineage.length * rowLength);
+    this.#rowsBefore = unsetNumbers(lineage.length * rowLength);
+  }
+
+  /** The box round both of its places: the least corner, then the greatest. It is changed in place. */
+  get bounds(): readonly number[] {
+    if (!this.#isPlaced) this.#place();
+    return this.#bounds;
+  }
 
   get pose(): Pose {
     this.#pose ??= this.#compose(this.#rows);
@@ -111,28 +129,22 @@ export class Solid {
     return this.#fit;
   }
 
-  adopt(lineage: readonly number[], body: number): void {
-    this.lineage = lineage;
-    this.body = body;
-    this.#bodyDepth = body ? lineage.indexOf(body) : lineage.length;
-    this.#rows = new Float64Array(lineage.length * rowLength);
-    this.#rowsBefore = new Float64Array(lineage.length * rowLength);
-    this.refit();
-  }
-
-  refit(): void {
+  /** Follows a change to its form, as when a terrain is dug. */
+  reshape(): void {
     this.#fit = undefined;
+    this.#isPlaced = false;
   }
 
   /** Reads the transforms of its lineage, and gives one of `change`. */
-  follow(transforms: Peek<typeof transform>): number {
+  follow(transforms: TableSource): number {
     const rows = this.#rows;
     const rowsBefore = this.#rowsBefore;
     let found: number = change.none;
     for (let depth = 0; depth < this.lineage.length; depth++) {
       const row = transforms.rowOf(this.lineage[depth]);
-      const now = row < 0 ? identityRow : transforms.numbers;
-      const before = row < 0 ? identityRow : (transforms.previous ?? now);
+      const cells = row < 0 ? undefined : transforms.cellsOf(this.lineage[depth]);
+      const now = cells?.numbers ?? noTransform;
+      const before = cells?.previous ?? now;
       const from = Math.max(row, 0) * rowLength;
       for (let cell = 0, at = depth * rowLength; cell < rowLength; cell++, at++) {
         if (rows[at] === now[from + cell] && rowsBefore[at] === before[from + cell]) continue;
@@ -143,26 +155,12 @@ export class Solid {
       }
     }
     if (found === change.moved && this.#isSkewed()) found = change.refitted;
-    if (found === change.refitted) this.refit();
+    if (found === change.refitted) this.#fit = undefined;
     if (found !== change.none) {
-      this.stale = true;
+      this.#isPlaced = false;
       this.#pose = undefined;
     }
     return found;
-  }
-
-  /** Readies it for casts, and writes at `boxes[at]` the box around both of its places. */
-  place(boxes: Float64Array, at: number): void {
-    const { pose, form } = this;
-    for (let axis = 0; axis < 3; axis++) {
-      boxes[at + axis] = Infinity;
-      boxes[at + 3 + axis] = -Infinity;
-    }
-    this.#frame.place(pose, form, boxes, at);
-    this.#moving = this.#rows.some((cell, index) => cell !== this.#rowsBefore[index]);
-    if (this.#moving) this.#frameBefore.place(this.#compose(this.#rowsBefore), form, boxes, at);
-    this.#shrink = 1 / Math.max(Math.abs(pose.scale[0]), Math.abs(pose.scale[1]), Math.abs(pose.scale[2]));
-    this.stale = false;
   }
 
   /**
@@ -170,6 +168,7 @@ export class Solid {
    * neither can pass through the other.
    */
   localize(ray: Ray, local: Ray): void {
+    if (!this.#isPlaced) this.#place();
     const { x, y, z, dx, dy, dz, from, to } = ray;
     local.reach = ray.reach;
     local.girth = ray.girth * this.#shrink;
@@ -191,8 +190,23 @@ export class Solid {
     local.dz = frame.along(2, dx, dy, dz);
   }
 
+  /** Readies it for casts. */
+  #place(): void {
+    const { pose, form } = this;
+    const bounds = this.#bounds.fill(Infinity, 0, 3).fill(-Infinity, 3);
+    this.#frame.place(pose, form, bounds);
+    this.#moving = this.#rows.some((cell, index) => cell !== this.#rowsBefore[index]);
+    if (this.#moving) {
+      this.#frameBefore ??= new InversePose();
+      this.#frameBefore.place(this.#compose(this.#rowsBefore), form, bounds);
+    }
+    this.#shrink = 1 / Math.max(Math.abs(pose.scale[0]), Math.abs(pose.scale[1]), Math.abs(pose.scale[2]));
+    this.#isPlaced = true;
+  }
+
   #between(share: number, axis: number, x: number, y: number, z: number): number {
-    return this.#frameBefore.coordinate(axis, x, y, z) * (1 - share) + this.#frame.coordinate(axis, x, y, z) * share;
+    const before = this.#frameBefore as InversePose;
+    return before.coordinate(axis, x, y, z) * (1 - share) + this.#frame.coordinate(axis, x, y, z) * share;
   }
 
   /** Under an ancestor that is stretched unevenly, a body changes its shape as it turns. */
@@ -204,7 +218,7 @@ export class Solid {
   }
 
   /** A stretch of the lineage's transforms, composed. */
-  #compose(rows: Float64Array, from = 0, to = this.lineage.length): Pose {
+  #compose(rows: readonly number[], from = 0, to = this.lineage.length): Pose {
     let pose = from < to ? poseAt(rows, from * rowLength) : poseAt(identityRow, 0);
     for (let depth = from + 1; depth < to; depth++) pose = composePoses(poseAt(rows, depth * rowLength), pose);
     return pose;

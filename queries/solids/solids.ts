@@ -2,153 +2,245 @@ import { body, bodyOf, lineageOf } from '../../components/body.ts';
 import { excavation } from '../../components/shape/excavation.ts';
 import { type Shape, shape } from '../../components/shape/shape.ts';
 import { transform } from '../../components/transform.ts';
+import { ChangeTracker, WatchedChanges } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Peek, Reader } from '../../engine/context.ts';
-import { BoxTree } from '../../engine/geometry/box-tree.ts';
-import type { Form } from '../../engine/geometry/ray.ts';
-import { formKey, makeForm } from './form.ts';
+import type { Reader } from '../../engine/context.ts';
+import { type Bounds, DynamicTree } from '../../engine/geometry/dynamic-tree.ts';
+import type { Form, Ray } from '../../engine/geometry/ray.ts';
+import type { Visitor } from '../../engine/geometry/ray-probe.ts';
+import { firstWhere } from '../../engine/search.ts';
+import { identity } from '../../engine/storage/identity.ts';
+import { Journal } from '../../engine/storage/journal.ts';
+import { tableOf } from '../../engine/storage/table-reader.ts';
+import { kindOf } from './kinds/index.ts';
 import { change, Solid } from './solid.ts';
 import { TerrainForm } from './terrain-form.ts';
 
-/** A solid, and the row of the shape table that it was made from. */
-interface Entry {
-  readonly solid: Solid;
-  readonly numbers: Float64Array;
-  readonly hashes: readonly (string | undefined)[];
-}
+/** How many fixed solids are kept as objects. The rest are only a leaf of the tree until something asks for them. */
+const mostFixedKept = 32_768;
 
-function hashesOf({ boxes, boxStride }: Peek<typeof shape>, row: number): (string | undefined)[] {
-  return boxes.slice(row * boxStride, (row + 1) * boxStride).map((box) => box?.hash);
-}
+const byId = (a: Solid, b: Solid): number => a.id - b.id;
 
-function isCurrent({ numbers, hashes }: Entry, shapes: Peek<typeof shape>, row: number): boolean {
-  for (let cell = 0; cell < numbers.length; cell++)
-    if (numbers[cell] !== shapes.numbers[row * shapes.stride + cell]) return false;
-  return hashes.every((hash, cell) => hash === shapes.boxes[row * shapes.boxStride + cell]?.hash);
-}
-
-/** Every shape of a world, ready for casts. It is a cache: all that it answers follows from the present state. */
+/** Every shape of a world, ready for queries. It is a cache that costs what changes: its answers follow from the state. */
 export class Solids {
-  /** In rising order of id. */
-  all: readonly Solid[] = [];
+  /** The planes and the terrains, in rising order of id. */
+  landscapes: readonly Solid[] = [];
   terrains: readonly Solid[] = [];
-  /** Rises when a solid comes or goes, or changes its form, its body or its `fit`. */
+  /** Rises when a solid comes or goes, or changes its form, its craters, its body or its `fit`. */
   layoutRevision = 0;
-  #entries = new Map<number, Entry>();
-  #byBody: Map<number, Solid[]> | undefined;
-  #tree: BoxTree | undefined;
-  #moved = false;
-  #shapeRevision = -1;
-  #identityRevision = -1;
-  #transformRevision = -1;
-  #bodyIds: Uint32Array | undefined;
+  /** The id of the solid for each of those changes. A fixed solid that moves changes its `fit`. */
+  readonly layoutChanges = new Journal();
+  readonly #reader: Reader<Component>;
+  /** Each solid's leaf; 0 until it is in a tree. */
+  readonly #leaves = new Map<number, number>();
+  /** The solids of bodies, and the landscapes. */
+  readonly #lasting = new Map<number, Solid>();
+  #fixed = new Map<number, Solid>();
+  readonly #parts = new Map<number, readonly Solid[]>();
+  /** The lineage of each solid that has a parent, and for each of their ancestors the solids under it. */
+  readonly #lineages = new Map<number, readonly number[]>();
+  readonly #descendants = new Map<number, Set<number>>();
+  readonly #meshes = new WeakMap<object, Form>();
+  /** Landscapes reach endlessly far down, which would spoil a tree that they shared with the rest. */
+  readonly #landscapeTree = new DynamicTree();
+  readonly #fixedTree = new DynamicTree();
+  readonly #bodyTree = new DynamicTree();
+  /** The solids whose leaves are out of date. */
+  readonly #unplaced = new Set<number>();
+  readonly #shapes = new ChangeTracker([shape]);
+  readonly #families = new WatchedChanges([identity]);
+  readonly #bodies = new WatchedChanges([body]);
+  readonly #places = new WatchedChanges([transform]);
+  #bodyMembers = -1;
 
-  constructor(private readonly reader: Reader<Component>) {}
-
-  /** The solids of each body, and under 0 the fixed ones. */
-  get byBody(): ReadonlyMap<number, readonly Solid[]> {
-    if (this.#byBody) return this.#byBody;
-    const groups = new Map<number, Solid[]>();
-    for (const solid of this.all) if (!groups.get(solid.body)?.push(solid)) groups.set(solid.body, [solid]);
-    this.#byBody = groups;
-    return groups;
+  constructor(reader: Reader<Component>) {
+    this.#reader = reader;
   }
 
-  /** A tree whose items are indices into `all`. Asking for it readies every solid for casts. */
-  get tree(): BoxTree {
-    if (this.#tree && !this.#moved) return this.#tree;
-    const { all } = this;
-    const isNew = !this.#tree;
-    const tree = this.#tree ?? new BoxTree(new Float64Array(all.length * 6));
-    for (let index = 0; index < all.length; index++)
-      if (isNew || all[index].stale) all[index].place(tree.boxes, index * 6);
-    tree.refit();
-    this.#tree = tree;
-    this.#moved = false;
-    return tree;
+  /** The solids of each body that has any, each list in rising order of id. A list is a new one after any change. */
+  get byBody(): ReadonlyMap<number, readonly Solid[]> {
+    return this.#parts;
+  }
+
+  /** `undefined` for an entity with no shape. A fixed solid may be a new object each time. */
+  get(id: number): Solid | undefined {
+    const known = this.#lasting.get(id) ?? this.#fixed.get(id);
+    if (known || !this.#leaves.has(id)) return known;
+    if (this.#fixed.size >= mostFixedKept) this.#fixed = new Map();
+    const solid = this.#make(id, this.#reader.view(id, shape) as Shape);
+    this.#fixed.set(id, solid);
+    return solid;
+  }
+
+  /** The solids whose bounds meet a box, in rising order of id. */
+  within(box: Bounds): Solid[] {
+    return this.idsWithin(box).map((id) => this.get(id) as Solid);
+  }
+
+  /** Of those, the ones that are parts of bodies. It costs nothing for the fixed solids in the box. */
+  partsWithin(box: Bounds): Solid[] {
+    const found: number[] = [];
+    this.#placeAll();
+    for (const tree of [this.#landscapeTree, this.#bodyTree]) tree.collect(box, found);
+    return found
+      .map((id) => this.get(id) as Solid)
+      .filter((solid) => solid.body)
+      .sort(byId);
+  }
+
+  idsWithin(box: Bounds): number[] {
+    const found: number[] = [];
+    this.#placeAll();
+    for (const tree of [this.#landscapeTree, this.#fixedTree, this.#bodyTree]) tree.collect(box, found);
+    return found.sort((a, b) => a - b);
+  }
+
+  /** Offers the id of each solid whose bounds a ray meets. */
+  cast(ray: Ray, visitor: Visitor): void {
+    if (this.#unplaced.size) this.#placeAll();
+    this.#landscapeTree.cast(ray, visitor);
+    this.#fixedTree.cast(ray, visitor);
+    this.#bodyTree.cast(ray, visitor);
   }
 
   refresh(): this {
-    const { reader } = this;
-    const shapes = reader.peek(shape);
-    const reshaped = shapes.revision !== this.#shapeRevision;
-    if (reshaped) this.#gather(shapes);
-    if (this.all.length === 0) return this;
-    const adopted = this.#adopt(reshaped);
-    const transforms = reader.peek(transform);
-    if (adopted || transforms.revision !== this.#transformRevision) {
-      this.#transformRevision = transforms.revision;
-      for (const solid of this.all) {
-        const found = solid.follow(transforms);
-        if (found !== change.none) this.#moved = true;
-        if (found === change.refitted) this.layoutRevision++;
-      }
+    const reader = this.#reader;
+    const reshaped = this.#shapes.since(reader);
+    if (reshaped.size === 0 && this.#leaves.size === 0) return this;
+    const moved = this.#places.since(reader);
+    const adopted = this.#findAdopted();
+    for (const id of reshaped) this.#renew(id);
+    for (const id of adopted) if (!reshaped.has(id)) this.#renew(id);
+    for (const id of moved) {
+      if (this.#leaves.has(id) && !reshaped.has(id)) this.#follow(id);
+      for (const under of this.#descendants.get(id) ?? []) if (!reshaped.has(under)) this.#follow(under);
     }
     if (this.terrains.length) this.#dig();
     return this;
   }
 
-  #gather(shapes: Peek<typeof shape>): void {
-    const { ids, rows } = shapes.members();
-    const before = this.#entries;
-    const meshes = new Map<string, Form>();
-    for (const solid of this.all) if (solid.shape.kind === 'mesh') meshes.set(solid.formKey, solid.form);
-    this.#entries = new Map();
-    this.all = Array.from(ids, (id, index) => {
-      const row = rows[index];
-      let entry = before.get(id);
-      if (!entry || !isCurrent(entry, shapes, row)) {
-        const view = this.reader.view(id, shape) as Shape;
-        const key = formKey(view);
-        const form = entry?.solid.formKey === key ? entry.solid.form : (meshes.get(key) ?? makeForm(view));
-        if (view.kind === 'mesh') meshes.set(key, form);
-        const numbers = shapes.numbers.slice(row * shapes.stride, (row + 1) * shapes.stride);
-        entry = { solid: new Solid(id, view, key, form), numbers, hashes: hashesOf(shapes, row) };
+  /** The solids whose lineage or body is not what it was. */
+  #findAdopted(): number[] {
+    const reader = this.#reader;
+    const { memberRevision } = tableOf(reader, body);
+    const changed = this.#families.since(reader);
+    const rebodied = memberRevision === this.#bodyMembers ? [] : this.#bodies.since(reader);
+    this.#bodyMembers = memberRevision;
+    const suspects = new Set<number>();
+    for (const ids of [changed, rebodied]) {
+      for (const id of ids) {
+        if (this.#leaves.has(id)) suspects.add(id);
+        for (const under of this.#descendants.get(id) ?? []) suspects.add(under);
       }
-      this.#entries.set(id, entry);
-      return entry.solid;
-    });
-    this.terrains = this.all.filter(({ form }) => form instanceof TerrainForm);
-    this.#shapeRevision = shapes.revision;
-    this.#tree = this.#byBody = undefined;
-    this.layoutRevision++;
+    }
+    return [...suspects].filter(
+      (id) =>
+        bodyOf(reader, id) !== (this.#lasting.get(id)?.body ?? 0) ||
+        lineageOf(reader, id).join() !== (this.#lineages.get(id) ?? [id]).join(),
+    );
   }
 
-  /** Follows changes of parent and of body, and says whether there were any. */
-  #adopt(reshaped: boolean): boolean {
-    const { reader } = this;
-    const { revision } = reader.peek('identity');
-    const bodyIds = reader.peek(body).members().ids;
-    const rebodied = bodyIds !== this.#bodyIds;
-    if (!reshaped && !rebodied && revision === this.#identityRevision) return false;
-    this.#identityRevision = revision;
-    this.#bodyIds = bodyIds;
-    let adopted = false;
-    for (const solid of this.all) {
-      const { id, lineage } = solid;
-      let same = lineage.length > 0;
-      for (let depth = 0; same && depth < lineage.length; depth++)
-        same = reader.parentOf(lineage[depth]) === lineage.at(depth + 1);
-      if (same && !(rebodied && bodyOf(reader, id) !== solid.body)) continue;
-      solid.adopt(lineageOf(reader, id), bodyOf(reader, id));
-      adopted = true;
+  #make(id: number, view: Shape, earlier?: Solid): Solid {
+    const reader = this.#reader;
+    const kind = kindOf(view);
+    const key = kind.key(view);
+    const model = kind.triangles && view.src;
+    const form = earlier?.formKey === key ? earlier.form : ((model && this.#meshes.get(model)) ?? kind.form(view));
+    if (model) this.#meshes.set(model, form);
+    const solid = new Solid(id, view, key, form, lineageOf(reader, id), bodyOf(reader, id));
+    solid.follow(tableOf(reader, transform));
+    return solid;
+  }
+
+  /** Takes up a solid that has come, gone, or changed in more than its place. */
+  #renew(id: number): void {
+    const reader = this.#reader;
+    const earlier = this.#lasting.get(id);
+    if (this.#leaves.has(id)) this.#remove(id, earlier);
+    this.#noteLayout(id);
+    const view = reader.view(id, shape);
+    if (!view) return;
+    const lineage = lineageOf(reader, id);
+    for (const member of lineage) {
+      for (const tracker of [this.#families, this.#bodies, this.#places]) tracker.watch(reader, member);
+      if (member !== id) this.#descendants.set(member, (this.#descendants.get(member) ?? new Set<number>()).add(id));
     }
-    if (adopted) {
-      this.#byBody = undefined;
-      this.layoutRevision++;
+    if (lineage.length > 1) this.#lineages.set(id, lineage);
+    this.#leaves.set(id, 0);
+    this.#unplaced.add(id);
+    if (!kindOf(view).isLandscape && !bodyOf(reader, id)) return;
+    const solid = this.#make(id, view, earlier);
+    this.#lasting.set(id, solid);
+    this.#relist(solid, (list) =>
+      list.toSpliced(
+        firstWhere(list.length, (index) => list[index].id > id),
+        0,
+        solid,
+      ),
+    );
+  }
+
+  #remove(id: number, lasting: Solid | undefined): void {
+    const leaf = this.#leaves.get(id);
+    if (leaf) this.#treeOf(lasting).remove(leaf);
+    for (const member of this.#lineages.get(id) ?? [id]) {
+      for (const tracker of [this.#families, this.#bodies, this.#places]) tracker.unwatch(member);
+      const under = this.#descendants.get(member);
+      if (member !== id && under?.delete(id) && under.size === 0) this.#descendants.delete(member);
     }
-    return adopted;
+    for (const record of [this.#leaves, this.#lasting, this.#fixed, this.#lineages, this.#unplaced]) record.delete(id);
+    if (lasting) this.#relist(lasting, (list) => list.filter((other) => other !== lasting));
+  }
+
+  #relist(solid: Solid, edit: (list: readonly Solid[]) => readonly Solid[]): void {
+    const parts = solid.body ? edit(this.#parts.get(solid.body) ?? []) : [];
+    if (parts.length) this.#parts.set(solid.body, parts);
+    else this.#parts.delete(solid.body);
+    if (!solid.kind.isLandscape) return;
+    this.landscapes = edit(this.landscapes);
+    this.terrains = this.landscapes.filter(({ form }) => form instanceof TerrainForm);
+  }
+
+  #follow(id: number): void {
+    const solid = this.#lasting.get(id) ?? this.#fixed.get(id);
+    const found = solid ? solid.follow(tableOf(this.#reader, transform)) : change.refitted;
+    if (found !== change.none) this.#unplaced.add(id);
+    if (found === change.refitted) this.#noteLayout(id);
+  }
+
+  #noteLayout(id: number): void {
+    this.layoutRevision++;
+    this.layoutChanges.add(id);
+  }
+
+  #treeOf(solid: Solid | undefined): DynamicTree {
+    if (solid?.kind.isLandscape) return this.#landscapeTree;
+    return solid?.body ? this.#bodyTree : this.#fixedTree;
+  }
+
+  #placeAll(): void {
+    for (const id of this.#unplaced) {
+      const leaf = this.#leaves.get(id);
+      // One that is new may never be asked for, so it is not kept.
+      const solid =
+        this.#lasting.get(id) ??
+        (leaf ? this.get(id) : this.#fixed.get(id)) ??
+        this.#make(id, this.#reader.view(id, shape) as Shape);
+      if (leaf) this.#treeOf(solid).move(leaf, solid.bounds);
+      else this.#leaves.set(id, this.#treeOf(solid).insert(id, solid.bounds));
+    }
+    this.#unplaced.clear();
   }
 
   #dig(): void {
-    const dug = this.reader.viewResource(excavation);
+    const dug = this.#reader.viewResource(excavation);
     for (const solid of this.terrains) {
       const form = solid.form as TerrainForm;
       if (form.terrain.dug === dug?.[solid.id]) continue;
       form.dig(dug?.[solid.id]);
-      solid.refit();
-      solid.stale = this.#moved = true;
-      this.layoutRevision++;
+      solid.reshape();
+      this.#unplaced.add(solid.id);
+      this.#noteLayout(solid.id);
     }
   }
 }

@@ -4,9 +4,9 @@ import { composePoses, type Pose, pointToWorld, transform, worldPose } from '../
 import type { Component } from '../../engine/component.ts';
 import type { Peek, Reader } from '../../engine/context.ts';
 import { convexHull, type Face, type HalfSpace } from '../../engine/geometry/hull.ts';
+import { withVolume } from '../../engine/geometry/points.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
-import { formKey } from '../solids/form.ts';
-import { outlinePoints, withVolume } from '../solids/points.ts';
+import { formKey, outlinePoints } from '../solids/kinds/index.ts';
 
 /** A hull has at most this many corners, and so at most 124 faces. */
 const mostHullCorners = 64;

@@ -4,7 +4,7 @@ import { chargeScale } from '../../components/explosion/scaling.ts';
 import { type Hit, hit } from '../../components/hit.ts';
 import { type Launch, launch } from '../../components/launch.ts';
 import { type Projectile, projectile } from '../../components/projectile.ts';
-import { worldPose } from '../../components/transform.ts';
+import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
@@ -49,7 +49,7 @@ function launchRounds(context: Context<Component>): void {
     const round = context.view(id, projectile) as Projectile;
     const { velocity, mass, owner, startTime } = round;
     let { origin } = round;
-    if (context.parentOf(id) || !context.has(id, 'transform')) {
+    if (context.parentOf(id) || !context.has(id, transform)) {
       origin = worldPose(context, id).position;
       detach(context, id);
       context.set(id, { projectile: { origin } });

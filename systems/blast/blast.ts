@@ -1,3 +1,4 @@
+import { body } from '../../components/body.ts';
 import { blastScale, farthestScaledDistance } from '../../components/explosion/impulse.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
@@ -21,11 +22,11 @@ function loadsOf(context: Context<Component>, { event, charge }: Detonation): Ma
   const eye = [x, isNearSurface ? Math.max(y, groundHeight + eyeHeight * scale) : y, z] as const;
   const exposure = new Exposure(solids, event.position, eye, scale, event.source);
   const loads = new Map<number, Load>();
-  for (const solid of solids.all) {
-    const { kind, collides } = solid.shape;
-    if (!solid.body || !collides || kind === 'plane' || kind === 'terrain') continue;
+  const range = farthestScaledDistance * scale;
+  for (const solid of solids.partsWithin([x - range, y - range, z - range, x + range, y + range, z + range])) {
+    if (!solid.shape.collides || solid.kind.isLandscape) continue;
     const load = loads.get(solid.body) ?? new Load();
-    exposure.measure(solid, farthestScaledDistance * scale, load);
+    exposure.measure(solid, range, load);
     if (load.area > 0) loads.set(solid.body, load);
   }
   return loads;
@@ -35,7 +36,7 @@ function loadsOf(context: Context<Component>, { event, charge }: Detonation): Ma
 export const blast = defineSystem<Component>({
   name: 'blast',
   run(context) {
-    if (context.peek('body').members().ids.length === 0) return;
+    if (context.peek(body).count === 0) return;
     const keys = new EventKeys(context.tick);
     for (const detonation of detonations(context)) {
       const { event, charge } = detonation;

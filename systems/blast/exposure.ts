@@ -119,9 +119,9 @@ export class Exposure {
   }
 
   #measurePatch({ solid, source, axis, patch }: Sight, corner: vec3.ReadonlyVec3, load: Load): void {
-    const { form, pose, shape } = solid;
+    const { form, pose, kind } = solid;
     const [across, along] = [(axis + 1) % 3, (axis + 2) % 3];
-    const rays = shape.kind === 'box' ? 1 : outlineRays;
+    const rays = kind.fillsBounds ? 1 : outlineRays;
     const aim = vec3.subtract(corner, source);
     const stretch = Math.abs(pose.scale[0] * pose.scale[1] * pose.scale[2]);
     // Three times the volume of the pyramid from the charge to a ray's share of the patch.

@@ -1,10 +1,11 @@
 import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
 import { pointToWorld } from '../../components/transform.ts';
+import { withVolume } from '../../engine/geometry/points.ts';
 import { clamp, type quat, vec3 } from '../../engine/math/index.ts';
 import { tileIndex, tileSide } from '../../engine/tiled-grid.ts';
-import type { MeshForm } from '../../queries/solids/mesh-form.ts';
-import { outlinePoints, withVolume } from '../../queries/solids/points.ts';
+import { outlinePoints } from '../../queries/solids/kinds/index.ts';
+import type { MeshForm } from '../../queries/solids/kinds/mesh-form.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
 import type { TerrainForm } from '../../queries/solids/terrain-form.ts';
 import * as rapier from './rapier.ts';

@@ -2,6 +2,8 @@ import { type Body, body, bodyOf } from '../../components/body.ts';
 import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
 import { Colliders, type Fitting } from './colliders.ts';
 import { contactEvents } from './contacts.ts';
@@ -18,6 +20,12 @@ export interface SavedSolver {
   /** The bodies in rising order, and each one's mirror. */
   readonly ids: Uint32Array;
   readonly mirrors: Float64Array;
+}
+
+function groupedByBody(solids: readonly Solid[]): Map<number, Solid[]> {
+  const groups = new Map<number, Solid[]>();
+  for (const solid of solids) if (!groups.get(solid.body)?.push(solid)) groups.set(solid.body, [solid]);
+  return groups;
 }
 
 /** What ties entities to Rapier's handles. */
@@ -145,7 +153,7 @@ export class Solver {
     for (const link of this.#links.values()) if (link.unfinished) changed.add(link.id);
     if (solids.layoutRevision === this.#layoutRevision && changed.size === 0 && !dropped) return false;
     this.#layoutRevision = solids.layoutRevision;
-    const offered = [...solids.byBody].flatMap(([id, parts]) =>
+    const offered = [...groupedByBody(solids.within(everywhere))].flatMap(([id, parts]) =>
       this.workshop.pieces(parts, this.#links.get(id)?.isDynamic ?? false),
     );
     const hasHulls = offered.some(({ role }) => role === 'hull');

@@ -32,8 +32,8 @@ function dig(offsets: TiledGrid, { size, grid }: Terrain, pose: Pose, centre: ve
 
 /** Raises each body that the rim has covered the middle of, since it would fall through the terrain. */
 function unearth(context: Context<Component>, before: Terrain, after: Terrain, pose: Pose): void {
-  for (const id of solidsOf(context).byBody.keys()) {
-    if (!id || (context.view(id, body) as Body).type !== 'dynamic') continue;
+  for (const id of [...solidsOf(context).byBody.keys()].sort((a, b) => a - b)) {
+    if ((context.view(id, body) as Body).type !== 'dynamic') continue;
     const [x, y, z] = pointToLocal(pose, worldPose(context, id).position);
     const [old, now] = [before, after].map((terrain) => terrainSurface(terrain, x, z)?.height ?? -Infinity);
     const rise = now - old;

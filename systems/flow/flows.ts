@@ -41,6 +41,7 @@ function remember<Value>(memory: Memory<Value>, id: number, from: readonly unkno
  */
 export class Flows implements FlowSource {
   revision = 0;
+  readonly watches = [flow];
   readonly #started = new Map<number, FlowBody>();
   readonly #previews: Memory<FlowBody> = new Map();
   readonly #known: Memory<FlowPlan> = new Map();

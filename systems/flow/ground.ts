@@ -11,6 +11,7 @@ import {
 } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import { pointToWorld } from '../../components/transform.ts';
+import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
@@ -83,14 +84,14 @@ export class GroundPlane {
   /** Takes the ground again wherever it may have changed, and gives those areas. */
   update(solids: Solids, floor: number, ceiling: number): Area[] {
     const seen: unknown[] = [floor, ceiling];
-    for (const solid of solids.all) if (isGround(solid)) seen.push(solid.pose, cratersOf(solid));
+    const all = solids.within(everywhere);
+    for (const solid of all) if (isGround(solid)) seen.push(solid.pose, cratersOf(solid));
     if (seen.length === this.#seen?.length && this.#seen.every((part, index) => part === seen[index])) return [];
     this.#seen = seen;
     const { frame } = this.grid;
-    const { boxes } = solids.tree;
     const level = frame.center[1];
-    const placed = solids.all
-      .flatMap((solid, index) => (isGround(solid) ? [placeSolid(frame, solid, boxes, 6 * index)] : []))
+    const placed = all
+      .flatMap((solid) => (isGround(solid) ? [placeSolid(frame, solid)] : []))
       .filter(({ area, bottom, top }) => !isEmpty(area) && bottom < level + ceiling && top > level + floor);
     const imprints = placed.map(({ solid, area }) => {
       const dug = cratersOf(solid)?.tiles.map((tile) => tile?.hash ?? '') ?? [];

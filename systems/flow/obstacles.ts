@@ -4,6 +4,7 @@ import { wallHeight } from '../../components/flow/planes.ts';
 import type { Pose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
 import { DirtyRegion } from './dirty-region.ts';
@@ -145,7 +146,7 @@ export class Obstacles {
   #findObstacles(context: Context<Component>, solids: Solids, borne: Borne): Obstacle[] {
     const { numbers, stride, offsets, rowOf } = context.peek(body);
     const found: Obstacle[] = [];
-    for (const [index, solid] of solids.all.entries()) {
+    for (const solid of solids.partsWithin(everywhere)) {
       if (!solid.body || !solid.shape.formsBed || isLandscape(solid)) continue;
       const at = rowOf(solid.body) * stride;
       const from = at + offsets.velocity;
@@ -154,7 +155,7 @@ export class Obstacles {
       if (isDynamic && speed > restingSpeed && speed > restingSpeed * this.#hysteresis(solid.body)) continue;
       let obstacle = this.#known.get(solid.pose);
       if (!obstacle) {
-        const placed = placeSolid(this.grid.frame, solid, solids.tree.boxes, 6 * index);
+        const placed = placeSolid(this.grid.frame, solid);
         obstacle = { ...placed, spans: undefined, filled: 0, blocked: 0, hysteresis: 0, update: -1 };
         this.#known.set(solid.pose, obstacle);
       }

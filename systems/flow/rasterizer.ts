@@ -13,18 +13,19 @@ export interface PlacedSolid {
   readonly area: Area;
 }
 
-/** From the box at `boxes[at]`, as `Solids` lays them out. */
-export function placeSolid(frame: GridFrame, solid: Solid, boxes: Float64Array, at: number): PlacedSolid {
+/** From the box at `bounds[0]`, as `Solids` lays them out. */
+export function placeSolid(frame: GridFrame, solid: Solid): PlacedSolid {
+  const { bounds } = solid;
   return {
     solid,
-    bottom: boxes[at + 1],
-    top: boxes[at + 4],
-    breadth: Math.max(boxes[at + 3] - boxes[at], boxes[at + 5] - boxes[at + 2]),
-    area: areaUnder(frame, boxes[at], boxes[at + 2], boxes[at + 3], boxes[at + 5]),
+    bottom: bounds[1],
+    top: bounds[4],
+    breadth: Math.max(bounds[3] - bounds[0], bounds[5] - bounds[2]),
+    area: areaUnder(frame, bounds[0], bounds[2], bounds[3], bounds[5]),
   };
 }
 
-export const isLandscape = ({ shape }: Solid): boolean => shape.kind === 'plane' || shape.kind === 'terrain';
+export const isLandscape = ({ kind }: Solid): boolean => kind.isLandscape === true;
 
 /** The world y from which to which a solid fills each cell of an area, in rows. `tops` is −Infinity where it does not. */
 export interface Spans {

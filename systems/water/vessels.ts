@@ -4,9 +4,9 @@ import { type Pose, pointToWorld, transform, worldPose } from '../../components/
 import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
 import { convexHull } from '../../engine/geometry/hull.ts';
+import { withVolume } from '../../engine/geometry/points.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
-import { formKey } from '../../queries/solids/form.ts';
-import { outlinePoints, withVolume } from '../../queries/solids/points.ts';
+import { formKey, outlinePoints } from '../../queries/solids/kinds/index.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
 import { type DryHull, DryHulls } from '../../queries/water/dry.ts';

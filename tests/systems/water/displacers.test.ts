@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { math } from 'reprise';
 import { expect, test } from 'vitest';
 import { convexHull } from '../../../engine/geometry/hull.ts';
-import { outlinePoints } from '../../../queries/solids/points.ts';
+import { outlinePoints } from '../../../queries/solids/kinds/index.ts';
 import { Ball, PlaneCut, Polyhedron } from '../../../systems/water/displacers.ts';
 import { cubeTriangles, expectNear } from '../things.ts';
 

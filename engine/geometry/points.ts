@@ -1,11 +1,9 @@
-import { type Model, partVertex } from '../../components/shape/model.ts';
-import type { Shape } from '../../components/shape/shape.ts';
-import { cos, sin, vec3 } from '../../engine/math/index.ts';
+import { cos, sin, vec3 } from '../math/index.ts';
 
 /** A hull thinner than this share of its length is thickened to it. */
 const thinnest = 2e-3;
 
-const tetrahedron = [
+export const tetrahedron = [
   [1, 1, 1],
   [1, -1, -1],
   [-1, 1, -1],
@@ -13,7 +11,7 @@ const tetrahedron = [
 ] as const;
 
 /** Points on a tube along Y with round or flat ends. */
-function roundPoints(radius: number, halfHeight: number, ends: 'round' | 'flat', sides: number): vec3.Vec3[] {
+export function roundPoints(radius: number, halfHeight: number, ends: 'round' | 'flat', sides: number): vec3.Vec3[] {
   const turn = (2 * Math.PI) / sides;
   const points: vec3.Vec3[] = [];
   for (let ring = 0; ring <= (ends === 'round' ? sides / 4 : 0); ring++) {
@@ -25,20 +23,6 @@ function roundPoints(radius: number, halfHeight: number, ends: 'round' | 'flat',
     }
   }
   return points;
-}
-
-/** Points whose hull is a shape's; none for a plane or a terrain. A circle has `sides`, which is a multiple of 4. */
-export function outlinePoints({ kind, halfExtents, radius, halfHeight, src }: Shape, sides = 24): vec3.Vec3[] {
-  if (kind === 'plane' || kind === 'terrain') return [];
-  if (kind === 'box')
-    return [1, -1].flatMap((sign) => tetrahedron.map((corner) => vec3.multiply(vec3.scale(corner, sign), halfExtents)));
-  if (kind !== 'mesh')
-    return roundPoints(radius, kind === 'sphere' ? 0 : halfHeight, kind === 'cylinder' ? 'flat' : 'round', sides);
-  const { parts, geometries } = src as Model;
-  return parts.flatMap((part) => {
-    const geometry = geometries[part.geometry];
-    return Array.from(new Set(geometry.indices), (vertex) => partVertex(part, geometry, vertex));
-  });
 }
 
 /** The same points if they span a volume; a flat set has no hull and no mass, so it is given a little thickness. */

@@ -1,7 +1,8 @@
-import { type Model, partVertex } from '../../components/shape/model.ts';
-import { BoxTree, type Visitor } from '../../engine/geometry/box-tree.ts';
-import { type Form, Ray, slack } from '../../engine/geometry/ray.ts';
-import { vec3 } from '../../engine/math/index.ts';
+import { type Model, partVertex } from '../../../components/shape/model.ts';
+import { BoxTree } from '../../../engine/geometry/box-tree.ts';
+import { type Form, Ray, slack } from '../../../engine/geometry/ray.ts';
+import type { Visitor } from '../../../engine/geometry/ray-probe.ts';
+import { vec3 } from '../../../engine/math/index.ts';
 
 /** A model's triangles. They are struck from either side, since a mesh need not be closed, and so it has no inside. */
 export class MeshForm implements Form, Visitor {

@@ -1,0 +1,9 @@
+import { PlaneForm } from '../../../engine/geometry/convex.ts';
+import type { ShapeKind } from './kind.ts';
+
+export const plane: ShapeKind = {
+  key: () => 'plane',
+  form: () => new PlaneForm(),
+  outline: () => [],
+  isLandscape: true,
+};
