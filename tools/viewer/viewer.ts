@@ -212,13 +212,14 @@ export class Viewer {
       scene.playhead.direction = 0;
       showFailure('Drawing failed', error);
     });
+    // This reads the canvas's size, which would force a layout if it came after the panels' changes.
+    this.#outline.refresh(snapshot, this.inspector.selected, camera, this.canvas);
     this.#transport.refresh(scene);
     this.inspector.refresh();
     element('undo').toggleAttribute('disabled', scene.edits.undoCount === 0);
     element('redo').toggleAttribute('disabled', scene.edits.redoCount === 0);
     const name = viewpoint.view.camera;
     if (name && this.#cameras.value !== name) this.#cameras.value = name;
-    this.#outline.refresh(snapshot, this.inspector.selected, camera, this.canvas);
   }
 
   /** While it plays, the address has no time, and so opens playing. */

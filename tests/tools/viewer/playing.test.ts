@@ -48,13 +48,15 @@ test('plays at its speed, between ticks, and holds still while paused or held', 
 
 test('a long seek reports its progress, and one back shows a keyframe first', async () => {
   const { scene, seen } = await slowScene();
-  await goTo(scene, 201);
-  expect(seen.map(({ shown }) => shown)).toEqual([...Array(201).keys()]);
+  await goTo(scene, 1);
+  seen.length = 0;
+  await goTo(scene, 202);
+  expect(seen.map(({ shown }) => shown - 1)).toEqual([...Array(201).keys()]);
   expect([seen[101].progress, scene.seekProgress]).toEqual([0.5, undefined]);
 
   seen.length = 0;
   expect((await goTo(scene, 44)).tick).toBe(44);
-  expect(seen.map(({ shown }) => shown)).toEqual([201, 41, 42, 43]);
+  expect(seen.map(({ shown }) => shown)).toEqual([202, 41, 42, 43]);
 });
 
 test('backwards, it never shows the keyframe that it passes through, and runs those ticks only once', async () => {

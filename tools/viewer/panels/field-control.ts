@@ -45,8 +45,10 @@ export class FieldControl {
 
   /** The library reports this as a change too, which must not count as an edit. */
   show(value: unknown): void {
+    const shown = this.#form.show(value);
+    if (JSON.stringify(shown) === JSON.stringify(this.#holder.value)) return;
     this.#isShowing = true;
-    this.#holder.value = this.#form.show(value);
+    this.#holder.value = shown;
     this.binding.refresh();
     this.#standing = JSON.stringify(this.#holder.value);
     this.#isShowing = false;

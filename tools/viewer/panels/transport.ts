@@ -3,13 +3,16 @@ import { element, setOptions, setText } from '../page.ts';
 import { type Playhead, speeds } from '../playhead.ts';
 import { Tracks } from './tracks.ts';
 
+/** The least time between redraws during playback, in milliseconds. Each one costs the page a layout and a paint. */
+const playbackInterval = 40;
+
 /** The scrub bar and its tracks, the clock, and the state of the buttons round them. */
 export class Transport {
   readonly #scrub = element<HTMLInputElement>('scrub');
   readonly #speed = element<HTMLSelectElement>('speed');
   readonly #tracks = new Tracks();
   #playhead: Playhead | undefined;
-  #shown = '';
+  #shown = { controls: '', position: '', time: 0 };
 
   constructor() {
     setOptions(
@@ -23,29 +26,41 @@ export class Transport {
   }
 
   /** Call on every animation frame. */
-  refresh({ playhead, marks, reached, recorded, seekProgress, snapshot }: LiveScene): void {
+  refresh(scene: LiveScene): void {
+    const { playhead, marks, reached, recorded, seekProgress, snapshot } = scene;
+    const { start, end, direction, loops, speed, tickRate, isHeld } = playhead;
+    const [shown, time] = [this.#shown, performance.now()];
     this.#playhead = playhead;
-    const { position, tick, start, end, direction, loops, speed, tickRate } = playhead;
     this.#tracks.refresh(marks, playhead);
-    const state = `${[position, start, end, direction, loops, speed, tickRate, reached, recorded, seekProgress, snapshot.tick]}`;
-    if (state === this.#shown) return;
-    this.#shown = state;
-    const seconds = (ticks: number): string => (ticks / tickRate).toFixed(2);
-    const share = (ticks: number): string => `${(100 * (ticks - start)) / (end - start || 1)}%`;
-    const clock = element('clock');
-    setText(clock, `${seconds(position).padStart(seconds(end).length, '\u2007')} / ${seconds(end)} s`);
-    clock.title = `Tick ${tick}`;
-    clock.ariaBusy = `${snapshot.tick !== tick}`;
+    const controls = `${[start, end, direction, loops, speed, tickRate]}`;
+    const position = `${[playhead.position, reached, recorded, seekProgress, snapshot.tick]}`;
+    if (controls !== shown.controls) this.#showControls(playhead);
+    else if (position === shown.position || (direction && !isHeld && time - shown.time < playbackInterval)) return;
+    this.#shown = { controls, position, time };
+    this.#showPosition(scene);
+  }
+
+  #showControls({ start, end, direction, loops, speed }: Playhead): void {
     element('play').ariaLabel = direction ? 'Pause' : 'Play';
     element('reverse').ariaPressed = `${direction < 0}`;
     element('loop').ariaPressed = `${loops}`;
     if (this.#speed.value !== `${speed}`) this.#speed.value = `${speed}`;
-    Object.assign(this.#scrub, { min: start, max: end, value: tick, ariaValueText: `${seconds(position)} seconds` });
-    const { style } = element('timeline');
+    Object.assign(this.#scrub, { min: start, max: end });
+  }
+
+  #showPosition({ playhead, reached, recorded, seekProgress, snapshot }: LiveScene): void {
+    const { position, tick, start, end, direction, tickRate } = playhead;
+    const seconds = (ticks: number): string => (ticks / tickRate).toFixed(2);
+    const percent = (ticks: number): string => `${(100 * (ticks - start)) / (end - start || 1)}%`;
+    const clock = element('clock');
+    setText(clock, `${seconds(position).padStart(seconds(end).length, '\u2007')} / ${seconds(end)} s`);
+    clock.title = `Tick ${tick}`;
+    clock.ariaBusy = `${snapshot.tick !== tick}`;
+    Object.assign(this.#scrub, { value: tick, ariaValueText: `${seconds(position)} seconds` });
     const isSeeking = seekProgress !== undefined;
-    style.setProperty('--playhead', share(position));
-    style.setProperty('--played', share(isSeeking ? Math.min(reached, position) : position));
-    style.setProperty('--recorded', share(recorded));
+    element('timeline').style.setProperty('--playhead', percent(position));
+    this.#scrub.style.setProperty('--played', percent(isSeeking ? Math.min(reached, position) : position));
+    this.#scrub.style.setProperty('--recorded', percent(recorded));
     element('seeking').hidden = !isSeeking || direction < 0;
     if (isSeeking) {
       setText(element('seek-text'), `Simulating ${seconds(reached)} → ${seconds(tick)} s`);

@@ -46,15 +46,15 @@ export class Session {
 
   async describe(aspect: number): Promise<Opened> {
     const { world, scene, notices } = this.document.file;
+    const start = world.tick;
+    const framing = frameScene(world, scene, aspect);
+    const marks = this.#eventMarks();
+    const progress = this.#withBranch(start, this.#progress(marks, true));
     await this.#playback.stepper.accelerateLargeFloods();
-    return {
-      tickRate: world.tickRate,
-      start: world.tick,
-      components: world.components.map(({ name, description, fields }) => ({ name, description, fields })),
-      framing: frameScene(world, scene, aspect),
-      notices,
-      progress: this.#withBranch(world.tick, this.#progress(this.#eventMarks(), true)),
-    };
+    // The first tick builds colliders and river beds, which can take a second. Playback should not open with that stall.
+    await this.simulate(Math.min(start + 1, this.end), this.#collectingMarks(marks));
+    const components = world.components.map(({ name, description, fields }) => ({ name, description, fields }));
+    return { tickRate: world.tickRate, start, components, framing, notices, progress };
   }
 
   /** Goes towards a tick from the nearest keyframe before it. `shown` is the tick of the page's nearest snapshot. */
