@@ -15,7 +15,10 @@ const entries = {
   testing: 'tools/testing/index.ts',
 };
 
-/** Our Node entries import Node's modules. A library's imports of them are on paths that we never take, and would stop a browser bundler. */
+/**
+ * Our Node entry points keep their imports of Node's modules. A bundled library's are replaced by empty modules: they
+ * lie on code paths that we never take, and would stop a user's browser bundler.
+ */
 const nodeModulesPlugin: Plugin = {
   name: 'node modules',
   setup(bundler) {

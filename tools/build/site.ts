@@ -15,7 +15,7 @@ const withoutServer: Plugin = {
   },
 };
 
-/** Writes the viewer with the demo scenes, the game, the examples and the benchmark, as files that any host can serve from any path. */
+/** Writes the viewer, the demo scenes, the game, the examples and the benchmark as a static site, for any path. */
 export async function buildSite(outdir = siteFolder): Promise<void> {
   const examples = (await readdir('demos/examples'))
     .filter((name) => name.endsWith('.html'))

@@ -10,7 +10,7 @@ export interface AcceleratorOption {
 
 const onWarning = (message: string): void => console.error(`warning: ${message}`);
 
-/** On a device of its own. A machine with no GPU is an error only if one was asked for. */
+/** Opens an accelerator on a device of its own. A machine with no GPU is an error only if one was asked for. */
 export const openOwn: OpenAccelerator = async (isHardwareOnly) => {
   const gpu = await openDawn().catch((error) => {
     if (!(isHardwareOnly && error instanceof RepriseError)) throw error;
@@ -19,7 +19,7 @@ export const openOwn: OpenAccelerator = async (isHardwareOnly) => {
   return acceleratorOn(gpu, { onWarning });
 };
 
-/** On a renderer's device, so that it draws the water from where that is stepped. */
+/** Opens an accelerator on a renderer's device, so that the renderer can draw the water with no copy. */
 export function openBeside({ device }: Renderer): OpenAccelerator {
   return async (isHardwareOnly) =>
     isHardwareOnly && device.adapterInfo.isFallbackAdapter ? undefined : createAccelerator(device, { onWarning });

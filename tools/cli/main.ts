@@ -26,7 +26,7 @@ import { schema } from './schema.ts';
 import { parseShard } from './shard.ts';
 import { type VerifyOptions, verify, verifyFile } from './verify.ts';
 import { videoEndings } from './video.ts';
-import { usualPort, view } from './view.ts';
+import { defaultPort, view } from './view.ts';
 
 const fileHelp = 'a scene, a .replay, or a .glb or .gltf model';
 const wantsJson = process.argv.includes('--json');
@@ -62,7 +62,7 @@ function command(usage: string, action: (...given: never[]) => Promise<Report>, 
 
 command('view [file]', view)
   .description('serve the viewer on this machine')
-  .option('--port <number>', `where to serve it (default: ${usualPort}, or any free port)`, parsePort);
+  .option('--port <number>', `where to serve it (default: ${defaultPort}, or any free port)`, parsePort);
 
 command('run <file>', async (file: string, options: RunOptions) => {
   await checkRecording(file, options);

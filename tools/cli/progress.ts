@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { SingleBar } from 'cli-progress';
 import type { Stepper } from '../scene/stepper.ts';
 
-/** Milliseconds. Work that is over sooner shows no bar. */
+/** Work that ends within this many milliseconds shows no progress bar. */
 const quietPeriod = 1000;
 const longestWithoutRedraw = 100;
 
@@ -39,13 +39,13 @@ export async function showingProgress<Result>(
 }
 
 /** Simulates every tick up to `end`, with a bar if that takes long. */
-export function simulateTo(stepper: Stepper, end: number, afterStride?: () => void): Promise<void> {
+export function simulateTo(stepper: Stepper, end: number, afterAdvance?: () => void): Promise<void> {
   const { world } = stepper;
   const start = world.tick;
   return showingProgress('Simulating', async (report) => {
     while (world.tick < end) {
-      await stepper.stride(end - world.tick);
-      afterStride?.();
+      await stepper.advance(end - world.tick);
+      afterAdvance?.();
       await report(world.tick - start, end - start);
     }
   });

@@ -40,7 +40,7 @@ interface Frame {
 }
 
 const defaultFrameRate = 30;
-const mostFrames = 100_000;
+const maxFrames = 100_000;
 
 /** `%04d` or `%d` in the name takes the number, as in ffmpeg; without one, it goes before the ending. */
 function numbered(out: string, index: number, count: number): string {
@@ -54,7 +54,7 @@ function sequence({ out, from = 0, to, fps = defaultFrameRate }: RenderOptions, 
   const endName = to === undefined ? "the scene's duration" : '--to';
   if (end <= from) throw new RepriseError(`${endName} is ${end}; it must be later than --from, which is ${from}`);
   const count = Math.max(momentOf((end - from) * fps).tick, 1);
-  if (count > mostFrames) throw new RepriseError(`that is ${count} frames; one run draws at most ${mostFrames}`);
+  if (count > maxFrames) throw new RepriseError(`that is ${count} frames; one run draws at most ${maxFrames}`);
   return Array.from({ length: count }, (_, index) => ({ time: from + index / fps, file: numbered(out, index, count) }));
 }
 
@@ -102,7 +102,7 @@ async function drawFrames(
       const { tick, alpha } = momentOf(time * world.tickRate);
       world.seekNear(tick);
       if (index === 0) await simulateTo(stepper, tick);
-      while (world.tick < tick) await stepper.stride(tick - world.tick);
+      while (world.tick < tick) await stepper.advance(tick - world.tick);
       const snapshot = world.snapshot(alpha);
       const { data } = await renderer.capture(snapshot, cameraFor(snapshot));
       await renderer.finish();

@@ -2,7 +2,7 @@
 export interface Report {
   readonly data: object;
   readonly text: string;
-  /** 0 if left out. */
+  /** The exit code is 0 if this is left out. */
   readonly exitCode?: number;
 }
 

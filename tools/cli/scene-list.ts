@@ -4,7 +4,7 @@ import { basename, extname, join } from 'node:path';
 /** These lead the list, and the first that exists is the one that opens. */
 const leadingDemos = ['dam', 'outpost'];
 
-/** The scenes and replays in a folder, by name. A replay keeps its ending, which is how the page tells. */
+/** The scenes and replays in a folder, by name. A replay keeps its ending, by which the page tells it from a scene. */
 export function scenesIn(folder: string): [string, string][] {
   const rank = (name: string): number => leadingDemos.toReversed().indexOf(name);
   return (existsSync(folder) ? readdirSync(folder) : [])

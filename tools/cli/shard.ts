@@ -14,7 +14,7 @@ export function parseShard(text: string): Shard {
   throw new InvalidArgumentError('It must be I/N, such as 2/8, with I from 1 to N.');
 }
 
-/** A shard's items. They are neighbours, and all shards together have each once. */
+/** Gives a shard its run of consecutive items. Each item belongs to exactly one shard. */
 export function shareOf<Item>(items: readonly Item[], { index, count }: Shard): Item[] {
   const [from, to] = [index - 1, index].map((edge) => Math.ceil((edge * items.length) / count));
   return items.slice(from, to);

@@ -7,9 +7,9 @@ import { scenesIn } from './scene-list.ts';
 import { ViewerFiles } from './viewer-files.ts';
 import { createViewerServer, listen, loopback } from './viewer-server.ts';
 
-export const usualPort = 7373;
+export const defaultPort = 7373;
 
-// These are from the built command, dist/cli.js.
+// These paths are relative to the built command, dist/cli.js.
 const pageFolder = fileURLToPath(new URL('viewer', import.meta.url));
 const demoFolder = fileURLToPath(new URL('../demos/scenes', import.meta.url));
 
@@ -28,7 +28,7 @@ export async function view(
   const files = new ViewerFiles(() => new Map([...own, ...scenesIn(demoFolder), ...own]), module);
   await files.modules();
   const server = await createViewerServer(pageFolder, files);
-  await listen(server, port === undefined ? [usualPort, 0] : [port]);
+  await listen(server, port === undefined ? [defaultPort, 0] : [port]);
   const url = `http://${loopback}:${(server.address() as AddressInfo).port}/`;
   return { data: { url }, text: `The viewer is at ${url}\nCtrl+C stops it.` };
 }

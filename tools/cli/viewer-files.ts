@@ -9,8 +9,8 @@ import type { SceneList, ServedModules, ServedScene } from '../viewer/served.ts'
 import { openScene } from './open-scene.ts';
 import { moduleAddress, readModules } from './viewer-modules.ts';
 
-/** Differs after a save, whether the editor writes in place or renames another file over it. */
-function stampOf(file: string): string {
+/** Gives a string that changes when a file is saved, whether the editor writes in place or renames another file over it. */
+function versionOf(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return `${stats?.mtimeMs} ${stats?.size} ${stats?.ino}`;
 }
@@ -21,20 +21,20 @@ function unreadFile(error: unknown): string[] {
   return 'path' in error && typeof error.path === 'string' ? [error.path] : unreadFile(error.cause);
 }
 
-/** The files behind one scene, as they were last seen. */
-class Watch {
-  readonly #stamps = new Map<string, string>();
+/** Counts the changes to the files that one scene is made from. */
+class FileWatcher {
+  readonly #versions = new Map<string, string>();
   #revision = 0;
 
   add(files: Iterable<string>): void {
-    for (const file of files) if (!this.#stamps.has(file)) this.#stamps.set(file, stampOf(file));
+    for (const file of files) if (!this.#versions.has(file)) this.#versions.set(file, versionOf(file));
   }
 
-  look(): number {
-    for (const [file, seen] of this.#stamps) {
-      const stamp = stampOf(file);
-      if (stamp !== seen) this.#revision++;
-      this.#stamps.set(file, stamp);
+  poll(): number {
+    for (const [file, seen] of this.#versions) {
+      const version = versionOf(file);
+      if (version !== seen) this.#revision++;
+      this.#versions.set(file, version);
     }
     return this.#revision;
   }
@@ -46,7 +46,7 @@ class Watch {
  */
 export class ViewerFiles {
   readonly #assets = new Map<string, ReadonlyMap<string, Uint8Array>>();
-  readonly #watches = new Map<string, Watch>();
+  readonly #watches = new Map<string, FileWatcher>();
   #modules: ReadonlyMap<string, string> = new Map();
 
   constructor(
@@ -58,16 +58,16 @@ export class ViewerFiles {
   list(open: string): SceneList {
     const scenes = this.scenes();
     const file = scenes.get(open);
-    return { names: [...scenes.keys()], revision: file ? this.#watch(open, file).look() : 0 };
+    return { names: [...scenes.keys()], revision: file ? this.#watch(open, file).poll() : 0 };
   }
 
   async scene(name: string): Promise<ServedScene | undefined> {
     const file = this.scenes().get(name);
     if (!file || kindOfFile(name) === 'replay') return undefined;
     const watch = this.#watch(name, file);
-    // Node keeps a module by its URL, so each version gets another.
+    // Node caches a module by its URL, so each version of the file gets a URL of its own.
     const game = await importFeatures(
-      this.moduleFiles.map((path) => ({ name: path, url: `${pathToFileURL(path)}?${stampOf(path)}` })),
+      this.moduleFiles.map((path) => ({ name: path, url: `${pathToFileURL(path)}?${versionOf(path)}` })),
     );
     const { world, source, base, assets } = await openScene(file, game).catch((error) => {
       watch.add(unreadFile(error));
@@ -97,8 +97,8 @@ export class ViewerFiles {
     return this.#modules.get(file);
   }
 
-  #watch(name: string, file: string): Watch {
-    const watch = this.#watches.get(file) ?? new Watch();
+  #watch(name: string, file: string): FileWatcher {
+    const watch = this.#watches.get(file) ?? new FileWatcher();
     this.#watches.set(file, watch);
     // A replay that is still being recorded grows all the time.
     watch.add([...(kindOfFile(name) === 'replay' ? [] : [file]), ...this.#modules.keys()]);

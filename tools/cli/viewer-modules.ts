@@ -22,7 +22,7 @@ export async function readModules(entries: readonly string[]): Promise<Map<strin
     const point = (quoted: string, _: string, specifier: string): string => {
       if (specifier === 'reprise') return "'/worker.js'";
       const imported = fileURLToPath(new URL(specifier, pathToFileURL(file)));
-      // What only looks like an import, in a comment, need not lead anywhere.
+      // The pattern also matches text in comments, which may name no real file.
       if (!existsSync(imported)) return quoted;
       reached.add(imported);
       return JSON.stringify(moduleAddress(imported));

@@ -6,7 +6,7 @@ export function enclose(points: readonly Vec3[]): Bounds {
   return { min: points.reduce((a, b) => vec3.min(a, b)), max: points.reduce((a, b) => vec3.max(a, b)) };
 }
 
-/** Each bit of a corner's number picks an end of one axis. */
+/** Lists a box's eight corners. Each bit of a corner's index picks the minimum or the maximum on one axis. */
 export function cornersOf({ min, max }: Bounds): Vec3[] {
   const ends = [min, max];
   return ends.flatMap(([x]) => ends.flatMap(([, y]) => ends.map(([, , z]): Vec3 => [x, y, z])));

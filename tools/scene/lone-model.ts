@@ -6,7 +6,7 @@ export function loneModelScene(src: string): string {
   return JSON.stringify(scene, null, 2);
 }
 
-/** Makes a `catch` handler for loading it. The user wrote no scene, so a place in one would mean nothing. */
+/** Makes a `catch` handler that names the model's file, in place of a line in a scene that the user never wrote. */
 export function inModelFile(file: string): (error: Error) => never {
   return (error) => {
     throw error.cause instanceof Error ? new RepriseError(`${file}: ${error.cause.message}`) : error;

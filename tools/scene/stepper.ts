@@ -41,12 +41,12 @@ export class Stepper {
     await this.#choose(true);
   }
 
-  /** Goes on by at least one tick, and at most `most`. */
-  async stride(most = 1): Promise<void> {
+  /** Goes on by at least one tick, and at most `maxTicks`. */
+  async advance(maxTicks = 1): Promise<void> {
     const { world } = this;
     if (this.mode === 'on') await this.#choose(true);
     const trial = this.#trial;
-    const ticks = this.isAccelerated ? Math.min(most, largestBatch) : 1;
+    const ticks = this.isAccelerated ? Math.min(maxTicks, largestBatch) : 1;
     const start = performance.now();
     if (this.isAccelerated) {
       await world.advance(ticks);
@@ -55,7 +55,7 @@ export class Stepper {
       world.step(1, (system, run) => {
         const before = performance.now();
         run();
-        // The first tick of a trial may have to take the grid back.
+        // The first tick of a trial is not counted, since it may have to read the grid back from the GPU.
         if (system === 'flow' && trial.ticks > 0) trial.flowTime += performance.now() - before;
       });
     trial.time += performance.now() - start;

@@ -8,8 +8,8 @@ import type { Playhead } from './playhead.ts';
 import type { OpenScene, Viewer } from './viewer.ts';
 import { cameraNames } from './viewpoint.ts';
 
-/** Picture heights that one press moves the camera by. */
-const nudge = 0.03;
+/** How far one key press moves the camera, as a fraction of the picture's height. */
+const keyStep = 0.03;
 
 /** Everything that a key or a button does. */
 export function commandsOf(viewer: Viewer): Commands {
@@ -25,7 +25,7 @@ export function commandsOf(viewer: Viewer): Commands {
     inScene(keys, help, ({ scene }) => run(scene.playhead));
   const play = (keys: string, help: string, direction: (now: number) => -1 | 0 | 1): Command =>
     inTime(keys, help, (playhead) => Object.assign(playhead, { direction: direction(playhead.direction) }));
-  const jump = (keys: string, help: string, to: (scene: LiveScene, stride: number) => number): Command =>
+  const jump = (keys: string, help: string, to: (scene: LiveScene, ticks: number) => number): Command =>
     inScene(keys, help, ({ scene }, isShifted) =>
       scene.playhead.stopAt(to(scene, isShifted ? scene.playhead.tickRate : 1)),
     );
@@ -34,7 +34,7 @@ export function commandsOf(viewer: Viewer): Commands {
     always(
       keys,
       help,
-      (isShifted, key) => viewer.orbit && run(viewer.orbit, key === keys[0] ? nudge : -nudge, isShifted),
+      (isShifted, key) => viewer.orbit && run(viewer.orbit, key === keys[0] ? keyStep : -keyStep, isShifted),
     );
   const tool = (key: string, name: string, help: string): Record<string, Command> => ({
     [`use-${name}`]: always(key, help, () => actionBar.choose(name)),
@@ -48,8 +48,8 @@ export function commandsOf(viewer: Viewer): Commands {
       play: play('Space K', 'Play or pause', (now) => (now ? 0 : 1)),
       reverse: play('J', 'Play backwards', (now) => (now < 0 ? 0 : -1)),
       forward: play('L', 'Play forwards', () => 1),
-      'step-back': jump('←', 'A tick back; with Shift, a second', ({ playhead }, stride) => playhead.tick - stride),
-      'step-on': jump('→', 'A tick on; with Shift, a second', ({ playhead }, stride) => playhead.tick + stride),
+      'step-back': jump('←', 'A tick back; with Shift, a second', ({ playhead }, ticks) => playhead.tick - ticks),
+      'step-on': jump('→', 'A tick on; with Shift, a second', ({ playhead }, ticks) => playhead.tick + ticks),
       'mark-before': jump('[', 'The mark before', ({ marks, playhead }) => marks.nextFrom(playhead.tick, -1)),
       'mark-after': jump(']', 'The mark after', ({ marks, playhead }) => marks.nextFrom(playhead.tick, 1)),
       start: jump('Home', 'The start', () => 0),

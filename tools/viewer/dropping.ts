@@ -2,10 +2,10 @@ import { attempt, element } from './page.ts';
 import type { DroppedFile } from './protocol.ts';
 
 /** More than this is a whole project or disk, dropped by mistake. */
-const mostFiles = 10_000;
+const maxFiles = 10_000;
 
 async function gather(entry: FileSystemEntry, files: DroppedFile[]): Promise<void> {
-  if (files.length >= mostFiles) throw new Error(`That is more than ${mostFiles} files. Drop a smaller folder.`);
+  if (files.length >= maxFiles) throw new Error(`That is more than ${maxFiles} files. Drop a smaller folder.`);
   if (entry.isFile) {
     const content = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     files.push({ path: entry.fullPath.slice(1), content });
@@ -20,7 +20,7 @@ async function gather(entry: FileSystemEntry, files: DroppedFile[]): Promise<voi
 const asDropped = (content: File): DroppedFile => ({ path: content.name, content });
 
 async function filesOf({ items }: DataTransfer): Promise<DroppedFile[]> {
-  // The items can be read only until the first wait.
+  // The browser lets the items be read only until the first `await`.
   const given = Array.from(items, (item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const files: DroppedFile[] = [];
   for (const { entry, file } of given) {
@@ -30,7 +30,7 @@ async function filesOf({ items }: DataTransfer): Promise<DroppedFile[]> {
   return files;
 }
 
-/** Hands over files and folders that are dropped on the page, with where, and those picked in the Open dialog. */
+/** Calls `take` with the files that are dropped on the page, and the drop's event, or with those picked in a dialog. */
 export function watchDrops(take: (files: DroppedFile[], place?: MouseEvent) => unknown): void {
   const [target, input] = [element('drop-target'), element<HTMLInputElement>('files')];
   const onFiles = (type: 'dragenter' | 'dragover' | 'drop', then: (event: DragEvent) => void): void =>

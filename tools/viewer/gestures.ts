@@ -1,6 +1,6 @@
 import type { Orbit } from './orbit.ts';
 
-/** CSS pixels that a pointer may stray and still have clicked. */
+/** How far a pointer may move, in CSS pixels, before a click becomes a drag. */
 const clickSlop = 4;
 /** How much a notch of the wheel zooms, for each `deltaMode`: pixels, lines, pages. */
 const wheelRates = [0.0012, 0.04, 0.4];

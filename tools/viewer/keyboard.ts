@@ -2,13 +2,13 @@ import { attempt, create, element } from './page.ts';
 
 /** Something that the user can do by a key, and by the button whose id is its name, if there is one. */
 export interface Command {
-  /** As `keyName` gives them. */
+  /** The keys that run it, in the form that `keyName` gives. */
   readonly keys: readonly string[];
   readonly help: string;
   run(isShifted: boolean, key: string): unknown;
 }
 
-/** By heading in the help, then by name. */
+/** Commands are grouped by their heading in the help, and then keyed by name. */
 export type Commands = Readonly<Record<string, Readonly<Record<string, Command>>>>;
 
 const names: Readonly<Record<string, string>> = {

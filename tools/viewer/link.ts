@@ -15,7 +15,7 @@ export interface View {
 /** What the page's address holds. */
 export interface Link extends View {
   readonly scene?: string;
-  /** Seconds. With a time, the scene opens paused. */
+  /** The time in seconds. A link that has one opens paused. */
   readonly time?: number;
 }
 

@@ -12,9 +12,9 @@ const lookAhead = 0.2;
 /** With fewer real seconds than this buffered, playback slows in proportion, so that it moves in every frame. */
 const lowBuffer = 0.04;
 /** How many requests may wait at once. With a second one queued, the worker does not idle while the page draws. */
-const mostPrefetches = 2;
+const maxPrefetches = 2;
 /** A worker that is behind sends one snapshot for up to this many frames, which leaves it more time to simulate. */
-const mostFramesPerSnapshot = 3;
+const maxFramesPerSnapshot = 3;
 /** The display's rate is taken to be this, in frames a second. */
 const frameRate = 60;
 
@@ -78,14 +78,14 @@ export class LiveScene {
     this.#unplayedTime =
       this.#seekStart === undefined && playhead.direction < 0 ? this.#unplayedTime + elapsed : elapsed;
     if (this.#isSeeking) return;
-    if (buffer.spans(playhead.tick)) playhead.advance(this.#unplayedTime, this.#mostTicks(elapsed));
+    if (buffer.spans(playhead.tick)) playhead.advance(this.#unplayedTime, this.#maxTicks(elapsed));
     this.#unplayedTime = 0;
     try {
       if (!(this.#isPlayingForwards ? buffer.spans(playhead.tick) : buffer.has(playhead.tick))) await this.#seek();
       buffer.show(playhead.position);
       if (!this.#isPlayingForwards) return;
       if (this.#failure !== undefined && playhead.tick === buffer.lastTick) throw new Error(this.#failure);
-      await Promise.all(Array.from({ length: mostPrefetches }, () => this.#fillBuffer(elapsed)));
+      await Promise.all(Array.from({ length: maxPrefetches }, () => this.#fillBuffer(elapsed)));
     } catch (error) {
       playhead.stopAt(this.snapshot.tick);
       throw error;
@@ -118,11 +118,11 @@ export class LiveScene {
   }
 
   get #isPlayingForwards(): boolean {
-    return this.playhead.direction > 0 && !this.playhead.isHeld;
+    return this.playhead.direction > 0 && !this.playhead.isScrubbing;
   }
 
   /** How far the playhead may move in this frame, in ticks. */
-  #mostTicks(elapsed: number): number {
+  #maxTicks(elapsed: number): number {
     if (!this.#isPlayingForwards) return Infinity;
     const { lastTick } = this.#buffer;
     const isComplete = lastTick >= this.playhead.end || this.#failure !== undefined;
@@ -137,9 +137,9 @@ export class LiveScene {
     while (this.#isPlayingForwards && !this.#isSeeking && this.#pendingEdits.size === 0) {
       const from = prefetch.count > 0 ? prefetch.goal : buffer.lastTick;
       const limit = Math.min(playhead.tick + ticksAhead, playhead.end);
-      if (from >= limit || prefetch.count >= mostPrefetches || this.#failure !== undefined) return;
+      if (from >= limit || prefetch.count >= maxPrefetches || this.#failure !== undefined) return;
       // A buffer that has only just started to fill is no sign that the worker is behind.
-      const frames = from < prefetch.start + ticksAhead ? 1 : mostFramesPerSnapshot;
+      const frames = from < prefetch.start + ticksAhead ? 1 : maxFramesPerSnapshot;
       prefetch.goal = Math.min(from + Math.ceil((frames * ticksPerSecond) / frameRate), limit);
       prefetch.count++;
       const progress = await this.worker.ask('reach', prefetch.goal, buffer.lastTick).finally(() => prefetch.count--);

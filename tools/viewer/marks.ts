@@ -1,7 +1,7 @@
 import type { Mark } from './protocol.ts';
 
 /** The order of the tracks; any other kind follows. */
-const usualKinds = ['explosion', 'launch', 'hit', 'fire', 'splash', 'blast', 'contact', 'timeline', 'input', 'call'];
+const trackOrder = ['explosion', 'launch', 'hit', 'fire', 'splash', 'blast', 'contact', 'timeline', 'input', 'call'];
 
 type Ticks = Map<string, Set<number>>;
 
@@ -11,7 +11,7 @@ function addTo(ticks: Ticks, marks: readonly Mark[]): void {
 
 /** The moments worth finding, by kind: those that are planned, and those that have been run on the current branch. */
 export class Marks {
-  /** Rises with every change. */
+  /** This rises with every change, so that a panel knows when to redraw. */
   version = 0;
   /** Kinds that are left off the scrub bar. These come so often that they would bury the rest. */
   readonly muted = new Set(['contact', 'blast', 'input']);
@@ -20,10 +20,10 @@ export class Marks {
 
   get kinds(): string[] {
     const present = [...this.#planned, ...this.#happened].flatMap(([kind, ticks]) => (ticks.size ? kind : []));
-    return [...new Set([...usualKinds, ...present.toSorted()])].filter((kind) => present.includes(kind));
+    return [...new Set([...trackOrder, ...present.toSorted()])].filter((kind) => present.includes(kind));
   }
 
-  /** In no order. */
+  /** Gives the ticks that have a mark of this kind, unsorted. */
   ticksOf(kind: string): number[] {
     return [...new Set([...(this.#planned.get(kind) ?? []), ...(this.#happened.get(kind) ?? [])])];
   }

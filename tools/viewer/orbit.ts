@@ -2,12 +2,12 @@ import { type Camera, math, type Vec3 } from 'reprise';
 
 const { clamp, quat, vec3 } = math;
 
-/** Radians. Straight up or down, a camera has no right-hand side. */
-const steepest = 1.55;
-/** Radians. From lower, the camera might end up under the ground. */
-const lowestFraming = 0.35;
-const nearest = 0.01;
-const farthest = 1e5;
+/** The pitch stays within this many radians, since a camera that looks straight up or down has no defined heading. */
+const maxPitch = 1.55;
+/** Framing looks down by at least this many radians, so that the camera does not end up under the ground. */
+const minFramingPitch = 0.35;
+const minDistance = 0.01;
+const maxDistance = 1e5;
 const defaultFov = 50;
 
 /** The unit direction that a camera looks in. */
@@ -31,10 +31,10 @@ export class Orbit {
     const forward = forwardOf(camera);
     this.#lens = { fov, near, far };
     this.#orthoHeight = orthoHeight ?? undefined;
-    this.#distance = Math.max(target ? vec3.distance(target as Vec3, position as Vec3) : depth, nearest);
+    this.#distance = Math.max(target ? vec3.distance(target as Vec3, position as Vec3) : depth, minDistance);
     this.#target = vec3.addScaled(position as Vec3, forward, this.#distance);
     this.#yaw = Math.atan2(-forward[0], -forward[2]);
-    this.#pitch = clamp(Math.asin(clamp(-forward[1], -1, 1)), -steepest, steepest);
+    this.#pitch = clamp(Math.asin(clamp(-forward[1], -1, 1)), -maxPitch, maxPitch);
   }
 
   get camera(): Camera {
@@ -45,10 +45,10 @@ export class Orbit {
   /** A drag over the picture's height is half a turn. */
   rotate(right: number, down: number): void {
     this.#yaw -= right * Math.PI;
-    this.#pitch = clamp(this.#pitch + down * Math.PI, -steepest, steepest);
+    this.#pitch = clamp(this.#pitch + down * Math.PI, -maxPitch, maxPitch);
   }
 
-  /** What is as far away as the target stays under the pointer. */
+  /** Moves the view so that whatever is at the target's distance stays under the pointer. */
   pan(right: number, down: number): void {
     const height = this.#orthoHeight ?? this.#distance * this.#spread;
     const across: Vec3 = [Math.cos(this.#yaw), 0, -Math.sin(this.#yaw)];
@@ -58,14 +58,14 @@ export class Orbit {
 
   /** Multiplies how much is in view. */
   zoom(factor: number): void {
-    if (this.#orthoHeight) this.#orthoHeight = clamp(this.#orthoHeight * factor, nearest, farthest);
-    else this.#distance = clamp(this.#distance * factor, nearest, farthest);
+    if (this.#orthoHeight) this.#orthoHeight = clamp(this.#orthoHeight * factor, minDistance, maxDistance);
+    else this.#distance = clamp(this.#distance * factor, minDistance, maxDistance);
   }
 
   /** Circles another point, with `height` metres in view there. */
   frame(target: Vec3, height: number): void {
     this.#target = target;
-    this.#pitch = Math.max(this.#pitch, lowestFraming);
+    this.#pitch = Math.max(this.#pitch, minFramingPitch);
     this.zoom(height / (this.#orthoHeight ?? this.#distance * this.#spread));
   }
 

@@ -2,7 +2,7 @@ export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kin
   return document.getElementById(id) as Kind;
 }
 
-/** A new element. Whatever is in `text` stays text. */
+/** Makes an element. Its `text` is never read as HTML. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ''): HTMLElementTagNameMap[Tag] {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
@@ -26,7 +26,7 @@ export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** Fills a list from pairs of a label and a value. One that is already so is left alone, since it may be open. */
+/** Fills a list from pairs of a label and a value. A list that already has them is left alone, since it may be open. */
 export function setOptions(select: HTMLSelectElement, options: readonly (readonly [string, string | number])[]): void {
   const old = select.options;
   const isSame = options.every(([label, value], at) => old[at]?.textContent === label && old[at].value === `${value}`);
@@ -67,7 +67,7 @@ export async function attempt(work: () => unknown): Promise<void> {
   }
 }
 
-/** A button or list keeps the keys only if it was worked by keyboard, so that Space still plays after a click. */
+/** Takes the focus off a button or list after a click on it, so that Space still plays and pauses. */
 export function releaseFocusAfterClicks(): void {
   let usesPointer = false;
   for (const type of ['pointerdown', 'keydown'])

@@ -9,8 +9,8 @@ const maxCatchUp = 0.25;
 export class Playhead {
   speed = 1;
   loops = true;
-  /** It is held by the user; playing goes on when it is let go. */
-  isHeld = false;
+  /** The user is dragging the playhead. Playback goes on when they let go. */
+  isScrubbing = false;
   end = 0;
   #direction: -1 | 0 | 1 = 0;
   #position: number;
@@ -22,7 +22,7 @@ export class Playhead {
     this.#position = start;
   }
 
-  /** In ticks, and between them while playing. */
+  /** The position in ticks, which has a fraction during playback. */
   get position(): number {
     return this.#position;
   }
@@ -56,10 +56,10 @@ export class Playhead {
     this.speed = speeds[speeds.indexOf(this.speed) + change] ?? this.speed;
   }
 
-  /** Plays on by `elapsed` real seconds, but by no more than `mostTicks`. */
-  advance(elapsed: number, mostTicks = Infinity): void {
-    if (this.isHeld) return;
-    const ticks = Math.min(Math.min(elapsed, maxCatchUp) * this.speed * this.tickRate, mostTicks) * this.#direction;
+  /** Plays on by `elapsed` real seconds, but by no more than `maxTicks`. */
+  advance(elapsed: number, maxTicks = Infinity): void {
+    if (this.isScrubbing) return;
+    const ticks = Math.min(Math.min(elapsed, maxCatchUp) * this.speed * this.tickRate, maxTicks) * this.#direction;
     if (!this.#isAtLimit) this.#position = math.clamp(this.#position + ticks, this.start, this.end);
     else if (this.loops) this.#position = this.#otherLimit;
     else this.#direction = 0;

@@ -7,7 +7,7 @@ export interface Ray {
 }
 
 export interface DroppedFile {
-  /** Its name, after those of any folders that it was dropped in. */
+  /** Its path within the folder that was dropped, or else just its name. */
   readonly path: string;
   readonly content: Blob;
 }

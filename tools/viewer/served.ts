@@ -4,7 +4,7 @@ import type { SceneSource } from 'reprise';
 export interface SceneList {
   /** The first is opened unless the page's address names another. */
   readonly names: readonly string[];
-  /** Differs once a file behind the scene named by `open` has been saved. */
+  /** This changes whenever one of the files of the scene that `open` names is saved. */
   readonly revision: number;
 }
 

@@ -27,10 +27,10 @@ export interface OpenScene {
   readonly viewpoint: Viewpoint;
 }
 
-/** A place on the picture, as shares of its width and height. */
-type Place = readonly [across: number, down: number];
+/** A point on the picture, as fractions of its width and height. */
+type ScreenPoint = readonly [across: number, down: number];
 
-/** The page's parts, joined to whichever scene is open. */
+/** Connects the page's panels and its picture to whichever scene is open. */
 export class Viewer {
   readonly actionBar = new ActionBar();
   readonly inspector = new Inspector();
@@ -50,16 +50,16 @@ export class Viewer {
     watchGestures(
       canvas,
       () => this.orbit,
-      (event) => attempt(() => this.useTool(this.#placeOf(event), event.altKey)),
+      (event) => attempt(() => this.useTool(this.#screenPointOf(event), event.altKey)),
     );
     this.#cameras.addEventListener('change', () => this.current?.viewpoint.reset(this.#cameras.value));
     requestAnimationFrame((time) => this.#frame(time));
     setInterval(() => this.#refreshAddress(), addressInterval);
   }
 
-  /** Asking for it takes the view over from the scene's camera. */
+  /** The user's own camera. Reading this takes the view over from the scene's camera. */
   get orbit(): Orbit | undefined {
-    return this.current?.viewpoint.takeHold(this.current.scene.snapshot);
+    return this.current?.viewpoint.takeControl(this.current.scene.snapshot);
   }
 
   get link(): Link {
@@ -110,7 +110,8 @@ export class Viewer {
     const [source, open] = [sources[0], this.current];
     const isForScene = open && event && sources.length === 1 && kindOfFile(source.name) === 'model';
     const id =
-      isForScene && (await open.scene.change({ kind: 'model', source, ray: this.#rayAt(open, this.#placeOf(event)) }));
+      isForScene &&
+      (await open.scene.change({ kind: 'model', source, ray: this.#rayAt(open, this.#screenPointOf(event)) }));
     if (id) {
       this.inspector.select(id);
       return showHint(`Added ${baseName(source.name)} at its own size. F looks at it.`);
@@ -119,13 +120,13 @@ export class Viewer {
     if (await this.open(source)) this.picker.addDropped(sources);
   }
 
-  async useTool(place: Place, inspects = false): Promise<void> {
+  async useTool(point: ScreenPoint, inspects = false): Promise<void> {
     if (!this.current) return;
     const { scene, viewpoint } = this.current;
     const { tool, size } = this.actionBar.chosen;
     if (inspects || tool === 'inspect')
-      return this.inspector.select(await this.display.pick(scene.snapshot, viewpoint.cameraAt(scene.snapshot), place));
-    const id = await scene.change({ kind: 'tool', tool, size, ray: this.#rayAt(this.current, place) });
+      return this.inspector.select(await this.display.pick(scene.snapshot, viewpoint.cameraAt(scene.snapshot), point));
+    const id = await scene.change({ kind: 'tool', tool, size, ray: this.#rayAt(this.current, point) });
     if (!id) showHint('There is only sky there. Click on the ground or on an object.');
     else if (!scene.playhead.direction) showHint('Placed. Play to see what comes of it.');
   }
@@ -230,11 +231,11 @@ export class Viewer {
     if (search !== location.search) history.replaceState(null, '', search);
   }
 
-  #placeOf({ clientX, clientY }: MouseEvent): Place {
+  #screenPointOf({ clientX, clientY }: MouseEvent): ScreenPoint {
     return [clientX / this.canvas.clientWidth, clientY / this.canvas.clientHeight];
   }
 
-  #rayAt({ scene, viewpoint }: OpenScene, [across, down]: Place): Ray {
+  #rayAt({ scene, viewpoint }: OpenScene, [across, down]: ScreenPoint): Ray {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     return cameraRay(viewpoint.cameraAt(scene.snapshot), width, height, across * width, down * height);
   }

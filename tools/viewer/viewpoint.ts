@@ -5,11 +5,11 @@ import { forwardOf, Orbit } from './orbit.ts';
 
 const { vec3 } = math;
 
-/** Metres ahead that a camera circles when it has no target and looks at nothing nearer than the second. */
-const usualDepth = 20;
-const farthestPivot = 200;
-/** Metres across that are shown of a thing with no shape. */
-const usualExtent = 6;
+/** A camera with no target orbits what it looks at, or if nothing is within the maximum, this many metres ahead. */
+const defaultPivotDistance = 20;
+const maxPivotDistance = 200;
+/** How many metres across are shown when framing an entity that has no shape. */
+const defaultExtent = 6;
 
 /** The names of a snapshot's cameras, with the usual one first. */
 export function cameraNames(snapshot: Snapshot): string[] {
@@ -30,7 +30,7 @@ export class Viewpoint {
     { camera, pose }: View = {},
   ) {
     this.#name = camera;
-    if (pose) this.#orbit = new Orbit({ ...this.cameraAt(snapshot), ...pose }, usualDepth);
+    if (pose) this.#orbit = new Orbit({ ...this.cameraAt(snapshot), ...pose }, defaultPivotDistance);
   }
 
   get view(): View {
@@ -47,20 +47,20 @@ export class Viewpoint {
     return this.#last.camera;
   }
 
-  takeHold(snapshot: Snapshot): Orbit {
+  takeControl(snapshot: Snapshot): Orbit {
     if (this.#orbit) return this.#orbit;
     const camera = this.cameraAt(snapshot);
     const ahead = camera.target
       ? undefined
-      : raycast(readSnapshot(snapshot), camera.position, forwardOf(camera), farthestPivot);
-    this.#orbit = new Orbit(camera, ahead?.distance ?? usualDepth);
+      : raycast(readSnapshot(snapshot), camera.position, forwardOf(camera), maxPivotDistance);
+    this.#orbit = new Orbit(camera, ahead?.distance ?? defaultPivotDistance);
     return this.#orbit;
   }
 
   /** Keeps its heading, and moves so that these points fill the view. */
   lookAt(snapshot: Snapshot, points: readonly Vec3[]): void {
     const { min, max } = enclose(points);
-    this.takeHold(snapshot).frame(vec3.lerp(min, max, 0.5), 1.5 * vec3.distance(min, max) || usualExtent);
+    this.takeControl(snapshot).frame(vec3.lerp(min, max, 0.5), 1.5 * vec3.distance(min, max) || defaultExtent);
   }
 
   /** Goes back to the scene's camera, or to the one with this name. */

@@ -24,7 +24,7 @@ async function run({ flow, rest = 1, gpu = 3 }, mode = 'auto', accelerator = { r
   };
   const open = vi.fn(async () => accelerator || undefined);
   const stepper = new Stepper(world, open, mode);
-  while (world.tick < 600) await stepper.stride(600 - world.tick);
+  while (world.tick < 600) await stepper.advance(600 - world.tick);
   expect(world.tick).toBe(600);
   return { share: stepper.acceleratedTicks / 600, opened: open.mock.calls };
 }

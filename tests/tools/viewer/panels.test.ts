@@ -23,8 +23,8 @@ describe('a link', () => {
       })
     ).snapshot();
     const viewpoint = new Viewpoint({}, snapshot, { camera: 'a&b' });
-    viewpoint.takeHold(snapshot).rotate(0.3, -0.1);
-    viewpoint.takeHold(snapshot).zoom(2);
+    viewpoint.takeControl(snapshot).rotate(0.3, -0.1);
+    viewpoint.takeControl(snapshot).zoom(2);
     const link = readLink(writeLink({ scene: 'my #1 scene?.json', time: 1234 / 60, ...viewpoint.view }));
     expect([link.scene, Math.round(link.time * 60), link.camera, link.ignored]).toEqual([
       'my #1 scene?.json',

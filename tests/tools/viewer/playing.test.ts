@@ -35,10 +35,10 @@ test('plays at its speed, between ticks, and holds still while paused or held', 
   for (let frame = 0; frame <= 25; frame++) await scene.update(1 / 60);
   expect(scene.snapshot.time).toBeCloseTo(2.5 / 60, 12);
 
-  playhead.isHeld = true;
+  playhead.isScrubbing = true;
   await scene.update(0.1);
   expect(scene.snapshot.time).toBeCloseTo(2.5 / 60, 12);
-  Object.assign(playhead, { isHeld: false, direction: 0 });
+  Object.assign(playhead, { isScrubbing: false, direction: 0 });
   await scene.update(0.1);
   const { snapshot } = scene;
   expect(snapshot.time).toBe(3 / 60);

@@ -18,14 +18,14 @@ export class ActionBar {
   }
 
   choose(tool: string): void {
-    const { sizes = {}, usual = '' } = actions[tool] ?? {};
+    const { sizes = {}, defaultSize = '' } = actions[tool] ?? {};
     this.#tool = document.body.dataset.tool = tool;
     for (const button of this.#buttons) button.ariaPressed = `${button.id === `use-${tool}`}`;
     setOptions(
       this.#size,
       Object.keys(sizes).map((label) => [label, label]),
     );
-    this.#size.value = this.#sizeOf.get(tool) ?? usual;
-    this.#size.disabled = !usual;
+    this.#size.value = this.#sizeOf.get(tool) ?? defaultSize;
+    this.#size.disabled = !defaultSize;
   }
 }

@@ -2,7 +2,7 @@ import type { Component, Reader } from 'reprise';
 
 type AnyReader = Reader<Component>;
 
-/** These say least about what a thing is. */
+/** A label passes over these components, since they say least about what an entity is. */
 const commonComponents = ['transform', 'material', 'body'];
 
 /** An entity's name, or else what it is, with its id or for an effect its time. */
@@ -15,7 +15,7 @@ export function labelOf(reader: AnyReader, id: number): string {
   return `${component === 'shape' ? kind : (component ?? 'entity')} ${id}`;
 }
 
-/** Up to `most` entities as labels and ids, children under their parents; with `words`, those that have them. */
+/** Lists up to `most` entities as labels and ids, with children under their parents. `words` filters the list. */
 export function listEntities(reader: AnyReader, words: string, most: number): [string, number][] {
   const rows: [string, number][] = [];
   const open = reader.query().flatMap((id): [number, number][] => (reader.parentOf(id) ? [] : [[id, 0]]));

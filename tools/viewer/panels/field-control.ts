@@ -11,7 +11,7 @@ export class FieldControl {
   readonly #holder: { value: unknown };
   #isShowing = false;
   /** The value that was last shown or entered, as JSON. */
-  #standing: string | undefined;
+  #lastValue: string | undefined;
 
   /** `edit` is told of each value that the user gives, and whether they have let go of the control. */
   constructor(
@@ -23,7 +23,7 @@ export class FieldControl {
   ) {
     this.#form = formOf(spec, value);
     this.#holder = { value: this.#form.show(value) };
-    this.#standing = JSON.stringify(this.#holder.value);
+    this.#lastValue = JSON.stringify(this.#holder.value);
     const unit = this.#form.unit ?? spec.unit;
     // Under the heading "Water", that word need not start every row.
     const [words, heading] = [inWords(name), `${folder.title} `];
@@ -37,20 +37,20 @@ export class FieldControl {
     if (value === undefined) element.querySelector('input')?.setAttribute('placeholder', 'none');
     this.binding.on('change', ({ value: shown, last }) => {
       // A click on a slider reports the value that it already has, and that must not become a change to undo.
-      if (this.#isShowing || JSON.stringify(shown) === this.#standing) return;
-      if (last) this.#standing = JSON.stringify(shown);
+      if (this.#isShowing || JSON.stringify(shown) === this.#lastValue) return;
+      if (last) this.#lastValue = JSON.stringify(shown);
       attempt(() => edit(this.#form.read(shown), last));
     });
   }
 
-  /** The library reports this as a change too, which must not count as an edit. */
+  /** Shows a value. Tweakpane reports that as a change too, which must not count as an edit. */
   show(value: unknown): void {
     const shown = this.#form.show(value);
     if (JSON.stringify(shown) === JSON.stringify(this.#holder.value)) return;
     this.#isShowing = true;
     this.#holder.value = shown;
     this.binding.refresh();
-    this.#standing = JSON.stringify(this.#holder.value);
+    this.#lastValue = JSON.stringify(this.#holder.value);
     this.#isShowing = false;
   }
 }

@@ -14,9 +14,9 @@ export interface Form {
 type Point = Record<string, number>;
 
 /** A slider is no use over a range this many times the default; such a field is typed or dragged. */
-const widestSlider = 50;
+const maxSliderRange = 50;
 /** The most values in a field that is edited as text. */
-const mostTyped = 2000;
+const maxTypedValues = 2000;
 const degrees = 180 / Math.PI;
 const axes = ['x', 'y', 'z'];
 
@@ -31,7 +31,7 @@ const rotationForm: Form = {
   show(value) {
     const [x, y, z, w] = value as Quat;
     const sinPitch = clamp(2 * (w * x - y * z), -1, 1);
-    // Pointing straight up or down, heading and roll are one turn.
+    // At gimbal lock, heading and roll turn about the same axis, so the heading takes all of the turn.
     const isUpright = Math.abs(sinPitch) > 1 - 1e-12;
     const heading = isUpright
       ? Math.atan2(2 * (w * y - x * z), 1 - 2 * (y * y + z * z))
@@ -71,14 +71,15 @@ const textForm: Form = {
     try {
       return JSON.parse(text || 'null');
     } catch {
-      // The world says what the field takes, if this is not it.
+      // Text that is not JSON is passed as a string. If the field takes none, the world's refusal says what it takes.
       return text;
     }
   },
 };
 
-function numberForm({ min, max, integer, default: usual }: FieldSpec & { kind: 'number' }): Form {
-  const slides = min !== undefined && max !== undefined && max - min <= widestSlider * ((usual as number) || 1);
+function numberForm({ min, max, integer, default: defaultValue }: FieldSpec & { kind: 'number' }): Form {
+  const slides =
+    min !== undefined && max !== undefined && max - min <= maxSliderRange * ((defaultValue as number) || 1);
   return { control: { format, step: integer ? 1 : undefined, ...(slides && { min, max }) }, show: same, read: same };
 }
 
@@ -86,7 +87,7 @@ function isLarge(value: unknown): boolean {
   const parts = [value];
   for (const part of parts) {
     if (typeof part === 'object' && part !== null) parts.push(...Object.values(part));
-    if (parts.length > mostTyped) return true;
+    if (parts.length > maxTypedValues) return true;
   }
   return false;
 }

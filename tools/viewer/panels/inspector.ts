@@ -9,7 +9,7 @@ import { TypingWatcher } from './typing.ts';
 
 /** Milliseconds between refreshes while the scene plays, so that numbers can be read. */
 const refreshInterval = 150;
-const mostListed = 500;
+const maxListed = 500;
 
 /** The list of entities, and the fields of the chosen one. An edit is a change at the playhead. */
 export class Inspector {
@@ -19,7 +19,7 @@ export class Inspector {
   readonly #search = element<HTMLInputElement>('entity-search');
   readonly #add = element<HTMLSelectElement>('add-component');
   readonly #pane = new Pane({ container: element('entity-fields') });
-  /** By component and field. */
+  /** The controls, keyed by `component.field`. */
   readonly #controls = new Map<string, FieldControl>();
   readonly #folded = new Set<string>();
   #scene: LiveScene | undefined;
@@ -32,14 +32,14 @@ export class Inspector {
     this.#list.addEventListener('change', () => this.select(Number(this.#list.value)));
     this.#search.addEventListener('input', () => this.#invalidate());
     this.#add.addEventListener('change', () => attempt(() => this.#addComponent(this.#add.value)));
-    // A value cannot be edited while it moves.
+    // Touching a field pauses playback, since a value cannot be edited while it changes.
     for (const type of ['focusin', 'pointerdown'])
       element('entity-fields').addEventListener(type, ({ target }) => {
         if (this.#scene && (target as Element).closest('[data-field]')) this.#scene.playhead.direction = 0;
       });
   }
 
-  /** 0 is none. */
+  /** The id of the selected entity, or 0 if there is none. */
   get selected(): number {
     return this.#selected;
   }
@@ -66,7 +66,7 @@ export class Inspector {
     if (scene.playhead.direction && time - this.#shown.time < refreshInterval) return;
     this.#shown = { snapshot: scene.snapshot, time };
     const reader = readSnapshot<Component>(scene.snapshot);
-    const rows = listEntities(reader, this.#search.value.trim().toLowerCase(), mostListed);
+    const rows = listEntities(reader, this.#search.value.trim().toLowerCase(), maxListed);
     const total = reader.query().length;
     setOptions(this.#list, rows);
     if (this.#list.value !== `${id}`) this.#list.value = `${id}`;
@@ -143,7 +143,7 @@ export class Inspector {
     try {
       await this.#scene?.change({ kind: 'set', id: this.#selected, changes });
     } finally {
-      // After a refusal, the control goes back to the value that stands.
+      // After a refusal, the control goes back to the value that the world has.
       this.#invalidate();
     }
   }

@@ -45,12 +45,12 @@ export class Outline {
   }
 
   #measure(snapshot: Snapshot, id: number): void {
-    // Measuring only reads, which a snapshot's reader does as a world does.
+    // Measuring only reads, so a snapshot's reader can stand in for a world.
     const reader = id ? (readSnapshot(snapshot) as unknown as World) : undefined;
     const family = reader?.has(id, 'transform') || reader?.has(id, 'shape') ? [id] : [];
     for (const member of family) family.push(...(reader as World).childrenOf(member));
     const parts = family.map((member) => [worldPose(reader as World, member), reader?.view(member, 'shape')]);
-    // A mesh is measured vertex by vertex, so only when it has changed.
+    // A mesh is measured vertex by vertex, which is slow, so that is done only after a change.
     const key = JSON.stringify(parts, (_, value) => value?.hash ?? value);
     if (key !== this.#of.key)
       this.points = reader && family.length ? [worldPose(reader, id).position, ...boxOf(reader, family)] : [];

@@ -3,10 +3,10 @@ import { element, setOptions } from '../page.ts';
 import type { Source } from '../protocol.ts';
 import { fetchSceneList } from '../server.ts';
 
-/** Milliseconds between looks at the server's files. Asking holds no connection open, so any number of tabs can. */
+/** How often the server is polled, in milliseconds. Polling holds no connection open, so any number of tabs can do it. */
 const pollInterval = 400;
 
-/** No served name has a slash in it. */
+/** A dropped file's key starts with a slash, which no served name has. */
 const keyOf = ({ name, files }: Source): string => (files ? `/${name}` : name);
 
 /** The list of scenes, served and dropped. It follows the server's folder, and the files of the chosen one. */

@@ -1,4 +1,4 @@
-/** By the words in a setting's name; the first that fits wins. In the panel they come in the order of `groupOrder`. */
+/** A setting belongs to the first group whose pattern fits its name. The panel shows the groups in `groupOrder`. */
 const patterns = {
   Water: /water|foam|caustic|reflect|refract|wave|ripple|spray|ocean|wet|shaft/i,
   'Bounced light': /bounce|indirect|probe|distanceField|irradiance|amorti/i,
@@ -9,7 +9,7 @@ const patterns = {
 
 export const groupOrder = ['Picture', 'Shadows', 'Effects', 'Water', 'Bounced light', 'Other'];
 
-/** A setting whose name says nothing goes by its description. */
+/** A setting whose name fits no group is placed by its description. */
 export function groupOf(name: string, description = ''): string {
   const fitting = (text: string): string | undefined =>
     Object.entries(patterns).find(([, pattern]) => pattern.test(text))?.[0];

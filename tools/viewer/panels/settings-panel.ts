@@ -24,7 +24,7 @@ export function buildSettingsPanel(display: Display): void {
       }
     }
   };
-  // The switch for a whole group leads it.
+  // A setting that turns a whole group on or off comes first in it.
   const rank = (name: string): number => Number(!/enabled$/i.test(name));
   const names = (Object.keys(settingFields) as (keyof Settings)[]).sort((a, b) => rank(a) - rank(b));
   const controls = names.map((name) => {

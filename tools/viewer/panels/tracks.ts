@@ -2,7 +2,7 @@ import type { Marks } from '../marks.ts';
 import { create, element, inWords } from '../page.ts';
 import type { Playhead } from '../playhead.ts';
 
-/** Marks of a kind that are nearer than one part in this many of the bar are drawn as one. */
+/** The bar is divided into this many slots, and marks of one kind in the same slot are drawn as one. */
 const slots = 1000;
 /** Milliseconds between redraws while the scene plays. */
 const redrawInterval = 200;
@@ -51,7 +51,7 @@ export class Tracks {
     this.#drawNames(kinds, muted);
   }
 
-  /** A button that is there stays, since it may have the focus or be in the middle of a click. */
+  /** An existing button is reused, since it may have the focus or be in the middle of a click. */
   #drawNames(kinds: readonly string[], muted: ReadonlySet<string>): void {
     const old = [...this.#names.querySelectorAll('button')];
     const buttons = kinds.map((kind) => {

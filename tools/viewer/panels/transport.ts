@@ -20,22 +20,22 @@ export class Transport {
       speeds.map((speed) => [`${speed}×`, speed]),
     );
     this.#on(this.#speed, 'change', () => ({ speed: Number(this.#speed.value) }));
-    this.#on(this.#scrub, 'pointerdown', () => ({ isHeld: true }));
-    for (const type of ['pointerup', 'pointercancel']) this.#on(window, type, () => ({ isHeld: false }));
+    this.#on(this.#scrub, 'pointerdown', () => ({ isScrubbing: true }));
+    for (const type of ['pointerup', 'pointercancel']) this.#on(window, type, () => ({ isScrubbing: false }));
     this.#scrub.addEventListener('input', () => this.#playhead?.seek(this.#scrub.valueAsNumber));
   }
 
   /** Call on every animation frame. */
   refresh(scene: LiveScene): void {
     const { playhead, marks, reached, recorded, seekProgress, snapshot } = scene;
-    const { start, end, direction, loops, speed, tickRate, isHeld } = playhead;
+    const { start, end, direction, loops, speed, tickRate, isScrubbing } = playhead;
     const [shown, time] = [this.#shown, performance.now()];
     this.#playhead = playhead;
     this.#tracks.refresh(marks, playhead);
     const controls = `${[start, end, direction, loops, speed, tickRate]}`;
     const position = `${[playhead.position, reached, recorded, seekProgress, snapshot.tick]}`;
     if (controls !== shown.controls) this.#showControls(playhead);
-    else if (position === shown.position || (direction && !isHeld && time - shown.time < playbackInterval)) return;
+    else if (position === shown.position || (direction && !isScrubbing && time - shown.time < playbackInterval)) return;
     this.#shown = { controls, position, time };
     this.#showPosition(scene);
   }

@@ -1,7 +1,7 @@
 import { createAccelerator } from 'reprise/gpu';
 import type { OpenAccelerator } from '../../scene/stepper.ts';
 
-/** On a device of the worker's own, which ends with it. */
+/** Opens an accelerator on a device of the worker's own, which is released when the worker ends. */
 export const openInWorker: OpenAccelerator = async () => {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter || adapter.info.isFallbackAdapter) return undefined;

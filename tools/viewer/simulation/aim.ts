@@ -1,11 +1,12 @@
 import { math, type RayHit, raycast, sampleWater, type Vec3, type World } from 'reprise';
 import type { Ray } from '../protocol.ts';
 
-/** Metres. */
+/** How far a click reaches, in metres. */
 const reach = 5000;
+/** The ray is marched through water in steps of at least this many metres. */
 const shortestStep = 0.1;
 /** Steps along the ray grow with distance, as the pixels do. */
-const stepShare = 0.01;
+const stepFraction = 0.01;
 const bisections = 20;
 
 /** The surface under a click: the first solid, or the water in front of it. From under water, only solids count. */
@@ -18,7 +19,7 @@ export function aimAt(world: World, { origin, direction }: Ray): RayHit | undefi
   let [dry, wet] = [0, 0];
   do {
     if (wet >= end) return solid;
-    [dry, wet] = [wet, Math.min(wet + Math.max(shortestStep, wet * stepShare), end)];
+    [dry, wet] = [wet, Math.min(wet + Math.max(shortestStep, wet * stepFraction), end)];
   } while (!isWet(wet));
   for (let count = 0; count < bisections; count++) {
     const middle = (dry + wet) / 2;

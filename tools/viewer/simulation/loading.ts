@@ -29,7 +29,7 @@ export interface LoadedFile {
   readonly reopenReplay?: () => Promise<World>;
 }
 
-/** Close keyframes make scrubbing quick; they are thinned away from the playhead once they fill these bytes. */
+/** Close keyframes make scrubbing quick. Once they fill the budget, those far from the playhead are thinned out. */
 const record = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
 /** The largest file that can be opened, in bytes. A replay is read whole, and no browser has a larger buffer. */
 const largestFile = 2 * 1024 ** 3;

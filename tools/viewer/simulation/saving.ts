@@ -2,7 +2,7 @@ import { zipSync } from 'fflate';
 import { loadScene, RepriseError, type Scene, saveReplay, type World } from 'reprise';
 import { baseName } from '../file-kinds.ts';
 import type { Saved, SavedKind } from '../protocol.ts';
-import { keeping, pathOf } from './scene-files.ts';
+import { cachingInto, pathOf } from './scene-files.ts';
 import { writeScene } from './scene-text.ts';
 import type { Session } from './session.ts';
 import { repairTimeline } from './timeline-repair.ts';
@@ -66,7 +66,7 @@ async function saveScene(session: Session, withFiles: boolean): Promise<Saved> {
   if (world.recording.firstTick > 0)
     throw new RepriseError('This replay starts part of the way through, which a scene cannot. Save a replay instead.');
   const missing = missingCalls(session, await recordUpTo(session, calls.at(-1)?.tick ?? 0));
-  const load = (given: Scene, read = files.readAgain): Promise<World> =>
+  const load = (given: Scene, read = files.readCached): Promise<World> =>
     loadScene(given, { ...game.features, base: files.base, read, record: false });
   const duration = Number((session.end / tickRate).toFixed(6));
   const history = { scene, text: original, calls: world.recording.calls, tickRate, components, duration, load };
@@ -75,7 +75,7 @@ async function saveScene(session: Session, withFiles: boolean): Promise<Saved> {
   const used = new Map<string, Uint8Array>();
   const { text, idleCount, refusals } = await repairTimeline(written.text, async (repaired) => {
     used.clear();
-    (await load(repaired, keeping(used, files.readAgain))).dispose();
+    (await load(repaired, cachingInto(used, files.readCached))).dispose();
   });
   const needed = [...used.keys()].filter((url) => !withFiles && !url.startsWith('data:'));
   const { leftOut } = written;

@@ -38,7 +38,7 @@ export function readDropped(files: readonly DroppedFile[]): Read {
 }
 
 /** Makes a reader that also keeps what it reads, by URL. */
-export function keeping(kept: Map<string, Uint8Array>, read: Read): Read {
+export function cachingInto(kept: Map<string, Uint8Array>, read: Read): Read {
   return async (url) => {
     const bytes = await read(url);
     if (!kept.has(url.href)) kept.set(url.href, bytes);
@@ -56,12 +56,12 @@ export class SceneFiles {
     private readonly from: Read,
   ) {}
 
-  readonly read = keeping(this.#kept, async (url) =>
+  readonly read = cachingInto(this.#kept, async (url) =>
     url.protocol === 'data:' ? new Uint8Array(await (await fetch(url)).arrayBuffer()) : (this.#added ?? this.from)(url),
   );
 
-  /** For a second world like the first, whatever has become of the files since. */
-  readonly readAgain: Read = async (url) => this.#kept.get(url.href) ?? this.read(url);
+  /** Gives a second world the bytes that the first one read, even if the files have changed since. */
+  readonly readCached: Read = async (url) => this.#kept.get(url.href) ?? this.read(url);
 
   /** While `load` loads the file `src`, those that it names are read from the ones dropped with it. */
   async adding<T>(src: string, bytes: Uint8Array, files: readonly DroppedFile[], load: () => Promise<T>): Promise<T> {

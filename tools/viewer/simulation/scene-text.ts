@@ -11,7 +11,7 @@ export interface SceneHistory {
   readonly text: string;
   readonly calls: readonly Call[];
   readonly tickRate: number;
-  /** Seconds. */
+  /** The length of the timeline, in seconds. */
   readonly duration: number;
   readonly components: World['components'];
   /** Makes another world like the one that the calls were made on. */
@@ -21,7 +21,7 @@ export interface SceneHistory {
 const formattingOptions = { insertSpaces: true, tabSize: 2, keepLines: true };
 
 /** A timeline knows entities by name and calls know them by id, so each gets a name, which is kept if it is used. */
-class Names {
+class NameAllocator {
   readonly used = new Set<string>();
   /** Where the scene has the entities that were given one. */
   readonly places = new Map<string, JSONPath>();
@@ -70,7 +70,7 @@ function actionOf(call: Call): Plain {
 }
 
 /** The calls as timeline entries. Which entity an id stood for is found by running them again, with names. */
-async function entriesOf(history: SceneHistory, names: Names): Promise<Plain[]> {
+async function entriesOf(history: SceneHistory, names: NameAllocator): Promise<Plain[]> {
   const { scene, calls, components, tickRate } = history;
   // A call that a scene cannot hold is refused before the slow part.
   for (const call of calls) actionOf(call);
@@ -104,7 +104,7 @@ async function entriesOf(history: SceneHistory, names: Names): Promise<Plain[]> 
  */
 export async function writeScene(history: SceneHistory): Promise<{ text: string; leftOut: number }> {
   const { scene, calls, duration } = history;
-  const names = new Names(JSON.stringify([scene, calls]));
+  const names = new NameAllocator(JSON.stringify([scene, calls]));
   const entries = await entriesOf(history, names);
   let text = history.text.replace(/^\uFEFF/, '');
   const put = (path: JSONPath, value: unknown, options = {}): void => {
@@ -113,7 +113,7 @@ export async function writeScene(history: SceneHistory): Promise<{ text: string;
   for (const [name, place] of names.places)
     if (names.used.has(name)) put([...place, 'name'], name, { getInsertionIndex: () => 0 });
   if (entries.length) {
-    // One edit for them all, since each edit parses the whole text.
+    // All entries go in with one edit, since each edit parses the whole text.
     const marker = crypto.randomUUID();
     put(['duration'], duration);
     put(['timeline', -1], marker, { formattingOptions });

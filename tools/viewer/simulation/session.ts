@@ -3,7 +3,7 @@ import { frameScene } from '../../scene/framing.ts';
 import { type OpenAccelerator, Stepper } from '../../scene/stepper.ts';
 import { baseName } from '../file-kinds.ts';
 import type { Change, Mark, Opened, Progress, SkippedCall, Source } from '../protocol.ts';
-import { actions, standModel } from './actions.ts';
+import { actions, placeModel } from './actions.ts';
 import { Document } from './document.ts';
 import type { LoadedFile } from './loading.ts';
 import { plannedMarks } from './planned-marks.ts';
@@ -85,7 +85,7 @@ export class Session {
       if (isReverse && !stepper.isAccelerated) player.catchUp(afterTick);
       else
         while (world.tick < goal) {
-          await stepper.stride();
+          await stepper.advance();
           if (!afterTick()) break;
         }
     } catch (error) {
@@ -136,7 +136,7 @@ export class Session {
     const make =
       change.kind === 'tool'
         ? actions[change.tool].sizes[change.size]
-        : standModel(baseName(change.source.name), await this.#loadModel(change.source, world));
+        : placeModel(baseName(change.source.name), await this.#loadModel(change.source, world));
     const entity = make(world, change.ray);
     // The world gives a spawn its id each time that the call is made.
     return entity && ({ kind: 'spawn', tick, id: 0, entity } as RecordedCall);
