@@ -68,7 +68,7 @@ describe('resolution', () => {
 describe('a click', () => {
   const towards = (point) => ({ origin: [4, 6, 12], direction: vec3.normalize(vec3.subtract(point, [4, 6, 12])) });
   const spot = [6, 0, -3];
-  const usual = (name) => actions[name].sizes[actions[name].usual];
+  const usual = (name) => actions[name].sizes[actions[name].defaultSize];
   const open = () => loadScene({ entities: yard.entities });
 
   test('sets off a ground burst there, and nothing in the sky', async () => {
