@@ -2,6 +2,7 @@ import { type BuiltIn, definitions } from '../components/index.ts';
 import { excavation } from '../components/shape/excavation.ts';
 import type { Command } from '../engine/command.ts';
 import type { Component } from '../engine/component.ts';
+import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
 import { ballistics } from './ballistics/ballistics.ts';
 import { roundSamples } from './ballistics/forecast.ts';
@@ -53,6 +54,6 @@ export const builtInSystems: readonly System[] = [
   expiry,
 ];
 
-export const builtInResources = [excavation, physics, flows];
+export const builtInResources: readonly ResourceType[] = [excavation, physics, flows];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];
