@@ -50,7 +50,7 @@ export class Journal {
     for (const [plane, kept] of solids) plane.set(kept);
     for (let block = 0; block < layout.blockCount; block++) {
       if (stale[block]) continue;
-      const corner = layout.index(layout.firstRowOf(block), layout.firstColumnOf(block));
+      const corner = layout.cornerOfBlock(block);
       for (const [plane, kept] of water)
         for (let row = 0, first = corner; row < blockSide; row++, first += layout.pitch)
           for (let cell = first; cell < first + blockSide; cell++) plane[cell] = kept[cell];

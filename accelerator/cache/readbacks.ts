@@ -45,7 +45,7 @@ export class BlockReadback implements Readback {
 
   copyBlock(block: number, targets: readonly Float32Array[]): void {
     const { layout, values } = this;
-    const corner = layout.index(layout.firstRowOf(block), layout.firstColumnOf(block));
+    const corner = layout.cornerOfBlock(block);
     const first = (this.#slots.get(block) as number) * targets.length;
     for (let plane = 0; plane < targets.length; plane++)
       copySquare(values, (first + plane) * blockCells, blockSide, targets[plane], corner, layout.pitch);

@@ -47,12 +47,22 @@ export class GridLayout {
     return Math.floor(row / tileSide) * this.tilesAcross + Math.floor(column / tileSide);
   }
 
+  /** The index of a block's first cell. */
+  cornerOfBlock(block: number): number {
+    return this.index(this.firstRowOf(block), this.firstColumnOf(block));
+  }
+
   firstRowOf(block: number): number {
     return Math.floor(block / this.blocksAcross) * blockSide;
   }
 
   firstColumnOf(block: number): number {
     return (block % this.blocksAcross) * blockSide;
+  }
+
+  /** The index of a tile's first cell. */
+  cornerOfTile(tile: number): number {
+    return this.index(Math.floor(tile / this.tilesAcross) * tileSide, (tile % this.tilesAcross) * tileSide);
   }
 
   areaOfTile(tile: number): Area {

@@ -33,6 +33,7 @@ export class SimdGrid {
   readonly #exports: FlowExports;
   readonly #words: Int32Array;
   readonly #floats: Float32Array;
+  /** Room for one tile, through which tiles are copied and compared. */
   readonly #tile: Float32Array;
   #free: number = uniforms.length;
 
@@ -100,15 +101,21 @@ export class SimdGrid {
     if (count) this.#exports[stage](wordBytes * at, count);
   }
 
-  /** The values of a tile, in an array that the next read or write of a tile fills again; `undefined` if all are 0. */
-  peekTile(plane: Plane, tile: number): Float32Array | undefined {
-    const found = this.#exports.copyTile(
-      this.#addressOf(plane, tile),
-      wordBytes * this.layout.pitch,
-      this.#tile.byteOffset,
-      wordBytes * tileSide,
-    );
-    return found & copied.nonZero ? this.#tile : undefined;
+  /** A copy of a tile; `undefined` if all its values are 0. */
+  readTile(plane: Plane, tile: number): Float32Array | undefined {
+    return this.#copyOut(plane, tile) & copied.nonZero ? this.#tile.slice() : undefined;
+  }
+
+  /** Whether a tile has exactly some values. */
+  tileEquals(plane: Plane, tile: number, values: Float32Array | undefined): boolean {
+    if (!values) return !(this.#copyOut(plane, tile) & copied.nonZero);
+    // Where water moves, the diagonal nearly always shows it, and costs far less to compare.
+    const cells = this.planes[plane];
+    const corner = this.layout.cornerOfTile(tile);
+    for (let line = 0; line < tileSide; line++)
+      if (cells[corner + line * (this.layout.pitch + 1)] !== values[line * (tileSide + 1)]) return false;
+    this.#tile.set(values);
+    return !(this.#copyOut(plane, tile) & copied.changed);
   }
 
   /** Replaces the values of a tile, and says whether that changed any. */
@@ -124,9 +131,13 @@ export class SimdGrid {
     return (found & copied.changed) !== 0;
   }
 
+  #copyOut(plane: Plane, tile: number): number {
+    const from = this.#addressOf(plane, tile);
+    return this.#exports.copyTile(from, wordBytes * this.layout.pitch, this.#tile.byteOffset, wordBytes * tileSide);
+  }
+
   #addressOf(plane: Plane, tile: number): number {
-    const corner = this.layout.areaOfTile(tile);
-    return this.planes[plane].byteOffset + wordBytes * this.layout.index(corner[0], corner[1]);
+    return this.planes[plane].byteOffset + wordBytes * this.layout.cornerOfTile(tile);
   }
 
   /** Takes some words of memory on a boundary of 16 bytes, and gives the first. */

@@ -9,15 +9,6 @@ import type { SimdGrid } from './simd-grid.ts';
 const steppedMask = planeMask(...steppedPlanes);
 const stateBits = statePlanes.map((plane) => planeMask(plane));
 
-function isEqual(known: Float32Array | undefined, values: Float32Array): known is Float32Array {
-  if (!known) return false;
-  // Where water moves, the middle of a tile nearly always differs, while its first rows may be dry.
-  const middle = (values.length + tileSide) >> 1;
-  for (let cell = middle; cell < values.length; cell++) if (known[cell] !== values[cell]) return false;
-  for (let cell = 0; cell < middle; cell++) if (known[cell] !== values[cell]) return false;
-  return true;
-}
-
 /** Copies a grid's state to and from immutable tiles. A tile that has not changed stays the same object. */
 export class TileStore {
   /** The tiles of the last capture or restore. */
@@ -69,6 +60,7 @@ export class TileStore {
   }
 
   #capturePlane(plane: StatePlane): Tiles {
+    const { grid } = this;
     const unsaved = this.#unsaved;
     const bit = planeMask(plane);
     const known = this.#known[plane];
@@ -78,10 +70,9 @@ export class TileStore {
     for (let tile = 0; tile < unsaved.length; tile++) {
       if (!(unsaved[tile] & bit)) continue;
       unsaved[tile] &= ~bit;
-      const values = this.grid.peekTile(plane, tile);
-      if (values ? isEqual(known[tile], values) : !known[tile]) continue;
+      if (grid.tileEquals(plane, tile, known[tile])) continue;
       tiles ??= [...known];
-      tiles[tile] = values && (earlier && isEqual(earlier[tile], values) ? earlier[tile] : values.slice());
+      tiles[tile] = earlier && grid.tileEquals(plane, tile, earlier[tile]) ? earlier[tile] : grid.readTile(plane, tile);
     }
     return tiles ? Object.freeze(tiles) : known;
   }
