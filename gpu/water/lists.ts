@@ -1,7 +1,7 @@
 import { probeGrid } from '../../components/probe-grid.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { bedsOf } from '../../queries/water/bed.ts';
-import { DryHulls, type DryVolume } from '../../queries/water/dry.ts';
+import { type DryVolume, dryVolumesOf } from '../../queries/water/dry.ts';
 import type { Shot } from '../common/shot.ts';
 import { relative, sphereInView, type View } from '../common/view.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
@@ -21,7 +21,6 @@ export function hasProbes({ reader, settings }: Shot): boolean {
 /** Uploads the bodies of water in view, with their grids, their beds and the hulls that keep them out. */
 export class WaterLists {
   readonly #grids: Grids;
-  readonly #hulls = new DryHulls();
 
   constructor(
     pipelines: Pipelines,
@@ -36,7 +35,7 @@ export class WaterLists {
     const { reader, settings, view } = shot;
     const grids = bodies.flatMap(({ id, flow, ceiling }) => (flow ? [{ id, state: flow, ceiling }] : []));
     const { corners, bindings: maps } = this.#grids.survey(shot, grids);
-    const [beds, hulls] = bodies.length > 0 ? [bedsOf(reader), this.#hulls.volumes(reader)] : [[], []];
+    const [beds, hulls] = bodies.length > 0 ? [bedsOf(reader), dryVolumesOf(reader)] : [[], []];
     const isSeen = sphereInView(view);
     const dry = hulls.filter(({ center, radius }) => isSeen(relative(view, center), radius));
     const records = bodies.map((body, index) =>

@@ -1,5 +1,4 @@
 import type { vec3 } from '../../engine/math/index.ts';
-import { type SettingsMemory, settingsMemoryOf } from '../../queries/water/bodies.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 import type { Shot } from '../common/shot.ts';
 import type { Bindings, Frame } from '../device/frame.ts';
@@ -44,7 +43,6 @@ export class Water {
   readonly #droplets: Droplets;
   readonly #kernels: Record<'bottom' | 'find' | 'offscreen' | 'shade', Kernel>;
   readonly #lists: WaterLists;
-  #memory: SettingsMemory | undefined;
 
   constructor(
     pipelines: Pipelines,
@@ -62,7 +60,6 @@ export class Water {
   }
 
   prepare(shot: Shot, isSeen: boolean): Waterscape {
-    this.#memory = settingsMemoryOf(shot.reader, this.#memory);
     const all = drawnBodies(shot);
     const bodies = isSeen && shot.settings.waterEnabled ? all.filter((body) => isInView(shot, body)) : [];
     const tilings = bodies.map((body) => tilingOf(shot, body));

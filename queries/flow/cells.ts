@@ -60,8 +60,13 @@ class TiledCells implements Cells {
 }
 
 /** A world's water is read where it lies, so that sampling it captures nothing. */
-export function liveFlows(reader: Reader<Component>): FlowSource | undefined {
+function liveFlows(reader: Reader<Component>): FlowSource | undefined {
   return (reader as Partial<Editor<Component>>).resource?.(source);
+}
+
+/** A value that differs whenever the cells of any flowing water may. */
+export function cellsVersion(reader: Reader<Component>): unknown {
+  return liveFlows(reader)?.revision ?? reader.viewResource(source);
 }
 
 /** The cells of an entity's flowing water; `undefined` if it has none. */

@@ -1,10 +1,13 @@
 import { choiceIndex } from '../../components/choice.ts';
+import { excavation } from '../../components/shape/excavation.ts';
 import { shape } from '../../components/shape/shape.ts';
 import { Incline, type Terrain, terrainOf, terrainTriangle } from '../../components/shape/terrain.ts';
 import { type Pose, pointToLocal, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import type { Vec3 } from '../../engine/math/vec3.ts';
+import { PlacedCache } from './placed-cache.ts';
+import { RareChanges } from './rare-changes.ts';
 
 /** A plane or a terrain that water lies on. */
 export interface Bed {
@@ -16,32 +19,54 @@ export interface Bed {
   readonly axes: readonly [Vec3, Vec3, Vec3];
 }
 
-/** The Y of a plane's unit normal, below which it is a wall or a ceiling. */
+/** A plane whose unit normal has less Y than this is a wall or a ceiling. */
 const leastUpright = 0.05;
 
 const [plane, terrain] = ['plane', 'terrain'].map((kind) => choiceIndex(shape.fields.kind, kind));
 
-/** Every plane and terrain that has `formsBed` and faces up, in rising order of id. */
-export function bedsOf(reader: Reader<Component>): Bed[] {
-  const { members, numbers, stride, offsets } = reader.peek(shape);
-  const { ids, rows } = members();
-  const beds: Bed[] = [];
-  for (let index = 0; index < ids.length; index++) {
-    const at = rows[index] * stride;
-    const kind = numbers[at + offsets.kind];
-    if ((kind !== plane && kind !== terrain) || !numbers[at + offsets.formsBed]) continue;
-    const id = ids[index];
-    const pose = worldPose(reader, id);
-    const turned = (...axis: Vec3): Vec3 => pointToLocal({ ...pose, position: [0, 0, 0] }, axis);
-    const axes = [turned(1, 0, 0), turned(0, 1, 0), turned(0, 0, 1)] as const;
-    if (axes[1][1] * Math.abs(pose.scale[1]) > leastUpright)
-      beds.push({ id, pose, axes, terrain: terrainOf(reader, id) });
+function bedOf(reader: Reader<Component>, id: number): Bed | undefined {
+  if (!reader.view(id, shape)?.formsBed) return undefined;
+  const pose = worldPose(reader, id);
+  const turned = (...axis: Vec3): Vec3 => pointToLocal({ ...pose, position: [0, 0, 0] }, axis);
+  const axes = [turned(1, 0, 0), turned(0, 1, 0), turned(0, 0, 1)] as const;
+  const facesUp = axes[1][1] * Math.abs(pose.scale[1]) > leastUpright;
+  return facesUp ? { id, pose, axes, terrain: terrainOf(reader, id) } : undefined;
+}
+
+class Beds {
+  readonly #cache: PlacedCache<Bed>;
+  /** The cache's last list, and the same with the craters as they were at the last call. */
+  #placed: readonly Bed[] = [];
+  #beds: readonly Bed[] = [];
+
+  constructor(private readonly reader: Reader<Component>) {
+    const changes = new RareChanges(reader, shape, 'kind', (kind) => kind === plane || kind === terrain);
+    this.#cache = new PlacedCache(reader, changes, (id) => (changes.includes(id) ? bedOf(reader, id) : undefined));
   }
-  return beds;
+
+  current(): readonly Bed[] {
+    const placed = this.#cache.list();
+    if (placed !== this.#placed) this.#beds = this.#placed = placed;
+    if (!placed.some((bed) => bed.terrain)) return this.#beds;
+    const dug = this.reader.viewResource(excavation);
+    if (this.#beds.some((bed) => bed.terrain && bed.terrain.dug !== dug?.[bed.id]))
+      this.#beds = placed.map((bed) => ({ ...bed, terrain: bed.terrain && { ...bed.terrain, dug: dug?.[bed.id] } }));
+    return this.#beds;
+  }
+}
+
+const createBeds = (reader: Reader<Component>): Beds => new Beds(reader);
+
+/**
+ * Every plane and terrain that has `formsBed` and faces up, in rising order of id. The list is the same object until one
+ * of them changes.
+ */
+export function bedsOf(reader: Reader<Component>): readonly Bed[] {
+  return reader.cached(createBeds).current();
 }
 
 /**
- * The highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from that
+ * Finds the highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from that
  * place at the water's `level`, which is straight down unless it is tilted.
  */
 export class BedSampler extends Incline {

@@ -1,24 +1,27 @@
 import { type Pose, worldPose } from '../../components/transform.ts';
 import { angularFrequencyOf, shoalDepthOf, wrapAngle } from '../../components/water/dispersion.ts';
 import type { Ring } from '../../components/water/ring.ts';
-import { completeWater, type Water, type WaterSettings, water } from '../../components/water/water.ts';
+import { completeWater, type WaterSettings, water } from '../../components/water/water.ts';
+import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import { type Reader, requireReader } from '../../engine/context.ts';
 import { atan2, quat, type vec3 } from '../../engine/math/index.ts';
+import { PlacedCache } from './placed-cache.ts';
 import { ringsOn } from './rings.ts';
 
+/** One Gerstner wave in the world's frame. */
 export interface WorldWave {
   /** A unit `[x, z]` in the world. */
   readonly direction: vec3.Vec2;
-  /** rad/m. */
+  /** In rad/m. */
   readonly wavenumber: number;
-  /** rad/s. */
+  /** In rad/s. */
   readonly angularFrequency: number;
   readonly amplitude: number;
   readonly steepness: number;
   /** At the body's centre and its present time, in [0, 2π). */
   readonly phase: number;
-  /** Metres of still depth below which it dies down. */
+  /** It dies down where the still water is shallower than this, in metres. */
   readonly shoalDepth: number;
 }
 
@@ -48,7 +51,7 @@ function unit(x: number, z: number): vec3.Vec2 {
   return length > 0 ? [x / length, z / length] : [1, 0];
 }
 
-/** Water stays level, so of a pose's rotation only the heading of its X axis counts. */
+/** A body of water at a pose and a time. Water stays level, so of the rotation only the heading of its X axis counts. */
 export function placeWater(
   settings: WaterSettings,
   { position, rotation, scale }: Pose,
@@ -77,7 +80,7 @@ export function placeWater(
   return {
     ...settings,
     id,
-    center: position,
+    center: [...position],
     yaw: atan2(0 - axis[1], axis[0]),
     axis,
     halfExtents: [settings.halfExtents[0] * Math.abs(scale[0]), settings.halfExtents[1] * Math.abs(scale[2])],
@@ -101,30 +104,39 @@ export function phaseAt(
   return wrapAngle(wavenumber * (direction[0] * (x - center[0]) + direction[1] * (z - center[2])) + phase);
 }
 
-/** Each body's id and its fields filled in, as they were at a revision of the water's table. */
-export interface SettingsMemory {
-  numbers?: Float64Array;
-  revision?: number;
-  settings: [number, WaterSettings][];
+/** An entity's water with every field filled in, and its pose in the world. */
+export interface WaterEntity {
+  readonly id: number;
+  readonly settings: WaterSettings;
+  readonly pose: Pose;
 }
 
-const createMemory = (): SettingsMemory => ({ settings: [] });
+function createEntities(reader: Reader<Component>): PlacedCache<WaterEntity> {
+  // Making waves from a spectrum is slow, so water that has only moved keeps its settings.
+  const changes = new ChangeTracker([water]);
+  const settings = new Map<number, WaterSettings>();
+  return new PlacedCache(reader, new ChangeTracker([water]), (id) => {
+    for (const changed of changes.since(reader)) {
+      const fields = reader.view(changed, water);
+      if (fields) settings.set(changed, completeWater(fields));
+      else settings.delete(changed);
+    }
+    const own = settings.get(id);
+    return own && { id, settings: own, pose: worldPose(reader, id) };
+  });
+}
 
-/** A caller with a new reader each frame passes on what the last one remembered: a snapshot's table outlasts it. */
-export function settingsMemoryOf(reader: Reader<Component>, earlier?: SettingsMemory): SettingsMemory {
-  const memory = reader.cached(createMemory);
-  const { numbers, revision } = reader.peek(water);
-  const known = [memory, earlier].find((other) => other?.numbers === numbers && other.revision === revision);
-  const settings =
-    known?.settings ?? reader.query(water).map((id) => [id, completeWater(reader.view(id, water) as Water)]);
-  return Object.assign(memory, { numbers, revision, settings });
+/** Every entity with water, in rising order of id. The list and each entry are the same objects until they change. */
+export function waterEntities(reader: Reader<Component>): readonly WaterEntity[] {
+  return reader.cached(createEntities).list();
 }
 
 /** Every body of water, in rising order of id. Rings are effects, and run `effectsAhead` seconds ahead as those do. */
 export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterBody[] {
   requireReader(reader);
   const { time } = reader;
-  return settingsMemoryOf(reader).settings.map(([id, settings]) =>
-    placeWater(settings, worldPose(reader, id), time, { id, rings: ringsOn(reader, id, time + effectsAhead) }),
-  );
+  return waterEntities(reader).map(({ id, settings, pose }) => {
+    const rings = ringsOn(reader, id, time + effectsAhead).map((ring) => ({ ...ring }));
+    return placeWater(settings, pose, time, { id, rings });
+  });
 }

@@ -1,12 +1,15 @@
-import { body, bodyOf } from '../../components/body.ts';
+import { body, bodyOf, lineageOf } from '../../components/body.ts';
 import { type Shape, shape } from '../../components/shape/shape.ts';
 import { composePoses, type Pose, pointToWorld, transform, worldPose } from '../../components/transform.ts';
+import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Peek, Reader } from '../../engine/context.ts';
+import type { Reader } from '../../engine/context.ts';
 import { convexHull, type Face, type HalfSpace } from '../../engine/geometry/hull.ts';
 import { withVolume } from '../../engine/geometry/points.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../solids/kinds/index.ts';
+import { PlacedCache } from './placed-cache.ts';
+import { RareChanges } from './rare-changes.ts';
 
 /** A hull has at most this many corners, and so at most 124 faces. */
 const mostHullCorners = 64;
@@ -57,69 +60,93 @@ function descendantsOf(reader: Reader<Component>, id: number): number[] {
   return reader.childrenOf(id).flatMap((child) => [child, ...descendantsOf(reader, child)]);
 }
 
-/** A scale and some entities' transforms, in a row. */
-function layoutOf(scale: vec3.Vec3, ids: readonly number[], places: Peek<typeof transform>): number[] {
-  const { numbers, stride } = places;
-  const layout: number[] = [...scale];
-  for (const id of ids) {
-    const row = places.rowOf(id);
-    for (let cell = 0; cell < stride; cell++) layout.push(row < 0 ? 0 : numbers[row * stride + cell]);
-  }
-  return layout;
-}
-
+/** A body's hull, and what it was made from. */
 interface Built {
   readonly descendants: readonly number[];
-  /** Its scale and its descendants' transforms. While no shape or parent changes, they are all that can differ. */
-  readonly layout: readonly number[];
-  /** Names all that the hull was made from. */
+  readonly scale: vec3.Vec3;
+  /** Equal for bodies whose hulls are. */
   readonly key: string;
   readonly hull: DryHull | undefined;
 }
 
-/** Remembers hulls from one call to the next. A caller with a new reader each frame keeps one of its own. */
-export class DryHulls {
-  #built = new Map<number, Built>();
-  #marks: readonly unknown[] = [];
+function volumeOf(id: number, hull: DryHull, { position, rotation }: Pose): DryVolume {
+  const planes = hull.planes.map((plane) => {
+    const normal = quat.rotate(rotation, plane.normal);
+    return { normal, offset: plane.offset + vec3.dot(normal, position) };
+  });
+  const center = vec3.add(position, quat.rotate(rotation, hull.center));
+  return { id, hull, planes, center, radius: hull.radius };
+}
 
-  /** Every dry volume, in rising order of id. */
-  volumes(reader: Reader<Component>): DryVolume[] {
-    const { members, numbers, stride, offsets } = reader.peek(body);
-    const { ids, rows } = members();
-    const places = reader.peek(transform);
-    // A world's table counts its changes, and a snapshot's is the same object for as long as it has none.
-    const marks = [reader.peek(shape), reader.peek('identity')].flatMap((table) => [table.numbers, table.revision]);
-    const isSteady = marks.every((mark, index) => mark === this.#marks[index]);
+/** Keeps the dry volumes of a reader. A hull is slow to make, so it is kept for as long as its body only moves. */
+class DryVolumes {
+  readonly #bodies: PlacedCache<{ readonly id: number; readonly pose: Pose }>;
+  readonly #reshaped = new ChangeTracker([shape, 'identity']);
+  readonly #moved = new ChangeTracker([transform]);
+  #built = new Map<number, Built>();
+  /** The volumes, and the list of bodies that they were made from. */
+  #volumes: readonly DryVolume[] = [];
+  #from: readonly unknown[] = [];
+
+  constructor(private readonly reader: Reader<Component>) {
+    const changes = new RareChanges(reader, body, 'dryInside', Boolean);
+    this.#bodies = new PlacedCache(reader, changes, (id) =>
+      changes.includes(id) ? { id, pose: worldPose(reader, id) } : undefined,
+    );
+  }
+
+  current(): readonly DryVolume[] {
+    const { reader } = this;
+    const all = this.#bodies.list();
+    if (all.length === 0 && this.#built.size === 0) return this.#volumes;
+    // A body inside another is only a part of that.
+    const bodies = all.filter(({ id }) => bodyOf(reader, id) === id);
+    const outdated = this.#findOutdated();
     const before = this.#built;
+    if (outdated.size === 0 && bodies.length === this.#from.length && bodies.every((one, at) => one === this.#from[at]))
+      return this.#volumes;
     const byKey = new Map(Array.from(before.values(), ({ key, hull }) => [key, hull]));
     this.#built = new Map();
-    this.#marks = marks;
-    const volumes: DryVolume[] = [];
-    for (let index = 0; index < ids.length; index++) {
-      const id = ids[index];
-      if (!numbers[rows[index] * stride + offsets.dryInside] || bodyOf(reader, id) !== id) continue;
-      const { position, rotation, scale } = worldPose(reader, id);
-      let built = isSteady ? before.get(id) : undefined;
-      const descendants = built?.descendants ?? descendantsOf(reader, id);
-      const layout = layoutOf(scale, descendants, places);
-      if (!built?.layout.every((part, at) => part === layout[at])) {
-        const parts = partsOf(reader, id, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale });
-        const key = JSON.stringify(parts.map(({ solid, pose }) => [formKey(solid), pose]));
-        built = { descendants, layout, key, hull: byKey.get(key) ?? hullOf(parts) };
-        byKey.set(key, built.hull);
-      }
+    this.#from = bodies;
+    this.#volumes = bodies.flatMap(({ id, pose }) => {
+      const known = outdated.has(id) ? undefined : before.get(id);
+      const built = known?.scale.every((part, axis) => part === pose.scale[axis])
+        ? known
+        : this.#build(id, pose, byKey);
       this.#built.set(id, built);
-      const { hull } = built;
-      if (!hull) continue;
-      const planes = hull.planes.map((plane) => {
-        const normal = quat.rotate(rotation, plane.normal);
-        return { normal, offset: plane.offset + vec3.dot(normal, position) };
-      });
-      const center = vec3.add(position, quat.rotate(rotation, hull.center));
-      volumes.push({ id, hull, planes, center, radius: hull.radius });
-    }
-    return volumes;
+      return built.hull ? [volumeOf(id, built.hull, pose)] : [];
+    });
+    return this.#volumes;
   }
+
+  /** The bodies whose parts have changed their shapes or their places within them. */
+  #findOutdated(): Set<number> {
+    const { reader } = this;
+    const reshaped = this.#reshaped.since(reader);
+    const moved = this.#moved.since(reader);
+    const outdated = new Set<number>();
+    if (this.#built.size === 0 || reshaped.size + moved.size === 0) return outdated;
+    for (const id of reshaped)
+      for (const member of lineageOf(reader, id)) if (this.#built.has(member)) outdated.add(member);
+    for (const [id, { descendants }] of this.#built)
+      if (descendants.some((part) => reshaped.has(part) || moved.has(part))) outdated.add(id);
+    return outdated;
+  }
+
+  #build(id: number, { scale }: Pose, byKey: Map<string, DryHull | undefined>): Built {
+    const parts = partsOf(this.reader, id, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale });
+    const key = JSON.stringify(parts.map(({ solid, pose }) => [formKey(solid), pose]));
+    const hull = byKey.get(key) ?? hullOf(parts);
+    byKey.set(key, hull);
+    return { descendants: descendantsOf(this.reader, id), scale, key, hull };
+  }
+}
+
+const createVolumes = (reader: Reader<Component>): DryVolumes => new DryVolumes(reader);
+
+/** Every dry volume, in rising order of id. */
+export function dryVolumesOf(reader: Reader<Component>): readonly DryVolume[] {
+  return reader.cached(createVolumes).current();
 }
 
 export function isWithin({ planes, center, radius }: DryVolume, point: vec3.ReadonlyVec3): boolean {

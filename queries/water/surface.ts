@@ -53,8 +53,8 @@ export interface WaterSurface {
 export interface SurfaceKind {
   /** The components that its surfaces follow from, beside the water's own fields, its place and its disturbances. */
   readonly components: readonly Component[];
-  /** For surfaces that follow from more than components: a value that differs whenever they may. */
-  versionOf?(reader: Reader<Component>): unknown;
+  /** A value that differs whenever anything else that they follow from may. */
+  versionOf(reader: Reader<Component>): unknown;
   /** `undefined` if the body is not of this kind. */
   create(reader: Reader<Component>, body: WaterBody): WaterSurface | undefined;
 }

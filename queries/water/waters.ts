@@ -1,15 +1,11 @@
-import { body } from '../../components/body.ts';
-import { excavation } from '../../components/shape/excavation.ts';
-import { shape } from '../../components/shape/shape.ts';
-import { transform } from '../../components/transform.ts';
-import { water } from '../../components/water/water.ts';
+import type { Ring } from '../../components/water/ring.ts';
+import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import { type Bed, bedsOf } from './bed.ts';
-import { type WaterBody, waterBodies } from './bodies.ts';
-import { disturbanceKinds } from './disturbances/index.ts';
-import { DryHulls, type DryVolume, isWithin } from './dry.ts';
+import { placeWater, type WaterBody, type WaterEntity, waterEntities } from './bodies.ts';
+import { type DryVolume, dryVolumesOf, isWithin } from './dry.ts';
+import { ringsOn } from './rings.ts';
 import { isWet, SurfaceQuery, SurfaceSample, type WaterSurface } from './surface.ts';
 import { surfaceKinds } from './surfaces/index.ts';
 
@@ -31,9 +27,9 @@ export class Waters {
     this.top = surfaces.reduce((top, surface) => Math.max(top, surface.top), -Infinity);
   }
 
-  get dry(): readonly DryVolume[] {
-    this.#dry ??= this.findDry();
-    return this.#dry;
+  /** Makes it find the dry volumes again when it next needs them. */
+  forgetDry(): void {
+    this.#dry = undefined;
   }
 
   /**
@@ -74,7 +70,8 @@ export class Waters {
 
   /** Whether a point is in the dry volume of any body but `except`. */
   isKeptDry(point: vec3.ReadonlyVec3, except = 0): boolean {
-    const { dry } = this;
+    this.#dry ??= this.findDry();
+    const dry = this.#dry;
     for (let index = 0; index < dry.length; index++)
       if (dry[index].id !== except && isWithin(dry[index], point)) return true;
     return false;
@@ -88,68 +85,72 @@ export class Waters {
   }
 }
 
-/** The components that the water's place and surface follow from. */
-const sources = [
-  ...[water, transform, 'identity', shape, body],
-  ...surfaceKinds.flatMap(({ components }) => components),
-  ...disturbanceKinds.map(({ component }) => component),
-];
-
-function surfaceOf(reader: Reader<Component>, waterBody: WaterBody): WaterSurface[] {
+function surfaceOf(reader: Reader<Component>, body: WaterBody): WaterSurface[] {
   for (const kind of surfaceKinds) {
-    const surface = kind.create(reader, waterBody);
+    const surface = kind.create(reader, body);
     if (surface) return [surface];
   }
   return [];
 }
 
 /** Keeps a reader's `Waters` for as long as nothing that they follow from has changed. */
-class Keeper {
-  readonly #hulls = new DryHulls();
-  readonly #revisions = sources.map(() => -1);
-  #time = Number.NaN;
+class WatersCache {
+  readonly #changes = new ChangeTracker(surfaceKinds.flatMap(({ components }) => components));
   readonly #versions: unknown[] = [];
-  #beds: readonly Bed[] = [];
+  /** The bodies of water, and what they were placed from. */
+  #bodies: readonly WaterBody[] = [];
+  #entities: readonly WaterEntity[] = [];
+  #time = Number.NaN;
   #waters = new Waters([]);
 
   constructor(private readonly reader: Reader<Component>) {}
 
   current(): Waters {
     const { reader } = this;
-    const hasWater = reader.peek(water).members().ids.length > 0;
-    if (hasWater ? this.#isCurrent() : this.#waters.surfaces.length === 0) return this.#waters;
-    const beds = bedsOf(reader);
-    this.#beds = beds;
-    this.#waters = new Waters(
-      waterBodies(reader).flatMap((one) => surfaceOf(reader, one)),
-      () => this.#hulls.volumes(reader),
-    );
+    const entities = waterEntities(reader);
+    if (entities.length === 0 && this.#entities.length === 0) return this.#waters;
+    const isPlacedAgain = this.#placeBodies(entities);
+    if (this.#haveKindsChanged() || isPlacedAgain) {
+      const surfaces = this.#bodies.flatMap((body) => surfaceOf(reader, body));
+      this.#waters = new Waters(surfaces, () => dryVolumesOf(reader));
+    }
+    this.#waters.forgetDry();
     return this.#waters;
   }
 
-  #isCurrent(): boolean {
+  /** Says whether they had to be placed again. */
+  #placeBodies(entities: readonly WaterEntity[]): boolean {
     const { reader } = this;
-    let same = this.#time === reader.time;
+    const { time } = reader;
+    const ringsOf = (id: number): readonly Ring[] => ringsOn(reader, id, time);
+    if (
+      entities === this.#entities &&
+      time === this.#time &&
+      this.#bodies.every(({ id, rings }) => rings === ringsOf(id))
+    )
+      return false;
+    this.#bodies = entities.map(({ id, settings, pose }) =>
+      placeWater(settings, pose, time, { id, rings: ringsOf(id) }),
+    );
+    this.#entities = entities;
+    this.#time = time;
+    return true;
+  }
+
+  #haveKindsChanged(): boolean {
+    let hasChanged = this.#changes.since(this.reader).size > 0;
     for (let index = 0; index < surfaceKinds.length; index++) {
-      const version = surfaceKinds[index].versionOf?.(reader);
-      same &&= this.#versions[index] === version;
+      const version = surfaceKinds[index].versionOf(this.reader);
+      hasChanged ||= this.#versions[index] !== version;
       this.#versions[index] = version;
     }
-    this.#time = reader.time;
-    for (let index = 0; index < sources.length; index++) {
-      const { revision } = reader.peek(sources[index]);
-      same &&= this.#revisions[index] === revision;
-      this.#revisions[index] = revision;
-    }
-    for (const { id, terrain } of this.#beds)
-      same &&= !terrain || terrain.dug === reader.viewResource(excavation)?.[id];
-    return same;
+    return hasChanged;
   }
 }
 
-const createKeeper = (reader: Reader<Component>): Keeper => new Keeper(reader);
+const createCache = (reader: Reader<Component>): WatersCache => new WatersCache(reader);
 
 /** The water as it stands now. Ask again after anything has been spawned, set, removed or dug. */
 export function watersOf(reader: Pick<Reader<Component>, 'cached'>): Waters {
-  return reader.cached(createKeeper).current();
+  return reader.cached(createCache).current();
 }

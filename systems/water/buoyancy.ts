@@ -22,8 +22,6 @@ const levelSpeed = (numbers: Float64Array, at: number): number =>
 /** One tick of the water's work on every body. */
 class Flotation {
   readonly entries: WaterEntry[] = [];
-  /** Whether it has changed any body's row. */
-  hasActed = false;
   readonly #skin: number;
   readonly #motion: BodyMotion;
   readonly #immersion: Immersion;
@@ -63,10 +61,10 @@ class Flotation {
       wet += immersion.cut.share * float.volume;
       if (!isDynamic) continue;
       if (!isLoaded) forces.begin(vessel, surface);
-      isLoaded = this.hasActed = true;
+      isLoaded = true;
       forces.add(float, immersion, surface);
     }
-    if (isLoaded) forces.apply(vessel, numbers, at);
+    if (isLoaded) forces.apply(vessel, numbers, this.context.write(body, id));
     return wet && Math.min(wet / vessel.volume, 1);
   }
 
@@ -82,20 +80,18 @@ class Flotation {
 
 function dryOff(context: Context<Component>): void {
   const { members, numbers, stride } = context.peek(body);
-  for (const row of members().rows)
-    if (numbers[row * stride + submerged]) context.columns(body).numbers[row * stride + submerged] = 0;
+  const { ids, rows } = members();
+  for (let index = 0; index < ids.length; index++)
+    if (numbers[rows[index] * stride + submerged]) numbers[context.write(body, ids[index]) + submerged] = 0;
 }
 
 function floatBodies(context: Context<Component>, waters: Waters): void {
   const flotation = new Flotation(context, waters);
   vesselsOf(context).forEach((cursor) => {
-    const { vessel, numbers, at } = cursor;
+    const { id, vessel, numbers, at } = cursor;
     const share = vessel ? flotation.float(cursor, vessel) : 0;
-    flotation.hasActed ||= share !== numbers[at + submerged];
-    numbers[at + submerged] = share;
+    if (share !== numbers[at + submerged]) numbers[context.write(body, id) + submerged] = share;
   });
-  // Asking for the columns marks the table as changed, so it waits until something is.
-  if (flotation.hasActed) context.columns(body);
   for (const entry of flotation.entries) context.spawn(splashOf(entry));
 }
 
@@ -103,7 +99,7 @@ function floatBodies(context: Context<Component>, waters: Waters): void {
 export const buoyancy = defineSystem<Component>({
   name: 'buoyancy',
   run(context) {
-    if (context.peek(body).members().ids.length === 0) return;
+    if (context.peek(body).count === 0) return;
     const waters = watersOf(context);
     if (waters.surfaces.length) floatBodies(context, waters);
     else dryOff(context);

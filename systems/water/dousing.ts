@@ -12,7 +12,7 @@ const covered = 0.1;
 export const dousing = defineSystem<Component>({
   name: 'dousing',
   run(context) {
-    if (context.peek(fire).members().ids.length === 0) return;
+    if (context.peek(fire).count === 0) return;
     const waters = watersOf(context);
     if (waters.surfaces.length === 0) return;
     for (const id of context.query(fire)) {

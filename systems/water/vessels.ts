@@ -9,7 +9,7 @@ import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../../queries/solids/kinds/index.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
-import { type DryHull, DryHulls } from '../../queries/water/dry.ts';
+import { type DryHull, dryVolumesOf } from '../../queries/water/dry.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
@@ -95,7 +95,6 @@ function unitOf(solid: Shape): [Shape, vec3.Vec3] {
 
 /** Works out vessels and remembers them. It holds no state of the world. */
 class Vessels {
-  readonly #hulls = new DryHulls();
   readonly #cursor = new VesselCursor();
   readonly #known = new Map<number, Known>();
   readonly #forms = new Map<string, Displacer>();
@@ -111,7 +110,7 @@ class Vessels {
     this.#prune(ids.length);
     if (ids.length === 0) return;
     const solids = solidsOf(context);
-    const hulls = new Map(this.#hulls.volumes(context).map(({ id, hull }) => [id, hull]));
+    const hulls = new Map(dryVolumesOf(context).map(({ id, hull }) => [id, hull]));
     const { numbers: parents } = context.peek('identity');
     const places = context.peek(transform);
     cursor.numbers = numbers;

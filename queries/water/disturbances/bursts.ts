@@ -1,4 +1,4 @@
-import { explosion } from '../../../components/explosion/explosion.ts';
+import { type Explosion, explosion } from '../../../components/explosion/explosion.ts';
 import { worldPose } from '../../../components/transform.ts';
 import { burstRipple } from '../../../components/water/ring.ts';
 import type { DisturbanceKind } from './disturbance.ts';
@@ -7,16 +7,9 @@ import type { DisturbanceKind } from './disturbance.ts';
 export const bursts: DisturbanceKind = {
   component: explosion,
   describe(reader, id) {
-    const { numbers, stride, offsets, rowOf } = reader.peek(explosion);
-    const at = rowOf(id) * stride;
-    const water = numbers[at + offsets.water];
-    if (!(water > 0)) return undefined;
-    const depth = numbers[at + offsets.waterHeight] - worldPose(reader, id).position[1];
-    return {
-      water,
-      startTime: numbers[at + offsets.startTime],
-      ripple: burstRipple(numbers[at + offsets.chargeMass], depth),
-      acts: numbers[at + offsets.force] === 1,
-    };
+    const { water, waterHeight = Infinity, startTime, chargeMass, force } = reader.view(id, explosion) as Explosion;
+    if (!water || startTime === undefined) return undefined;
+    const depth = waterHeight - worldPose(reader, id).position[1];
+    return { water, startTime, ripple: burstRipple(chargeMass, depth), acts: force };
   },
 };

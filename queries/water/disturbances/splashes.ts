@@ -1,4 +1,4 @@
-import { hit } from '../../../components/hit.ts';
+import { type Hit, hit } from '../../../components/hit.ts';
 import { splashRipple } from '../../../components/water/ring.ts';
 import type { DisturbanceKind } from './disturbance.ts';
 
@@ -6,11 +6,8 @@ import type { DisturbanceKind } from './disturbance.ts';
 export const splashes: DisturbanceKind = {
   component: hit,
   describe(reader, id) {
-    const { numbers, stride, offsets, rowOf } = reader.peek(hit);
-    const at = rowOf(id) * stride;
-    const water = numbers[at + offsets.water];
-    if (!(water > 0)) return undefined;
-    const ripple = splashRipple(numbers[at + offsets.energy]);
-    return { water, startTime: numbers[at + offsets.startTime], ripple, acts: false };
+    const { water, startTime, energy } = reader.view(id, hit) as Hit;
+    if (!water || startTime === undefined) return undefined;
+    return { water, startTime, ripple: splashRipple(energy), acts: false };
   },
 };

@@ -1,7 +1,7 @@
 import { flow } from '../../../components/flow/flow.ts';
 import { areaAround, placeOnGrid } from '../../../components/flow/frame.ts';
 import { wallHeight, wetDepth } from '../../../components/flow/planes.ts';
-import { Cell, type Cells, cellsOf, liveFlows } from '../../flow/cells.ts';
+import { Cell, type Cells, cellsOf, cellsVersion } from '../../flow/cells.ts';
 import { blurReach, Footprint } from '../../flow/footprint.ts';
 import type { WaterBody } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
@@ -159,7 +159,7 @@ export class FlowSurface implements WaterSurface {
 
 export const flowSurfaces: SurfaceKind = {
   components: [flow],
-  versionOf: (reader) => liveFlows(reader)?.revision,
+  versionOf: cellsVersion,
   create(reader, body) {
     const settings = reader.view(body.id, flow);
     const cells = settings && cellsOf(reader, body.id);

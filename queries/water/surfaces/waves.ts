@@ -125,5 +125,6 @@ export class WaveSurface implements WaterSurface {
 
 export const waveSurfaces: SurfaceKind = {
   components: [],
+  versionOf: bedsOf,
   create: (reader, body) => new WaveSurface(body, bedsOf(reader)),
 };
