@@ -27,6 +27,7 @@ export class LeasedContext implements Context<Component> {
     try {
       return work(context);
     } finally {
+      simulation.markColumns(false);
       LeasedContext.end(context);
     }
   }

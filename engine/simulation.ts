@@ -17,6 +17,7 @@ import type { Resource, ResourceType } from './resource.ts';
 import type { Rules, Setup } from './setup.ts';
 import { type Digest, firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
 import { Store } from './storage/store.ts';
+import type { Table } from './storage/table.ts';
 import type { ComponentKey } from './storage/table-reader.ts';
 
 /** The live state and every change to it. It knows nothing of recording, and a game's code sees it only as a context. */
@@ -36,6 +37,8 @@ export class Simulation extends Store {
   #events: WorldEvent[] = [];
   /** The edits that are being settled; those that `settle` makes join them. */
   #settling: Edit[] | undefined;
+  /** The tables whose `columns` have been handed out. */
+  readonly #lent = new Set<Table>();
   readonly #random = new RandomStreams();
   readonly #hasher: StateHasher;
 
@@ -169,8 +172,18 @@ export class Simulation extends Store {
     const { ids, rows } = table.members();
     const { stride, offsets } = table.layout;
     this.changeCount++;
-    table.touchAll();
+    table.lend();
+    this.#lent.add(table);
     return { ids, rows, numbers: table.numbers, stride, offsets: offsets as Columns<Own>['offsets'] };
+  }
+
+  /** Must follow each piece of code that may have written to `columns`. They stay in use to the end of a system. */
+  markColumns(isEndOfUse: boolean): void {
+    if (this.#lent.size === 0) return;
+    for (const table of this.#lent)
+      if (isEndOfUse) table.endLoan();
+      else table.markLoan();
+    if (isEndOfUse) this.#lent.clear();
   }
 
   write(component: ComponentKey, entity: EntityRef): number {

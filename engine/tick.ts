@@ -33,9 +33,11 @@ export function* tickOf(
   try {
     for (const system of simulation.rules.systems) {
       yield { system, context };
+      simulation.markColumns(true);
       afterSystem?.(system.name);
     }
   } finally {
+    simulation.markColumns(true);
     simulation.inSystems = false;
     LeasedContext.end(context);
   }

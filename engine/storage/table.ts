@@ -59,6 +59,8 @@ export class Table implements TableSource, Cells {
   readonly #uncaptured = new Set<number>();
   #captured: TableData;
   readonly #journal = new Journal();
+  /** The pages that have been captured during a loan; `undefined` while there is no loan. */
+  #readOnLoan: Set<PageState> | undefined;
   #members: Members | undefined;
   #peek: Peek<Component> | undefined;
 
@@ -105,10 +107,25 @@ export class Table implements TableSource, Cells {
     if (!page.isDirty || !page.isMoving) this.#markWritten(page);
   }
 
-  touchAll(): void {
+  /** Marks every page, for `numbers` that are handed out to be written in place until `endLoan`. */
+  lend(): void {
     if (this.count === 0) return;
+    this.#readOnLoan ??= new Set();
     this.revision++;
     for (const page of this.#pages.values()) this.#markWritten(page);
+  }
+
+  /** A query may have captured pages during a loan, and they may have been written since. This marks them again. */
+  markLoan(): void {
+    if (!this.#readOnLoan?.size) return;
+    this.revision++;
+    for (const page of this.#readOnLoan) if (this.#pages.get(page.key) === page) this.#markWritten(page);
+    this.#readOnLoan.clear();
+  }
+
+  endLoan(): void {
+    this.markLoan();
+    this.#readOnLoan = undefined;
   }
 
   /** Gives an entity that exists the component, if it lacks it, and says whether it did. */
@@ -176,6 +193,7 @@ export class Table implements TableSource, Cells {
     if (!page?.isDirty) return page?.captured;
     const members = this.#membersOf(page);
     page.isDirty = false;
+    this.#readOnLoan?.add(page);
     if (members.ids.length === 0) this.#drop(page);
     else if (!page.captured || !this.#holds(page.captured, members)) page.captured = this.#copy(members);
     return page.captured;
