@@ -57,6 +57,15 @@ export function cellInWorld(frame: GridFrame, row: number, column: number): vec3
   return place;
 }
 
+/** The box in the world round the middles of an area's cells, from its least corner to its greatest. It has no top or bottom. */
+export function boundsOfArea(frame: GridFrame, area: Area): number[] {
+  const corners = [area[0], area[2] - 1].flatMap((row) =>
+    [area[1], area[3] - 1].map((column) => cellInWorld(frame, row, column)),
+  );
+  const [xs, zs] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  return [Math.min(...xs), -Infinity, Math.min(...zs), Math.max(...xs), Infinity, Math.max(...zs)];
+}
+
 /** A row or a column, held within the grid. It is a small integer, which keeps the loops over an area quick. */
 const within = (line: number, count: number): number => Math.min(Math.max(line, 0), count) | 0;
 

@@ -1,6 +1,7 @@
 import {
   type Area,
   areaUnder,
+  boundsOfArea,
   cellCount,
   eachCell,
   type GridFrame,
@@ -11,13 +12,13 @@ import {
 } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import { pointToWorld } from '../../components/transform.ts';
-import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
+import { boundsOverlap } from '../../engine/geometry/dynamic-tree.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
 import { TerrainForm } from '../../queries/solids/terrain-form.ts';
 import type { FlowGrid } from './grid/grid.ts';
-import { isLandscape, type PlacedSolid, placeSolid, SolidRasterizer } from './rasterizer.ts';
+import { placeSolid, SolidRasterizer } from './rasterizer.ts';
 
 /** A solid as it was when the ground was taken from it. */
 interface Imprint {
@@ -28,25 +29,36 @@ interface Imprint {
   readonly dug: readonly string[];
 }
 
-/** What the `ground` plane was made from. */
+/** What the `ground` plane was made from. It is state, so that a restored grid knows which solids have changed since. */
 export interface Survey {
-  /** Metres from the water's own level. */
+  /** The heights between which solids count, in metres from the water's own level. */
   readonly floor: number;
   readonly ceiling: number;
+  /** By the id of each solid. */
   readonly imprints: Readonly<Record<number, Imprint>>;
 }
 
-/** Heights are whole multiples of 2⁻¹⁸ m, so that a level less a bed is exact in single precision, up to 64 m. */
-export const snapHeight = (height: number): number => Math.round(height * 262144) / 262144 + 0;
+const heightSteps = 1 << 18;
 
-/** Joints between fixed solids that are typed to a few digits are this near, in cells. */
+/** Heights are whole multiples of 2⁻¹⁸ m, so that a level less a bed is exact in single precision, up to 64 m. */
+export const snapHeight = (height: number): number => Math.round(height * heightSteps) / heightSteps + 0;
+
+/** A cell is filled by a block that misses its middle by this share of a cell, since joints are typed to a few digits. */
 const joint = 0.02;
 
-const isGround = (solid: Solid): boolean => solid.shape.formsBed && (!solid.body || isLandscape(solid));
+/** A solid affects no cell that is farther than this many cells from the box around it. */
+const solidReach = 2;
+
 const cratersOf = ({ form }: Solid) => (form instanceof TerrainForm ? form.terrain.dug : undefined);
 
+const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+
+const isSameImprint = (a: Imprint | undefined, b: Imprint | undefined): boolean =>
+  a && b ? a.key === b.key && isSameList(a.area, b.area) && isSameList(a.dug, b.dug) : a === b;
+
 /** The cells over one tile of a terrain's craters. */
-function areaOfTile(frame: GridFrame, solid: Solid, tile: number): Area {
+function areaOfCraterTile(frame: GridFrame, solid: Solid, tile: number): Area {
   const { terrain, max } = solid.form as TerrainForm;
   const { grid, size } = terrain;
   const across = Math.ceil(grid.columns / tileSide);
@@ -61,15 +73,19 @@ function areaOfTile(frame: GridFrame, solid: Solid, tile: number): Area {
   return areaUnder(frame, Math.min(...xs), Math.min(...zs), Math.max(...xs), Math.max(...zs));
 }
 
-/** Keeps the `ground` plane in step with the terrain and the fixed solids. */
+/** Keeps the `ground` plane in step with the terrain and the fixed solids. It looks only at the solids that change. */
 export class GroundPlane {
   #survey: Survey | undefined;
-  /** Objects that are replaced whenever a solid changes, as they were at the last look. */
-  #seen: unknown[] | undefined;
+  /** How far it has read the solids' journal of changes. */
+  #position: object | undefined;
+  /** Solids to look at in the next update, whatever the journal says. */
+  #suspects = new Set<number>();
   readonly #rasterizer: SolidRasterizer;
+  readonly #bounds: readonly number[];
 
   constructor(private readonly grid: FlowGrid) {
     this.#rasterizer = new SolidRasterizer(grid.frame, joint);
+    this.#bounds = boundsOfArea(grid.frame, grown(wholeArea(grid.frame), solidReach));
   }
 
   get survey(): Survey {
@@ -77,61 +93,92 @@ export class GroundPlane {
   }
 
   restore(survey: Survey): void {
+    const before = this.#survey;
     this.#survey = survey;
-    this.#seen = undefined;
+    if (survey === before) return;
+    if (survey.floor !== before?.floor || survey.ceiling !== before.ceiling) this.#position = undefined;
+    for (const id of Object.keys({ ...before?.imprints, ...survey.imprints }).map(Number))
+      if (survey.imprints[id] !== before?.imprints[id]) this.#suspects.add(id);
   }
 
   /** Takes the ground again wherever it may have changed, and gives those areas. */
   update(solids: Solids, floor: number, ceiling: number): Area[] {
-    const seen: unknown[] = [floor, ceiling];
-    const all = solids.within(everywhere);
-    for (const solid of all) if (isGround(solid)) seen.push(solid.pose, cratersOf(solid));
-    if (seen.length === this.#seen?.length && this.#seen.every((part, index) => part === seen[index])) return [];
-    this.#seen = seen;
     const { frame } = this.grid;
-    const level = frame.center[1];
-    const placed = all
-      .flatMap((solid) => (isGround(solid) ? [placeSolid(frame, solid)] : []))
-      .filter(({ area, bottom, top }) => !isEmpty(area) && bottom < level + ceiling && top > level + floor);
-    const imprints = placed.map(({ solid, area }) => {
-      const dug = cratersOf(solid)?.tiles.map((tile) => tile?.hash ?? '') ?? [];
-      return [solid.id, { key: `${solid.formKey} ${Object.values(solid.pose)}`, area, dug }];
-    });
-    const survey = { floor, ceiling, imprints: Object.fromEntries(imprints) };
-    const areas = this.#changes(survey, placed);
-    this.#survey = survey;
-    for (const area of areas) this.#take(area, placed);
+    const before = this.#survey?.floor === floor && this.#survey.ceiling === ceiling ? this.#survey : undefined;
+    const known = before?.imprints ?? {};
+    const changed = new Map<number, Imprint | undefined>();
+    for (const id of this.#idsToCheck(solids, before)) {
+      const imprint = this.#imprintOf(solids.get(id), floor, ceiling);
+      if (!isSameImprint(known[id], imprint)) changed.set(id, imprint);
+    }
+    // The box of a solid that has just moved holds both of its places, and so shrinks again a tick later.
+    this.#suspects = new Set(changed.keys());
+    if (before && changed.size === 0) return [];
+    const imprints = { ...known };
+    for (const [id, imprint] of changed)
+      if (imprint) imprints[id] = imprint;
+      else delete imprints[id];
+    this.#survey = { floor, ceiling, imprints };
+    const areas = before ? this.#changedAreas(solids, known, changed) : [wholeArea(frame)];
+    for (const area of areas) this.#rasterize(solids, area);
     return areas;
   }
 
-  #changes(now: Survey, placed: readonly PlacedSolid[]): Area[] {
+  /** The solids that may differ from a survey, in rising order of id. */
+  #idsToCheck(solids: Solids, survey: Survey | undefined): number[] {
+    const journal = solids.layoutChanges;
+    const changed = survey && this.#position && journal.since(this.#position);
+    this.#position = journal.position();
+    // The journal leaves out the motion of bodies, and a landscape is ground even if it is part of one.
+    const ids = changed
+      ? [...changed, ...this.#suspects, ...solids.landscapes.filter(({ body }) => body).map(({ id }) => id)]
+      : [...solids.idsWithin(this.#bounds), ...Object.keys(survey?.imprints ?? {}).map(Number)];
+    return ids.length < 2 ? ids : [...new Set(ids)].sort((a, b) => a - b);
+  }
+
+  /** `undefined` for a solid that is no part of this ground. */
+  #imprintOf(solid: Solid | undefined, floor: number, ceiling: number): Imprint | undefined {
+    if (!solid?.shape.formsBed || (solid.body && !solid.kind.isLandscape)) return undefined;
+    if (!boundsOverlap(solid.bounds, 0, this.#bounds)) return undefined;
     const { frame } = this.grid;
-    const before = this.#survey;
-    if (before?.floor !== now.floor || before.ceiling !== now.ceiling) return [wholeArea(frame)];
-    const gone = Object.entries(before.imprints).filter(([id, { key }]) => now.imprints[Number(id)]?.key !== key);
-    const come = placed.flatMap(({ solid, area }) => {
-      const [old, { key, dug }] = [before.imprints[solid.id], now.imprints[solid.id]];
-      if (old?.key !== key || dug.length < old.dug.length) return [area];
-      return dug.flatMap((hash, tile) => (hash === (old.dug[tile] ?? '') ? [] : [areaOfTile(frame, solid, tile)]));
+    const level = frame.center[1];
+    const { area, bottom, top } = placeSolid(frame, solid);
+    if (isEmpty(area) || !(bottom < level + ceiling && top > level + floor)) return undefined;
+    const dug = cratersOf(solid)?.tiles.map((tile) => tile?.hash ?? '') ?? [];
+    return { key: `${solid.formKey} ${Object.values(solid.pose)}`, area, dug };
+  }
+
+  #changedAreas(solids: Solids, known: Survey['imprints'], changed: ReadonlyMap<number, Imprint | undefined>): Area[] {
+    const { frame } = this.grid;
+    const left = [...changed].flatMap(([id, now]) => (known[id] && known[id].key !== now?.key ? [known[id].area] : []));
+    const entered = [...changed].flatMap(([id, now]) => {
+      if (!now) return [];
+      const old = known[id];
+      if (old?.key !== now.key || now.dug.length < old.dug.length) return [now.area];
+      const solid = solids.get(id) as Solid;
+      return now.dug.flatMap((hash, tile) =>
+        hash === (old.dug[tile] ?? '') ? [] : [areaOfCraterTile(frame, solid, tile)],
+      );
     });
-    const areas = [...gone.map(([, { area }]) => area), ...come].filter((area) => !isEmpty(area));
+    const areas = [...left, ...entered].filter((area) => !isEmpty(area));
     const cells = areas.reduce((sum, area) => sum + cellCount(area), 0);
     return cells < frame.rows * frame.columns ? areas : [wholeArea(frame)];
   }
 
-  #take(area: Area, placed: readonly PlacedSolid[]): void {
+  #rasterize(solids: Solids, area: Area): void {
     const rasterizer = this.#rasterizer;
     const { ground, frame } = this.grid;
-    const { floor, ceiling } = this.survey;
+    const { floor, ceiling, imprints } = this.survey;
     const level = frame.center[1];
     ground.fill(area, snapHeight(floor));
-    for (const one of placed) {
-      const shared = overlap(area, one.area);
-      if (isEmpty(shared)) continue;
+    for (const id of solids.idsWithin(boundsOfArea(frame, grown(area, solidReach)))) {
+      const shared = imprints[id] && overlap(area, imprints[id].area);
+      if (!shared || isEmpty(shared)) continue;
+      const placed = placeSolid(frame, solids.get(id) as Solid);
       // A thin wall is found between two cells, so the cells around the area are measured too.
-      const wider = overlap(grown(area, 1), one.area);
-      const spans = rasterizer.rasterize(one, wider, level + floor, level + ceiling);
-      if (rasterizer.isThin(one)) rasterizer.seal(one, spans, level + floor, level + ceiling);
+      const wider = overlap(grown(area, 1), placed.area);
+      const spans = rasterizer.rasterize(placed, wider, level + floor, level + ceiling);
+      if (rasterizer.isThin(placed)) rasterizer.seal(placed, spans, level + floor, level + ceiling);
       eachCell(shared, (row, column) => {
         const top = spans.tops[(row - wider[0]) * (wider[3] - wider[1]) + column - wider[1]];
         const height = Math.min(snapHeight(top - level), wallHeight);

@@ -4,13 +4,13 @@ import { wallHeight } from '../../components/flow/planes.ts';
 import type { Pose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
 import { DirtyRegion } from './dirty-region.ts';
 import type { BedHeights } from './eviction.ts';
 import type { FlowGrid } from './grid/grid.ts';
-import { isLandscape, type PlacedSolid, placeSolid, SolidRasterizer, type Spans } from './rasterizer.ts';
+import { type PlacedSolid, placeSolid, SolidRasterizer, type Spans } from './rasterizer.ts';
 
 /** The state of the bodies that rest on the bed. */
 export interface Resting {
@@ -39,7 +39,9 @@ type Borne = ReadonlyMap<number, number>;
 
 /** A solid of a body at one pose, and what came of laying it on the bed. */
 interface Obstacle extends PlacedSolid {
-  spans?: Spans;
+  spans: Spans | undefined;
+  /** How fast its sides move if its body is kinematic, in m/s; otherwise 0. */
+  drivenSpeed: number;
   /** The cells in which it stands over what lies below, and those of them in which it closes the gap to that. */
   filled: number;
   blocked: number;
@@ -78,7 +80,8 @@ export class Obstacles {
   /** The obstacles that the bed was last made from; `undefined` if they are not known. */
   #laid: readonly Obstacle[] | undefined;
   #updates = 0;
-  readonly #known = new WeakMap<Pose, Obstacle>();
+  /** A solid's pose is a new object whenever it has moved. `null` stands for a solid that can block no cell. */
+  readonly #known = new WeakMap<Pose, Obstacle | null>();
   readonly #rasterizer: SolidRasterizer;
   readonly #dirty: DirtyRegion;
   /** The longer side of a cell, in metres. */
@@ -110,7 +113,7 @@ export class Obstacles {
     const dirty = this.#dirty;
     const obstacles = solids ? this.#findObstacles(context, solids, borne) : [];
     this.fringes = [];
-    this.#markChanges(context, obstacles, regraded);
+    this.#markChanges(obstacles, regraded);
     if (dirty.isEmpty) return [];
     const relaid = dirty.spreadOver(obstacles);
     const before = [...regraded, ...this.#resting.areas.filter((area) => dirty.overlaps(area))];
@@ -120,13 +123,13 @@ export class Obstacles {
           this.bedHeights[row * frame.columns + column] = ground.get(row, column);
     for (const obstacle of relaid) {
       this.#lay(obstacle);
-      if (obstacle.blocked) this.#addFringes(obstacle, this.#drivenSpeed(context, obstacle));
+      if (obstacle.blocked) this.#addFringes(obstacle);
     }
     this.#resting = restingOf(obstacles);
     return [...before, ...areasOfBlocking(relaid)];
   }
 
-  #markChanges(context: Context<Component>, obstacles: readonly Obstacle[], regraded: readonly Area[]): void {
+  #markChanges(obstacles: readonly Obstacle[], regraded: readonly Area[]): void {
     const dirty = this.#dirty;
     const before = this.#laid;
     const update = ++this.#updates;
@@ -135,7 +138,7 @@ export class Obstacles {
     for (const area of regraded) dirty.add(area);
     for (const obstacle of obstacles) {
       const isSame = obstacle.update === update - 1 && obstacle.hysteresis === this.#hysteresis(obstacle.solid.body);
-      if (!isSame || this.#drivenSpeed(context, obstacle) !== 0) dirty.add(obstacle.area);
+      if (!isSame || obstacle.drivenSpeed !== 0) dirty.add(obstacle.area);
       obstacle.update = update;
     }
     for (const obstacle of before ?? []) if (obstacle.update !== update) dirty.add(obstacle.area);
@@ -144,22 +147,21 @@ export class Obstacles {
 
   /** The parts of bodies that are slow enough and heavy enough to rest, lowest first, since one may lie on another. */
   #findObstacles(context: Context<Component>, solids: Solids, borne: Borne): Obstacle[] {
-    const { numbers, stride, offsets, rowOf } = context.peek(body);
+    const { numbers, stride, offsets, members } = context.peek(body);
+    const { ids, rows } = members();
     const found: Obstacle[] = [];
-    for (const solid of solids.partsWithin(everywhere)) {
-      if (!solid.body || !solid.shape.formsBed || isLandscape(solid)) continue;
-      const at = rowOf(solid.body) * stride;
+    for (let index = 0; index < ids.length; index++) {
+      const at = rows[index] * stride;
       const from = at + offsets.velocity;
       const speed = vec3.length([numbers[from], numbers[from + 1], numbers[from + 2]]);
       const isDynamic = numbers[at + offsets.type] === 0;
-      if (isDynamic && speed > restingSpeed && speed > restingSpeed * this.#hysteresis(solid.body)) continue;
-      let obstacle = this.#known.get(solid.pose);
-      if (!obstacle) {
-        const placed = placeSolid(this.grid.frame, solid);
-        obstacle = { ...placed, spans: undefined, filled: 0, blocked: 0, hysteresis: 0, update: -1 };
-        this.#known.set(solid.pose, obstacle);
+      if (isDynamic && speed > restingSpeed && speed > restingSpeed * this.#hysteresis(ids[index])) continue;
+      for (const solid of solids.byBody.get(ids[index]) ?? []) {
+        const obstacle = this.#obstacleOf(solid);
+        if (!obstacle) continue;
+        obstacle.drivenSpeed = isDynamic ? 0 : drivenSpeedOf(context.view(solid.body, body) as Body, obstacle);
+        found.push(obstacle);
       }
-      if (!isEmpty(obstacle.area) && obstacle.breadth >= leastBreadth * this.#cell) found.push(obstacle);
     }
     const isAfloat = ({ solid }: Obstacle): boolean =>
       (borne.get(solid.body) ?? 0) > 1 - restingWeight / this.#hysteresis(solid.body);
@@ -175,17 +177,34 @@ export class Obstacles {
       .sort((a, b) => a.bottom - b.bottom || a.solid.id - b.solid.id);
   }
 
+  #obstacleOf(solid: Solid): Obstacle | null {
+    let obstacle = this.#known.get(solid.pose);
+    if (obstacle !== undefined) return obstacle;
+    obstacle = null;
+    if (solid.shape.formsBed && !solid.kind.isLandscape) {
+      const { bottom, top, breadth, area } = placeSolid(this.grid.frame, solid);
+      if (!isEmpty(area) && breadth >= leastBreadth * this.#cell)
+        obstacle = {
+          solid,
+          bottom,
+          top,
+          breadth,
+          area,
+          spans: undefined,
+          drivenSpeed: 0,
+          filled: 0,
+          blocked: 0,
+          hysteresis: 0,
+          update: -1,
+        };
+    }
+    this.#known.set(solid.pose, obstacle);
+    return obstacle;
+  }
+
   /** A factor on the limits. It takes more to stop resting than to begin, so that a body on the brink does not flicker. */
   #hysteresis(id: number): number {
     return this.#resting.shares[id] ? 2 : 1;
-  }
-
-  /** How fast the sides of a kinematic body move, in m/s; 0 for a dynamic one. */
-  #drivenSpeed(context: Context<Component>, { solid, breadth }: Obstacle): number {
-    const { numbers, stride, offsets, rowOf } = context.peek(body);
-    if (numbers[rowOf(solid.body) * stride + offsets.type] === 0) return 0;
-    const { velocity, angularVelocity } = context.view(solid.body, body) as Body;
-    return vec3.length([velocity[0], 0, velocity[2]]) + (vec3.length(angularVelocity) * breadth) / 2;
   }
 
   /** Raises the bed under a solid wherever it closes the gap to what lies below. */
@@ -215,7 +234,8 @@ export class Obstacles {
       }
   }
 
-  #addFringes(obstacle: Obstacle, speed: number): void {
+  #addFringes(obstacle: Obstacle): void {
+    const speed = obstacle.drivenSpeed;
     if (speed === 0) return;
     const { frame } = this.grid;
     const { solid, area } = obstacle;
@@ -265,6 +285,9 @@ export class Obstacles {
     return obstacle.spans;
   }
 }
+
+const drivenSpeedOf = ({ velocity, angularVelocity }: Body, { breadth }: Obstacle): number =>
+  vec3.length([velocity[0], 0, velocity[2]]) + (vec3.length(angularVelocity) * breadth) / 2;
 
 const areasOfBlocking = (obstacles: readonly Obstacle[]): Area[] =>
   obstacles.filter(({ blocked }) => blocked).map(({ area }) => area);

@@ -1,11 +1,11 @@
-import { type Area, areaUnder, cellInWorld, type GridFrame } from '../../components/flow/frame.ts';
+import { type Area, areaUnder, cellCount, cellInWorld, type GridFrame } from '../../components/flow/frame.ts';
 import { endless, Ray } from '../../engine/geometry/ray.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 
 /** A solid, with the box around it in the world and the cells that it may touch. */
 export interface PlacedSolid {
   readonly solid: Solid;
-  /** World y. */
+  /** The world y of the box's bottom and top. */
   readonly bottom: number;
   readonly top: number;
   /** Metres along the longer of the box's level sides. */
@@ -13,7 +13,6 @@ export interface PlacedSolid {
   readonly area: Area;
 }
 
-/** From the box at `bounds[0]`, as `Solids` lays them out. */
 export function placeSolid(frame: GridFrame, solid: Solid): PlacedSolid {
   const { bounds } = solid;
   return {
@@ -25,23 +24,24 @@ export function placeSolid(frame: GridFrame, solid: Solid): PlacedSolid {
   };
 }
 
-export const isLandscape = ({ kind }: Solid): boolean => kind.isLandscape === true;
+/** Whether it is a surface of triangles, which need not be closed or convex. */
+const isMesh = ({ kind }: Solid): boolean => kind.triangles !== undefined;
 
-/** The world y from which to which a solid fills each cell of an area, in rows. `tops` is −Infinity where it does not. */
+/** For each cell of an area, in rows, the world y of a solid's bottom and top there. The top is −Infinity where it is absent. */
 export interface Spans {
   readonly area: Area;
   readonly bottoms: Float64Array;
   readonly tops: Float64Array;
 }
 
-/** Heights at which a thin wall is looked for between two cells, and halvings that then find its top. */
+/** A thin wall is looked for at this many heights between two cells, and its top is then found in this many halvings. */
 const probes = 4;
 const halvings = 12;
 
-/** Metres over a surface at which a level ray does not graze it. */
+/** A level ray must pass this many metres over a surface so as not to graze it. */
 const clearance = 2e-3;
 
-/** Measures how solids stand over the cells of a grid. */
+/** Finds which cells of a grid a solid fills, and between what heights, by casting rays at it. */
 export class SolidRasterizer {
   readonly #ray = new Ray();
   readonly #local = new Ray();
@@ -54,37 +54,37 @@ export class SolidRasterizer {
     this.#ray.girth = joint * Math.min(...frame.cellSize);
   }
 
-  /** Between two world heights. A column that rises through `ceiling` has a top of Infinity, and one above it is left out. */
+  /** `floor` and `ceiling` are world y. A span that rises through the ceiling has a top of Infinity, and one above it is left out. */
   rasterize(placed: PlacedSolid, area: Area, floor: number, ceiling: number): Spans {
-    const count = (area[2] - area[0]) * (area[3] - area[1]);
-    const columns = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
+    const count = cellCount(area);
+    const spans = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
     const { solid, bottom, top } = placed;
     for (let row = area[0], at = 0; row < area[2]; row++)
       for (let column = area[1]; column < area[3]; column++, at++) {
         const [x, z] = cellInWorld(this.frame, row, column);
-        if (isLandscape(solid) || (solid.shape.kind === 'mesh' && top > ceiling)) {
-          columns.bottoms[at] = -Infinity;
-          columns.tops[at] = this.#holds(solid, x, ceiling, z) ? Infinity : this.#sound(solid, x, z, ceiling, floor);
+        if (solid.kind.isLandscape || (isMesh(solid) && top > ceiling)) {
+          spans.bottoms[at] = -Infinity;
+          spans.tops[at] = this.#holds(solid, x, ceiling, z)
+            ? Infinity
+            : this.#firstSurface(solid, x, z, ceiling, floor);
           continue;
         }
-        const highest = this.#sound(solid, x, z, top + 1, bottom - 1);
+        const highest = this.#firstSurface(solid, x, z, top + 1, bottom - 1);
         if (highest === -Infinity) continue;
-        columns.bottoms[at] = Math.max(this.#sound(solid, x, z, bottom - 1, top + 1), bottom);
-        if (columns.bottoms[at] < ceiling) columns.tops[at] = highest > ceiling ? Infinity : highest;
+        spans.bottoms[at] = Math.max(this.#firstSurface(solid, x, z, bottom - 1, top + 1), bottom);
+        if (spans.bottoms[at] < ceiling) spans.tops[at] = highest > ceiling ? Infinity : highest;
       }
-    return columns;
+    return spans;
   }
 
   /** Whether a solid could stand between the middles of two cells and touch neither. */
   isThin({ solid }: PlacedSolid): boolean {
-    const { form, pose, shape } = solid;
+    const { form, pose } = solid;
     const widths = form.max.map((end, axis) => (end - form.min[axis]) * Math.abs(pose.scale[axis]));
-    return (
-      !isLandscape(solid) && (shape.kind === 'mesh' || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize))
-    );
+    return !solid.kind.isLandscape && (isMesh(solid) || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize));
   }
 
-  /** Gives whatever stands between two cells, and is higher than both, to the nearer one. */
+  /** Closes the leaks of a thin solid: whatever stands between two cells, and is higher than both, fills the nearer one. */
   seal(placed: PlacedSolid, { area, bottoms, tops }: Spans, floor: number, ceiling: number): void {
     const width = area[3] - area[1];
     const before = tops.slice();
@@ -136,8 +136,8 @@ export class SolidRasterizer {
     return undefined;
   }
 
-  /** The first surface on the way from one height to another; −Infinity if there is none. */
-  #sound(solid: Solid, x: number, z: number, from: number, to: number): number {
+  /** The world y of the first surface on the way from one height to another; −Infinity if there is none. */
+  #firstSurface(solid: Solid, x: number, z: number, from: number, to: number): number {
     const sign = Math.sign(to - from);
     const strikes = this.#cast(solid, x, from, z, 0, sign, 0, Math.abs(to - from), this.#ray.girth);
     return strikes ? from + sign * this.#local.reach : -Infinity;
@@ -156,7 +156,7 @@ export class SolidRasterizer {
         exits += local.leaves ? 1 : -1;
       return exits > 0;
     };
-    if (solid.shape.kind === 'mesh') return isLeft(1) && isLeft(-1);
+    if (isMesh(solid)) return isLeft(1) && isLeft(-1);
     solid.localize(this.#ray.aim([x, y, z], [0, -1, 0], 0), local);
     return solid.form.contains(local);
   }

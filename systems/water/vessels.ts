@@ -19,7 +19,7 @@ import { bodyOffsets } from './motion.ts';
 /** One convex part of a body that displaces water, in the body's frame. */
 export interface Float {
   readonly form: Displacer;
-  /** m³. */
+  /** In m³. */
   readonly volume: number;
   /** Its centre of volume, from the body's centre of mass. */
   readonly arm: Float64Array;
@@ -29,7 +29,7 @@ export interface Float {
   readonly half: Float64Array;
 }
 
-/** A body as the water meets it, in its own frame. */
+/** A body as buoyancy sees it, in its own frame: its floats and its mass. */
 export interface Vessel {
   readonly floats: readonly Float[];
   readonly volume: number;
@@ -56,13 +56,14 @@ export class VesselCursor {
   poseAt = 0;
 }
 
+/** A vessel, and what it was built from. */
 interface Known {
   readonly vessel: Vessel | undefined;
   /** The part of the body's row that its mass follows from. */
   readonly weighing: readonly number[];
   readonly fits: readonly Pose[];
   readonly hull: DryHull | undefined;
-  /** That of the solids when `fits` were last compared. */
+  /** The solids' revision when `fits` were last compared. */
   layoutRevision: number;
 }
 
@@ -70,7 +71,7 @@ const { density: weighingStart, friction: weighingEnd } = bodyOffsets;
 
 const mostForms = 1024;
 
-/** Enough for a capsule of 12 sides. */
+/** The most corners of a float's polyhedron, which is enough for a capsule of 12 sides. */
 const mostCorners = 74;
 
 function floatOf(form: Displacer, pose: Pose, volume: number, matter: MassProperties): Float {
@@ -84,13 +85,17 @@ function floatOf(form: Displacer, pose: Pose, volume: number, matter: MassProper
   };
 }
 
-/** A shape as one of size 1 and the scale that restores it, so that many shapes share one form. */
-function unitOf(solid: Shape): [Shape, vec3.Vec3] {
-  const { kind, radius, halfHeight } = solid;
-  if (kind === 'mesh') return [solid, [1, 1, 1]];
-  if (kind === 'box') return [{ ...solid, halfExtents: [1, 1, 1] }, solid.halfExtents];
-  if (kind === 'cylinder') return [{ ...solid, radius: 1, halfHeight: 1 }, [radius, halfHeight, radius]];
-  return [{ ...solid, radius: 1, halfHeight: halfHeight / radius }, [radius, radius, radius]];
+/** A primitive as a shape of size 1 and the scale that restores it, so that many solids share one form. */
+function unitOf({ shape, kind }: Solid): [Shape, vec3.Vec3] {
+  const primitive = kind.primitive?.(shape, [1, 1, 1]);
+  if (!primitive) return [shape, [1, 1, 1]];
+  if (primitive.type === 'cuboid') return [{ ...shape, kind: 'box', halfExtents: [1, 1, 1] }, primitive.halfExtents];
+  const { radius } = primitive;
+  if (primitive.type === 'ball') return [{ ...shape, kind: 'sphere', radius: 1 }, [radius, radius, radius]];
+  const { halfHeight } = primitive;
+  if (primitive.type === 'cylinder')
+    return [{ ...shape, kind: 'cylinder', radius: 1, halfHeight: 1 }, [radius, halfHeight, radius]];
+  return [{ ...shape, kind: 'capsule', radius: 1, halfHeight: halfHeight / radius }, [radius, radius, radius]];
 }
 
 /** Works out vessels and remembers them. It holds no state of the world. */
@@ -139,14 +144,13 @@ class Vessels {
       same = known?.weighing[cell - weighingStart] === numbers[at + cell];
     if (same && known?.layoutRevision === layoutRevision) return known.vessel;
     const parts = solids.byBody.get(id) ?? [];
-    const fits = parts.map(({ fit }) => fit);
-    if (same && known?.fits.length === fits.length && known.fits.every((fit, index) => fit === fits[index])) {
+    if (same && known?.fits.length === parts.length && known.fits.every((fit, index) => fit === parts[index].fit)) {
       known.layoutRevision = layoutRevision;
       return known.vessel;
     }
     const vessel = parts.length ? this.#build(id, parts, hull) : undefined;
     const weighing = Array.from(numbers.subarray(at + weighingStart, at + weighingEnd));
-    this.#known.set(id, { vessel, hull, weighing, fits, layoutRevision });
+    this.#known.set(id, { vessel, hull, weighing, fits: parts.map(({ fit }) => fit), layoutRevision });
     return vessel;
   }
 
@@ -168,8 +172,9 @@ class Vessels {
     } else {
       // Volumes are the solver's, so that the share under water is the ratio of densities whatever the facets.
       const volumes = solver.lumpsOf(id, { ...settings, density: 1, mass: undefined });
-      floats = parts.filter(hasVolume).map(({ shape, fit }, index) => {
-        const [unit, size] = unitOf(shape);
+      floats = parts.filter(hasVolume).map((part, index) => {
+        const { fit } = part;
+        const [unit, size] = unitOf(part);
         const pose = { ...fit, scale: vec3.multiply(fit.scale, size) };
         return floatOf(this.#formOf(unit), pose, volumes[index].mass, matter);
       });
