@@ -4,9 +4,10 @@ import { type AssetOptions, readAsset } from './engine/assets/read.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
 import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type SnapshotContents } from './engine/create.ts';
-import type { Path } from './engine/error.ts';
+import { onlyKeys, type Path } from './engine/error.ts';
 import { field } from './engine/fields/field.ts';
 import { parseField } from './engine/fields/parse.ts';
+import { refuseExtraArguments } from './engine/misuse.ts';
 import type { KernelOptions } from './engine/options.ts';
 import { buildReplayWorld, type ReplayOptions } from './engine/replay/open.ts';
 import { type ReplayInput, readReplay } from './engine/replay/replay.ts';
@@ -23,6 +24,7 @@ import { builtInCommands, builtInComponents, builtInResources, builtInSystems } 
 
 export { type Camera, readCamera } from './components/camera.ts';
 export { energyScale } from './components/energy.ts';
+export type { BuiltInEvents } from './components/events.ts';
 export { fireStrength } from './components/fire.ts';
 export type { BuiltIn } from './components/index.ts';
 export { type Bounds, type Model, measureModel } from './components/shape/model.ts';
@@ -33,17 +35,18 @@ export { ChangeTracker, changes } from './engine/changes.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
 export { type Command, defineCommand } from './engine/command.ts';
 export { type Changes, type Component, defineComponent, type ValuesOf, type ViewOf } from './engine/component.ts';
-export type { Columns, Editor, EntityRef, Reader } from './engine/context.ts';
+export type { Columns, Editor, EntityRef, GameTypes, InputValue, Peek, Reader } from './engine/context.ts';
 export { type Difference, diffCheckpoints } from './engine/desync/difference.ts';
 export { digestOf, type TickTrace, traceTick } from './engine/desync/trace.ts';
 export { createDriver, type Driver, type DriverOptions, type DriverUpdate } from './engine/driver.ts';
 export { RepriseError } from './engine/error.ts';
 export { createEventFeed, type EventFeed, type EventNotice } from './engine/event-feed.ts';
-export type { EventInput, WorldEvent } from './engine/events.ts';
+export type { EventDetails, EventInput, EventType, WorldEvent } from './engine/events.ts';
 export { describeField } from './engine/fields/describe.ts';
 export { type Field, type FieldSpec, type Fields, field } from './engine/fields/field.ts';
 export { bakeObjectSdf, type TriangleMesh } from './engine/geometry/distance-field/bake.ts';
 export { type DistanceField, sampleSdf } from './engine/geometry/distance-field/field.ts';
+export type { HashFunction } from './engine/hash.ts';
 export type { RecordedCall } from './engine/history/call.ts';
 export type { Recording } from './engine/history/recording.ts';
 export * as math from './engine/math/namespace.ts';
@@ -117,6 +120,7 @@ async function worldOf<Own extends Component>(
 }
 
 export function createWorld<Own extends Component = never>(options: WorldOptions<Own> = {}): Promise<World<Own>> {
+  refuseExtraArguments('createWorld', 1, arguments);
   return loadScene({ entities: [] }, options);
 }
 
@@ -125,6 +129,7 @@ export function loadScene<Own extends Component = never>(
   scene: Scene<NoInfer<Own>>,
   options: WorldOptions<Own> = {},
 ): Promise<World<Own>> {
+  refuseExtraArguments('loadScene', 2, arguments);
   return worldOf(scene, options);
 }
 
@@ -133,6 +138,7 @@ export async function loadSceneText<Own extends Component = never>(
   source: SceneSource,
   options: WorldOptions<Own> = {},
 ): Promise<World<Own>> {
+  refuseExtraArguments('loadSceneText', 2, arguments);
   return worldOf(parseSceneText(source), options, sceneLocator(source));
 }
 
@@ -141,6 +147,7 @@ export async function loadReplay<Own extends Component = never>(
   bytes: ReplayInput,
   options: ReplayOptions<Own> = {},
 ): Promise<World<Own>> {
+  refuseExtraArguments('loadReplay', 2, arguments);
   const replay = readReplay(bytes);
   const features = replay.header.resources.includes(physics.name) ? builtIn : withoutPhysics;
   return (await buildReplayWorld(features, replay, options)) as unknown as World<Own>;
@@ -151,6 +158,7 @@ export function createSnapshot<Own extends Component = never>(
   contents: SnapshotContents<Entity<NoInfer<Own>>> & Pick<Scene<NoInfer<Own>>, 'defaults'>,
   options: { readonly components?: readonly Own[] } = {},
 ): Snapshot<BuiltIn | Own> {
+  refuseExtraArguments('createSnapshot', 2, arguments);
   return buildSnapshot([builtIn, options], contents);
 }
 
@@ -161,5 +169,7 @@ export function sceneSchema({ components = [] }: { readonly components?: readonl
 
 /** Reads a model, height map or sky map with no world, for `createSnapshot`. */
 export async function loadAsset(src: string, options: AssetOptions = {}): Promise<Asset> {
+  refuseExtraArguments('loadAsset', 2, arguments);
+  onlyKeys('option', options, ['base', 'read']);
   return (await readAsset(builtInAssetTypes, src, options)).asset;
 }

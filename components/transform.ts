@@ -1,8 +1,9 @@
 import { type Component, defineComponent } from '../engine/component.ts';
-import { type Reader, requireReader } from '../engine/context.ts';
+import { type EntityRef, type Reader, requireReader } from '../engine/context.ts';
 import { refuseValue } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 import { quat, vec3 } from '../engine/math/index.ts';
+import { refuseExtraArguments } from '../engine/misuse.ts';
 
 /** Metres from the origin. A double still resolves a micrometre there. */
 export const worldExtent = 1e9;
@@ -58,9 +59,10 @@ export function composePoses(parent: Pose, child: Pose): Pose {
 export type PoseReader = Pick<Reader<Component>, 'get' | 'has' | 'parentOf'>;
 
 /** An entity's transform with those of its ancestors applied. One without a transform is at its parent's origin. */
-export function worldPose(reader: PoseReader, id: number): Pose {
+export function worldPose(reader: PoseReader, id: EntityRef): Pose {
+  if (arguments.length > 2) refuseExtraArguments('worldPose', 2, arguments);
   requireReader(reader);
-  if (!reader.has(id)) throw refuseValue(['id'], id, 'the id of an entity that exists');
+  if (!reader.has(id)) throw refuseValue(['id'], id, 'the id or the name of an entity that exists');
   let pose: Pose = reader.get(id, transform) ?? { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
   for (let ancestor = reader.parentOf(id); ancestor; ancestor = reader.parentOf(ancestor)) {
     const outer = reader.get(ancestor, transform);

@@ -2,10 +2,16 @@ import type { Accelerator } from './accelerator.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
 import { refuseValue } from './error.ts';
-import type { EventInput, WorldEvent } from './events.ts';
+import type { EventInput, EventType, WorldEvent } from './events.ts';
 import type { Box } from './fields/layout.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Resource, ResourceType } from './resource.ts';
+
+/** A game types its players' inputs here: `declare module 'reprise' { interface GameTypes { input: Controls } }`. */
+// biome-ignore lint/suspicious/noEmptyInterface: games merge their declarations into it
+export interface GameTypes {}
+
+export type InputValue = GameTypes extends { input: infer Value } ? Value : unknown;
 
 /** An entity's id, or its name. */
 export type EntityRef = number | string;
@@ -91,9 +97,9 @@ export type FieldsOfEach<C extends Component, Listed extends readonly unknown[]>
 export interface Context<C extends Component> extends Editor<C> {
   /** What `runAsync` may hand work to. */
   readonly accelerator: Accelerator | undefined;
-  emit(event: EventInput): WorldEvent;
+  emit<Type extends EventType>(event: EventInput<Type> & { readonly type: Type }): WorldEvent<Type>;
   /** The value that this player last gave, or `undefined`. */
-  input<Value = unknown>(player: string | number): Value | undefined;
+  input<Value = InputValue>(player: string | number): Value | undefined;
   /** The next number in [0, 1) of a named stream. */
   random(stream?: string): number;
   /** A u32 from the world's seed, the tick and `cause` (plain data); asking again in one tick gives another. */

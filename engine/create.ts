@@ -6,6 +6,7 @@ import type { Component } from './component.ts';
 import { type Path, RepriseError, refuseValue, showPath } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from './fields/parse.ts';
+import { loadDigest } from './hash.ts';
 import { History } from './history/history.ts';
 import { LeasedContext } from './leased-context.ts';
 import { checkOptions, historyOptions, type KernelOptions, needsOf } from './options.ts';
@@ -60,7 +61,7 @@ async function assemble(
     rehearse(scratch, body.timeline, Boolean(options.systems?.length));
   }
 
-  const simulation = new Simulation(rules, setup, assets);
+  const simulation = new Simulation(rules, setup, assets, await loadDigest());
   simulation.accelerator = checkAccelerator(options.accelerator);
   let blankResources: Origin['blankResources'];
   try {

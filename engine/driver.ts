@@ -2,6 +2,7 @@ import { refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { parseField, parseFields } from './fields/parse.ts';
+import { refuseExtraArguments } from './misuse.ts';
 
 const driverFields = {
   speed: field.number({ default: 1, min: 0, max: 1000, description: 'World seconds per real second' }),
@@ -67,6 +68,7 @@ export class Driver {
 
   /** Steps the world by `elapsed` real seconds. */
   update(elapsed: number): DriverUpdate {
+    refuseExtraArguments('driver.update', 1, arguments);
     parseField(elapsedField, elapsed, ['elapsed']);
     const counted = this.paused ? 0 : Math.min(elapsed, this.#maxCatchUp);
     const due = this.#owed + counted * this.#speed * this.world.tickRate;
@@ -81,5 +83,6 @@ export class Driver {
 }
 
 export function createDriver(world: Stepped, options?: DriverOptions): Driver {
+  refuseExtraArguments('createDriver', 2, arguments);
   return new Driver(world, options);
 }

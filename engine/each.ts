@@ -39,7 +39,7 @@ class Cursor {
     const prototype = {};
     for (const column of this.table.layout.columns)
       Object.defineProperty(prototype, column.name, { enumerable: true, ...this.#accessors(column) });
-    this.fields = Object.create(prototype);
+    this.fields = Object.preventExtensions(Object.create(prototype));
   }
 
   /** Writes back what the visit changed in the arrays and objects that it was handed. */

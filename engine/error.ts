@@ -66,6 +66,12 @@ export function unknownName(what: string, name: string, known: readonly string[]
   return new RepriseError(`unknown ${what} ${showValue(name)}${hint} Known: ${known.join(', ')}`, { path });
 }
 
+/** Refuses an object of options that has a key which is not `known`. */
+export function onlyKeys(what: string, input: object, known: readonly string[]): void {
+  const stranger = Object.keys(input ?? {}).find((key) => !known.includes(key));
+  if (stranger !== undefined) throw unknownName(what, stranger, known, [stranger]);
+}
+
 export function refuseValue(path: Path, value: unknown, allowed: string): RepriseError {
   const found = value === undefined ? 'missing' : showValue(value);
   return new RepriseError(`${showPath(path)} is ${found}; it must be ${allowed}`, { path });

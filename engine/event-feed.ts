@@ -2,6 +2,7 @@ import type { Component } from './component.ts';
 import type { WorldEvent } from './events.ts';
 import type { History } from './history/history.ts';
 import type { Watcher } from './history/watcher.ts';
+import { refuseExtraArguments } from './misuse.ts';
 import { World } from './world.ts';
 
 export interface EventNotice {
@@ -92,5 +93,6 @@ export class EventFeed {
 
 /** Follows a world's events from its present tick on. */
 export function createEventFeed<C extends Component>(world: World<C>): EventFeed {
+  refuseExtraArguments('createEventFeed', 1, arguments);
   return new EventFeed(world as unknown as World);
 }

@@ -3,28 +3,51 @@ import { field } from './fields/field.ts';
 import { type FindEntity, isPlain, type Plain, parseData, parseFields } from './fields/parse.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 
-export interface WorldEvent {
-  /** Follows from the event's cause, never from an id, so it is the same when a tick is run again. */
+/**
+ * The details of each type of event. A game adds its own:
+ * `declare module 'reprise' { interface EventDetails { death: { killer: number } } }`.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: features and games merge their declarations into it
+export interface EventDetails {}
+
+export type EventType = keyof EventDetails;
+
+interface EventHeader<Type> {
+  /** Follows from the event's cause, never from an id or a place, so it is the same when a tick is run again. */
   readonly key: string;
   readonly tick: number;
-  readonly type: string;
+  readonly type: Type;
   readonly position: ReadonlyVec3;
   /** Entity ids; 0 is none. */
   readonly source: number;
   readonly target: number;
-  readonly [detail: string]: unknown;
 }
 
-export interface EventInput {
-  readonly type: string;
-  /** By default from the tick, the type and the position. */
+interface GivenHeader<Type> {
+  readonly type: Type;
+  /** By default from the tick, the type, the system, the source and the target. */
   readonly key?: string;
   readonly position?: readonly number[];
-  readonly source?: number;
-  readonly target?: number;
-  /** Any other plain data. */
-  readonly [detail: string]: unknown;
+  readonly source?: number | string;
+  readonly target?: number | string;
 }
+
+type DetailName = { [Type in EventType]: keyof EventDetails[Type] }[EventType];
+
+/** Lets a detail be read before the type is known, as `undefined` where an event lacks it. */
+type OtherDetails<Type extends EventType> = {
+  readonly [Name in Exclude<DetailName, keyof EventDetails[Type]>]?: undefined;
+};
+
+/** An event of any type, or of some. Comparing its `type` tells which details it has. */
+export type WorldEvent<Types extends EventType = EventType> = {
+  [Type in Types]: EventHeader<Type> & Readonly<EventDetails[Type]> & OtherDetails<Type>;
+}[Types];
+
+/** What `emit` takes. The details are plain data. */
+export type EventInput<Types extends EventType = EventType> = {
+  [Type in Types]: GivenHeader<Type> & Readonly<EventDetails[Type]>;
+}[Types];
 
 const eventFields = {
   type: field.string(),
@@ -50,5 +73,5 @@ export function makeEvent(
     key: checked.key ?? `${type}:${tick}:${seedFrom('event', type, checked.position)}`,
     position: Object.freeze(checked.position),
     tick,
-  });
+  }) as unknown as WorldEvent;
 }

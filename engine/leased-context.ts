@@ -78,8 +78,8 @@ export class LeasedContext implements Context<Component> {
     return this.#reading.accelerator;
   }
 
-  get(entity: EntityRef, component: ComponentKey, extra?: never): never {
-    if (extra !== undefined) refuseExtraArguments('context.get', 2, [entity, component, extra]);
+  get(entity: EntityRef, component: ComponentKey): never {
+    if (arguments.length > 2) refuseExtraArguments('context.get', 2, arguments);
     return this.#reading.get(entity, component);
   }
 
@@ -87,8 +87,8 @@ export class LeasedContext implements Context<Component> {
     return this.#reading.view(entity, component);
   }
 
-  has(entity: EntityRef, component?: ComponentKey, extra?: never): boolean {
-    if (extra !== undefined) refuseExtraArguments('context.has', 2, [entity, component, extra]);
+  has(entity: EntityRef, component?: ComponentKey): boolean {
+    if (arguments.length > 2) refuseExtraArguments('context.has', 2, arguments);
     return this.#reading.has(entity, component);
   }
 
@@ -132,23 +132,23 @@ export class LeasedContext implements Context<Component> {
     return this.#reading.viewResource(type);
   }
 
-  input<Value>(player: string | number, extra?: never): Value | undefined {
-    if (extra !== undefined) refuseExtraArguments('context.input', 1, [player, extra]);
+  input<Value>(player: string | number): Value | undefined {
+    if (arguments.length > 1) refuseExtraArguments('context.input', 1, arguments);
     return this.#reading.input(player);
   }
 
-  spawn(entity: unknown, ...extra: never[]): number {
-    if (extra.length) refuseExtraArguments('context.spawn', 1, [entity, ...extra]);
+  spawn(entity: unknown): number {
+    if (arguments.length > 1) refuseExtraArguments('context.spawn', 1, arguments);
     return this.#changing.spawn(entity);
   }
 
-  set(entity: EntityRef, changes: unknown, extra?: never): void {
-    if (extra !== undefined) refuseExtraArguments('context.set', 2, [entity, changes, extra]);
+  set(entity: EntityRef, changes: unknown): void {
+    if (arguments.length > 2) refuseExtraArguments('context.set', 2, arguments);
     this.#changing.set(entity, changes);
   }
 
-  remove(entity: EntityRef, ...extra: never[]): void {
-    if (extra.length) refuseExtraArguments('context.remove', 1, [entity, ...extra]);
+  remove(entity: EntityRef): void {
+    if (arguments.length > 1) refuseExtraArguments('context.remove', 1, arguments);
     this.#changing.remove(entity);
   }
 
@@ -156,13 +156,13 @@ export class LeasedContext implements Context<Component> {
     this.#changing.perform(command, args);
   }
 
-  emit(event: EventInput, ...extra: never[]): WorldEvent {
-    if (extra.length) refuseExtraArguments('context.emit', 1, [event, ...extra]);
-    return this.#changing.emit(event);
+  emit(event: object): never {
+    if (arguments.length > 1) refuseExtraArguments('context.emit', 1, arguments);
+    return this.#changing.emit(event as EventInput) as never;
   }
 
-  random(stream?: string, extra?: never): number {
-    if (extra !== undefined) refuseExtraArguments('context.random', 1, [stream, extra]);
+  random(stream?: string): number {
+    if (arguments.length > 1) refuseExtraArguments('context.random', 1, arguments);
     return this.#changing.random(stream);
   }
 
@@ -170,8 +170,8 @@ export class LeasedContext implements Context<Component> {
     return this.#changing.seedFrom(...cause);
   }
 
-  teleport(entity: EntityRef, extra?: never): void {
-    if (extra !== undefined) refuseExtraArguments('context.teleport', 1, [entity, extra]);
+  teleport(entity: EntityRef): void {
+    if (arguments.length > 1) refuseExtraArguments('context.teleport', 1, arguments);
     this.#changing.teleport(entity);
   }
 

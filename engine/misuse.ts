@@ -21,34 +21,29 @@ export function refusePromise(kind: string, name: string, result: unknown): void
 }
 
 /** `map` and `forEach` hand their callback an index and the array after each item. */
-const isArrayCallback = (given: readonly unknown[]): boolean =>
+const isArrayCallback = (given: ArrayLike<unknown>): boolean =>
   given.length === 3 && typeof given[1] === 'number' && (given[2] as unknown[] | undefined)?.[given[1]] === given[0];
 
-export function refuseExtraArguments(name: string, most: number, given: readonly unknown[]): void {
-  const extra = given.findIndex((value, index) => index >= most && value !== undefined);
+/** Refuses more than `most` arguments, which JavaScript would pass over without a word. */
+export function refuseExtraArguments(name: string, most: number, given: ArrayLike<unknown>): void {
+  if (given.length <= most) return;
+  const extra = Array.from(given).findIndex((value, index) => index >= most && value !== undefined);
   if (extra < 0 || isArrayCallback(given)) return;
   const takes = most === 0 ? 'no arguments' : `at most ${most} argument${most === 1 ? '' : 's'}`;
   throw new RepriseError(`${name} takes ${takes}, and was also given ${showValue(given[extra])}`);
 }
 
-/** A function that refuses more than `most` arguments, which JavaScript would pass over without a word. */
-export function takingAtMost<Call extends (...given: never[]) => unknown>(
-  most: number,
-  name: string,
-  call: Call,
-): Call {
-  return function (this: unknown, ...given: never[]): unknown {
-    if (given.length > most) refuseExtraArguments(name, most, given);
-    return call.apply(this, given);
-  } as Call;
-}
-
-/** Gives `takingAtMost` to some methods of a class. */
+/** Makes some methods of a class refuse extra arguments. */
 export function limitArguments<Instance>(
   { prototype }: { readonly prototype: Instance },
   owner: string,
   limits: { readonly [Name in keyof Instance]?: number },
 ): void {
-  for (const [name, most] of Object.entries(limits) as [keyof Instance & string, number][])
-    prototype[name] = takingAtMost(most, `${owner}.${name}`, prototype[name] as () => unknown) as never;
+  for (const [name, most] of Object.entries(limits) as [keyof Instance & string, number][]) {
+    const [method, label] = [prototype[name] as (...given: unknown[]) => unknown, `${owner}.${name}`];
+    prototype[name] = function (this: Instance, ...given: unknown[]): unknown {
+      refuseExtraArguments(label, most, given);
+      return method.apply(this, given);
+    } as never;
+  }
 }

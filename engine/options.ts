@@ -1,7 +1,7 @@
 import type { Accelerator } from './accelerator.ts';
 import type { AssetOptions } from './assets/read.ts';
 import type { Component } from './component.ts';
-import { refuseValue, unknownName } from './error.ts';
+import { onlyKeys, refuseValue } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { isPlain, parseFields } from './fields/parse.ts';
 import type { HistoryOptions } from './history/history.ts';
@@ -46,8 +46,7 @@ const optionKeys = [
 
 export function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
   if (!isPlain(options as unknown)) throw refuseValue(['options'], options, 'an object');
-  const known = [...optionKeys, ...alsoKnown];
-  for (const key of Object.keys(options)) if (!known.includes(key)) throw unknownName('option', key, known, []);
+  onlyKeys('option', options, [...optionKeys, ...alsoKnown]);
   for (const key of featureKeys) {
     const list: unknown = options[key] ?? [];
     if (!Array.isArray(list) || !list.every((item) => isPlain(item) && item[featureMarks[key]]))

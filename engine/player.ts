@@ -3,6 +3,7 @@ import type { WorldEvent } from './events.ts';
 import { field, type Inputs } from './fields/field.ts';
 import { parseField, parseFields } from './fields/parse.ts';
 import type { History } from './history/history.ts';
+import { limitArguments, refuseExtraArguments } from './misuse.ts';
 import type { Snapshot } from './snapshot.ts';
 import { World } from './world.ts';
 
@@ -39,6 +40,10 @@ export class Player<C extends Component = Component> {
   #start: number;
   /** How far `prepare` has come since the last seek. It goes on from there even if the budget let its keyframes go. */
   #prepared = -1;
+
+  static {
+    limitArguments(Player, 'player', { seek: 1, catchUp: 1, prepare: 1, update: 2, snapshot: 0, branch: 0 });
+  }
 
   constructor(
     readonly world: World<C>,
@@ -172,5 +177,6 @@ export class Player<C extends Component = Component> {
 }
 
 export function createPlayer<C extends Component>(world: World<C>, options: PlayerOptions = {}): Player<C> {
+  refuseExtraArguments('createPlayer', 2, arguments);
   return new Player(world, options);
 }

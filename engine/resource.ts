@@ -1,5 +1,6 @@
 import type { Component } from './component.ts';
 import type { Context } from './context.ts';
+import type { HashFunction } from './hash.ts';
 
 /** State that is not columns. `Saved`, `View` and the neutral form are immutable, structured-cloneable data. */
 export interface Resource<Saved = unknown, View = unknown> {
@@ -7,8 +8,8 @@ export interface Resource<Saved = unknown, View = unknown> {
   capture(): Saved;
   /** Runs after the entities have been restored. */
   restore(saved: Saved): void;
-  /** Must not depend on how the state was reached. Empty for a resource that holds nothing. */
-  hash(): string;
+  /** Must not depend on how the state was reached. Empty for a resource that holds nothing. `digest` is a fast hash to build it with. */
+  hash(digest: HashFunction): string;
   /** Names each place where two captures differ, with both values. */
   diff(a: Saved, b: Saved): string[];
   /** The state free of any library's own bytes, so that a later release can open it. */

@@ -7,7 +7,7 @@ import { DirectWriter } from './direct-writer.ts';
 import { type Edit, Edits } from './edits.ts';
 import { RepriseError, refuseValue, within } from './error.ts';
 import { type EventInput, makeEvent, type WorldEvent } from './events.ts';
-import { hashOf } from './hash.ts';
+import { type HashFunction, hashOf } from './hash.ts';
 import { LeasedContext } from './leased-context.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import { refusePromise } from './misuse.ts';
@@ -46,10 +46,11 @@ export class Simulation extends Store {
     readonly rules: Rules,
     public setup: Setup,
     readonly assets: AssetLibrary,
+    digest: HashFunction = hashOf,
   ) {
     super([...rules.components.values()], assets.get);
     this.dt = 1 / rules.tickRate;
-    this.#hasher = new StateHasher(rules.tickRate);
+    this.#hasher = new StateHasher(rules.tickRate, digest);
     this.edits = new Edits(this, rules.components, assets);
   }
 
@@ -226,7 +227,7 @@ export class Simulation extends Store {
   digest(): Digest {
     return this.#hasher.digest(
       this.#captureOwn(),
-      [...this.resources].map(([name, resource]) => [name, resource.hash()]),
+      [...this.resources].map(([name, resource]) => [name, resource.hash(this.#hasher.hash)]),
     );
   }
 

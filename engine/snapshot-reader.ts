@@ -2,6 +2,7 @@ import type { Asset } from './assets/asset.ts';
 import type { Component } from './component.ts';
 import type { Reader } from './context.ts';
 import type { WorldEvent } from './events.ts';
+import { refuseExtraArguments } from './misuse.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import { type Snapshot, tablesOf } from './snapshot.ts';
 import { Directory, identityLayout } from './storage/identity.ts';
@@ -75,6 +76,7 @@ class SnapshotReader extends TableReader<SnapshotTable> implements Reader<Compon
 
 /** Reads a snapshot as one reads a world. Interpolated fields are placed at its `alpha`. */
 export function readSnapshot<C extends Component>(snapshot: Snapshot<C>): Reader<C> {
+  refuseExtraArguments('readSnapshot', 1, arguments);
   return new SnapshotReader(snapshot) as Reader<C>;
 }
 

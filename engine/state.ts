@@ -1,9 +1,9 @@
 import type { WorldEvent } from './events.ts';
-import { hashOf } from './hash.ts';
+import type { HashFunction } from './hash.ts';
 import type { RandomState } from './random.ts';
 import type { Setup } from './setup.ts';
-import { joinPages } from './storage/page.ts';
-import { pagesOf, type TableData, type Tables } from './storage/table-data.ts';
+import type { Page } from './storage/page.ts';
+import type { PageGroup, TableData, Tables } from './storage/table-data.ts';
 import { pendingHash } from './timeline.ts';
 
 /** The small part of the state that belongs to no entity and no resource. */
@@ -40,45 +40,49 @@ export interface Digest {
 
 const partDigits = 4;
 
-function hashTable(table: TableData): string {
-  const { ids, numbers, previous = numbers, boxes } = joinPages(table.layout, pagesOf(table));
-  return hashOf(
-    ids,
-    numbers,
-    table.layout.interpolates ? previous : undefined,
-    boxes.map((box) => box?.hash ?? '').join(),
-  );
-}
+const boxHashes = ({ boxes }: Page): string => boxes.map((box) => box?.hash ?? '').join();
 
-/** Hashes states, remembering each table for as long as it is unchanged. */
+/** Hashes states. It remembers the hash of each page, group and table for as long as any capture has it. */
 export class StateHasher {
-  readonly #tables = new WeakMap<TableData, string>();
+  readonly #known = new WeakMap<object, string>();
 
-  constructor(private readonly tickRate: number) {}
+  constructor(
+    private readonly tickRate: number,
+    readonly hash: HashFunction,
+  ) {}
 
   digest(
     { setup, globals, random, tables }: Omit<State, 'resources'>,
     resourceHashes: readonly [string, string][],
   ): Digest {
     // What is empty is left out, so that a component that a world never uses does not change its hash.
-    const used = Object.entries(tables).filter(([, table]) => table.count > 0);
-    const ofTables = used.map(([name, table]) => [name, this.#hashTable(table)]);
-    const ofResources = resourceHashes.filter(([, hash]) => hash);
-    const hash = hashOf(
-      [this.tickRate, setup.seed, setup.gravity, setup.defaults, pendingHash(setup.timeline, globals.tick)],
+    const parts: [string, string][] = [];
+    for (const name in tables) if (tables[name].count > 0) parts.push([name, this.#hashTable(tables[name])]);
+    // A resource's hash may be any text.
+    for (const [name, text] of resourceHashes) if (text) parts.push([`resource ${name}`, this.hash(text)]);
+    const hash = this.hash(
+      this.#once(setup, () => this.hash(this.tickRate, setup.seed, setup.gravity, setup.defaults)),
+      pendingHash(setup.timeline, globals.tick),
       globals,
       random,
-      Object.fromEntries(ofTables),
-      Object.fromEntries(ofResources),
+      parts.toSorted(([a], [b]) => (a < b ? -1 : 1)).join(),
     );
-    // A resource's hash may be any text.
-    const parts = [...ofTables, ...ofResources.map(([name, text]) => [`resource ${name}`, hashOf(text)])];
     return { hash, parts: Object.fromEntries(parts.map(([name, whole]) => [name, whole.slice(0, partDigits)])) };
   }
 
   #hashTable(table: TableData): string {
-    const hash = this.#tables.get(table) ?? hashTable(table);
-    this.#tables.set(table, hash);
-    return hash;
+    const ofPage = (page: Page | undefined): string =>
+      page ? this.#once(page, () => this.hash(page.ids, page.numbers, page.previous, boxHashes(page))) : '';
+    const ofGroup = (group: PageGroup): string => this.#once(group, () => this.hash(group.pages.map(ofPage).join('')));
+    return this.#once(table, () => this.hash(table.groups.map(ofGroup).join('')));
+  }
+
+  #once(data: object, hash: () => string): string {
+    let known = this.#known.get(data);
+    if (known === undefined) {
+      known = hash();
+      this.#known.set(data, known);
+    }
+    return known;
   }
 }

@@ -1,2 +1,2 @@
 /** Hashes are comparable within one rules version. Any change to simulated results raises it. */
-export const rulesVersion = 1;
+export const rulesVersion = 2;

@@ -4,8 +4,8 @@ import { type AssetOptions, readAsset } from './assets/read.ts';
 import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity } from './component.ts';
-import type { Editor, EntityRef } from './context.ts';
-import { RepriseError, refuseValue, unknownName } from './error.ts';
+import type { Editor, EntityRef, InputValue } from './context.ts';
+import { onlyKeys, RepriseError, refuseValue } from './error.ts';
 import type { WorldEvent } from './events.ts';
 import { field } from './fields/field.ts';
 import { isPlain, parseData, parseField } from './fields/parse.ts';
@@ -215,13 +215,13 @@ export class World<C extends Component = Component> implements Editor<C> {
   }
 
   /** Gives a player's input, which holds from the step that leaves `tick`. One for the past rewinds and catches up. */
-  input(player: string | number, value: unknown, tick = this.tick): void {
+  input(player: string | number, value: InputValue, tick = this.tick): void {
     this.inputs([{ player, value, tick }]);
   }
 
   /** Gives several inputs with one rewind, to the earliest of them. If one is refused, all are. */
   inputs(
-    given: readonly { readonly player: string | number; readonly value: unknown; readonly tick?: number }[],
+    given: readonly { readonly player: string | number; readonly value: InputValue; readonly tick?: number }[],
   ): void {
     const { history } = this.#idle;
     if (!Array.isArray(given) || !given.every(isPlain))
@@ -230,8 +230,7 @@ export class World<C extends Component = Component> implements Editor<C> {
     const checked = given.map((input): Input => {
       const { player, value, tick = this.tick } = input;
       // A packet may carry more, but then a misspelt `tick` would silently mean now.
-      const stranger = input.tick === undefined && Object.keys(input).find((key) => !inputKeys.includes(key));
-      if (stranger) throw unknownName('input field', stranger, inputKeys, ['inputs', stranger]);
+      if (input.tick === undefined) onlyKeys('input field', input, inputKeys);
       if (typeof player !== 'string' && !Number.isFinite(player))
         throw refuseValue(['player'], player, 'a string or a number');
       if (wholeNumber('tick', tick, 0) < earliest)

@@ -16,9 +16,7 @@ export function takeDue<Own extends Component<string, typeof effectFields>>(
   for (let index = 0; index < ids.length; index++) {
     const at = rows[index] * stride;
     if (numbers[at + done] || numbers[at + startTime] > time) continue;
-    // Asking for the columns marks the table as changed, so it waits until something is.
-    if (due.length === 0) context.columns(component);
-    numbers[at + done] = 1;
+    numbers[context.write(component, ids[index]) + done] = 1;
     due.push(ids[index]);
   }
   return due;

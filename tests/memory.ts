@@ -12,3 +12,9 @@ export async function heldBytes(): Promise<number> {
   const { heapUsed, external } = process.memoryUsage();
   return heapUsed + external;
 }
+
+/** Whether nothing holds an object any more. */
+export async function isCollected(reference: WeakRef<object>): Promise<boolean> {
+  await heldBytes();
+  return reference.deref() === undefined;
+}

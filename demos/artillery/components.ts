@@ -1,5 +1,11 @@
 import { type BuiltIn, type Context, defineComponent, type Editor, field, type ValuesOf } from 'reprise';
 
+declare module 'reprise' {
+  interface EventDetails {
+    kill: { label: string; worth: number; cause: 'shelled' | 'flooded' };
+  }
+}
+
 export const battle = defineComponent({
   name: 'battle',
   description: 'How the game stands',

@@ -58,8 +58,8 @@ export const damage = defineSystem({
   after: 'blast',
   components,
   run(context) {
-    for (const { position, chargeMass } of context.events.filter(({ type }) => type === 'explosion')) {
-      const radius = reach * math.cbrt(chargeMass as number);
+    for (const { position, chargeMass } of context.events.filter((event) => event.type === 'explosion')) {
+      const radius = reach * math.cbrt(chargeMass);
       for (const id of context.query(health)) {
         const left = context.get(id, health);
         const harm = mostHarm * (1 - vec3.distance(position, worldPose(context, id).position) / radius);

@@ -19,8 +19,11 @@ function bytesOf(node: object, contents: readonly unknown[]): number {
   if (node instanceof ArrayBuffer) return node.byteLength;
   if (ArrayBuffer.isView(node)) return bytesPerBuffer;
   let bytes = bytesPerObject + contents.length * (isPlainContainer(node) ? bytesPerValue : bytesPerMapEntry);
+  // Only an array that is not frozen keeps its fractions in place; elsewhere each is an object of its own.
+  const boxesNumbers = !Array.isArray(node) || Object.isFrozen(node);
   for (const value of contents) {
     if (typeof value === 'string') bytes += 2 * bytesPerValue + value.length;
+    else if (typeof value === 'number' && boxesNumbers && !Number.isInteger(value)) bytes += 2 * bytesPerValue;
     else if (typeof value === 'object' && value && !isNode(value)) bytes += bytesOf(value, Object.values(value));
   }
   return bytes;

@@ -1,10 +1,12 @@
 import { admitCheckpoint, type Checkpoint, checkpointOf, stateOf } from '../checkpoint.ts';
 import type { Component } from '../component.ts';
 import { buildWorld } from '../create.ts';
+import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
-import { isPlain, parseField } from '../fields/parse.ts';
+import { isPlain, type Plain, parseField } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/call.ts';
 import { adoptRecording } from '../history/restore.ts';
+import { refuseExtraArguments } from '../misuse.ts';
 import type { KernelOptions } from '../options.ts';
 import type { Components } from '../patch.ts';
 import type { Features } from '../setup.ts';
@@ -36,6 +38,8 @@ export async function buildReplayWorld(
   replay: Replay,
   options: ReplayOptions<Component>,
 ): Promise<World> {
+  const decided = ['seed', 'tickRate', 'gravity'].find((key) => (options as Plain | undefined)?.[key] !== undefined);
+  if (decided) throw new RepriseError(`a replay decides its own ${decided}, so that cannot be given as an option`);
   const { tickRate } = replay.header;
   const empty = { entities: [], duration: Math.min(replay.lastTick / tickRate, 1e7) };
   const record = { ...scrubbing, ...(isPlain(options?.record) && { ...options.record, window: undefined }) };
@@ -62,6 +66,7 @@ export async function buildReplayWorld(
 
 /** A checkpoint as bytes, with the world's files. They are also a replay of one tick. */
 export function saveCheckpoint<C extends Component>(world: World<C>, checkpoint?: Checkpoint): Uint8Array {
+  refuseExtraArguments('saveCheckpoint', 2, arguments);
   const parts = World.partsOf(world);
   const saved = checkpoint ?? world.checkpoint();
   admitCheckpoint(saved, parts.simulation);
@@ -78,6 +83,7 @@ export async function loadCheckpoint<C extends Component>(
   bytes: ReplayInput,
   tick?: number,
 ): Promise<Checkpoint & { readonly approximate: string | undefined }> {
+  refuseExtraArguments('loadCheckpoint', 3, arguments);
   const replay = readReplay(bytes);
   if (tick !== undefined) parseField(field.number(), Math.min(tick, replay.lastTick), ['tick']);
   const loader = new KeyframeLoader(replay, World.partsOf(world));

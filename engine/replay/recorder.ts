@@ -4,7 +4,7 @@ import { field, type Inputs } from '../fields/field.ts';
 import { parseFields } from '../fields/parse.ts';
 import type { History } from '../history/history.ts';
 import type { Watcher } from '../history/watcher.ts';
-import { isPromise } from '../misuse.ts';
+import { isPromise, refuseExtraArguments } from '../misuse.ts';
 import { World } from '../world.ts';
 import { HistoryWriter } from './history-writer.ts';
 import { headerFields } from './records.ts';
@@ -171,6 +171,7 @@ export function recordReplay<C extends Component>(
   write: WriteBytes | ReplaySink,
   options: RecorderOptions = {},
 ): Recorder {
+  refuseExtraArguments('recordReplay', 3, arguments);
   return new Recorder(world as unknown as World, write, options);
 }
 
@@ -179,6 +180,7 @@ export function saveReplay<C extends Component>(
   world: World<C>,
   { onProgress, ...options }: RecorderOptions & { readonly onProgress?: (share: number) => void } = {},
 ): Uint8Array {
+  refuseExtraArguments('saveReplay', 2, arguments);
   const { firstTick, lastTick } = World.partsOf(world).history;
   const { tick } = world;
   return collectBytes((write) => {

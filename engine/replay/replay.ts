@@ -2,6 +2,7 @@ import type { AssetFiles } from '../assets/read.ts';
 import { refuseValue } from '../error.ts';
 import type { Plain } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/call.ts';
+import { refuseExtraArguments } from '../misuse.ts';
 import { deepFreeze } from '../patch.ts';
 import type { ByteSource } from './chunks.ts';
 import { Container } from './container.ts';
@@ -89,6 +90,7 @@ export type ReplayInput = Replay | ByteSource | ArrayBuffer;
 
 /** Checks a replay's bytes and gives its last segment. It makes no world, and needs none of a game's code. */
 export function readReplay(input: ReplayInput): Replay {
+  refuseExtraArguments('readReplay', 1, arguments);
   if (input instanceof Replay) return input;
   const source = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (typeof source?.subarray !== 'function') throw refuseValue(['replay'], input, 'a Uint8Array or an ArrayBuffer');

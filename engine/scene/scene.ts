@@ -1,6 +1,6 @@
 import type { Changes, Component, Entity } from '../component.ts';
 import { type Defaults, entityLabel } from '../edits.ts';
-import { type Path, RepriseError, refuseValue, unknownName, within } from '../error.ts';
+import { onlyKeys, type Path, RepriseError, refuseValue, within } from '../error.ts';
 import { field, type Inputs, type Values } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import { type Components, type Patch, parsePatch } from '../patch.ts';
@@ -36,11 +36,6 @@ export interface SceneBody {
 const bodyKeys = ['defaults', 'entities', 'timeline'];
 const actionKeys = ['spawn', 'set', 'remove'];
 export const timeField = field.number({ min: 0, max: 1e7, unit: 's' });
-
-function onlyKeys(what: string, input: Plain, known: readonly string[]): void {
-  const stranger = Object.keys(input).find((key) => !known.includes(key));
-  if (stranger !== undefined) throw unknownName(what, stranger, known, [stranger]);
-}
 
 export function parseSceneHeader(scene: unknown): Values<typeof sceneFields> {
   if (!isPlain(scene)) throw refuseValue(['scene'], scene, 'an object with "entities"');

@@ -110,21 +110,19 @@ function flyRounds(context: Context<Component>): void {
 /** Emits the event of each launch, hit and splash once, whether it was made here or by a game. */
 function announce(context: Context<Component>): void {
   const keys = new EventKeys(context.tick);
-  const emit = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit, details: object): void => {
-    const key = keys.next(type, seed);
-    const { position } = worldPose(context, id);
-    context.emit({ type, key, position, source: id, target, owner, energy, ...details });
+  const common = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit) => {
+    return { key: keys.next(type, seed), position: worldPose(context, id).position, source: id, target, owner, energy };
   };
   for (const id of takeDue(context, launch, 'announced')) {
     const flash = context.view(id, launch) as Launch;
-    emit('launch', id, flash, { direction: flash.direction });
+    context.emit({ type: 'launch', ...common('launch', id, flash), direction: flash.direction });
   }
   for (const id of takeDue(context, hit, 'announced')) {
     const mark = context.view(id, hit) as Hit;
-    const { onWater, projectile: source, water } = mark;
-    if (onWater) emit('splash', id, mark, { source: source || id, target: water });
+    const { onWater, projectile: round, water, normal, target } = mark;
+    if (onWater) context.emit({ type: 'splash', ...common('splash', id, mark), source: round || id, target: water });
     if (onWater && !mark.explosive) continue;
-    emit('hit', id, mark, { normal: mark.normal, projectile: mark.projectile, body: bodyOf(context, mark.target) });
+    context.emit({ type: 'hit', ...common('hit', id, mark), normal, projectile: round, body: bodyOf(context, target) });
   }
 }
 

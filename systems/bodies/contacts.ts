@@ -46,12 +46,12 @@ export function contactEvents(
   colliders: Colliders,
   links: ReadonlyMap<number, Link>,
   tick: number,
-): EventInput[] {
+): EventInput<'contact'>[] {
   const begun: [number, number][] = [];
   queue.drainCollisionEvents((first, second, started) => {
     if (started) begun.push([first, second]);
   });
-  const events = new Map<string, EventInput & { source: number; target: number }>();
+  const events = new Map<string, EventInput<'contact'> & { source: number; target: number }>();
   const keys = new EventKeys(tick);
   for (const handles of begun) {
     const [a, b] = handles.map((handle) => colliders.fittingOf(handle));

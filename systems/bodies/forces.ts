@@ -2,24 +2,27 @@ import { type Body, body, bodyOf, fastest, strongest } from '../../components/bo
 import { worldPose } from '../../components/transform.ts';
 import { type Command, defineCommand } from '../../engine/command.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Context, Editor } from '../../engine/context.ts';
+import type { Context, Editor, EntityRef } from '../../engine/context.ts';
 import { refuseValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { physics } from './bodies.ts';
 import { combined, type MassProperties, shapelessLump, spinFrom } from './mass.ts';
 
-type World = Pick<Editor<Component>, 'get' | 'has' | 'parentOf' | 'resource' | 'perform'>;
+type World = Pick<Editor<Component>, 'get' | 'has' | 'find' | 'parentOf' | 'resource' | 'perform'>;
 
-function requireBody(world: World, id: number): number {
-  const root = world.has(id) ? bodyOf(world, id) : 0;
-  if (!root) throw refuseValue(['id'], id, 'the id of an entity that has a body, or is part of one');
+function requireBody(world: World, entity: EntityRef): number {
+  const id = typeof entity === 'string' ? world.find(entity) : entity;
+  const root = id && world.has(id) ? bodyOf(world, id) : 0;
+  if (!root) throw refuseValue(['id'], entity, 'the id or the name of an entity that has a body, or is part of one');
   return root;
 }
 
 /** The mass, centre of mass and inertia, in the world, of the body that an entity is or is part of. */
-export function massProperties(world: World, id: number): MassProperties {
+export function massProperties(world: World, id: EntityRef): MassProperties {
+  refuseExtraArguments('massProperties', 2, arguments);
   const root = requireBody(world, id);
   const settings = world.get(root, body) as Body;
   const { position, rotation } = worldPose(world, root);
@@ -35,10 +38,10 @@ function increase(
   by: vec3.ReadonlyVec3,
   limit: number,
 ): void {
-  const at = context.peek(body).rowOf(id);
-  const { numbers, stride, offsets } = context.columns(body);
+  const at = context.write(body, id);
+  const { numbers, offsets } = context.peek(body);
   for (const [axis, part] of by.entries()) {
-    const cell = at * stride + offsets[name] + axis;
+    const cell = at + offsets[name] + axis;
     if (!Number.isNaN(part)) numbers[cell] = clamp(numbers[cell] + part, -limit, limit) + 0;
   }
 }
@@ -79,13 +82,13 @@ export function collide(
 }
 
 const loadFields = {
-  id: field.integer({ min: 1 }),
+  id: field.either([field.integer({ min: 1 }), field.string()]),
   vector: field.vec3({ min: -strongest, max: strongest }),
   point: field.optional(field.vec3({ min: -strongest, max: strongest, unit: 'm' })),
 };
 
 interface LoadArguments {
-  readonly id: number;
+  readonly id: EntityRef;
   readonly vector: readonly number[];
   readonly point?: readonly number[];
 }
@@ -121,16 +124,19 @@ const impulse = defineLoad('applyImpulse', (context, root, vector, point) =>
 export const forceCommands = [force, torque, impulse];
 
 /** Newtons, through the next step, at a point in the world or else at the centre of mass. */
-export function applyForce(world: World, id: number, vector: readonly number[], point?: readonly number[]): void {
+export function applyForce(world: World, id: EntityRef, vector: readonly number[], point?: readonly number[]): void {
+  refuseExtraArguments('applyForce', 4, arguments);
   world.perform(force, { id, vector, point });
 }
 
 /** Newton-metres, through the next step. */
-export function applyTorque(world: World, id: number, vector: readonly number[]): void {
+export function applyTorque(world: World, id: EntityRef, vector: readonly number[]): void {
+  refuseExtraArguments('applyTorque', 3, arguments);
   world.perform(torque, { id, vector });
 }
 
 /** Newton-seconds, at once, at a point in the world or else at the centre of mass. */
-export function applyImpulse(world: World, id: number, vector: readonly number[], point?: readonly number[]): void {
+export function applyImpulse(world: World, id: EntityRef, vector: readonly number[], point?: readonly number[]): void {
+  refuseExtraArguments('applyImpulse', 4, arguments);
   world.perform(impulse, { id, vector, point });
 }

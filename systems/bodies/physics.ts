@@ -1,7 +1,7 @@
 import { type Body, body } from '../../components/body.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { hashOf } from '../../engine/hash.ts';
+import type { HashFunction } from '../../engine/hash.ts';
 import type { Resource } from '../../engine/resource.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { mirrorLayout } from './link.ts';
@@ -63,9 +63,9 @@ export class Physics implements Resource<Saved> {
   }
 
   /** Of poses and velocities, since equal worlds need not have equal bytes. */
-  hash(): string {
+  hash(digest: HashFunction): string {
     const state = this.#saved ?? this.#solver?.mirrors();
-    return state ? hashOf(state.ids, state.mirrors) : '';
+    return state ? digest(state.ids, state.mirrors) : '';
   }
 
   diff(a: Saved, b: Saved): string[] {

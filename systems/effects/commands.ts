@@ -8,6 +8,7 @@ import type { Context, Editor } from '../../engine/context.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseField } from '../../engine/fields/parse.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { removeEffect, removeExpired } from './expiry.ts';
 import { effectKinds } from './kinds.ts';
 import { recentKnots } from './trails.ts';
@@ -53,10 +54,12 @@ export const effectCommands = [age, clear];
 
 /** Makes every effect as old as a snapshot with this `timeOffset` shows it, so that the offset can start again at 0. */
 export function ageEffects(world: Pick<Editor<Component>, 'perform'>, seconds: number): void {
+  refuseExtraArguments('ageEffects', 2, arguments);
   world.perform(age, seconds);
 }
 
 /** Removes every explosion, launch, hit and fire. Projectiles in flight and craters stay. */
 export function clearEffects(world: Pick<Editor<Component>, 'perform'>): void {
+  refuseExtraArguments('clearEffects', 1, arguments);
   world.perform(clear, undefined);
 }

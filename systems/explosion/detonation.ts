@@ -6,6 +6,8 @@ import type { WorldEvent } from '../../engine/events.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { takeDue } from '../due.ts';
 
+type Burst = WorldEvent<'explosion'>['burst'];
+
 /** Announces each explosion once, in the first step that ends at or after its start. */
 export const detonation = defineSystem<Component>({
   name: 'detonation',
@@ -14,20 +16,21 @@ export const detonation = defineSystem<Component>({
       const { seed, startTime, owner, chargeMass, burst } = context.view(id, explosion) as Explosion;
       const { position } = worldPose(context, id);
       const key = `explosion:${context.tick}:${context.seedFrom('detonation', seed, startTime, position)}`;
-      context.emit({ type: 'explosion', key, position, source: id, owner, chargeMass, burst });
+      context.emit({ type: 'explosion', key, position, source: id, owner, chargeMass, burst: burst as Burst });
     }
   },
 });
 
 export interface Detonation {
-  readonly event: WorldEvent;
+  readonly event: WorldEvent<'explosion'>;
   readonly charge: Explosion;
 }
 
 /** The explosions that have gone off in this tick. */
 export function detonations(context: Context<Component>): Detonation[] {
   return context.events.flatMap((event) => {
-    const charge = event.type === 'explosion' && context.view(event.source, explosion);
+    if (event.type !== 'explosion') return [];
+    const charge = context.view(event.source, explosion);
     return charge ? [{ event, charge }] : [];
   });
 }

@@ -23,7 +23,7 @@ test('every example type-checks, and a wrong one does not', async () => {
     type Given = Awaited<ReturnType<typeof makeGiven>>;
     declare global { ${globals.join('\n')} }`,
   );
-  const include = ['*.ts', '../../engine/**/*.d.ts', '../../components/**/*.d.ts', '../../gpu/**/*.d.ts'];
+  const include = ['*.ts', '../../engine/**/*.d.ts', '../../importers/**/*.d.ts', '../../gpu/**/*.d.ts'];
   writeFileSync('tsconfig.json', JSON.stringify({ extends: '../../tsconfig.json', include }));
   const tsc = join(root, 'node_modules/typescript/bin/tsc');
   const { stdout } = spawnSync(process.execPath, [tsc, '--pretty', 'false'], { encoding: 'utf8' });

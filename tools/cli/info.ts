@@ -48,10 +48,17 @@ function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
   const { header, firstTick, lastTick, bytes } = opened.replay;
   const { rulesVersion, modules } = header;
   const [calls, keyframes] = [opened.replay.calls.length, opened.replay.keyframes.length];
+  const segments = opened.replay.segments.map((one) => ({ firstTick: one.firstTick, lastTick: one.lastTick }));
   return {
-    data: { firstTick, lastTick, bytes, calls, keyframes, rulesVersion, modules, ...replayFacts(opened) },
+    data: { firstTick, lastTick, bytes, calls, keyframes, segments, rulesVersion, modules, ...replayFacts(opened) },
     text: [
       `A replay of ticks ${firstTick} to ${lastTick}, under rules version ${rulesVersion}: ${counted(calls, 'call')}, ${counted(keyframes, 'keyframe')}, ${counted(bytes, 'byte')}`,
+      ...section(
+        'Segments',
+        segments.length > 1
+          ? segments.map((one, index) => `${index + 1}: ticks ${one.firstTick} to ${one.lastTick}`)
+          : [],
+      ),
       ...section(
         'Modules',
         modules.map((name) => JSON.stringify(name)),

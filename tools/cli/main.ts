@@ -57,6 +57,12 @@ function command(usage: string, action: (...given: never[]) => Promise<Report>, 
   });
   for (const file of files) made.argument(file, help);
   if (help !== fileHelp) return made;
+  if (!['view', 'schema'].includes(name))
+    made.option(
+      '--segment <number>',
+      "which of a replay's segments, from 1 (default: the last; verify checks all)",
+      parseCount,
+    );
   return made.option('--module <file.js>', "a game's components and systems; may be repeated", repeated);
 }
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'jsonc-parser';
 import { isReplay, RepriseError } from 'reprise';
-import { fileBytes } from '../node/replay-file.ts';
+import { peekAtFile } from '../node/file-source.ts';
 import { type GameOptions, importGame, isReplayFile } from './open-run.ts';
 import { openScene } from './open-scene.ts';
 import { readModules } from './viewer-modules.ts';
@@ -26,8 +26,7 @@ const isFile = (path: string): boolean => existsSync(path) && statSync(path).isF
 
 /** The parser reads past mistakes, so a scene that is in the middle of being edited counts too. */
 function isScene(path: string): boolean {
-  const bytes = fileBytes(path);
-  const start = new TextDecoder().decode(bytes.subarray(0, Math.min(bytes.length, 1024)));
+  const start = new TextDecoder().decode(peekAtFile(path, (bytes) => bytes.subarray(0, 1024)));
   if (!/^\s*(\{|\/[/*])/.test(start)) return false;
   const content = parse(readFileSync(path, 'utf8'));
   return Array.isArray(content?.entities) || Array.isArray(content?.timeline);
@@ -55,7 +54,7 @@ export async function checkOutputs(option: string, outputs: readonly string[], i
 export async function checkRecording(file: string, options: GameOptions & { readonly record?: string }): Promise<void> {
   const { record, module } = options;
   if (record === undefined || !isFile(record)) return;
-  const mayBeAsset = !isReplay(fileBytes(record)) && !isReplayFile(file);
+  const mayBeAsset = !peekAtFile(record, isReplay) && !isReplayFile(file);
   const scene = mayBeAsset ? await openScene(file, await importGame(options)) : undefined;
   scene?.world.dispose();
   await checkOutputs('--record', [record], { file, module, assets: scene?.assets.keys() });

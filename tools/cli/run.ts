@@ -1,5 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
-import { RepriseError } from 'reprise';
 import { recordReplayFile } from 'reprise/node';
 import { Stepper } from '../scene/stepper.ts';
 import { type AcceleratorOption, openOwn } from './accelerator.ts';
@@ -14,17 +12,11 @@ export interface RunOptions extends GameOptions, AcceleratorOption {
   readonly hashInterval?: number;
 }
 
-function isSameFile(...paths: string[]): boolean {
-  const [a, b] = paths.map((path) => (existsSync(path) ? statSync(path) : undefined));
-  return Boolean(a && b && a.dev === b.dev && a.ino === b.ino);
-}
-
 export async function run(file: string, options: RunOptions): Promise<Report> {
   const { record, keyframeInterval, hashInterval, module: modules } = options;
   const opened = await openRun(file, options);
   const { world } = opened;
   const end = tickAt(opened, options.time ?? world.duration);
-  if (record && isSameFile(file, record)) throw new RepriseError(`--record would replace ${file}, which is being read`);
   const recorder = record ? recordReplayFile(world, record, { modules, keyframeInterval, hashInterval }) : undefined;
   const stepper = new Stepper(world, openOwn, options.accelerator);
   try {

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { RepriseError } from 'reprise';
+import { type Replay, RepriseError } from 'reprise';
 import { type Desync, type SyncOptions, syncTest, verifyReplay } from 'reprise/testing';
-import { inFile, readReplayFile } from '../node/replay-file.ts';
-import { cutShort, type GameOptions, importGame, isReplayFile } from './open-run.ts';
+import { inFile } from '../node/replay-file.ts';
+import { cutShort, type GameOptions, importGame, isReplayFile, segmentOf } from './open-run.ts';
 import { openScene } from './open-scene.ts';
 import { showingProgress } from './progress.ts';
 import { counted, exitCodes, type Report } from './report.ts';
@@ -29,9 +29,19 @@ interface Verdict {
   readonly to?: number;
   readonly complete?: boolean;
   readonly desync?: Desync;
+  /** Why its hashes cannot be compared with this release's. That is no desync. */
+  readonly otherRules?: string;
   /** Why it could not be checked at all. */
   readonly error?: string;
   readonly summary: string;
+}
+
+/** The ticks of a segment that a job checks, from one keyframe to another; `undefined` if its shard has none. */
+function spanOf(replay: Replay, { time = Infinity, shard = wholeJob }: VerifyJob): [number, number] | undefined {
+  const end = Math.max(Math.min(Math.round(time * replay.header.tickRate), replay.lastTick), replay.firstTick);
+  const starts = replay.keyframes.map(({ tick }) => tick).filter((tick, index) => tick < end || index === 0);
+  const ours = shareOf(starts, shard);
+  return ours.length ? [ours[0], starts[starts.indexOf(ours[0]) + ours.length] ?? end] : undefined;
 }
 
 async function check(job: VerifyJob, onProgress: SyncOptions['onProgress']): Promise<Verdict | undefined> {
@@ -47,18 +57,22 @@ async function check(job: VerifyJob, onProgress: SyncOptions['onProgress']): Pro
     const ticks = Math.round((time ?? world.duration) * world.tickRate);
     return verdict(0, ticks, await syncTest(world, { ticks, rewind: !quick, onProgress }));
   }
-  const replay = readReplayFile(file);
-  const end = Math.max(
-    Math.min(Math.round((time ?? Infinity) * replay.header.tickRate), replay.lastTick),
-    replay.firstTick,
-  );
-  const starts = replay.keyframes.map(({ tick }) => tick).filter((tick, index) => tick < end || index === 0);
-  const ours = shareOf(starts, shard);
-  if (ours.length === 0) return undefined;
-  const [from, to] = [ours[0], starts[starts.indexOf(ours[0]) + ours.length] ?? end];
-  const desync = await verifyReplay(replay, { ...game, from, to, rewind: !quick, onProgress }).catch(inFile(file));
-  const remark = replay.isComplete || desync ? '' : `, but the file is ${cutShort(replay)}`;
-  return { ...verdict(from, to, desync, remark), complete: replay.isComplete };
+  const replay = segmentOf(file, job);
+  const verdicts: Verdict[] = [];
+  for (const segment of job.segment ? [replay] : replay.segments) {
+    const span = spanOf(segment, job);
+    if (!span) continue;
+    const [from, to] = span;
+    const found = await verifyReplay(segment, { ...game, from, to, rewind: !quick, onProgress }).catch(inFile(file));
+    if (found?.kind === 'rules')
+      return { file, ok: false, otherRules: found.message, summary: `${file}: ${found.message}` };
+    const { segments, isComplete } = segment;
+    const which = segments.length > 1 ? ` (segment ${segments.indexOf(segment) + 1} of ${segments.length})` : '';
+    const remark = isComplete || found || segment !== segments.at(-1) ? '' : `, but the file is ${cutShort(segment)}`;
+    verdicts.push({ ...verdict(from, to, found, which + remark), complete: isComplete });
+  }
+  const decisive = verdicts.find(({ ok }) => !ok) ?? verdicts.at(-1);
+  return decisive && { ...decisive, summary: verdicts.map(({ summary }) => summary).join('\n') };
 }
 
 function unchecked(file: string, { message }: Error): Verdict {
@@ -108,10 +122,13 @@ export async function verify(files: string[], options: VerifyOptions, program: U
   const verdicts = found.filter((verdict) => verdict !== undefined);
   const failed = verdicts.filter(({ ok }) => !ok);
   if (files.length === 1 && failed[0]?.error) throw new RepriseError(failed[0].error);
-  const total = verdicts.length === 1 ? [] : [`${counted(verdicts.length, 'file')}, ${failed.length} failed`];
+  const older = failed.filter(({ otherRules }) => otherRules).length;
+  const counts = `${failed.length - older} failed${older ? `, ${older} from other rules` : ''}`;
+  const total = verdicts.length === 1 ? [] : [`${counted(verdicts.length, 'file')}, ${counts}`];
+  const isUnchecked = failed.some(({ error }) => error) || (older > 0 && older === failed.length);
   return {
     data: { ok: failed.length === 0, files: verdicts.map(({ summary: _, ...verdict }) => verdict) },
     text: [...verdicts.map(({ summary }) => summary), ...total].join('\n'),
-    exitCode: failed.some(({ error }) => error) ? exitCodes.badInput : failed.length && exitCodes.failedCheck,
+    exitCode: isUnchecked ? exitCodes.badInput : failed.length && exitCodes.failedCheck,
   };
 }

@@ -8,3 +8,11 @@ export function refuseFile(verb: 'read' | 'write', path: string): (cause: NodeJS
     throw new RepriseError(`cannot ${verb} ${path}: ${reason}`, { cause });
   };
 }
+
+export function attempt<Result>(verb: 'read' | 'write', path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    return refuseFile(verb, path)(cause as Error);
+  }
+}

@@ -1,7 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import {
-  type ByteSource,
   type Component,
   loadReplay,
   type Recorder,
@@ -13,33 +10,8 @@ import {
   recordReplay,
   type World,
 } from 'reprise';
-import { refuseFile } from './file-error.ts';
-
-function attempt<Result>(verb: 'read' | 'write', path: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (cause) {
-    return refuseFile(verb, path)(cause as Error);
-  }
-}
-
-function readRange(path: string, from: number, to: number): Uint8Array {
-  const bytes = new Uint8Array(to - from);
-  const file = openSync(path, 'r');
-  try {
-    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, from));
-  } finally {
-    closeSync(file);
-  }
-}
-
-/** A file that is read piece by piece, so that its size does not count against memory. */
-export function fileBytes(path: string): ByteSource {
-  return {
-    length: attempt('read', path, () => statSync(path).size),
-    subarray: (from, to) => attempt('read', path, () => readRange(path, from, to)),
-  };
-}
+import { FileSink } from './file-sink.ts';
+import { FileSource } from './file-source.ts';
 
 /** Makes a `catch` handler that puts a file's name before a refusal. */
 export function inFile(path: string): (error: unknown) => never {
@@ -51,9 +23,11 @@ export function inFile(path: string): (error: unknown) => never {
 
 /** `readReplay` for a file. Its keyframes stay on disk until they are needed. */
 export function readReplayFile(path: string): Replay {
+  const source = new FileSource(path);
   try {
-    return readReplay(fileBytes(path));
+    return readReplay(source);
   } catch (error) {
+    source.close();
     return inFile(path)(error);
   }
 }
@@ -65,17 +39,15 @@ export async function loadReplayFile<Own extends Component = never>(
   return loadReplay(readReplayFile(path), options).catch(inFile(path));
 }
 
-/** `recordReplay` to a file, which is replaced. Each chunk is written as soon as it is ready. */
+/** `recordReplay` to a file. Each chunk is written as soon as it is ready, and an earlier file is kept until the end. */
 export function recordReplayFile<Own extends Component>(
   world: World<Own>,
   path: string,
   options?: RecorderOptions,
 ): Recorder {
-  let isStarted = false;
-  const write = (bytes: Uint8Array): void => {
-    if (!isStarted) mkdirSync(dirname(path), { recursive: true });
-    (isStarted ? appendFileSync : writeFileSync)(path, bytes);
-    isStarted = true;
-  };
-  return recordReplay(world, (bytes) => attempt('write', path, () => write(bytes)), options);
+  if (typeof path !== 'string' || !path) throw new RepriseError(`the path to record to is ${JSON.stringify(path)}`);
+  const source = world?.recording?.source;
+  if (source instanceof FileSource && source.isAt(path))
+    throw new RepriseError(`cannot write ${path}: this world is being played from it; record to another name`);
+  return recordReplay(world, new FileSink(path), options);
 }

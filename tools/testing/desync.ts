@@ -2,8 +2,11 @@ import { type Checkpoint, type Component, type Difference, diffCheckpoints, Repr
 
 /** The first place at which a run is not what it should be. */
 export interface Desync extends Omit<Partial<Difference>, 'kind' | 'text'> {
-  /** A tick run again gave another state; a system used what differs between machines; or a recording says otherwise. */
-  readonly kind: 'rerun' | 'unportable' | 'recording';
+  /**
+   * A tick run again gave another state; a system used what differs between machines; or a recording says otherwise.
+   * `rules` is no desync: the recording is from other rules, so nothing could be compared.
+   */
+  readonly kind: 'rerun' | 'unportable' | 'recording' | 'rules';
   readonly tick: number;
   readonly system?: string;
   /** The tick that the entity, field and values are of, if a recording holds none of `tick` itself. */
@@ -34,6 +37,11 @@ export function makeDesync(
   const system = place.system ? `, system "${place.system}"` : '';
   const message = `tick ${place.tick}${system}: ${finding}${listed(differences)}`;
   return { ...place, entity, name, component, field, values, differences, message };
+}
+
+export function fromOtherRules(tick: number, reason: string): Desync {
+  const message = `it is from other rules, so it plays but its hashes cannot be checked: ${reason}`;
+  return { kind: 'rules', tick, differences: [], message };
 }
 
 /** Where two states differ, entities first. One of the two may be a checkpoint. */

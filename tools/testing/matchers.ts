@@ -63,7 +63,7 @@ export const matchers = {
   ): Promise<Result> {
     const desync: Desync | undefined = await checkGolden(world, path, options);
     return result(
-      desync && desync.message + (desync.kind === 'recording' ? updateHint : ''),
+      desync && desync.message + (desync.kind === 'recording' || desync.kind === 'rules' ? updateHint : ''),
       `the run matches ${path}`,
     );
   },

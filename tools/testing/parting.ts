@@ -7,6 +7,7 @@ import {
   loadCheckpoint,
   type Replay,
   RepriseError,
+  rulesVersion,
   type World,
 } from 'reprise';
 import { type Desync, firstFew, makeDesync } from './desync.ts';
@@ -68,6 +69,11 @@ export async function compareRuns<Own extends Component = never>(
   const [a, b] = runs.map(({ world }) => world);
   if (a.tickRate !== b.tickRate)
     throw new RepriseError(`the runs tick at ${a.tickRate} and ${b.tickRate} Hz, so no ticks match`);
+  const versions = runs.map(({ replay }) => replay?.header.rulesVersion ?? rulesVersion);
+  if (versions[0] !== versions[1])
+    throw new RepriseError(
+      `the runs are from other rules, versions ${versions.join(' and ')}, so their hashes cannot be compared`,
+    );
   if (Number.isNaN(Number(options.to ?? 0))) throw new RepriseError(`to is ${options.to}; it must be a tick`);
   const from = Math.max(a.tick, b.tick);
   const recorded = runs.flatMap(({ replay }) => replay?.lastTick ?? []);

@@ -8,11 +8,12 @@ import {
   type ReplayOptions,
   RepriseError,
   readReplay,
+  rulesVersion,
   type TickTrace,
   traceTick,
   type World,
 } from 'reprise';
-import { type Desync, firstFew, makeDesync } from './desync.ts';
+import { type Desync, firstFew, fromOtherRules, makeDesync } from './desync.ts';
 import { findUnportableCall } from './portability.ts';
 import { explainDeparture } from './recorded.ts';
 
@@ -101,6 +102,12 @@ export async function syncTest<Own extends Component = never>(
   if (!Number.isInteger(ticks) || ticks < 0)
     throw new RepriseError(`ticks is ${ticks}; it must be a whole number of at least 0`);
   const replay = options.expected && readReplay(options.expected);
+  const recordedUnder = replay?.header.rulesVersion ?? rulesVersion;
+  if (recordedUnder !== rulesVersion)
+    return fromOtherRules(
+      world.tick,
+      `it was recorded under rules version ${recordedUnder}, and this is ${rulesVersion}`,
+    );
   const between = (): void => options.between?.(given);
   const step = (): void => {
     world.step();
@@ -148,11 +155,7 @@ export async function verifyReplay<Own extends Component = never>(
   const world = await loadReplay(expected, { ...game, record: { keyframeInterval: Number.MAX_SAFE_INTEGER } });
   try {
     const { approximate } = world.recording;
-    if (approximate)
-      return makeDesync(
-        { kind: 'recording', tick: first },
-        `it plays, but its hashes cannot be checked: ${approximate}`,
-      );
+    if (approximate) return fromOtherRules(first, approximate);
     const starts = [
       first,
       ...expected.keyframes.map(({ tick }) => tick).filter((tick) => tick > first && tick <= last),

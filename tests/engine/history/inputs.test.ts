@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { RepriseError } from '../../../engine/error.ts';
+import { readReplay } from '../../../engine/replay/replay.ts';
 import { createGame, createStill, expectRefusal, hashesOf } from '../kernel.ts';
+import { recordInMemory } from '../replay/games.ts';
 import { played } from './played.ts';
 
 describe('inputs', () => {
@@ -109,6 +112,59 @@ describe('inputs', () => {
     expect(world.hash()).toBe(hash);
     world.input('a', { push: 5 }, 10);
     expect(world.hash()).toBe(inOrder.hash());
+  });
+
+  test.each([new TypeError('no such power'), new RepriseError('no such power')])(
+    'a late one that makes a system throw a %s is refused with the rest of its batch, and nothing is lost',
+    async (error) => {
+      const run = (context) => {
+        if (context.input('b') && context.tick === 90) throw error;
+      };
+      const [[world], [, hashes]] = [await played(0, { systems: [{ name: 'picky', run }] }), await played(120)];
+      const file = recordInMemory(world);
+      world.step(120);
+      world.seek(100);
+      const batch = [
+        { player: 'a', value: { push: 1 }, tick: 5 },
+        { player: 'b', value: true, tick: 50 },
+        { player: 'a', value: { push: 2 } },
+      ];
+      expectRefusal(
+        world,
+        () => world.inputs(batch),
+        'of "b" for tick 50 is refused, since it makes tick 90 throw: no such',
+      );
+      expect(world.recording).toMatchObject({ lastTick: 120, keyframeTicks: [0, 30, 60, 90, 120] });
+      file.recorder.finish();
+      const replay = readReplay(file.bytes());
+      expect(hashes.map((_, tick) => replay.hashAt(tick))).toEqual(hashes);
+    },
+  );
+
+  test('a call that gave a name follows it when a late input gives it to another id', async () => {
+    const boss = { name: 'boss', run: (context) => context.tick === 10 && context.spawn({ name: 'boss' }) };
+    const world = await createGame({ systems: [boss] });
+    world.step(10);
+    const before = world.find('boss');
+    world.set('boss', { tag: { text: 'crowned' } });
+    world.input('a', { push: 1 }, 0);
+    expect([world.find('boss') === before, world.get('boss', 'tag').text]).toEqual([false, 'crowned']);
+  });
+
+  test('what is confirmed stays so after a seek, until the game branches', async () => {
+    const [world, hashes] = await played(100);
+    world.confirm(90);
+    world.seek(10);
+    expect(world.confirmedTick).toBe(90);
+    expectRefusal(world, () => world.input('a', { push: 1 }, 20), 'it must be at least 90');
+    expectRefusal(world, () => world.input('a', { push: 1 }), 'it must be at least 90');
+    expectRefusal(world, () => world.spawn({}), 'would change what is confirmed up to tick 90');
+    world.seek(90);
+    expect(world.hash()).toBe(hashes[90]);
+    world.seek(10);
+    world.branch();
+    world.spawn({});
+    expect(world.confirmedTick).toBe(10);
   });
 
   test('confirm ends the window, and hashAt reads without moving', async () => {

@@ -1,3 +1,4 @@
+import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { hashOf } from '../../../engine/hash.ts';
@@ -53,4 +54,22 @@ test('between turns one direction to another, even its opposite', () => {
   for (const from of [[1, 0, 0], [0, 1, 0], vec3.normalize([1, 2, 3])])
     for (const to of [from, vec3.scale(from, -1), [0, 0.6, 0.8]])
       expectNear(quat.rotate(quat.between(from, to), from), to);
+});
+
+test("fromEuler, slerp and lookAt agree with three.js's", () => {
+  // A quaternion and its negative are the same turn.
+  const expectTurn = (ours, theirs) => expect(Math.abs(quat.dot(ours, theirs.toArray()))).toBeCloseTo(1, 12);
+  const points = spread(-3, 3).map((x, index) => [x, Math.sin(index) * 3, Math.cos(index * 7) * 3]);
+  for (const [index, angles] of points.slice(1).entries()) {
+    const [order, other] = [['xyz', 'xzy', 'yxz', 'yzx', 'zxy', 'zyx'][index % 6], points[(index * 37) % 1000]];
+    const [a, b] = [angles, other].map((each) =>
+      new Quaternion().setFromEuler(new Euler(...each, order.toUpperCase())),
+    );
+    expectTurn(quat.fromEuler(...angles, order), a);
+    expectTurn(quat.slerp(a.toArray(), b.toArray(), 0.3), a.clone().slerp(b, 0.3));
+    const view = new Matrix4().lookAt(new Vector3(...angles), new Vector3(0, 1, 9), new Vector3(...other));
+    expectTurn(quat.lookAt(angles, [0, 1, 9], other), new Quaternion().setFromRotationMatrix(view));
+  }
+  expect(vec3.distance(quat.rotate(quat.lookAt([0, 5, 0], [0, 0, 0]), [0, 0, -1]), [0, -1, 0])).toBeLessThan(1e-12);
+  expect(() => quat.fromEuler(0, 0, 0, 'xxy')).toThrow('order is "xxy"');
 });

@@ -70,6 +70,29 @@ createSnapshot({ time: 0, entities: [{ sun: { power: 1 } }] });
 const health = defineComponent({ name: 'health', fields: { points: field.number({ default: 100, min: 0 }) } });
 const team = defineComponent({ name: 'team', fields: { side: field.choice(['red', 'blue']) } });
 
+declare module 'reprise' {
+  interface EventDetails {
+    hurt: { points: number | undefined };
+  }
+  interface GameTypes {
+    input: { push: number };
+  }
+}
+
+for (const event of world.events) {
+  if (event.type === 'blast') same<typeof event.impulse, number>(true);
+  if (event.type === 'hurt') same<typeof event.points, number | undefined>(true);
+  same<typeof event.chargeMass, number | undefined>(true);
+  // @ts-expect-error: misspelt type
+  if (event.type === 'explosoin') break;
+  // @ts-expect-error: misspelt detail
+  if (event.impluse) break;
+}
+world.input('a', { push: 1 });
+// @ts-expect-error: not this game's input
+world.input('a', { pull: 1 });
+world.set('crate', { light: world.get('lamp', 'light') });
+
 const damage = defineSystem({
   name: 'damage',
   after: 'blast',
@@ -79,7 +102,18 @@ const damage = defineSystem({
       same<typeof points, number | undefined>(true);
       context.emit({ type: 'hurt', target, position: worldPose(context, target).position, points });
     }
-    const push = context.input<{ push: number }>('a')?.push ?? context.random('push') * context.dt;
+    const push = context.input('a')?.push ?? context.random('push') * context.dt;
+    // @ts-expect-error: misspelt type
+    context.emit({ type: 'hrut', points: 1 });
+    // @ts-expect-error: wrong detail
+    context.emit({ type: 'hurt', points: 'many' });
+    context.each([health, 'transform'], (id, life, place) => {
+      same<typeof life.points, number>(true);
+      same<typeof place.position, Vec3>(true);
+      life.points += id;
+      // @ts-expect-error: wrong field
+      life.point = 1;
+    });
     context.spawn({ explosion: { chargeMass: push } });
     // @ts-expect-error: wrong field
     context.spawn({ explosion: { mass: 1 } });

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { createWorld, recordReplay } from 'reprise';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { decodeVideo, redShare, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
@@ -129,4 +130,33 @@ test.each([
 ])('%s is bad input', async (line, message) => {
   expect((await json(line, 2)).error).toMatch(message);
   expect(existsSync(at('none.mp4'))).toBe(false);
+});
+
+test('verify says that a replay of an earlier release is from other rules, and does not call that a desync', async () => {
+  folder.write('old.replay', readFileSync('tests/formats/format-1.replay'));
+  const { code, stdout } = await run('verify old.replay');
+  expect([code, stdout]).toEqual([2, expect.stringContaining('old.replay: it is from other rules')]);
+  expect(stdout).not.toMatch(/FAILED|desync/);
+  const { files } = await json('verify old.replay', 2);
+  expect(files).toEqual([{ file: 'old.replay', ok: false, otherRules: expect.stringContaining('rules version 1') }]);
+  expect((await run('diff old.replay made/street.replay')).stderr).toContain('the runs are from other rules');
+});
+
+test('each segment of a replay is listed, verified, and can be opened', async () => {
+  const [world, other, chunks] = [await createWorld(), await createWorld({ seed: 'other' }), []];
+  const recorder = recordReplay(world, (bytes) => chunks.push(bytes));
+  world.step(40);
+  const hash = world.hash();
+  other.step(7);
+  world.restore(other.checkpoint());
+  world.step(3);
+  recorder.finish();
+  folder.write('two.replay', Buffer.concat(chunks));
+  expect((await json('info two.replay')).replay.segments).toEqual([
+    { firstTick: 0, lastTick: 40 },
+    { firstTick: 7, lastTick: 10 },
+  ]);
+  expect((await run('verify two.replay')).stdout).toMatch(/ok, ticks 0 to 40 .*\n.*ok, ticks 7 to 10 /);
+  expect(await json('run two.replay --segment 1')).toMatchObject({ tick: 40, hash });
+  expect((await json('run two.replay --segment 3', 2)).error).toContain('has 2 segments');
 });
