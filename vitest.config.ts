@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import { compileShader } from './tools/build/shaders.ts';
+import { shaderModuleText } from './tools/build/shaders/compile.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -9,7 +9,7 @@ const source = (path: string): string => fileURLToPath(new URL(path, import.meta
 const ofBuiltPackage = 'tests/tools/**/*.test.ts';
 
 /** A test that replaces a module must be listed here, or the next file in its worker gets the replacement too. */
-const mocking = ['tests/gpu/guest/*.test.ts', 'tests/engine/replay/other-rules.test.ts'];
+const mocking = ['tests/gpu/hosts/*.test.ts', 'tests/engine/replay/other-rules.test.ts'];
 
 // The rest share their modules, and so one renderer in each worker: starting one takes seconds on a software driver.
 const testProjects = [
@@ -18,18 +18,16 @@ const testProjects = [
   { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' },
 ].map((test) => ({ extends: true as const, test }));
 
-/** Many tests read demos/scenes, which is built. */
-const globalSetup = 'tests/demos/setup.ts';
+/** Many tests read demos/scenes, and some need the types of the shaders. Both are built. */
+const globalSetup = 'tests/setup.ts';
 
 export default defineConfig(({ mode }) => ({
-  plugins: [
-    { name: 'shaders', load: async (id) => (id.endsWith('.wesl') ? (await compileShader(id)).module : undefined) },
-  ],
+  plugins: [{ name: 'shaders', load: (id) => (id.endsWith('.wesl') ? shaderModuleText(id) : undefined) }],
   resolve: {
     alias: [
       { find: /^reprise$/, replacement: source('index.ts') },
       { find: /^reprise\/gpu$/, replacement: source('gpu/index.ts') },
-      { find: /^reprise\/three$/, replacement: source('gpu/three/index.ts') },
+      { find: /^reprise\/three$/, replacement: source('gpu/hosts/three/index.ts') },
       { find: /^reprise\/testing$/, replacement: source('tools/testing/index.ts') },
       { find: /^reprise\/node$/, replacement: source('tools/node/index.ts') },
     ],

@@ -2,7 +2,7 @@ import type { Accelerator, ServiceKey } from '../engine/accelerator.ts';
 import { refuseValue } from '../engine/error.ts';
 import { field, type Inputs } from '../engine/fields/field.ts';
 import { parseFields } from '../engine/fields/parse.ts';
-import { describeAdapter } from '../gpu/device/request.ts';
+import { describeAdapter } from '../gpu/core/device/request.ts';
 import { type FlowService, flowService } from '../systems/flow/grid/remote.ts';
 import type { Traffic } from './traffic.ts';
 

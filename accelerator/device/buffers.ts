@@ -1,7 +1,8 @@
-import type { Kernel } from '../../gpu/device/pipelines.ts';
-import { type StructLayout, writeStructs } from '../../gpu/device/shader.ts';
+import type { StructLayout } from '../../gpu/core/device/shader.ts';
+import { packStructs } from '../../gpu/core/device/structs.ts';
 import type { Traffic } from '../traffic.ts';
 import { placeOf } from './banks.ts';
+import type { Kernel } from './kernels.ts';
 
 /** Other names by which shaders bind a buffer. `largest` is the first word of the report. */
 const aliases: Readonly<Record<string, string>> = {
@@ -47,10 +48,8 @@ export class GridBuffers {
     if (data.byteLength) this.device.queue.writeBuffer(buffer, offset, data as ArrayBufferView<ArrayBuffer>);
   }
 
-  writeStruct(name: string, layout: StructLayout, record: object): void {
-    const bytes = new Uint8Array(layout.size);
-    writeStructs(layout, [record], [], bytes.buffer, 0);
-    this.write(name, bytes);
+  writeStruct<Values>(name: string, layout: StructLayout<Values>, record: NoInfer<Values>): void {
+    this.write(name, new Uint8Array(packStructs(layout, [record])));
   }
 
   groupFor(kernel: Kernel): GPUBindGroup {

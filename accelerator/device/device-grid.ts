@@ -22,9 +22,9 @@ import { GridBuffers } from './buffers.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { deviceFlag, type FlowKernels, type GridPass } from './kernels.ts';
 import { type Report, RoundTrips, wordBytes } from './round-trip.ts';
-import schedule from './schedule.wesl';
+import { Flags, Schedule } from './schedule.wesl';
 import { gridFields } from './stage-shaders.ts';
-import transfer from './transfer.wesl';
+import { Transfer } from './transfer.wesl';
 
 /** The most substeps in one submission, so that no driver takes it for a hang. */
 const longestBatch = 64;
@@ -79,7 +79,7 @@ export class DeviceGrid implements GridBackend {
       'grid',
       Int32Array.from(gridFields, (name) => fields[name]),
     );
-    buffers.writeStruct('flag', schedule.structs.Flags, deviceFlag);
+    buffers.writeStruct('flag', Flags, deviceFlag);
   }
 
   upload(): void {
@@ -164,7 +164,7 @@ export class DeviceGrid implements GridBackend {
     const given = { ...uniformsOf(layout.size, conditions), time };
     const kinds = sides.map((side) => (edgeKinds as readonly string[]).indexOf(conditions.edges[side]));
     buffers.write('values', Float32Array.of(...uniforms.map((name) => given[name] ?? 0), ...kinds));
-    buffers.writeStruct('schedule', schedule.structs.Schedule, {
+    buffers.writeStruct('schedule', Schedule, {
       blockCounts: [layout.blocksAcross, layout.blocksDown],
       blockSide,
       pitch: layout.pitch,
@@ -184,7 +184,7 @@ export class DeviceGrid implements GridBackend {
   #writeTransfer(patchLength: number, blocks: readonly number[], tileCapacity: number): void {
     const { pitch, origin, planeWords, blocksAcross, blocksDown, tilesAcross, tileCount } = this.solver.layout;
     if (blocks.length) this.#buffers.write('wanted', new Uint32Array(blocks));
-    this.#buffers.writeStruct('transfer', transfer.structs.Transfer, {
+    this.#buffers.writeStruct('transfer', Transfer, {
       pitch,
       origin,
       planeWords,

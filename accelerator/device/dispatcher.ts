@@ -1,8 +1,7 @@
 import { sides } from '../../components/flow/edge-scheme.ts';
-import type { Kernel } from '../../gpu/device/pipelines.ts';
 import type { GridLayout } from '../../systems/flow/solver/layout.ts';
 import type { GridBuffers } from './buffers.ts';
-import type { GridPass } from './kernels.ts';
+import type { GridPass, Kernel } from './kernels.ts';
 
 /** Workgroups in a row of a long list; 65,535 are allowed. */
 const listWidth = 4096;

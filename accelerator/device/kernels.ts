@@ -1,6 +1,7 @@
 import { sides } from '../../components/flow/edge-scheme.ts';
 import { flowStages, type StageName, substepStages } from '../../components/flow/substep.ts';
-import { type Kernel, Pipelines } from '../../gpu/device/pipelines.ts';
+import { type BuiltPipeline, PipelineCache } from '../../gpu/core/device/pipeline-cache.ts';
+import { type ComputePipeline, computePipeline } from '../../gpu/core/device/pipelines.ts';
 import { flag } from '../../systems/flow/solver/blocks.ts';
 import schedule from './schedule.wesl';
 import { edgeShader, gridShader } from './stage-shaders.ts';
@@ -16,6 +17,11 @@ export const deviceFlag = {
   toPour: 1 << 10,
   toFinish: 1 << 11,
 };
+
+/** `built` is there once `buildKernels` has resolved. */
+export interface Kernel extends ComputePipeline {
+  built?: BuiltPipeline;
+}
 
 /** A kernel, and what it has an invocation for. */
 export interface GridPass {
@@ -39,20 +45,21 @@ export interface FlowKernels {
 
 /** No pipeline is given an override: the entry points use different values, and Safari refuses one that goes unused. */
 export async function buildKernels(device: GPUDevice): Promise<FlowKernels> {
-  const pipelines = new Pipelines(device);
+  const all: Kernel[] = [];
+  const listed = (kernel: Kernel): Kernel => all[all.push(kernel) - 1];
   const onCells = (name: StageName, mask: number): GridPass => ({
-    kernel: pipelines.kernel(gridShader(name, flowStages[name], mask)),
+    kernel: listed(computePipeline(gridShader(name, flowStages[name], mask))),
     over: 'cells',
   });
-  const scheduling = (entry: string, over: GridPass['over']): GridPass => ({
-    kernel: pipelines.kernel(schedule, entry),
+  const scheduling = (entry: keyof typeof schedule.entries, over: GridPass['over']): GridPass => ({
+    kernel: listed(computePipeline(schedule, entry)),
     over,
   });
   const kernels: FlowKernels = {
-    applyPatch: pipelines.kernel(transfer, 'applyPatch'),
-    packBlocks: pipelines.kernel(transfer, 'packBlocks'),
-    packTiles: pipelines.kernel(transfer, 'packTiles'),
-    updateBaseline: { kernel: pipelines.kernel(transfer, 'updateBaseline'), over: 'cells' },
+    applyPatch: listed(computePipeline(transfer, 'applyPatch')),
+    packBlocks: listed(computePipeline(transfer, 'packBlocks')),
+    packTiles: listed(computePipeline(transfer, 'packTiles')),
+    updateBaseline: { kernel: listed(computePipeline(transfer, 'updateBaseline')), over: 'cells' },
     beforeEdits: onCells('previousDepths', flag.recent),
     afterEdits: [scheduling('begin', 'blocks'), { ...onCells('lips', flag.bedChanged), only: flag.bedChanged }],
     substep: [
@@ -64,11 +71,12 @@ export async function buildKernels(device: GPUDevice): Promise<FlowKernels> {
         if (place === 'awake') return onCells(name, deviceFlag.toStep);
         if (place === 'sources') return { ...onCells(name, deviceFlag.toPour), only: flag.hasSource };
         const ofSides = sides.map((side) => flowStages[`${side}${name}`]);
-        return { kernel: pipelines.kernel(edgeShader(name, ofSides, deviceFlag.toStep)), over: 'edges' };
+        return { kernel: listed(computePipeline(edgeShader(name, ofSides, deviceFlag.toStep))), over: 'edges' };
       }),
     ],
     finish: onCells('wetness', deviceFlag.toFinish),
   };
-  await pipelines.ready();
+  const built = await new PipelineCache(device).build(all);
+  for (const kernel of all) kernel.built = built.get(kernel);
   return kernels;
 }

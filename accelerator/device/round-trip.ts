@@ -1,10 +1,9 @@
-import { wordOf } from '../../gpu/device/shader.ts';
+import { wordOf } from '../../gpu/core/device/structs.ts';
 import type { Traffic } from '../traffic.ts';
 import type { GridBuffers } from './buffers.ts';
-import schedule from './schedule.wesl';
+import { Report as reportLayout } from './schedule.wesl';
 
 export const wordBytes = Uint32Array.BYTES_PER_ELEMENT;
-const reportLayout = schedule.structs.Report;
 
 /** The `Report` of schedule.wesl. */
 export type Report = Record<'largest' | 'partsDone' | 'substeps' | 'isRefused', number>;
@@ -55,7 +54,7 @@ export class RoundTrips {
     device.queue.submit([encoder.finish()]);
     await staging.mapAsync(GPUMapMode.READ, 0, total);
     const mapped = staging.getMappedRange(0, total);
-    const word = (name: string): number => new Uint32Array(mapped)[wordOf(reportLayout, name)];
+    const word = (name: keyof reportLayout): number => new Uint32Array(mapped)[wordOf(reportLayout, name)];
     if (word('serial') !== this.#serial) throw new Error('it refused the work, and may be out of memory');
     traffic.trips++;
     traffic.bytesFetched += total;

@@ -1,5 +1,5 @@
-// Chooses each substep's length and the blocks that it runs on, as `FlowSolver` does, so that a whole tick needs no word
-// from the CPU. Substeps that are queued beyond the end of the tick find no block flagged, and do nothing.
+// Chooses each substep's length and the blocks that it runs on, as `FlowSolver` does, so that a whole tick needs no
+// word from the CPU. Substeps that are queued beyond the end of the tick find no block flagged, and do nothing.
 
 struct Schedule {
   blockCounts: vec2u,

@@ -3,7 +3,7 @@ import { sides } from '../../components/flow/edge-scheme.ts';
 import { blockSide, type Plane, type Uniform, uniforms } from '../../components/flow/planes.ts';
 import type { Stage } from '../../engine/formulas/stage.ts';
 import { fenceDeclaration, stageToWgsl } from '../../engine/formulas/wgsl.ts';
-import type { Shader } from '../../gpu/device/shader.ts';
+import type { Shader } from '../../gpu/core/device/shader.ts';
 import { placeOf } from './banks.ts';
 
 /** The members of the uniform `grid`, each an i32. `zero` is 0, which no driver can know. */
@@ -53,7 +53,7 @@ ${statements}
     main,
   ].join('\n');
   const bindings = Object.fromEntries(used.map((name, index) => [name, index]));
-  return { label: `flow ${label}`, code, entries: { main: { bindings, workgroup } }, structs: {} };
+  return { label: `flow ${label}`, code, entries: { main: { bindings, overrides: [], workgroup } }, resources: {} };
 }
 
 /** A shader with a workgroup for each block. */

@@ -4,7 +4,7 @@ import package::bounce::grid::probeGrid;
 struct Refresh {
   firstProbe: u32,
   probeCount: u32,
-  // Of this bounce: where its maps of light are in a tile, and their side.
+  // Where this bounce's maps of light are in a probe's tile, and the texels along their side.
   corner: vec2u,
   side: u32,
   // Each texel's rays are summed in this many parts, so that a small grid still fills the GPU.
@@ -17,8 +17,8 @@ struct Refresh {
   ofLamps: u32,
 }
 
-// What a ray met, from its probe. For one that escaped it is the opening that it left by or, with a `plane` of zero,
-// its direction alone.
+// The surface that a ray met, relative to its probe. For a ray that escaped, this is the opening that it left by; if
+// there is none, `plane` is zero and `offset` is only the ray's direction.
 struct Surfel {
   offset: vec3f,
   escaped: u32,

@@ -1,6 +1,6 @@
 // Shadow rays, each with the irradiance that arrives if nothing stops it.
 import package::bounce::solid::noHit;
-import package::lighting::local::{PointLight, irradianceFrom};
+import package::lights::local::{PointLight, irradianceFrom};
 import package::sky::daylight::daylight;
 
 struct Beam {
@@ -11,7 +11,12 @@ struct Beam {
 }
 
 fn sunBeam(place: vec3f, normal: vec3f) -> Beam {
-  return Beam(place, daylight.sunDirection, noHit, daylight.sunIrradiance * max(dot(daylight.sunDirection, normal), 0.0));
+  return Beam(
+    place,
+    daylight.sunDirection,
+    noHit,
+    daylight.sunIrradiance * max(dot(daylight.sunDirection, normal), 0.0),
+  );
 }
 
 // It starts at the source, so that a light inside its own bulb still shines.

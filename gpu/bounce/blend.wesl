@@ -1,8 +1,11 @@
 // Light at a place, from the eight probes round it (after Majercik et al. 2019, "Dynamic Diffuse Global Illumination").
-import package::bounce::grid::{headingOf, homeOf, lightCorner, lightSide, planeSide, probeAtlas, probeGrid, probeIn, texelToward, tileOf};
-import package::bounce::sight::hiddenShare;
-import package::common::maths::{discPoint, ease, frameAround, luminance, square};
-import package::sky::daylight::clampSampler;
+import package::bounce::grid::{
+  headingOf, homeOf, lightCorner, lightSide, planeSide, probeAtlas, probeGrid, probeIn, probeReach, texelToward,
+  tileOf,
+};
+import package::bounce::visibility::hiddenShare;
+import package::core::maths::{discPoint, ease, frameAround, luminance, square};
+import package::core::samplers::clampSampler;
 
 struct Blend {
   // Each probe's weight by its nearness, and how much it sees of the place.
@@ -18,10 +21,10 @@ fn pastGrid(place: vec3f) -> vec3f {
   return place - clamp(place, vec3f(0.0), vec3f(probeGrid.counts - 1u) * probeGrid.spacing);
 }
 
-// Probes reach a spacing and a half past the last of them, and fade over one more.
+// The share of the light at a place that comes from the probes. It fades over the last spacing of their reach.
 fn coverageAt(place: vec3f) -> f32 {
   let past = abs(pastGrid(place)) / probeGrid.spacing;
-  return ease(2.5, 1.5, max(past.x, max(past.y, past.z)));
+  return ease(probeReach, probeReach - 1.0, max(past.x, max(past.y, past.z)));
 }
 
 fn cellAround(place: vec3f, corner: u32) -> vec3u {
@@ -61,7 +64,14 @@ fn worthOf(cell: vec3u, place: vec3f, facing: vec3f) -> vec2f {
   var seen = select(ease(0.0, 0.05 * probeGrid.unit, height), 1.0, all(facing == vec3f(0.0)));
   if seen > 0.0 {
     // The corner of a room can be in sight of three texels out of four and still hide what is in it.
-    let hidden = hiddenShare(tileOf(probeIn(cell)), planeSide, offset + facing * 0.1 * length(offset), offset, facing, 0.05 * height);
+    let hidden = hiddenShare(
+      tileOf(probeIn(cell)),
+      planeSide,
+      offset + facing * 0.1 * length(offset),
+      offset,
+      facing,
+      0.05 * height,
+    );
     seen *= ease(0.25, 0.0, hidden.x / (hidden.y + 0.02));
   }
   return vec2f(weight, seen);
@@ -85,7 +95,15 @@ fn blendAt(place: vec3f, facing: vec3f) -> Blend {
 //
 // The first round takes the probes that see the place or, with none, the darkest, which is the guess that leaks least.
 // A second lets the hidden ones back in where their light is much like that, so that furniture leaves no patches.
-fn blendedLight(atlas: texture_2d<f32>, corner: vec2u, side: u32, blend: Blend, place: vec3f, normal: vec3f, rounds: u32) -> vec4f {
+fn blendedLight(
+  atlas: texture_2d<f32>,
+  corner: vec2u,
+  side: u32,
+  blend: Blend,
+  place: vec3f,
+  normal: vec3f,
+  rounds: u32,
+) -> vec4f {
   let within = vec2f(corner) + texelToward(normal, side) + 0.5;
   let size = vec2f(textureDimensions(atlas));
   var found = vec4f(0.0);
@@ -134,7 +152,7 @@ fn lightOf(cell: vec3u, normal: vec3f) -> vec3f {
   return textureSampleLevel(probeAtlas, clampSampler, texel / vec2f(textureDimensions(probeAtlas)), 0.0).rgb;
 }
 
-// A plainer blend in a third of the code, for smoke and for what is seen in reflections.
+// A rougher blend that is much quicker to compile, for smoke and for what is seen in reflections.
 fn roughLight(place: vec3f, facing: vec3f, normal: vec3f, sky: vec3f) -> vec3f {
   let coverage = coverageAt(place);
   if coverage == 0.0 { return sky; }
@@ -151,6 +169,7 @@ fn roughLight(place: vec3f, facing: vec3f, normal: vec3f, sky: vec3f) -> vec3f {
     doubt = min(doubt, ease(0.7, 0.0, worth.y));
   }
   let past = pastGrid(place);
-  let isOutside = darkest.x == 1e30 || select(dot(past, facing), length(past), all(facing == vec3f(0.0))) > 0.3 * probeGrid.unit;
+  let isOutside = darkest.x == 1e30
+    || select(dot(past, facing), length(past), all(facing == vec3f(0.0))) > 0.3 * probeGrid.unit;
   return mix(sky, mix(total.rgb / total.w, select(darkest, sky, isOutside), doubt), coverage);
 }

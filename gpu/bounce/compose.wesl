@@ -1,11 +1,13 @@
 // Composes the solids' fields into the world field.
 import package::bounce::grid::probeGrid;
-import package::bounce::solid::{formOf, meshForm, noHit, outOfSlabs, ownField, partOf, scalePart, skin, terrainForm};
+import package::bounce::solid::{
+  formOf, meshForm, meshSkin, noHit, outOfSlabs, ownField, partOf, scalePart, terrainForm,
+};
 import package::bounce::trace::{voxelCenter, voxelRun};
 
 var fieldOut: texture_storage_3d<r32uint, write>;
 
-// Never more than the metres to a solid. It is refined only if its box is within `matters`.
+// A lower bound on the metres to a solid. It is refined only if its box is within `matters`.
 fn leastDistance(solid: u32, place: vec3f, matters: f32) -> f32 {
   let form = formOf(solid);
   let point = vec4f(place, 1.0) * form.toOwn;
@@ -14,7 +16,9 @@ fn leastDistance(solid: u32, place: vec3f, matters: f32) -> f32 {
   if toBox > matters || form.kind == terrainForm { return toBox; }
   var own = ownField(form, point).w;
   // Far from a mesh its field may be a few parts in a hundred too large.
-  if form.kind == meshForm { own = 0.9 * abs(own) - 2.0 * skin - length(max(abs(point) - form.halfExtents, vec3f(0.0))); }
+  if form.kind == meshForm {
+    own = 0.9 * abs(own) - 2.0 * meshSkin - length(max(abs(point) - form.halfExtents, vec3f(0.0)));
+  }
   return max(toBox, own * min(scale.x, min(scale.y, scale.z)));
 }
 
@@ -22,7 +26,7 @@ fn leastDistance(solid: u32, place: vec3f, matters: f32) -> f32 {
 @compute @workgroup_size(4, 4, 4)
 fn main(@builtin(global_invocation_id) voxel: vec3u) {
   if any(voxel >= probeGrid.fieldCounts) { return; }
-  // Past its corners by as far as a probe keeps from solids.
+  // A solid touches the voxel if it comes within its corners, or as near to them as a probe keeps from solids.
   let touching = 0.87 * probeGrid.voxelSize + 0.15 * probeGrid.unit;
   var clearance = noHit;
   var count = 0u;
@@ -35,5 +39,9 @@ fn main(@builtin(global_invocation_id) voxel: vec3u) {
       textureStore(fieldOut, vec3u(voxel.x * voxelRun + count, voxel.yz), vec4u(solid));
     }
   }
-  textureStore(fieldOut, vec3u(voxel.x * voxelRun, voxel.yz), vec4u(bitcast<u32>(clearance) / voxelRun * voxelRun + count));
+  textureStore(
+    fieldOut,
+    vec3u(voxel.x * voxelRun, voxel.yz),
+    vec4u(bitcast<u32>(clearance) / voxelRun * voxelRun + count),
+  );
 }

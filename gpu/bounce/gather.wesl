@@ -1,8 +1,9 @@
 // Sums a probe's rays into maps of light. A wall half a spacing behind a probe does not get the probe's light, so each
-// texel is also summed for a place set back along its normal, from where every patch that a ray met fills another angle.
+// texel is also summed for a place set back along its normal, from where every patch that a ray met fills another
+// angle.
 import package::bounce::batch::{glowSamples, glowWeights, rayCount, rayRadiance, refresh, refreshedProbe, surfels};
 import package::bounce::grid::{cellOf, headingOf, homeOf, planeSide, probeAtlas, probeGrid, texelToward, tileOf};
-import package::common::maths::{ease, largestHalf, pi};
+import package::core::maths::{ease, largestHalf, pi};
 
 // Radiance times weight, and weight.
 struct Sums {
@@ -63,7 +64,8 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
     let inverse = inverseSqrt(dot(moved, moved) + 0.02 * squared);
     let nearer = sqrt(1.02 * squared) * inverse;
     sums.own += weight * light;
-    let backWeight = max(dot(moved, normal), 0.0) * inverse * clamp(1.0 + dot(surfel.plane, shift), 0.0, 16.0) * nearer * nearer * nearer * 1.01;
+    let backWeight = max(dot(moved, normal), 0.0) * inverse * clamp(1.0 + dot(surfel.plane, shift), 0.0, 16.0) * nearer
+      * nearer * nearer * 1.01;
     sums.back += backWeight * light;
     sums.gained += max(backWeight - weight, 0.0) * light;
   }
@@ -79,13 +81,22 @@ fn gather(@builtin(global_invocation_id) invocation: vec3u) {
 }
 
 @compute @workgroup_size(32)
-fn keep(@builtin(global_invocation_id) invocation: vec3u) {
+fn store(@builtin(global_invocation_id) invocation: vec3u) {
   let texels = refresh.side * refresh.side;
   if invocation.x >= texels { return; }
   var sums = Sums();
   for (var part = 0u; part < refresh.parts; part++) {
     let more = partialSums[(invocation.y * refresh.parts + part) * texels + invocation.x];
-    sums = Sums(sums.own + more.own, sums.back + more.back, sums.sky + more.sky, sums.gained + more.gained, sums.ownGlow + more.ownGlow, more.setBack, sums.backGlow + more.backGlow, sums.escaped + more.escaped);
+    sums = Sums(
+      sums.own + more.own,
+      sums.back + more.back,
+      sums.sky + more.sky,
+      sums.gained + more.gained,
+      sums.ownGlow + more.ownGlow,
+      more.setBack,
+      sums.backGlow + more.backGlow,
+      sums.escaped + more.escaped,
+    );
   }
   let own = sums.own + sums.sky;
   // The weights must add up to what they did. Open sky fills what the patches leave, unless there is so little of it
@@ -93,7 +104,10 @@ fn keep(@builtin(global_invocation_id) invocation: vec3u) {
   let left = clamp((own.w - sums.back.w) / (sums.sky.w + 1e-9), 0.1, 1.5);
   var back = sums.back + sums.sky * mix(1.0, left, ease(0.02, 0.15, sums.sky.w / own.w)) + 1e-4 * own;
   back += sums.gained * clamp((own.w - back.w) / (sums.gained.w + 1e-9), -1.0, 1.0);
-  var light = mat2x4f(vec4f(own.rgb / own.w + sums.ownGlow / pi, sums.escaped / own.w), vec4f(back.rgb / back.w + sums.backGlow / pi, sums.setBack));
+  var light = mat2x4f(
+    vec4f(own.rgb / own.w + sums.ownGlow / pi, sums.escaped / own.w),
+    vec4f(back.rgb / back.w + sums.backGlow / pi, sums.setBack),
+  );
   let probe = refreshedProbe(invocation.y);
   let index = probe * keptTexels + refresh.firstKept + invocation.x;
   if refresh.kept > 0.0 { light += (keptLight[index] - light) * refresh.kept; }

@@ -1,28 +1,20 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Geometry } from '../../components/shape/model.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import { Cache } from '../device/scratch.ts';
-import { boxGeometry, capsuleGeometry, cylinderGeometry } from '../stage/primitives.ts';
-import type { Body, Triangles } from './bodies.ts';
-import { type Box, gapBetween, rayCount } from './layout.ts';
+import { FrameCache } from '../core/device/cache.ts';
+import { boxGeometry, capsuleGeometry, cylinderGeometry } from '../core/scene/primitives.ts';
+import { type GlowSample, rayCount } from './batch.wesl';
+import { type GridBox, gapBetween } from './layout.ts';
 import { spreadOverTriangle } from './mesh-fields.ts';
-
-/** A point of something that glows, as `batch.wesl` has it. */
-export interface GlowSample {
-  readonly place: vec3.Vec3;
-  readonly normal: vec3.Vec3;
-  readonly area: number;
-  readonly lift: number;
-  readonly radiance: vec3.ReadonlyVec3;
-}
+import type { TracedSolid, Triangles } from './traced-solids.ts';
 
 /** What stays the same about a surface as it moves and turns. */
-interface Skin {
+interface GlowingSurface {
   readonly geometry: Geometry;
-  /** Square metres of each triangle, and of all. */
+  /** The area of each triangle, and of all, in square metres. */
   readonly areas: Float64Array;
   readonly area: number;
-  /** Those that glow: 1 for the side that the winding faces, and −1 for the other. */
+  /** The sides that glow: 1 for the side that the winding faces, and −1 for the other. */
   readonly sides: readonly number[];
 }
 
@@ -31,12 +23,12 @@ const segments = 32;
 /** Rays find a surface well enough unaided if it is more than this share of the square on the lit box's diagonal. */
 const largestSampled = 0.05;
 
-function trianglesOf({ kind, matrix, halfExtents, triangles }: Body): Triangles {
+function trianglesOf({ form, matrix, halfExtents, triangles }: TracedSolid): Triangles {
   if (triangles) return triangles;
   const stem = halfExtents[1] - 1;
-  if (kind === 'capsule') return { key: `${kind} ${stem}`, build: () => capsuleGeometry(stem, segments), matrix };
-  const build = (): Geometry => (kind === 'box' ? boxGeometry() : cylinderGeometry(segments));
-  return { key: kind, build, matrix: mat4d.scale(matrix, halfExtents) };
+  if (form === 'capsule') return { key: `${form} ${stem}`, build: () => capsuleGeometry(stem, segments), matrix };
+  const build = (): Geometry => (form === 'box' ? boxGeometry() : cylinderGeometry(segments));
+  return { key: form, build, matrix: mat4d.scale(matrix, halfExtents) };
 }
 
 /** A triangle's first corner, and the edges from it. */
@@ -56,7 +48,7 @@ function metricOf(matrix: Float64Array): vec3.Vec3[] {
   return axes.map((a) => axes.map((b) => Math.round(vec3.dot(a, b) / step) * step) as vec3.Vec3);
 }
 
-function skinOf(geometry: Geometry, metric: readonly vec3.Vec3[]): Skin {
+function glowingSurfaceOf(geometry: Geometry, metric: readonly vec3.Vec3[]): GlowingSurface {
   const dot = (a: vec3.Vec3, b: vec3.Vec3): number => vec3.dot(a, metric.map((row) => vec3.dot(row, b)) as vec3.Vec3);
   let [opening, whole, volume] = [[0, 0, 0] as vec3.Vec3, 0, 0];
   const areas = Float64Array.from({ length: geometry.indices.length / 3 }, (_, triangle) => {
@@ -74,36 +66,40 @@ function skinOf(geometry: Geometry, metric: readonly vec3.Vec3[]): Skin {
 
 /** Spreads points over the small things that glow, by their power. */
 export class GlowSampler {
-  readonly #skins = new Cache<Skin>(() => undefined);
+  readonly #surfaces = new FrameCache<GlowingSurface>();
 
   /** The points, and how many each body has to the square metre. */
-  sample(bodies: readonly Body[], lit: Box, unit: number): { samples: GlowSample[]; densities: Map<Body, number> } {
+  sample(
+    bodies: readonly TracedSolid[],
+    lit: GridBox,
+    unit: number,
+  ): { samples: GlowSample[]; densities: Map<TracedSolid, number> } {
     const diagonal = 2 * vec3.length(lit.halfExtents);
     const sources = bodies
       .filter(({ emissive, patch }) => !patch && Math.max(...emissive) > 0)
       .flatMap((body) => {
         const { key, build, matrix } = trianglesOf(body);
         const metric = metricOf(matrix);
-        const skin = this.#skins.get(`${key} ${metric}`, () => skinOf(build(), metric));
+        const surface = this.#surfaces.get(`${key} ${metric}`, () => glowingSurfaceOf(build(), metric));
         const squared = (diagonal + 2 * gapBetween(lit, body.bounds)) ** 2;
         const strength = vec3.length(body.emissive) / squared;
-        return skin.area > 0 && skin.area < largestSampled * squared ? [{ body, skin, matrix, strength }] : [];
+        return surface.area > 0 && surface.area < largestSampled * squared ? [{ body, surface, matrix, strength }] : [];
       });
-    this.#skins.age();
+    this.#surfaces.endFrame();
 
-    const total = sources.reduce((sum, { skin, strength }) => sum + skin.area * strength, 0);
+    const total = sources.reduce((sum, { surface, strength }) => sum + surface.area * strength, 0);
     const samples: GlowSample[] = [];
-    const densities = new Map<Body, number>();
+    const densities = new Map<TracedSolid, number>();
     let owed = 0.5;
-    for (const { body, skin, matrix, strength } of sources) {
+    for (const { body, surface, matrix, strength } of sources) {
       const density = (rayCount * strength) / total;
       densities.set(body, density);
       const common = { area: 1 / density, lift: body.lift + 1e-3 * unit, radiance: body.emissive };
       const handedness = Math.sign(mat4d.determinant(matrix));
-      for (const side of skin.sides)
-        for (let triangle = 0; triangle < skin.areas.length; triangle++)
-          for (owed += skin.areas[triangle] * density; owed >= 1; owed--) {
-            const [corner, a, b] = triangleOf(skin.geometry, triangle);
+      for (const side of surface.sides)
+        for (let triangle = 0; triangle < surface.areas.length; triangle++)
+          for (owed += surface.areas[triangle] * density; owed >= 1; owed--) {
+            const [corner, a, b] = triangleOf(surface.geometry, triangle);
             const [u, v] = spreadOverTriangle(samples.length);
             const point = vec3.addScaled(vec3.addScaled(corner, a, u), b, v);
             const [first, second] = [a, b].map(

@@ -1,8 +1,18 @@
 // The probe grid and its atlas. A "place" is in metres from the first probe, so nothing solved depends on the camera.
-// layout.ts has the same sizes.
+// Optional: with no grid, `unit` is 0.
+
+// False in a renderer that has not loaded bounced light, which leaves its code out of every shader that would read it.
+override hasProbes = false;
+
+// The most lights that have a shadow map, and the most solids that rays can meet outside the world field.
+const mostShadowedLamps = 8u;
+const mostOuterSolids = 64u;
+const outerVectors = mostOuterSolids / 4u;
+// The probes' light has faded away this many spacings past the last of them.
+const probeReach = 2.5;
 
 struct ProbeGrid {
-  // The first probe, from the camera.
+  // The first probe's position, relative to the camera.
   origin: vec3f,
   // The least spacing, which tolerances are measured in; 0 if there is no grid.
   unit: f32,
@@ -18,27 +28,29 @@ struct ProbeGrid {
   lampSide: u32,
   lampRow: u32,
   // The lights that have a shadow map: position from the camera and range, then intensity and radius.
-  lampPositions: array<vec4f, 8>,
-  lampIntensities: array<vec4f, 8>,
+  lampPositions: array<vec4f, mostShadowedLamps>,
+  lampIntensities: array<vec4f, mostShadowedLamps>,
   // The solids that reach outside the world field.
-  outer: array<vec4u, 16>,
+  outer: array<vec4u, outerVectors>,
 }
 
 var<uniform> probeGrid: ProbeGrid;
 // A tile for each probe, with the lamps' shadow maps below.
 var probeAtlas: texture_2d<f32>;
 
-const tileSize = vec2u(26u, 20u);
-const tilesAcross = 39u;
+const atlasWidth = 1024u;
+const tileWidth = 26u;
+const tileHeight = 20u;
+const tilesAcross = atlasWidth / tileWidth;
 const lampsAcross = 4u;
 // A tile holds the planes that its probe sees, under them where the probe is, and beside them two maps of light.
 const planeSide = 17u;
-const homeTexel = vec2u(0u, 17u);
-const lightCorner = vec2u(17u, 0u);
+const homeTexel = vec2u(0u, planeSide);
+const lightCorner = vec2u(planeSide, 0u);
 const lightSide = 9u;
 
 fn tileOf(probe: u32) -> vec2u {
-  return vec2u(probe % tilesAcross, probe / tilesAcross) * tileSize;
+  return vec2u(probe % tilesAcross, probe / tilesAcross) * vec2u(tileWidth, tileHeight);
 }
 
 fn lampCorner(lamp: u32) -> vec2u {
@@ -70,7 +82,7 @@ fn texelToward(direction: vec3f, side: u32) -> vec2f {
   return (select(mirrorSquare(point), point, direction.y >= 0.0) * 0.5 + 0.5) * f32(side - 1u);
 }
 
-// Not a unit vector.
+// The direction that a texel stands for. It is not a unit vector.
 fn headingOf(texel: vec2u, side: u32) -> vec3f {
   let point = vec2f(texel) * (2.0 / f32(side - 1u)) - 1.0;
   let height = 1.0 - abs(point.x) - abs(point.y);

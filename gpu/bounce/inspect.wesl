@@ -3,21 +3,25 @@ import package::bounce::blend::lightOf;
 import package::bounce::grid::{homeOf, probeGrid};
 import package::bounce::lookup::ambientAt;
 import package::bounce::solid::{crossBall, noHit};
-import package::bounce::trace::{mirrorRay, struckBy, trace, voxelAt, voxelCenter};
-import package::common::maths::{crossBox, largestHalf};
-import package::common::view::{outsidePicture, rayThrough, skyDepth};
-import package::stage::surface::{depthAt, surfaceAt};
+import package::bounce::trace::{mirrorRay, surfaceHitBy, trace, voxelAt, voxelCenter};
+import package::core::depth::depthAt;
+import package::core::maths::{crossBox, largestHalf};
+import package::core::radiance::radianceAt;
+import package::core::view::{outsidePicture, rayThrough, skyDepth};
+import package::surfaces::surface::surfaceAt;
 
 struct Inspection {
-  // Counts through the choices of the `indirectView` setting.
   shown: u32,
 }
 
+const indirectView = 1u;
+const probesView = 2u;
+const fieldView = 3u;
+
 var<uniform> inspection: Inspection;
-var litPicture: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
 
-// In spacings.
+// The radius of the ball that stands for a probe, in probe spacings.
 const ballRadius = 0.09;
 const unusedColor = vec3f(1.0, 0.0, 1.0);
 
@@ -31,20 +35,24 @@ fn withProbes(origin: vec3f, direction: vec3f, limit: f32, behind: vec3f) -> vec
     let cell = min(vec3u(max((origin + direction * along) / spacing + 0.5, vec3f(0.0))), probeGrid.counts - 1u);
     let home = homeOf(cell);
     let met = crossBall((origin - home.xyz) / radius, direction / radius).x;
-    if met > 0.0 && met < limit { return select(lightOf(cell, origin + direction * met - home.xyz), unusedColor, home.w == 0.0); }
-    along = max(along, crossBox(origin, direction, (vec3f(cell) - 0.5) * spacing, (vec3f(cell) + 0.5) * spacing).y) + 1e-3 * probeGrid.unit;
+    if met > 0.0 && met < limit {
+      return select(lightOf(cell, origin + direction * met - home.xyz), unusedColor, home.w == 0.0);
+    }
+    along = max(along, crossBox(origin, direction, (vec3f(cell) - 0.5) * spacing, (vec3f(cell) + 0.5) * spacing).y)
+      + 1e-3 * probeGrid.unit;
   }
   return behind;
 }
 
 // What rays meet, lit from the eye, and chequered by voxel.
 fn fieldSeen(origin: vec3f, direction: vec3f) -> vec3f {
-  let strike = trace(origin, direction, noHit, mirrorRay);
-  if strike.distance == noHit { return vec3f(0.0); }
-  let struck = struckBy(origin, direction, strike);
-  let voxel = voxelAt(struck.place + struck.normal * 0.01 * probeGrid.unit);
-  let chequer = dot(voxel, vec3u(1u)) & u32(distance(voxelCenter(voxel), struck.place) < probeGrid.voxelSize);
-  return struck.glow + struck.albedo * (0.25 + 0.75 * abs(dot(struck.normal, direction))) * (1.0 - 0.15 * f32(chequer));
+  let rayHit = trace(origin, direction, noHit, mirrorRay);
+  if rayHit.distance == noHit { return vec3f(0.0); }
+  let surface = surfaceHitBy(origin, direction, rayHit);
+  let voxel = voxelAt(surface.place + surface.normal * 0.01 * probeGrid.unit);
+  let chequer = dot(voxel, vec3u(1u)) & u32(distance(voxelCenter(voxel), surface.place) < probeGrid.voxelSize);
+  return surface.glow
+    + surface.albedo * (0.25 + 0.75 * abs(dot(surface.normal, direction))) * (1.0 - 0.15 * f32(chequer));
 }
 
 @compute @workgroup_size(8, 8)
@@ -54,9 +62,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let depth = depthAt(pixel);
   var radiance = vec3f(0.0);
-  if inspection.shown == 2u {
-    radiance = withProbes(ray.origin - probeGrid.origin, normalize(ray.direction), min(depth * length(ray.direction), noHit), textureLoad(litPicture, pixel, 0).rgb);
-  } else if inspection.shown == 3u {
+  if inspection.shown == probesView {
+    radiance = withProbes(
+      ray.origin - probeGrid.origin,
+      normalize(ray.direction),
+      min(depth * length(ray.direction), noHit),
+      radianceAt(pixel),
+    );
+  } else if inspection.shown == fieldView {
     if probeGrid.solidCount > 0u { radiance = fieldSeen(ray.origin - probeGrid.origin, normalize(ray.direction)); }
   } else if depth < skyDepth {
     let surface = surfaceAt(pixel);

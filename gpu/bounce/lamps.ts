@@ -1,11 +1,11 @@
 import { vec3 } from '../../engine/math/index.ts';
-import type { Shot } from '../common/shot.ts';
-import type { PointLight } from '../lighting/local.ts';
-import { type Grid, gapBetween, litBox } from './layout.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import type { PointLight } from '../lights/lists.ts';
+import { type GridPlacement, gapBetween, litBox } from './layout.ts';
 
-/** Past this the faintest do not bounce. */
+/** The most lights that bounce. Past this, the faintest are left out. */
 const mostLamps = 64;
-/** Steps to a spacing. Rounding to them removes what is left of the camera in a light's position. */
+/** The steps in a probe spacing. Rounding to them removes what is left of the camera in a light's position. */
 const steps = 4096;
 
 /** A point light placed in the grid, with where it was from the camera. */
@@ -14,7 +14,7 @@ export interface Lamp extends PointLight {
 }
 
 /** The point lights that reach what the probes light, strongest there first. */
-export function lampsOf({ view }: Shot, grid: Grid, lights: readonly PointLight[]): Lamp[] {
+export function lampsOf({ view }: FrameInput, grid: GridPlacement, lights: readonly PointLight[]): Lamp[] {
   const lit = litBox(grid);
   // A power of two, so that a number as people type it is never half way between two steps.
   const step = 2 ** Math.floor(Math.log2(Math.min(...grid.spacing) / steps));

@@ -1,12 +1,12 @@
 // The light that reaches a place other than straight from the sun or a lamp. Positions are relative to the camera.
 import package::bounce::beams::{Beam, lampBeam, sunBeam};
 import package::bounce::blend::{blendAt, blendedLight, coverageAt, roughLight};
-import package::bounce::grid::{lampCorner, lightCorner, lightSide, probeAtlas, probeGrid};
-import package::bounce::sight::hiddenShare;
+import package::bounce::grid::{hasProbes, lampCorner, lightCorner, lightSide, probeAtlas, probeGrid};
 import package::bounce::solid::noHit;
-import package::bounce::trace::{Struck, clearanceOf, lampRay, mirrorRay, shadowRay, struckBy, trace};
-import package::common::maths::{discPoint, ease, frameAround, pi};
-import package::lighting::local::PointLight;
+import package::bounce::trace::{HitSurface, clearanceOf, lampRay, mirrorRay, shadowRay, surfaceHitBy, trace};
+import package::bounce::visibility::hiddenShare;
+import package::core::maths::{discPoint, ease, frameAround, pi};
+import package::lights::local::PointLight;
 import package::sky::daylight::ambient;
 
 const shadowTaps = 6u;
@@ -16,14 +16,18 @@ const shadowTaps = 6u;
 // gives both, since the probes are slow to weigh and slow to compile.
 fn ambientAndMirrored(position: vec3f, facing: vec3f, normal: vec3f, direction: vec3f, sky: vec3f) -> mat2x3f {
   var lights = mat2x4f(vec4f(ambient(normal), 1.0), vec4f(0.0));
-  if probeGrid.unit == 0.0 { return mat2x3f(lights[0].rgb, sky); }
+  if !hasProbes || probeGrid.unit == 0.0 { return mat2x3f(lights[0].rgb, sky); }
   let skyward = ambient(direction);
   lights[1] = vec4f(skyward, 1.0);
   let place = position - probeGrid.origin;
   let blend = blendAt(place, facing);
   for (var which = u32(all(normal == vec3f(0.0))); which < 2u && blend.beyond < 1.0; which++) {
     let toward = select(normal, normalize(direction), which == 1u);
-    lights[which] = mix(blendedLight(probeAtlas, lightCorner, lightSide, blend, place, toward, 2u), lights[which], blend.beyond);
+    lights[which] = mix(
+      blendedLight(probeAtlas, lightCorner, lightSide, blend, place, toward, 2u),
+      lights[which],
+      blend.beyond,
+    );
   }
   return mat2x3f(lights[0].rgb, max(lights[1].rgb + lights[1].a * (sky - skyward), vec3f(0.0)));
 }
@@ -39,13 +43,14 @@ fn mirroredAt(position: vec3f, facing: vec3f, direction: vec3f, sky: vec3f) -> v
 // The radiance of a white matt surface, for smoke and particles.
 fn ambientInAir(position: vec3f, normal: vec3f) -> vec3f {
   let sky = ambient(normal);
-  if probeGrid.unit == 0.0 { return sky; }
+  if !hasProbes || probeGrid.unit == 0.0 { return sky; }
   return roughLight(position - probeGrid.origin, vec3f(0.0), normal, sky);
 }
 
 // The share of a point light that solids let through. Only the strongest are shadowed, and only near the probes.
 // `facing` is zero in the air.
 fn lampReaches(position: vec3f, facing: vec3f, light: PointLight) -> f32 {
+  if !hasProbes { return 1.0; }
   for (var lamp = 0u; lamp < probeGrid.lampCount; lamp++) {
     if any(probeGrid.lampPositions[lamp].xyz != light.position) { continue; }
     let coverage = coverageAt(position - probeGrid.origin);
@@ -58,7 +63,14 @@ fn lampReaches(position: vec3f, facing: vec3f, light: PointLight) -> f32 {
     var hidden = vec2f(0.0, 0.02);
     for (var tap = 0u; tap < shadowTaps; tap++) {
       let aside = spread * discPoint(tap, shadowTaps);
-      hidden += hiddenShare(lampCorner(lamp), probeGrid.lampSide, axes * vec3f(aside.x, 1.0, aside.y), offset, facing * f32(!isBehind), 0.0);
+      hidden += hiddenShare(
+        lampCorner(lamp),
+        probeGrid.lampSide,
+        axes * vec3f(aside.x, 1.0, aside.y),
+        offset,
+        facing * f32(!isBehind),
+        0.0,
+      );
     }
     return 1.0 - coverage * ease(0.0, select(0.8, 0.3, isBehind), hidden.x / hidden.y);
   }
@@ -68,30 +80,36 @@ fn lampReaches(position: vec3f, facing: vec3f, light: PointLight) -> f32 {
 // What a sharp reflection shows of things that are off screen, given the sky in that direction.
 fn tracedAt(position: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
   if probeGrid.solidCount == 0u { return sky; }
-  var struck = Struck();
+  var surface = HitSurface();
   var irradiance = vec3f(0.0);
   // One loop holds the ray, then the sun's shadow ray, then the lamps', so that `trace` is compiled once.
   for (var turn = 0u; turn < 2u + probeGrid.lampCount; turn++) {
     var beam = Beam(position - probeGrid.origin, direction, noHit, vec3f(1.0));
     var kind = mirrorRay;
     if turn == 1u {
-      beam = sunBeam(struck.place, struck.normal);
+      beam = sunBeam(surface.place, surface.normal);
       kind = shadowRay;
     } else if turn > 1u {
       let source = mat2x4f(probeGrid.lampPositions[turn - 2u], probeGrid.lampIntensities[turn - 2u]);
-      beam = lampBeam(PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w), struck.place, struck.normal);
+      beam = lampBeam(
+        PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w),
+        surface.place,
+        surface.normal,
+      );
       kind = lampRay;
     }
     if all(beam.light == vec3f(0.0)) { continue; }
-    let strike = trace(beam.origin, beam.direction, beam.length, kind);
+    let rayHit = trace(beam.origin, beam.direction, beam.length, kind);
     if turn > 0u {
-      irradiance += beam.light * f32(strike.distance == beam.length);
-    } else if strike.distance == noHit {
+      irradiance += beam.light * f32(rayHit.distance == beam.length);
+    } else if rayHit.distance == noHit {
       return sky;
     } else {
-      struck = struckBy(beam.origin, direction, strike);
-      struck.place += struck.normal * clearanceOf(struck, strike);
+      surface = surfaceHitBy(beam.origin, direction, rayHit);
+      surface.place += surface.normal * clearanceOf(surface, rayHit);
     }
   }
-  return struck.glow + struck.albedo * (irradiance / pi + roughLight(struck.place, struck.normal, struck.normal, ambient(struck.normal)));
+  return surface.glow + surface.albedo * (
+    irradiance / pi + roughLight(surface.place, surface.normal, surface.normal, ambient(surface.normal))
+  );
 }

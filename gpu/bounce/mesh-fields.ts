@@ -3,7 +3,8 @@ import { bakeModelFields } from '../../components/shape/model-fields.ts';
 import { paintOf } from '../../components/shape/paint.ts';
 import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import { Cache, createTarget, type Target } from '../device/scratch.ts';
+import { FrameCache } from '../core/device/cache.ts';
+import { createTexture, type ViewedTexture } from '../core/device/resources.ts';
 
 /** For each geometry of a model: its field, and the mean of its emissive texture. */
 interface ModelFields {
@@ -12,9 +13,10 @@ interface ModelFields {
 }
 
 /** Frames that a model's fields outlast its last use, since they are slow to bake. */
-const patience = 600;
-/** Texels: the longest side of a 3D texture that every device has, and as many as fill 256 MB. */
+const mostIdleFrames = 600;
+/** The longest side of a 3D texture that every device has, in texels. */
 const longestSide = 2048;
+/** As many texels as fill 256 MB. */
 const mostTexels = 1 << 25;
 const glowSamples = 1024;
 
@@ -56,9 +58,9 @@ export function spreadOverTriangle(index: number): vec3.Vec2 {
 
 /** The fields of models, baked here unless they came with them, and the atlas that holds those in use. */
 export class MeshFields {
-  readonly #models = new Cache<ModelFields>(() => undefined);
+  readonly #models = new FrameCache<ModelFields>(undefined, mostIdleFrames);
   #packed = new Map<DistanceField, vec3.Vec3 | undefined>();
-  #atlas: Target;
+  #atlas: ViewedTexture;
 
   constructor(private readonly device: GPUDevice) {
     this.#atlas = this.#create([1, 1, 1]);
@@ -101,15 +103,15 @@ export class MeshFields {
     return this.#packed;
   }
 
-  age(): void {
-    this.#models.age(patience);
+  endFrame(): void {
+    this.#models.endFrame();
   }
 
   dispose(): void {
     this.#atlas.texture.destroy();
   }
 
-  #create(size: vec3.Vec3): Target {
-    return createTarget(this.device, 'mesh fields', { format: 'rgba16float', size, dimension: '3d' });
+  #create(size: vec3.Vec3): ViewedTexture {
+    return createTexture(this.device, 'mesh fields', { format: 'rgba16float', size, dimension: '3d' });
   }
 }

@@ -1,129 +1,143 @@
 import { clamp } from '../../engine/math/index.ts';
-import type { Bindings, Frame } from '../device/frame.ts';
-import type { Kernel, Pipelines } from '../device/pipelines.ts';
-import gatherShader from './gather.wesl';
-import { HeldBuffers, HeldTexture } from './held.ts';
-import {
-  atlasWidth,
-  type Grid,
-  lampsAcross,
-  mostShadowedLamps,
-  planeSide,
-  probeCount,
-  probeRows,
-  rayCount,
-} from './layout.ts';
-import raysShader from './rays.wesl';
+import { computePipeline } from '../core/device/pipelines.ts';
+import { PersistentBuffer, PersistentTexture } from '../core/device/resources.ts';
+import type { Frame } from '../core/graph/frame.ts';
+import type { PointLight } from '../lights/lists.ts';
+import batchModule, { GlowSample, type Refresh, rayCount, Surfel } from './batch.wesl';
+import gatherShader, { keptTexels, Sums } from './gather.wesl';
+import { atlasWidth, lampsAcross, lightCorner, lightSide, mostShadowedLamps, planeSide, tileWidth } from './grid.wesl';
+import { type GridPlacement, probeCount, probeRows } from './layout.ts';
+import rayShader, { Hit } from './rays.wesl';
 import surveyShader from './survey.wesl';
 
-/** Texels along a side of a map of light: of an earlier bounce, and of the last, which `grid.wesl` also has. */
+const relocate = computePipeline(surveyShader, 'relocate');
+const mapPlanes = computePipeline(surveyShader, 'mapPlanes');
+const traceRays = computePipeline(rayShader, 'traceRays');
+const lightHits = computePipeline(rayShader, 'lightHits');
+const addBounce = computePipeline(rayShader, 'addBounce');
+const gather = computePipeline(gatherShader, 'gather');
+const store = computePipeline(gatherShader, 'store');
+export const probePipelines = [relocate, mapPlanes, traceRays, lightHits, addBounce, gather, store];
+
+/** The bounces before the last, and the texels along a side of their maps of light, which are coarser. */
+const earlierBounces = 7;
 const earlierSide = 5;
-const lightSide = 9;
+const mapsAcross = Math.floor(tileWidth / earlierSide);
 /** Where in a tile each bounce keeps its light. The last is in the atlas that shading reads, and the rest in another. */
 const bounces = [
-  ...Array.from({ length: 7 }, (_, index) => ({
-    corner: [(index % 5) * earlierSide, Math.floor(index / 5) * 2 * earlierSide],
+  ...Array.from({ length: earlierBounces }, (_, index) => ({
+    corner: [(index % mapsAcross) * earlierSide, Math.floor(index / mapsAcross) * 2 * earlierSide],
     side: earlierSide,
     firstKept: index * earlierSide ** 2,
   })),
-  { corner: [planeSide, 0], side: lightSide, firstKept: 7 * earlierSide ** 2 },
+  { corner: lightCorner, side: lightSide, firstKept: earlierBounces * earlierSide ** 2 },
 ];
-/** `gather.wesl` has the same. */
-const keptTexels = 256;
 const vectorBytes = 16;
+/** Each texel's rays are summed in parts until there are about this many sums of one texel at once, or `mostParts`. */
+const wantedSums = 2048;
+const mostParts = 16;
 
-/** The members of `Refresh` in `batch.wesl` that hold for all of its passes. */
-export interface Batch {
-  readonly firstProbe: number;
+/** The probes that one frame refreshes, and what lights them. */
+export interface ProbeRefresh extends Pick<Refresh, 'firstProbe' | 'kept'> {
   readonly probeCount: number;
-  readonly kept: number;
-  readonly lampCount: number;
-  readonly sampleCount: number;
+  readonly lamps: readonly PointLight[];
+  readonly glowSamples: readonly GlowSample[];
 }
 
-export const passName = 'indirect light';
-
-/** The probes of one grid on the GPU, and the passes that refresh them. */
+/** The probes of one grid on the GPU, and the steps that refresh them. */
 export class Probes {
-  readonly atlas: HeldTexture;
-  readonly #earlier: HeldTexture;
-  readonly #buffers: HeldBuffers;
-  readonly #kernels: Record<'settle' | 'survey' | 'launch' | 'shine' | 'rebound' | 'gather' | 'keep', Kernel>;
-  #bindings: Bindings = {};
+  readonly atlas: PersistentTexture;
+  readonly #earlier: PersistentTexture;
+  readonly #homes: PersistentBuffer;
+  readonly #surfels: PersistentBuffer;
+  readonly #hits: PersistentBuffer;
+  readonly #rayRadiance: PersistentBuffer;
+  readonly #glowWeights: PersistentBuffer;
+  readonly #keptLight: PersistentBuffer;
+  #count = 0;
 
-  constructor(
-    pipelines: Pipelines,
-    private readonly frame: Frame,
-  ) {
-    this.#kernels = {
-      settle: pipelines.kernel(surveyShader, 'settle'),
-      survey: pipelines.kernel(surveyShader, 'survey'),
-      launch: pipelines.kernel(raysShader, 'launch'),
-      shine: pipelines.kernel(raysShader, 'shine'),
-      rebound: pipelines.kernel(raysShader, 'rebound'),
-      gather: pipelines.kernel(gatherShader, 'gather'),
-      keep: pipelines.kernel(gatherShader, 'keep'),
-    };
-    this.atlas = new HeldTexture(frame.device, 'probes', 'rgba16float');
-    this.#earlier = new HeldTexture(frame.device, 'earlier bounces', 'rgba16float');
-    this.#buffers = new HeldBuffers(frame.device);
+  constructor(device: GPUDevice) {
+    this.atlas = new PersistentTexture(device, 'probes', 'rgba16float');
+    this.#earlier = new PersistentTexture(device, 'earlier bounces', 'rgba16float');
+    this.#homes = new PersistentBuffer(device, 'probe positions');
+    this.#surfels = new PersistentBuffer(device, 'surfels');
+    this.#hits = new PersistentBuffer(device, 'probe ray hits');
+    this.#rayRadiance = new PersistentBuffer(device, 'probe ray radiance');
+    this.#glowWeights = new PersistentBuffer(device, 'glow weights');
+    this.#keptLight = new PersistentBuffer(device, 'kept light');
   }
 
-  /** Makes room for a grid. If any argument has changed, what was held is lost. */
-  fit(grid: Grid, lampSide: number): void {
-    const probes = probeCount(grid);
-    const rays = probes * rayCount;
-    this.atlas.fit([atlasWidth, probeRows(grid) + (mostShadowedLamps / lampsAcross) * lampSide]);
-    this.#earlier.fit([atlasWidth, probeRows(grid)]);
-    const sizes = {
-      homes: probes * vectorBytes,
-      surfels: rays * raysShader.structs.Surfel.size,
-      hits: rays * raysShader.structs.Hit.size,
-      rayRadiance: rays * vectorBytes,
-      glowWeights: rays * 4,
-      keptLight: probes * keptTexels * 2 * vectorBytes,
-    };
-    const buffers = Object.entries(sizes).map(([name, size]) => [name, this.#buffers.fit(name, size)]);
-    this.#bindings = { ...Object.fromEntries(buffers), earlierAtlas: this.#earlier.view, atlasOut: this.atlas.view };
+  /** Makes room for a grid. If either argument has changed, what was held is lost. */
+  resize(grid: GridPlacement, lampSide: number): void {
+    this.#count = probeCount(grid);
+    this.atlas.resize([atlasWidth, probeRows(grid) + (mostShadowedLamps / lampsAcross) * lampSide]);
+    this.#earlier.resize([atlasWidth, probeRows(grid)]);
   }
 
   /** Finds what the probes see. It holds for as long as the solids do. */
-  trace(batch: Batch, bindings: Bindings): void {
-    const { settle, survey, launch } = this.#kernels;
-    this.#run(settle, [batch.probeCount], batch, bindings);
-    this.#run(survey, [planeSide ** 2, batch.probeCount], batch, bindings);
-    this.#run(launch, [rayCount, batch.probeCount], batch, bindings);
+  trace(frame: Frame, refresh: ProbeRefresh): void {
+    const { probeCount: count, lamps } = refresh;
+    const { homes, hits } = this.#start(frame, refresh)();
+    frame.dispatch(relocate, [count], { homes });
+    frame.dispatch(mapPlanes, [planeSide ** 2, count], { homes, lamps, atlasOut: this.atlas.view });
+    frame.dispatch(traceRays, [rayCount, count], { hits });
   }
 
-  mapLamps(count: number, side: number, bindings: Bindings): void {
-    this.#run(this.#kernels.survey, [side ** 2, count], { ofLamps: true }, bindings);
+  /** Draws the shadow maps of the first `count` lamps. */
+  mapLamps(frame: Frame, refresh: ProbeRefresh, count: number, side: number): void {
+    const { homes } = this.#start(frame, refresh)({ ofLamps: true });
+    frame.dispatch(mapPlanes, [side ** 2, count], { homes, lamps: refresh.lamps, atlasOut: this.atlas.view });
   }
 
   /** Each bounce reads only the one before, so a few probes at a time come to the same light as all at once. */
-  light(batch: Batch, bindings: Bindings): void {
-    const { shine, rebound, gather, keep } = this.#kernels;
-    const { probeCount: count } = batch;
-    const parts = clamp(2 ** Math.floor(Math.log2(2048 / count)), 1, 16);
-    const bytes = count * parts * lightSide ** 2 * gatherShader.structs.Sums.size;
-    const partialSums = { buffer: this.frame.scratch.buffer('partial sums', bytes) };
-    this.#run(shine, [rayCount, count], batch, bindings);
+  light(frame: Frame, refresh: ProbeRefresh): void {
+    const { probeCount: count, lamps, glowSamples } = refresh;
+    const parts = clamp(2 ** Math.floor(Math.log2(wantedSums / count)), 1, mostParts);
+    const partialSums = frame.buffer('partial sums', count * parts * lightSide ** 2 * Sums.size);
+    const keptLight = this.#keptLight.reserve(this.#count * keptTexels * 2 * vectorBytes);
+    const provideStep = this.#start(frame, refresh);
+    const { hits } = provideStep();
+    frame.dispatch(lightHits, [rayCount, count], { hits, lamps });
     for (const bounce of bounces) {
       const isLast = bounce === bounces.at(-1);
       // Until the last bounce, samples of glowing things light the hits and not the probes.
-      const values = { ...batch, ...bounce, parts, sampleCount: isLast ? batch.sampleCount : 0 };
-      const all = { ...bindings, partialSums, atlasOut: (isLast ? this.atlas : this.#earlier).view };
-      this.#run(gather, [bounce.side ** 2 * parts, count], values, all);
-      this.#run(keep, [bounce.side ** 2, count], values, all);
-      if (!isLast) this.#run(rebound, [rayCount, count], values, all);
+      provideStep({ ...bounce, parts, sampleCount: isLast ? glowSamples.length : 0 });
+      const atlasOut = (isLast ? this.atlas : this.#earlier).view;
+      frame.dispatch(gather, [bounce.side ** 2 * parts, count], { partialSums });
+      frame.dispatch(store, [bounce.side ** 2, count], { partialSums, keptLight, atlasOut });
+      if (!isLast) frame.dispatch(addBounce, [rayCount, count], { hits, earlierAtlas: this.#earlier.view });
     }
   }
 
   dispose(): void {
-    for (const part of [this.atlas, this.#earlier, this.#buffers]) part.dispose();
+    const buffers = [this.#homes, this.#surfels, this.#hits, this.#rayRadiance, this.#glowWeights, this.#keptLight];
+    for (const part of [this.atlas, this.#earlier, ...buffers]) part.dispose();
   }
 
-  #run(kernel: Kernel, size: readonly number[], values: object, bindings: Bindings): void {
-    const refresh = this.frame.uploads.struct(raysShader.structs.Refresh, values);
-    this.frame.dispatch(passName, kernel, size, this.#bindings, bindings, { refresh });
+  /** Gives a call that provides batch.wesl for one step, with what differs for that step, and returns the other buffers. */
+  #start(frame: Frame, { firstProbe, probeCount: count, kept, lamps, glowSamples }: ProbeRefresh) {
+    const rays = this.#count * rayCount;
+    const shared = {
+      surfels: this.#surfels.reserve(rays * Surfel.size),
+      rayRadiance: this.#rayRadiance.reserve(rays * vectorBytes),
+      glowWeights: this.#glowWeights.reserve(rays * 4),
+      glowSamples: frame.upload(GlowSample, glowSamples),
+    };
+    const refresh: Refresh = {
+      firstProbe,
+      probeCount: count,
+      kept,
+      lampCount: lamps.length,
+      sampleCount: glowSamples.length,
+      corner: [0, 0],
+      side: 0,
+      parts: 0,
+      firstKept: 0,
+      ofLamps: false,
+    };
+    return (own: Partial<Refresh> = {}) => {
+      frame.provide(batchModule, { ...shared, refresh: { ...refresh, ...own } });
+      return { homes: this.#homes.reserve(this.#count * vectorBytes), hits: this.#hits.reserve(rays * Hit.size) };
+    };
   }
 }

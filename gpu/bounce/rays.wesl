@@ -1,15 +1,16 @@
-// A probe's rays. `launch` finds what they meet, which holds until a solid changes; `shine` lights that directly; and
-// `rebound` adds to it the light of the bounce before.
-import package::bounce::batch::{GlowSample, Surfel, glowSamples, glowWeights, rayCount, rayRadiance, refresh, refreshedProbe, surfels};
+// A probe's rays. `traceRays` finds what they meet, which holds until a solid changes; `lightHits` lights that
+// directly; and `addBounce` adds to it the light of the bounce before.
+import package::bounce::batch::{
+  GlowSample, Surfel, glowSamples, glowWeights, rayCount, rayRadiance, refresh, refreshedProbe, surfels,
+};
 import package::bounce::beams::{Beam, beamFrom, lampBeam, sunBeam};
 import package::bounce::blend::{Blend, blendAt, blendedLight};
 import package::bounce::grid::{cellOf, homeOf, planeSide, probeAtlas, texelToward, tileOf};
 import package::bounce::solid::noHit;
-import package::bounce::trace::{clearanceOf, lampRay, planeOf, shadowRay, sightRay, struckBy, trace};
-import package::common::maths::{directionAt, luminance, pi, random4, square};
-import package::lighting::local::PointLight;
-import package::lighting::reflectance::glossySky;
-import package::sky::daylight::ambient;
+import package::bounce::trace::{clearanceOf, lampRay, planeOf, shadowRay, sightRay, surfaceHitBy, trace};
+import package::core::maths::{directionAt, goldenTurns, luminance, pi, random4, square};
+import package::lights::local::PointLight;
+import package::sky::daylight::{ambient, glossySky};
 
 struct Hit {
   // The weights of the probes that see it, as 16-bit fractions.
@@ -71,12 +72,21 @@ fn glowBeam(place: vec3f, normal: vec3f, chance: vec2f) -> Beam {
 fn drawnLampBeam(turn: u32, place: vec3f, normal: vec3f, chance: f32) -> Beam {
   if refresh.lampCount <= lampBeams { return lampBeam(lamps[turn], place, normal); }
   var total = 0.0;
-  for (var lamp = 0u; lamp < refresh.lampCount; lamp++) { total += luminance(lampBeam(lamps[lamp], place, normal).light); }
+  for (var lamp = 0u; lamp < refresh.lampCount; lamp++) {
+    total += luminance(lampBeam(lamps[lamp], place, normal).light);
+  }
   var left = total * (f32(turn) + chance) / f32(lampBeams);
   for (var lamp = 0u; lamp < refresh.lampCount; lamp++) {
     let beam = lampBeam(lamps[lamp], place, normal);
     left -= luminance(beam.light);
-    if left < 0.0 { return Beam(beam.origin, beam.direction, beam.length, beam.light * (total / luminance(beam.light) / f32(lampBeams))); }
+    if left < 0.0 {
+      return Beam(
+        beam.origin,
+        beam.direction,
+        beam.length,
+        beam.light * (total / luminance(beam.light) / f32(lampBeams)),
+      );
+    }
   }
   return Beam();
 }
@@ -93,30 +103,41 @@ fn openingToward(probe: u32, direction: vec3f) -> Surfel {
 }
 
 @compute @workgroup_size(64)
-fn launch(@builtin(global_invocation_id) invocation: vec3u) {
+fn traceRays(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
   let ray = probe * rayCount + invocation.x;
   let home = homeOf(cellOf(probe));
   // A Fibonacci spiral, turned differently for each probe, so that their errors cancel.
   let chance = random4(probe, 0u, 0u);
-  let direction = directionAt(fract(f32(invocation.x) * 0.618034) + chance.x, 1.0 - 2.0 * (f32(invocation.x) + chance.y) / f32(rayCount));
+  let direction = directionAt(
+    fract(f32(invocation.x) * goldenTurns) + chance.x,
+    1.0 - 2.0 * (f32(invocation.x) + chance.y) / f32(rayCount),
+  );
   surfels[ray] = openingToward(probe, direction);
   if home.w == 0.0 { return; }
-  let strike = trace(home.xyz, direction, noHit, sightRay);
-  if strike.distance == noHit { return; }
-  let struck = struckBy(home.xyz, direction, strike);
-  let offset = struck.place - home.xyz + 1e-9;
-  surfels[ray] = Surfel(offset, 0u, planeOf(home.xyz, struck));
-  let blend = blendAt(struck.place, struck.normal);
-  var weights = mat2x4f(blend.weights[0] * blend.seen[0] * blend.seen[0], blend.weights[1] * blend.seen[1] * blend.seen[1]);
+  let rayHit = trace(home.xyz, direction, noHit, sightRay);
+  if rayHit.distance == noHit { return; }
+  let surface = surfaceHitBy(home.xyz, direction, rayHit);
+  let offset = surface.place - home.xyz + 1e-9;
+  surfels[ray] = Surfel(offset, 0u, planeOf(home.xyz, surface));
+  let blend = blendAt(surface.place, surface.normal);
+  var weights = mat2x4f(
+    blend.weights[0] * blend.seen[0] * blend.seen[0],
+    blend.weights[1] * blend.seen[1] * blend.seen[1],
+  );
   weights *= 1.0 / (dot(weights[0] + weights[1], vec4f(1.0)) + 1e-30);
-  let probes = vec4u(pack2x16unorm(weights[0].xy), pack2x16unorm(weights[0].zw), pack2x16unorm(weights[1].xy), pack2x16unorm(weights[1].zw));
-  let glow = struck.glow * (1.0 - sampledShare(struck.density, offset, struck.normal));
-  hits[ray] = Hit(probes, struck.albedo, blend.doubt, glow, blend.beyond, vec3f(0.0), clearanceOf(struck, strike));
+  let probes = vec4u(
+    pack2x16unorm(weights[0].xy),
+    pack2x16unorm(weights[0].zw),
+    pack2x16unorm(weights[1].xy),
+    pack2x16unorm(weights[1].zw),
+  );
+  let glow = surface.glow * (1.0 - sampledShare(surface.density, offset, surface.normal));
+  hits[ray] = Hit(probes, surface.albedo, blend.doubt, glow, blend.beyond, vec3f(0.0), clearanceOf(surface, rayHit));
 }
 
 @compute @workgroup_size(64)
-fn shine(@builtin(global_invocation_id) invocation: vec3u) {
+fn lightHits(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
   let ray = probe * rayCount + invocation.x;
   let home = homeOf(cellOf(probe));
@@ -133,7 +154,11 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
     var beam = sunBeam(lifted, normal);
     if turn == 0u {
       let point = glowSamples[invocation.x];
-      beam = beamFrom(point.place + point.normal * point.lift, home.xyz, vec3f(sampledShare(1.0 / point.area, point.place - home.xyz, point.normal)));
+      beam = beamFrom(
+        point.place + point.normal * point.lift,
+        home.xyz,
+        vec3f(sampledShare(1.0 / point.area, point.place - home.xyz, point.normal)),
+      );
       beam.light *= f32(home.w > 0.0 && dot(home.xyz - point.place, point.normal) > 0.0);
     } else if turn == 1u {
       beam = glowBeam(place, normal, chance.xy);
@@ -142,7 +167,9 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
     }
     if any(beam.light > vec3f(0.0)) {
       if turn == 1u || turn > 2u { beam = beamFrom(beam.origin, lifted, beam.light); }
-      beam.light *= f32(trace(beam.origin, beam.direction, beam.length, select(shadowRay, lampRay, turn > 2u)).distance == beam.length);
+      beam.light *= f32(
+        trace(beam.origin, beam.direction, beam.length, select(shadowRay, lampRay, turn > 2u)).distance == beam.length
+      );
     }
     if turn == 0u { glowWeights[ray] = beam.light.x; } else { irradiance += beam.light; }
   }
@@ -155,13 +182,16 @@ fn shine(@builtin(global_invocation_id) invocation: vec3u) {
 }
 
 @compute @workgroup_size(64)
-fn rebound(@builtin(global_invocation_id) invocation: vec3u) {
+fn addBounce(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
   let ray = probe * rayCount + invocation.x;
   let surfel = surfels[ray];
   if surfel.escaped != 0u { return; }
   let hit = hits[ray];
-  let probes = mat2x4f(vec4f(unpack2x16unorm(hit.probes.x), unpack2x16unorm(hit.probes.y)), vec4f(unpack2x16unorm(hit.probes.z), unpack2x16unorm(hit.probes.w)));
+  let probes = mat2x4f(
+    vec4f(unpack2x16unorm(hit.probes.x), unpack2x16unorm(hit.probes.y)),
+    vec4f(unpack2x16unorm(hit.probes.z), unpack2x16unorm(hit.probes.w)),
+  );
   let place = homeOf(cellOf(probe)).xyz + surfel.offset;
   let blend = Blend(probes, mat2x4f(vec4f(1.0), vec4f(1.0)), hit.doubt, hit.beyond);
   let light = blendedLight(earlierAtlas, refresh.corner, refresh.side, blend, place, -normalize(surfel.plane), 1u);

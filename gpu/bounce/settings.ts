@@ -1,8 +1,6 @@
 import { field } from '../../engine/fields/field.ts';
 
-export const bounceViews = ['picture', 'indirect', 'probes', 'field'] as const;
-
-export const bounceFields = {
+export const bounceSettings = {
   indirectLight: field.choice(['exact', 'amortized', 'baked', 'off'], {
     default: 'exact',
     description: 'How a `probeGrid` is solved: all at once, a few probes a frame, or ahead of time',
@@ -15,7 +13,7 @@ export const bounceFields = {
     description: 'The share of its light that a probe keeps when `amortized` refreshes it',
   }),
   probeVisibility: field.boolean({ default: true, description: 'A probe lights only what it can see' }),
-  indirectView: field.choice(bounceViews, {
+  indirectView: field.choice(['picture', 'indirect', 'probes', 'field'], {
     default: 'picture',
     description: 'Shows indirect light alone, the probes, or what their rays meet',
   }),

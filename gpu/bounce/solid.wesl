@@ -1,6 +1,7 @@
 // The solids that rays can meet. Each has axes of its own, in which it is round or its voxels are cubes.
-import package::common::maths::crossBox;
-import package::sky::daylight::clampSampler;
+// Optional: with no grid, or with baked light, no ray is traced.
+import package::core::maths::crossBox;
+import package::core::samplers::clampSampler;
 
 // Eight texels to a solid, and below them one to a cell of terrain, with the heights of its corners.
 var solidTable: texture_2d<f32>;
@@ -12,8 +13,13 @@ const capsuleForm = 1u;
 const cylinderForm = 2u;
 const meshForm = 3u;
 const terrainForm = 4u;
-// Voxels; components/distance-field/field.ts has the reason.
-const skin = 0.55;
+// Added to the form's number for a solid that casts no shadow.
+const shadowless = 8u;
+const texelsPerSolid = 8u;
+// Texels across the table, which is also the most cells along a side of a patch of terrain.
+const tableWidth = 256u;
+// A ray has met a mesh when it is within this many voxels of it. It is set to the baker's `skinVoxels`.
+override meshSkin = 0.0;
 const noHit = 1e30;
 
 struct Form {
@@ -25,20 +31,31 @@ struct Form {
   halfExtents: vec3f,
 }
 
-// The texels after those of the form: metres to a unit of each axis; albedo, and metres that a ray must start above
-// it; radiance, and light samples to the square metre; where a mesh's field or a terrain's cells are, and its slope.
+// A solid's first three texels are the columns of `toOwn`. The next has its half extents, and the number of its form.
+const sizePart = 3u;
+// Metres to a unit of each axis.
 const scalePart = 4u;
+// Its albedo, and the metres above it that a ray must start.
 const albedoPart = 5u;
+// Its radiance, and its light samples to the square metre.
 const glowPart = 6u;
+// Where a mesh's field is in the atlas; or a terrain's first row in the table, and its greatest slope.
 const dataPart = 7u;
 
 fn partOf(solid: u32, part: u32) -> vec4f {
-  return textureLoad(solidTable, vec2u(solid % 32u * 8u + part, solid / 32u), 0);
+  let texel = solid * texelsPerSolid + part;
+  return textureLoad(solidTable, vec2u(texel % tableWidth, texel / tableWidth), 0);
 }
 
 fn formOf(solid: u32) -> Form {
-  let size = partOf(solid, 3u);
-  return Form(solid, u32(size.w) & 7u, size.w < 8.0, mat3x4f(partOf(solid, 0u), partOf(solid, 1u), partOf(solid, 2u)), size.xyz);
+  let size = partOf(solid, sizePart);
+  return Form(
+    solid,
+    u32(size.w) % shadowless,
+    u32(size.w) < shadowless,
+    mat3x4f(partOf(solid, 0u), partOf(solid, 1u), partOf(solid, 2u)),
+    size.xyz,
+  );
 }
 
 fn meshSample(form: Form, corner: vec3f, point: vec3f) -> vec4f {
@@ -111,8 +128,8 @@ fn marchMesh(form: Form, origin: vec3f, direction: vec3f, span: vec2f, startsCle
   var isClear = startsClear;
   for (var count = 0; count < 192 && along < span.y; count++) {
     let distance = abs(meshSample(form, corner, origin + direction * along).w);
-    isClear = isClear || distance >= skin;
-    if isClear && distance < skin { return along; }
+    isClear = isClear || distance >= meshSkin;
+    if isClear && distance < meshSkin { return along; }
     along += max(distance - 0.45, 0.4) * voxel;
   }
   return noHit;

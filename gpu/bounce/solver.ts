@@ -1,78 +1,79 @@
-import { sky } from '../../components/sky.ts';
-import { sun } from '../../components/sun.ts';
 import { clamp } from '../../engine/math/index.ts';
-import type { Shot } from '../common/shot.ts';
-import { relative } from '../common/view.ts';
-import type { Bindings, Frame } from '../device/frame.ts';
-import type { Pipelines } from '../device/pipelines.ts';
-import type { PointLight } from '../lighting/local.ts';
+import type { Frame } from '../core/graph/frame.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { relative } from '../core/view.ts';
+import { effectLights, sceneLights } from '../lights/lists.ts';
+import { shadowSettings } from '../shadows/settings.ts';
+import { skyDescription } from '../sky/description.ts';
+import gridModule, { mostShadowedLamps, type ProbeGrid } from './grid.wesl';
 import { lampsOf } from './lamps.ts';
-import { type Grid, mostShadowedLamps, probeCount, probeRows } from './layout.ts';
-import { Probes, passName } from './probes.ts';
-import raysShader from './rays.wesl';
-import { WorldField } from './world-field.ts';
+import { type GridPlacement, probeCount, probeRows } from './layout.ts';
+import { Probes } from './probes.ts';
+import { bounceSettings } from './settings.ts';
+import { emptyField, WorldField } from './world-field.ts';
 
-/** Seconds. A longer step forwards than this, or any step back, is a seek. */
+/** A longer step forwards than this many seconds, or any step back, is a seek. */
 const longestStep = 0.25;
+/** The side of a lamp's shadow map is this share of `shadowResolution`, within these limits. */
+const lampMapShare = 1 / 8;
+const lampSideRange = [64, 256] as const;
 
-/** The members of `ProbeGrid` in `grid.wesl` that baked light also needs. */
-export function gridValues({ view, settings }: Shot, { position, spacing, counts }: Grid): object {
-  const unit = Math.min(...spacing);
-  return { origin: relative(view, position), unit, spacing, counts, visibility: settings.probeVisibility };
-}
-
-function daylightKey({ reader }: Shot): unknown[] {
-  const given = reader.view(reader.query(sky)[0], sky);
-  return [reader.view(reader.query(sun)[0], sun), { ...given, src: given?.src?.hash }];
+/** A grid with no solids and no lamps, which is all that baked light needs. */
+export function bareGrid(frame: FrameInput, { position, spacing, counts }: GridPlacement): ProbeGrid {
+  return {
+    ...emptyField,
+    origin: relative(frame.view, position),
+    unit: Math.min(...spacing),
+    spacing,
+    counts,
+    visibility: frame.settings(bounceSettings).probeVisibility,
+    lampCount: 0,
+    lampSide: 0,
+    lampRow: 0,
+    lampPositions: [],
+    lampIntensities: [],
+  };
 }
 
 /** Keeps a grid's probes up to date, redoing only the stages whose inputs have changed. */
-export class Solver {
-  readonly field: WorldField;
+export class ProbeSolver {
   readonly probes: Probes;
+  readonly #field: WorldField;
   readonly #keys = new Map<string, string>();
   #time = Number.NaN;
   #nextProbe = 0;
 
-  constructor(
-    pipelines: Pipelines,
-    private readonly frame: Frame,
-  ) {
-    this.field = new WorldField(pipelines, frame);
-    this.probes = new Probes(pipelines, frame);
+  constructor(device: GPUDevice) {
+    this.#field = new WorldField(device);
+    this.probes = new Probes(device);
   }
 
-  /** Gives the bindings that `lookup.wesl` reads. */
-  solve(shot: Shot, grid: Grid, lights: readonly PointLight[], direct: Bindings, isAmortized: boolean): Bindings {
-    const { field, probes } = this;
-    const { uploads } = this.frame;
-    const { settings, snapshot } = shot;
-    const lampSide = clamp(Math.round(settings.shadowResolution / 8), 64, 256);
+  /** Provides the grid, its light and its solids. */
+  solve(frame: Frame, grid: GridPlacement, isAmortized: boolean): void {
+    const { probes } = this;
+    const field = this.#field;
+    const settings = frame.settings(bounceSettings);
+    const lampSide = clamp(
+      Math.round(frame.settings(shadowSettings).shadowResolution * lampMapShare),
+      ...lampSideRange,
+    );
     const isNew = this.#changed('grid', [grid, lampSide, isAmortized, settings.probeVisibility]);
-    if (isNew) probes.fit(grid, lampSide);
-    const solidsChanged = field.update(shot, grid);
-    const lamps = lampsOf(shot, grid, lights);
+    if (isNew) probes.resize(grid, lampSide);
+    const solidsChanged = field.update(frame, grid);
+    const lamps = lampsOf(frame, grid, [...frame.get(sceneLights), ...frame.get(effectLights)]);
     const shadowed = lamps.slice(0, mostShadowedLamps);
-    const { structs } = raysShader;
-    const bindings = {
-      ...field.bindings,
+    frame.provide(gridModule, {
       probeAtlas: probes.atlas.view,
-      probeGrid: uploads.struct(structs.ProbeGrid, {
-        ...gridValues(shot, grid),
+      probeGrid: {
+        ...bareGrid(frame, grid),
         ...field.layout,
         lampCount: shadowed.length,
         lampSide,
         lampRow: probeRows(grid),
         lampPositions: shadowed.flatMap(({ fromCamera, range }) => [...fromCamera, range]),
         lampIntensities: shadowed.flatMap(({ intensity, radius }) => [...intensity, radius]),
-      }),
-    };
-    const all = {
-      ...direct,
-      ...bindings,
-      lamps: uploads.structs(structs.PointLight, lamps),
-      glowSamples: uploads.structs(structs.GlowSample, field.glowSamples),
-    };
+      },
+    });
 
     const isStale = isNew || solidsChanged;
     const lampsMoved = this.#changed(
@@ -80,36 +81,36 @@ export class Solver {
       shadowed.map(({ position }) => position),
     );
     const lightChanged = this.#changed('light', [
-      daylightKey(shot),
+      frame.get(skyDescription),
       lamps.map(({ position, intensity, range, radius }) => [position, intensity, range, radius]),
     ]);
-    const step = snapshot.time - this.#time;
-    this.#time = snapshot.time;
+    const step = frame.snapshot.time - this.#time;
+    this.#time = frame.snapshot.time;
     const isWhole = isNew || !isAmortized || step < 0 || step > longestStep;
     const total = probeCount(grid);
-    const batch = {
+    const refresh = {
       firstProbe: isWhole ? 0 : this.#nextProbe,
       probeCount: isWhole ? total : Math.min(settings.probesPerFrame, total),
       kept: isWhole ? 0 : settings.probeBlend,
-      lampCount: lamps.length,
-      sampleCount: field.glowSamples.length,
+      lamps,
+      glowSamples: field.glowSamples,
     };
-    this.#nextProbe = (batch.firstProbe + batch.probeCount) % total;
+    this.#nextProbe = (refresh.firstProbe + refresh.probeCount) % total;
 
-    if (solidsChanged) field.compose(passName, all);
-    if (shadowed.length > 0 && (isStale || lampsMoved)) probes.mapLamps(shadowed.length, lampSide, all);
-    if (isStale || isAmortized) probes.trace(batch, all);
+    if (solidsChanged) field.compose(frame);
+    if (shadowed.length > 0 && (isStale || lampsMoved)) probes.mapLamps(frame, refresh, shadowed.length, lampSide);
+    if (isStale || isAmortized) probes.trace(frame, refresh);
     const isLit = isStale || isAmortized || lightChanged;
-    if (isLit) probes.light(batch, all);
-    Object.assign(this.frame.counts, { probes: total, probesRefreshed: isLit ? batch.probeCount : 0 });
-    return bindings;
+    if (isLit) probes.light(frame, refresh);
+    Object.assign(frame.counts, field.counts, { probes: total, probesRefreshed: isLit ? refresh.probeCount : 0 });
   }
 
   dispose(): void {
-    this.field.dispose();
+    this.#field.dispose();
     this.probes.dispose();
   }
 
+  /** Whether `inputs` differ from those that were last given under this name. */
   #changed(name: string, inputs: unknown): boolean {
     const [before, key] = [this.#keys.get(name), JSON.stringify(inputs)];
     this.#keys.set(name, key);

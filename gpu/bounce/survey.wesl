@@ -2,25 +2,25 @@
 import package::bounce::batch::{refresh, refreshedProbe};
 import package::bounce::grid::{cellOf, headingOf, homeTexel, lampCorner, planeSide, probeGrid, tileOf};
 import package::bounce::solid::{albedoPart, fieldOf, formOf, meshForm, noHit, partOf};
-import package::bounce::trace::{lampRay, planeOf, sightRay, struckBy, trace, voxelAt, voxelEntry, voxelRun};
-import package::lighting::local::PointLight;
+import package::bounce::trace::{lampRay, planeOf, sightRay, surfaceHitBy, trace, voxelAt, voxelEntry, voxelRun};
+import package::lights::local::PointLight;
 
 // How far each probe has moved, in spacings, and its state as `homeOf` gives it.
 var<storage, read_write> homes: array<vec4f>;
 var<storage> lamps: array<PointLight>;
 var atlasOut: texture_storage_2d<rgba16float, write>;
 
-// In spacings: the room that a probe wants, and the furthest that it goes for it.
-const elbowRoom = 0.15;
+// The clearance that a probe wants from solids, and the furthest that it moves to get it, in probe spacings.
+const wantedClearance = 0.15;
 const furthestMove = 0.45;
 const mostMoves = 5;
 
 @compute @workgroup_size(32)
-fn settle(@builtin(global_invocation_id) invocation: vec3u) {
+fn relocate(@builtin(global_invocation_id) invocation: vec3u) {
   if invocation.x >= refresh.probeCount { return; }
   let probe = refreshedProbe(invocation.x);
   let cell = vec3f(cellOf(probe));
-  let room = elbowRoom * probeGrid.unit;
+  let room = wantedClearance * probeGrid.unit;
   var moved = vec3f(0.0);
   for (var turn = 0; turn <= mostMoves; turn++) {
     let place = (cell + moved) * probeGrid.spacing;
@@ -49,7 +49,7 @@ fn settle(@builtin(global_invocation_id) invocation: vec3u) {
 }
 
 @compute @workgroup_size(64)
-fn survey(@builtin(global_invocation_id) invocation: vec3u) {
+fn mapPlanes(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
   var origin = (vec3f(cellOf(probe)) + homes[probe].xyz) * probeGrid.spacing;
   var corner = tileOf(probe);
@@ -66,11 +66,11 @@ fn survey(@builtin(global_invocation_id) invocation: vec3u) {
   if invocation.x >= side * side { return; }
   let texel = vec2u(invocation.x % side, invocation.x / side);
   let direction = normalize(headingOf(texel, side));
-  let strike = trace(origin, direction, limit, select(sightRay, lampRay, refresh.ofLamps != 0u));
+  let rayHit = trace(origin, direction, limit, select(sightRay, lampRay, refresh.ofLamps != 0u));
   var plane = vec4f(0.0);
-  if strike.distance < limit {
-    let struck = struckBy(origin, direction, strike);
-    plane = vec4f(planeOf(origin, struck), 0.3 * struck.lift);
+  if rayHit.distance < limit {
+    let surface = surfaceHitBy(origin, direction, rayHit);
+    plane = vec4f(planeOf(origin, surface), 0.3 * surface.lift);
   }
   textureStore(atlasOut, corner + texel, plane);
 }

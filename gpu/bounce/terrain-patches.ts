@@ -2,14 +2,15 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { type Terrain, vertexHeight } from '../../components/shape/terrain.ts';
 import { clamp, lerp, type vec3 } from '../../engine/math/index.ts';
 import { hashTiled } from '../../engine/tiled-grid.ts';
-import { Cache } from '../device/scratch.ts';
-import type { Box } from './layout.ts';
+import { FrameCache } from '../core/device/cache.ts';
+import type { GridBox } from './layout.ts';
+import { tableWidth } from './solid.wesl';
 
-/** Cells along a side of a patch, at most: the width of the table that holds them. */
-export const patchSide = 256;
+/** The most cells along a side of a patch. */
+const patchSide = tableWidth;
 
 /** A rectangle of terrain. Its own axes are in cells across it, and in the terrain's units upwards. */
-export interface Patch {
+export interface TerrainPatch {
   readonly key: string;
   /** In the terrain's frame. */
   readonly center: vec3.Vec3;
@@ -25,7 +26,7 @@ export interface Patch {
 type Window = readonly (readonly [number, number])[];
 
 /** Vertices inside `hole` are sunk, out of the way of the finer patch that lies there. */
-function patchOf(key: string, terrain: Terrain, window: Window, headroom: number, hole?: Window): Patch {
+function patchOf(key: string, terrain: Terrain, window: Window, headroom: number, hole?: Window): TerrainPatch {
   const { size, grid } = terrain;
   const lengths = [grid.columns - 1, grid.rows - 1];
   const [across, down] = window.map(([first, last]) => Math.min(last - first, patchSide));
@@ -73,10 +74,10 @@ function patchOf(key: string, terrain: Terrain, window: Window, headroom: number
 
 /** Terrain as rays meet it: whole, or if it is too large, coarsely, with a fine patch round the probes. */
 export class TerrainPatches {
-  readonly #patches = new Cache<Patch[]>(() => undefined);
+  readonly #patches = new FrameCache<TerrainPatch[]>();
 
   /** `matrix` takes the terrain's frame to the grid's, in which `lit` is. */
-  of(terrain: Terrain, matrix: Float64Array, lit: Box): Patch[] {
+  of(terrain: Terrain, matrix: Float64Array, lit: GridBox): TerrainPatch[] {
     const { grid, size, heightScale, dug } = terrain;
     const lengths = [grid.columns - 1, grid.rows - 1];
     const inverse = mat4d.inverse(matrix);
@@ -99,7 +100,7 @@ export class TerrainPatches {
     });
   }
 
-  age(): void {
-    this.#patches.age();
+  endFrame(): void {
+    this.#patches.endFrame();
   }
 }

@@ -1,10 +1,14 @@
 // Rays through the world field. A voxel holds the solids that touch it and the distance to the nearest other, so a ray
 // strides through open air, and is then met with each solid's own field: no wall is too thin for the voxels.
+// Optional: with no grid, or with baked light, no ray is traced.
 import package::bounce::grid::probeGrid;
-import package::bounce::solid::{albedoPart, dataPart, fieldOf, formOf, glowPart, meetSolid, meshForm, meshSample, partOf, terrainForm};
-import package::common::maths::crossBox;
+import package::bounce::solid::{
+  albedoPart, dataPart, fieldOf, formOf, glowPart, meetSolid, meshForm, meshSample, partOf, terrainForm,
+};
+import package::core::maths::crossBox;
 
-// A run of texels to a voxel: the distance in the high bits of the first and the count in its low ones, then the solids.
+// A run of texels to a voxel: the distance in the high bits of the first and the count in its low ones, then the
+// solids.
 var worldField: texture_3d<u32>;
 
 const voxelRun = 32u;
@@ -15,12 +19,12 @@ const shadowRay = 1u;
 const lampRay = 2u;
 const mirrorRay = 3u;
 
-struct Strike {
+struct RayHit {
   distance: f32,
   solid: u32,
 }
 
-struct Struck {
+struct HitSurface {
   place: vec3f,
   normal: vec3f,
   albedo: vec3f,
@@ -44,20 +48,20 @@ fn voxelEntry(voxel: vec3u, entry: u32) -> u32 {
 }
 
 // The first solid within `limit`. If there is none, the distance is `limit`.
-fn trace(origin: vec3f, direction: vec3f, limit: f32, kind: u32) -> Strike {
+fn trace(origin: vec3f, direction: vec3f, limit: f32, kind: u32) -> RayHit {
   let size = probeGrid.voxelSize;
   let span = crossBox(origin, direction, probeGrid.fieldLow, probeGrid.fieldLow + vec3f(probeGrid.fieldCounts) * size);
-  var strike = Strike(limit, 0u);
+  var rayHit = RayHit(limit, 0u);
   var along = max(span.x, 0.0);
   var recent = vec4u(~0u);
   // Each turn tries the solids of one voxel, and the last turn those outside the field.
   for (var turn = 0; turn < 256; turn++) {
-    let isLast = along >= min(span.y, strike.distance);
+    let isLast = along >= min(span.y, rayHit.distance);
     let here = origin + direction * along;
     let voxel = voxelAt(here);
     let head = voxelEntry(voxel, 0u);
     var count = head % voxelRun;
-    if isLast { count = select(0u, probeGrid.outerCount, span.x > 0.0 || strike.distance > span.y); }
+    if isLast { count = select(0u, probeGrid.outerCount, span.x > 0.0 || rayHit.distance > span.y); }
     for (var entry = 0u; entry < count; entry++) {
       var solid = 0u;
       if isLast { solid = probeGrid.outer[entry >> 2u][entry & 3u]; } else { solid = voxelEntry(voxel, entry + 1u); }
@@ -65,24 +69,24 @@ fn trace(origin: vec3f, direction: vec3f, limit: f32, kind: u32) -> Strike {
       recent = vec4u(solid, recent.xyz);
       let form = formOf(solid);
       if !form.castsShadow && (kind == shadowRay || kind == lampRay) { continue; }
-      let distance = meetSolid(form, origin, direction, strike.distance, kind < lampRay);
-      if distance < strike.distance { strike = Strike(distance, solid); }
+      let distance = meetSolid(form, origin, direction, rayHit.distance, kind < lampRay);
+      if distance < rayHit.distance { rayHit = RayHit(distance, solid); }
     }
     if isLast { break; }
     let center = voxelCenter(voxel);
     let toExit = crossBox(here, direction, center - 0.5 * size, center + 0.5 * size).y;
     along += max(max(toExit, 0.0) + 1e-3 * size, bitcast<f32>(head - head % voxelRun) - distance(here, center));
   }
-  return strike;
+  return rayHit;
 }
 
-fn struckBy(origin: vec3f, direction: vec3f, strike: Strike) -> Struck {
-  let form = formOf(strike.solid);
-  var albedo = partOf(strike.solid, albedoPart);
-  let glow = partOf(strike.solid, glowPart);
+fn surfaceHitBy(origin: vec3f, direction: vec3f, rayHit: RayHit) -> HitSurface {
+  let form = formOf(rayHit.solid);
+  var albedo = partOf(rayHit.solid, albedoPart);
+  let glow = partOf(rayHit.solid, glowPart);
   let isMesh = form.kind == meshForm;
   // A mesh's field is true a voxel out, so its surface is found from there.
-  var place = origin + direction * strike.distance;
+  var place = origin + direction * rayHit.distance;
   var normal = -direction;
   for (var turn = 0; turn <= i32(isMesh); turn++) {
     let back = normal * albedo.w * f32(isMesh);
@@ -91,17 +95,19 @@ fn struckBy(origin: vec3f, direction: vec3f, strike: Strike) -> Struck {
     let isUnder = select(form.kind == terrainForm && dot(found.xyz, direction) > 0.0, found.w < 0.0, isMesh);
     normal = select(found.xyz, -found.xyz, isUnder);
   }
-  if isMesh { albedo *= vec4f(meshSample(form, partOf(strike.solid, dataPart).xyz, vec4f(place, 1.0) * form.toOwn).rgb, 1.0); }
-  return Struck(place, normal, albedo.rgb, albedo.w, glow.rgb, glow.w);
+  if isMesh {
+    albedo *= vec4f(meshSample(form, partOf(rayHit.solid, dataPart).xyz, vec4f(place, 1.0) * form.toOwn).rgb, 1.0);
+  }
+  return HitSurface(place, normal, albedo.rgb, albedo.w, glow.rgb, glow.w);
 }
 
 // Metres above what was struck that the next ray starts.
-fn clearanceOf(struck: Struck, strike: Strike) -> f32 {
-  return struck.lift + 1e-3 * probeGrid.unit + 1e-5 * strike.distance;
+fn clearanceOf(surface: HitSurface, rayHit: RayHit) -> f32 {
+  return surface.lift + 1e-3 * probeGrid.unit + 1e-5 * rayHit.distance;
 }
 
-// The plane that was struck, in the form that sight.wesl describes.
-fn planeOf(origin: vec3f, struck: Struck) -> vec3f {
-  let offset = origin - struck.place;
-  return -struck.normal / max(dot(offset, struck.normal), 0.002 * length(offset) + 2e-5);
+// The plane that was struck, in the form that visibility.wesl describes.
+fn planeOf(origin: vec3f, surface: HitSurface) -> vec3f {
+  let offset = origin - surface.place;
+  return -surface.normal / max(dot(offset, surface.normal), 0.002 * length(offset) + 2e-5);
 }

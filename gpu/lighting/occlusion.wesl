@@ -1,14 +1,15 @@
 // How much of the sky nearby geometry hides, from the depth buffer (McGuire et al. 2012, "Scalable Ambient
-// Obscurance"). Each pixel of a 4 × 4 block looks in other directions, and `shade` averages the block.
-import package::common::maths::{bayer, pi, square, unpackDirection};
-import package::common::view::{outsidePicture, pixelSize, pointAt, skyDepth, view};
-import package::stage::surface::{depthAt, surfaceFirst};
+// Obscurance"). Each pixel of a 4 × 4 block looks in other directions, and shade.wesl averages the block.
+import package::core::depth::depthAt;
+import package::core::maths::{bayer, pi, square, unpackDirection};
+import package::core::view::{outsidePicture, pixelSize, pointAt, skyDepth, view};
+import package::surfaces::surface::surfaceFirst;
 
 // The depth's float, with openness in place of its lowest byte.
 var opennessOut: texture_storage_2d<r32uint, write>;
 
 const taps = 8u;
-// Metres.
+// Geometry that is further off than this many metres hides nothing.
 const reach = 1.2;
 
 @compute @workgroup_size(8, 8)
@@ -26,11 +27,21 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     for (var tap = 0u; tap < taps; tap++) {
       let angle = 2.0 * pi * (turn + f32(tap) * 0.381966);
       let share = (f32(tap) + bayer(pixel.yx + 1u)) / f32(taps);
-      let other = floor(clamp(vec2f(pixel) + 0.5 + vec2f(cos(angle), sin(angle)) * (1.0 + radius * share * sqrt(share)), vec2f(0.0), view.size - 1.0));
+      let other = floor(
+        clamp(
+          vec2f(pixel) + 0.5 + vec2f(cos(angle), sin(angle)) * (1.0 + radius * share * sqrt(share)),
+          vec2f(0.0),
+          view.size - 1.0,
+        )
+      );
       let offset = pointAt(other + 0.5, min(depthAt(vec2u(other)), depth + 4.0 * span)) - position;
       let distance = length(offset) + 1e-5;
       hidden += saturate(dot(offset, facing) / distance - 0.12) * saturate(1.0 - square(distance / (1.5 * span)));
     }
   }
-  textureStore(opennessOut, pixel, vec4u((bitcast<u32>(depth) & 0xffffff00u) | u32(255.0 * saturate(1.0 - 2.1 * hidden / f32(taps)) + 0.5)));
+  textureStore(
+    opennessOut,
+    pixel,
+    vec4u((bitcast<u32>(depth) & 0xffffff00u) | u32(255.0 * saturate(1.0 - 2.1 * hidden / f32(taps)) + 0.5)),
+  );
 }

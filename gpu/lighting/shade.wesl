@@ -1,21 +1,22 @@
 // Lights the surface at each pixel, or draws the sky there.
 import package::bounce::lookup::lampReaches;
-import package::common::maths::{ease, largestHalf};
-import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
-import package::lighting::decals::withDecals;
-import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::core::depth::depthAt;
+import package::core::maths::{ease, largestHalf};
+import package::core::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::reflectance::{reflected, reflectedAmbient, transmitted};
-import package::plants::seen::{Foliage, foliageAt};
+import package::lights::decals::withDecals;
+import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::plants::samples::{Foliage, foliageAt};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{daylight, fogClearness, hazeColor};
 import package::sky::sky::{background, sunPastClouds};
 import package::smoke::shadow::sunPastSmoke;
-import package::stage::surface::{Surface, depthAt, surfaceAt};
-import package::water::soaking::soakingAt;
+import package::surfaces::surface::{Surface, surfaceAt};
+import package::water::underwater_light::underwaterLightAt;
 
 struct Shading {
   occludes: u32,
-  // A transparent layer, which is empty where there is no surface.
+  // Whether this is a transparent layer, which is empty where there is no surface.
   isLayer: u32,
   // The camera's X and Z in the world.
   eye: vec2f,
@@ -31,7 +32,11 @@ fn opennessAt(pixel: vec2u, depth: f32, tolerance: f32) -> f32 {
   if shading.occludes == 0u { return 1.0; }
   var total = vec2f(0.0);
   for (var index = 0; index < 16; index++) {
-    let other = textureLoad(opennessMap, clamp(vec2i(pixel) + vec2i(index & 3, index >> 2u) - 2, vec2i(0), vec2i(view.size) - 1), 0).x;
+    let other = textureLoad(
+      opennessMap,
+      clamp(vec2i(pixel) + vec2i(index & 3, index >> 2u) - 2, vec2i(0), vec2i(view.size) - 1),
+      0,
+    ).x;
     total += vec2f(f32(other & 255u) / 255.0, 1.0) * ease(2.0, 1.0, abs(bitcast<f32>(other) - depth) / tolerance);
   }
   return total.x / total.y;
@@ -55,14 +60,18 @@ fn withPlants(bare: Surface, foliage: Foliage) -> Surface {
 fn shade(pixel: vec2u, behind: f32) -> vec4f {
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let eye = -normalize(ray.direction);
-  var foliage = foliageAt(pixel, behind);
+  var foliage = Foliage();
+  if shading.isLayer == 0u { foliage = foliageAt(pixel, behind); }
   var surface = Surface(vec3f(0.0), 1.0, eye, eye, vec3f(0.0), 1.0, 1.0, 0.0, 0.0, 0u, 0.0);
   var beyond = vec4f(0.0);
   var openness = 1.0;
   if behind < skyDepth {
     surface = withDecals(surfaceAt(pixel), pixel, ray.origin + ray.direction * behind, pixelSize(behind));
     // What glows does not take light away from its neighbours.
-    openness = max(f32(any(surface.emissive > vec3f(0.0))), opennessAt(pixel, behind, 4.0 * pixelSize(behind) / max(dot(surface.facing, eye), 0.05)));
+    openness = max(
+      f32(any(surface.emissive > vec3f(0.0))),
+      opennessAt(pixel, behind, 4.0 * pixelSize(behind) / max(dot(surface.facing, eye), 0.05)),
+    );
   } else {
     if shading.isLayer != 0u { return vec4f(0.0); }
     beyond = vec4f(background(-eye), 1.0 - foliage.share);
@@ -74,15 +83,18 @@ fn shade(pixel: vec2u, behind: f32) -> vec4f {
   let position = ray.origin + ray.direction * depth;
   // Leaves hide each other's highlights.
   surface.specular *= 1.0 - 0.85 * surface.leafy;
-  let soaking = soakingAt(pixel);
+  let underwater = underwaterLightAt(pixel);
   // Water in its pores darkens a surface, and a film of it gives a sheen (Lekner and Dorf 1988).
-  surface.albedo *= 1.0 - 0.5 * soaking.wetness * (1.0 - surface.metallic);
-  surface.roughness *= 1.0 - 0.45 * soaking.wetness;
-  var radiance = surface.emissive * surface.opacity + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * soaking.sky;
+  surface.albedo *= 1.0 - 0.5 * underwater.wetness * (1.0 - surface.metallic);
+  surface.roughness *= 1.0 - 0.45 * underwater.wetness;
+  var radiance = surface.emissive * surface.opacity
+    + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * underwater.sky;
 
-  let sunlit = (reflected(surface, eye, daylight.sunDirection) + transmitted(surface, eye, daylight.sunDirection)) * daylight.sunIrradiance * soaking.sun;
+  let sunlit = (reflected(surface, eye, daylight.sunDirection) + transmitted(surface, eye, daylight.sunDirection))
+    * daylight.sunIrradiance * underwater.sun;
   if any(sunlit > vec3f(0.0)) {
-    let past = sunOnSurface(position, select(surface.facing, daylight.sunDirection, surface.leafy == 1.0)) * sunPastClouds(position, shading.eye);
+    let past = sunOnSurface(position, select(surface.facing, daylight.sunDirection, surface.leafy == 1.0))
+      * sunPastClouds(position, shading.eye);
     if past > 0.0 { radiance += sunlit * past * sunPastSmoke(position, daylight.sunDirection); }
   }
   for (var word = 0u; word < bins.lightWords; word++) {
@@ -95,7 +107,8 @@ fn shade(pixel: vec2u, behind: f32) -> vec4f {
       let width = min(light.radius / distance, 1.0);
       var broadened = surface;
       broadened.roughness = max(surface.roughness, sqrt(0.5 * width));
-      radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width)) * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
+      radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width))
+        * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
     }
   }
   let clearness = fogClearness(depth * length(ray.direction));

@@ -1,5 +1,5 @@
 // Fills the textures of noise.wesl: cellular noise (Worley 1996) and gradient noise (Perlin 2002).
-import package::common::maths::{directionAt, random4};
+import package::core::maths::{directionAt, random4};
 import package::noise::noise::noiseCells;
 
 var billowOut: texture_storage_3d<rgba16float, write>;
@@ -33,7 +33,8 @@ fn gradientNoise(place: vec3f) -> f32 {
     let random = cellRandom(vec3i(floor(place)) + corner, 100u);
     let weight = mix(1.0 - fade, fade, vec3f(corner));
     // A little value noise keeps the lattice points from all being zero.
-    total += weight.x * weight.y * weight.z * (dot(directionAt(random.x, random.y * 2.0 - 1.0), within - vec3f(corner)) + 0.5 * (random.z - 0.5));
+    total += weight.x * weight.y * weight.z
+      * (dot(directionAt(random.x, random.y * 2.0 - 1.0), within - vec3f(corner)) + 0.5 * (random.z - 0.5));
   }
   return total * 1.9;
 }
@@ -45,6 +46,10 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
   textureStore(latticeOut, texel, random4(texel.x, texel.y, texel.z));
   let nudge = vec2f(0.01, 0.0);
   let value = gradientNoise(place);
-  let beside = vec3f(gradientNoise(place + nudge.xyy), gradientNoise(place + nudge.yxy), gradientNoise(place + nudge.yyx));
+  let beside = vec3f(
+    gradientNoise(place + nudge.xyy),
+    gradientNoise(place + nudge.yxy),
+    gradientNoise(place + nudge.yyx),
+  );
   textureStore(smoothOut, texel, vec4f(value, (beside - value) / nudge.x));
 }

@@ -1,11 +1,17 @@
 // Works out every particle from its emitter, lights it, and lays it on the screen.
 import package::bounce::lookup::ambientInAir;
-import package::common::maths::{ease, pi};
-import package::common::view::{pixelOf, pixelSize, view};
-import package::lighting::local::{bins, bitsAt, irradianceFrom, pointLights};
-import package::particles::emitter::{Emitter, Particle, chunkShape, emitters, flameShape, puffShape, sprayShape, streakShape};
+import package::core::maths::{ease, pi};
+import package::core::view::{pixelOf, pixelSize, view};
+import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::particles::emitter::{
+  Emitter, Particle, chunkShape, emitters, flameShape, puffShape, sprayShape, streakShape,
+};
 import package::particles::fire::{ember, fireSmoke, tongue};
 import package::particles::gunfire::{hitFlash, muzzleFlash, tracer};
+import package::particles::kinds::{
+  bubblesKind, clodsKind, debrisKind, embersKind, fireSmokeKind, flamesKind, gunSmokeKind, hitDustKind, hitFlashKind,
+  muzzleFlashKind, ricochetsKind, sparksKind, sprayKind, streamersKind, tracerKind,
+};
 import package::particles::spray::{bubbles, spray};
 import package::particles::sprite::{Sprite, areaOf, spriteList, unseen};
 import package::particles::thrown::{earth, falling, spurt, streamer};
@@ -18,21 +24,32 @@ var<storage, read_write> spritesOut: array<Sprite>;
 // Pixels. Anything thinner is drawn this wide and fainter, or it would twinkle as it crossed pixels.
 const thinnest = 1.4;
 
-// In the order of `emitterKinds` in emitters.ts. Kinds that share a function share its call, or it is compiled twice.
+// Kinds that share a function share its call, or it is compiled twice.
 fn particleOf(emitter: Emitter, index: u32) -> Particle {
   let kind = emitter.kind;
   switch kind {
-    case 0u, 1u, 2u, 8u: { return falling(emitter, index, kind == 0u || kind == 8u, kind == 1u); }
-    case 3u: { return streamer(emitter, index); }
-    case 4u: { return muzzleFlash(emitter, index); }
-    case 5u, 9u: { return spurt(emitter, index, select(2.0, 3.4, kind == 5u), select(0.7, 0.88, kind == 5u), select(0.95, 0.6, kind == 5u), select(0.02, 0.16, kind == 5u)); }
-    case 6u: { return tracer(emitter); }
-    case 7u: { return hitFlash(emitter); }
-    case 10u: { return spray(emitter, index); }
-    case 11u: { return bubbles(emitter, index); }
-    case 12u: { return tongue(emitter, index); }
-    case 13u: { return ember(emitter, index); }
-    case 14u: { return fireSmoke(emitter, index); }
+    case sparksKind, debrisKind, clodsKind, ricochetsKind: {
+      return falling(emitter, index, kind == sparksKind || kind == ricochetsKind, kind == debrisKind);
+    }
+    case streamersKind: { return streamer(emitter, index); }
+    case muzzleFlashKind: { return muzzleFlash(emitter, index); }
+    case gunSmokeKind, hitDustKind: {
+      return spurt(
+        emitter,
+        index,
+        select(2.0, 3.4, kind == gunSmokeKind),
+        select(0.7, 0.88, kind == gunSmokeKind),
+        select(0.95, 0.6, kind == gunSmokeKind),
+        select(0.02, 0.16, kind == gunSmokeKind),
+      );
+    }
+    case tracerKind: { return tracer(emitter); }
+    case hitFlashKind: { return hitFlash(emitter); }
+    case sprayKind: { return spray(emitter, index); }
+    case bubblesKind: { return bubbles(emitter, index); }
+    case flamesKind: { return tongue(emitter, index); }
+    case embersKind: { return ember(emitter, index); }
+    case fireSmokeKind: { return fireSmoke(emitter, index); }
     default: { return earth(emitter, index); }
   }
 }
@@ -68,7 +85,11 @@ fn apparent(position: vec3f) -> vec3f {
   while span.y - span.x > 2e-5 {
     let middle = 0.5 * (span.x + span.y);
     let inWater = normalize(vec2f(middle * across, level)).x * spriteList.overhead.y;
-    span = select(vec2f(span.x, middle), vec2f(middle, span.y), inWater < normalize(vec2f(across - middle * across, position.y - level)).x);
+    span = select(
+      vec2f(span.x, middle),
+      vec2f(middle, span.y),
+      inWater < normalize(vec2f(across - middle * across, position.y - level)).x,
+    );
   }
   let crossing = vec3f(position.x * span.x, level, position.z * span.x);
   return crossing * (1.0 + distance(crossing, position) / length(crossing));
@@ -80,7 +101,10 @@ fn spriteOf(particle: Particle) -> Sprite {
   var ends = mat2x3f(apparent(particle.tail), apparent(particle.head));
   var depths = view.forward * ends;
   let near = max(view.near, 1e-3);
-  if particle.opacity <= 0.0 || particle.radius <= 0.0 || max(depths.x, depths.y) <= near || min(depths.x, depths.y) > view.far { return sprite; }
+  if particle.opacity <= 0.0 || particle.radius <= 0.0 || max(depths.x, depths.y) <= near
+      || min(depths.x, depths.y) > view.far {
+    return sprite;
+  }
   // An end behind the camera is brought along the axis to its near plane.
   if depths.x < near { ends[0] = mix(ends[0], ends[1], (near - depths.x) / (depths.y - depths.x)); }
   if depths.y < near { ends[1] = mix(ends[1], ends[0], (near - depths.y) / (depths.x - depths.y)); }
@@ -95,7 +119,8 @@ fn spriteOf(particle: Particle) -> Sprite {
   sprite.radii = max(radii, vec2f(thinnest));
   sprite.depths = depths;
   let thinning = max(radii.x, radii.y) / max(sprite.radii.x, sprite.radii.y);
-  let shortening = (distance(sprite.tail, sprite.head) + 2.0 * max(radii.x, radii.y)) / (distance(sprite.tail, sprite.head) + 2.0 * max(sprite.radii.x, sprite.radii.y));
+  let shortening = (distance(sprite.tail, sprite.head) + 2.0 * max(radii.x, radii.y))
+    / (distance(sprite.tail, sprite.head) + 2.0 * max(sprite.radii.x, sprite.radii.y));
   // Something that the camera is about to pass through fades first.
   sprite.opacity = particle.opacity * thinning * shortening * ease(0.3, 1.3, (depth - near) / particle.radius);
   // A lump has too little detail to be seen from close by.
@@ -118,7 +143,11 @@ fn spriteOf(particle: Particle) -> Sprite {
     // Light goes on through what is white.
     let through = 0.45 * particle.albedo * particle.albedo * f32(particle.shape != chunkShape);
     sprite.sunlit = particle.albedo * sun * (1.0 - through) * clearness;
-    sprite.shaded = mix(fogColor(normalize(center)), particle.albedo * (lightAround(center, pixelOf(center)) + sun * through), clearness);
+    sprite.shaded = mix(
+      fogColor(normalize(center)),
+      particle.albedo * (lightAround(center, pixelOf(center)) + sun * through),
+      clearness,
+    );
   }
   return sprite;
 }

@@ -1,5 +1,5 @@
 // What particles are computed from, and what each comes out as. None is stored from one frame to the next.
-import package::common::maths::{approach, random4};
+import package::core::maths::{approach, random4};
 
 // A run of particles of one kind from one effect. Times and lengths are the effect's own: see `size` and `pace`.
 struct Emitter {

@@ -1,28 +1,13 @@
 import type { vec3 } from '../../engine/math/index.ts';
+import { defineChannel, defineList } from '../core/graph/channel.ts';
+import type { Frame } from '../core/graph/frame.ts';
+import type { constants as kinds } from './kinds.wesl';
 
-/** In the order of `particleOf` in emit.wesl. */
-export const emitterKinds = [
-  'sparks',
-  'debris',
-  'clods',
-  'streamers',
-  'muzzleFlash',
-  'gunSmoke',
-  'tracer',
-  'hitFlash',
-  'ricochets',
-  'hitDust',
-  'spray',
-  'bubbles',
-  'flames',
-  'embers',
-  'fireSmoke',
-  'earth',
-] as const;
+type KindOf<Name> = Name extends `${infer Kind}Kind` ? Kind : never;
 
 /** A run of particles; emitter.wesl explains the fields. Positions are relative to the camera. */
 export interface Emitter {
-  readonly kind: (typeof emitterKinds)[number];
+  readonly kind: KindOf<keyof typeof kinds>;
   readonly count: number;
   readonly position: vec3.Vec3;
   /** Metres from `position` that its particles stay within. */
@@ -43,4 +28,13 @@ export interface Emitter {
   readonly slope?: vec3.Vec2;
   /** A fire's trail, as x, y, z and seconds ago. The emitters of one fire share one array. */
   readonly trail?: readonly number[];
+}
+
+export const emitterList = defineList<Emitter>('emitters');
+/** Whether the frame has any particles to lay over the picture. */
+export const hasSprites = defineChannel('sprites', () => false);
+
+/** Adds an emitter, unless the picture leaves smoke out. */
+export function addEmitter(frame: Frame, emitter: Emitter): void {
+  if (frame.shown.smoke) frame.add(emitterList, emitter);
 }

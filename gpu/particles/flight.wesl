@@ -1,5 +1,5 @@
 // Things thrown: flight under gravity with linear drag against the wind, in closed form, and where it ends.
-import package::common::maths::{approach, square};
+import package::core::maths::{approach, square};
 import package::ground::terrains::heightOver;
 import package::particles::emitter::Emitter;
 

@@ -1,6 +1,6 @@
 // Puts sprites in order of depth, ties in order of number, and marks the columns and rows of tiles that each covers.
 // A sprite's rank is how many come before it: found within its block by counting, and in other blocks by bisection.
-import package::common::view::view;
+import package::core::view::view;
 import package::particles::sprite::{Sprite, areaOf, spriteList, tileSide, unseen};
 
 var<storage> unsorted: array<Sprite>;
@@ -14,7 +14,13 @@ const blockSize = 256u;
 // Both steps spend their time waiting for memory, so they ask for several keys at once.
 @compute @workgroup_size(64)
 fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var word = invocation.x; word < (spriteList.columns + spriteList.rows) * spriteList.words; word += groups.x * 64u) { atomicStore(&tileBitsOut[word], 0u); }
+  for (
+    var word = invocation.x;
+    word < (spriteList.columns + spriteList.rows) * spriteList.words;
+    word += groups.x * 64u
+  ) {
+    atomicStore(&tileBitsOut[word], 0u);
+  }
   let key = unsorted[invocation.x].key;
   let start = invocation.x / blockSize * blockSize;
   var rank = start;
@@ -42,13 +48,19 @@ fn acrossBlocks(@builtin(global_invocation_id) invocation: vec3u) {
     let firsts = starts * isOther;
     let bounds = own.x + vec4u(starts < ownStart);
     var before = vec4u(0u);
-    for (var stride = blockSize / 2u; stride > 0u; stride /= 2u) { before += stride * vec4u(keysAt(firsts + before + stride - 1u) < bounds); }
+    for (var stride = blockSize / 2u; stride > 0u; stride /= 2u) {
+      before += stride * vec4u(keysAt(firsts + before + stride - 1u) < bounds);
+    }
     rank += dot(isOther, before + vec4u(keysAt(firsts + before) < bounds));
   }
   let sprite = unsorted[own.y];
   sortedOut[rank] = sprite;
   let tiles = vec4u(clamp(areaOf(sprite), vec4f(0.0), view.size.xyxy - 1.0)) / tileSide;
   let bit = 1u << (rank % 32u);
-  for (var column = tiles.x; column <= tiles.z; column++) { atomicOr(&tileBitsOut[column * spriteList.words + rank / 32u], bit); }
-  for (var row = tiles.y; row <= tiles.w; row++) { atomicOr(&tileBitsOut[(spriteList.columns + row) * spriteList.words + rank / 32u], bit); }
+  for (var column = tiles.x; column <= tiles.z; column++) {
+    atomicOr(&tileBitsOut[column * spriteList.words + rank / 32u], bit);
+  }
+  for (var row = tiles.y; row <= tiles.w; row++) {
+    atomicOr(&tileBitsOut[(spriteList.columns + row) * spriteList.words + rank / 32u], bit);
+  }
 }

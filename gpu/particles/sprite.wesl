@@ -1,4 +1,5 @@
 // A particle as it lies on the screen.
+// Optional: with no particles, their count is 0.
 
 struct Sprite {
   // In pixels.
@@ -40,5 +41,8 @@ const unseen = 0xffffffffu;
 
 // Left, top, right and bottom, in pixels.
 fn areaOf(sprite: Sprite) -> vec4f {
-  return vec4f(min(sprite.tail - sprite.radii.x, sprite.head - sprite.radii.y), max(sprite.tail + sprite.radii.x, sprite.head + sprite.radii.y));
+  return vec4f(
+    min(sprite.tail - sprite.radii.x, sprite.head - sprite.radii.y),
+    max(sprite.tail + sprite.radii.x, sprite.head + sprite.radii.y),
+  );
 }

@@ -1,10 +1,10 @@
 // A tile's sprites are those whose bits are set in both its column and its row. So that a pixel need not read all
 // those words, each tile also gets a bit for every word that is not empty, in groups of 32.
+// Optional: with no sprites, a tile has no groups.
 import package::particles::sprite::spriteList;
 
 var<storage> tileBits: array<u32>;
 var<storage> tileGroups: array<u32>;
-var<storage, read_write> tileGroupsOut: array<u32>;
 
 fn groupsPerTile() -> u32 {
   return (spriteList.words + 31u) / 32u;
@@ -42,15 +42,4 @@ fn settled(given: Cursor, tile: vec2u) -> Cursor {
   if cursor.words == 0u { return cursor; }
   let word = cursor.group * 32u + firstTrailingBit(cursor.words);
   return Cursor(cursor.group, cursor.words & (cursor.words - 1u), word, spriteBits(tile, word));
-}
-
-@compute @workgroup_size(8, 8, 1)
-fn main(@builtin(global_invocation_id) invocation: vec3u) {
-  let tile = invocation.xy;
-  if tile.x >= spriteList.columns || tile.y >= spriteList.rows { return; }
-  var words = 0u;
-  for (var word = invocation.z * 32u; word < min(invocation.z * 32u + 32u, spriteList.words); word++) {
-    words |= u32(spriteBits(tile, word) != 0u) << (word % 32u);
-  }
-  tileGroupsOut[(tile.y * spriteList.columns + tile.x) * groupsPerTile() + invocation.z] = words;
 }

@@ -1,15 +1,16 @@
 // Tufts of grass. Each level has cells twice as wide as the last and reaches twice as far, and a tuft shrinks away
 // before its level ends, so the picture holds about as many blades at every distance.
-import package::common::maths::{ease, pi, random4};
-import package::common::view::{pixelOf, pixelSize, pointAt, skyDepth, view};
-import package::lighting::decals::baredAt;
+import package::core::depth::depthAt;
+import package::core::maths::{ease, pi, random4};
+import package::core::view::{pixelOf, pixelSize, pointAt, skyDepth, view};
+import package::lights::decals::baredAt;
 import package::plants::planting::{plantSamplesOut, planting, rowsBetween, siteAt, stepsBetween};
-import package::plants::seen::{Leaf, firstSample, packLeaf, plants, whiteFlower, yellowFlower};
-import package::stage::land::meadowAt;
-import package::stage::patterns::octave;
-import package::stage::surface::{depthAt, surfaceAt};
+import package::plants::samples::{Leaf, firstSample, packLeaf, plants, whiteFlower, yellowFlower};
+import package::surfaces::land::meadowAt;
+import package::surfaces::patterns::octave;
+import package::surfaces::surface::surfaceAt;
 
-// Metres.
+// These three are in metres.
 const finestCell = 0.0625;
 const tallestGrass = 0.5;
 const bladeWidth = 0.007;
@@ -18,6 +19,7 @@ const joints = 3u;
 const levels = 5u;
 // Tufts near the camera are large in the picture, so each tier inwards shares one among four times the invocations.
 const tiers = 4u;
+const grassLayers = levels * tiers;
 
 // An end of a stroke: its place in the picture, its depth, and its half width in pixels.
 fn endAt(position: vec3f, width: f32) -> vec4f {
@@ -25,7 +27,8 @@ fn endAt(position: vec3f, width: f32) -> vec4f {
   return vec4f(pixelOf(position), depth, 0.5 * width / pixelSize(depth));
 }
 
-// Drawn with a square brush. `lights` are at its two ends, and `share` is a first row and a step.
+// Draws a stroke with a square brush. `lights` are the brightnesses at its two ends. Several invocations may share a
+// stroke, and `share` gives this one's first row and its step between rows.
 fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32, share: vec2u) {
   let widest = max(start.w, end.w);
   let rows = rowsBetween(min(start.y, end.y) - widest, max(start.y, end.y) + widest);
@@ -34,7 +37,8 @@ fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32, s
     let along = (f32(row) + 0.5 - start.y) / rise;
     let here = mix(start, end, saturate(along));
     let reach = mix(start.xx, end.xx, saturate(along + vec2f(-here.w, here.w) / rise));
-    let span = firstSample(vec2u(0u, row)) + stepsBetween(min(reach.x, reach.y) - here.w, max(reach.x, reach.y) + here.w, plants.samples);
+    let span = firstSample(vec2u(0u, row))
+      + stepsBetween(min(reach.x, reach.y) - here.w, max(reach.x, reach.y) + here.w, plants.samples);
     let word = packLeaf(Leaf(mix(lights.x, lights.y, saturate(along)), dryness, heading), here.z, planting.ground);
     for (var sample = span.x; sample < span.y; sample++) { atomicMax(&plantSamplesOut[sample], word); }
   }
@@ -44,7 +48,8 @@ fn stroke(start: vec4f, end: vec4f, lights: vec2f, dryness: f32, heading: f32, s
 fn roomToGrow(root: vec3f) -> f32 {
   let pixel = vec2u(clamp(pixelOf(root), vec2f(0.0), view.size - 1.0));
   let depth = depthAt(pixel);
-  let isHidden = depth >= skyDepth || dot(pointAt(vec2f(pixel) + 0.5, depth) - root, planting.axes[1]) > 1.5 * tallestGrass;
+  let isHidden = depth >= skyDepth
+    || dot(pointAt(vec2f(pixel) + 0.5, depth) - root, planting.axes[1]) > 1.5 * tallestGrass;
   return select(ease(0.0, 0.3, surfaceAt(pixel).leafy), 1.0, isHidden) * (1.0 - baredAt(pixel, root, planting.axes[1]));
 }
 
@@ -67,7 +72,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let end = cell * (0.5 * f32(planting.side) - 1.0) * mix(0.7, 1.0, site.random.w);
   var size = ease(end, 0.7 * end, distance) * ease(0.25, 0.9, depth) * ease(0.3, 0.12, pixelSize(depth));
   if !site.suits || size == 0.0 { return; }
-  let meadow = meadowAt(site.spot);
+  let meadow = meadowAt(site.point);
   let room = roomToGrow(site.root) * (1.0 - max(0.96 * meadow.bare, meadow.craggy));
   size *= ease(0.0, 0.2, room - 0.8 * site.random.z) * mix(0.45, 1.0, room);
   if size == 0.0 { return; }
@@ -75,7 +80,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let width = max(bladeWidth, 0.8 * pixelSize(depth)) * sqrt(size);
   // Far blades are a few pixels tall, and would sparkle with dark feet.
   let foot = mix(0.25, 0.6, ease(0.005, 0.04, pixelSize(depth)));
-  let bloom = octave(site.spot, 5.3).x;
+  let bloom = octave(site.point, 5.3).x;
   for (var blade = member % blades; blade < blades; blade += team * team) {
     let random = random4(site.seed, blade, 0u);
     let outward = planting.axes * vec3f(cos(2.0 * pi * random.x), 0.0, sin(2.0 * pi * random.x));
@@ -90,11 +95,30 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     for (var joint = 0u; joint <= joints + u32(flowers); joint++) {
       let isFlower = joint > joints;
       let along = min(f32(joint) / f32(joints), 1.0);
-      let point = site.root + outward * (0.025 + height * lean * along * along) + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
+      let point = site.root
+        + outward * (0.025 + height * lean * along * along)
+        + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
       let next = endAt(point, select(width * (1.0 - 0.8 * along * along), 0.014 * size, isFlower));
-      let lights = select(light * mix(vec2f(foot), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)), vec2f(0.9), isFlower);
-      let color = select(dryness + 0.12 * along * (1.0 - dryness), select(whiteFlower, yellowFlower, bloom > 0.0), isFlower);
-      if joint > 0u { stroke(select(last, next * vec4f(1.0, 1.0, 1.0, 0.2) + vec4f(0.0, 2.0 * next.w, 0.0, 0.0), isFlower), next, lights, color, random.x, vec2u(member, max(team * team, blades)) / blades); }
+      let lights = select(
+        light * mix(vec2f(foot), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)),
+        vec2f(0.9),
+        isFlower,
+      );
+      let color = select(
+        dryness + 0.12 * along * (1.0 - dryness),
+        select(whiteFlower, yellowFlower, bloom > 0.0),
+        isFlower,
+      );
+      if joint > 0u {
+        stroke(
+          select(last, next * vec4f(1.0, 1.0, 1.0, 0.2) + vec4f(0.0, 2.0 * next.w, 0.0, 0.0), isFlower),
+          next,
+          lights,
+          color,
+          random.x,
+          vec2u(member, max(team * team, blades)) / blades,
+        );
+      }
       last = next;
     }
   }

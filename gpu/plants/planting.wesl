@@ -1,9 +1,9 @@
 // Where plants stand, and how they are drawn. Each has a cell of a grid that is fixed to the ground, and is scanned
 // into the picture row by row, with no triangles.
-import package::common::maths::random4;
-import package::common::view::view;
+import package::core::maths::random4;
+import package::core::view::view;
 import package::ground::terrains::{heightOver, noGround, terrains};
-import package::stage::patterns::{Spot, spotAt};
+import package::surfaces::patterns::{SurfacePoint, surfacePointAt};
 
 struct Planting {
   // The ground's axes, and the camera in its frame.
@@ -16,7 +16,7 @@ struct Planting {
 
 struct Site {
   root: vec3f,
-  spot: Spot,
+  point: SurfacePoint,
   random: vec4f,
   seed: u32,
   // Whether there is ground here, and the plant may be in view.
@@ -44,9 +44,12 @@ fn siteAt(place: vec2i, cell: f32, salt: u32, size: f32) -> Site {
   for (var other = 0u; other < arrayLength(&terrains); other++) {
     if other != planting.ground && terrains[other].columns != 0u && heightOver(other, site.root) < 0.0 { return site; }
   }
-  let slope = vec2f(heightOver(planting.ground, site.root + planting.axes[0] * size), heightOver(planting.ground, site.root + planting.axes[2] * size)) / size;
+  let slope = vec2f(
+    heightOver(planting.ground, site.root + planting.axes[0] * size),
+    heightOver(planting.ground, site.root + planting.axes[2] * size),
+  ) / size;
   let normal = normalize(vec3f(select(slope, vec2f(0.0), slope > vec2f(1e3)), 1.0).xzy);
-  site.spot = spotAt(planting.eye + vec3f(offset.x, -height, offset.y), normal, 0.0);
+  site.point = surfacePointAt(planting.eye + vec3f(offset.x, -height, offset.y), normal, 0.0);
   site.suits = true;
   return site;
 }

@@ -1,8 +1,10 @@
 // Finds each stair-step's ends along an edge, and shifts the pixel across it by its share of the step
 // (the method of Lottes 2009, "FXAA").
-import package::common::maths::{luminance, square};
-import package::post::bloom::{clampSampler, source};
-import package::post::develop::pictureOut;
+import package::core::maths::{luminance, square};
+import package::core::samplers::clampSampler;
+
+var source: texture_2d<f32>;
+var pictureOut: texture_storage_2d<rgba8unorm, write>;
 
 fn colorAt(pixel: vec2f) -> vec4f {
   return textureSampleLevel(source, clampSampler, pixel / vec2f(textureDimensions(source)), 0.0);
@@ -26,15 +28,35 @@ fn edgeEnd(start: vec2f, along: vec2f, edgeLight: f32, threshold: f32) -> vec2f 
 fn shiftAt(center: vec2f) -> vec2f {
   let here = lightAt(center);
   // Left, right, above, below.
-  let sides = vec4f(lightAt(center - vec2f(1.0, 0.0)), lightAt(center + vec2f(1.0, 0.0)), lightAt(center - vec2f(0.0, 1.0)), lightAt(center + vec2f(0.0, 1.0)));
+  let sides = vec4f(
+    lightAt(center - vec2f(1.0, 0.0)),
+    lightAt(center + vec2f(1.0, 0.0)),
+    lightAt(center - vec2f(0.0, 1.0)),
+    lightAt(center + vec2f(0.0, 1.0)),
+  );
   let brightest = max(here, max(max(sides.x, sides.y), max(sides.z, sides.w)));
   let contrast = brightest - min(here, min(min(sides.x, sides.y), min(sides.z, sides.w)));
   if contrast < max(0.04, 0.125 * brightest) { return vec2f(0.0); }
 
-  let corners = vec4f(lightAt(center - 1.0), lightAt(center + vec2f(1.0, -1.0)), lightAt(center + vec2f(-1.0, 1.0)), lightAt(center + 1.0));
+  let corners = vec4f(
+    lightAt(center - 1.0),
+    lightAt(center + vec2f(1.0, -1.0)),
+    lightAt(center + vec2f(-1.0, 1.0)),
+    lightAt(center + 1.0),
+  );
   let weights = vec3f(1.0, 2.0, 1.0);
-  let bendDown = dot(weights, abs(vec3f(corners.x, sides.z, corners.y) + vec3f(corners.z, sides.w, corners.w) - 2.0 * vec3f(sides.x, here, sides.y)));
-  let bendAcross = dot(weights, abs(vec3f(corners.x, sides.x, corners.z) + vec3f(corners.y, sides.y, corners.w) - 2.0 * vec3f(sides.z, here, sides.w)));
+  let bendDown = dot(
+    weights,
+    abs(
+      vec3f(corners.x, sides.z, corners.y) + vec3f(corners.z, sides.w, corners.w) - 2.0 * vec3f(sides.x, here, sides.y)
+    ),
+  );
+  let bendAcross = dot(
+    weights,
+    abs(
+      vec3f(corners.x, sides.x, corners.z) + vec3f(corners.y, sides.y, corners.w) - 2.0 * vec3f(sides.z, here, sides.w)
+    ),
+  );
   let isLevel = bendDown >= bendAcross;
   let pair = select(sides.xy, sides.zw, isLevel);
   let towardsFirst = abs(pair.x - here) >= abs(pair.y - here);

@@ -1,18 +1,10 @@
 // Glow from a pyramid of blurred halvings, added back up (Jimenez 2014, "Next Generation Post Processing in
 // Call of Duty: Advanced Warfare"). There is no threshold: a lens spreads a share of all light.
+import package::post::blur::around;
 
 var source: texture_2d<f32>;
 var coarser: texture_2d<f32>;
 var blurredOut: texture_storage_2d<rgba16float, write>;
-var clampSampler: sampler;
-
-// Four bilinear taps on the diagonals, `reach` texels out.
-fn around(image: texture_2d<f32>, place: vec2f, reach: f32) -> vec4f {
-  let offset = reach / vec2f(textureDimensions(image));
-  let mirrored = offset * vec2f(1.0, -1.0);
-  let first = textureSampleLevel(image, clampSampler, place + offset, 0.0) + textureSampleLevel(image, clampSampler, place - offset, 0.0);
-  return 0.25 * (first + textureSampleLevel(image, clampSampler, place + mirrored, 0.0) + textureSampleLevel(image, clampSampler, place - mirrored, 0.0));
-}
 
 fn placeOf(texel: vec2u) -> vec2f {
   return (vec2f(texel) + 0.5) / vec2f(textureDimensions(blurredOut));
@@ -28,5 +20,9 @@ fn down(@builtin(global_invocation_id) texel: vec3u) {
 @compute @workgroup_size(8, 8)
 fn up(@builtin(global_invocation_id) texel: vec3u) {
   if any(texel.xy >= textureDimensions(blurredOut)) { return; }
-  textureStore(blurredOut, texel.xy, mix(textureLoad(source, texel.xy, 0), around(coarser, placeOf(texel.xy), 0.7), 0.72));
+  textureStore(
+    blurredOut,
+    texel.xy,
+    mix(textureLoad(source, texel.xy, 0), around(coarser, placeOf(texel.xy), 0.7), 0.72),
+  );
 }

@@ -1,12 +1,10 @@
 // Follows a ray through the picture's depths (after McGuire and Mara 2014, "Efficient GPU Screen-Space Ray Tracing").
-import package::common::maths::ease;
-import package::common::view::{pixelOf, pixelSize, skyDepth, view};
-import package::stage::surface::depthAt;
+import package::core::depth::depthAt;
+import package::core::maths::ease;
+import package::core::radiance::sceneRadiance;
+import package::core::view::{pixelOf, pixelSize, skyDepth, view};
 
-// The opaque picture, lit.
-var sceneRadiance: texture_2d<f32>;
-
-struct Sighting {
+struct ScreenHit {
   radiance: vec3f,
   // 0 where nothing was found. It falls to that towards the picture's edges and the ray's end.
   trust: f32,
@@ -20,7 +18,8 @@ fn depthAlong(depths: vec2f, share: f32) -> f32 {
   return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
 }
 
-// How far along the ray each of four steps ends. They lengthen, since a reflection is sharpest where it meets what it shows.
+// How far along the ray each of four steps ends. They lengthen, since a reflection is sharpest where it meets what it
+// shows.
 fn shareAt(numbers: vec4f, steps: u32) -> vec4f {
   let even = min(numbers / f32(steps), vec4f(1.0));
   return even * (0.3 + 0.7 * even);
@@ -32,14 +31,15 @@ fn thicknessAt(depths: vec4f) -> vec4f {
 }
 
 // `direction` is a unit vector, and nothing is to be met after `clear` metres.
-fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear: f32) -> Sighting {
+fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear: f32) -> ScreenHit {
   let depth = dot(origin, view.forward);
   let onward = dot(direction, view.forward);
   let reach = select(furthest, min(furthest, 0.9 * depth / -onward), onward < 0.0);
   let depths = vec2f(depth, depth + onward * reach);
   let start = pixelOf(origin);
   let course = pixelOf(origin + direction * reach) - start;
-  let room = (select(vec2f(0.5), view.size - 0.5, course > vec2f(0.0)) - start) / select(course, vec2f(-1e-9), course == vec2f(0.0));
+  let room = (select(vec2f(0.5), view.size - 0.5, course > vec2f(0.0)) - start)
+    / select(course, vec2f(-1e-9), course == vec2f(0.0));
   let last = saturate(min(room.x, room.y));
   let open = clamp(clear, 0.0, reach);
   let end = open / reach * select(depths.y / (depth + onward * open), 1.0, view.orthographic != 0u);
@@ -53,7 +53,12 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear
     while step < f32(steps) && shareAt(vec4f(step), steps).x * last < end {
       let numbers = step + vec4f(1.0, 2.0, 3.0, 4.0);
       let shares = shareAt(numbers, steps) * last;
-      let found = vec4f(depthAt(vec2u(start + course * shares.x)), depthAt(vec2u(start + course * shares.y)), depthAt(vec2u(start + course * shares.z)), depthAt(vec2u(start + course * shares.w)));
+      let found = vec4f(
+        depthAt(vec2u(start + course * shares.x)),
+        depthAt(vec2u(start + course * shares.y)),
+        depthAt(vec2u(start + course * shares.z)),
+        depthAt(vec2u(start + course * shares.w)),
+      );
       let along = mix(vec4f(line.x), vec4f(line.y), shares);
       let behind = select(1.0 / along, along, view.orthographic != 0u) - found;
       let isInFront = behind <= vec4f(0.0);
@@ -74,14 +79,16 @@ fn traceScreen(origin: vec3f, direction: vec3f, steps: u32, furthest: f32, clear
     let solid = depthAt(vec2u(pixel));
     // A surface that is seen edge on changes its depth a long way from one pixel to the next.
     let slant = abs(depthAt(vec2u(clamp(pixel + normalize(course + 1e-9), vec2f(0.0), view.size - 1.0))) - solid);
-    let gap = abs(own - solid) / (thicknessAt(vec4f(solid)).x + min(slant, 0.2 * solid) + abs(own - depthAlong(depths, span.x)));
+    let gap = abs(own - solid)
+      / (thicknessAt(vec4f(solid)).x + min(slant, 0.2 * solid) + abs(own - depthAlong(depths, span.x)));
     if gap > 3.0 { continue; }
     let distance = reach * span.y * select(own / depths.y, 1.0, view.orthographic != 0u);
     let margin = min(pixel, view.size - pixel) / view.size;
-    let trust = ease(3.0, 1.5, gap) * ease(0.0, 0.05, margin.y) * ease(-0.01, 0.01, margin.x) * ease(1.0, 0.8, distance / furthest);
-    return Sighting(textureLoad(sceneRadiance, vec2u(pixel), 0).rgb, trust, distance);
+    let trust = ease(3.0, 1.5, gap) * ease(0.0, 0.05, margin.y) * ease(-0.01, 0.01, margin.x)
+      * ease(1.0, 0.8, distance / furthest);
+    return ScreenHit(textureLoad(sceneRadiance, vec2u(pixel), 0).rgb, trust, distance);
   }
-  return Sighting();
+  return ScreenHit();
 }
 
 // How much of a beam of this radius is stopped by the solid that its middle has met at `position`. One that is much
@@ -90,7 +97,8 @@ fn filledShare(position: vec3f, radius: f32) -> f32 {
   let depth = dot(position, view.forward);
   var filled = 0.0;
   for (var tap = 0; tap < 4; tap++) {
-    let aside = array(vec2f(0.1, -0.9), vec2f(-0.1, 0.6), vec2f(0.4, -0.2), vec2f(-0.4, -0.4))[tap] * radius / pixelSize(depth);
+    let aside = array(vec2f(0.1, -0.9), vec2f(-0.1, 0.6), vec2f(0.4, -0.2), vec2f(-0.4, -0.4))[tap] * radius
+      / pixelSize(depth);
     let other = depthAt(vec2u(clamp(pixelOf(position) + aside, vec2f(0.0), view.size - 1.0)));
     filled += 0.3 * f32(other < 4.0 * depth);
   }
@@ -99,17 +107,21 @@ fn filledShare(position: vec3f, radius: f32) -> f32 {
 
 // Scenery that is more than `nearest` metres off, which a ray is taken to meet about where it vanishes. Without it,
 // woods and hills would be mirrored as sky.
-fn distantAlong(origin: vec3f, direction: vec3f, nearest: f32) -> Sighting {
+fn distantAlong(origin: vec3f, direction: vec3f, nearest: f32) -> ScreenHit {
   let onward = dot(direction, view.forward);
-  if onward < 0.1 || view.orthographic != 0u { return Sighting(); }
+  if onward < 0.1 || view.orthographic != 0u { return ScreenHit(); }
   var distance = 1e3 * nearest;
   var pixel: vec2f;
   for (var turn = 0; turn < 2; turn++) {
     pixel = pixelOf(origin + direction * distance);
     let solid = depthAt(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)));
     distance = (solid - dot(origin, view.forward)) / onward;
-    if solid >= skyDepth || distance < 0.5 * nearest { return Sighting(); }
+    if solid >= skyDepth || distance < 0.5 * nearest { return ScreenHit(); }
   }
   let trust = ease(0.5, 0.8, distance / nearest) * ease(0.0, 0.08, min(pixel.y, view.size.y - pixel.y) / view.size.y);
-  return Sighting(textureLoad(sceneRadiance, vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).rgb, trust, distance);
+  return ScreenHit(
+    textureLoad(sceneRadiance, vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).rgb,
+    trust,
+    distance,
+  );
 }

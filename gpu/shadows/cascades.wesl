@@ -1,10 +1,14 @@
 // Cascaded shadows that soften with distance from the caster (Fernando 2005, "Percentage-Closer Soft Shadows").
 // Each tap is compared with the receiver's own plane there, so wide filters need no large bias (Isidoro 2006).
-import package::common::maths::{discPoint, ease};
-import package::common::view::view;
+// Optional: with no cascades, the sun reaches everything.
+import package::core::maths::{discPoint, ease};
+import package::core::samplers::shadowSampler;
+import package::core::view::view;
+
+const cascadeCount = 4u;
 
 struct Cascades {
-  clipFromWorld: array<mat4x4f, 4>,
+  clipFromWorld: array<mat4x4f, cascadeCount>,
   radii: vec4f,
   depthRanges: vec4f,
   count: u32,
@@ -15,11 +19,10 @@ struct Cascades {
 
 var<uniform> cascades: Cascades;
 var shadowMap: texture_depth_2d_array;
-var shadowSampler: sampler_comparison;
 
 const searchTaps = 8u;
 const filterTaps = 16u;
-// In texels. Beyond this the taps are too sparse to look smooth.
+// The widest penumbra, in texels. Beyond this the taps are too sparse to look smooth.
 const widestPenumbra = 7.0;
 
 fn mapPlace(cascade: u32, position: vec3f) -> vec3f {
@@ -27,9 +30,10 @@ fn mapPlace(cascade: u32, position: vec3f) -> vec3f {
   return vec3f(clip.xy * vec2f(0.5, -0.5) + 0.5, clip.z);
 }
 
-// 1 well inside a cascade, and 0 at its edge.
-fn insideness(place: vec3f) -> f32 {
-  return ease(0.485, 0.445, max(abs(place.x - 0.5), abs(place.y - 0.5))) * ease(0.0, 1e-4, place.z);
+// 1 well inside a cascade, and 0 at its sides and at its end that is furthest from the sun.
+fn insideness(cascade: u32, place: vec3f) -> f32 {
+  let radiiFromEnd = place.z * cascades.depthRanges[cascade] / cascades.radii[cascade];
+  return ease(0.485, 0.445, max(abs(place.x - 0.5), abs(place.y - 0.5))) * ease(0.0, 4e-4, radiiFromEnd);
 }
 
 fn filtered(cascade: u32, position: vec3f, facing: vec3f) -> f32 {
@@ -38,9 +42,11 @@ fn filtered(cascade: u32, position: vec3f, facing: vec3f) -> f32 {
   let depthRange = cascades.depthRanges[cascade];
   let texel = width / side;
   let place = mapPlace(cascade, position + facing * 1.2 * texel);
-  let turned = (cascades.clipFromWorld[cascade] * vec4f(facing, 0.0)).xyz * vec3f(0.5 * width, -0.5 * width, depthRange);
+  let turned = (cascades.clipFromWorld[cascade] * vec4f(facing, 0.0)).xyz
+    * vec3f(0.5 * width, -0.5 * width, depthRange);
   let tilt = clamp(-turned.xy / max(turned.z, 0.05), vec2f(-6.0), vec2f(6.0));
-  // Per texel, and for the half texel that a bilinear tap reaches further.
+  // The receiver's change of depth for each texel. The bias allows for the half texel further that a bilinear tap
+  // reaches.
   let slope = tilt * texel / depthRange;
   let depth = place.z + (0.3 + 0.6 * length(tilt)) * texel / depthRange;
 
@@ -54,7 +60,9 @@ fn filtered(cascade: u32, position: vec3f, facing: vec3f) -> f32 {
   var lit = 0.0;
   for (var tap = 0u; tap < filterTaps; tap++) {
     let offset = discPoint(tap, filterTaps) * radius;
-    lit += textureSampleCompareLevel(shadowMap, shadowSampler, place.xy + offset / side, cascade, depth + dot(slope, offset));
+    lit += textureSampleCompareLevel(
+      shadowMap, shadowSampler, place.xy + offset / side, cascade, depth + dot(slope, offset),
+    );
   }
   return lit / f32(filterTaps);
 }
@@ -68,7 +76,7 @@ fn sunOnSurface(position: vec3f, facing: vec3f) -> f32 {
   var remaining = withinDistance(position);
   var shade = 0.0;
   for (var cascade = 0u; cascade < cascades.count && remaining > 0.0; cascade++) {
-    let weight = remaining * insideness(mapPlace(cascade, position));
+    let weight = remaining * insideness(cascade, mapPlace(cascade, position));
     if weight > 0.0 { shade += weight * (1.0 - filtered(cascade, position, facing)); }
     remaining -= weight;
   }
@@ -79,7 +87,13 @@ fn sunOnSurface(position: vec3f, facing: vec3f) -> f32 {
 fn sunInAir(position: vec3f) -> f32 {
   for (var cascade = 0u; cascade < cascades.count; cascade++) {
     let place = mapPlace(cascade, position);
-    if insideness(place) > 0.0 { return mix(1.0, textureSampleCompareLevel(shadowMap, shadowSampler, place.xy, cascade, place.z), withinDistance(position)); }
+    if insideness(cascade, place) > 0.0 {
+      return mix(
+        1.0,
+        textureSampleCompareLevel(shadowMap, shadowSampler, place.xy, cascade, place.z),
+        withinDistance(position),
+      );
+    }
   }
   return 1.0;
 }

@@ -1,8 +1,8 @@
 // A clear sky from the ground: Rayleigh and Mie scattering and ozone, with the coefficients of Hillaire 2020,
 // "A Scalable and Production Ready Sky and Atmosphere Rendering Technique". Lengths are in kilometres.
-import package::common::maths::{directionAt, ease, pi};
+import package::core::maths::{directionAt, ease, pi};
+import package::core::samplers::clampSampler;
 import package::sky::sky::{atmosphereSky, sky};
-import package::sky::daylight::clampSampler;
 
 var panoramaOut: texture_storage_2d<rgba16float, write>;
 var blurredSky: texture_cube<f32>;
@@ -54,14 +54,16 @@ fn scattered(direction: vec3f) -> vec3f {
   let g = 0.76;
   let miePhase = (1.0 - g * g) / (4.0 * pi * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
   let span = distanceToSpace(eye, direction);
-  let diffuse = multipleScattering * sunlightAt(eye + vec3f(0.0, 12.0, 0.0)) * mix(0.25, 1.0, ease(-0.05, 0.4, sky.lightDirection.y));
+  let diffuse = multipleScattering * sunlightAt(eye + vec3f(0.0, 12.0, 0.0))
+    * mix(0.25, 1.0, ease(-0.05, 0.4, sky.lightDirection.y));
   var radiance = vec3f(0.0);
   var clearness = vec3f(1.0);
   for (var index = 0; index < 24; index++) {
     let step = stepAt(index, 24, span);
     let position = eye + direction * step.x;
     let density = densities(position);
-    let source = sunlightAt(position) * (rayleigh * density.x * rayleighPhase + mie * density.y * miePhase) + diffuse * (rayleigh * density.x + mie * density.y);
+    let source = sunlightAt(position) * (rayleigh * density.x * rayleighPhase + mie * density.y * miePhase)
+      + diffuse * (rayleigh * density.x + mie * density.y);
     let loss = max(extinction(density), vec3f(1e-9));
     let passed = exp(-loss * step.y);
     radiance += clearness * source * (1.0 - passed) / loss;

@@ -1,5 +1,6 @@
-// The light that comes from outside the scene. Whoever hosts the effects provides these.
-import package::common::maths::pi;
+// The light that comes from outside the scene.
+import package::core::maths::pi;
+import package::core::samplers::{clampSampler, panoramaSampler};
 
 struct Daylight {
   sunDirection: vec3f,
@@ -12,13 +13,22 @@ struct Daylight {
 var<uniform> daylight: Daylight;
 // The radiance of a white matt surface that faces each way.
 var ambientCube: texture_cube<f32>;
+// The sky, with each level blurred for a greater roughness.
+var glossyCube: texture_cube<f32>;
 // The sky without clouds or sun, which is also the colour of distance.
 var hazePanorama: texture_2d<f32>;
-var clampSampler: sampler;
-var panoramaSampler: sampler;
 
 fn ambient(normal: vec3f) -> vec3f {
   return textureSampleLevel(ambientCube, clampSampler, normal, 0.0).rgb;
+}
+
+fn glossySky(direction: vec3f, roughness: f32) -> vec3f {
+  return textureSampleLevel(
+    glossyCube,
+    clampSampler,
+    direction,
+    roughness * f32(textureNumLevels(glossyCube) - 1u),
+  ).rgb;
 }
 
 fn longitudeOf(direction: vec3f) -> f32 {
@@ -27,13 +37,23 @@ fn longitudeOf(direction: vec3f) -> f32 {
 
 // Rows are spaced by the square root of the height, which spends them near the horizon.
 fn clearSky(direction: vec3f) -> vec3f {
-  return textureSampleLevel(hazePanorama, panoramaSampler, vec2f(longitudeOf(direction), sqrt(saturate(direction.y))), 0.0).rgb;
+  return textureSampleLevel(
+    hazePanorama,
+    panoramaSampler,
+    vec2f(longitudeOf(direction), sqrt(saturate(direction.y))),
+    0.0,
+  ).rgb;
 }
 
 // Thin haze has the colour of the horizon. In thick fog, light comes from all round.
 fn fogColor(direction: vec3f) -> vec3f {
-  let allRound = ambient(vec3f(0.0, 1.0, 0.0)) + daylight.sunIrradiance * (0.3 * saturate(daylight.sunDirection.y) / pi);
-  return mix(clearSky(direction), allRound, smoothstep(0.001, 0.03, daylight.fogDensity) * (1.0 - daylight.hasFogColor));
+  let allRound = ambient(vec3f(0.0, 1.0, 0.0))
+    + daylight.sunIrradiance * (0.3 * saturate(daylight.sunDirection.y) / pi);
+  return mix(
+    clearSky(direction),
+    allRound,
+    smoothstep(0.001, 0.03, daylight.fogDensity) * (1.0 - daylight.hasFogColor),
+  );
 }
 
 // Blue is scattered first, so a short way through the air has the colour of the sky higher up.

@@ -1,7 +1,7 @@
 // Turns the sky into cube maps that light surfaces: blurred for each roughness (Karis 2013, "Real Shading in
 // Unreal Engine 4", with the filtered importance sampling of Křivánek and Colbert 2008), and cosine-weighted.
-import package::common::maths::{directionAt, frameAround, largestHalf, pi, square};
-import package::sky::daylight::clampSampler;
+import package::core::maths::{directionAt, frameAround, goldenTurns, largestHalf, pi, square};
+import package::core::samplers::clampSampler;
 import package::sky::sky::{skyMap, skyRadiance};
 
 struct Blur {
@@ -12,10 +12,17 @@ var<uniform> blur: Blur;
 var sourceCube: texture_cube<f32>;
 var facesOut: texture_storage_2d_array<rgba16float, write>;
 
-// Not a unit vector: its largest part is 1.
+// The point of a cube that a texel lies at. It is not a unit vector: its largest part is 1.
 fn cubePoint(texel: vec2f, face: u32, side: f32) -> vec3f {
   let p = texel / side * 2.0 - 1.0;
-  var points = array(vec3f(1.0, -p.y, -p.x), vec3f(-1.0, -p.y, p.x), vec3f(p.x, 1.0, p.y), vec3f(p.x, -1.0, -p.y), vec3f(p.x, -p.y, 1.0), vec3f(-p.x, -p.y, -1.0));
+  var points = array(
+    vec3f(1.0, -p.y, -p.x),
+    vec3f(-1.0, -p.y, p.x),
+    vec3f(p.x, 1.0, p.y),
+    vec3f(p.x, -1.0, -p.y),
+    vec3f(p.x, -p.y, 1.0),
+    vec3f(-p.x, -p.y, -1.0),
+  );
   return points[face];
 }
 
@@ -55,7 +62,7 @@ fn glossy(@builtin(global_invocation_id) texel: vec3u) {
   for (var index = 0u; index < count; index++) {
     let share = f32(index) / f32(count);
     let cosine = sqrt((1.0 - share) / (1.0 + (alphaSquared - 1.0) * share));
-    let light = reflect(-normal, axes * directionAt(f32(index) * 0.618034, cosine));
+    let light = reflect(-normal, axes * directionAt(f32(index) * goldenTurns, cosine));
     let likelihood = alphaSquared / (4.0 * pi * square(cosine * cosine * (alphaSquared - 1.0) + 1.0));
     let level = max(0.5 * log2(1.0 / (f32(count) * likelihood * texelAngle)) + 1.0, 0.0);
     total += saturate(dot(light, normal)) * textureSampleLevel(sourceCube, clampSampler, light, level);

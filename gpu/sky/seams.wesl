@@ -1,6 +1,6 @@
 // SwiftShader copies a cube's edges into its faces' borders only when a draw samples it. Until then, a compute pass
 // reads whatever was in memory there. This draw covers no pixel.
-import package::sky::daylight::clampSampler;
+import package::core::samplers::clampSampler;
 
 var drawnCube: texture_cube<f32>;
 

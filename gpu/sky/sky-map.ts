@@ -1,5 +1,5 @@
 import type { SkyMap } from '../../components/sky.ts';
-import type { Target } from '../device/scratch.ts';
+import type { ViewedTexture } from '../core/device/resources.ts';
 
 const mantissaBits = 9;
 const exponentBias = 15;
@@ -14,14 +14,12 @@ function sharedExponent(red: number, green: number, blue: number): number {
   return mantissa(red) | (mantissa(green) << 9) | (mantissa(blue) << 18) | ((exponent + exponentBias) << 27);
 }
 
-/** With no map, one black texel. */
-export function uploadSkyMap(device: GPUDevice, map: SkyMap | undefined): Target {
-  const { width, height, data } = map ?? { width: 1, height: 1, data: [0, 0, 0, 1] };
+export function uploadSkyMap(device: GPUDevice, { width, height, data }: Omit<SkyMap, 'type' | 'hash'>): ViewedTexture {
   const texels = new Uint32Array(width * height).map((_, texel) =>
     sharedExponent(data[texel * 4], data[texel * 4 + 1], data[texel * 4 + 2]),
   );
   const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
   const texture = device.createTexture({ label: 'sky map', size: [width, height], format: 'rgb9e5ufloat', usage });
   device.queue.writeTexture({ texture }, texels, { bytesPerRow: width * 4 }, [width, height]);
-  return { texture, view: texture.createView({ label: 'sky map' }), layers: [] };
+  return { texture, view: texture.createView({ label: 'sky map' }) };
 }

@@ -1,8 +1,9 @@
 import type { vec3 } from '../../engine/math/index.ts';
-import type { Volume } from './volume.ts';
+import type { CloudVolume } from './volume.ts';
+import { blockSide } from './volume.wesl';
 
 /** A cloud's part of the atlases; volume.wesl explains the fields. */
-interface Brick {
+export interface Brick {
   readonly voxel: number;
   readonly firstVoxel: readonly number[];
   readonly blocks: readonly number[];
@@ -12,11 +13,9 @@ interface Brick {
   readonly perLength: vec3.Vec3;
 }
 
-/** Voxels along a side of a block, which is one workgroup's share of a brick. */
-export const blockSide = 4;
-/** At 40 bytes each. Past this, all the grids are coarser. */
+/** The most voxels in a frame, at 40 bytes each. Past this, all the grids are made coarser. */
 const mostVoxels = 1.5e6;
-/** In blocks. The atlases are this wide, grow to this height, and then grow in depth. */
+/** The atlases are this many blocks wide, grow to this height, and then grow in depth. */
 const atlasSide = 36;
 /** They grow by this many blocks at a time, so that they are seldom made anew. */
 const growth = 12;
@@ -38,7 +37,11 @@ function shelve(bricks: readonly Brick[]): number[] {
 }
 
 /** A brick for each cloud, the size of the atlases, and the count of blocks in all. */
-export function layBricks(volumes: readonly Volume[]): { bricks: Brick[]; size: number[]; blocks: number } {
+export function layBricks(volumes: readonly Pick<CloudVolume, 'low' | 'high' | 'detail' | 'voxels'>[]): {
+  bricks: Brick[];
+  size: number[];
+  blocks: number;
+} {
   const coarsening = Math.cbrt(Math.max(volumes.reduce((sum, { voxels }) => sum + voxels, 0) / mostVoxels, 1));
   let total = 0;
   const bricks = volumes.map(({ low, high, detail }): Brick => {

@@ -1,8 +1,11 @@
 import type { Explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
-import type { Shot } from '../common/shot.ts';
-import type { Moment } from '../effects/moment.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { approach } from '../core/maths.wesl';
+import type { ActiveEffect } from '../effects/active.ts';
+import { explosionSize, groundLevel, groundSlope, spraySize } from '../effects/bursts.ts';
+import { headReach } from './lobes.wesl';
 
 /**
  * The outline of an explosion's cloud, which the GPU fills with lobes. All but `origin` and `size` are those of
@@ -29,38 +32,14 @@ interface Cloud {
   readonly high: vec3.Vec3;
 }
 
-/** In radii of the head: its lobes, as in lobes.wesl, and the billows on them. */
-const headReach = 1.15 + 0.25;
+/** How far billows stand out from the head's lobes, in its radii. */
+const billowReach = 0.25;
 /** Seconds that hot gas takes to fall in with the wind. */
 const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
 const steepestLean = 0.75;
-const steepestGround = 0.8;
 /** Mist lasts this share of `smokeLifetime`. */
 const mistShare = 0.55;
-
-export const sprayColor: vec3.Vec3 = [0.85, 0.88, 0.9];
-
-function approach(time: number, constant: number): number {
-  return 1 - Math.exp(-time / constant);
-}
-
-export function explosionSize({ settings }: Shot, charge: Explosion): number {
-  return chargeScale(charge) * charge.sizeScale * settings.sizeScale;
-}
-
-/** Relative to the camera; for a water burst, the surface. With no ground known, a ground burst stands on its own height. */
-export function groundLevel({ view }: Shot, { fields, position }: Moment<Explosion>): number {
-  const height = fields.burst === 'water' ? fields.waterHeight : fields.groundHeight;
-  if (height !== undefined) return height - view.position[1];
-  return fields.burst === 'air' ? -Infinity : position[1];
-}
-
-/** A deep charge throws up less. */
-export function spraySize(shot: Shot, moment: Moment<Explosion>): number {
-  const depth = Math.max(groundLevel(shot, moment) - moment.position[1], 0);
-  return explosionSize(shot, moment.fields) / Math.hypot(1, depth / (4 * chargeScale(moment.fields)));
-}
 
 /** Hot gas swells and rises, and over ground it is first thrown up. */
 function fireball(time: number, onGround: boolean): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
@@ -82,16 +61,10 @@ function spout(time: number): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
   };
 }
 
-export function groundSlope({ burst, groundNormal: [x, y, z] }: Explosion): vec3.Vec2 {
-  if (burst === 'water') return [0, 0];
-  const run = Math.max(Math.abs(y), Math.hypot(x, z) / steepestGround);
-  return [-x / run, -z / run];
-}
-
-export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
-  const { fields, age, position, drift } = moment;
+export function cloudOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Cloud {
+  const { fields, age, position, drift } = effect;
   const isSpray = fields.burst === 'water';
-  const size = isSpray ? spraySize(shot, moment) : explosionSize(shot, fields);
+  const size = isSpray ? spraySize(frame, effect) : explosionSize(frame, fields);
   // At the very start it already has the size of its flash.
   const time = age / chargeScale(fields) + 0.004;
   const onGround = fields.burst !== 'air';
@@ -99,7 +72,7 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
   const { radius, rise, spikes } = isSpray ? spout(time) : fireball(time, onGround);
 
   const carried = vec3.scale(drift, 1 - (windLag / time) * approach(time, windLag));
-  const ground = groundLevel(shot, moment);
+  const ground = groundLevel(frame, effect);
   // A buried charge bursts from the surface, and one high up throws no dust until it is near.
   const start = onGround ? Math.max(ground, Math.min(position[1], ground + size)) : position[1];
   const origin = vec3.add([position[0], start, position[2]], onGround ? [carried[0], 0, carried[2]] : carried);
@@ -113,7 +86,7 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
 
   const skirt = onGround ? 2.5 * approach(time, 0.09) + 1.4 * approach(time, 0.8) + 0.4 * spread : 0;
   const slope = groundSlope(fields);
-  const head = radius * headReach;
+  const head = radius * (headReach + billowReach);
   let [low, high]: vec3.Vec3[] = [
     [-head, rise - head, -head],
     [head, rise + head, head],
@@ -129,11 +102,11 @@ export function cloudOf(shot: Shot, moment: Moment<Explosion>): Cloud {
 }
 
 /** How a cloud's fine structure changes with its age. Lengths are in radii of its head. */
-export interface Texture {
+export interface CloudStructure {
   /** How deep billows are carved, and over what share of that the density rises. */
   readonly relief: number;
   readonly softness: number;
-  /** At a density of 1. */
+  /** Its extinction at a density of 1. */
   readonly extinction: number;
   /** How far the head has turned itself inside out, how far eddies have torn it, and the share that is left as wisps. */
   readonly roll: number;
@@ -143,7 +116,7 @@ export interface Texture {
   readonly boiling: number;
 }
 
-export function textureOf({ time, life }: Cloud, isSpray: boolean): Texture {
+export function structureOf({ time, life }: Cloud, isSpray: boolean): CloudStructure {
   return {
     relief: (isSpray ? 0.7 : 0.5) + 0.3 * life,
     softness: (isSpray ? 0.12 : 0.03) + 0.14 * life * life + 0.04 * life,

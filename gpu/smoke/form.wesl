@@ -1,10 +1,10 @@
 // Blends each cloud's lobes into a distance field, and works out where the gas in each voxel has come from.
-import package::common::maths::{approach, ease};
+import package::core::maths::{approach, ease};
 import package::effects::heat::flameRadiance;
-import package::noise::noise::swell;
+import package::noise::noise::perlin;
 import package::smoke::lobes::{Lobe, columnLobes, headLobes, headReach, lobeCount, spikesGone};
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, outermost};
-import package::smoke::volume::{Volume, volumes, voxelOf};
+import package::smoke::volume::{Volume, blockSide, volumes, voxelOf};
 
 var<storage> lobes: array<Lobe>;
 var formOut: texture_storage_3d<rgba16float, write>;
@@ -18,13 +18,18 @@ const blending = 0.06;
 fn skirtForm(cloud: Volume, across: vec2f, height: f32) -> vec4f {
   let distance = length(across);
   let heading = vec3f(across / max(distance, 1e-4), 0.0);
-  let fingers = swell(cloud.grain + heading * 2.9).x;
-  let reach = cloud.skirt * (0.74 + 0.17 * swell(cloud.grain + heading * 1.1).x + 0.16 * fingers);
-  let heaps = swell(cloud.grain.yzx + vec3f(across * 2.4 / cloud.skirt, 0.5)).x;
+  let fingers = perlin(cloud.grain + heading * 2.9).x;
+  let reach = cloud.skirt * (0.74 + 0.17 * perlin(cloud.grain + heading * 1.1).x + 0.16 * fingers);
+  let heaps = perlin(cloud.grain.yzx + vec3f(across * 2.4 / cloud.skirt, 0.5)).x;
   let girth = (0.06 + 0.11 * approach(cloud.time, 0.9)) * (1.0 + 0.7 * fingers + 0.9 * heaps);
   let ring = length(vec2f((distance - reach) * select(1.0, 0.5, distance < reach), height - 0.5 * girth)) - girth;
   let sheet = max(height - 0.09 * heaps, distance - reach);
-  return vec4f(min(ring, sheet), 0.0, 1.0, (0.22 + 0.1 * exp(-cloud.time / 1.2)) * mix(0.25, 1.0, ease(0.3, 0.9, distance / reach)));
+  return vec4f(
+    min(ring, sheet),
+    0.0,
+    1.0,
+    (0.22 + 0.1 * exp(-cloud.time / 1.2)) * mix(0.25, 1.0, ease(0.3, 0.9, distance / reach)),
+  );
 }
 
 // A smooth minimum of the distances, which mixes the fillings too.
@@ -34,20 +39,29 @@ fn merged(first: vec4f, second: vec4f) -> vec4f {
 }
 
 // How far from a point its noise is read, and a slow noise of blotches there. The noise is pinned to the head, and so
-// swells and rises with it; its core climbs faster than its rim and its top spreads out, as a vortex ring starts to turn.
+// swells and rises with it; its core climbs faster than its rim and its top spreads out, as a vortex ring starts to
+// turn.
 fn flowAt(cloud: Volume, local: vec3f) -> vec4f {
   let turning = cloud.roll / (1.0 + 0.8 * dot(local, local) * dot(local, local));
   var grain = local - turning * vec3f(local.x * local.y, 1.0 - 1.7 * dot(local.xz, local.xz), local.z * local.y);
   // Spray is drawn out into streaks.
   grain.y *= mix(0.3 + 0.4 * approach(cloud.time, 1.5), 1.0, cloud.burns);
   // Dust near the ground rises more slowly than the head, which draws the column out.
-  if cloud.skirt > 0.0 { grain.y += 0.4 * max(-1.0 - cloud.foot.y, 0.0) * ease(-0.6, min(cloud.foot.y + 0.3, -1.0), local.y); }
+  if cloud.skirt > 0.0 {
+    grain.y += 0.4 * max(-1.0 - cloud.foot.y, 0.0) * ease(-0.6, min(cloud.foot.y + 0.3, -1.0), local.y);
+  }
   // A gradient turned aside is an eddy: it draws billows out into wisps without heaping them up.
-  let slow = swell(grain * 1.7 + cloud.grain.zxy - vec3f(0.0, 0.45 * cloud.boiling, 0.0));
-  return vec4f(grain - local + cross(slow.yzw, normalize(swell(grain * 0.6 + cloud.grain).yzw + 1e-3)) * (cloud.tearing + 0.03 * ease(1.1, 1.8, length(local))), slow.x);
+  let slow = perlin(grain * 1.7 + cloud.grain.zxy - vec3f(0.0, 0.45 * cloud.boiling, 0.0));
+  return vec4f(
+    grain - local + cross(
+      slow.yzw,
+      normalize(perlin(grain * 0.6 + cloud.grain).yzw + 1e-3),
+    ) * (cloud.tearing + 0.03 * ease(1.1, 1.8, length(local))),
+    slow.x,
+  );
 }
 
-@compute @workgroup_size(4, 4, 4)
+@compute @workgroup_size(blockSide, blockSide, blockSide)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
   let voxel = voxelOf(group.x, within);
   let cloud = volumes[voxel.index];
@@ -84,7 +98,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
     let inside = billows - form.x / cloud.relief;
     let fire = flameRadiance(min(heatAt(form, inside, billows, flow.w, 0.0), 1.3));
     // A hard edge would alias on this grid, and shadows would crawl as the cloud grows.
-    medium = vec4f(extinctionAt(voxel.index, form, inside, cloud.softness + 0.25), fire.r, (fire.g + 0.002) / (fire.r + 0.01), form.z);
+    medium = vec4f(
+      extinctionAt(voxel.index, form, inside, cloud.softness + 0.25),
+      fire.r,
+      (fire.g + 0.002) / (fire.r + 0.01),
+      form.z,
+    );
   }
   textureStore(formOut, voxel.texel, form);
   textureStore(flowOut, voxel.texel, flow);

@@ -1,16 +1,17 @@
 // Marches every cloud along each ray at once. Each cloud keeps its own next sample, and the nearest of those is always
-// taken first, so that overlapping clouds mix in depth order. A ray closes in on the carved surface as in sphere tracing
-// (Hart 1996), so its samples follow the smoke: they need no jitter, and the result no blur.
+// taken first, so that overlapping clouds mix in depth order. A ray closes in on the carved surface as in sphere
+// tracing (Hart 1996), so its samples follow the smoke: they need no jitter, and the result no blur.
 import package::bounce::lookup::ambientInAir;
-import package::common::maths::{crossBox, ease, largestHalf, luminance, pi};
-import package::common::view::{pixelSize, rayThrough, skyDepth, view};
+import package::core::depth::depthAt;
+import package::core::maths::{crossBox, ease, largestHalf, luminance, pi};
+import package::core::samplers::clampSampler;
+import package::core::view::{pixelSize, rayThrough, skyDepth, view};
 import package::effects::heat::flameRadiance;
-import package::noise::noise::billow;
-import package::sky::daylight::{ambient, clampSampler, daylight, fogClearness, fogColor};
+import package::noise::noise::{billow, billowMean};
+import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, octaves, outermost};
 import package::smoke::profile::{firstLevels, marching, secondLevels};
 import package::smoke::volume::{formAtlas, localOf, placeOf, volumeList, volumes};
-import package::stage::surface::depthAt;
 
 var flowAtlas: texture_3d<f32>;
 var lightAtlas: texture_3d<f32>;
@@ -19,6 +20,8 @@ var extentOut: texture_storage_2d<rgba32uint, write>;
 var nearKnotsOut: texture_storage_2d<rgba32uint, write>;
 var farKnotsOut: texture_storage_2d<rgba32uint, write>;
 
+// A key in the queue has eight bits for the cloud's number.
+const mostVolumes = 256u;
 // Below this, what is left of the light is given to the smoke.
 const opaque = 0.03;
 
@@ -42,19 +45,22 @@ fn replaced(queue: Queue, key: u32) -> Queue {
 }
 
 fn joined(queue: Queue, key: u32) -> Queue {
-  return replaced(Queue(vec4u(0u, queue.first.xyz), vec4u(queue.first.w, queue.second.xyz), vec4u(queue.second.w, queue.third.xyz)), key);
+  return replaced(
+    Queue(vec4u(0u, queue.first.xyz), vec4u(queue.first.w, queue.second.xyz), vec4u(queue.second.w, queue.third.xyz)),
+    key,
+  );
 }
 
-// Rounded up, so that a ray always gets further.
+// The depth is rounded up, so that a ray always gets further.
 fn keyOf(depth: f32, index: u32) -> u32 {
-  return (bitcast<u32>(depth) | 255u) + 1u + index;
+  return (bitcast<u32>(depth) | (mostVolumes - 1u)) + 1u + index;
 }
 
-// Few billows stand further out than this, in reliefs.
+// Few billows stand further out than this, in units of the cloud's `relief`.
 const usualCrest = 0.13;
 
 // A cloud at one point.
-struct Probe {
+struct CloudSample {
   form: vec4f,
   // Where the noise is read, and how blotched it is there.
   flow: vec4f,
@@ -69,33 +75,47 @@ struct Probe {
 
 // An octave fades out before it is too fine for the march, or it would twinkle.
 fn octave(cell: vec3f, frequency: f32, blur: f32) -> vec4f {
-  return (billow(cell) - vec4f(0.65, 0.0, 0.0, 0.0)) * vec4f(1.0, vec3f(frequency)) * saturate(1.6 - 2.6 * frequency * blur);
+  return (billow(cell) - vec4f(billowMean, 0.0, 0.0, 0.0)) * vec4f(1.0, vec3f(frequency))
+    * saturate(1.6 - 2.6 * frequency * blur);
 }
 
 struct Lit {
-  // From the sun and the fire.
+  // The light from the sun and from the fire.
   radiance: vec3f,
-  // What it gives back of the light from all round.
+  // The share of ambient light that is given back.
   open: vec3f,
 }
 
 // `forward` is for thin smoke, which glows when the sun is behind it.
-fn litAt(index: u32, probe: Probe, light: vec4f, finest: vec4f, forward: f32) -> Lit {
-  let form = probe.form;
+fn litAt(index: u32, sample: CloudSample, light: vec4f, finest: vec4f, forward: f32) -> Lit {
+  let form = sample.form;
   // Dense smoke is shaded like a matt surface that faces the way it thins; thin smoke takes light from any side.
   let solidity = 1.0 - exp(-0.45 * volumes[index].extinction * form.w);
   // Light goes through billows that are finer than its free path, and they do not show.
   let crisp = saturate(0.06 * volumes[index].extinction * form.w - 0.15);
-  let billows = probe.billows + mix(0.11, 0.14, crisp) * probe.fine + 0.045 * crisp * finest;
+  let billows = sample.billows + mix(0.11, 0.14, crisp) * sample.fine + 0.045 * crisp * finest;
   let bumps = billows.yzw * volumes[index].relief * mix(0.8, 0.55, form.z);
   let facing = (light.w - dot(bumps, daylight.sunDirection)) * inverseSqrt(1.0 + 0.7 * dot(bumps, bumps));
-  let sheltered = mix(1.0, saturate(0.74 + 2.4 * billows.x + 0.2 * crisp * finest.x), solidity * mix(0.8, 1.0, volumes[index].burns) * (1.0 - 0.45 * form.z));
-  let sun = light.x * mix(0.62 * forward, 1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7), solidity * mix(0.55, 1.0, volumes[index].burns)) * (0.45 + 0.65 * sheltered);
+  let sheltered = mix(
+    1.0,
+    saturate(0.74 + 2.4 * billows.x + 0.2 * crisp * finest.x),
+    solidity * mix(0.8, 1.0, volumes[index].burns) * (1.0 - 0.45 * form.z),
+  );
+  let sun = light.x * mix(
+    0.62 * forward,
+    1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7),
+    solidity * mix(0.55, 1.0, volumes[index].burns),
+  ) * (0.45 + 0.65 * sheltered);
   let glow = light.z * vec3f(1.0, 0.3, 0.06) * (1.5 - 0.8 * sheltered);
   // Fresh soot, and earth that is still in lumps, are darker than the smoke and dust that they become.
-  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z) * (1.0 - 0.6 * saturate(2.2 * abs(form.y)));
+  let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z)
+    * (1.0 - 0.6 * saturate(2.2 * abs(form.y)));
   var radiance = albedo * (daylight.sunIrradiance * (sun / pi) + glow);
-  if form.y > 0.02 { radiance += flameRadiance(heatAt(form, probe.inside + 0.03, probe.billows.x, probe.flow.w, probe.fine.x + 0.55 * finest.x)); }
+  if form.y > 0.02 {
+    radiance += flameRadiance(
+      heatAt(form, sample.inside + 0.03, sample.billows.x, sample.flow.w, sample.fine.x + 0.55 * finest.x)
+    );
+  }
   return Lit(radiance, albedo * sheltered * mix(0.2, 1.45, light.y) * clamp(1.0 - 0.5 * solidity * bumps.y, 0.35, 1.9));
 }
 
@@ -140,53 +160,66 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     for (; scanned < volumeList.count && queue.third.w == idle; scanned++) {
       let area = volumes[scanned].area;
       if any(pixel < area.xy) || any(pixel > area.zw) { continue; }
-      let span = crossBox(localOf(scanned, ray.origin), ray.direction * volumes[scanned].scale, volumes[scanned].low, volumes[scanned].high);
+      let span = crossBox(
+        localOf(scanned, ray.origin),
+        ray.direction * volumes[scanned].scale,
+        volumes[scanned].low,
+        volumes[scanned].high,
+      );
       if max(span.x, 0.0) < min(span.y, stop) { queue = joined(queue, keyOf(max(span.x, 1e-6), scanned)); }
     }
     if queue.first.x == idle { break; }
 
-    let index = queue.first.x & 255u;
+    let index = queue.first.x % mostVolumes;
     let depth = bitcast<f32>(queue.first.x - index);
     let local = localOf(index, ray.origin + ray.direction * depth);
     let place = placeOf(index, local);
     let relief = volumes[index].relief;
     let scale = volumes[index].scale;
-    var probe = Probe();
-    probe.form = textureSampleLevel(formAtlas, clampSampler, place, 0.0);
-    probe.flow = textureSampleLevel(flowAtlas, clampSampler, place, 0.0) + vec4f(local, 0.0);
-    probe.blur = (cellWidth.x + cellWidth.y * depth) * scale;
-    probe.inside = usualCrest - probe.form.x / relief;
+    var sample = CloudSample();
+    sample.form = textureSampleLevel(formAtlas, clampSampler, place, 0.0);
+    sample.flow = textureSampleLevel(flowAtlas, clampSampler, place, 0.0) + vec4f(local, 0.0);
+    sample.blur = (cellWidth.x + cellWidth.y * depth) * scale;
+    sample.inside = usualCrest - sample.form.x / relief;
     let own = volumes[index].grain + vec3f(1.1, -1.7, 0.6) * volumes[index].boiling;
     var height = 0.0;
-    if probe.form.x < outermost * relief {
-      probe.billows = coarseBillows(index, probe.flow.xyz, probe.form.z);
-      probe.fine = octave(probe.flow.xyz * octaves.z + own, octaves.z, probe.blur);
-      height = probe.billows.x + 0.14 * probe.fine.x;
+    if sample.form.x < outermost * relief {
+      sample.billows = coarseBillows(index, sample.flow.xyz, sample.form.z);
+      sample.fine = octave(sample.flow.xyz * octaves.z + own, octaves.z, sample.blur);
+      height = sample.billows.x + 0.14 * sample.fine.x;
       // The edge is blurred outward as much as inward. Billows come in smoothly, or the change of stride would show.
-      probe.inside += (height + 0.8 * min(probe.blur, 0.08) - usualCrest) * saturate(7.0 * (outermost - probe.form.x / relief));
+      sample.inside += (height + 0.8 * min(sample.blur, 0.08) - usualCrest)
+        * saturate(7.0 * (outermost - sample.form.x / relief));
     }
     let room = (stop - depth) * scale / perPace;
     // In smoke, a stride dims the light by about the same share; what is already dim takes longer ones.
-    let softness = volumes[index].softness + 0.06 * probe.form.z + 1.8 * probe.blur;
-    let least = max(min(marching.stepDepth / (volumes[index].extinction * probe.form.w + 1e-3), volumes[index].step), 0.55 * probe.blur) * 1.35 / (clearness + 0.35);
-    let stride = min(max(-probe.inside * relief, least), room);
+    let softness = volumes[index].softness + 0.06 * sample.form.z + 1.8 * sample.blur;
+    let least = max(
+      min(marching.stepDepth / (volumes[index].extinction * sample.form.w + 1e-3), volumes[index].step),
+      0.55 * sample.blur,
+    ) * 1.35 / (clearness + 0.35);
+    let stride = min(max(-sample.inside * relief, least), room);
     let then = depth + stride * perPace / scale;
     let ahead = local + heading * stride;
     let leaves = stride >= room || any(ahead < volumes[index].low) || any(ahead > volumes[index].high);
     queue = replaced(queue, select(keyOf(then, index), idle, leaves));
-    if probe.inside <= 0.0 { continue; }
+    if sample.inside <= 0.0 { continue; }
 
     let light = textureSampleLevel(lightAtlas, clampSampler, place, 0.0);
-    let finest = octave(probe.flow.xyz * octaves.w - own - probe.fine.yzw * 0.014, octaves.w, probe.blur);
+    let finest = octave(sample.flow.xyz * octaves.w - own - sample.fine.yzw * 0.014, octaves.w, sample.blur);
     // Old smoke is left only in the creases of the billows, which eddies have drawn out.
     let wisp = mix(1.0, 2.5 * ease(0.1, -0.16, height + 0.06 * finest.x), volumes[index].wisps);
-    let after = clearness * exp(-extinctionAt(index, probe.form, probe.inside, softness) * wisp * max(stride, 0.0));
-    let lit = litAt(index, probe, light, finest, forward);
+    let after = clearness * exp(-extinctionAt(index, sample.form, sample.inside, softness) * wisp * max(stride, 0.0));
+    let lit = litAt(index, sample, light, finest, forward);
     seen.radiance += lit.radiance * (clearness - after);
     seen.open += lit.open * (clearness - after);
     extent = vec2f(min(extent.x, depth), max(extent.y, then));
     // Every level not yet passed follows the march, and so ends up where it was passed, or at the end.
-    let knot = vec4u(pack2x16float(min(vec2f(extent.y - extent.x, luminance(seen.radiance + skyLight * seen.open)), vec2f(largestHalf))));
+    let knot = vec4u(
+      pack2x16float(
+        min(vec2f(extent.y - extent.x, luminance(seen.radiance + skyLight * seen.open)), vec2f(largestHalf))
+      )
+    );
     nearKnots = select(nearKnots, knot, vec4f(clearness) > firstLevels);
     farKnots = select(farKnots, knot, vec4f(clearness) > secondLevels);
     if clearness > 0.5 { seenIndex = index; }
@@ -197,14 +230,29 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if clearness < 1.0 {
     extent += marching.nearest;
     let middle = extent.x + unpack2x16float(nearKnots.y).x;
-    let around = ambientInAir(ray.origin + ray.direction * (middle - marching.nearest), normalize(vec3f(-heading.x, 0.6, -heading.z)));
+    let around = ambientInAir(
+      ray.origin + ray.direction * (middle - marching.nearest),
+      normalize(vec3f(-heading.x, 0.6, -heading.z)),
+    );
     let opacity = min((1.0 - clearness) / (1.0 - opaque), 1.0);
-    let radiance = mix(fogColor(heading), (seen.radiance + seen.open * around) / (1.0 - clearness), fogClearness(middle / perPace));
+    let radiance = mix(
+      fogColor(heading),
+      (seen.radiance + seen.open * around) / (1.0 - clearness),
+      fogClearness(middle / perPace),
+    );
     total = vec4f(min(radiance, vec3f(largestHalf)), 1.0) * opacity;
     textureStore(nearKnotsOut, cell, nearKnots);
     textureStore(farKnotsOut, cell, farKnots);
   }
-  let known = select(stop + marching.nearest, skyDepth, clearness <= opaque || stop >= 0.999 * (view.far - marching.nearest));
+  let known = select(
+    stop + marching.nearest,
+    skyDepth,
+    clearness <= opaque || stop >= 0.999 * (view.far - marching.nearest),
+  );
   textureStore(totalOut, cell, total);
-  textureStore(extentOut, cell, vec4u(bitcast<vec3u>(vec3f(select(vec2f(skyDepth, 0.0), extent, clearness < 1.0), known)), volumes[seenIndex].id));
+  textureStore(
+    extentOut,
+    cell,
+    vec4u(bitcast<vec3u>(vec3f(select(vec2f(skyDepth, 0.0), extent, clearness < 1.0), known)), volumes[seenIndex].id),
+  );
 }

@@ -1,7 +1,8 @@
 // What the march leaves for each of its cells, and how the smoke in front of any depth at any pixel is read from
 // that. A ray keeps the depths at which it passed eight levels of clearness, and its brightness by then.
-import package::common::view::skyDepth;
-import package::sky::daylight::clampSampler;
+// Optional: with no smoke in view, `marched` is 0.
+import package::core::samplers::clampSampler;
+import package::core::view::skyDepth;
 
 struct Marching {
   downsample: u32,
@@ -33,8 +34,8 @@ struct Profile {
   end: f32,
 }
 
-// For a pixel that sees as far as `depth`. A cell that was stopped short of that knows too little and is left out, and
-// one with smoke beyond it counts only where there is no better.
+// The profile of a pixel that sees as far as `depth`. A cell that was stopped short of that knows too little and is
+// left out, and one with smoke beyond it counts only where there is no better.
 fn profileAt(pixel: vec2u, depth: f32) -> Profile {
   var profile = Profile(vec4f(0.0), vec2i(0), skyDepth, 0.0);
   if marching.marched == 0u { return profile; }
@@ -50,7 +51,8 @@ fn profileAt(pixel: vec2u, depth: f32) -> Profile {
     let total = textureLoad(smokeTotal, cell, 0);
     let extent = bitcast<vec3f>(textureLoad(smokeExtent, cell, 0).xyz);
     let ratios = extent.yz / max(depth, 1e-6);
-    let weight = tent.x * tent.y * clamp(20.0 * (ratios.y - 0.92), 1e-6, 1.0) * clamp(20.0 * (1.08 - ratios.x), 1e-3, 1.0);
+    let weight = tent.x * tent.y * clamp(20.0 * (ratios.y - 0.92), 1e-6, 1.0)
+      * clamp(20.0 * (1.08 - ratios.x), 1e-3, 1.0);
     profile.total += weight * total;
     weights += weight;
     if weight * total.a > best {

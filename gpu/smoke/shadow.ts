@@ -1,23 +1,13 @@
 import { vec3 } from '../../engine/math/index.ts';
+import type { Plume } from './lists.ts';
+import { mostPlumes, plumeKnots, type Shade, shadeBins, vectorsPerBin } from './shadow.wesl';
 
-/** The column of a fire's smoke, as its shadow has it: four knots, from the flames up. */
-export interface Plume {
-  /** For each knot, its position relative to the camera and its radius; then their optical depths, and places in the noise. */
-  readonly knots: readonly number[];
-  readonly distance: number;
-}
+const wordsPerBin = 4 * vectorsPerBin;
 
 interface Box {
   readonly center: vec3.Vec3;
   readonly halfSides: vec3.Vec3;
 }
-
-/** shadow.wesl has the same. */
-const bins = 32;
-const mostWords = 12;
-const plumeKnots = 4;
-/** Past this, the furthest cast no shadow. */
-const mostPlumes = 64;
 
 /** The least and the greatest that each cloud reaches along an axis, and then each plume. */
 function spansAlong(axis: vec3.Vec3, clouds: readonly Box[], plumes: readonly Plume[]): number[] {
@@ -39,26 +29,31 @@ function spansAlong(axis: vec3.Vec3, clouds: readonly Box[], plumes: readonly Pl
   return spans;
 }
 
-/** The `Shade` of shadow.wesl, but for `reachesScene`. */
-export function binShade(sunDirection: vec3.Vec3 | undefined, clouds: readonly Box[], all: readonly Plume[]): object {
-  if (!sunDirection || clouds.length + all.length === 0) return {};
+/** Bins clouds and plumes as the sun sees them. Past `mostPlumes`, the furthest plumes cast no shadow. */
+export function binShade(
+  sunDirection: vec3.Vec3,
+  clouds: readonly Box[],
+  all: readonly Plume[],
+  reachesScene: boolean,
+): Shade {
   const plumes = all.toSorted((a, b) => a.distance - b.distance).slice(0, mostPlumes);
   const across = vec3.normalize(vec3.cross(sunDirection, Math.abs(sunDirection[1]) < 0.99 ? [0, 1, 0] : [1, 0, 0]));
-  const bits = new Uint32Array(2 * bins * mostWords);
+  const bits = new Uint32Array(2 * shadeBins * wordsPerBin);
   const [columnOf, rowOf] = [across, vec3.cross(sunDirection, across)].map((axis, side) => {
     const spans = spansAlong(axis, clouds, plumes);
     const least = Math.min(...spans);
-    const perMetre = (bins - 1e-3) / Math.max(Math.max(...spans) - least, 1e-6);
+    const perMetre = (shadeBins - 1e-3) / Math.max(Math.max(...spans) - least, 1e-6);
     for (let item = 0; 2 * item < spans.length; item++) {
       const last = (spans[2 * item + 1] - least) * perMetre;
       for (let bin = Math.floor((spans[2 * item] - least) * perMetre); bin <= last; bin++)
-        bits[(side * bins + bin) * mostWords + (item >> 5)] |= 1 << (item & 31);
+        bits[(side * shadeBins + bin) * wordsPerBin + (item >> 5)] |= 1 << (item & 31);
     }
     return [...vec3.scale(axis, perMetre), -least * perMetre];
   });
   return {
     columnOf,
     rowOf,
+    reachesScene,
     firstPlume: clouds.length,
     words: Math.ceil((clouds.length + plumes.length) / 32),
     bits,

@@ -1,20 +1,27 @@
 import type { Explosion } from '../../components/explosion/explosion.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
-import type { Shot } from '../common/shot.ts';
-import { pixelSize, sphereOnScreen } from '../common/view.ts';
-import { type Moment, scatter } from '../effects/moment.ts';
-import { cloudOf, groundLevel, sprayColor, type Texture, textureOf } from './cloud.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { pixelSize, sphereOnScreen } from '../core/view.ts';
+import { type ActiveEffect, seededRandom } from '../effects/active.ts';
+import { groundLevel, sprayColor } from '../effects/bursts.ts';
+import type { Brick } from './bricks.ts';
+import { cloudOf, structureOf } from './cloud.ts';
+import { smokeSettings } from './settings.ts';
+import type { Volume } from './volume.wesl';
 
-/** A cloud in one picture, with what volume.wesl takes from it. All but the first four are in its own space. */
-export interface Volume extends Texture {
+/** A cloud in one picture: all of its `Volume` but for its brick, and what the CPU needs to sort and bin it. */
+export interface CloudVolume extends Omit<Volume, keyof Brick | 'low' | 'high'> {
+  /** The box that holds it, in metres and relative to the camera. */
   readonly center: vec3.Vec3;
   readonly halfSides: vec3.Vec3;
   /** The least depth that it may be at. */
   readonly nearest: number;
-  readonly area: readonly number[] | undefined;
+  /** False if only its shadow may be seen. */
+  readonly isInView: boolean;
+  /** The same box in its own space. */
   readonly low: vec3.Vec3;
   readonly high: vec3.Vec3;
-  /** The side of voxel that the picture asks for, and the count of them that the box then holds. */
+  /** The side of voxel that the picture asks for, and the number of them that the box then holds. */
   readonly detail: number;
   readonly voxels: number;
 }
@@ -31,13 +38,14 @@ export const defaultSteps = 32;
 
 /** `undefined` if neither it nor its shadow can be seen. */
 export function volumeOf(
-  shot: Shot,
-  moment: Moment<Explosion>,
+  frame: FrameInput,
+  effect: ActiveEffect<Explosion>,
   sunDirection: vec3.Vec3 | undefined,
-): Volume | undefined {
-  const { view, settings } = shot;
-  const { id, fields } = moment;
-  const cloud = cloudOf(shot, moment);
+): CloudVolume | undefined {
+  const { view } = frame;
+  const settings = frame.settings(smokeSettings);
+  const { id, fields } = effect;
+  const cloud = cloudOf(frame, effect);
   if (cloud.life >= 1) return undefined;
   const { origin, size, radius, rise } = cloud;
   const center = vec3.addScaled(origin, vec3.lerp(cloud.low, cloud.high, 0.5), size);
@@ -47,7 +55,7 @@ export function volumeOf(
   if (!area) {
     if (!sunDirection || !settings.smokeShadows) return undefined;
     const half =
-      Math.min((center[1] + reach - groundLevel(shot, moment)) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
+      Math.min((center[1] + reach - groundLevel(frame, effect)) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
     if (!sphereOnScreen(view, vec3.addScaled(center, sunDirection, -half), reach + half)) return undefined;
   }
 
@@ -61,11 +69,12 @@ export function volumeOf(
     Math.cbrt(defaultSteps / settings.marchSteps);
   const { seed } = fields;
   const isSpray = fields.burst === 'water';
-  return Object.assign(textureOf(cloud, isSpray), {
+  return Object.assign(structureOf(cloud, isSpray), {
     center,
     halfSides,
     nearest: vec3.dot(center, view.forward) - reach,
-    area,
+    area: area ?? [0, 0, 0, 0],
+    isInView: area !== undefined,
     low: own(cloud.low),
     high: own(cloud.high),
     detail,
@@ -80,7 +89,7 @@ export function volumeOf(
     life: cloud.life,
     id,
     seed,
-    grain: [8 * scatter(seed, 0), 8 * scatter(seed, 1), 8 * scatter(seed, 2)],
+    grain: [8 * seededRandom(seed, 0), 8 * seededRandom(seed, 1), 8 * seededRandom(seed, 2)],
     step: (strideShare * side) / settings.marchSteps,
     burns: !isSpray,
     smokeColor: fields.smokeColor,

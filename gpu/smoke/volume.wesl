@@ -1,13 +1,17 @@
 // Clouds of fire and smoke. Each has a brick of cubic voxels at the same place in several atlases. In a cloud's own
 // space its head is at the origin and has a radius of 1.
+// Optional: with no clouds, their count is 0.
+
+// Voxels along a side of a block, which is one workgroup's share of a brick.
+const blockSide = 4u;
 
 struct Volume {
   // Relative to the camera.
   head: vec3f,
-  // Its own units in a metre.
+  // The cloud's own units of length in a metre.
   scale: f32,
   low: vec3f,
-  // `textureOf` in cloud.ts explains these three, and `boiling`, `wisps`, `roll` and `tearing`.
+  // `structureOf` in cloud.ts explains these three, and `boiling`, `wisps`, `roll` and `tearing`.
   relief: f32,
   high: vec3f,
   softness: f32,
@@ -23,7 +27,7 @@ struct Volume {
   smokeColor: vec3f,
   wisps: f32,
   dustColor: vec3f,
-  // 0 for spray.
+  // 1 for fire and smoke, and 0 for spray.
   burns: f32,
   // The pixels that it may cover.
   area: vec4f,
@@ -32,7 +36,7 @@ struct Volume {
   slope: vec2f,
   spikes: f32,
   time: f32,
-  // Its brick: the first texel, and its sides in blocks of 4 × 4 × 4, which are numbered through all the bricks.
+  // Its brick: the first texel, and its sides in blocks, which are numbered through all the bricks.
   corner: vec3u,
   firstBlock: u32,
   blocks: vec3u,
@@ -63,12 +67,12 @@ fn localOf(index: u32, position: vec3f) -> vec3f {
   return (position - volumes[index].head) * volumes[index].scale;
 }
 
-// For a point within its box.
+// Where a point within a cloud's box is in the atlases.
 fn placeOf(index: u32, local: vec3f) -> vec3f {
   return volumes[index].headPlace + local * volumes[index].perLength;
 }
 
-// For any point: the nearest place that is not another cloud's.
+// The same for any point. One outside the box is clamped to it, so that another cloud's brick is never read.
 fn placeNear(index: u32, local: vec3f) -> vec3f {
   return placeOf(index, clamp(local, volumes[index].low, volumes[index].high));
 }
@@ -88,7 +92,7 @@ fn voxelOf(number: u32, within: vec3u) -> Voxel {
   let index = range.x;
   let blocks = volumes[index].blocks;
   let own = number - volumes[index].firstBlock;
-  let cell = vec3u(own % blocks.x, own / blocks.x % blocks.y, own / (blocks.x * blocks.y)) * 4u + within;
+  let cell = vec3u(own % blocks.x, own / blocks.x % blocks.y, own / (blocks.x * blocks.y)) * blockSide + within;
   return Voxel(index, volumes[index].firstVoxel + vec3f(cell) * volumes[index].voxel, volumes[index].corner + cell);
 }
 

@@ -1,10 +1,11 @@
 import type { Explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
-import type { Shot } from '../common/shot.ts';
-import { pixelSize } from '../common/view.ts';
-import { type Moment, scatter } from '../effects/moment.ts';
-import { explosionSize, groundLevel, sprayColor } from '../smoke/cloud.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { directionAt } from '../core/maths.wesl';
+import { pixelSize } from '../core/view.ts';
+import { type ActiveEffect, seededRandom } from '../effects/active.ts';
+import { explosionSize, groundLevel, sprayColor } from '../effects/bursts.ts';
 
 /** A stylised explosion at one moment: a ball of fire, which goes on as a ball of smoke that dissolves. */
 export interface Ball {
@@ -25,17 +26,17 @@ export interface Ball {
   readonly coreGlow: vec3.Vec3;
   readonly rimGlow: vec3.Vec3;
   readonly albedo: vec3.Vec3;
-  /** Three unit vectors. */
+  /** The unit axes of the three vortices that swirl its smoke. */
   readonly axes: readonly number[];
 }
 
 type Gradient = NonNullable<Explosion['gradient']>;
 
-/** Seconds, for 1 kg. */
+/** How long it burns, in seconds, for a charge of 1 kg. */
 const fireTime = 0.45;
 /** The smoke lasts this share of `smokeLifetime`: being opaque, it must not hide the game for long. */
 const smokeShare = 0.14;
-/** Metres, for 1 kg. */
+/** Its radius when it has burnt, in metres, for a charge of 1 kg. */
 const fullRadius = 1.45;
 /** The ease-out is left at this share of its course, while it still has speed to hand to the smoke. */
 const easeCut = 0.7;
@@ -75,15 +76,13 @@ export function swelling(time: number): number {
 }
 
 /** A unit vector from two numbers in [0, 1), as high as `top` and as low as `bottom`. */
-function directionAt(turns: number, share: number, bottom = -1, top = 1): vec3.Vec3 {
-  const height = lerp(bottom, top, share);
-  const across = Math.sqrt(1 - height * height);
-  return [across * Math.cos(2 * Math.PI * turns), height, across * Math.sin(2 * Math.PI * turns)];
+function directionBetween(turns: number, share: number, bottom = -1, top = 1): vec3.Vec3 {
+  return directionAt(turns, lerp(bottom, top, share));
 }
 
 /** `burnt` is time in units of the fire's length. */
 function ballAt(
-  { id, fields }: Moment<Explosion>,
+  { id, fields }: ActiveEffect<Explosion>,
   part: number,
   center: vec3.Vec3,
   size: number,
@@ -93,7 +92,9 @@ function ballAt(
   const { gradient = defaultGradient } = fields;
   const axes: number[] = [];
   for (let axis = 0; axis < 3; axis++)
-    axes.push(...directionAt(scatter(fields.seed + part, 2 * axis), scatter(fields.seed + part, 2 * axis + 1)));
+    axes.push(
+      ...directionBetween(seededRandom(fields.seed + part, 2 * axis), seededRandom(fields.seed + part, 2 * axis + 1)),
+    );
   return {
     id,
     center,
@@ -122,15 +123,15 @@ interface Puff {
   readonly haste: number;
 }
 
-/** First arms that are shot out, then a crown that swells over the smoke as that dissolves, then a ring of dust. */
+/** First arms that are frame out, then a crown that swells over the smoke as that dissolves, then a ring of dust. */
 function puffOf(seed: number, number: number, onGround: boolean, burnt: number, elapsed: number): Puff {
-  const own = scatter(seed + number, 9);
+  const own = seededRandom(seed + number, 9);
   if (number < arms * armPuffs) {
     const arm = number % arms;
     const out = (Math.floor(number / arms) + 1) / armPuffs;
-    const [turn, lift, reach] = [6, 7, 8].map((draw) => scatter(seed + 31 * arm, draw));
+    const [turn, lift, reach] = [6, 7, 8].map((draw) => seededRandom(seed + 31 * arm, draw));
     const offset = vec3.scale(
-      directionAt((arm + 0.7 * turn) / arms, lift, onGround ? 0.25 : -0.7, 0.92),
+      directionBetween((arm + 0.7 * turn) / arms, lift, onGround ? 0.25 : -0.7, 0.92),
       0.8 + lerp(0.6, 1.05, reach) * out + 0.35 * elapsed,
     );
     offset[1] += (0.9 - out) * elapsed;
@@ -143,7 +144,7 @@ function puffOf(seed: number, number: number, onGround: boolean, burnt: number, 
   }
   const crown = number - arms * armPuffs;
   if (crown < crownPuffs) {
-    const direction = directionAt(0.618 * crown + scatter(seed, 6), (crown + own) / crownPuffs, -0.6);
+    const direction = directionBetween(0.618 * crown + seededRandom(seed, 6), (crown + own) / crownPuffs, -0.6);
     const offset = vec3.scale(direction, 0.72 + 0.35 * elapsed);
     offset[1] += (0.7 + 0.5 * direction[1]) * elapsed;
     return {
@@ -153,37 +154,37 @@ function puffOf(seed: number, number: number, onGround: boolean, burnt: number, 
       haste: 1.1,
     };
   }
-  const offset = vec3.scale(directionAt((crown + 0.6 * own) / ringPuffs, 0.5), 1.15 + 0.4 * elapsed);
+  const offset = vec3.scale(directionBetween((crown + 0.6 * own) / ringPuffs, 0.5), 1.15 + 0.4 * elapsed);
   return { offset, radius: 0.23 + 0.11 * own, lasting: lerp(0.4, 0.7, own), haste: 0 };
 }
 
 /** The main ball first, and then its puffs. None once it has dissolved. */
-export function ballsOf(shot: Shot, moment: Moment<Explosion>): Ball[] {
-  const { fields, age, position, drift } = moment;
+export function ballsOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Ball[] {
+  const { fields, age, position, drift } = effect;
   const time = age / chargeScale(fields);
   const elapsed = Math.max(time - fireTime, 0) / (smokeShare * fields.smokeLifetime);
   if (elapsed >= 1) return [];
   const burnt = time / fireTime;
-  const full = fullRadius * explosionSize(shot, fields);
+  const full = fullRadius * explosionSize(frame, fields);
   const center = vec3.addScaled(position, drift, elapsed);
   const size = full * Math.max(swelling(burnt), 0.05);
   // Puffs shrink away with distance, before they would be specks. Where they show, the main ball draws back among them.
-  const seen = smoothstep(14, 30, full / pixelSize(shot.view, vec3.length(center)));
-  const balls = [ballAt(moment, 0, center, size * (1 - 0.75 * seen * smoothstep(0.1, 0.95, elapsed)), burnt, elapsed)];
+  const seen = smoothstep(14, 30, full / pixelSize(frame.view, vec3.length(center)));
+  const balls = [ballAt(effect, 0, center, size * (1 - 0.75 * seen * smoothstep(0.1, 0.95, elapsed)), burnt, elapsed)];
   if (seen === 0) return balls;
 
   const onGround = fields.burst !== 'air';
-  const ground = Math.max(groundLevel(shot, moment), center[1] - full);
+  const ground = Math.max(groundLevel(frame, effect), center[1] - full);
   const dust = fields.burst === 'water' ? sprayColor : fields.dustColor;
   for (let number = 0; number < arms * armPuffs + crownPuffs + (onGround ? ringPuffs : 0); number++) {
     const { offset, radius, lasting, haste } = puffOf(fields.seed, number, onGround, burnt, elapsed);
     if (elapsed >= lasting || radius === 0) continue;
     const own = seen * size * radius * (1 - (elapsed / lasting) ** 3);
     const place = vec3.addScaled(center, offset, full * swelling(1.3 * burnt));
-    if (haste > 0) balls.push(ballAt(moment, number + 1, place, own, burnt * haste, 0));
+    if (haste > 0) balls.push(ballAt(effect, number + 1, place, own, burnt * haste, 0));
     else
       balls.push({
-        ...ballAt(moment, number + 1, [place[0], ground + 0.3 * own, place[2]], own, Infinity, 0),
+        ...ballAt(effect, number + 1, [place[0], ground + 0.3 * own, place[2]], own, Infinity, 0),
         albedo: dust,
       });
   }

@@ -1,6 +1,6 @@
 // A stylised explosion, after the one in the game Adrift Arena: a sphere that value noise pushes out of shape, more
 // at the top, and that is cut away where swirled fractal noise is thinner than its age.
-import package::noise::noise::{billow, valueNoise};
+import package::noise::noise::{billow, billowMean, valueNoise};
 
 struct Ball {
   axes: mat3x3f,
@@ -26,15 +26,16 @@ fn grainOf(ball: Ball) -> vec3f {
   return ball.axes[0] * 23.0;
 }
 
-// From 0 in a valley to 1 on a peak.
+// The noise that pushes the smoke out of shape: from 0 in a valley to 1 on a peak.
 fn peakAt(ball: Ball, direction: vec3f) -> f32 {
   return valueNoise(grainOf(ball) + 2.0 * direction);
 }
 
-// Round puffs that meet in creases, with smaller ones on a ball that has many; from about −0.5 to 0.35. They roll slowly upward.
+// Round puffs that meet in creases, with smaller ones on a ball that has many; from about −0.5 to 0.35. They roll
+// slowly upward.
 fn puffAt(ball: Ball, direction: vec3f) -> f32 {
   let cell = grainOf(ball) + ball.puffs * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0);
-  return billow(cell).x - 0.65 + 0.4 * (ball.puffs - 1.25) * (billow(2.3 * cell).x - 0.65);
+  return billow(cell).x - billowMean + 0.4 * (ball.puffs - 1.25) * (billow(2.3 * cell).x - billowMean);
 }
 
 // Three vortices in turn, each twisting more away from its axis and as time goes on.
@@ -54,7 +55,11 @@ const thinnest = 0.15;
 
 // The share of the time that the smoke has left at a point of the swirl.
 fn timeLeft(swirl: vec3f, grain: vec3f, elapsed: f32) -> f32 {
-  return thinnest + (1.0 - thinnest) * (0.5 * valueNoise(2.0 * swirl + grain) + 0.3 * valueNoise(4.0 * swirl + grain) + 0.2 * valueNoise(6.0 * swirl + grain)) - elapsed;
+  return thinnest + (1.0 - thinnest) * (
+    0.5 * valueNoise(2.0 * swirl + grain)
+      + 0.3 * valueNoise(4.0 * swirl + grain)
+      + 0.2 * valueNoise(6.0 * swirl + grain)
+  ) - elapsed;
 }
 
 struct Skin {
@@ -77,7 +82,8 @@ fn skinAt(ball: Ball, direction: vec3f) -> Skin {
     skin.elapsed = ball.elapsed * (1.0 - 2.4 * (1.0 - ball.elapsed) * skin.puff);
     // It curls inward towards the edges of its holes, so that the pieces look solid.
     let curl = saturate(0.9 - 2.2 * timeLeft(skin.swirl, grainOf(ball), skin.elapsed));
-    radius += 0.25 * ball.elapsed * height * height * height * skin.peak - 0.25 * curl * curl * saturate(5.0 * ball.elapsed);
+    radius += 0.25 * ball.elapsed * height * height * height * skin.peak
+      - 0.25 * curl * curl * saturate(5.0 * ball.elapsed);
   }
   skin.place *= radius;
   return skin;

@@ -1,6 +1,6 @@
 // Rasterises balls, for which one is seen at each pixel and where on it, and for their shadows.
-import package::common::maths::packDirection;
-import package::stage::visibility::projection;
+import package::core::maths::packDirection;
+import package::core::projection::projection;
 import package::stylized::ball::{balls, grainOf, skinAt, thinnest, timeLeft};
 
 // The corners of a cut cube, three floats each.
@@ -39,11 +39,12 @@ fn placeCaster(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
 }
 
 fn isDissolved(corner: Corner) -> bool {
-  return corner.grainElapsed.w > thinnest && timeLeft(corner.swirl, corner.grainElapsed.xyz, corner.grainElapsed.w) < 0.0;
+  return corner.grainElapsed.w > thinnest
+    && timeLeft(corner.swirl, corner.grainElapsed.xyz, corner.grainElapsed.w) < 0.0;
 }
 
 @fragment
-fn mark(corner: Corner) -> @location(0) vec2u {
+fn identify(corner: Corner) -> @location(0) vec2u {
   if isDissolved(corner) { discard; }
   return vec2u(corner.ball + 1u, packDirection(corner.direction));
 }

@@ -1,15 +1,15 @@
-// Shades the balls that are seen, and merges them into the host's opaque picture and depth.
+// Shades the balls that are seen, and merges them into the opaque picture and depth.
 import package::bounce::lookup::ambientInAir;
-import package::common::maths::{directionAt, ease, frameAround, largestHalf, pi, unpackDirection};
-import package::common::view::{metresFrom, outsidePicture, rayThrough};
+import package::core::depth::depthAt;
+import package::core::maths::{directionAt, ease, frameAround, largestHalf, pi, unpackDirection};
+import package::core::radiance::sceneRadiance;
+import package::core::view::{metresFrom, outsidePicture, rayThrough};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{daylight, fogged};
-import package::stage::surface::depthAt;
 import package::stylized::ball::{Skin, balls, skinAt};
 
 var ballSeen: texture_2d<u32>;
 var ballDepth: texture_depth_2d;
-var sceneRadiance: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
 // The depth of whichever is nearer, and the ball's entity, or 0.
 var depthOut: texture_storage_2d<r32float, write>;
@@ -47,12 +47,20 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let shadow = sunInAir(position + (normal * 0.1 + daylight.sunDirection * 0.3) * ball.size);
     // A lit and a shaded tone, with a little rounding in each.
     let facing = dot(normal, daylight.sunDirection);
-    let sun = daylight.sunIrradiance / pi * (0.55 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing)) * mix(0.2, 1.0, shadow);
-    let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed)) * mix(0.55, 1.1, ease(-0.3, 0.1, skin.puff));
+    let sun = daylight.sunIrradiance / pi * (0.55 * ease(-0.05, 0.2, facing) + 0.45 * ease(-0.6, 1.0, facing))
+      * mix(0.2, 1.0, shadow);
+    let relief = mix(1.0, mix(0.6, 1.35, skin.peak), ease(0.0, 0.25, ball.elapsed))
+      * mix(0.55, 1.1, ease(-0.3, 0.1, skin.puff));
     // Crests and the rim are further on in the gradient than the middle, and creases keep their fire longest.
     let sheltered = 0.45 * abs(dot(outward, heading)) - 1.3 * skin.puff - 0.12 * direction.y;
-    let glow = mix(mix(mix(ball.rimGlow, ball.glow, ease(0.1, 0.15, sheltered)), ball.creaseGlow, ease(0.38, 0.43, sheltered)), ball.coreGlow, ease(0.58, 0.63, sheltered));
-    let lit = ball.albedo * (sun + ambientInAir(position, normal) * (1.2 + 2.0 * ease(0.36, 0.26, -dot(normal, heading)))) * relief * (1.0 - 0.3 * within) + glow;
+    let glow = mix(
+      mix(mix(ball.rimGlow, ball.glow, ease(0.1, 0.15, sheltered)), ball.creaseGlow, ease(0.38, 0.43, sheltered)),
+      ball.coreGlow,
+      ease(0.58, 0.63, sheltered),
+    );
+    let lit = ball.albedo * (
+      sun + ambientInAir(position, normal) * (1.2 + 2.0 * ease(0.36, 0.26, -dot(normal, heading)))
+    ) * relief * (1.0 - 0.3 * within) + glow;
     radiance = fogged(lit, heading, own * length(ray.direction));
     depth = own;
     id = ball.id;

@@ -1,12 +1,19 @@
 // Bodies of water. Positions are relative to the camera, and so are phases; `records.ts` explains the lists.
-import package::common::maths::crossBox;
-import package::common::view::Ray;
+// Optional: with no water in view, the count is 0.
+import package::core::maths::crossBox;
+import package::core::view::Ray;
+
+// Metres a second squared, for the speed of waves and the flight of spray.
+const gravity = 9.81;
+const lensCount = 10u;
+// Four waves share this many rows of `waves`.
+const rowsPerFourWaves = 7u;
 
 struct Water {
   center: vec3f,
-  // Metres. An ocean is a very large rectangle round the camera.
+  // In metres. An ocean is a very large rectangle round the camera.
   depth: f32,
-  // Its own X axis.
+  // The body's own X axis, as X and Z in the world.
   axis: vec2f,
   halfExtents: vec2f,
   extinction: vec3f,
@@ -28,7 +35,7 @@ struct Water {
   shorelineFoamDepth: f32,
   crestFoamStrength: f32,
   crestFoamThreshold: f32,
-  // Its flow's.
+  // The `foamStrength` of its flow, or 0 if it does not flow.
   foamStrength: f32,
   causticStrength: f32,
   causticScale: f32,
@@ -41,7 +48,7 @@ struct Water {
   waves: array<vec4f, 56>,
   rings: array<vec4f, 48>,
   patterns: array<vec4f, 24>,
-  lenses: array<vec4f, 10>,
+  lenses: array<vec4f, lensCount>,
 }
 
 struct Waters {
@@ -51,19 +58,18 @@ struct Waters {
   reflectionSteps: u32,
   reflectionDistance: f32,
   underwaterView: u32,
-  hasMist: u32,
-  hasOffscreen: u32,
 }
 
 var<storage> waters: array<Water>;
 var<uniform> waterList: Waters;
 
-// `count`, in a form that the driver cannot know. A large loop that it unrolled would take that much longer to compile.
-fn opaqueCount(count: u32) -> u32 {
+// Returns `count` in a way that the driver cannot work out in advance. This stops it from unrolling a large loop, which
+// would make the shader that many times slower to compile.
+fn dynamicCount(count: u32) -> u32 {
   return count * min(waterList.count, 1u);
 }
 
-// From the world's X and Z to its own.
+// Turns a vector from the world's X and Z to the body's own.
 fn turnedInto(body: u32, vector: vec2f) -> vec2f {
   let axis = waters[body].axis;
   return vec2f(dot(vector, axis), vector.y * axis.x - vector.x * axis.y);
@@ -74,7 +80,7 @@ fn turnedFrom(body: u32, vector: vec2f) -> vec2f {
   return axis * vector.x + vec2f(-axis.y, axis.x) * vector.y;
 }
 
-// Metres inside its edges along its own X and Z.
+// The metres by which a place is inside the body's edges, along the body's own X and Z.
 fn roomIn(body: u32, place: vec2f) -> vec2f {
   return waters[body].halfExtents - abs(turnedInto(body, place - waters[body].center.xz));
 }
@@ -83,11 +89,16 @@ fn isOver(body: u32, place: vec2f) -> bool {
   return all(roomIn(body, place) >= vec2f(0.0));
 }
 
-// Where a ray enters and leaves the box that holds it.
+// Where a ray enters and leaves the box that holds the body.
 fn spanIn(body: u32, ray: Ray) -> vec2f {
   let start = turnedInto(body, ray.origin.xz - waters[body].center.xz);
   let heading = turnedInto(body, ray.direction.xz);
   let half = waters[body].halfExtents;
   let origin = vec3f(start.x, ray.origin.y - waters[body].center.y, start.y);
-  return crossBox(origin, vec3f(heading.x, ray.direction.y, heading.y), vec3f(-half.x, -waters[body].depth, -half.y), vec3f(half.x, waters[body].crest, half.y));
+  return crossBox(
+    origin,
+    vec3f(heading.x, ray.direction.y, heading.y),
+    vec3f(-half.x, -waters[body].depth, -half.y),
+    vec3f(half.x, waters[body].crest, half.y),
+  );
 }

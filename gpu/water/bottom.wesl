@@ -1,19 +1,18 @@
 // The light that reaches solids under the water: dimmed on its way down, and gathered into caustics.
-import package::common::maths::ease;
-import package::common::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
-import package::noise::noise::swell;
-import package::stage::surface::depthAt;
-import package::water::body::{roomIn, turnedInto, opaqueCount, waterList, waters};
+import package::core::depth::depthAt;
+import package::core::maths::ease;
+import package::core::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
+import package::noise::noise::perlin;
+import package::water::body::{dynamicCount, lensCount, roomIn, turnedInto, waterList, waters};
 import package::water::current::{currentAt, driftAt, driftCopies, flows};
 import package::water::dry::pastDry;
 import package::water::medium::{sunFromBelow, sunLetIn};
-import package::water::soaking::{Soaking, packSoaking};
+import package::water::underwater_light::{UnderwaterLight, packUnderwaterLight};
 import package::water::waves::levelOver;
 
-var soakingOut: texture_storage_2d<rgba32uint, write>;
+var underwaterLightOut: texture_storage_2d<rgba32uint, write>;
 
-const lensCount = 10u;
-// Metres. A wall or floor that lies on the water's own edge is in it.
+// A wall or floor that is within this many metres of the water's edge counts as being in it.
 const margin = 0.02;
 // The share of an even sky's light that the surface lets in.
 const skyLetIn = 0.934;
@@ -23,7 +22,7 @@ const skyLetIn = 0.934;
 fn causticAt(body: u32, place: vec2f, power: f32, blur: f32) -> f32 {
   var source = place;
   var stretch = vec3f(1.0, 1.0, 0.0);
-  for (var turn = 0u; turn < opaqueCount(4u); turn++) {
+  for (var turn = 0u; turn < dynamicCount(4u); turn++) {
     var shift = vec2f(0.0);
     stretch = vec3f(1.0, 1.0, 0.0);
     for (var index = 0u; index < lensCount; index++) {
@@ -38,15 +37,17 @@ fn causticAt(body: u32, place: vec2f, power: f32, blur: f32) -> f32 {
   return sqrt((1.0 + blur * blur) / (area * area + blur * blur));
 }
 
-// Ground that flowing water has covered, up to a little over its level. The edge is ragged, so that no cell shows.
+// How wet the ground is that flowing water has covered, up to a little over its level. The edge is ragged, so that no
+// cell shows.
 fn wetnessAt(body: u32, position: vec3f) -> f32 {
   let current = currentAt(body, position.xz);
   let cell = 2.0 * waters[body].halfExtents.x / waters[body].gridSize.x;
   let own = vec3f(turnedInto(body, position.xz - waters[body].center.xz), 0.0) / cell;
-  let ragged = 0.16 * swell(own * 0.6).x + 0.08 * swell(own * 2.3).x;
+  let ragged = 0.16 * perlin(own * 0.6).x + 0.08 * perlin(own * 2.3).x;
   let over = position.y - current.level;
   // Under the water, its darkness gives way to the water's own.
-  return ease(0.1, 0.75, current.wetness * (1.0 + 2.0 * ragged)) * ease(0.8 * cell, 0.3 * cell, over + ragged * cell) * ease(-0.3, -0.05, over);
+  return ease(0.1, 0.75, current.wetness * (1.0 + 2.0 * ragged)) * ease(0.8 * cell, 0.3 * cell, over + ragged * cell)
+    * ease(-0.3, -0.05, over);
 }
 
 fn causticsOver(body: u32, position: vec3f, place: vec2f, power: f32, blur: f32) -> f32 {
@@ -67,26 +68,31 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let depth = depthAt(pixel);
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let position = ray.origin + ray.direction * depth;
-  var soaking = Soaking(vec3f(1.0), vec3f(1.0), 0.0);
+  var underwater = UnderwaterLight(vec3f(1.0), vec3f(1.0), 0.0);
   for (var body = 0u; body < waterList.count && depth < skyDepth; body++) {
     let height = position.y - waters[body].center.y;
     if height < -waters[body].depth - margin || any(roomIn(body, position.xz) < vec2f(-margin)) { continue; }
-    if flows(body) { soaking.wetness = max(soaking.wetness, wetnessAt(body, position)); }
+    if flows(body) { underwater.wetness = max(underwater.wetness, wetnessAt(body, position)); }
     if height > waters[body].crest { continue; }
     let under = levelOver(body, position) - position.y;
     if under <= 0.0 || pastDry(ray, depth) > depth { continue; }
     let toSun = sunFromBelow(body);
     let entered = ease(0.0, waters[body].shorelineFadeDepth + 1e-6, under);
-    soaking.sky = mix(1.0, skyLetIn, entered) * exp(-waters[body].extinction * under);
-    soaking.sun = mix(1.0, sunLetIn(body), entered) * exp(-waters[body].extinction * under / toSun.y);
-    // They take some depth to come into focus, and the sun's width blurs them further down.
+    underwater.sky = mix(1.0, skyLetIn, entered) * exp(-waters[body].extinction * under);
+    underwater.sun = mix(1.0, sunLetIn(body), entered) * exp(-waters[body].extinction * under / toSun.y);
+    // Caustics take some depth to come into focus, and the sun's width blurs them further down.
     let scale = waters[body].causticScale;
-    let strength = waters[body].causticStrength * exp(-under / (10.0 * scale)) * ease(0.16, 0.03, pixelSize(depth) / scale);
+    let strength = waters[body].causticStrength * exp(-under / (10.0 * scale))
+      * ease(0.16, 0.03, pixelSize(depth) / scale);
     if strength > 0.01 {
       let blur = 0.14 + 3.0 * pixelSize(depth) / scale + 0.02 * under / scale;
-      soaking.sun *= mix(1.0, causticsOver(body, position, position.xz - toSun.xz * height / toSun.y, 1.0 - exp(-3.0 * under / scale), blur), strength);
+      underwater.sun *= mix(
+        1.0,
+        causticsOver(body, position, position.xz - toSun.xz * height / toSun.y, 1.0 - exp(-3.0 * under / scale), blur),
+        strength,
+      );
     }
     break;
   }
-  textureStore(soakingOut, pixel, packSoaking(soaking));
+  textureStore(underwaterLightOut, pixel, packUnderwaterLight(underwater));
 }

@@ -1,20 +1,21 @@
 import { flow } from '../../components/flow/flow.ts';
 import { type FlowState, flowStateOf } from '../../queries/flow/state.ts';
 import { type WaterBody, waterBodies } from '../../queries/water/bodies.ts';
-import type { Shot } from '../common/shot.ts';
-import { boxInView, relative } from '../common/view.ts';
+import { turnedBoxInFrustum } from '../core/frustum.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { relative } from '../core/view.ts';
 
 export interface DrawnBody extends WaterBody {
   readonly flow: FlowState | undefined;
-  /** Metres over `center` that no water is above. */
+  /** No water is higher than this, in metres over `center`. */
   readonly crest: number;
-  /** Nor is any ground that it has wetted above this. */
+  /** No ground that it has wetted is higher than this. */
   readonly ceiling: number;
-  /** Its flow's, or else 0. */
+  /** That of its flow, or 0 if it does not flow. */
   readonly foamStrength: number;
 }
 
-export function drawnBodies({ reader, snapshot }: Shot): DrawnBody[] {
+export function drawnBodies({ reader, snapshot }: FrameInput): DrawnBody[] {
   return waterBodies(reader, snapshot.timeOffset).map((body) => {
     const state = flowStateOf(reader, body.id);
     // At the tick before, it may have stood a little higher.
@@ -25,12 +26,12 @@ export function drawnBodies({ reader, snapshot }: Shot): DrawnBody[] {
 }
 
 export function isInView(
-  { view }: Shot,
+  { view }: FrameInput,
   { shape, center, axis: [x, z], halfExtents: [wide, long], depth, ceiling: top }: DrawnBody,
 ): boolean {
   if (shape === 'ocean') return true;
   const middle = relative(view, [center[0], center[1] + (top - depth) / 2, center[2]]);
-  return boxInView(view, middle, [
+  return turnedBoxInFrustum(view.frustum, middle, [
     [wide * x, 0, wide * z],
     [0, (top + depth) / 2, 0],
     [-long * z, 0, long * x],

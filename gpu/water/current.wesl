@@ -1,9 +1,11 @@
-// Flowing water, read from the maps that `survey.wesl` makes of its grid.
-import package::common::maths::{ease, random4};
-import package::sky::daylight::clampSampler;
+// Flowing water, read from the maps that flow-maps.wesl makes of its grid.
+// Optional: the maps are read only for a body that flows.
+import package::core::maths::{ease, random4};
+import package::core::samplers::clampSampler;
 import package::water::body::{turnedFrom, turnedInto, waters};
 
-// Level; how much that counts, or in a wet cell 1 more than its depth; and its slope along the grid's axes.
+// X is the level. Y is the weight of that level in a dry cell, or 1 more than the depth in a wet one. Z and W are the
+// level's slope along the grid's axes.
 var levelMap: texture_2d<f32>;
 // Velocity along the grid's axes, foam, and how wet the ground is.
 var currentMap: texture_2d<f32>;
@@ -20,17 +22,24 @@ struct Current {
 }
 
 // Seconds for which a pattern is carried along before it is laid afresh, and the cycles after which
-// their count starts again. `records.ts` has the same.
+// their count starts again.
 const driftPeriods = vec2f(1.8, 0.6);
 const driftLoop = 256u;
 
+// False in a renderer that has not loaded flowing water, which leaves its code out.
+override hasFlow = false;
+
 fn flows(body: u32) -> bool {
-  return waters[body].gridSize.x > 0.0;
+  return hasFlow && waters[body].gridSize.x > 0.0;
 }
 
 fn currentAt(body: u32, place: vec2f) -> Current {
   let size = waters[body].gridSize;
-  let cells = clamp((turnedInto(body, place - waters[body].center.xz) / waters[body].halfExtents + 1.0) * 0.5 * size - 0.5, vec2f(0.0), size - 1.0);
+  let cells = clamp(
+    (turnedInto(body, place - waters[body].center.xz) / waters[body].halfExtents + 1.0) * 0.5 * size - 0.5,
+    vec2f(0.0),
+    size - 1.0,
+  );
   var total = vec4f(0.0);
   var known = vec2f(0.0);
   for (var corner = 0u; corner < 4u; corner++) {
@@ -40,8 +49,21 @@ fn currentAt(body: u32, place: vec2f) -> Current {
     total += vec4f(cell.x, 1.0, cell.zw) * shares.x * shares.y * clamp(cell.y, 1e-7, 1.0);
     known += shares.x * shares.y * vec2f(f32(cell.y > 0.0), max(cell.y - 1.0, 0.0));
   }
-  let rest = textureSampleLevel(currentMap, clampSampler, (waters[body].gridCorner + cells + 0.5) / vec2f(textureDimensions(currentMap)), 0.0);
-  return Current(waters[body].center.y + total.x / total.y, known.x, known.y, turnedFrom(body, total.zw / total.y), turnedFrom(body, rest.xy), rest.z, rest.w);
+  let rest = textureSampleLevel(
+    currentMap,
+    clampSampler,
+    (waters[body].gridCorner + cells + 0.5) / vec2f(textureDimensions(currentMap)),
+    0.0,
+  );
+  return Current(
+    waters[body].center.y + total.x / total.y,
+    known.x,
+    known.y,
+    turnedFrom(body, total.zw / total.y),
+    turnedFrom(body, rest.xy),
+    rest.z,
+    rest.w,
+  );
 }
 
 // Two pairs of copies: one for slow water, and one that is renewed more often for fast.
@@ -55,9 +77,13 @@ fn driftAt(body: u32, copy: u32, place: vec2f, velocity: vec2f) -> vec3f {
   let fast = ease(0.4, 1.1, length(velocity));
   // Places take turns, or the whole surface would pulse.
   let own = place - waters[body].center.xz;
-  let cycles = waters[body].driftCycles[pair] + 0.5 * f32(copy % 2u) + 0.5 + 0.25 * (sin(0.23 * own.x) + sin(0.19 * own.y));
+  let cycles = waters[body].driftCycles[pair] + 0.5 * f32(copy % 2u) + 0.5
+    + 0.25 * (sin(0.23 * own.x) + sin(0.19 * own.y));
   let phase = fract(cycles) - 0.5;
   // Each time, it starts from another part of the pattern.
   let start = 19.0 * random4(u32(cycles) % driftLoop, copy, 0u).xy;
-  return vec3f(place + start - velocity * phase * driftPeriods[pair], (1.0 - 2.0 * abs(phase)) * select(1.0 - fast, fast, pair == 1u));
+  return vec3f(
+    place + start - velocity * phase * driftPeriods[pair],
+    (1.0 - 2.0 * abs(phase)) * select(1.0 - fast, fast, pair == 1u),
+  );
 }

@@ -1,7 +1,22 @@
-import type { Shot } from '../common/shot.ts';
-import type { WaterDiagnostics } from '../types.ts';
-import type { DrawnBody } from './bounds.ts';
-import { type Tiling, tileSide } from './tiles.ts';
+import { defineChannel } from '../core/graph/channel.ts';
+
+/** The water of the last frame. With none in view, all but `bodyCount` are 0 or false. */
+export interface WaterDiagnostics {
+  readonly bodyCount: number;
+  readonly bodiesDrawn: number;
+  /** Of the surface's mesh. Still water, and water too far off to show waves, needs none. */
+  readonly tilesDrawn: number;
+  readonly trianglesDrawn: number;
+  /** The scene was read, to be refracted. */
+  readonly sceneCaptured: boolean;
+  readonly screenSpaceReflections: boolean;
+  readonly cameraUnderwater: boolean;
+  readonly underwaterFogDrawn: boolean;
+  readonly skyCaptureFaceSize: number;
+  readonly timeSeconds: number;
+  /** Those of `bodiesDrawn` that flow. */
+  readonly flowBodies: number;
+}
 
 export const noWater: WaterDiagnostics = {
   bodyCount: 0,
@@ -17,28 +32,4 @@ export const noWater: WaterDiagnostics = {
   flowBodies: 0,
 };
 
-/** Of a frame that draws `drawn` out of `bodyCount` bodies. */
-export function diagnosticsOf(
-  shot: Shot,
-  bodyCount: number,
-  drawn: readonly DrawnBody[],
-  tilings: readonly Tiling[],
-  cameraUnderwater: boolean,
-): WaterDiagnostics {
-  const { settings, snapshot } = shot;
-  const tilesDrawn = tilings.reduce((sum, { tiles }) => sum + tiles.length, 0);
-  if (drawn.length === 0) return { ...noWater, bodyCount };
-  return {
-    bodyCount,
-    bodiesDrawn: drawn.length,
-    tilesDrawn,
-    trianglesDrawn: tilesDrawn * 2 * tileSide(shot) ** 2,
-    sceneCaptured: true,
-    screenSpaceReflections: settings.waterScreenSpaceReflections,
-    cameraUnderwater,
-    underwaterFogDrawn: cameraUnderwater && settings.waterUnderwaterView,
-    skyCaptureFaceSize: settings.waterSkyCaptureResolution,
-    timeSeconds: snapshot.time,
-    flowBodies: drawn.filter(({ flow }) => flow).length,
-  };
-}
+export const waterDiagnostics = defineChannel('water diagnostics', () => noWater);

@@ -4,7 +4,7 @@ import type { FlowState, Tiles } from '../../queries/flow/state.ts';
 import { residentGridsOf } from './resident-grids.ts';
 
 /** Those of each of two buffers, which a solver keeps apart in the same way. */
-const drawnPlanes = [
+export const drawnPlanes = [
   ['bed', 'displaced'],
   ['depth', 'depthBefore', 'velocityX', 'velocityZ', 'foam', 'wetUntil'],
 ] as const;
@@ -13,7 +13,7 @@ const tileCells = tileSide * tileSide;
 const longestRun = 256;
 const shortestGap = 4;
 
-/** What `Survey` in ../water/survey.wesl asks for. */
+/** Where a grid is on the GPU, as `FlowGrid` in flow-maps.wesl describes it. `starts` follow `drawnPlanes`. */
 export interface DrawnGrid {
   readonly buffers: readonly GPUBuffer[];
   readonly strides: readonly number[];

@@ -1,5 +1,5 @@
 // The convex hulls that bodies keep water out of.
-import package::common::view::Ray;
+import package::core::view::Ray;
 import package::water::body::waterList;
 
 // For each hull a ball round it, then its first and last plane; after all of those, the planes.

@@ -1,48 +1,56 @@
-// From the rough mesh to each pixel's `Sight`. The ray is met with the true surface by Newton's method, so depth,
-// waterlines and normals do not depend on how fine the mesh is.
-import package::common::view::{Ray, outsidePicture, pixelSize, rayThrough, skyDepth, view};
-import package::stage::surface::depthAt;
-import package::water::body::{isOver, spanIn, opaqueCount, waterList, waters};
+// Refines the rough mesh into each pixel's `WaterHit`. The ray is met with the true surface by Newton's method, so
+// depth, waterlines and normals do not depend on how fine the mesh is.
+import package::core::depth::depthAt;
+import package::core::view::{Ray, pixelSize, rayThrough, skyDepth, view};
+import package::water::band::{band, bandIndex, outsideBand};
+import package::water::body::{dynamicCount, isOver, spanIn, waterList, waters};
 import package::water::current::{Current, currentAt, flows};
+import package::water::detail::withDetail;
 import package::water::dry::pastDry;
-import package::water::finish::finished;
-import package::water::marks::{markIndex, unpackMark};
-import package::water::sight::{Sight, hasStretch, packStretch, packSurface};
-import package::water::solids::noteSolid;
-import package::water::waves::{Heave, fromTangents, heaveAt, levelOver, normalOf, restStep, upwardOf};
+import package::water::hit::{WaterHit, hasStretch, packStretch, packSurface};
+import package::water::mesh_samples::unpackMeshSample;
+import package::water::solid_heights::noteSolid;
+import package::water::waves::{WaveSample, fromTangents, levelOver, normalOf, restStep, sampleWaves, upwardOf};
 
-var<storage> marks: array<u32>;
+var<storage> meshSamples: array<u32>;
 var firstOut: texture_storage_2d<rgba32uint, write>;
 var secondOut: texture_storage_2d<rgba32uint, write>;
-// Of the surface or the solid, whichever is nearer.
+// The depth of the water's surface or of the solid, whichever is nearer.
 var depthOut: texture_storage_2d<r32float, write>;
 
 // Metres by which the mesh may be off beside the camera.
 const meshError = 0.01;
 
 // The nearest of the mesh and the planes that go on from it.
-fn roughSight(pixel: vec2u, ray: Ray) -> Sight {
-  var sight = Sight();
-  sight.surface = skyDepth;
-  let seen = marks[markIndex(pixel)];
+fn roughHit(pixel: vec2u, ray: Ray) -> WaterHit {
+  var hit = WaterHit();
+  hit.surface = skyDepth;
+  let seen = meshSamples[bandIndex(pixel)];
   if seen != 0u {
-    let mark = unpackMark(seen);
-    sight.surface = mark.depth;
-    sight.surfaceBody = mark.body;
+    let nearest = unpackMeshSample(seen);
+    hit.surface = nearest.depth;
+    hit.surfaceBody = nearest.body;
     // A sliver of a triangle can turn its back, so the mesh is asked only about a ray that starts right at the surface.
-    let start = ray.origin + ray.direction * max(spanIn(sight.surfaceBody, ray).x, view.near);
-    let over = start.y - levelOver(sight.surfaceBody, start);
-    sight.fromBelow = select(over < 0.0, mark.fromBelow, abs(over) < 4.0 * meshError && spanIn(sight.surfaceBody, ray).x < view.near);
+    let start = ray.origin + ray.direction * max(spanIn(hit.surfaceBody, ray).x, view.near);
+    let over = start.y - levelOver(hit.surfaceBody, start);
+    hit.fromBelow = select(
+      over < 0.0,
+      nearest.fromBelow,
+      abs(over) < 4.0 * meshError && spanIn(hit.surfaceBody, ray).x < view.near,
+    );
   }
   for (var body = 0u; body < waterList.count && ray.direction.y != 0.0; body++) {
     let depth = (waters[body].center.y - ray.origin.y) / ray.direction.y;
     let position = ray.origin + ray.direction * depth;
-    if depth <= view.near || depth >= sight.surface || distance(position, waters[body].focus) < waters[body].meshReach || !isOver(body, position.xz) { continue; }
-    sight.surface = depth;
-    sight.surfaceBody = body;
-    sight.fromBelow = ray.direction.y > 0.0;
+    if depth <= view.near || depth >= hit.surface || distance(position, waters[body].focus) < waters[body].meshReach
+        || !isOver(body, position.xz) {
+      continue;
+    }
+    hit.surface = depth;
+    hit.surfaceBody = body;
+    hit.fromBelow = ray.direction.y > 0.0;
   }
-  return sight;
+  return hit;
 }
 
 // The sides of the pixel on level water. What is seen of distant waves is their faces, so the long side is limited.
@@ -54,27 +62,30 @@ fn footprint(ray: Ray, depth: f32) -> mat2x2f {
 // A ray that only grazes the tangent plane would meet it far off, so there it keeps nearer to the mesh.
 fn nearerDepth(ray: Ray, depth: f32, point: vec3f, normal: vec3f) -> f32 {
   let closing = dot(normal, ray.direction);
-  return max(depth + dot(normal, point - ray.origin - ray.direction * depth) * closing / (closing * closing + 0.006), view.near + 1e-6);
+  return max(
+    depth + dot(normal, point - ray.origin - ray.direction * depth) * closing / (closing * closing + 0.006),
+    view.near + 1e-6,
+  );
 }
 
-// At a cusp or in a fold, it is kept pointing up.
-fn steadyNormal(heave: Heave) -> vec3f {
-  let upward = upwardOf(heave);
+// The waves' normal. At a cusp or in a fold, it is kept pointing up.
+fn steadyNormal(sample: WaveSample) -> vec3f {
+  let upward = upwardOf(sample);
   return normalize(vec3f(upward.x, max(upward.y, 0.2), upward.z));
 }
 
-fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
-  var sight = rough;
-  let body = sight.surfaceBody;
-  let blur = footprint(ray, sight.surface);
-  var rest = (ray.origin + ray.direction * sight.surface).xz;
+fn withSurface(rough: WaterHit, ray: Ray, solid: f32) -> WaterHit {
+  var hit = rough;
+  let body = hit.surfaceBody;
+  let blur = footprint(ray, hit.surface);
+  var rest = (ray.origin + ray.direction * hit.surface).xz;
   var current = Current();
   if flows(body) {
-    // Its mesh is nearly exact, and its waves and rings are only shaded.
-    var depth = sight.surface;
+    // A flow's mesh is nearly exact, and its waves and rings are only shaded.
+    var depth = hit.surface;
     var least = 1.0;
-    sight.surface = skyDepth;
-    for (var turn = 0u; turn < opaqueCount(3u); turn++) {
+    hit.surface = skyDepth;
+    for (var turn = 0u; turn < dynamicCount(3u); turn++) {
       let point = ray.origin + ray.direction * depth;
       let found = currentAt(body, point.xz);
       // On a steep face a step can lead away, so the nearest try is kept.
@@ -84,31 +95,35 @@ fn withSurface(rough: Sight, ray: Ray, solid: f32) -> Sight {
         least = miss;
         current = found;
         rest = point.xz;
-        sight.surface = select(skyDepth, depth, found.known >= 0.9);
+        hit.surface = select(skyDepth, depth, found.known >= 0.9);
       }
       let nearer = nearerDepth(ray, depth, vec3f(point.x, found.level, point.z), normalOf(found.slope));
       if abs(nearer - depth) < min(0.2 * pixelSize(nearer), 0.002) { break; }
       depth = nearer;
     }
-    if sight.surface >= solid { return sight; }
+    if hit.surface >= solid { return hit; }
   }
-  var heave: Heave;
+  var sample: WaveSample;
   for (var turn = 0u; ; turn++) {
-    heave = heaveAt(body, rest, blur, fromTangents);
+    sample = sampleWaves(body, rest, blur, fromTangents);
     if flows(body) { break; }
-    sight.surface = nearerDepth(ray, sight.surface, heave.position, steadyNormal(heave));
-    let step = restStep(heave, (ray.origin + ray.direction * sight.surface).xz);
+    hit.surface = nearerDepth(ray, hit.surface, sample.position, steadyNormal(sample));
+    let step = restStep(sample, (ray.origin + ray.direction * hit.surface).xz);
     rest += step;
     // The last step is trusted, and the waves' slope barely changes over it.
-    if turn == opaqueCount(5u) || length(cross(vec3f(step.x, 0.0, step.y), ray.direction)) + 0.1 * length(step) < 0.002 + 0.002 * sight.surface { break; }
+    if turn == dynamicCount(5u) || length(
+      cross(vec3f(step.x, 0.0, step.y), ray.direction)
+    ) + 0.1 * length(step) < 0.002 + 0.002 * hit.surface {
+      break;
+    }
   }
-  if sight.surface >= solid { return sight; }
-  return finished(sight, ray, solid, rest, blur, heave, current);
+  if hit.surface >= solid { return hit; }
+  return withDetail(hit, ray, solid, rest, blur, sample, current);
 }
 
 // The nearest stretch of water between `start` and `end`. `met` is the surface that the mesh shows, if it counts.
-fn withStretch(given: Sight, met: Sight, ray: Ray, start: f32, end: f32) -> Sight {
-  var sight = given;
+fn withStretch(given: WaterHit, met: WaterHit, ray: Ray, start: f32, end: f32) -> WaterHit {
+  var hit = given;
   var nearest = end;
   for (var body = 0u; body < waterList.count; body++) {
     let span = spanIn(body, ray);
@@ -120,43 +135,47 @@ fn withStretch(given: Sight, met: Sight, ray: Ray, start: f32, end: f32) -> Sigh
     let level = levelOver(body, position);
     if level < waters[body].center.y - waters[body].depth { continue; }
     // A ray that starts at the surface and does not meet it is leaving it.
-    let isUnder = select(position.y < level, ray.direction.y < 0.0, abs(position.y - level) < meshError && span.x < start);
+    let isUnder = select(
+      position.y < level,
+      ray.direction.y < 0.0,
+      abs(position.y - level) < meshError && span.x < start,
+    );
     if !isUnder && !isMet { continue; }
     nearest = entry;
-    sight.stretch = vec2f(entry, min(span.y, end));
-    sight.stretchBody = body;
-    sight.level = level;
+    hit.stretch = vec2f(entry, min(span.y, end));
+    hit.stretchBody = body;
+    hit.level = level;
   }
-  return sight;
+  return hit;
 }
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
-  let pixel = invocation.xy;
-  if outsidePicture(pixel) { return; }
+  let pixel = invocation.xy + vec2u(0u, band.firstRow);
+  if outsideBand(pixel) { return; }
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let solid = depthAt(pixel);
   if solid < skyDepth { noteSolid(ray.origin.y + ray.direction.y * solid); }
-  var met = roughSight(pixel, ray);
-  var sight = met;
-  if met.surface < min(1.3 * solid + 3.0, skyDepth) { sight = withSurface(met, ray, solid); }
-  if sight.surface < solid && !isOver(sight.surfaceBody, (ray.origin + ray.direction * sight.surface).xz) {
-    sight.surface = skyDepth;
+  var met = roughHit(pixel, ray);
+  var hit = met;
+  if met.surface < min(1.3 * solid + 3.0, skyDepth) { hit = withSurface(met, ray, solid); }
+  if hit.surface < solid && !isOver(hit.surfaceBody, (ray.origin + ray.direction * hit.surface).xz) {
+    hit.surface = skyDepth;
     met.surface = skyDepth;
   }
   var start = pastDry(ray, view.near);
-  if sight.surface < skyDepth {
-    let pastHull = pastDry(ray, sight.surface);
-    if pastHull > sight.surface {
-      if !sight.fromBelow { start = pastHull; }
-      if !sight.fromBelow || start > view.near { met.surface = skyDepth; }
-      sight.surface = skyDepth;
+  if hit.surface < skyDepth {
+    let pastHull = pastDry(ray, hit.surface);
+    if pastHull > hit.surface {
+      if !hit.fromBelow { start = pastHull; }
+      if !hit.fromBelow || start > view.near { met.surface = skyDepth; }
+      hit.surface = skyDepth;
     }
   }
-  if sight.surface >= solid { sight.surface = skyDepth; }
-  let end = min(sight.surface, solid);
-  sight = withStretch(sight, met, ray, start, end);
-  textureStore(firstOut, pixel, packSurface(sight));
-  if hasStretch(sight) { textureStore(secondOut, pixel, packStretch(sight)); }
+  if hit.surface >= solid { hit.surface = skyDepth; }
+  let end = min(hit.surface, solid);
+  hit = withStretch(hit, met, ray, start, end);
+  textureStore(firstOut, pixel, packSurface(hit));
+  if hasStretch(hit) { textureStore(secondOut, pixel, packStretch(hit)); }
   textureStore(depthOut, pixel, vec4f(end));
 }

@@ -1,11 +1,11 @@
 // Places the vertices of the surface's rough mesh. They slide onto ever coarser grids with distance (after Strugar
 // 2009, "Continuous Distance-Dependent Level of Detail"). One that has arrived is then treated exactly as that grid's
 // own vertex is, so tiles of any two levels meet without a crack.
-import package::common::maths::ease;
-import package::common::view::{pixelSize, view};
+import package::core::maths::ease;
+import package::core::view::{pixelSize, view};
 import package::water::body::{turnedFrom, waters};
 import package::water::current::{currentAt, flows};
-import package::water::waves::{fromAll, heaveAt};
+import package::water::waves::{fromAll, sampleWaves};
 
 // Places are counted in the finest grid's cells, from a point near the focus that lies on every grid.
 struct Lattice {
@@ -15,7 +15,7 @@ struct Lattice {
   high: vec2f,
   // Metres in a cell.
   cell: vec2f,
-  // From the focus up or down to the surface.
+  // The cells from the focus up or down to the surface.
   lift: f32,
   // A grid is used out to this many of its own strides.
   range: f32,
@@ -28,6 +28,9 @@ var<storage> lattices: array<Lattice>;
 var<storage> tiles: array<vec4f>;
 // Pixels times `pixelSize`; depth; and the body counted from 1, or 0 over ground that is far from any flowing water.
 var<storage, read_write> verticesOut: array<vec4f>;
+
+// Waves are sampled as if vertices were this many times as far apart as at the end of their grid.
+const sampleSpread = 1.5;
 
 fn cellsAway(lattice: Lattice, place: vec2f) -> f32 {
   return length(vec3f(place - lattice.focus, lattice.lift));
@@ -49,16 +52,16 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   spot = clamp(spot, lattice.low, lattice.high);
   let rest = waters[body].focus.xz + turnedFrom(body, (spot - lattice.focus) * lattice.cell);
   var position: vec3f;
-  var mark = tile.w + 1.0;
+  var bodyNumber = tile.w + 1.0;
   if flows(body) {
     let current = currentAt(body, rest);
     position = vec3f(rest.x, current.level, rest.y);
-    if current.known < 0.05 { mark = 0.0; }
+    if current.known < 0.05 { bodyNumber = 0.0; }
   } else {
-    let spacing = max(1.5 * cellsAway(lattice, spot) / lattice.range, 1.0) * lattice.cell.x;
-    position = heaveAt(body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll).position;
+    let spacing = max(sampleSpread * cellsAway(lattice, spot) / lattice.range, 1.0) * lattice.cell.x;
+    position = sampleWaves(body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll).position;
   }
   let depth = dot(position, view.forward);
   let place = vec2f(dot(position, view.right), -dot(position, view.up)) + 0.5 * view.size * pixelSize(depth);
-  verticesOut[invocation.y * across * across + invocation.x] = vec4f(place, depth, mark);
+  verticesOut[invocation.y * across * across + invocation.x] = vec4f(place, depth, bodyNumber);
 }

@@ -1,13 +1,15 @@
-// What the surface mirrors: solids in the picture, then those off screen, distant scenery and the sky, through any smoke.
-import package::common::maths::pi;
-import package::common::view::Ray;
+// What the surface mirrors: solids in the picture, then those off screen, distant scenery and the sky, through any
+// smoke.
+import package::core::maths::pi;
+import package::core::samplers::clampSampler;
+import package::core::view::Ray;
 import package::reflections::screen::{distantAlong, filledShare, traceScreen};
-import package::sky::daylight::{ambient, clampSampler, daylight, foggedSky};
+import package::sky::daylight::{ambient, daylight, foggedSky};
 import package::smoke::glimpse::smokeAlong;
 import package::water::body::{spanIn, waterList, waters};
-import package::water::medium::{veiled, waterVeil};
-import package::water::sight::Sight;
-import package::water::solids::solidHeights;
+import package::water::hit::WaterHit;
+import package::water::medium::{behindFog, waterFog};
+import package::water::solid_heights::solidHeights;
 
 // The sky without its sun, halved level by level.
 var mirrorCube: texture_cube<f32>;
@@ -15,22 +17,27 @@ var mirrorCube: texture_cube<f32>;
 // Stands in for a floor or wall that is off screen, where the surface mirrors it from below.
 const unseenAlbedo = 0.3;
 
-// What a ray sees that leaves the surface into the air, or into the water. `traced` is offscreen.wesl's find, and its share.
-fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, traced: vec4f) -> vec3f {
-  let body = sight.surfaceBody;
+// What a ray sees that leaves the surface into the air, or into the water. `traced` holds the radiance that
+// offscreen.wesl found, and its weight.
+fn seenAlong(hit: WaterHit, position: vec3f, direction: vec3f, inWater: bool, traced: vec4f) -> vec3f {
+  let body = hit.surfaceBody;
   let heights = solidHeights();
-  let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y) / select(direction.y, -1e-9, direction.y == 0.0);
+  let clear = (select(heights.x, heights.y, direction.y > 0.0) - position.y)
+    / select(direction.y, -1e-9, direction.y == 0.0);
   var found = traceScreen(position, direction, waterList.reflectionSteps, waterList.reflectionDistance, clear);
-  if found.trust > 0.0 && !inWater { found.trust *= filledShare(position + direction * found.distance, sqrt(sight.spread) * found.distance); }
+  if found.trust > 0.0 && !inWater {
+    found.trust *= filledShare(position + direction * found.distance, sqrt(hit.spread) * found.distance);
+  }
   let skyLight = ambient(vec3f(0.0, 1.0, 0.0));
   var wall = 0.0;
   var seen: vec3f;
   if inWater {
     wall = spanIn(body, Ray(position, direction)).y;
-    seen = unseenAlbedo * (skyLight + daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi) * exp(waters[body].extinction * min(direction.y, 0.0) * wall);
+    seen = unseenAlbedo * (skyLight + daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi)
+      * exp(waters[body].extinction * min(direction.y, 0.0) * wall);
   } else {
     // The cube's lower half is land, which a blurred reflection must not reach.
-    let blur = sqrt(sight.spread);
+    let blur = sqrt(hit.spread);
     let level = max(log2(blur * f32(textureDimensions(mirrorCube).x)), 0.0);
     let lifted = normalize(vec3f(direction.x, max(direction.y, 0.01 + 0.85 * blur), direction.z));
     seen = foggedSky(textureSampleLevel(mirrorCube, clampSampler, lifted, level).rgb, lifted);
@@ -41,7 +48,18 @@ fn seenAlong(sight: Sight, position: vec3f, direction: vec3f, inWater: bool, tra
   }
   seen = mix(mix(seen, traced.rgb, traced.a), found.radiance, found.trust);
   // One over the distance is what is blended, since the wall may be endlessly far.
-  if inWater { seen = veiled(waterVeil(body, 0.0, direction, 1.0 / mix(1.0 / max(wall, 1e-4), 1.0 / max(found.distance, 1e-4), found.trust), 1.0), vec4f(seen, 1.0)); }
+  if inWater {
+    seen = behindFog(
+      waterFog(
+        body,
+        0.0,
+        direction,
+        1.0 / mix(1.0 / max(wall, 1e-4), 1.0 / max(found.distance, 1e-4), found.trust),
+        1.0,
+      ),
+      vec4f(seen, 1.0),
+    );
+  }
   let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
   return smoke.rgb + (1.0 - smoke.a) * seen;
 }

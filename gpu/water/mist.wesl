@@ -1,8 +1,8 @@
 // Lays the spray that droplets.wesl has added up over the picture.
-import package::common::maths::pi;
-import package::common::view::view;
+import package::core::maths::pi;
+import package::core::view::view;
 import package::sky::daylight::{ambient, daylight};
-import package::water::marks::markIndex;
+import package::water::band::bandIndex;
 
 // For each pixel, optical depth in the high half, and the part of it that is sunlit in the low half.
 var<storage> mist: array<u32>;
@@ -12,7 +12,7 @@ const mistUnit = 128.0;
 const albedo = 0.8;
 
 fn mistAt(pixel: vec2f) -> vec2f {
-  let bits = mist[markIndex(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)))];
+  let bits = mist[bandIndex(vec2u(clamp(pixel, vec2f(0.0), view.size - 1.0)))];
   return vec2f(vec2u(bits >> 16u, bits & 0xffffu));
 }
 
@@ -29,5 +29,12 @@ fn withMist(radiance: vec3f, pixel: vec2u, heading: vec3f) -> vec3f {
   let sunlit = sums.y / sums.x;
   // Drops scatter forward, so thin spray shines against the sun.
   let phase = 0.85 + 3.0 * clearness * pow(saturate(dot(heading, daylight.sunDirection)), 6.0);
-  return mix(albedo * (ambient(vec3f(0.0, 1.0, 0.0)) * (0.7 + 0.3 * max(sunlit, clearness)) + daylight.sunIrradiance * sunlit * phase / pi), radiance, clearness);
+  return mix(
+    albedo * (
+      ambient(vec3f(0.0, 1.0, 0.0)) * (0.7 + 0.3 * max(sunlit, clearness))
+        + daylight.sunIrradiance * sunlit * phase / pi
+    ),
+    radiance,
+    clearness,
+  );
 }

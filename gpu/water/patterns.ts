@@ -1,7 +1,8 @@
 import { angularFrequencyOf } from '../../components/water/dispersion.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import type { WaterBody } from '../../queries/water/bodies.ts';
-import type { View } from '../common/view.ts';
+import type { View } from '../core/view.ts';
+import { foamPattern, gustPattern, wavePattern } from './ripples.wesl';
 
 /** Cells after which the noise repeats, even where it is read at an eighth of the scale. */
 const noisePeriod = 64;
@@ -14,6 +15,7 @@ const rippleOctaves = [
   { size: 0.033, heading: -0.2, slope: 0.08 },
   { size: 0.013, heading: 0.4, slope: 0.05 },
 ];
+/** Fewer waves than this are a regular train, and not a sea. */
 const fewestInSea = 6;
 
 interface Pattern {
@@ -28,7 +30,7 @@ interface Pattern {
 }
 
 /** Stands in for the longer waves of a sea, far off. A train of a few is meant to be regular, and is left so. */
-function wavePattern({ waves, rippleDirection }: WaterBody): Pattern {
+function distantWaves({ waves, rippleDirection }: WaterBody): Pattern {
   if (waves.length < fewestInSea) return { size: 1, stretch: 1, heading: 0, speed: 0, change: 0, slope: 0 };
   const { direction, wavenumber, angularFrequency } = waves.reduce((a, b) => (b.amplitude > a.amplitude ? b : a));
   const slopes = waves.map((wave) => (wave.wavenumber < 6 * wavenumber ? wave.amplitude * wave.wavenumber : 0));
@@ -44,7 +46,7 @@ function wavePattern({ waves, rippleDirection }: WaterBody): Pattern {
 
 /** Ripples, gusts, foam and distant waves. */
 function patternsOf(body: WaterBody): Pattern[] {
-  const ripples = rippleOctaves.map(({ size: share, heading, slope }) => {
+  const patterns = rippleOctaves.map(({ size: share, heading, slope }): Pattern => {
     const size = share * body.rippleScale;
     // A cell is about half a wavelength. What the eye follows is the groups, which go at half the speed of the crests.
     const frequency = angularFrequencyOf(Math.PI / size);
@@ -57,12 +59,18 @@ function patternsOf(body: WaterBody): Pattern[] {
       slope: slope * body.rippleStrength,
     };
   });
-  return [
-    ...ripples,
-    { size: 6 * body.rippleScale, stretch: 0.6, heading: 0, speed: 1.2, change: 0.05, slope: 0 },
-    { size: 0.4 * Math.sqrt(body.rippleScale), stretch: 1, heading: 1, speed: 0, change: 0.06, slope: 0 },
-    wavePattern(body),
-  ];
+  const { rippleScale } = body;
+  patterns[gustPattern] = { size: 6 * rippleScale, stretch: 0.6, heading: 0, speed: 1.2, change: 0.05, slope: 0 };
+  patterns[foamPattern] = {
+    size: 0.4 * Math.sqrt(rippleScale),
+    stretch: 1,
+    heading: 1,
+    speed: 0,
+    change: 0.06,
+    slope: 0,
+  };
+  patterns[wavePattern] = distantWaves(body);
+  return patterns;
 }
 
 /**

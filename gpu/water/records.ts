@@ -1,21 +1,19 @@
 import { angularFrequencyOf, wrapAngle } from '../../components/water/dispersion.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
 import { phaseAt, type WaterBody } from '../../queries/water/bodies.ts';
-import type { Shot } from '../common/shot.ts';
-import { relative, type View } from '../common/view.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { relative, type View } from '../core/view.ts';
+import { lensCount, rowsPerFourWaves, type Water } from './body.wesl';
 import type { DrawnBody } from './bounds.ts';
+import { driftLoop, driftPeriods } from './current.wesl';
 import { patternRows } from './patterns.ts';
+import { waterSettings } from './settings.ts';
 import type { Tiling } from './tiles.ts';
 
 // Whatever grows with time or with distance from the origin is reduced here, in double precision.
 
-/** Metres: further than the eye can tell from the horizon. */
+/** An ocean's half width in metres, which is further than the eye can tell from the horizon. */
 const oceanExtent = 1e8;
-/** current.wesl's. */
-const driftPeriods = [1.8, 0.6];
-const driftLoop = 256;
-
-const lensCount = 10;
 /** The root mean square of how much the lenses stretch the light. Folds begin to form at about 0.4. */
 const lensPower = 0.62;
 
@@ -46,20 +44,18 @@ function ringRows({ position }: View, { rings }: WaterBody): number[] {
   return rows;
 }
 
-const rowsForFour = 7;
-
 /**
  * Seven rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the
  * wavenumber, 1 / shoal depth, and its part in whitecaps.
  */
 function waveRows({ position }: View, body: WaterBody): number[] {
-  const rows = new Array<number>(4 * rowsForFour * Math.ceil(body.waves.length / 4)).fill(0);
+  const rows = new Array<number>(4 * rowsPerFourWaves * Math.ceil(body.waves.length / 4)).fill(0);
   // Foam outlasts only the longer waves, so they are given the steepness of all.
   const lasting = body.waves.map(({ steepness, wavenumber }) => steepness / wavenumber ** 0.4);
   const scale = Math.hypot(...body.waves.map(({ steepness }) => steepness)) / (Math.hypot(...lasting) || 1);
   for (const [index, wave] of body.waves.entries()) {
     const { direction, wavenumber, amplitude, steepness, shoalDepth } = wave;
-    const at = 4 * rowsForFour * (index >> 2) + (index % 4);
+    const at = 4 * rowsPerFourWaves * (index >> 2) + (index % 4);
     rows[at] = direction[0] * wavenumber;
     rows[at + 4] = direction[1] * wavenumber;
     rows[at + 8] = phaseAt(body, wave, position[0], position[2]);
@@ -71,27 +67,42 @@ function waveRows({ position }: View, body: WaterBody): number[] {
   return rows;
 }
 
-/** What the `Water` of body.wesl has in place of the body's own fields, or beside them. */
+/** A body as the shaders read it. `gridCorner` is where a flowing body's cells are in the maps of current.wesl. */
 export function waterRecord(
-  { view, settings }: Shot,
+  { view, settings }: FrameInput,
   body: DrawnBody,
   { focus, meshReach }: Tiling,
   gridCorner: vec3.Vec2 | undefined,
-): object {
+): Water {
   const center = relative(view, body.center);
   const waves = waveRows(view, body);
   const isOcean = body.shape === 'ocean';
   return {
+    id: body.id,
+    axis: body.axis,
+    crest: body.crest,
+    scattering: body.scattering,
+    scatteringAnisotropy: body.scatteringAnisotropy,
+    foamColor: body.foamColor,
+    indexOfRefraction: body.indexOfRefraction,
+    edgeFadeDistance: body.edgeFadeDistance,
+    roughness: body.roughness,
+    shorelineFoamDepth: body.shorelineFoamDepth,
+    crestFoamStrength: body.crestFoamStrength,
+    crestFoamThreshold: body.crestFoamThreshold,
+    foamStrength: body.foamStrength,
+    causticScale: body.causticScale,
+    shorelineFadeDepth: body.shorelineFadeDepth,
     center: isOcean ? [0, center[1], 0] : center,
     halfExtents: isOcean ? [oceanExtent, oceanExtent] : body.halfExtents,
     depth: isOcean ? oceanExtent : body.depth,
     extinction: vec3.add(body.absorption, body.scattering),
     focus,
     meshReach,
-    gridCorner,
-    gridSize: body.flow && [body.flow.columns, body.flow.rows],
+    gridCorner: gridCorner ?? [0, 0],
+    gridSize: body.flow ? [body.flow.columns, body.flow.rows] : [0, 0],
     driftCycles: driftPeriods.map((period) => (((body.time / period) % driftLoop) + driftLoop) % driftLoop),
-    causticStrength: settings.waterCaustics ? body.causticStrength : 0,
+    causticStrength: settings(waterSettings).waterCaustics ? body.causticStrength : 0,
     shoalDepth: Math.max(0, ...body.waves.map(({ shoalDepth }) => shoalDepth)),
     waveRows: waves.length / 4,
     ringCount: body.rings.length,

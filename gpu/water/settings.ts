@@ -1,41 +1,48 @@
 import { field } from '../../engine/fields/field.ts';
+import { qualitySetting } from '../core/graph/input.ts';
 
-/** These are clamped to their ranges. */
-export const waterQualityFields = {
-  waterTileResolution: field.integer({
-    default: 32,
-    min: 8,
-    max: 64,
-    description: 'Quads along a side of each tile of the surface; rounded to a multiple of 4',
-  }),
-  waterLodDistanceScale: field.number({
-    default: 1,
-    min: 1,
-    max: 8,
-    description: 'Multiplies how far each level of tiles reaches',
-  }),
-  waterReflectionSteps: field.integer({
-    default: 32,
-    min: 4,
-    max: 96,
-    description: 'Samples in the search for what water mirrors',
-  }),
-  waterReflectionMaxDistance: field.number({
-    default: 60,
-    min: 1,
-    max: 1000,
-    unit: 'm',
-    description: 'How far that search goes',
-  }),
-  waterSkyCaptureResolution: field.integer({
-    default: 128,
-    min: 16,
-    max: 256,
-    description: 'Texels along a side of each face of the sky that water mirrors',
-  }),
-};
-
-export const waterFields = {
+export const waterSettings = {
+  waterTileResolution: qualitySetting(
+    field.integer({
+      default: 32,
+      min: 8,
+      max: 64,
+      description: 'Quads along a side of each tile of the surface; rounded to a multiple of 4',
+    }),
+  ),
+  waterLodDistanceScale: qualitySetting(
+    field.number({
+      default: 1,
+      min: 1,
+      max: 8,
+      description: 'Multiplies how far each level of tiles reaches',
+    }),
+  ),
+  waterReflectionSteps: qualitySetting(
+    field.integer({
+      default: 32,
+      min: 4,
+      max: 96,
+      description: 'Samples in the search for what water mirrors',
+    }),
+  ),
+  waterReflectionMaxDistance: qualitySetting(
+    field.number({
+      default: 60,
+      min: 1,
+      max: 1000,
+      unit: 'm',
+      description: 'How far that search goes',
+    }),
+  ),
+  waterSkyCaptureResolution: qualitySetting(
+    field.integer({
+      default: 128,
+      min: 16,
+      max: 256,
+      description: 'Texels along a side of each face of the sky that water mirrors',
+    }),
+  ),
   waterEnabled: field.boolean({ default: true, description: 'Draws water' }),
   waterScreenSpaceReflections: field.boolean({
     default: true,

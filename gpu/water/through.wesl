@@ -1,27 +1,35 @@
 // How the water changes something that is drawn after it: a sprite, glass or smoke.
-import package::common::view::Ray;
+// Optional: it is read only at pixels that see water.
+import package::core::view::Ray;
 import package::water::body::spanIn;
-import package::water::medium::{Veil, noVeil, veiled, waterVeil};
-import package::water::sight::Sight;
+import package::water::hit::WaterHit;
+import package::water::medium::{WaterFog, behindFog, waterFog};
 
 // What the surface itself adds, and the share that it lets through.
 var waterSheen: texture_2d<f32>;
+// The depth of the solids alone.
+var depthBehindWater: texture_2d<f32>;
 
-fn stretchVeil(sight: Sight, ray: Ray, depth: f32, sunlit: f32) -> Veil {
-  let path = min(depth, sight.stretch.y) - sight.stretch.x;
-  if path <= 0.0 { return noVeil; }
-  let under = sight.level - ray.origin.y - ray.direction.y * sight.stretch.x;
-  return waterVeil(sight.stretchBody, under, normalize(ray.direction), path * length(ray.direction), sunlit);
+fn stretchFog(hit: WaterHit, ray: Ray, depth: f32, sunlit: f32) -> WaterFog {
+  let path = min(depth, hit.stretch.y) - hit.stretch.x;
+  if path <= 0.0 { return WaterFog(vec3f(0.0), vec3f(1.0)); }
+  let under = hit.level - ray.origin.y - ray.direction.y * hit.stretch.x;
+  return waterFog(hit.stretchBody, under, normalize(ray.direction), path * length(ray.direction), sunlit);
 }
 
 // `color` is radiance times opacity, and opacity.
-fn throughWater(sight: Sight, pixel: vec2u, ray: Ray, color: vec4f, depth: f32) -> vec4f {
+fn throughWater(hit: WaterHit, pixel: vec2u, ray: Ray, color: vec4f, depth: f32) -> vec4f {
   var seen = color;
-  if depth > sight.surface {
-    let path = (min(depth, spanIn(sight.surfaceBody, ray).y) - sight.surface) * length(ray.direction);
-    if !sight.fromBelow { seen = vec4f(veiled(waterVeil(sight.surfaceBody, 0.0, normalize(ray.direction), max(path, 0.0), 1.0), seen), seen.a); }
+  if depth > hit.surface {
+    let path = (min(depth, spanIn(hit.surfaceBody, ray).y) - hit.surface) * length(ray.direction);
+    if !hit.fromBelow {
+      seen = vec4f(
+        behindFog(waterFog(hit.surfaceBody, 0.0, normalize(ray.direction), max(path, 0.0), 1.0), seen),
+        seen.a,
+      );
+    }
     let sheen = textureLoad(waterSheen, pixel, 0);
-    seen = vec4f(veiled(Veil(sheen.rgb, sheen.aaa), seen), seen.a);
+    seen = vec4f(behindFog(WaterFog(sheen.rgb, sheen.aaa), seen), seen.a);
   }
-  return vec4f(veiled(stretchVeil(sight, ray, depth, 1.0), seen), seen.a);
+  return vec4f(behindFog(stretchFog(hit, ray, depth, 1.0), seen), seen.a);
 }

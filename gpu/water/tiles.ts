@@ -1,9 +1,12 @@
-import { vec3 } from '../../engine/math/index.ts';
+import type { vec3 } from '../../engine/math/index.ts';
 import { tileSide as gridTileSide } from '../../engine/tiled-grid.ts';
 import type { FlowState } from '../../queries/flow/state.ts';
-import type { Shot } from '../common/shot.ts';
-import { relative, type View } from '../common/view.ts';
+import type { FrameInput } from '../core/graph/input.ts';
+import { relative, type View } from '../core/view.ts';
 import type { DrawnBody } from './bounds.ts';
+import { sampleSpread } from './mesh.wesl';
+import { waterSettings } from './settings.ts';
+import { unresolvedRadians } from './waves.wesl';
 
 /** The finest grid that a body's vertices lie on; mesh.wesl explains it. */
 interface Lattice {
@@ -45,21 +48,21 @@ const tilesInRange = { waves: 1.5, flow: 6 };
 
 const pair = (make: (axis: number) => number): vec3.Vec2 => [make(0), make(1)];
 
-export function tileSide({ settings }: Shot): number {
-  return 4 * Math.round(settings.waterTileResolution / 4);
+export function quadsPerTile({ settings }: FrameInput): number {
+  return 4 * Math.round(settings(waterSettings).waterTileResolution / 4);
 }
 
-/** The camera; or for parallel rays, where one would have to be to see as much of the middle of the picture. */
-function focusOf({ view }: Shot, level: number): vec3.Vec3 {
+/** The point round which the mesh is finest: the camera, or for parallel rays, where one would have to be to see as much of the middle of the picture. */
+function focusOf({ view }: FrameInput, level: number): vec3.Vec3 {
   if (!view.orthographic) return [0, 0, 0];
   const depth = Math.min(Math.max(level / view.forward[1] || 0, 0), view.far);
   return [view.forward[0] * depth, level + view.extent[1], view.forward[2] * depth];
 }
 
 /** A flow's vertices are the middles of its cells. Waves need a mesh until it has smoothed away even the longest. */
-function spacingOf(shot: Shot, { flow, waves, rings, crest, depth }: DrawnBody): Spacing {
-  const side = tileSide(shot);
-  const range = side * tilesInRange[flow ? 'flow' : 'waves'] * shot.settings.waterLodDistanceScale;
+function spacingOf(frame: FrameInput, { flow, waves, rings, crest, depth }: DrawnBody): Spacing {
+  const side = quadsPerTile(frame);
+  const range = side * tilesInRange[flow ? 'flow' : 'waves'] * frame.settings(waterSettings).waterLodDistanceScale;
   if (flow)
     return {
       cell: [...flow.cellSize],
@@ -69,8 +72,8 @@ function spacingOf(shot: Shot, { flow, waves, rings, crest, depth }: DrawnBody):
       heights: [-depth, crest],
     };
   const wavenumber = Math.min(...[...waves, ...rings].map((wave) => wave.wavenumber));
-  // waves.wesl drops a wave at 2.1 radians to a sample, and mesh.wesl's samples are 1.5 / range of their distance.
-  const meshReach = (2.1 * range) / (1.5 * wavenumber);
+  // The mesh's samples are `sampleSpread / range` of their distance apart.
+  const meshReach = (unresolvedRadians * range) / (sampleSpread * wavenumber);
   return { cell: pair(() => (finestCell * 32) / side), middle: [0, 0], range, meshReach, heights: [-crest, crest] };
 }
 
@@ -86,23 +89,12 @@ function wetnessTest({ tiles, tilesAcross, columns, rows }: FlowState): AreaTest
   };
 }
 
-/** The near plane and the four sides of what is seen: an inward normal, and how far inside the camera is. */
-function planesOf({ forward, right, up, extent, near, orthographic }: View): [vec3.Vec3, number][] {
-  const sides = [right, up].flatMap((axis, index) =>
-    [1, -1].map((sign): [vec3.Vec3, number] =>
-      orthographic
-        ? [vec3.scale(axis, sign), extent[index]]
-        : [vec3.addScaled(vec3.scale(axis, sign), forward, extent[index]), 0],
-    ),
-  );
-  return [[forward, -near], ...sides];
-}
-
 /** Whether the surface over an area may be seen. The view's planes are brought into the lattice once, for all tiles. */
-function sightTest(view: View, body: DrawnBody, lattice: Lattice, focus: vec3.Vec3, heights: vec3.Vec2): AreaTest {
+function viewTest(view: View, body: DrawnBody, lattice: Lattice, focus: vec3.Vec3, heights: vec3.Vec2): AreaTest {
   const [axisX, axisZ] = body.axis;
   const level = body.center[1] - view.position[1];
-  const planes = planesOf(view).map(([[x, y, z], inside]) => {
+  const planes = Array.from({ length: view.frustum.length / 4 }, (_, index) => {
+    const [x, y, z, inside] = view.frustum.slice(4 * index, 4 * index + 4);
     const own = [x * axisX + z * axisZ, z * axisX - x * axisZ];
     const [across, down] = pair((axis) => own[axis] * lattice.cell[axis]);
     const sway = body.maxSway * (Math.abs(own[0]) + Math.abs(own[1]));
@@ -141,12 +133,12 @@ function leavesOf(lattice: Lattice, rootStride: number, reach: number, tests: re
   return tiles;
 }
 
-/** The tiles are fixed in the body's own frame. */
-export function tilingOf(shot: Shot, body: DrawnBody): Tiling {
-  const center = relative(shot.view, body.center);
-  const focus = focusOf(shot, center[1]);
-  const side = tileSide(shot);
-  const { cell, middle, range, meshReach, heights } = spacingOf(shot, body);
+/** The tiles of a body that are in view. They are fixed in the body's own frame. */
+export function tilingOf(frame: FrameInput, body: DrawnBody): Tiling {
+  const center = relative(frame.view, body.center);
+  const focus = focusOf(frame, center[1]);
+  const side = quadsPerTile(frame);
+  const { cell, middle, range, meshReach, heights } = spacingOf(frame, body);
   const over = focus[1] - center[1];
   const [axisX, axisZ] = body.axis;
   const [east, south] = [focus[0] - center[0], focus[2] - center[2]];
@@ -168,7 +160,7 @@ export function tilingOf(shot: Shot, body: DrawnBody): Tiling {
     range,
     side,
   };
-  const tests = [sightTest(shot.view, body, lattice, focus, heights), ...(body.flow ? [wetnessTest(body.flow)] : [])];
+  const tests = [viewTest(frame.view, body, lattice, focus, heights), ...(body.flow ? [wetnessTest(body.flow)] : [])];
   const tiles = meshReach > Math.abs(over) ? leavesOf(lattice, rootStride, reach, tests) : [];
   return { lattice, tiles, focus, meshReach };
 }

@@ -1,4 +1,4 @@
-import { describeAdapter } from '../../gpu/device/request.ts';
+import { describeAdapter } from '../../gpu/core/device/request.ts';
 import shader from './ballast.wesl';
 import { timed, timedAsync } from './rows.ts';
 

@@ -1,6 +1,6 @@
 import { loadSceneText } from 'reprise';
 import type { Picture } from 'reprise/gpu';
-import { requestDevice } from '../../gpu/device/request.ts';
+import { requestDevice } from '../../gpu/core/device/request.ts';
 import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
 import { formatRow, heading } from './rows.ts';

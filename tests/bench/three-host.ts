@@ -1,6 +1,6 @@
 import type { Camera } from 'reprise';
 import * as THREE from 'three/webgpu';
-import { texturesOf } from '../../gpu/three/backend.ts';
+import { texturesOf } from '../../gpu/hosts/three/backend.ts';
 import { headlessThree, readRadiance } from '../gpu/three/headless.ts';
 import { behindBallast } from './ballast.ts';
 import type { Bench } from './bench.ts';

@@ -1,6 +1,6 @@
 import { createRenderer } from 'reprise/gpu';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PassTimer } from '../../gpu/device/timer.ts';
+import { PassTimer } from '../../gpu/core/device/timer.ts';
 import { box, pixel, sharedRenderer, still, uniformSky } from './pictures.ts';
 
 const { renderer } = await sharedRenderer({ width: 8, height: 8 });

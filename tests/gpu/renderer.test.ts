@@ -1,8 +1,6 @@
 import { clearEffects, createWorld, loadScene, RepriseError } from 'reprise';
 import { createRenderer } from 'reprise/gpu';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { Frame } from '../../gpu/device/frame.ts';
-import { readBack } from '../../gpu/device/read-back.ts';
 import {
   at,
   blackSky,
@@ -17,6 +15,7 @@ import {
   sharedRenderer,
   still,
 } from './pictures.ts';
+import { readTexture } from './three/headless.ts';
 
 const { renderer, color, hdr } = await sharedRenderer();
 
@@ -25,11 +24,16 @@ const { device } = renderer;
 const screen = device.createTexture({
   size: [192, 64],
   format: 'rgba8unorm',
-  usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC,
+  usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
 });
 const context = { configure() {}, unconfigure() {}, getCurrentTexture: () => screen };
 const canvas = { width: 96, height: 64, getContext: () => context };
-const fresh = await createRenderer({ device, canvas, ...renderer.settings });
+const fresh = await createRenderer({
+  device,
+  canvas,
+  gpu: { getPreferredCanvasFormat: () => screen.format },
+  ...renderer.settings,
+});
 afterAll(() => fresh.dispose());
 
 const camera = { position: [0, 3, 14], target: [0, 2, 0] };
@@ -152,13 +156,9 @@ test('two views of one snapshot share a canvas, and each is as it would be alone
   fresh.resize(192, 64);
   for (const [index, view] of cameras.entries())
     fresh.render(snapshot, view, { viewport: { x: 96 * index, y: 0, width: 96, height: 64 } });
-  const frame = new Frame(device);
-  const read = readBack(frame, screen, 4);
-  frame.submit();
-  const both = new Uint8Array(await read());
+  const both = new Uint8Array(await readTexture(device, screen, 4));
   for (const [index, view] of cameras.entries())
     expect(both.filter((_, byte) => Math.floor(byte / 384) % 2 === index)).toEqual((await color(snapshot, view)).data);
-  frame.dispose();
 });
 
 test('diagnostics give a time for each pass, and what was drawn', async () => {

@@ -5,12 +5,12 @@ import { bundledPackages, thirdPartyNotices } from './notices.ts';
 import { runScript } from './programs.ts';
 import { buildScenes } from './scenes.ts';
 import { commonOptions } from './script.ts';
-import { shaderPlugin } from './shaders.ts';
+import { shaderPlugin } from './shaders/plugin.ts';
 
 const entries = {
   index: 'index.ts',
   gpu: 'gpu/index.ts',
-  three: 'gpu/three/index.ts',
+  three: 'gpu/hosts/three/index.ts',
   node: 'tools/node/index.ts',
   testing: 'tools/testing/index.ts',
 };

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { runTool } from './programs.ts';
+import { buildShaderTypes } from './shaders/declarations.ts';
 
 const folder = 'dist/types';
 const importPattern = /(?<=\bfrom |\bimport\()["']([^"']+)["']/g;
@@ -18,6 +19,7 @@ async function declarationsOf(name: string): Promise<{ home: string; file: strin
  * declarations (one CommonJS file) are copied in. Gives the packages copied from.
  */
 export async function buildDeclarations(entries: readonly string[], bundled: readonly string[]): Promise<string[]> {
+  await buildShaderTypes();
   runTool('tsc', ['--project', 'tsconfig.build.json', '--outDir', folder]);
   const copied: string[] = [];
   const reached = new Set(entries.map((entry) => join(folder, entry)));

@@ -1,5 +1,5 @@
 import { type BuildOptions, build } from 'esbuild';
-import { shaderPlugin } from './shaders.ts';
+import { shaderPlugin } from './shaders/plugin.ts';
 
 /** What every bundle of the project is built with. */
 export const commonOptions = {

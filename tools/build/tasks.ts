@@ -6,6 +6,7 @@ import { readSources, structureFaults } from './lint/structure.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
 import { buildScenes } from './scenes.ts';
 import { buildScript } from './script.ts';
+import { buildShaderTypes } from './shaders/declarations.ts';
 import { buildSite, serveFolder, siteFolder } from './site.ts';
 
 type Task = (parameters: string[]) => void | Promise<void>;
@@ -13,10 +14,11 @@ type Task = (parameters: string[]) => void | Promise<void>;
 /** npm runs scripts in the package's folder; paths that the user typed are from this one. */
 const userFolder = process.env.INIT_CWD ?? '.';
 
-function lint(): void {
+async function lint(): Promise<void> {
   runTool('biome', ['check', '--error-on-warnings']);
   const faults = structureFaults(readSources());
   if (faults.length) console.error(faults.join('\n'));
+  await buildShaderTypes();
   runTool('tsc', []);
 }
 
@@ -61,9 +63,9 @@ const tasks: Readonly<Record<string, Task>> = {
     runTool('vitest', ['run', 'tests/pins'], { env: { ...process.env, REPRISE_PIN: pins } });
   },
 
-  test(filters) {
+  async test(filters) {
     ensureBrowser();
-    if (filters.length === 0) lint();
+    if (filters.length === 0) await lint();
     runTool('vitest', ['run', ...filters]);
   },
 

@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { ageEffects, createWorld, loadScene } from 'reprise';
+import { compileShader, computePipeline } from 'reprise/gpu';
 import { expect, test } from 'vitest';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import { Frame } from '../../../gpu/device/frame.ts';
-import { Pipelines } from '../../../gpu/device/pipelines.ts';
 import emitShader from '../../../gpu/particles/emit.wesl';
+import { Emitter } from '../../../gpu/particles/emitter.wesl';
 import { swelling } from '../../../gpu/stylized/ball.ts';
+import { runPasses } from '../graph/small-graph.ts';
 import {
   at,
   blackSky,
@@ -85,16 +86,12 @@ test('debris on the ground stays as it lies, also when the wind changes', async 
 });
 
 test('debris keeps its colour, size and spin across the moment that it comes to rest', async () => {
-  const [pipelines, frame] = [new Pipelines(renderer.device), new Frame(renderer.device)];
-  const { emitters, terrains, terrainHeights } = emitShader.entries.main.bindings;
   const code = emitShader.code + (await readFile(new URL('pieces.wgsl', import.meta.url), 'utf8'));
-  const listPieces = { bindings: { emitters, terrains, terrainHeights, piecesOut: 99 }, workgroup: [1] };
-  const kernel = pipelines.kernel({ label: 'pieces', code, entries: { listPieces } }, 'listPieces');
-  await pipelines.ready();
-  const { Emitter, Terrain } = emitShader.structs;
+  const listPieces = computePipeline(await compileShader('pieces', code), 'listPieces');
   const Particle = new WgslReflect(code).getStructInfo('Particle');
   const [count, moments, interval] = [16, 420, 0.01];
   const emitter = {
+    ...Object.fromEntries(Emitter.members.map(({ name }) => [name, 0])),
     count,
     size: 1,
     pace: 1,
@@ -105,19 +102,19 @@ test('debris keeps its colour, size and spin across the moment that it comes to 
     color: [0.3, 0.2, 0.1],
   };
   const size = count * moments * Particle.size;
-  const buffer = frame.scratch.buffer('pieces', size);
   const readable = renderer.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  frame.dispatch('pieces', kernel, [count, moments], {
-    emitters: frame.uploads.structs(
-      Emitter,
-      Array.from({ length: moments }, (_, moment) => ({ ...emitter, age: moment * interval })),
-    ),
-    terrains: frame.uploads.structs(Terrain, []),
-    terrainHeights: frame.uploads.array(new Float32Array()),
-    piecesOut: { buffer },
+  await runPasses(renderer.device, {
+    name: 'pieces',
+    pipelines: [listPieces],
+    run(frame) {
+      const piecesOut = frame.buffer('pieces', size);
+      const emitters = Array.from({ length: moments }, (_, moment) => ({ ...emitter, age: moment * interval }));
+      frame.dispatch(listPieces, [count, moments], { emitters, terrains: null, terrainHeights: null, piecesOut });
+      frame.copy({ reads: [piecesOut] }, (encoder) =>
+        encoder.copyBufferToBuffer(piecesOut.memory.buffer, 0, readable, 0, size),
+      );
+    },
   });
-  frame.encoder.copyBufferToBuffer(buffer, 0, readable, 0, size);
-  frame.submit();
   await readable.mapAsync(GPUMapMode.READ);
   const bytes = readable.getMappedRange();
   const read = (index, moment) =>
@@ -141,7 +138,6 @@ test('debris keeps its colour, size and spin across the moment that it comes to 
     expect(turn(before, after)).toBeLessThanOrEqual(turn(earlier, before) * 1.01);
     expect(turn(after, last)).toBe(0);
   }
-  frame.dispose();
 });
 
 test('clods come down on terrain, not through it', async () => {

@@ -1,5 +1,5 @@
 // An entry point that the test adds to emit.wesl: every piece of every emitter, before it is laid on the screen.
-@group(0) @binding(99) var<storage, read_write> piecesOut: array<Particle>;
+var<storage, read_write> piecesOut: array<Particle>;
 
 @compute @workgroup_size(1)
 fn listPieces(@builtin(global_invocation_id) invocation: vec3u) {

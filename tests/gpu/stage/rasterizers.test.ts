@@ -2,7 +2,7 @@ import { createWorld } from 'reprise';
 import { createRenderer } from 'reprise/gpu';
 import seedrandom from 'seedrandom';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { rasterizerFor } from '../../../gpu/device/request.ts';
+import { hasSlowRasterizer } from '../../../gpu/compute_rasterizer/feature.ts';
 import { folder, gltf, png } from '../../components/files.ts';
 import { at, box, changedPlaces, floor, matt, placesWhere, sharedRenderer, still, uniformSky } from '../pictures.ts';
 
@@ -12,7 +12,9 @@ const { renderer: shared } = await sharedRenderer({ ...size, shadowResolution: 3
 const { device, settings } = shared;
 // The shared renderer has the rasteriser that suits the card, which may be either.
 const withRasterizer = (rasterizer) =>
-  rasterizer === rasterizerFor(device) ? shared : createRenderer({ ...size, ...settings, device, rasterizer });
+  (rasterizer === 'compute') === hasSlowRasterizer(device)
+    ? shared
+    : createRenderer({ ...size, ...settings, device, rasterizer });
 const [hardware, compute] = [await withRasterizer('hardware'), await withRasterizer('compute')];
 beforeEach(() => hardware.configure(settings));
 afterAll(() => (hardware === shared ? compute : hardware).dispose());

@@ -1,6 +1,6 @@
 import { OrthographicCamera, PerspectiveCamera, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
 import { describe, expect, test } from 'vitest';
-import { hostView } from '../../../gpu/guest/host-view.ts';
+import { hostView } from '../../../gpu/hosts/neutral/host-view.ts';
 
 const viewport = { x: 10, y: 20, width: 600, height: 400 };
 const cameras = {

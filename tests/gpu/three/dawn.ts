@@ -1,4 +1,4 @@
-import { requestDevice } from '../../../gpu/device/request.ts';
+import { requestDevice } from '../../../gpu/core/device/request.ts';
 import { openDawn } from '../../../tools/node/dawn.ts';
 
 /** A device on Dawn, with the globals that three.js expects of a browser. Its animation loop never ticks. */

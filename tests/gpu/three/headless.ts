@@ -1,13 +1,12 @@
 import { DataUtils, WebGPURenderer } from 'three/webgpu';
-import { Frame } from '../../../gpu/device/frame.ts';
-import { readBack } from '../../../gpu/device/read-back.ts';
+import { readTexture as encodeRead } from '../../../gpu/core/device/read-back.ts';
 
 /** A texture's rows, without padding. */
 export async function readTexture(device: GPUDevice, texture: GPUTexture, bytesPerTexel: number): Promise<ArrayBuffer> {
-  const frame = new Frame(device);
-  const read = readBack(frame, texture, bytesPerTexel);
-  frame.submit();
-  return read().finally(() => frame.dispose());
+  const encoder = device.createCommandEncoder();
+  const read = encodeRead(device, encoder, texture, bytesPerTexel);
+  device.queue.submit([encoder.finish()]);
+  return read();
 }
 
 /** An `rgba16float` texture, in the form of an `'hdr'` capture. */

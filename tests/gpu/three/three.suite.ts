@@ -3,7 +3,7 @@ import { createThreeEffects } from 'reprise/three';
 import * as THREE from 'three/webgpu';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createQuay } from '../../../demos/examples/three.ts';
-import { device } from '../guest/device.ts';
+import { device } from '../hosts/device.ts';
 import { at, centroid, changedPlaces, difference, errorOf, pixel, places, placesWhere, still } from '../pictures.ts';
 import { reflectance } from '../water/waters.ts';
 import { headlessThree, readRadiance } from './headless.ts';

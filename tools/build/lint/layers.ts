@@ -35,6 +35,8 @@ function pathFault({ from, to }: Import): string | undefined {
   const [layer, target] = [layerOf(from), layerOf(to)];
   if (layer === 'gpu' && /^engine\/(world|simulation)\.ts$/.test(to)) return 'the renderer never reads a live world';
   if (layer === target || layers[layer].includes(target) || to === 'package.json') return undefined;
+  // The build links and reflects shaders with the code that does so for a game's own.
+  if (from.startsWith('tools/build/shaders/') && layerOf(to) === 'gpu') return undefined;
   if (entryPoints.includes(from) && target === 'accelerator') return undefined;
   const allowed = outsideLibrary.includes(layer) ? "the package's entry points" : layers[layer].join(', ');
   return `${layer}/ may import ${allowed || 'nothing else of the project'}`;

@@ -22,10 +22,29 @@ function hiddenDependencies(sources: Sources): string[] {
   });
 }
 
+/** Biome keeps TypeScript within this many columns, but does not read shaders. */
+const widestLine = 120;
+
+function longShaderLines(sources: Sources): string[] {
+  const shaders = Object.entries(sources).filter(([path]) => path.endsWith('.wesl'));
+  return shaders.flatMap(([path, text]) =>
+    text
+      .split(/\r?\n/)
+      .flatMap(({ length }, index) =>
+        length > widestLine ? `${path}:${index + 1} has ${length} columns; the limit is ${widestLine}` : [],
+      ),
+  );
+}
+
 /** What Biome cannot see: which folder may import which, and that none depends on itself. */
 export function structureFaults(sources: Sources): string[] {
   const imports = importsOf(sources);
-  return [...layerFaults(imports), ...cycleFaults(imports), ...hiddenDependencies(sources)];
+  return [
+    ...layerFaults(imports),
+    ...cycleFaults(imports),
+    ...hiddenDependencies(sources),
+    ...longShaderLines(sources),
+  ];
 }
 
 export function readSources(): Sources {

@@ -1,0 +1,89 @@
+// Lays smoke, sprites and transparent layers over the opaque picture, nearest first. Each is dimmed by
+// the smoke and water in front of it and shows those in its own place, which is exact for blending by opacity.
+import package::core::depth::depthAt;
+import package::core::maths::largestHalf;
+import package::core::radiance::radianceAt;
+import package::core::view::{outsidePicture, rayThrough, skyDepth};
+import package::glass::layers::{layerDepthAt, layerRadiance};
+import package::particles::shapes::spriteAt;
+import package::particles::sprite::sprites;
+import package::particles::tiles::{Cursor, cursorAt, groupsPerTile, settled};
+import package::smoke::profile::{profileAt, smokeBefore};
+import package::water::hit::{WaterHit, waterHitAt};
+import package::water::through::{depthBehindWater, throughWater};
+
+// Alpha is the share of the opaque picture that shows through.
+var radianceOut: texture_storage_2d<rgba16float, write>;
+
+// Without the water's code, more pixels are worked on at once.
+override hasWater: bool;
+
+// With less than this left, nothing further back can be seen.
+const hidden = 0.002;
+
+fn underWater(water: WaterHit, pixel: vec2u, color: vec4f, depth: f32) -> vec4f {
+  if !hasWater || (depth <= water.surface && water.stretch.y == 0.0) { return color; }
+  return throughWater(water, pixel, rayThrough(vec2f(pixel) + 0.5), color, depth);
+}
+
+// A workgroup is one tile, and all its pixels visit the same sprite at the same time. Sprites, layers and the opaque
+// picture go through one loop, so that each large function is compiled once.
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id) tile: vec3u) {
+  let pixel = invocation.xy;
+  if outsidePicture(pixel) { return; }
+  let behind = radianceAt(pixel);
+  let reach = depthAt(pixel);
+  var cursor = cursorAt(tile.xy);
+  var solidDepth = reach;
+  var water = WaterHit();
+  if hasWater {
+    solidDepth = textureLoad(depthBehindWater, pixel, 0).x;
+    water = waterHitAt(pixel);
+  }
+  var smoke = profileAt(pixel, reach);
+  if smoke.start < reach { smoke.total = underWater(water, pixel, smoke.total, smoke.start); }
+
+  let furthest = bitcast<u32>(select(skyDepth, smoke.end, smoke.total.a > 0.999));
+  var gathered = vec3f(0.0);
+  var clearness = 1.0;
+  var through = 0.0;
+  var layer = 0u;
+  var nextLayer = layerDepthAt(pixel, 0u);
+  while clearness > hidden {
+    cursor = settled(cursor, tile.xy);
+    var color = vec4f(behind, 1.0);
+    // A layer that lies on the opaque surface itself still shows.
+    var depth = min(solidDepth * 1.0001, skyDepth);
+    if cursor.bits != 0u {
+      let number = cursor.word * 32u + firstTrailingBit(cursor.bits);
+      color = spriteAt(number, vec2f(pixel) + 0.5, solidDepth, &depth);
+      // Behind opaque smoke, this one and all after it are hidden.
+      if sprites[number].key > furthest {
+        cursor = Cursor(groupsPerTile(), 0u, 0u, 0u);
+        continue;
+      }
+      if all(color <= vec4f(0.0)) {
+        cursor.bits &= cursor.bits - 1u;
+        continue;
+      }
+    }
+    let isLast = cursor.bits == 0u && nextLayer >= depth;
+    if nextLayer < depth {
+      color = textureLoad(layerRadiance, pixel, layer, 0);
+      depth = nextLayer;
+      layer++;
+      nextLayer = layerDepthAt(pixel, layer);
+    } else {
+      cursor.bits &= cursor.bits - 1u;
+    }
+    // The march has stopped at the opaque surface, unless it was led past it by a further pixel of its cell.
+    if isLast { depth = select(reach, skyDepth, smoke.end < 1.03 * reach); }
+    else { color = underWater(water, pixel, color, depth); }
+    let before = smokeBefore(smoke, depth);
+    if isLast { through = clearness * (1.0 - before.a); }
+    gathered += clearness * (color.a * before.rgb + (1.0 - before.a) * color.rgb);
+    clearness *= 1.0 - color.a;
+  }
+  textureStore(radianceOut, pixel, vec4f(min(gathered, vec3f(largestHalf)), through));
+}

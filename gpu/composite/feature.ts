@@ -1,0 +1,3 @@
+import { defineFeature } from '../core/graph/feature.ts';
+
+export const composite = defineFeature({ name: 'composite', load: () => import('./passes.ts') });

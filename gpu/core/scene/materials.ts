@@ -1,0 +1,63 @@
+import type { material, Surface } from '../../../components/material.ts';
+import type { ModelMaterial } from '../../../components/shape/model.ts';
+import type { ViewOf } from '../../../engine/component.ts';
+import type { vec3 } from '../../../engine/math/index.ts';
+import { constants as materialConstants } from './material.wesl';
+
+/** The material of one drawn thing, with every default worked out. */
+export interface ResolvedMaterial {
+  readonly color: vec3.ReadonlyVec3;
+  readonly opacity: number;
+  readonly emissive: vec3.ReadonlyVec3;
+  readonly roughness: number;
+  readonly metallic: number;
+  readonly specular: number;
+  readonly surface: number;
+  readonly normalScale: number;
+  readonly occlusionStrength: number;
+  /** Texels with less alpha than this are holes. It is 0 for a material with none. */
+  readonly cutoff: number;
+  /** Whether textures and vertex colours give it alpha. */
+  readonly blends: boolean;
+}
+
+const surfaceDefaults: Record<Surface, Pick<ResolvedMaterial, 'color' | 'roughness'>> = {
+  plain: { color: [0.6, 0.6, 0.6], roughness: 0.7 },
+  grassland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
+  soil: { color: [0.26, 0.2, 0.135], roughness: 0.95 },
+  rock: { color: [0.24, 0.225, 0.2], roughness: 0.85 },
+  concrete: { color: [0.4, 0.39, 0.36], roughness: 0.9 },
+  planks: { color: [0.36, 0.22, 0.11], roughness: 0.75 },
+  wornPaint: { color: [0.11, 0.135, 0.07], roughness: 0.5 },
+  tiles: { color: [0.3, 0.46, 0.52], roughness: 0.25 },
+  masonry: { color: [0.3, 0.27, 0.22], roughness: 0.9 },
+  foliage: { color: [0.06, 0.11, 0.03], roughness: 0.8 },
+  highland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
+};
+
+export function surfaceOf(own: ViewOf<typeof material> | undefined, isGround: boolean): Surface {
+  return own?.surface ?? (isGround ? 'grassland' : 'plain');
+}
+
+/** An entity's own material wins over its model's, which wins over the defaults of its surface. */
+export function resolveMaterial(
+  own: ViewOf<typeof material> | undefined,
+  isGround: boolean,
+  model?: ModelMaterial,
+): ResolvedMaterial {
+  const surface = surfaceOf(own, isGround);
+  const blends = model?.alphaMode === 'BLEND';
+  return {
+    color: own?.color ?? model?.color ?? surfaceDefaults[surface].color,
+    opacity: (own?.opacity ?? 1) * (blends ? model.opacity : 1),
+    emissive: own?.emissive ?? model?.emissive ?? [0, 0, 0],
+    roughness: own?.roughness ?? model?.roughness ?? surfaceDefaults[surface].roughness,
+    metallic: own?.metallic ?? model?.metallic ?? 0,
+    specular: own?.specular ?? 1,
+    surface: materialConstants[`${surface}Surface`],
+    normalScale: model?.textures.normal ? model.normalScale : 0,
+    occlusionStrength: model?.occlusionStrength ?? 0,
+    cutoff: model?.alphaMode === 'MASK' ? model.alphaCutoff / Math.max(model.opacity, 1e-6) : 0,
+    blends,
+  };
+}

@@ -1,4 +1,0 @@
-declare module '*.wesl' {
-  const shader: import('./shader.ts').Shader;
-  export default shader;
-}

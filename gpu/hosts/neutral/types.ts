@@ -1,0 +1,77 @@
+import type { sun } from '../../../components/sun.ts';
+import type { Inputs } from '../../../engine/fields/field.ts';
+import type { Snapshot } from '../../../engine/snapshot.ts';
+import type { PointLight } from '../../lights/lists.ts';
+import type { CommonOptions, Diagnostics, Preparation, RenderOptions } from '../types.ts';
+import type { EffectSettings, EffectSettingsInput } from './settings.ts';
+
+type Color = readonly number[] | `#${string}`;
+
+/** Equirectangular RGBA radiance, rows from the zenith down, with +X at its centre. It must not change once given. */
+export interface Panorama {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Float32Array;
+}
+
+/** Radiance from all round: the sum of a colour and a panorama. */
+export interface Surroundings {
+  readonly color?: Color;
+  /** In place of `color`, under the horizon. */
+  readonly below?: Color;
+  readonly panorama?: Panorama;
+}
+
+export interface HostLight {
+  /** As the `sun` component. Without one, no sun shines. */
+  readonly sun?: Inputs<typeof sun.fields>;
+  readonly ambient?: Surroundings;
+  /** What water mirrors; by default, `ambient`. */
+  readonly sky?: Surroundings;
+  /** `density` is per metre. */
+  readonly fog?: { readonly color: Color; readonly density: number };
+}
+
+/** A picture that a host has drawn and lit, and how it did so. */
+export interface HostFrame extends RenderOptions {
+  /** Linear radiance, not yet tone-mapped. It is read, then drawn into: `TEXTURE_BINDING | RENDER_ATTACHMENT`. */
+  readonly color: GPUTexture;
+  /** Standard or reversed, of the same size and sample count, with `TEXTURE_BINDING`. */
+  readonly depth: GPUTexture;
+  /** Where a multisampled `color` has been resolved to. It is resolved again if anything is drawn. */
+  readonly resolveTarget?: GPUTexture;
+  /** World to camera: 16 numbers, column by column. The camera looks along its −Z. */
+  readonly viewMatrix: ArrayLike<number>;
+  /** Camera to clip space, exactly as `depth` was drawn. */
+  readonly projectionMatrix: ArrayLike<number>;
+  /** By default, the snapshot's own `sun` and `sky`. */
+  readonly light?: HostLight;
+  /** How many of `lights()`, from the first, have already lit the picture. The rest are added here. */
+  readonly appliedLights?: number;
+  /** Adds water, stylised explosions and thick smoke to `depth`, for what the host draws afterwards. */
+  readonly writeDepth?: boolean;
+}
+
+/** A flash or a fire. `position` is in the world. */
+export type EffectLight = PointLight;
+
+export interface EffectsRendererOptions extends EffectSettingsInput, CommonOptions {
+  /** The host's. It needs no feature and no raised limit. */
+  readonly device: GPUDevice;
+}
+
+export interface EffectsRenderer {
+  readonly settings: EffectSettings;
+  readonly diagnostics: Diagnostics;
+  /** Loads what these need, or with no argument everything. Only a renderer that was given `prepare` lacks anything. */
+  prepare(...items: Preparation[]): Promise<void>;
+  /** The lights of a snapshot's effects, those that matter most to this camera first. */
+  lights(snapshot: Snapshot, viewMatrix: ArrayLike<number>): EffectLight[];
+  /** Submits its own commands: call it after the host has submitted the frame's opaque passes. */
+  render(snapshot: Snapshot, frame: HostFrame): void;
+  /** Resolves when the GPU has drawn all that it was given, and `diagnostics` has the times. */
+  finish(): Promise<void>;
+  configure(settings: EffectSettingsInput): void;
+  /** Leaves the device to the host. */
+  dispose(): void;
+}

@@ -1,0 +1,46 @@
+import { REVISION, type RenderTarget, type Texture, type WebGPURenderer } from 'three/webgpu';
+import { RepriseError, refuseValue } from '../../../engine/error.ts';
+import type { HostFrame } from '../neutral/types.ts';
+
+/** All that is used of three.js's internals. The peer range in package.json is the releases it is tested with. */
+interface Backend {
+  readonly isWebGPUBackend?: boolean;
+  readonly compatibilityMode: boolean;
+  readonly device: GPUDevice;
+  get(texture: Texture): { texture?: GPUTexture; msaaTexture?: GPUTexture };
+}
+
+const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
+
+/** Starts the renderer if need be, and gives its device, or says why effects cannot be drawn with it. */
+export async function deviceOf(renderer: WebGPURenderer): Promise<GPUDevice> {
+  if (!renderer?.isWebGPURenderer) {
+    const given = renderer?.constructor?.name;
+    throw refuseValue(['renderer'], given, "a WebGPURenderer from 'three/webgpu', since effects run on WebGPU");
+  }
+  // One that was told to use WebGL need not be started to know that.
+  if (backendOf(renderer).isWebGPUBackend) await renderer.init();
+  const { isWebGPUBackend, compatibilityMode, device } = backendOf(renderer);
+  if (!isWebGPUBackend)
+    throw new RepriseError(
+      'three.js is running on WebGL 2, which has no compute shaders, and effects need WebGPU. Either `forceWebGL` is set, or this browser offers no WebGPU here: it needs https or localhost, and a supported graphics driver',
+    );
+  if (compatibilityMode)
+    throw new RepriseError("this device has only WebGPU's compatibility mode, and effects need its core features");
+  if (renderer.logarithmicDepthBuffer)
+    throw new RepriseError(
+      'effects cannot read a logarithmic depth buffer; use `reversedDepthBuffer: true` in its place',
+    );
+  return device;
+}
+
+/** A target's textures, once it has been drawn into. A resize replaces them. */
+export function texturesOf(
+  renderer: WebGPURenderer,
+  target: RenderTarget,
+): Pick<HostFrame, 'color' | 'depth' | 'resolveTarget'> {
+  const { texture, msaaTexture } = backendOf(renderer).get(target.texture);
+  const depth = backendOf(renderer).get(target.depthTexture as Texture).texture;
+  if (!texture || !depth) throw new RepriseError(`three.js r${REVISION} does not keep its textures where r188 does`);
+  return msaaTexture ? { color: msaaTexture, resolveTarget: texture, depth } : { color: texture, depth };
+}

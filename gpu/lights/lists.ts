@@ -1,0 +1,60 @@
+import type { decal } from '../../components/decal.ts';
+import { light } from '../../components/light.ts';
+import { worldPose } from '../../components/transform.ts';
+import type { ViewOf } from '../../engine/component.ts';
+import { type quat, vec3 } from '../../engine/math/index.ts';
+import { defineChannel, defineList } from '../core/graph/channel.ts';
+import { relative } from '../core/view.ts';
+
+export interface PointLight {
+  /** Relative to the camera. */
+  readonly position: vec3.Vec3;
+  /** The irradiance at 1 m, for each channel. */
+  readonly intensity: vec3.Vec3;
+  readonly range: number;
+  /** The radius of the glowing body. It keeps what is inside that body from being lit without bound. */
+  readonly radius: number;
+}
+
+export interface Decal {
+  /** Relative to the camera. */
+  readonly position: vec3.Vec3;
+  readonly rotation: quat.ReadonlyQuat;
+  readonly halfExtents: vec3.Vec3;
+  readonly color: vec3.ReadonlyVec3;
+  readonly opacity: number;
+  readonly kind: ViewOf<typeof decal>['kind'];
+  readonly seed: number;
+}
+
+/** An irradiance that does not show even in a dark scene. */
+const faintest = 0.004;
+/** The radius of a `light` entity, in metres. */
+const bulbRadius = 0.01;
+
+/** The metres at which a light has fallen to an irradiance of `threshold`. */
+export function visibleRange(intensity: vec3.ReadonlyVec3, threshold = faintest): number {
+  return Math.sqrt(Math.max(...intensity) / threshold);
+}
+
+/** Sorts lights by what each would bring to an eye, and leaves out those with no range. */
+export function strongestFirst(lights: readonly PointLight[], eye: vec3.Vec3): PointLight[] {
+  const strength = ({ intensity, position, radius }: PointLight): number =>
+    Math.max(...intensity) / (vec3.distance(position, eye) ** 2 + radius * radius);
+  return lights.filter(({ range }) => range > 0).sort((a, b) => strength(b) - strength(a));
+}
+
+/** The lights of the snapshot's `light` entities. A host lights its own picture with its own in place of these. */
+export const sceneLights = defineChannel('scene lights', ({ reader, view }): readonly PointLight[] =>
+  reader.query(light).map((id) => {
+    const { color, intensity: strength, range } = reader.view(id, light) as ViewOf<typeof light>;
+    const intensity = vec3.scale(color, strength);
+    const position = relative(view, worldPose(reader, id).position);
+    return { position, intensity, range: range ?? visibleRange(intensity), radius: bulbRadius };
+  }),
+);
+
+/** The lights of flashes and fires. */
+export const effectLights = defineList<PointLight>('effect lights');
+/** They are painted in this order. */
+export const decalList = defineList<Decal>('decals');

@@ -1,0 +1,47 @@
+// Point lights and decals, and which of them reach a pixel.
+import package::core::maths::square;
+
+struct PointLight {
+  position: vec3f,
+  range: f32,
+  intensity: vec3f,
+  radius: f32,
+}
+
+struct Decal {
+  // Each axis is divided by its half extent, so that the box runs from −1 to 1.
+  axes: mat3x3f,
+  position: vec3f,
+  kind: u32,
+  color: vec3f,
+  opacity: f32,
+  seed: u32,
+}
+
+// Each bin has `words` words of bits: first the lights', then the decals'.
+struct Bins {
+  columns: u32,
+  lightWords: u32,
+  words: u32,
+}
+
+var<storage> pointLights: array<PointLight>;
+var<storage> decals: array<Decal>;
+var<storage> binBits: array<u32>;
+var<uniform> bins: Bins;
+
+// Pixels along a side of a bin.
+const binSide = 32u;
+
+fn bitsAt(pixel: vec2u, word: u32) -> u32 {
+  return binBits[pixel.x / binSide * bins.words + word] & binBits[
+    (bins.columns + pixel.y / binSide) * bins.words + word
+  ];
+}
+
+// Inverse square, windowed to reach 0 at the range (Karis 2013).
+fn irradianceFrom(light: PointLight, offset: vec3f) -> vec3f {
+  let squared = dot(offset, offset);
+  return light.intensity * square(saturate(1.0 - square(squared / square(light.range))))
+    / (squared + square(light.radius));
+}

@@ -1,0 +1,3 @@
+import { defineFeature, onStage } from '../core/graph/feature.ts';
+
+export const surfaces = defineFeature({ name: 'surfaces', runsOn: onStage, load: () => import('./passes.ts') });

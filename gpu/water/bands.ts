@@ -1,0 +1,21 @@
+import { defineChannel } from '../core/graph/channel.ts';
+import type { Frame } from '../core/graph/frame.ts';
+import type { TransientBuffer } from '../core/graph/transient.ts';
+import bandModule, { marginRows } from './band.wesl';
+
+/** The spray over each band of the picture. The list is empty if there is none. */
+export const mistByBand = defineChannel('mist', (): readonly TransientBuffer[] => []);
+
+/**
+ * Calls `draw` for each band of the picture, with that band provided. It is given the band's width and height, the
+ * bytes of a buffer with a word for each of its pixels, and its number.
+ */
+export function forEachBand(frame: Frame, draw: (size: number[], bytes: number, index: number) => void): void {
+  const [width, height] = frame.view.size;
+  const mostRows = Math.floor(frame.device.limits.maxStorageBufferBindingSize / (4 * width)) - 2 * marginRows;
+  for (let firstRow = 0; firstRow < height; firstRow += mostRows) {
+    const rows = Math.min(mostRows, height - firstRow);
+    frame.provide(bandModule, { band: { firstRow, endRow: firstRow + rows } });
+    draw([width, rows], 4 * width * (rows + 2 * marginRows), firstRow / mostRows);
+  }
+}

@@ -1,0 +1,18 @@
+import { hasTracedSolids } from '../bounce/feature.ts';
+import { computePipeline } from '../core/device/pipelines.ts';
+import { definePass } from '../core/graph/pass.ts';
+import { offscreenSolids, visibleWater } from './feature.ts';
+import offscreenShader from './offscreen.wesl';
+
+const trace = computePipeline(offscreenShader);
+
+export const traceOffscreen = definePass({
+  name: 'water shading',
+  pipelines: [trace],
+  when: (frame) => frame.get(visibleWater) !== undefined && frame.get(hasTracedSolids),
+  run(frame) {
+    const offscreenOut = frame.texture('water offscreen', 'rgba16float');
+    frame.dispatch(trace, frame.view.size, { offscreenOut });
+    frame.set(offscreenSolids, offscreenOut);
+  },
+});

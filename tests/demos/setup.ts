@@ -1,1 +1,0 @@
-export { buildScenes as setup } from '../../tools/build/scenes.ts';

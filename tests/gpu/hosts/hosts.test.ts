@@ -1,0 +1,24 @@
+import { afterAll, afterEach, describe, expect, vi } from 'vitest';
+import { device } from './device.ts';
+
+// Building pipelines is most of these tests' time, so both hosts are given the same real renderer.
+vi.mock('../../../gpu/hosts/neutral/effects-renderer.ts', async (importOriginal) => {
+  const { createEffectsRenderer } = await importOriginal();
+  let shared;
+  return {
+    async createEffectsRenderer({ device: given, ...settings }) {
+      if (given !== device) return createEffectsRenderer({ device: given, ...settings });
+      shared ??= await createEffectsRenderer({ device });
+      shared.configure(settings);
+      return shared;
+    },
+  };
+});
+
+const errors = [];
+device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+afterEach(() => expect(errors.splice(0)).toEqual([]));
+afterAll(() => device.destroy());
+
+describe('a plain WebGPU host', () => import('./guest.suite.ts'));
+describe('three.js', () => import('../three/three.suite.ts'));
