@@ -9,6 +9,7 @@ import { benchSteadyPlay } from './steady.ts';
 import { benchThreeVolumes } from './three-volumes.ts';
 import { benchThreeWater } from './three-water.ts';
 import { benchWater } from './water.ts';
+import { benchWaterGrowth } from './water-growth.ts';
 
 type Groups = Readonly<Record<string, (bench: Bench) => Promise<Row[]>>>;
 
@@ -21,6 +22,7 @@ const everywhere: Groups = {
   'gpu accelerator': benchAccelerator,
   'cpu bodies': benchSimulation,
   'cpu water': benchWater,
+  'cpu water growth': benchWaterGrowth,
   'cpu flow': benchFlow,
   'cpu bake': benchBake,
 };
