@@ -146,7 +146,7 @@ export class Obstacles {
   }
 
   /** The parts of bodies that are slow enough and heavy enough to rest, lowest first, since one may lie on another. */
-  #findObstacles(context: Context<Component>, solids: Solids, borne: Borne): Obstacle[] {
+  #findObstacles(context: Context<Component>, solids: Solids, borne: Borne): readonly Obstacle[] {
     const { numbers, stride, offsets, members } = context.peek(body);
     const { ids, rows } = members();
     const found: Obstacle[] = [];
@@ -172,9 +172,10 @@ export class Obstacles {
           Math.abs(other.bottom - top) < 2 * gap.metres &&
           !isEmpty(overlap(area, other.area)),
       );
-    return found
-      .filter((obstacle) => !isAfloat(obstacle) || isLaden(obstacle))
-      .sort((a, b) => a.bottom - b.bottom || a.solid.id - b.solid.id);
+    const resting = borne.size ? found.filter((obstacle) => !isAfloat(obstacle) || isLaden(obstacle)) : found;
+    const laid = this.#laid;
+    if (laid?.length === resting.length && resting.every(({ update }) => update === this.#updates)) return laid;
+    return resting.sort((a, b) => a.bottom - b.bottom || a.solid.id - b.solid.id);
   }
 
   #obstacleOf(solid: Solid): Obstacle | null {

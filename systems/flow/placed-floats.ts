@@ -4,7 +4,8 @@ import { SurfaceQuery, type WaterSurface } from '../../queries/water/surface.ts'
 import { PlaneCut } from '../water/displacers.ts';
 import { spreadOver } from '../water/immersion.ts';
 import { BodyMotion, bodyOffsets, multiply, multiplyBack } from '../water/motion.ts';
-import { type Float, vesselsOf } from '../water/vessels.ts';
+import type { Float } from '../water/vessel.ts';
+import { vesselsOf } from '../water/vessels.ts';
 
 /** What the floats of one call share. Typed arrays are slow to make. */
 class Scratch {

@@ -8,7 +8,8 @@ import { WaterForces } from './forces.ts';
 import { Immersion } from './immersion.ts';
 import { BodyMotion, bodyOffsets } from './motion.ts';
 import { splashOf, type WaterEntry } from './splash.ts';
-import { type Vessel, type VesselCursor, vesselsOf } from './vessels.ts';
+import type { Vessel } from './vessel.ts';
+import { type VesselCursor, vesselsOf } from './vessels.ts';
 
 /** A body that meets the surface more slowly than this, in m/s, makes no splash. */
 const splashSpeed = 0.5;

@@ -3,7 +3,7 @@ import type { vec3 } from '../../engine/math/index.ts';
 import type { WaterSurface } from '../../queries/water/surface.ts';
 import type { Immersion } from './immersion.ts';
 import { type BodyMotion, bodyOffsets, multiply, multiplyBack } from './motion.ts';
-import type { Float, Vessel } from './vessels.ts';
+import type { Float, Vessel } from './vessel.ts';
 
 /** m/s. Below this, drag is linear, so that things come to rest. */
 const creepingSpeed = 0.05;

@@ -3,7 +3,7 @@ import { isWet, type SurfaceQuery, type WaterSurface } from '../../queries/water
 import type { Waters } from '../../queries/water/waters.ts';
 import { PlaneCut } from './displacers.ts';
 import { type BodyMotion, multiply, multiplyBack } from './motion.ts';
-import type { Float } from './vessels.ts';
+import type { Float } from './vessel.ts';
 
 /** Gives `query` the outline of a float, and writes its arm in the world to `world`. */
 export function spreadOver(

@@ -1,6 +1,6 @@
 import { body } from '../../components/body.ts';
 import { layoutOf } from '../../engine/fields/layout.ts';
-import type { Vessel } from './vessels.ts';
+import type { Vessel } from './vessel.ts';
 
 export const bodyOffsets = layoutOf(body.fields).offsets as Readonly<Record<keyof typeof body.fields, number>>;
 
