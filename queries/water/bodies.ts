@@ -25,8 +25,9 @@ export interface WorldWave {
   readonly shoalDepth: number;
 }
 
-/** A body of water as it stands at one moment. Its `halfExtents` and `depth` have the entity's scale. */
-export interface WaterBody extends Omit<WaterSettings, 'waves'> {
+/** What the simulation needs of a body of water at one moment. Its `halfExtents` and `depth` have the entity's scale. */
+export interface PlacedWater
+  extends Pick<WaterSettings, 'shape' | 'halfExtents' | 'depth' | 'edgeFadeDistance' | 'density'> {
   readonly id: number;
   /** In the world; y is the mean level. */
   readonly center: vec3.Vec3;
@@ -46,18 +47,23 @@ export interface WaterBody extends Omit<WaterSettings, 'waves'> {
   readonly maxSway: number;
 }
 
+/** A body of water as it stands at one moment, with every one of its fields. */
+export interface WaterBody extends PlacedWater, Omit<WaterSettings, keyof PlacedWater> {}
+
 function unit(x: number, z: number): vec3.Vec2 {
   const length = Math.sqrt(x * x + z * z);
   return length > 0 ? [x / length, z / length] : [1, 0];
 }
+
+const addAmplitude = (sum: number, { amplitude }: { amplitude: number }): number => sum + amplitude;
 
 /** A body of water at a pose and a time. Water stays level, so of the rotation only the heading of its X axis counts. */
 export function placeWater(
   settings: WaterSettings,
   { position, rotation, scale }: Pose,
   now: number,
-  { id, rings }: Pick<WaterBody, 'id' | 'rings'> = { id: 0, rings: [] },
-): WaterBody {
+  { id, rings }: Pick<PlacedWater, 'id' | 'rings'> = { id: 0, rings: [] },
+): PlacedWater {
   const heading = quat.rotate(rotation, [1, 0, 0]);
   const axis = unit(heading[0], heading[2]);
   const turned = ([x, z]: vec3.Vec2): vec3.Vec2 => unit(x * axis[0] - z * axis[1], x * axis[1] + z * axis[0]);
@@ -78,7 +84,9 @@ export function placeWater(
     };
   });
   return {
-    ...settings,
+    shape: settings.shape,
+    edgeFadeDistance: settings.edgeFadeDistance,
+    density: settings.density,
     id,
     center: [...position],
     yaw: atan2(0 - axis[1], axis[0]),
@@ -89,7 +97,7 @@ export function placeWater(
     time,
     waves,
     rings,
-    maxHeight: [...waves, ...rings].reduce((sum, { amplitude }) => sum + amplitude, 0),
+    maxHeight: rings.reduce(addAmplitude, waves.reduce(addAmplitude, 0)),
     maxSway: waves.reduce((sum, { steepness, wavenumber }) => sum + steepness / wavenumber, 0),
   };
 }
@@ -137,6 +145,6 @@ export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterB
   const { time } = reader;
   return waterEntities(reader).map(({ id, settings, pose }) => {
     const rings = ringsOn(reader, id, time + effectsAhead).map((ring) => ({ ...ring }));
-    return placeWater(settings, pose, time, { id, rings });
+    return { ...settings, ...placeWater(settings, pose, time, { id, rings }) };
   });
 }

@@ -1,6 +1,6 @@
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import type { WaterBody } from './bodies.ts';
+import type { PlacedWater } from './bodies.ts';
 
 /** What a surface finds at one place. One object is reused for many reads, so that sampling allocates nothing. */
 export class SurfaceSample {
@@ -56,7 +56,7 @@ export interface SurfaceKind {
   /** A value that differs whenever anything else that they follow from may. */
   versionOf(reader: Reader<Component>): unknown;
   /** `undefined` if the body is not of this kind. */
-  create(reader: Reader<Component>, body: WaterBody): WaterSurface | undefined;
+  create(reader: Reader<Component>, body: PlacedWater): WaterSurface | undefined;
 }
 
 /** Water that is no deeper than this, in metres, counts as dry. */

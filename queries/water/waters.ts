@@ -3,7 +3,7 @@ import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import { placeWater, type WaterBody, type WaterEntity, waterEntities } from './bodies.ts';
+import { type PlacedWater, placeWater, type WaterEntity, waterEntities } from './bodies.ts';
 import { type DryVolume, dryVolumesOf, isWithin } from './dry.ts';
 import { ringsOn } from './rings.ts';
 import { isWet, SurfaceQuery, SurfaceSample, type WaterSurface } from './surface.ts';
@@ -85,7 +85,7 @@ export class Waters {
   }
 }
 
-function surfaceOf(reader: Reader<Component>, body: WaterBody): WaterSurface[] {
+function surfaceOf(reader: Reader<Component>, body: PlacedWater): WaterSurface[] {
   for (const kind of surfaceKinds) {
     const surface = kind.create(reader, body);
     if (surface) return [surface];
@@ -98,7 +98,7 @@ class WatersCache {
   readonly #changes = new ChangeTracker(surfaceKinds.flatMap(({ components }) => components));
   readonly #versions: unknown[] = [];
   /** The bodies of water, and what they were placed from. */
-  #bodies: readonly WaterBody[] = [];
+  #bodies: readonly PlacedWater[] = [];
   #entities: readonly WaterEntity[] = [];
   #time = Number.NaN;
   #waters = new Waters([]);

@@ -3,9 +3,10 @@ import { type Area, areaUnder, type GridFrame, grown, isEmpty } from '../../comp
 import type { Conditions } from '../../components/flow/substep.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import type { HashFunction } from '../../engine/hash.ts';
 import type { FlowState } from '../../queries/flow/state.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
-import type { WaterBody } from '../../queries/water/bodies.ts';
+import type { PlacedWater } from '../../queries/water/bodies.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { FlowSurface } from '../../queries/water/surfaces/flow.ts';
 import { detonations } from '../explosion/detonation.ts';
@@ -16,13 +17,14 @@ import { type Displacements, Floaters, type Floating } from './floaters.ts';
 import { type Coupling, FlowGrid } from './grid/grid.ts';
 import { flowService } from './grid/remote.ts';
 import { GroundPlane, type Survey } from './ground.ts';
+import { FlowHasher } from './hasher.ts';
 import { fillToInitialLevel, setInitialVelocity } from './initial.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
 import { placeFloats } from './placed-floats.ts';
 
 /** A flowing body as its entity describes it now. */
 export interface FlowPlan {
-  readonly body: WaterBody;
+  readonly body: PlacedWater;
   readonly settings: Flow;
   readonly frame: GridFrame;
   /** Differs when the water must start over, which is when its frame or its `initial` does. Stored files hold it. */
@@ -67,6 +69,7 @@ export class FlowBody {
   readonly #obstacles: Obstacles;
   readonly #floaters: Floaters;
   readonly #boundaries: Boundaries;
+  readonly #hasher = new FlowHasher();
   /** The last capture or restore, until the water changes. */
   #saved: SavedFlowBody | undefined;
 
@@ -121,6 +124,10 @@ export class FlowBody {
       floating: this.#floaters.floating,
     });
     return this.#saved;
+  }
+
+  hash(digest: HashFunction): string {
+    return this.#hasher.hash(this.capture(), digest);
   }
 
   restore(saved: SavedFlowBody): void {

@@ -3,15 +3,15 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { entityLabel } from '../../engine/edits.ts';
 import { RepriseError, within } from '../../engine/error.ts';
-import { hashOf } from '../../engine/hash.ts';
+import type { HashFunction } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
 import type { FlowSource } from '../../queries/flow/cells.ts';
 import { type FlowStates, flowsName } from '../../queries/flow/state.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import type { PlacedCache } from '../../queries/water/placed-cache.ts';
+import { differencesOf } from './differences.ts';
 import { FlowBody, type FlowPlan, type SavedFlowBody } from './flow-body.ts';
 import type { FlowGrid } from './grid/grid.ts';
-import { FlowHasher } from './hasher.ts';
 import { createPlans } from './plans.ts';
 import { Previews } from './previews.ts';
 
@@ -26,7 +26,6 @@ export class Flows implements FlowSource {
   readonly #started = new Map<number, FlowBody>();
   readonly #plans: PlacedCache<FlowPlan>;
   readonly #previews: Previews;
-  readonly #hasher = new FlowHasher();
   #revision = 0;
 
   constructor(private readonly context: Context<Component>) {
@@ -116,14 +115,14 @@ export class Flows implements FlowSource {
     for (const [id, one] of before) if (this.#started.get(id) !== one) one.grid.dispose();
   }
 
-  hash(): string {
-    const hashes = Object.entries(this.capture()).map(([id, saved]) => [id, this.#hasher.hash(saved)]);
-    return hashes.length ? hashOf(hashes) : '';
+  hash(digest: HashFunction): string {
+    const hashes = [...this.#started].map(([id, one]) => [id, one.hash(digest)]);
+    return hashes.length ? digest(Object.fromEntries(hashes)) : '';
   }
 
   diff(a: Saved, b: Saved): string[] {
     return Object.keys({ ...a, ...b }).flatMap((id) =>
-      this.#hasher.diff(a[Number(id)], b[Number(id)]).map((place) => `water ${id}: ${place}`),
+      differencesOf(a[Number(id)], b[Number(id)]).map((place) => `water ${id}: ${place}`),
     );
   }
 

@@ -1,56 +1,58 @@
-import { statePlanes } from '../../components/flow/planes.ts';
-import { hashOf } from '../../engine/hash.ts';
-import { diffTiled, type TiledGridData, tileSide } from '../../engine/tiled-grid.ts';
+import { type StatePlane, statePlanes } from '../../components/flow/planes.ts';
+import type { HashFunction } from '../../engine/hash.ts';
+import type { Tiles } from '../../queries/flow/state.ts';
 import type { SavedFlowBody } from './flow-body.ts';
-import type { Survey } from './ground.ts';
 
-/** 128 bits of a tile: the four accumulators of xxHash32. A replay hashes every tick, and SHA-256 would outweigh the solver. */
-function digestOf({ buffer, byteOffset, length }: Float32Array): Int32Array {
-  const words = new Int32Array(buffer, byteOffset, length);
-  const digest = Int32Array.of(0x24234428, 0x85ebca77, 0, 0x61c8864f);
-  for (let at = 0; at < length; at++) {
-    const sum = digest[at & 3] + Math.imul(words[at], 0x85ebca77);
-    digest[at & 3] = Math.imul((sum << 13) | (sum >>> 19), 0x9e3779b1);
-  }
-  return digest;
+/** Tiles are hashed in runs of this many, since a digest has a fixed cost of several tiles. */
+const runLength = 8;
+
+/** A plane, the digest of each of its runs of tiles, and the digest of those. */
+interface HashedPlane {
+  readonly tiles: Tiles;
+  readonly runs: readonly string[];
+  readonly digest: string;
 }
 
-/** Hashes and compares saved water. A tile is hashed when first asked for, so a capture that is only drawn pays nothing. */
+function hasRun({ tiles: known }: HashedPlane, tiles: Tiles, run: number): boolean {
+  for (let tile = run * runLength; tile < Math.min((run + 1) * runLength, tiles.length); tile++)
+    if (known[tile] !== tiles[tile]) return false;
+  return true;
+}
+
+/** Takes what it can from `earlier` planes. */
+function hashPlane(tiles: Tiles, earlier: readonly HashedPlane[], digest: HashFunction): HashedPlane {
+  const same = earlier.find((known) => known.tiles === tiles);
+  if (same) return same;
+  const runs = Array.from(
+    { length: Math.ceil(tiles.length / runLength) },
+    (_, run) =>
+      earlier.find((known) => hasRun(known, tiles, run))?.runs[run] ??
+      digest(...tiles.slice(run * runLength, (run + 1) * runLength)),
+  );
+  return { tiles, runs, digest: digest(runs.join()) };
+}
+
+/** Hashes the captures of one flowing body. What a capture shares with the one hashed before is not hashed again. */
 export class FlowHasher {
-  readonly #digests = new WeakMap<Float32Array, Int32Array>();
-  readonly #surveys = new WeakMap<Survey, string>();
+  #planes: Partial<Record<StatePlane, HashedPlane>> = {};
+  readonly #parts = new WeakMap<object, string>();
 
-  hash({ survey, state: { tiles, ...state }, ...rest }: SavedFlowBody): string {
-    const all = statePlanes.flatMap((plane) => tiles[plane]);
-    const digests = new Int32Array(4 * all.length);
-    for (const [index, tile] of all.entries()) if (tile) digests.set(this.#digestOf(tile), 4 * index);
-    const surveyHash = this.#surveys.get(survey) ?? hashOf(survey);
-    this.#surveys.set(survey, surveyHash);
-    return hashOf(digests, [state, surveyHash, rest]);
-  }
-
-  diff(a: SavedFlowBody | undefined, b: SavedFlowBody | undefined): string[] {
-    if (!a || a.key !== b?.key) return ['has started in only one, or on different grids'];
-    const cells = statePlanes.flatMap((plane) => {
-      const [first, second] = [a, b].map(
-        ({ state: { tiles, tilesAcross } }): TiledGridData => ({
-          rows: (tiles[plane].length / tilesAcross) * tileSide,
-          columns: tilesAcross * tileSide,
-          tiles: tiles[plane].map((values) => values && { values, hash: `${this.#digestOf(values)}` }),
-        }),
+  hash({ key, state: { tiles, ...state }, survey, resting, floating }: SavedFlowBody, digest: HashFunction): string {
+    const before = this.#planes;
+    this.#planes = {};
+    const planes = statePlanes.map((plane) => {
+      const earlier = [before[plane], plane === 'depthBefore' ? before.depth : undefined].filter(
+        (one) => one !== undefined,
       );
-      return diffTiled(first, second).map((place) => `${plane} at ${place}`);
+      const hashed = hashPlane(tiles[plane], earlier, digest);
+      this.#planes[plane] = hashed;
+      return hashed.digest;
     });
-    const [first, second] = [a, b].map(({ state: { top, substeps }, ...rest }) =>
-      Object.entries({ ...rest, top, substeps }),
-    );
-    const others = first.filter(([name, value]) => hashOf(value) !== hashOf(new Map(second).get(name)));
-    return [...cells, ...others.map(([name]) => `differs in its ${name}`)];
-  }
-
-  #digestOf(tile: Float32Array): Int32Array {
-    const digest = this.#digests.get(tile) ?? digestOf(tile);
-    this.#digests.set(tile, digest);
-    return digest;
+    const parts = [survey, resting].map((part) => {
+      const known = this.#parts.get(part) ?? digest(part);
+      this.#parts.set(part, known);
+      return known;
+    });
+    return digest(key, state, planes, parts, floating);
   }
 }

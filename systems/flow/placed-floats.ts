@@ -16,6 +16,7 @@ class Scratch {
 
 /** One float of a body, where it is now. */
 export class PlacedFloat {
+  readonly key: string;
   readonly query = new SurfaceQuery();
   /** The world y of its middle, and the metres from there to its top. */
   readonly y: number;
@@ -29,8 +30,6 @@ export class PlacedFloat {
 
   constructor(
     readonly body: number,
-    /** Names it from tick to tick. Stored files hold it. */
-    readonly key: string,
     private readonly float: Float,
     /** The kg of water that its whole body must displace to float; Infinity if that is kinematic. */
     readonly mass: number,
@@ -39,6 +38,7 @@ export class PlacedFloat {
     const { motion, vector } = scratch;
     const { turn, center, speeds, drag } = motion;
     const { arm, half, matrix, form } = float;
+    this.key = float.key;
     spreadOver(float, motion, this.query, vector);
     this.y = center[1] + vector[1];
     for (let axis = 0; axis < 3; axis++) {
@@ -76,8 +76,7 @@ export function placeFloats(context: Context<Component>, surface: WaterSurface):
     if (!surface.mayWet(pose[poseAt], pose[poseAt + 2], vessel.reach)) return;
     scratch.motion.predict(vessel, numbers, at, pose, poseAt);
     const mass = numbers[at + bodyOffsets.type] === 0 ? vessel.mass / scratch.motion.buoyancy : Infinity;
-    for (const [part, float] of vessel.floats.entries())
-      placed.push(new PlacedFloat(id, `${id}.${part}`, float, mass, scratch));
+    for (const float of vessel.floats) placed.push(new PlacedFloat(id, float, mass, scratch));
   });
   return placed;
 }

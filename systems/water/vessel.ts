@@ -8,7 +8,7 @@ import { withVolume } from '../../engine/geometry/points.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../../queries/solids/kinds/index.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
-import type { DryHull } from '../../queries/water/dry.ts';
+import { dryVolumesOf } from '../../queries/water/dry.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
@@ -16,6 +16,8 @@ import { Ball, type Displacer, Polyhedron } from './displacers.ts';
 
 /** One convex part of a body that displaces water, in the body's frame. */
 export interface Float {
+  /** Names it from tick to tick. Stored files hold it. */
+  readonly key: string;
   readonly form: Displacer;
   /** In m³. */
   readonly volume: number;
@@ -47,7 +49,7 @@ const mostForms = 1024;
 /** The most corners of a float's polyhedron, which is enough for a capsule of 12 sides. */
 const mostCorners = 74;
 
-function floatOf(form: Displacer, pose: Pose, volume: number, matter: MassProperties): Float {
+function floatOf(form: Displacer, pose: Pose, volume: number, matter: MassProperties): Omit<Float, 'key'> {
   const rows = axes.map((axis) => vec3.multiply(quat.rotate(quat.conjugate(pose.rotation), axis), pose.scale));
   return {
     form,
@@ -78,12 +80,13 @@ export class VesselBuilder {
   constructor(private readonly context: Context<Component>) {}
 
   /** The vessel of a body with some solids. A body that has a dry hull has that as its one float. */
-  build(id: number, parts: readonly Solid[], hull: DryHull | undefined): Vessel {
+  build(id: number, parts: readonly Solid[]): Vessel {
     const { context } = this;
     const solver = context.resource(physics) as Physics;
     const settings = context.view(id, body) as Body;
     const matter = combined(solver.lumpsOf(id, settings), [0, 0, 0, 1]);
-    let floats: Float[];
+    const hull = settings.dryInside ? dryVolumesOf(context).find((volume) => volume.id === id)?.hull : undefined;
+    let floats: Omit<Float, 'key'>[];
     if (hull) {
       const form = new Polyhedron(hull.faces);
       floats = [floatOf(form, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] }, form.volume, matter)];
@@ -100,7 +103,14 @@ export class VesselBuilder {
     const length = (vector: Float64Array): number => vec3.length([vector[0], vector[1], vector[2]]);
     const farthest = floats.reduce((most, { arm, half }) => Math.max(most, length(arm) + 2 * length(half)), 0);
     return {
-      floats,
+      floats: floats.map(({ form, volume, arm, matrix, half }, index) => ({
+        key: `${id}.${index}`,
+        form,
+        volume,
+        arm,
+        matrix,
+        half,
+      })),
       volume: floats.reduce((sum, { volume }) => sum + volume, 0),
       mass: matter.mass,
       center: Float64Array.from(matter.center),

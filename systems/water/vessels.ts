@@ -4,7 +4,6 @@ import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
 import { tableOf } from '../../engine/storage/table-reader.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
-import { type DryHull, dryVolumesOf } from '../../queries/water/dry.ts';
 import { bodyOffsets } from './motion.ts';
 import { type Vessel, VesselBuilder } from './vessel.ts';
 
@@ -21,16 +20,20 @@ export class VesselCursor {
   poseAt = 0;
 }
 
-/** The numbers in a body's row that its mass follows from. */
-const massCells = [bodyOffsets.density, bodyOffsets.mass, ...[0, 1, 2].map((axis) => bodyOffsets.centerOfMass + axis)];
+/** The numbers in a body's row that its vessel follows from. */
+const settingCells = [
+  bodyOffsets.dryInside,
+  bodyOffsets.density,
+  bodyOffsets.mass,
+  ...[0, 1, 2].map((axis) => bodyOffsets.centerOfMass + axis),
+];
 
 /** A body's vessel, and what that was built from. */
 class Known {
   vessel: Vessel | undefined = undefined;
-  hull: DryHull | undefined = undefined;
   fits: readonly Pose[] = [];
-  /** The values of its `massCells`. NaN differs from any. */
-  readonly massValues = massCells.map(() => Number.NaN);
+  /** The values of its `settingCells`. NaN differs from any. */
+  readonly settings = settingCells.map(() => Number.NaN);
   hasTransform = false;
   /** The revision of the solids and the transforms at which `fits` and `hasTransform` were last checked. */
   revision = -1;
@@ -58,7 +61,6 @@ class Vessels {
     if (ids.length === 0) return;
     const solids = solidsOf(context);
     const revision = solids.layoutRevision + tableOf(context, transform).memberRevision;
-    const hulls = new Map(dryVolumesOf(context).map(({ id, hull }) => [id, hull]));
     const { numbers: parents } = context.peek('identity');
     const { numbers: places, stride: placeStride } = context.peek(transform);
     cursor.numbers = numbers;
@@ -66,14 +68,12 @@ class Vessels {
       const id = ids[index];
       const at = rows[index] * stride;
       const known = this.#known[index];
-      const hull = numbers[at + bodyOffsets.dryInside] ? hulls.get(id) : undefined;
-      let isCurrent = known.hull === hull;
-      for (let cell = 0; cell < massCells.length; cell++)
-        isCurrent &&= known.massValues[cell] === numbers[at + massCells[cell]];
+      let isCurrent = true;
+      for (let cell = 0; cell < settingCells.length; cell++)
+        isCurrent &&= known.settings[cell] === numbers[at + settingCells[cell]];
       if (!isCurrent || known.revision !== revision) {
-        known.hull = hull;
         known.revision = revision;
-        for (let cell = 0; cell < massCells.length; cell++) known.massValues[cell] = numbers[at + massCells[cell]];
+        for (let cell = 0; cell < settingCells.length; cell++) known.settings[cell] = numbers[at + settingCells[cell]];
         this.#refresh(id, known, solids, isCurrent);
       }
       cursor.id = id;
@@ -101,13 +101,13 @@ class Vessels {
     });
   }
 
-  /** Builds a vessel again, unless its mass and its hull are the same (`mayKeep`) and so are its solids. */
+  /** Builds a vessel again, unless its body's settings are the same (`mayKeep`) and so are its solids. */
   #refresh(id: number, known: Known, solids: Solids, mayKeep: boolean): void {
     const parts = solids.byBody.get(id) ?? [];
     known.hasTransform = this.context.has(id, transform);
     if (mayKeep && known.fits.length === parts.length && known.fits.every((fit, index) => fit === parts[index].fit))
       return;
-    known.vessel = parts.length ? this.#builder.build(id, parts, known.hull) : undefined;
+    known.vessel = parts.length ? this.#builder.build(id, parts) : undefined;
     known.fits = parts.map(({ fit }) => fit);
   }
 }

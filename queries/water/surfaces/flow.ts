@@ -3,7 +3,7 @@ import { areaAround, placeOnGrid } from '../../../components/flow/frame.ts';
 import { wallHeight, wetDepth } from '../../../components/flow/planes.ts';
 import { Cell, type Cells, cellsOf, cellsVersion } from '../../flow/cells.ts';
 import { blurReach, Footprint } from '../../flow/footprint.ts';
-import type { WaterBody } from '../bodies.ts';
+import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 import { PlaneFit } from './plane-fit.ts';
 
@@ -27,7 +27,7 @@ export class FlowSurface implements WaterSurface {
   readonly #fit = new PlaneFit();
 
   constructor(
-    body: WaterBody,
+    body: PlacedWater,
     private readonly cells: Cells,
     private readonly ceiling: number,
   ) {

@@ -1,12 +1,7 @@
 import { type Bed, BedSampler } from '../bed.ts';
-import type { WaterBody } from '../bodies.ts';
+import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceQuery } from '../surface.ts';
 import { Phasor } from './phasor.ts';
-
-export type Geometry = Pick<
-  WaterBody,
-  'center' | 'axis' | 'halfExtents' | 'shape' | 'edgeFadeDistance' | 'waves' | 'rings' | 'maxSway'
->;
 
 /** A row of `#waves`: direction x and z, wavenumber, angular frequency, amplitude, sway, phase, 1 / shoal depth. */
 const waveStride = 8;
@@ -49,7 +44,7 @@ export class WaveField {
   #floats = false;
 
   constructor(
-    private readonly body: Geometry,
+    private readonly body: PlacedWater,
     beds: readonly Bed[],
   ) {
     const { waves } = body;

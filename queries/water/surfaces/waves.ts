@@ -1,7 +1,7 @@
 import { type Bed, BedSampler, bedsOf } from '../bed.ts';
-import type { WaterBody } from '../bodies.ts';
+import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
-import { type Geometry, WaveField } from './wave-field.ts';
+import { WaveField } from './wave-field.ts';
 
 /** How far the point that is found may be from the one asked for, in metres. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
@@ -20,19 +20,17 @@ export class WaveSurface implements WaterSurface {
   readonly density: number;
   readonly top: number;
   readonly bottom: number;
-  readonly #body: Geometry;
+  readonly #body: PlacedWater;
   readonly #field: WaveField;
   readonly #bed: BedSampler;
 
-  constructor(body: WaterBody, beds: readonly Bed[]) {
+  constructor(body: PlacedWater, beds: readonly Bed[]) {
     this.#bed = new BedSampler(beds, body.center[1]);
     this.id = body.id;
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
     this.bottom = body.shape === 'ocean' ? -Infinity : body.center[1] - body.depth;
-    // A body is made by spreading, which leaves its fields slow to read.
-    const { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway } = body;
-    this.#body = { center, axis, halfExtents, shape, edgeFadeDistance, waves, rings, maxSway };
+    this.#body = body;
     this.#field = new WaveField(this.#body, beds);
   }
 

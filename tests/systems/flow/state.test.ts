@@ -12,6 +12,7 @@ import {
 } from 'reprise';
 import { expect, test } from 'vitest';
 import { statePlanes, stillWet, wallHeight } from '../../../components/flow/planes.ts';
+import { loadDigest } from '../../../engine/hash.ts';
 import { flows } from '../../../systems/flow/flows.ts';
 import { advance, badRestores, eventful } from './rewind.ts';
 import { block, pool } from './scenes.ts';
@@ -65,12 +66,12 @@ test('a replay repeats it, with its reset', async () => {
 
 test('the neutral form restores it', async () => {
   const { world } = await after(30);
-  const resource = world.resource(flows);
-  const [hash, neutral] = [resource.hash(), structuredClone(resource.exportNeutral(resource.capture()))];
+  const [resource, digest] = [world.resource(flows), await loadDigest()];
+  const [hash, neutral] = [resource.hash(digest), structuredClone(resource.exportNeutral(resource.capture()))];
   world.step(5);
-  expect(resource.hash()).not.toBe(hash);
+  expect(resource.hash(digest)).not.toBe(hash);
   resource.importNeutral(neutral);
-  expect(resource.hash()).toBe(hash);
+  expect(resource.hash(digest)).toBe(hash);
   for (const { state } of Object.values(neutral)) state.rows = 1e6;
   expect(() => resource.importNeutral(neutral)).toThrow('96 × 1000000 cells');
 });
