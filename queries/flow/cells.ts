@@ -1,8 +1,9 @@
-import type { Area, GridFrame } from '../../components/flow/frame.ts';
+import { type Area, cellCount, eachCell, type GridFrame, grown } from '../../components/flow/frame.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Editor, Reader } from '../../engine/context.ts';
 import type { Resource, ResourceType } from '../../engine/resource.ts';
 import { type FlowState, type FlowStates, flowStateOf, flowsName, readFlow } from './state.ts';
+import { CellWindow, type WindowPlanes, windowPlanes } from './window.ts';
 
 /** One cell, with its velocity at its middle. One object is reused for many reads. */
 export class Cell {
@@ -21,6 +22,8 @@ export interface Cells {
   readonly top: number;
   readonly substeps: number;
   read(row: number, column: number, out: Cell): void;
+  /** A window onto an area, for reading only. */
+  window(area: Area): CellWindow;
   /** A quick test that is false only if no cell of an area is wet. */
   mayBeWet(area: Area): boolean;
 }
@@ -38,6 +41,7 @@ const source = { name: flowsName } as ResourceType<FlowSource>;
 class TiledCells implements Cells {
   readonly top: number;
   readonly substeps: number;
+  #window: CellWindow | undefined;
 
   constructor(readonly frame: FlowState) {
     this.top = frame.top;
@@ -52,6 +56,26 @@ class TiledCells implements Cells {
     out.level = out.bed + out.depth + readFlow(state, 'displaced', row, column);
     out.velocityX = (readFlow(state, 'velocityX', row, column) + readFlow(state, 'velocityX', row, column + 1)) / 2;
     out.velocityZ = (readFlow(state, 'velocityZ', row, column) + readFlow(state, 'velocityZ', row + 1, column)) / 2;
+  }
+
+  /** The cells are copied out of their tiles. */
+  window(area: Area): CellWindow {
+    const outer = grown(area, 1);
+    if (!this.#window || this.#window.planes.depth.length < cellCount(outer)) {
+      const planes = windowPlanes.map((plane) => [plane, new Float32Array(2 * cellCount(outer))]);
+      this.#window = new CellWindow(Object.fromEntries(planes) as WindowPlanes, 0, 0);
+    }
+    const window = this.#window;
+    window.area = area;
+    window.pitch = outer[3] - outer[1];
+    window.origin = -outer[0] * window.pitch - outer[1];
+    for (const plane of windowPlanes) {
+      const values = window.planes[plane];
+      eachCell(outer, (row, column) => {
+        values[window.index(row, column)] = row < 0 || column < 0 ? 0 : readFlow(this.frame, plane, row, column);
+      });
+    }
+    return window;
   }
 
   mayBeWet(): boolean {

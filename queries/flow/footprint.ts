@@ -28,11 +28,7 @@ export class Footprint {
   /** Its middle, on the grid. */
   x = 0;
   z = 0;
-  /** The first `count` entries of these list its cells, in rows. Every weight is over 0. */
-  count = 0;
-  rows = new Int32Array(0);
-  columns = new Int32Array(0);
-  weights = new Float64Array(0);
+  #weights = new Float64Array(0);
   /** The inverse of its covariance, scaled to give 1 at its rim. */
   #xx = 0;
   #xz = 0;
@@ -40,13 +36,7 @@ export class Footprint {
 
   constructor(private readonly frame: GridFrame) {}
 
-  /** Finds its `area`, and lists its cells. */
-  cover(outline: Outline): void {
-    this.place(outline);
-    this.listCells();
-  }
-
-  /** The first half of `cover`. */
+  /** Moves it to an outline. */
   place({ x, z, spreadXX, spreadXZ, spreadZZ }: Outline): void {
     const { frame } = this;
     const { axis, cellSize } = frame;
@@ -66,33 +56,25 @@ export class Footprint {
     this.area = areaAround(frame, middle, Math.sqrt(reachSquared * xx), Math.sqrt(reachSquared * zz));
   }
 
-  /** The second half of `cover`. */
-  listCells(): void {
-    const { area } = this;
-    if (cellCount(area) > this.weights.length) {
-      this.rows = new Int32Array(2 * cellCount(area));
-      this.columns = new Int32Array(this.rows.length);
-      this.weights = new Float64Array(this.rows.length);
-    }
-    const { rows, columns, weights, x: middleX, z: middleZ } = this;
+  /** A weight for each cell of its area, in rows. The caller may change them; the next call fills the array again. */
+  weigh(): Float64Array {
+    const { area, x: middleX, z: middleZ } = this;
+    if (cellCount(area) > this.#weights.length) this.#weights = new Float64Array(2 * cellCount(area));
+    const weights = this.#weights;
     const cellX = this.frame.cellSize[0];
     const cellZ = this.frame.cellSize[1];
     const xx = this.#xx;
     const xz = this.#xz;
     const zz = this.#zz;
-    let count = 0;
-    for (let row = area[0]; row < area[2]; row++) {
+    for (let row = area[0], at = 0; row < area[2]; row++) {
       const z = (row + 0.5) * cellZ - middleZ;
       for (let column = area[1]; column < area[3]; column++) {
         const x = (column + 0.5) * cellX - middleX;
         const squared = x * (xx * x + xz * z) + zz * z * z;
         const fall = 1 - squared * squared;
-        if (!(fall > 0)) continue;
-        rows[count] = row;
-        columns[count] = column;
-        weights[count++] = fall * fall;
+        weights[at++] = fall > 0 ? fall * fall : 0;
       }
     }
-    this.count = count;
+    return weights;
   }
 }

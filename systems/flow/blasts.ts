@@ -3,6 +3,7 @@ import { areaAround, eachCell, placeOnGrid } from '../../components/flow/frame.t
 import { wallHeight, wetDepth } from '../../components/flow/planes.ts';
 import { flushed } from '../../engine/formulas/formula.ts';
 import type { Detonation } from '../explosion/detonation.ts';
+import { accelerate } from './grid/accelerate.ts';
 import type { FlowGrid } from './grid/grid.ts';
 
 /** How far a charge of 1 kg throws water, and how far above the surface it still does, in metres. */
@@ -19,7 +20,7 @@ const peakThrow = 0.38;
 
 /** Throws the water around a blast outward. Only velocities change, so the volume is kept. */
 export function throwWater(grid: FlowGrid, { event, charge }: Detonation, density: number, foaming: number): void {
-  const { frame, foam } = grid;
+  const { frame } = grid;
   const { cellSize } = frame;
   const scale = chargeScale(charge);
   const radius = Math.max(reach * scale, 2 * Math.max(...cellSize));
@@ -51,10 +52,13 @@ export function throwWater(grid: FlowGrid, { event, charge }: Detonation, densit
       Math.sqrt((2 * thrownEnergy * charge.chargeMass) / inertia),
       (fastestThrow * Math.sqrt(scale)) / peakThrow,
     );
+  const window = grid.editWindow(area);
+  const { foam } = window.planes;
   eachCell(area, (row, column) => {
+    const cell = window.index(row, column);
     const [nearness, x, z] = throwAt(row, column);
     if (nearness === 0) return;
-    grid.accelerate(row, column, speed * x, speed * z);
-    foam.set(row, column, Math.max(foam.get(row, column), flushed(Math.min(nearness * foaming, 1))));
+    accelerate(window, cell, speed * x, speed * z);
+    foam[cell] = Math.max(foam[cell], flushed(Math.min(nearness * foaming, 1)));
   });
 }

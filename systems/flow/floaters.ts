@@ -1,10 +1,11 @@
-import { type Area, vectorToGrid } from '../../components/flow/frame.ts';
+import { type Area, cellCount, vectorToGrid } from '../../components/flow/frame.ts';
 import { wallHeight, wetDepth } from '../../components/flow/planes.ts';
 import { flushed } from '../../engine/formulas/formula.ts';
 import { clamp } from '../../engine/math/index.ts';
-import { Cell } from '../../queries/flow/cells.ts';
 import { Footprint } from '../../queries/flow/footprint.ts';
+import type { CellWindow } from '../../queries/flow/window.ts';
 import { isWet, SurfaceSample, type WaterSurface } from '../../queries/water/surface.ts';
+import { accelerate } from './grid/accelerate.ts';
 import type { FlowGrid } from './grid/grid.ts';
 import type { Obstacles } from './obstacles.ts';
 import type { PlacedFloat } from './placed-floats.ts';
@@ -41,7 +42,6 @@ export class Floaters {
   floating: Floating = { areas: [], waterlines: {} };
   readonly #footprint: Footprint;
   readonly #sample = new SurfaceSample();
-  readonly #cell = new Cell();
 
   constructor(private readonly grid: FlowGrid) {
     this.#footprint = new Footprint(grid.frame);
@@ -95,40 +95,55 @@ export class Floaters {
   /** Spreads a volume over the open cells of a float's footprint, and gives their area. */
   #pressFloat(float: PlacedFloat, volume: number, dt: number, foaming: number): Area {
     const { grid } = this;
-    const { displaced, frame } = grid;
     const footprint = this.#footprint;
-    const cell = this.#cell;
-    footprint.cover(float.query);
-    const { count, rows, columns, weights } = footprint;
-    let open = 0;
-    let whole = 0;
-    for (let at = 0; at < count; at++) {
-      whole += weights[at];
-      const bed = grid.bed.get(rows[at], columns[at]);
-      if (bed === grid.ground.get(rows[at], columns[at]) && bed < wallHeight) open += weights[at];
-      else weights[at] = 0;
-    }
-    const thickness = volume / (Math.max(open, whole / 2) * frame.cellSize[0] * frame.cellSize[1]);
-    const [speedX, speedZ] = vectorToGrid(frame, float.velocityX, float.velocityZ);
-    for (let at = 0; at < count; at++) {
-      const row = rows[at];
-      const column = columns[at];
-      const own = thickness * weights[at];
-      if (!(own > 0)) continue;
-      displaced.set(row, column, displaced.get(row, column) + flushed(own));
-      grid.read(row, column, cell);
-      if (cell.depth <= wetDepth) continue;
-      // The share of a slip of 1 m/s that a metre of depth loses in this tick.
-      const hold = own * float.grip * dt;
-      const slipX = clamp(speedX - cell.velocityX, -fastestDrag, fastestDrag);
-      const slipZ = clamp(speedZ - cell.velocityZ, -fastestDrag, fastestDrag);
-      const slip = Math.sqrt(slipX * slipX + slipZ * slipZ);
-      const share = Math.min((hold * slip) / cell.depth, 0.5);
-      grid.accelerate(row, column, slipX * share, slipZ * share);
-      if (!(slip > churningSpeed)) continue;
-      const foam = grid.foam.get(row, column);
-      grid.foam.set(row, column, foam + (1 - foam) * Math.min(hold * (slip - churningSpeed) * foaming * 4, 1));
-    }
+    footprint.place(float.query);
+    const window = grid.editWindow(footprint.area);
+    const thicknesses = footprint.weigh();
+    spreadVolume(window, thicknesses, volume, grid.frame.cellSize);
+    const velocity = vectorToGrid(grid.frame, float.velocityX, float.velocityZ);
+    pressAndDrag(window, thicknesses, { velocity, grip: float.grip, dt, foaming });
     return footprint.area;
   }
+}
+
+/** Turns the weight of each cell into the metres that a volume displaces there. A blocked cell takes none. */
+function spreadVolume(window: CellWindow, weights: Float64Array, volume: number, cellSize: readonly number[]): void {
+  const { area } = window;
+  const { bed, ground } = window.planes;
+  let open = 0;
+  let whole = 0;
+  for (let row = area[0], at = 0; row < area[2]; row++)
+    for (let cell = window.index(row, area[1]), end = window.index(row, area[3]); cell < end; cell++, at++) {
+      whole += weights[at];
+      if (bed[cell] === ground[cell] && bed[cell] < wallHeight) open += weights[at];
+      else weights[at] = 0;
+    }
+  const thickness = volume / (Math.max(open, whole / 2) * cellSize[0] * cellSize[1]);
+  for (let at = cellCount(area) - 1; at >= 0; at--) weights[at] *= thickness;
+}
+
+/** Adds a thickness to each cell's `displaced`, and drags its water towards a float's `velocity` on the grid. */
+function pressAndDrag(
+  window: CellWindow,
+  thicknesses: Float64Array,
+  { velocity, grip, dt, foaming }: { velocity: readonly number[]; grip: number; dt: number; foaming: number },
+): void {
+  const { area, pitch } = window;
+  const { displaced, depth, velocityX, velocityZ, foam } = window.planes;
+  for (let row = area[0], at = 0; row < area[2]; row++)
+    for (let cell = window.index(row, area[1]), end = window.index(row, area[3]); cell < end; cell++) {
+      const thickness = thicknesses[at++];
+      if (!(thickness > 0)) continue;
+      displaced[cell] += flushed(thickness);
+      if (depth[cell] <= wetDepth) continue;
+      // The share of a slip of 1 m/s that a metre of depth loses in this tick.
+      const hold = thickness * grip * dt;
+      const slipX = clamp(velocity[0] - (velocityX[cell] + velocityX[cell + 1]) / 2, -fastestDrag, fastestDrag);
+      const slipZ = clamp(velocity[1] - (velocityZ[cell] + velocityZ[cell + pitch]) / 2, -fastestDrag, fastestDrag);
+      const slip = Math.sqrt(slipX * slipX + slipZ * slipZ);
+      const share = Math.min((hold * slip) / depth[cell], 0.5);
+      accelerate(window, cell, slipX * share, slipZ * share);
+      if (slip > churningSpeed)
+        foam[cell] += (1 - foam[cell]) * Math.min(hold * (slip - churningSpeed) * foaming * 4, 1);
+    }
 }

@@ -5,6 +5,7 @@ import type { Conditions } from '../../components/flow/substep.ts';
 import { flushed } from '../../engine/formulas/formula.ts';
 import { clamp } from '../../engine/math/index.ts';
 import type { Vec2 } from '../../engine/math/vec3.ts';
+import { accelerate } from './grid/accelerate.ts';
 import type { FlowGrid } from './grid/grid.ts';
 import { snapHeight } from './ground.ts';
 
@@ -51,14 +52,17 @@ export function fillToInitialLevel(grid: FlowGrid, initial: Initial): void {
 /** Gives each face the mean initial velocity of the wet cells beside it, unless it is a shore or a closed edge. */
 export function setInitialVelocity(grid: FlowGrid, initial: Initial, edges: Conditions['edges']): void {
   if (initial.velocityX === undefined && initial.velocityZ === undefined) return;
-  const { frame, depth, velocityX, velocityZ } = grid;
-  eachCell(wholeArea(frame), (row, column) => {
-    if (depth.get(row, column) <= cutoffDepth) return;
+  const { frame } = grid;
+  const window = grid.editWindow(wholeArea(frame));
+  const { depth, velocityX, velocityZ } = window.planes;
+  eachCell(window.area, (row, column) => {
+    const cell = window.index(row, column);
+    if (depth[cell] <= cutoffDepth) return;
     const [x, z] = initialVelocity(frame, initial, row, column);
-    grid.accelerate(row, column, x, z, cutoffDepth);
-    if (column === 0 && edges.minX !== 'closed') velocityX.set(row, column, flushed(x));
-    if (row === 0 && edges.minZ !== 'closed') velocityZ.set(row, column, flushed(z));
-    if (column === frame.columns - 1 && edges.maxX !== 'closed') velocityX.set(row, column + 1, flushed(x));
-    if (row === frame.rows - 1 && edges.maxZ !== 'closed') velocityZ.set(row + 1, column, flushed(z));
+    accelerate(window, cell, x, z, cutoffDepth);
+    if (column === 0 && edges.minX !== 'closed') velocityX[cell] = flushed(x);
+    if (row === 0 && edges.minZ !== 'closed') velocityZ[cell] = flushed(z);
+    if (column === frame.columns - 1 && edges.maxX !== 'closed') velocityX[cell + 1] = flushed(x);
+    if (row === frame.rows - 1 && edges.maxZ !== 'closed') velocityZ[cell + window.pitch] = flushed(z);
   });
 }

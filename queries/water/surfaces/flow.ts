@@ -1,8 +1,9 @@
 import { flow } from '../../../components/flow/flow.ts';
-import { areaAround, placeOnGrid } from '../../../components/flow/frame.ts';
+import { areaAround, overlap, placeOnGrid, wholeArea } from '../../../components/flow/frame.ts';
 import { wallHeight, wetDepth } from '../../../components/flow/planes.ts';
 import { Cell, type Cells, cellsOf, cellsVersion } from '../../flow/cells.ts';
 import { blurReach, Footprint } from '../../flow/footprint.ts';
+import type { CellWindow } from '../../flow/window.ts';
 import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 import { PlaneFit } from './plane-fit.ts';
@@ -24,7 +25,8 @@ export class FlowSurface implements WaterSurface {
   readonly bottom: number;
   readonly #footprint: Footprint;
   readonly #cell = new Cell();
-  readonly #fit = new PlaneFit();
+  readonly #pointWeights = new Float64Array(4);
+  readonly #fit: PlaneFit;
 
   constructor(
     body: PlacedWater,
@@ -36,6 +38,7 @@ export class FlowSurface implements WaterSurface {
     this.top = cells.frame.center[1] + cells.top;
     this.bottom = cells.frame.center[1] - body.depth;
     this.#footprint = new Footprint(cells.frame);
+    this.#fit = new PlaneFit(cells.frame.cellSize);
   }
 
   read(query: SurfaceQuery, out: SurfaceSample): boolean {
@@ -67,7 +70,7 @@ export class FlowSurface implements WaterSurface {
   /** The cell under a point decides whether it is wet. Of the four nearest cells, those that agree with it are blended. */
   #readPoint(x: number, z: number, out: SurfaceSample): void {
     const { cells } = this;
-    const { columns, rows, cellSize } = cells.frame;
+    const { columns, rows } = cells.frame;
     const cell = this.#cell;
     const ownColumn = Math.min(Math.floor(x), columns - 1);
     const ownRow = Math.min(Math.floor(z), rows - 1);
@@ -81,15 +84,21 @@ export class FlowSurface implements WaterSurface {
     }
     const firstColumn = Math.floor(x - 0.5);
     const firstRow = Math.floor(z - 0.5);
-    const fit = this.#fit;
-    fit.clear(4);
-    for (let row = Math.max(firstRow, 0); row < Math.min(firstRow + 2, rows); row++)
-      for (let column = Math.max(firstColumn, 0); column < Math.min(firstColumn + 2, columns); column++) {
-        cells.read(row, column, cell);
-        if (cell.depth > wetDepth !== isWet || cell.ground >= wallHeight) continue;
+    const area = overlap([firstRow, firstColumn, firstRow + 2, firstColumn + 2], wholeArea(cells.frame));
+    const window = cells.window(area);
+    const weights = this.#pointWeights;
+    const { ground, depth } = window.planes;
+    for (let row = area[0], at = 0; row < area[2]; row++)
+      for (let column = area[1], index = window.index(row, column); column < area[3]; column++, index++) {
         const weight = (1 + leastWeight - Math.abs(column + 0.5 - x)) * (1 + leastWeight - Math.abs(row + 0.5 - z));
-        fit.add(weight, (column - firstColumn) * cellSize[0], (row - firstRow) * cellSize[1], cell);
+        weights[at++] = depth[index] > wetDepth === isWet && ground[index] < wallHeight ? weight : 0;
       }
+    const fit = this.#fit;
+    fit.clear();
+    fit.shiftX = -firstColumn;
+    fit.shiftZ = -firstRow;
+    fit.originX = fit.originZ = 0;
+    fit.add(window, weights);
     fit.solve(1e-11, out);
     if (!isWet) out.height = out.bed;
   }
@@ -125,35 +134,52 @@ export class FlowSurface implements WaterSurface {
   #readFootprint(query: SurfaceQuery, out: SurfaceSample): boolean {
     const { cells } = this;
     const footprint = this.#footprint;
-    const cell = this.#cell;
     const fit = this.#fit;
     footprint.place(query);
     if (!cells.mayBeWet(footprint.area)) return false;
-    footprint.listCells();
-    const { count, rows, columns, weights, x: middleX, z: middleZ } = footprint;
-    const cellX = cells.frame.cellSize[0];
-    const cellZ = cells.frame.cellSize[1];
-    // A cell that is barely wet is added in both passes.
-    fit.clear(2 * count);
-    let hasShore = false;
-    for (let at = 0; at < count; at++) {
-      cells.read(rows[at], columns[at], cell);
-      if (cell.ground >= wallHeight) continue;
-      hasShore ||= cell.depth < feltDepth && cell.bed === cell.ground;
-      if (!(cell.depth > wetDepth)) continue;
-      const weight = cell.depth < feltDepth ? weights[at] * (cell.depth / feltDepth) : weights[at];
-      fit.add(weight, (columns[at] + 0.5) * cellX - middleX, (rows[at] + 0.5) * cellZ - middleZ, cell);
-    }
-    if (fit.isEmpty) return false;
-    const wetLevel = hasShore ? fit.meanLevel() : 0;
-    for (let at = 0; hasShore && at < count; at++) {
-      cells.read(rows[at], columns[at], cell);
-      if (cell.depth >= feltDepth || cell.bed > cell.ground || cell.level >= wetLevel) continue;
-      const weight = weights[at] * (1 - cell.depth / feltDepth);
-      fit.add(weight, (columns[at] + 0.5) * cellX - middleX, (rows[at] + 0.5) * cellZ - middleZ, cell);
-    }
-    fit.solve(0.01 * cellX * cellZ, out);
+    const window = cells.window(footprint.area);
+    fit.clear();
+    fit.shiftX = fit.shiftZ = 0.5;
+    fit.originX = footprint.x;
+    fit.originZ = footprint.z;
+    const hasShore = this.#addWater(window);
+    if (fit.weight === 0) return false;
+    if (hasShore) this.#addShore(window);
+    const { cellSize } = cells.frame;
+    fit.solve(0.01 * cellSize[0] * cellSize[1], out);
     return true;
+  }
+
+  /** Adds the footprint's wet cells to the fit, and says whether it also has open ground that is dry or barely wet. */
+  #addWater(window: CellWindow): boolean {
+    const { area } = window;
+    const { ground, bed, depth } = window.planes;
+    const weights = this.#footprint.weigh();
+    let hasShore = false;
+    for (let row = area[0], at = 0; row < area[2]; row++)
+      for (let cell = window.index(row, area[1]), end = window.index(row, area[3]); cell < end; cell++, at++) {
+        if (ground[cell] >= wallHeight) weights[at] = 0;
+        if (depth[cell] >= feltDepth || weights[at] === 0) continue;
+        hasShore ||= bed[cell] === ground[cell];
+        weights[at] = depth[cell] > wetDepth ? weights[at] * (depth[cell] / feltDepth) : 0;
+      }
+    this.#fit.add(window, weights);
+    return hasShore;
+  }
+
+  /** Adds that ground, where it lies below the water that has been added. */
+  #addShore(window: CellWindow): void {
+    const { area } = window;
+    const { ground, bed, depth, displaced } = window.planes;
+    const weights = this.#footprint.weigh();
+    const { meanLevel } = this.#fit;
+    for (let row = area[0], at = 0; row < area[2]; row++)
+      for (let cell = window.index(row, area[1]), end = window.index(row, area[3]); cell < end; cell++, at++) {
+        const level = bed[cell] + depth[cell] + displaced[cell];
+        const counts = depth[cell] < feltDepth && bed[cell] <= ground[cell] && level < meanLevel;
+        weights[at] = counts ? weights[at] * (1 - depth[cell] / feltDepth) : 0;
+      }
+    this.#fit.add(window, weights);
   }
 }
 

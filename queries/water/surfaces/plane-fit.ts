@@ -1,96 +1,107 @@
-import type { Cell } from '../../flow/cells.ts';
+import type { CellWindow } from '../../flow/window.ts';
 import type { SurfaceSample } from '../surface.ts';
-
-/** The numbers that `PlaneFit` keeps for each cell, in order. */
-const fitValue = { weight: 0, x: 1, z: 2, level: 3, ground: 4, velocityX: 5, velocityZ: 6 } as const;
-const stride = Object.keys(fitValue).length;
 
 /** Weighted means over some cells, and the plane that fits their levels best by least squares. One is reused. */
 export class PlaneFit {
-  #values = new Float64Array(4 * stride);
-  #end = 0;
+  /** The middle of a cell is at x = (column + shiftX) × cellX − originX, and likewise along Z. */
+  shiftX = 0;
+  shiftZ = 0;
+  originX = 0;
+  originZ = 0;
+  /** The sum of the weights. The rest are sums of weighted values and products. */
+  weight = 0;
+  #x = 0;
+  #z = 0;
+  #level = 0;
+  #xx = 0;
+  #xz = 0;
+  #zz = 0;
+  #xLevel = 0;
+  #zLevel = 0;
+  #ground = 0;
+  #velocityX = 0;
+  #velocityZ = 0;
 
-  get isEmpty(): boolean {
-    return this.#end === 0;
+  constructor(private readonly cellSize: readonly [number, number]) {}
+
+  get meanLevel(): number {
+    return this.#level / this.weight;
   }
 
-  /** Starts afresh, with room for some cells. */
-  clear(room: number): void {
-    if (room * stride > this.#values.length) this.#values = new Float64Array(2 * room * stride);
-    this.#end = 0;
+  clear(): void {
+    this.weight = this.#x = this.#z = this.#level = this.#xx = this.#xz = this.#zz = this.#xLevel = this.#zLevel = 0;
+    this.#ground = this.#velocityX = this.#velocityZ = 0;
   }
 
-  /** Adds a cell that lies `x` and `z` metres from any one origin. */
-  add(weight: number, x: number, z: number, cell: Cell): void {
-    const values = this.#values;
-    const at = this.#end;
-    values[at + fitValue.weight] = weight;
-    values[at + fitValue.x] = x;
-    values[at + fitValue.z] = z;
-    values[at + fitValue.level] = cell.level;
-    values[at + fitValue.ground] = cell.ground;
-    values[at + fitValue.velocityX] = cell.velocityX;
-    values[at + fitValue.velocityZ] = cell.velocityZ;
-    this.#end = at + stride;
-  }
-
-  meanLevel(): number {
-    const values = this.#values;
-    let weight = 0;
-    let level = 0;
-    for (let at = 0; at < this.#end; at += stride) {
-      weight += values[at + fitValue.weight];
-      level += values[at + fitValue.weight] * values[at + fitValue.level];
+  /** Adds the cells of a window's area, which have a weight each, in rows. */
+  add(window: CellWindow, weights: Float64Array): void {
+    const { area, pitch } = window;
+    const { ground, bed, depth, displaced, velocityX, velocityZ } = window.planes;
+    const { shiftX, originX } = this;
+    const cellX = this.cellSize[0];
+    // The sums are kept in variables while the loop runs, which halves its time.
+    let sumWeight = this.weight;
+    let sumX = this.#x;
+    let sumZ = this.#z;
+    let sumLevel = this.#level;
+    let sumXX = this.#xx;
+    let sumXZ = this.#xz;
+    let sumZZ = this.#zz;
+    let sumXLevel = this.#xLevel;
+    let sumZLevel = this.#zLevel;
+    let sumGround = this.#ground;
+    let sumVelocityX = this.#velocityX;
+    let sumVelocityZ = this.#velocityZ;
+    for (let row = area[0], at = 0; row < area[2]; row++) {
+      const z = (row + this.shiftZ) * this.cellSize[1] - this.originZ;
+      for (let column = area[1], cell = window.index(row, column); column < area[3]; column++, cell++) {
+        const weight = weights[at++];
+        if (weight === 0) continue;
+        const x = (column + shiftX) * cellX - originX;
+        const level = bed[cell] + depth[cell] + displaced[cell];
+        sumWeight += weight;
+        sumX += weight * x;
+        sumZ += weight * z;
+        sumLevel += weight * level;
+        sumXX += weight * x * x;
+        sumXZ += weight * x * z;
+        sumZZ += weight * z * z;
+        sumXLevel += weight * x * level;
+        sumZLevel += weight * z * level;
+        sumGround += weight * ground[cell];
+        sumVelocityX += weight * ((velocityX[cell] + velocityX[cell + 1]) / 2);
+        sumVelocityZ += weight * ((velocityZ[cell] + velocityZ[cell + pitch]) / 2);
+      }
     }
-    return level / weight;
+    this.weight = sumWeight;
+    this.#x = sumX;
+    this.#z = sumZ;
+    this.#level = sumLevel;
+    this.#xx = sumXX;
+    this.#xz = sumXZ;
+    this.#zz = sumZZ;
+    this.#xLevel = sumXLevel;
+    this.#zLevel = sumZLevel;
+    this.#ground = sumGround;
+    this.#velocityX = sumVelocityX;
+    this.#velocityZ = sumVelocityZ;
   }
 
   /** Writes the means and the slope. Cells that are spread by less than `least` m² along a line give no slope along it. */
   solve(least: number, out: SurfaceSample): void {
-    const values = this.#values;
-    let weight = 0;
-    let sumX = 0;
-    let sumZ = 0;
-    let sumLevel = 0;
-    let sumXX = 0;
-    let sumXZ = 0;
-    let sumZZ = 0;
-    let sumXLevel = 0;
-    let sumZLevel = 0;
-    let ground = 0;
-    let velocityX = 0;
-    let velocityZ = 0;
-    for (let at = 0; at < this.#end; at += stride) {
-      const own = values[at + fitValue.weight];
-      const x = values[at + fitValue.x];
-      const z = values[at + fitValue.z];
-      const level = values[at + fitValue.level];
-      weight += own;
-      sumX += own * x;
-      sumZ += own * z;
-      sumLevel += own * level;
-      sumXX += own * x * x;
-      sumXZ += own * x * z;
-      sumZZ += own * z * z;
-      sumXLevel += own * x * level;
-      sumZLevel += own * z * level;
-      ground += own * values[at + fitValue.ground];
-      velocityX += own * values[at + fitValue.velocityX];
-      velocityZ += own * values[at + fitValue.velocityZ];
-    }
-    const x = sumX / weight;
-    const z = sumZ / weight;
-    const level = sumLevel / weight;
-    const xx = sumXX / weight - x * x + least;
-    const xz = sumXZ / weight - x * z;
-    const zz = sumZZ / weight - z * z + least;
-    const xLevel = sumXLevel / weight - x * level;
-    const zLevel = sumZLevel / weight - z * level;
-    out.height = level;
+    const { weight, meanLevel } = this;
+    const x = this.#x / weight;
+    const z = this.#z / weight;
+    const xx = this.#xx / weight - x * x + least;
+    const xz = this.#xz / weight - x * z;
+    const zz = this.#zz / weight - z * z + least;
+    const xLevel = this.#xLevel / weight - x * meanLevel;
+    const zLevel = this.#zLevel / weight - z * meanLevel;
+    out.height = meanLevel;
     out.slopeX = (xLevel * zz - zLevel * xz) / (xx * zz - xz * xz);
     out.slopeZ = (zLevel * xx - xLevel * xz) / (xx * zz - xz * xz);
-    out.bed = ground / weight;
-    out.velocityX = velocityX / weight;
-    out.velocityZ = velocityZ / weight;
+    out.bed = this.#ground / weight;
+    out.velocityX = this.#velocityX / weight;
+    out.velocityZ = this.#velocityZ / weight;
   }
 }

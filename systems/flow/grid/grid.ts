@@ -1,8 +1,8 @@
-import type { Area, GridFrame } from '../../../components/flow/frame.ts';
-import { planeMask, wetDepth } from '../../../components/flow/planes.ts';
-import { flushed } from '../../../engine/formulas/formula.ts';
+import { type Area, type GridFrame, grown, isEmpty } from '../../../components/flow/frame.ts';
+import { planeMask } from '../../../components/flow/planes.ts';
 import type { Cell, Cells } from '../../../queries/flow/cells.ts';
 import type { FlowState } from '../../../queries/flow/state.ts';
+import { CellWindow } from '../../../queries/flow/window.ts';
 import { FlowSolver, type FlowTick } from '../solver/solver.ts';
 import type { GridEdit } from '../solver/supply.ts';
 import { CellAccess, CellPlane } from './plane.ts';
@@ -17,11 +17,12 @@ export interface Coupling {
   apply(): FlowTick;
 }
 
-const velocityMask = planeMask('velocityX', 'velocityZ');
+/** The planes that `editWindow` lets its caller write. */
+const editedMask = planeMask('displaced', 'velocityX', 'velocityZ', 'foam');
 
 /**
- * The cells of a flowing body, wherever they live. The solver's memory is private to it, and every way in loads what it
- * touches and logs what it writes. So code that uses a grid is the same with an accelerator as without.
+ * The cells of a flowing body, wherever they live. The solver's memory is private to it. Every way in names its cells,
+ * loads them, and logs what may be written. So code that uses a grid is the same with an accelerator as without.
  */
 export class FlowGrid implements Cells {
   top = 0;
@@ -31,12 +32,8 @@ export class FlowGrid implements Cells {
   readonly displaced: CellPlane;
   readonly depth: CellPlane;
   readonly carry: CellPlane;
-  readonly velocityX: CellPlane;
-  readonly velocityZ: CellPlane;
-  readonly foam: CellPlane;
   readonly #solver: FlowSolver;
-  /** Some of the solver's planes. Its own object has too many members to be quick to read for each cell. */
-  readonly #planes: Pick<FlowSolver['planes'], 'ground' | 'bed' | 'displaced' | 'depth' | 'velocityX' | 'velocityZ'>;
+  readonly #window: CellWindow;
   readonly #access: CellAccess;
   readonly #wetBlocks: WetBlocks;
   #service: FlowService | undefined;
@@ -46,9 +43,10 @@ export class FlowGrid implements Cells {
   constructor(readonly frame: GridFrame) {
     const solver = new FlowSolver(frame);
     const access = new CellAccess(solver.layout);
-    const { ground, bed, displaced, depth, velocityX, velocityZ } = solver.planes;
+    const { ground, bed, displaced, depth, velocityX, velocityZ, foam } = solver.planes;
     this.#solver = solver;
-    this.#planes = { ground, bed, displaced, depth, velocityX, velocityZ };
+    const planes = { ground, bed, displaced, depth, velocityX, velocityZ, foam };
+    this.#window = new CellWindow(planes, solver.layout.origin, solver.layout.pitch);
     this.#access = access;
     this.#wetBlocks = new WetBlocks(solver);
     this.ground = new CellPlane(access, solver, 'ground');
@@ -56,16 +54,15 @@ export class FlowGrid implements Cells {
     this.displaced = new CellPlane(access, solver, 'displaced');
     this.depth = new CellPlane(access, solver, 'depth');
     this.carry = new CellPlane(access, solver, 'carry');
-    this.velocityX = new CellPlane(access, solver, 'velocityX');
-    this.velocityZ = new CellPlane(access, solver, 'velocityZ');
-    this.foam = new CellPlane(access, solver, 'foam');
   }
 
   read(row: number, column: number, out: Cell): void {
     const access = this.#access;
     const { layout } = access;
-    const { ground, bed, depth, displaced, velocityX, velocityZ } = this.#planes;
-    if (access.remote !== undefined) this.#loadWithFaces(row, column);
+    const { ground, bed, depth, displaced, velocityX, velocityZ } = this.#window.planes;
+    access.load(row, column);
+    access.load(row, column + 1);
+    access.load(row + 1, column);
     const index = layout.index(row, column);
     out.ground = ground[index];
     out.bed = bed[index];
@@ -75,28 +72,20 @@ export class FlowGrid implements Cells {
     out.velocityZ = (velocityZ[index] + velocityZ[index + layout.pitch]) / 2;
   }
 
-  mayBeWet(area: Area): boolean {
-    return this.#wetBlocks.overlaps(area);
+  window(area: Area): CellWindow {
+    if (this.#access.remote) this.#access.loadArea(grown(area, 1));
+    this.#window.area = area;
+    return this.#window;
   }
 
-  /** Adds to the velocity of a cell, by adding half to each face that it shares with one deeper than `least`. */
-  accelerate(row: number, column: number, x: number, z: number, least = wetDepth): void {
-    const access = this.#access;
-    const { pitch } = access.layout;
-    const { depth, velocityX, velocityZ } = this.#planes;
-    if (access.remote !== undefined) {
-      this.#loadWithFaces(row, column);
-      access.load(Math.max(row - 1, 0), column);
-      access.load(row, Math.max(column - 1, 0));
-    }
-    const index = access.layout.index(row, column);
-    if (depth[index - 1] > least) velocityX[index] = flushed(velocityX[index] + x / 2);
-    if (depth[index + 1] > least) velocityX[index + 1] = flushed(velocityX[index + 1] + x / 2);
-    if (depth[index - pitch] > least) velocityZ[index] = flushed(velocityZ[index] + z / 2);
-    if (depth[index + pitch] > least) velocityZ[index + pitch] = flushed(velocityZ[index + pitch] + z / 2);
-    access.logWrite(row, column, velocityMask);
-    access.logWrite(row, column + 1, velocityMask);
-    access.logWrite(row + 1, column, velocityMask);
+  /** A window in which `displaced`, the velocities and the foam may be written, within the area and on its far faces. */
+  editWindow(area: Area): CellWindow {
+    if (!isEmpty(area)) this.#access.logWrites([area[0], area[1], area[2] + 1, area[3] + 1], editedMask);
+    return this.window(area);
+  }
+
+  mayBeWet(area: Area): boolean {
+    return this.#wetBlocks.overlaps(area);
   }
 
   /** Before the first tick, gives a cell a depth as if it had always had it. */
@@ -172,13 +161,6 @@ export class FlowGrid implements Cells {
 
   dispose(): void {
     this.#access.remote?.dispose();
-  }
-
-  #loadWithFaces(row: number, column: number): void {
-    const access = this.#access;
-    access.load(row, column);
-    access.load(row, column + 1);
-    access.load(row + 1, column);
   }
 
   /** Tells the solver what has been written. */

@@ -1,4 +1,4 @@
-import type { Area } from '../../../components/flow/frame.ts';
+import { type Area, isEmpty } from '../../../components/flow/frame.ts';
 import { blockSide, planeMask, type StatePlane, waterPlanes } from '../../../components/flow/planes.ts';
 import type { GridLayout } from '../solver/layout.ts';
 import type { FlowSolver } from '../solver/solver.ts';
@@ -28,12 +28,32 @@ export class CellAccess {
     if (remote.mustLoad[block] !== 0) remote.load(block);
   }
 
+  /** Makes the water of an area current. It may reach past the grid. */
+  loadArea(area: Area): void {
+    const { remote, layout } = this;
+    if (remote === undefined || isEmpty(area)) return;
+    const near = layout.blocksNear(area);
+    for (let row = near[0]; row < near[2]; row++)
+      for (let block = row * layout.blocksAcross + near[1]; block < row * layout.blocksAcross + near[3]; block++)
+        if (remote.mustLoad[block] !== 0) remote.load(block);
+  }
+
   logWrite(row: number, column: number, planes: number): void {
     const block = this.layout.blockAt(row, column);
     const before = this.#written[block];
     if (before === 0) this.#writtenBlocks.push(block);
     const lines = (1 << (column & (blockSide - 1))) | (1 << (blockSide + (row & (blockSide - 1))));
     this.#written[block] = before | lines | (planes << (2 * blockSide));
+  }
+
+  logWrites(area: Area, planes: number): void {
+    // The first and the last cell in each block give the rectangle around them all.
+    const lastLine = blockSide - 1;
+    for (let row = area[0]; row < area[2]; row = (row | lastLine) + 1)
+      for (let column = area[1]; column < area[3]; column = (column | lastLine) + 1) {
+        this.logWrite(row, column, planes);
+        this.logWrite(Math.min(row | lastLine, area[2] - 1), Math.min(column | lastLine, area[3] - 1), planes);
+      }
   }
 
   /** Empties the log. Each block that was written gives one edit, with the rectangle around its writes. */
@@ -86,11 +106,13 @@ export class CellPlane {
     this.#values[this.#layout.index(row, column)] = value;
   }
 
-  /** Writes only the cells that differ. */
   fill(area: Area, value: number): void {
-    const rounded = Math.fround(value);
+    const layout = this.#layout;
+    const values = this.#values;
+    if (this.#isWater) this.access.loadArea(area);
+    this.access.logWrites(area, this.#mask);
     for (let row = area[0]; row < area[2]; row++)
-      for (let column = area[1]; column < area[3]; column++)
-        if (this.get(row, column) !== rounded) this.set(row, column, rounded);
+      for (let index = layout.index(row, area[1]), end = layout.index(row, area[3]); index < end; index++)
+        values[index] = value;
   }
 }
