@@ -1,8 +1,8 @@
-import { loadScene, type World } from 'reprise';
+import { createSnapshotSender, loadScene, type World } from 'reprise';
 import { createAccelerator, type GpuAccelerator } from 'reprise/gpu';
 import { block, water } from '../systems/flow/scenes.ts';
 import type { Bench } from './bench.ts';
-import { type Row, summary, timedAsync } from './rows.ts';
+import { type Row, summary, timed, timedAsync } from './rows.ts';
 
 const seekTicks = 600;
 
@@ -44,6 +44,29 @@ async function oneByOne(name: string, world: World, after: () => unknown): Promi
   return summary(`accelerator: 1024², ${name}`, samples, 'ms');
 }
 
+/** The whole of the `town` demo, a tick at a time, as a viewer's worker plays it. */
+async function playTown(bench: Bench, accelerator: GpuAccelerator): Promise<Row[]> {
+  const world = await bench.loadDemo('town', { accelerator });
+  const send = createSnapshotSender();
+  const [advances, frames, messages]: number[][] = [[], [], []];
+  const before = accelerator.diagnostics;
+  while (world.time < world.duration) {
+    const [, advance] = await timedAsync(() => world.advance());
+    const [snapshot, capture] = await timedAsync(async () => world.snapshot());
+    advances.push(advance);
+    frames.push(advance + capture);
+    messages.push(timed(() => structuredClone(send(snapshot))));
+  }
+  const { trips, misses } = accelerator.diagnostics;
+  const note = `${((trips - before.trips) / world.tick).toFixed(2)} trips, misses: ${misses - before.misses}`;
+  world.dispose();
+  return [
+    summary('accelerator: town, advance(1)', advances, 'ms', note),
+    summary('accelerator: town, advance(1) and a snapshot', frames, 'ms', 'target under 16 ms'),
+    summary("accelerator: town, sending a snapshot, with both threads' work", messages, 'ms'),
+  ];
+}
+
 export async function benchAccelerator(bench: Bench): Promise<Row[]> {
   const device = await bench.openDevice();
   const accelerator = createAccelerator(device);
@@ -63,6 +86,7 @@ export async function benchAccelerator(bench: Bench): Promise<Row[]> {
     await oneByOne('advance(1) and a snapshot', world, () => world.snapshot()),
   ];
   world.dispose();
+  rows.push(...(await playTown(bench, accelerator)));
   const large = await seekOn(accelerator, 2048);
   large.world.dispose();
   accelerator.dispose();

@@ -2,6 +2,7 @@ import { flowDiagnostics, loadScene, type World } from 'reprise';
 import { block, creek, valley, water } from '../systems/flow/scenes.ts';
 import { basin } from '../systems/flow/solver/basin.ts';
 import { createOracle } from '../systems/flow/solver/oracle.ts';
+import type { Bench } from './bench.ts';
 import { type Row, summary, timed } from './rows.ts';
 
 const repeat = (count: number, sample: () => number): number[] => Array.from({ length: count }, sample);
@@ -79,6 +80,31 @@ async function flood(): Promise<Row> {
   return row;
 }
 
-export async function benchFlow(): Promise<Row[]> {
-  return [speedUp(), ...(await pool(120, 0.7)), ...(await pool(240, 2)), ...(await stream()), await flood()];
+/** The `dam` demo, through the ten seconds after its breach. */
+async function dam(bench: Bench): Promise<Row[]> {
+  const world = await bench.loadDemo('dam', { record: false });
+  world.step(100);
+  const [steps, snapshots, hashes]: number[][] = [[], [], []];
+  for (let tick = 0; tick < 600; tick++) {
+    steps.push(timed(() => world.step()));
+    snapshots.push(timed(() => world.snapshot()));
+    hashes.push(timed(() => world.hash()));
+  }
+  world.dispose();
+  return [
+    summary('flow: dam demo, a tick', steps, 'ms', 'target 6 ms'),
+    summary('flow: dam demo, a snapshot', snapshots, 'ms'),
+    summary('flow: dam demo, a hash after that', hashes, 'ms'),
+  ];
+}
+
+export async function benchFlow(bench: Bench): Promise<Row[]> {
+  return [
+    speedUp(),
+    ...(await pool(120, 0.7)),
+    ...(await pool(240, 2)),
+    ...(await stream()),
+    await flood(),
+    ...(await dam(bench)),
+  ];
 }
