@@ -69,7 +69,9 @@ class DeviceAccelerator implements GpuAccelerator {
   }
 }
 
-/** Lets `world.advance` step flowing water on a device, with the same bits as the CPU. The device stays the caller's. */
+/**
+ * Lets `world.advance` step flowing water on a device, with the same bits as the CPU. The device stays the caller's.
+ */
 export function createAccelerator(device: GPUDevice, options: AcceleratorOptions = {}): GpuAccelerator {
   return new DeviceAccelerator(device, options);
 }

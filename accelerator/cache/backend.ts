@@ -2,7 +2,10 @@ import type { FlowTiles } from '../../queries/flow/state.ts';
 import type { FlowTick, FlowTickResult } from '../../systems/flow/solver/solver.ts';
 import type { CellPatch } from './patch.ts';
 
-/** What to read back: the `waterPlanes` of some blocks, or the tiles of the `steppedPlanes` that differ from the baseline. */
+/**
+ * What to read back: the `waterPlanes` of some blocks, or the tiles of the `steppedPlanes` that differ from the
+ * baseline.
+ */
 export type ReadRequest = readonly number[] | 'tiles';
 
 /** What a tile's slot says when the tile is not among the values that came back. */

@@ -7,7 +7,7 @@ import type { FlowSolver, FlowTick, FlowTickResult } from '../../systems/flow/so
 import type { GridEdit } from '../../systems/flow/solver/supply.ts';
 import type { Traffic } from '../traffic.ts';
 import type { GridBackend, ReadRequest, ReadResult } from './backend.ts';
-import { Journal } from './journal.ts';
+import { TickJournal } from './journal.ts';
 import { takePatch } from './patch.ts';
 import { PrefetchSet } from './prefetch-set.ts';
 import { BlockReadback, type Readback, TileReadback } from './readbacks.ts';
@@ -19,8 +19,9 @@ const longestJournal = 300;
 const gatheredStreak = 2;
 
 /**
- * Makes a solver's memory a cache of a grid that is stepped on other hardware. The blocks that the next tick is likely to
- * read come back with each tick. A read of any other is a miss: the CPU then runs the journal, slowly, to the same bits.
+ * Makes a solver's memory a cache of a grid that is stepped on other hardware. The blocks that the next tick is likely
+ * to read come back with each tick. A read of any other is a miss: the CPU then runs the journal, slowly, to the same
+ * bits.
  */
 export class CellCache implements RemoteCells {
   readonly mustLoad: Uint8Array;
@@ -29,7 +30,7 @@ export class CellCache implements RemoteCells {
   readonly #waterPlanes: readonly Float32Array[];
   readonly #prefetchSet: PrefetchSet;
   /** There is a journal for as long as the hardware has the state. */
-  #journal: Journal | undefined;
+  #journal: TickJournal | undefined;
   #readback: Readback | undefined;
   /** 1 for each block that changed in the last tick. */
   #changed: Uint8Array;
@@ -88,7 +89,7 @@ export class CellCache implements RemoteCells {
 
   async finishTick(tick: FlowTick, edits: readonly GridEdit[], expected: readonly Area[]): Promise<FlowTickResult> {
     const { solver } = this;
-    const journal = this.#journal as Journal;
+    const journal = this.#journal as TickJournal;
     const patch = takePatch(solver, [...edits, ...solver.setSupply(tick)]);
     journal.entries.push({ tick, edits, patch });
     this.#prefetchSet.nextTick(expected);
@@ -134,14 +135,14 @@ export class CellCache implements RemoteCells {
 
   /** Starts a new journal from tiles of the present state. */
   #startFrom(tiles: FlowTiles): void {
-    this.#journal = new Journal(this.solver, tiles);
+    this.#journal = new TickJournal(this.solver, tiles);
     this.#readback = new TileReadback(this.solver.layout, tiles);
   }
 
   /** Handles a miss. */
   #recompute(): void {
     this.traffic.misses++;
-    const tiles = (this.#journal as Journal).replayUnderEdits(this.#stale);
+    const tiles = (this.#journal as TickJournal).replayUnderEdits(this.#stale);
     this.#stale.fill(0);
     this.#startFrom(tiles);
     this.backend.setBaseline(tiles);
@@ -194,7 +195,7 @@ export class CellCache implements RemoteCells {
     const { layout } = this.solver;
     this.#readback =
       request === 'tiles'
-        ? new TileReadback(layout, (this.#journal as Journal).baseline, result)
+        ? new TileReadback(layout, (this.#journal as TickJournal).baseline, result)
         : new BlockReadback(layout, request, result.values);
   }
 

@@ -12,7 +12,7 @@ interface JournalEntry {
 }
 
 /** The last whole state that the CPU had, and every tick since. From these it can work out the present by itself. */
-export class Journal {
+export class TickJournal {
   readonly entries: JournalEntry[] = [];
 
   constructor(

@@ -10,8 +10,8 @@ const patchedPlanes: readonly Plane[] = [...steppedPlanes, ...inputPlanes];
 const patchedBits = patchedPlanes.map((name) => planeMask(name));
 
 /**
- * The values that were written to a grid in one tick. Each takes two words: its index as if the `steppedPlanes` and then
- * the `inputPlanes` lay end to end, and its bits.
+ * The values that were written to a grid in one tick. Each takes two words: its index as if the `steppedPlanes` and
+ * then the `inputPlanes` lay end to end, and its bits.
  */
 export type CellPatch = Uint32Array;
 

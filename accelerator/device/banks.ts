@@ -6,7 +6,10 @@ const planesToBank = 7;
 const uploaded: readonly Plane[] = [...steppedPlanes, ...inputPlanes];
 const others = planes.filter((plane) => !uploaded.includes(plane));
 
-/** A bank is a buffer of planes that lie end to end, each laid out as in the solver's memory. These are each one's planes. */
+/**
+ * A bank is a buffer of planes that lie end to end, each laid out as in the solver's memory. These are each one's
+ * planes.
+ */
 export const banks: readonly (readonly Plane[])[] = [
   steppedPlanes,
   inputPlanes,

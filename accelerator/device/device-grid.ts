@@ -21,7 +21,7 @@ import { banks, placeOf } from './banks.ts';
 import { GridBuffers } from './buffers.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { deviceFlag, type FlowKernels, type GridPass } from './kernels.ts';
-import { type Report, RoundTrips, wordBytes } from './round-trip.ts';
+import { RoundTrips, type TickReport, wordBytes } from './round-trip.ts';
 import { Flags, Schedule } from './schedule.wesl';
 import { gridFields } from './stage-shaders.ts';
 import { Transfer } from './transfer.wesl';
@@ -44,7 +44,7 @@ export interface SharedDevice {
 
 /** What one round trip brought. `read` is missing if there were more tiles than it had room for. */
 interface Reply {
-  readonly report: Report;
+  readonly report: TickReport;
   readonly changed: Uint8Array;
   readonly read: ReadResult | undefined;
 }

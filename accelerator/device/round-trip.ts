@@ -6,7 +6,7 @@ import { Report as reportLayout } from './schedule.wesl';
 export const wordBytes = Uint32Array.BYTES_PER_ELEMENT;
 
 /** The `Report` of schedule.wesl. */
-export type Report = Record<'largest' | 'partsDone' | 'substeps' | 'isRefused', number>;
+export type TickReport = Record<'largest' | 'partsDone' | 'substeps' | 'isRefused', number>;
 
 /** Some bytes of a mapped buffer. */
 export type MappedRange = readonly [buffer: ArrayBuffer, offset: number, bytes: number];
@@ -35,7 +35,7 @@ export class RoundTrips {
   async run<Name extends string>(
     wanted: Readonly<Record<Name, number>>,
     encode: (encoder: GPUCommandEncoder) => void,
-  ): Promise<{ report: Report; ranges: Record<Name, MappedRange> }> {
+  ): Promise<{ report: TickReport; ranges: Record<Name, MappedRange> }> {
     const { device, buffers, traffic } = this;
     const parts = Object.entries<number>({ report: reportLayout.size, ...wanted });
     const total = parts.reduce((sum, [, bytes]) => sum + bytes, 0);

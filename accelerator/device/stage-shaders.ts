@@ -33,7 +33,10 @@ function declarationOf(name: string): string {
   return `var<storage, read_write> ${name}: ${name === 'largest' ? 'atomic<u32>' : 'array<f32>'}`;
 }
 
-/** `cell` is an expression of `id`. The statements run there if it is a cell or a far face, and its block has a bit of `mask`. */
+/**
+ * `cell` is an expression of `id`. The statements run there if it is a cell or a far face, and its block has a bit of
+ * `mask`.
+ */
 function shaderOf(label: string, workgroup: number[], cell: string, mask: number, statements: string): Shader {
   const main = `@compute @workgroup_size(${workgroup})
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
@@ -63,7 +66,9 @@ export function gridShader(label: string, stage: Stage, mask: number): Shader {
 
 /** A shader with a row of invocations for each of `sides`, whose stages these are. A closed side's kind is under 0. */
 export function edgeShader(label: string, stages: readonly Stage[], mask: number): Shader {
-  const cell = `select(vec2i((id.y & 1) * (size.x - 1), id.x), vec2i(id.x, (id.y & 1) * (size.y - 1)), id.y >= ${sides.indexOf('minZ')})`;
+  const onSideX = 'vec2i((id.y & 1) * (size.x - 1), id.x)';
+  const onSideZ = 'vec2i(id.x, (id.y & 1) * (size.y - 1))';
+  const cell = `select(${onSideX}, ${onSideZ}, id.y >= ${sides.indexOf('minZ')})`;
   const statements = [
     `if any(cell == size) || values[${uniforms.length} + id.y] < 0f { return; }`,
     ...stages.map((stage, side) => `if id.y == ${side} {\n${statementsOf(stage, side)}\n}`),

@@ -1,13 +1,13 @@
 import { inverseCubeRoot, reciprocal, squareRoot } from '../../engine/formulas/approximations.ts';
 import {
   abs,
+  type CellRead,
   constant,
   type Formula,
   flush,
   keep,
   max,
   min,
-  type Read,
   select,
 } from '../../engine/formulas/formula.ts';
 import { type Stage, stage } from '../../engine/formulas/stage.ts';
@@ -52,8 +52,8 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const radiated = leaving.plus(gravity.times(fall).minus(leaving.plus(wave).times(lag)).times(axis.courantFactor));
   const drag = abs(leaving).times(roughnessAt(depth));
   const running = radiated.minus(radiated.times(drag).times(reciprocal(max(depth, cutoffDepth).plus(drag))));
-  // Where the ground does not fall, the water outside is taken to stay at its starting level and speed. The water inside
-  // spills into it, at the critical speed at most.
+  // Where the ground does not fall, the water outside is taken to stay at its starting level and speed. The water
+  // inside spills into it, at the critical speed at most.
   const spilling = min(wave, wave.minus(waveBeyond).times(2).plus(axis.cell('drain', outward)));
   const onFlat = select(inner.exceeds(wave), running, spilling);
   const open = max(select(constant(flatSlope).exceeds(fall.times(axis.cellsPerMetre)), onFlat, running), 0);
@@ -68,7 +68,7 @@ function edge(axis: Axis, outward: 1 | -1): Record<'Transfers' | 'Pushes' | 'Vel
   const inflow = constant(0).minus(min(given.times(reciprocal(max(depth, cutoffDepth))), critical));
 
   const discharge = leaving.times(select(leaving.exceeds(0), depth, depthBeyond));
-  const narrow = (target: Read, value: Formula): Stage => ({ ...stage([target, value]), narrow: true });
+  const narrow = (target: CellRead, value: Formula): Stage => ({ ...stage([target, value]), narrow: true });
   return {
     Transfers: narrow(
       axis.own('transfer', face),

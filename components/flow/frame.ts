@@ -57,7 +57,10 @@ export function cellInWorld(frame: GridFrame, row: number, column: number): vec3
   return place;
 }
 
-/** The box in the world round the middles of an area's cells, from its least corner to its greatest. It has no top or bottom. */
+/**
+ * The box in the world round the middles of an area's cells, from its least corner to its greatest. It has no top or
+ * bottom.
+ */
 export function boundsOfArea(frame: GridFrame, area: Area): number[] {
   const corners = [area[0], area[2] - 1].flatMap((row) =>
     [area[1], area[3] - 1].map((column) => cellInWorld(frame, row, column)),

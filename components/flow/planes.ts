@@ -1,4 +1,4 @@
-import { type Formula, type Read, read as readAny, uniform as uniformAny } from '../../engine/formulas/formula.ts';
+import { type CellRead, type Formula, read as readAny, uniform as uniformAny } from '../../engine/formulas/formula.ts';
 
 /**
  * A plane is a grid of floats with one value for each cell. These planes are the state that lasts from tick to tick.
@@ -109,7 +109,7 @@ export const levelOffset = wallHeight / 2;
 
 /** The leaves of formulas, held to the names above. */
 export const uniform: (name: Uniform) => Formula = uniformAny;
-export const read: (plane: Plane, columns?: number, rows?: number) => Read = readAny;
+export const read: (plane: Plane, columns?: number, rows?: number) => CellRead = readAny;
 
 type Directed = 'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
 
@@ -118,17 +118,17 @@ export class Axis {
   constructor(readonly name: 'X' | 'Z') {}
 
   /** A plane, some cells along this axis and some across it. */
-  cell(plane: Plane, along = 0, across = 0): Read {
+  cell(plane: Plane, along = 0, across = 0): CellRead {
     return this.name === 'X' ? read(plane, along, across) : read(plane, across, along);
   }
 
   /** This axis's plane of a pair. */
-  own(plane: Directed, along = 0, across = 0): Read {
+  own(plane: Directed, along = 0, across = 0): CellRead {
     return this.cell(`${plane}${this.name}`, along, across);
   }
 
   /** The other axis's plane of a pair. */
-  other(plane: Directed, along = 0, across = 0): Read {
+  other(plane: Directed, along = 0, across = 0): CellRead {
     return this.cell(`${plane}${this.name === 'X' ? 'Z' : 'X'}`, along, across);
   }
 

@@ -1,5 +1,5 @@
-// Shallow water on a staggered grid, after Stelling and Duinmeijer (2003): velocities are advected by the same transfers
-// that move the water, which conserves momentum. docs/flow.md gives the method in full.
+// Shallow water on a staggered grid, after Stelling and Duinmeijer (2003): velocities are advected by the same
+// transfers that move the water, which conserves momentum. docs/flow.md gives the method in full.
 import {
   inverseCubeRoot,
   reciprocal,
@@ -23,7 +23,9 @@ import {
   wetDepth,
 } from './planes.ts';
 
-/** The largest Courant numbers: for waves, whose limit with this viscosity is 0.668, and for the current, whose is 0.5. */
+/**
+ * The largest Courant numbers: for waves, whose limit with this viscosity is 0.668, and for the current, whose is 0.5.
+ */
 const waveCourant = 0.64;
 const currentCourant = 0.49;
 /** Viscosity against changes of depth, over wave speed × cell size. It calms bores and the shortest waves. */

@@ -11,7 +11,7 @@ export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
 
 /** What holds over the whole grid for one tick. */
 export interface Conditions {
-  /** m/s², downward. */
+  /** The downward acceleration, in m/s². */
   readonly gravity: number;
   readonly manningRoughness: number;
   /** Foam made per second at most. */
@@ -25,7 +25,10 @@ export const tickParts = 4_194_304;
 export const leastDemand = 20;
 export const mostDemand = 1e6;
 
-/** The stages of a substep in order, each with where it runs: on the blocks that are awake, along their edges, or at sources. */
+/**
+ * The stages of a substep in order, each with where it runs: on the blocks that are awake, along their edges, or at
+ * sources.
+ */
 export const substepStages = [
   ['transfers', 'awake'],
   ['Transfers', 'edges'],

@@ -1,7 +1,7 @@
-/** m/s². Waves keep to Earth's gravity whatever the world's is, so that they need no world. */
+/** Waves keep to Earth's gravity, in m/s², whatever the world's is, so that they need no world. */
 const gravity = 9.81;
 
-/** rad/s, in deep water. */
+/** The dispersion relation of deep water, from rad/m to rad/s. */
 export function angularFrequencyOf(wavenumber: number): number {
   return Math.sqrt(gravity * wavenumber);
 }

@@ -22,14 +22,14 @@ export interface Ring {
   readonly acts: boolean;
 }
 
-/** What a cause sends out, in metres and seconds. */
+/** The waves that a disturbance sends out, in metres and seconds. */
 export interface Ripple {
   readonly wavelength: number;
   readonly amplitude: number;
   readonly duration: number;
 }
 
-/** Metres: the scale of the hollow that an energy in joules can open in water against gravity, (E / ρg)^¼. */
+/** The size, in metres, of the hollow that an energy in joules can open in water against gravity: (E / ρg)^¼. */
 export function splashSize(energy: number): number {
   return Math.max(Math.sqrt(Math.sqrt(energy / 9810)), 0.05);
 }
@@ -44,7 +44,7 @@ export function splashRipple(energy: number): Ripple {
   return { wavelength: size, amplitude: 0.03 * size, duration: splashDuration(energy) };
 }
 
-/** That of a charge `depth` metres under the surface. */
+/** The ripple of a charge `depth` metres under the surface. */
 export function burstRipple(chargeMass: number, depth: number): Ripple {
   const scale = cbrt(chargeMass);
   const smothered = Math.max(depth, 0) / (4 * scale);

@@ -14,7 +14,9 @@ export function reciprocal(value: Formula): Formula {
   return refine(refine(roughReciprocal(value)));
 }
 
-/** value^(−1/3) for a value over 0, to 13 parts in 10,000. It takes one Newton step, whose constants centre its error. */
+/**
+ * value^(−1/3) for a value over 0, to 13 parts in 10,000. It takes one Newton step, whose constants centre its error.
+ */
 export function inverseCubeRoot(value: Formula): Formula {
   const near = affineBits(value, 16, -21845, 0x54a1e000);
   return near.times(constant(1.3349).minus(value.times(near).times(near.times(near)).times(0.33372)));

@@ -54,12 +54,13 @@ export class Formula<Own extends Operation = Operation> {
 }
 
 /** The value in one cell. It also names that cell as the target of a write. */
-export type Read = Formula<Extract<Operation, { kind: 'read' }>>;
+export type CellRead = Formula<Extract<Operation, { kind: 'read' }>>;
 
 /** Adding 0 turns −0 into 0, which every back end can write. */
 export const constant = (value: number): Formula => new Formula({ kind: 'constant', value: Math.fround(value) + 0 });
 export const uniform = (name: string): Formula => new Formula({ kind: 'uniform', name });
-export const read = (plane: string, columns = 0, rows = 0): Read => new Formula({ kind: 'read', plane, columns, rows });
+export const read = (plane: string, columns = 0, rows = 0): CellRead =>
+  new Formula({ kind: 'read', plane, columns, rows });
 
 export const min = (a: Operand, b: Operand): Formula => new Formula({ kind: 'min' }, [a, b]);
 export const max = (a: Operand, b: Operand): Formula => new Formula({ kind: 'max' }, [a, b]);

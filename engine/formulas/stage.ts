@@ -1,8 +1,8 @@
-import type { Formula, Read } from './formula.ts';
+import type { CellRead, Formula } from './formula.ts';
 import { flatten, type Terms } from './terms.ts';
 
 /** A cell to write, and the value to put there. */
-export type Assignment = readonly [target: Read, value: Formula];
+export type Assignment = readonly [target: CellRead, value: Formula];
 
 /** One pass over a grid. At each cell, it works out every value before it writes any. */
 export interface Stage {

@@ -14,7 +14,10 @@ export interface Terms {
   readonly results: readonly number[];
 }
 
-/** Puts formulas in the order in which to work them out, with each common subexpression once. Every back end starts here. */
+/**
+ * Puts formulas in the order in which to work them out, with each common subexpression once. Every back end starts
+ * here.
+ */
 export function flatten(formulas: readonly Formula[]): Terms {
   const terms: Term[] = [];
   const indices = new Map<Formula | string, number>();

@@ -17,7 +17,7 @@ export class Cell {
 }
 
 /** A grid that can be sampled, whether it is live or in a snapshot. */
-export interface Cells {
+export interface FlowCells {
   readonly frame: GridFrame;
   readonly top: number;
   readonly substeps: number;
@@ -32,13 +32,13 @@ export interface Cells {
 export interface FlowSource extends Resource<unknown, FlowStates> {
   /** Differs whenever any of the water may. */
   readonly revision: number;
-  cellsOf(id: number): Cells | undefined;
+  cellsOf(id: number): FlowCells | undefined;
 }
 
 const source = { name: flowsName } as ResourceType<FlowSource>;
 
 /** The cells of a snapshot. */
-class TiledCells implements Cells {
+class TiledCells implements FlowCells {
   readonly top: number;
   readonly substeps: number;
   #window: CellWindow | undefined;
@@ -94,7 +94,7 @@ export function cellsVersion(reader: Reader<Component>): unknown {
 }
 
 /** The cells of an entity's flowing water; `undefined` if it has none. */
-export function cellsOf(reader: Reader<Component>, id: number): Cells | undefined {
+export function cellsOf(reader: Reader<Component>, id: number): FlowCells | undefined {
   const live = liveFlows(reader);
   if (live) return live.cellsOf(id);
   const state = flowStateOf(reader, id);

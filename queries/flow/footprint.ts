@@ -1,7 +1,7 @@
 import { type Area, areaAround, cellCount, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
 
 /** The outline of a floating thing: its middle in the world, and its covariance about that in m². */
-export interface Outline {
+export interface FloatOutline {
   readonly x: number;
   readonly z: number;
   readonly spreadXX: number;
@@ -37,7 +37,7 @@ export class Footprint {
   constructor(private readonly frame: GridFrame) {}
 
   /** Moves it to an outline. */
-  place({ x, z, spreadXX, spreadXZ, spreadZZ }: Outline): void {
+  place({ x, z, spreadXX, spreadXZ, spreadZZ }: FloatOutline): void {
     const { frame } = this;
     const { axis, cellSize } = frame;
     const cosine = axis[0];

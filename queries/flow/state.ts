@@ -11,9 +11,9 @@ export type Tiles = readonly (Float32Array | undefined)[];
 export type FlowTiles = Readonly<Record<StatePlane, Tiles>>;
 
 /**
- * A flowing body at one tick; `statePlanes` says what each plane holds. Velocities are along the grid's own axes. A solid
- * blocks a cell where `ground ≥ wallHeight`, and a body rests on it where `bed > ground`. Tiles reach past the last
- * row and column, where only the velocities of the far faces mean anything.
+ * A flowing body at one tick; `statePlanes` says what each plane holds. Velocities are along the grid's own axes. A
+ * solid blocks a cell where `ground ≥ wallHeight`, and a body rests on it where `bed > ground`. Tiles reach past the
+ * last row and column, where only the velocities of the far faces mean anything.
  */
 export interface FlowState extends GridFrame {
   readonly tilesAcross: number;

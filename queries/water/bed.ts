@@ -58,16 +58,16 @@ class Beds {
 const createBeds = (reader: Reader<Component>): Beds => new Beds(reader);
 
 /**
- * Every plane and terrain that has `formsBed` and faces up, in rising order of id. The list is the same object until one
- * of them changes.
+ * Every plane and terrain that has `formsBed` and faces up, in rising order of id. The list is the same object until
+ * one of them changes.
  */
 export function bedsOf(reader: Reader<Component>): readonly Bed[] {
   return reader.cached(createBeds).current();
 }
 
 /**
- * Finds the highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from that
- * place at the water's `level`, which is straight down unless it is tilted.
+ * Finds the highest bed at a place in the world, or −Infinity if there is none. A terrain is read along its own Y from
+ * that place at the water's `level`, which is straight down unless it is tilted.
  */
 export class BedSampler extends Incline {
   readonly #local = new Incline();

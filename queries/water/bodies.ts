@@ -25,7 +25,9 @@ export interface WorldWave {
   readonly shoalDepth: number;
 }
 
-/** What the simulation needs of a body of water at one moment. Its `halfExtents` and `depth` have the entity's scale. */
+/**
+ * What the simulation needs of a body of water at one moment. Its `halfExtents` and `depth` have the entity's scale.
+ */
 export interface PlacedWater
   extends Pick<WaterSettings, 'shape' | 'halfExtents' | 'depth' | 'edgeFadeDistance' | 'density'> {
   readonly id: number;
@@ -57,7 +59,9 @@ function unit(x: number, z: number): vec3.Vec2 {
 
 const addAmplitude = (sum: number, { amplitude }: { amplitude: number }): number => sum + amplitude;
 
-/** A body of water at a pose and a time. Water stays level, so of the rotation only the heading of its X axis counts. */
+/**
+ * A body of water at a pose and a time. Water stays level, so of the rotation only the heading of its X axis counts.
+ */
 export function placeWater(
   settings: WaterSettings,
   { position, rotation, scale }: Pose,

@@ -6,7 +6,9 @@ import type { Reader } from '../../engine/context.ts';
 
 const none: ReadonlySet<number> = new Set();
 
-/** Tells which of some entities may have another place in the world: it or an ancestor has moved, or changed its parent. */
+/**
+ * Tells which of some entities may have another place in the world: it or an ancestor has moved, or changed its parent.
+ */
 export class PlaceTracker {
   readonly #changes = new WatchedChanges([transform, 'identity']);
   readonly #lineages = new Map<number, readonly number[]>();

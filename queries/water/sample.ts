@@ -27,7 +27,7 @@ export interface WaterSample {
   /** Metres from the surface to the bed; 0 where it is not wet. */
   depth: number;
   normal: Vec3;
-  /** Of the water at the surface, in m/s. */
+  /** The velocity of the water at the surface, in m/s. */
   velocity: Vec3;
   /** The area of the surface over its area at rest: below 1 at crests. */
   compression: number;
@@ -47,7 +47,7 @@ interface LoneWater {
 /** A world, a system's context, `readSnapshot`'s result, or `waterAt`'s. */
 export type WaterSource = Pick<Reader<Component>, 'cached'> | LoneWater;
 
-/** Metres from the origin within which a point may be asked for. */
+/** A point may be asked for within this many metres of the origin. */
 const farthest = 1e12;
 
 const timeField = field.number({ min: -1e12, max: 1e12, unit: 's' });

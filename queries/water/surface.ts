@@ -18,7 +18,9 @@ export class SurfaceSample {
   compression = 1;
 }
 
-/** Where a surface is read. It is an object because numbers that are passed to a function that is not inlined are boxed. */
+/**
+ * Where a surface is read. It is an object because numbers that are passed to a function that is not inlined are boxed.
+ */
 export class SurfaceQuery {
   x = 0;
   /** It chooses among surfaces; a surface need not read it. */

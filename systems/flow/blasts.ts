@@ -12,7 +12,9 @@ const reach = 2.5;
 /** The energy that goes into the water's motion, in J for each kg of charge: 1% of that of TNT. */
 const thrownEnergy = 42_000;
 
-/** Shallow water leaves no faster than this, in m/s for 1 kg. By Froude's scaling it grows with the root of the reach. */
+/**
+ * Shallow water leaves no faster than this, in m/s for 1 kg. By Froude's scaling it grows with the root of the reach.
+ */
 const fastestThrow = 8;
 
 /** The maximum of r × (1 − r²), which is how the throw varies with the share r of its radius. */

@@ -37,9 +37,9 @@ function alongEdge(frame: GridFrame, side: Side, value: (row: number, column: nu
 }
 
 /**
- * Shares an inflow among the cells of an edge, which are `width` metres wide, and gives each one's m²/s. It is shared as
- * over a weir, by the depth to the power 3/2. The depth is taken under the mean level of the water there, or under the
- * lowest level that could pass the inflow if that is higher.
+ * Shares an inflow among the cells of an edge, which are `width` metres wide, and gives each one's m²/s. It is shared
+ * as over a weir, by the depth to the power 3/2. The depth is taken under the mean level of the water there, or under
+ * the lowest level that could pass the inflow if that is higher.
  */
 export function shareInflow(
   { beds, depths, width }: { beds: readonly number[]; depths: readonly number[]; width: number },

@@ -17,11 +17,11 @@ export interface FlowDiagnostics {
   readonly rows: number;
   /** Metres along the rectangle's own X and Z. */
   readonly cellSize: readonly [number, number];
-  /** How many the last tick took. */
+  /** How many substeps the last tick took. */
   readonly substeps: number;
   /** Cells with more than 1 mm of water. */
   readonly wetCells: number;
-  /** m³. */
+  /** The water's volume, in m³. */
   readonly volume: number;
   /** The greatest depth in metres, and the greatest speed in a wet cell in m/s. */
   readonly deepest: number;
@@ -58,7 +58,7 @@ export function flowDiagnostics(source: Source, id: number): FlowDiagnostics {
   };
 }
 
-/** m³ in a flowing body. */
+/** The volume of a flowing body, in m³. */
 export function waterVolume(source: Source, id: number): number {
   return flowDiagnostics(source, id).volume;
 }

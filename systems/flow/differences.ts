@@ -4,7 +4,10 @@ import { diffTiled, type TiledGridData, tileSide } from '../../engine/tiled-grid
 import type { FlowState } from '../../queries/flow/state.ts';
 import type { SavedFlowBody } from './flow-body.ts';
 
-/** One plane of two states. `diffTiled` compares the cells of the tiles whose hashes differ, which here is all that are not shared. */
+/**
+ * One plane of two states. `diffTiled` compares the cells of the tiles whose hashes differ, which here is all that are
+ * not shared.
+ */
 function planeOfBoth(states: readonly FlowState[], plane: StatePlane): TiledGridData[] {
   return states.map(({ tiles, tilesAcross }, side) => ({
     rows: (tiles[plane].length / tilesAcross) * tileSide,

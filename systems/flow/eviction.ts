@@ -54,7 +54,9 @@ class NumberedCells {
     carry.set(row, column, flushed(total - depth.get(row, column)));
   }
 
-  /** A flood fill: the cells that `start` leads to through those that `admits`, ring by ring, until there are `enough`. */
+  /**
+   * A flood fill: the cells that `start` leads to through those that `admits`, ring by ring, until there are `enough`.
+   */
   spreadFrom(start: readonly number[], admits: (cell: number) => boolean, enough: number): number[] {
     const seen = new Set(start);
     const found: number[] = [];
@@ -77,7 +79,10 @@ class NumberedCells {
   }
 }
 
-/** Moves the surplus of one connected group of cells to the water around it. What finds no room stays on top, and runs off. */
+/**
+ * Moves the surplus of one connected group of cells to the water around it. What finds no room stays on top, and runs
+ * off.
+ */
 function evict(cells: NumberedCells, group: readonly number[], surpluses: ReadonlyMap<number, Surplus>): void {
   const own = group.map((cell) => surpluses.get(cell) as Surplus);
   const total = own.reduce((sum, surplus) => sum + surplus.depth, 0);

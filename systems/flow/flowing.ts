@@ -11,7 +11,10 @@ export const filling = defineSystem<Component>({
   },
 });
 
-/** Fits flowing water to this tick's ground, bodies and blasts, and steps it. `forecasts` are those of all who sample it. */
+/**
+ * Fits flowing water to this tick's ground, bodies and blasts, and steps it. `forecasts` are those of all who sample
+ * it.
+ */
 export function flowing(forecasts: readonly SampleForecast[]): System {
   return defineSystem<Component>({
     name: 'flow',

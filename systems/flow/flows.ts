@@ -19,7 +19,8 @@ type Saved = Readonly<Record<number, SavedFlowBody>>;
 
 /**
  * Every flowing body. One starts with the first step after it is spawned, so that the order in which a scene is built
- * does not matter. Until then it has no state: what is sampled or drawn is a preview of the water that it would start with.
+ * does not matter. Until then it has no state: what is sampled or drawn is a preview of the water that it would start
+ * with.
  */
 export class Flows implements FlowSource {
   readonly watches = [flow];
@@ -76,7 +77,7 @@ export class Flows implements FlowSource {
     for (const one of this.#started.values()) await one.gather();
   }
 
-  /** Drops a body's state, so that it starts over. */
+  /** Drops a flowing body's state, so that it starts over. */
   removing(id: number): void {
     this.#previews.delete(id);
     this.#started.get(id)?.grid.dispose();

@@ -29,7 +29,9 @@ interface Imprint {
   readonly dug: readonly string[];
 }
 
-/** What the `ground` plane was made from. It is state, so that a restored grid knows which solids have changed since. */
+/**
+ * What the `ground` plane was made from. It is state, so that a restored grid knows which solids have changed since.
+ */
 export interface Survey {
   /** The heights between which solids count, in metres from the water's own level. */
   readonly floor: number;
@@ -43,7 +45,9 @@ const heightSteps = 1 << 18;
 /** Heights are whole multiples of 2⁻¹⁸ m, so that a level less a bed is exact in single precision, up to 64 m. */
 export const snapHeight = (height: number): number => Math.round(height * heightSteps) / heightSteps + 0;
 
-/** A cell is filled by a block that misses its middle by this share of a cell, since joints are typed to a few digits. */
+/**
+ * A cell is filled by a block that misses its middle by this share of a cell, since joints are typed to a few digits.
+ */
 const joint = 0.02;
 
 /** A solid affects no cell that is farther than this many cells from the box around it. */

@@ -21,8 +21,8 @@ export interface Resting {
 }
 
 /**
- * A cell that a kinematic body is about to fill, or has just left. Its water is pressed out by degrees, since a cell that
- * filled all at once would send out a wave each time.
+ * A cell that a kinematic body is about to fill, or has just left. Its water is pressed out by degrees, since a cell
+ * that filled all at once would send out a wave each time.
  */
 export interface Fringe {
   readonly body: number;
@@ -203,7 +203,9 @@ export class Obstacles {
     return obstacle;
   }
 
-  /** A factor on the limits. It takes more to stop resting than to begin, so that a body on the brink does not flicker. */
+  /**
+   * A factor on the limits. It takes more to stop resting than to begin, so that a body on the brink does not flicker.
+   */
   #hysteresis(id: number): number {
     return this.#resting.shares[id] ? 2 : 1;
   }

@@ -9,7 +9,9 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { FlowBody, type FlowPlan } from './flow-body.ts';
 
-/** The water that flowing bodies would start with, if they started now. Each is kept until the world's solids change. */
+/**
+ * The water that flowing bodies would start with, if they started now. Each is kept until the world's solids change.
+ */
 export class Previews {
   readonly #bodies = new Map<number, FlowBody>();
   readonly #changes = new ChangeTracker([flow, water, transform, 'identity', shape, body]);

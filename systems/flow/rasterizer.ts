@@ -27,14 +27,19 @@ export function placeSolid(frame: GridFrame, solid: Solid): PlacedSolid {
 /** Whether it is a surface of triangles, which need not be closed or convex. */
 const isMesh = ({ kind }: Solid): boolean => kind.triangles !== undefined;
 
-/** For each cell of an area, in rows, the world y of a solid's bottom and top there. The top is −Infinity where it is absent. */
+/**
+ * For each cell of an area, in rows, the world y of a solid's bottom and top there. The top is −Infinity where it is
+ * absent.
+ */
 export interface Spans {
   readonly area: Area;
   readonly bottoms: Float64Array;
   readonly tops: Float64Array;
 }
 
-/** A thin wall is looked for at this many heights between two cells, and its top is then found in this many halvings. */
+/**
+ * A thin wall is looked for at this many heights between two cells, and its top is then found in this many halvings.
+ */
 const probes = 4;
 const halvings = 12;
 
@@ -54,7 +59,10 @@ export class SolidRasterizer {
     this.#ray.girth = joint * Math.min(...frame.cellSize);
   }
 
-  /** `floor` and `ceiling` are world y. A span that rises through the ceiling has a top of Infinity, and one above it is left out. */
+  /**
+   * `floor` and `ceiling` are world y. A span that rises through the ceiling has a top of Infinity, and one above it is
+   * left out.
+   */
   rasterize(placed: PlacedSolid, area: Area, floor: number, ceiling: number): Spans {
     const count = cellCount(area);
     const spans = { area, bottoms: new Float64Array(count), tops: new Float64Array(count).fill(-Infinity) };
@@ -84,7 +92,9 @@ export class SolidRasterizer {
     return !solid.kind.isLandscape && (isMesh(solid) || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize));
   }
 
-  /** Closes the leaks of a thin solid: whatever stands between two cells, and is higher than both, fills the nearer one. */
+  /**
+   * Closes the leaks of a thin solid: whatever stands between two cells, and is higher than both, fills the nearer one.
+   */
   seal(placed: PlacedSolid, { area, bottoms, tops }: Spans, floor: number, ceiling: number): void {
     const width = area[3] - area[1];
     const before = tops.slice();
@@ -106,7 +116,9 @@ export class SolidRasterizer {
         }
   }
 
-  /** The share of the way from one cell's middle to another's at which a solid begins, at a world y, or else Infinity. */
+  /**
+   * The share of the way from one cell's middle to another's at which a solid begins, at a world y, or else Infinity.
+   */
   gapTo(solid: Solid, from: readonly number[], to: readonly number[], y: number): number {
     return this.#cast(solid, from[0], y, from[1], to[0] - from[0], 0, to[1] - from[1], 1, 0)
       ? this.#local.reach
@@ -143,7 +155,9 @@ export class SolidRasterizer {
     return strikes ? from + sign * this.#local.reach : -Infinity;
   }
 
-  /** A mesh has no inside of its own, so it holds a point from which it is left more often than entered, up and down. */
+  /**
+   * A mesh has no inside of its own, so it holds a point from which it is left more often than entered, up and down.
+   */
   #holds(solid: Solid, x: number, y: number, z: number): boolean {
     const local = this.#local;
     const isLeft = (sign: number): boolean => {

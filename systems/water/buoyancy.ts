@@ -69,7 +69,7 @@ class Flotation {
     return wet && Math.min(wet / vessel.volume, 1);
   }
 
-  /** Notes a splash, unless the body is slow, or is deeper than it can have come and so was placed there. */
+  /** Notes a splash, unless the body is slow, or is deeper than it could have got in a tick and so was placed there. */
   #enter(id: number, water: number, mass: number): void {
     const { slip, lift, cut, point } = this.#immersion;
     const speed = -(slip[0] * lift[0] + slip[1] * lift[1] + slip[2] * lift[2]);

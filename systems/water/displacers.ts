@@ -5,11 +5,11 @@ import { vec3 } from '../../engine/math/index.ts';
 export class PlaneCut {
   height = 0;
   readonly rise = new Float64Array(3);
-  /** Of the form's volume. */
+  /** The share of the form's volume that is under the plane. */
   share = 0;
   /** The centre of that share. */
   readonly center = new Float64Array(3);
-  /** Metres that the lowest point is under. */
+  /** How far its lowest point is under the plane, in metres. */
   deepest = 0;
 }
 
@@ -17,7 +17,7 @@ export class PlaneCut {
 export interface Displacer {
   /** Its centre of volume, in the frame that it was given in. */
   readonly center: vec3.ReadonlyVec3;
-  /** Times its volume over its length along a flow, this is its drag coefficient times the area that it shows. */
+  /** Its drag coefficient times its frontal area is this, times its volume, over its length along the flow. */
   readonly bluntness: number;
   /** Half its length along a direction, times the length of that direction. */
   halfSpan(direction: vec3.ReadonlyVec3): number;
@@ -25,7 +25,7 @@ export interface Displacer {
 }
 
 /** The ball of radius 1. */
-export class Ball implements Displacer {
+export class UnitBall implements Displacer {
   readonly center = [0, 0, 0] as const;
   /** A drag coefficient of 0.47. */
   readonly bluntness = 0.47 * 1.5;
@@ -150,7 +150,7 @@ export class Polyhedron implements Displacer {
       z += tip * (toA * corners[a + 2] + toB * corners[b + 2] + toC * corners[c + 2]);
     }
     const share = volume / (6 * this.volume);
-    // Any less is all rounding, and has no centre.
+    // A smaller share is only rounding error, and has no centre.
     if (!(share > 1e-12)) return;
     cut.share = Math.min(share, 1);
     center[0] = (x / volume + apexX) / 4;

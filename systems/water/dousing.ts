@@ -5,7 +5,7 @@ import { defineSystem } from '../../engine/system.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 
-/** Water covers a fire when it stands over its base by this share of its size, so that a ripple does not. */
+/** Water covers a fire when it stands over its base by this share of its size, so that a ripple does not put it out. */
 const covered = 0.1;
 
 /** Puts out each fire that water covers. */

@@ -5,13 +5,13 @@ import type { Immersion } from './immersion.ts';
 import { type BodyMotion, bodyOffsets, multiply, multiplyBack } from './motion.ts';
 import type { Float, Vessel } from './vessel.ts';
 
-/** m/s. Below this, drag is linear, so that things come to rest. */
+/** Below this speed, in m/s, drag is linear, so that things come to rest. */
 const creepingSpeed = 0.05;
 
 /** The share of critical damping that a floating body has from the waves that it makes. */
 const waveDamping = 0.15;
 
-/** The most (ω·dt)² of a body's bobbing, and the most of its speed that damping takes in a step; both are stable. */
+/** Limits that keep a step stable: on (ω·dt)² of a body's bobbing, and on the share of its speed that damping takes. */
 const stiffest = 0.5;
 const mostDamping = 0.5;
 
@@ -25,11 +25,11 @@ export class WaterForces {
   readonly #matrix = new Float64Array(36);
   readonly #gravity: Float64Array;
   readonly #scratch = new Float64Array(6);
-  /** m² of waterline that the body would have with every float half under. */
-  #waterline = 0;
-  /** Multiplies its inertia if it is too light for the step, as the water that a real one moves would. */
-  #heft = 1;
-  /** N·s/m for each m² of waterline. */
+  /** The area of the waterplane, in m², that the body would have with every float half under. */
+  #waterplane = 0;
+  /** A body that is too light to step stably has its inertia multiplied by this, as a real one has added mass. */
+  #inertiaFactor = 1;
+  /** The damping of its bobbing, in N·s/m for each m² of waterplane. */
   #damping = 0;
 
   constructor(
@@ -45,13 +45,13 @@ export class WaterForces {
     const { turn, drag, buoyancy } = this.motion;
     for (let cell = 0; cell < 36; cell++) this.#matrix[cell] = 0;
     for (let cell = 0; cell < 6; cell++) this.#load[cell] = 0;
-    this.#waterline = 0;
-    for (let index = 0; index < floats.length; index++) this.#waterline += this.#waterlineOf(floats[index]);
-    const stiffness = (density * Math.abs(this.#gravity[1]) * buoyancy * this.#waterline * dt * dt) / mass;
-    this.#heft = Math.max(stiffness / stiffest, 1);
+    this.#waterplane = 0;
+    for (let index = 0; index < floats.length; index++) this.#waterplane += this.#waterplaneOf(floats[index]);
+    const stiffness = (density * Math.abs(this.#gravity[1]) * buoyancy * this.#waterplane * dt * dt) / mass;
+    this.#inertiaFactor = Math.max(stiffness / stiffest, 1);
     const upright = drag[0] * turn[3] * turn[3] + drag[1] * turn[4] * turn[4] + drag[2] * turn[5] * turn[5];
-    const share = Math.min(2 * waveDamping * upright * Math.sqrt(stiffness / this.#heft), mostDamping);
-    this.#damping = (share * mass * this.#heft) / (dt * this.#waterline);
+    const share = Math.min(2 * waveDamping * upright * Math.sqrt(stiffness / this.#inertiaFactor), mostDamping);
+    this.#damping = (share * mass * this.#inertiaFactor) / (dt * this.#waterplane);
   }
 
   add(float: Float, immersion: Immersion, { density }: WaterSurface): void {
@@ -62,7 +62,7 @@ export class WaterForces {
     const load = this.#load;
     const matrix = this.#matrix;
     const weight = -density * this.#gravity[1] * volume * share * buoyancy;
-    const damping = this.#damping * this.#waterlineOf(float) * Math.min(50 * share, 50 * (1 - share), 1);
+    const damping = this.#damping * this.#waterplaneOf(float) * Math.min(50 * share, 50 * (1 - share), 1);
     const rising = slip[0] * turn[3] + slip[1] * turn[4] + slip[2] * turn[5];
     const yawing = speeds[3] * turn[3] + speeds[4] * turn[4] + speeds[5] * turn[5];
     const speed = Math.max(Math.sqrt(slip[0] * slip[0] + slip[1] * slip[1] + slip[2] * slip[2]), creepingSpeed);
@@ -111,9 +111,9 @@ export class WaterForces {
     for (let row = 0; row < 3; row++) {
       load[row] += scratch[row];
       load[3 + row] += scratch[3 + row];
-      this.#matrix[row * 7] += this.#heft * mass;
+      this.#matrix[row * 7] += this.#inertiaFactor * mass;
       for (let column = row; column < 3; column++)
-        this.#matrix[(3 + row) * 6 + 3 + column] += this.#heft * inertia[row * 3 + column];
+        this.#matrix[(3 + row) * 6 + 3 + column] += this.#inertiaFactor * inertia[row * 3 + column];
     }
     this.#solve();
     multiply(inertia, load, 3, load, 3);
@@ -126,7 +126,7 @@ export class WaterForces {
     }
   }
 
-  #waterlineOf({ volume, half }: Float): number {
+  #waterplaneOf({ volume, half }: Float): number {
     const { turn } = this.motion;
     const x = half[0] * turn[3];
     const y = half[1] * turn[4];

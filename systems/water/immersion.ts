@@ -29,7 +29,7 @@ export function spreadOver(
 /** How one float lies in the water. One is reused for every float. */
 export class Immersion {
   readonly cut = new PlaneCut();
-  /** The rest are in the body's frame. The centre of the wet part, from the centre of mass. */
+  /** The centre of the wet part, from the centre of mass. This and the next two are in the body's frame. */
   readonly arm = new Float64Array(3);
   /** The way that pressure pushes: up, and down the slope of the surface. Its part along the world's Y is 1. */
   readonly lift = new Float64Array(3);
@@ -66,7 +66,7 @@ export class Immersion {
     for (let axis = 0; axis < 3; axis++) point[axis] = center[axis] + world[axis];
     if (waters.isKeptDry(point, id)) return undefined;
     if (cut.share === 1) {
-      // From the depth of its top, so that nothing jumps as it goes under.
+      // It feels the water at the depth of its top, so that nothing jumps as it goes under.
       query.depth = Math.max(-2 * cut.height - cut.deepest, 0);
       surface.read(query, found);
       this.#takeLift();

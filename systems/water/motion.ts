@@ -29,7 +29,7 @@ export function multiplyBack(rows: Float64Array, from: Float64Array, at: number,
  * taken where the step begins would lag, and feed every bounce a little energy.
  */
 export class BodyMotion {
-  /** Takes its own frame to the world's. */
+  /** The rows of the rotation matrix that takes its own frame to the world's. */
   readonly turn = new Float64Array(9);
   /** Its centre of mass, in the world. */
   readonly center = new Float64Array(3);
@@ -42,7 +42,9 @@ export class BodyMotion {
 
   constructor(private readonly dt: number) {}
 
-  /** From the body's row at `numbers[at]`, and its position and rotation in the world at `pose[poseAt]`. */
+  /**
+   * Works it out from the body's row at `numbers[at]`, and its position and rotation in the world at `pose[poseAt]`.
+   */
   predict(vessel: Vessel, numbers: Float64Array, at: number, pose: Float64Array, poseAt: number): void {
     const { turn, center, dt } = this;
     const velocity = at + bodyOffsets.velocity;
@@ -67,7 +69,7 @@ export class BodyMotion {
     this.buoyancy = numbers[at + bodyOffsets.buoyancy];
   }
 
-  /** From a quaternion of any length. */
+  /** Sets `turn` from a quaternion of any length. */
   #setTurn(from: Float64Array, at: number): void {
     const { turn } = this;
     const w = from[at + 3];

@@ -8,7 +8,7 @@ export interface WaterEntry {
   readonly water: number;
   /** On the surface. */
   readonly point: vec3.ReadonlyVec3;
-  /** Joules. */
+  /** The energy that it gives to the water, in joules. */
   readonly energy: number;
 }
 

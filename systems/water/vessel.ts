@@ -12,7 +12,7 @@ import { dryVolumesOf } from '../../queries/water/dry.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
-import { Ball, type Displacer, Polyhedron } from './displacers.ts';
+import { type Displacer, Polyhedron, UnitBall } from './displacers.ts';
 
 /** One convex part of a body that displaces water, in the body's frame. */
 export interface Float {
@@ -121,7 +121,7 @@ export class VesselBuilder {
   }
 
   #formOf(unit: Shape): Displacer {
-    if (unit.kind === 'sphere') return new Ball();
+    if (unit.kind === 'sphere') return new UnitBall();
     const key = formKey(unit);
     const sides = unit.kind === 'capsule' ? 12 : 16;
     const form =

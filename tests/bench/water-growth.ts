@@ -61,7 +61,9 @@ async function besideStillBoxes(name: string, entity: object): Promise<Row[]> {
   return rows;
 }
 
-/** They lie on dry ground that is below the top of the water: beside a lake, or within a flow that has not reached them. */
+/**
+ * They lie on dry ground that is below the top of the water: beside a lake, or within a flow that has not reached them.
+ */
 async function sleepingBodies(name: string, entity: object): Promise<Row> {
   const world = await loadScene({ entities: [floor, entity, ...boxes(1000, [-30, -1.6, 20], {})] } as never);
   world.step(180);

@@ -1,7 +1,7 @@
 import { type AcceleratorOptions, createAccelerator, type GpuAccelerator } from 'reprise/gpu';
 import { keepWith, openDawn } from './dawn.ts';
 
-/** An accelerator with a device of its own, on a GPU or a software driver. Disposing of it destroys that. */
+/** An accelerator with a device of its own, on a GPU or a software driver. Disposing of it destroys the device. */
 export async function createHeadlessAccelerator(options: AcceleratorOptions = {}): Promise<GpuAccelerator> {
   return acceleratorOn(await openDawn(), options);
 }

@@ -1,20 +1,25 @@
 import { flow } from '../../../components/flow/flow.ts';
 import { areaAround, overlap, placeOnGrid, wholeArea } from '../../../components/flow/frame.ts';
 import { wallHeight, wetDepth } from '../../../components/flow/planes.ts';
-import { Cell, type Cells, cellsOf, cellsVersion } from '../../flow/cells.ts';
+import { Cell, cellsOf, cellsVersion, type FlowCells } from '../../flow/cells.ts';
 import { blurReach, Footprint } from '../../flow/footprint.ts';
 import type { CellWindow } from '../../flow/window.ts';
 import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 import { PlaneFit } from './plane-fit.ts';
 
-/** A floating thing feels water that is shallower than this, in metres, only in part, so that nothing jumps as a cell dries. */
+/**
+ * A floating thing feels water that is shallower than this, in metres, only in part, so that nothing jumps as a cell
+ * dries.
+ */
 const feltDepth = 0.01;
 
 /** How many cells away water is looked for from under a body that stands in it. */
 const farthestSearch = 64;
 
-/** A place that lies in line with the middles of cells still has a slope across them, since each keeps this much weight. */
+/**
+ * A place that lies in line with the middles of cells still has a slope across them, since each keeps this much weight.
+ */
 const leastWeight = 1e-7;
 
 /** Water whose surface is that of a grid. The waves that are drawn on it are only for show. */
@@ -30,7 +35,7 @@ export class FlowSurface implements WaterSurface {
 
   constructor(
     body: PlacedWater,
-    private readonly cells: Cells,
+    private readonly cells: FlowCells,
     private readonly ceiling: number,
   ) {
     this.id = body.id;
@@ -67,7 +72,9 @@ export class FlowSurface implements WaterSurface {
     return this.cells.mayBeWet(areaAround(frame, placeOnGrid(frame, x, z), reach));
   }
 
-  /** The cell under a point decides whether it is wet. Of the four nearest cells, those that agree with it are blended. */
+  /**
+   * The cell under a point decides whether it is wet. Of the four nearest cells, those that agree with it are blended.
+   */
   #readPoint(x: number, z: number, out: SurfaceSample): void {
     const { cells } = this;
     const { columns, rows } = cells.frame;

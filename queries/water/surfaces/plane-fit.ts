@@ -3,7 +3,7 @@ import type { SurfaceSample } from '../surface.ts';
 
 /** Weighted means over some cells, and the plane that fits their levels best by least squares. One is reused. */
 export class PlaneFit {
-  /** The middle of a cell is at x = (column + shiftX) × cellX − originX, and likewise along Z. */
+  /** The middle of a cell is at x = (column + shiftX) × cellX − originX, and the same holds along Z. */
   shiftX = 0;
   shiftZ = 0;
   originX = 0;
@@ -39,7 +39,7 @@ export class PlaneFit {
     const { ground, bed, depth, displaced, velocityX, velocityZ } = window.planes;
     const { shiftX, originX } = this;
     const cellX = this.cellSize[0];
-    // The sums are kept in variables while the loop runs, which halves its time.
+    // The sums are kept in variables while the loop runs, which is quicker than in fields.
     let sumWeight = this.weight;
     let sumX = this.#x;
     let sumZ = this.#z;
@@ -87,7 +87,9 @@ export class PlaneFit {
     this.#velocityZ = sumVelocityZ;
   }
 
-  /** Writes the means and the slope. Cells that are spread by less than `least` m² along a line give no slope along it. */
+  /**
+   * Writes the means and the slope. Cells that are spread by less than `least` m² along a line give no slope along it.
+   */
   solve(least: number, out: SurfaceSample): void {
     const { weight, meanLevel } = this;
     const x = this.#x / weight;

@@ -7,7 +7,8 @@ import { Phasor } from './phasor.ts';
 const waveStride = 8;
 
 /**
- * Gerstner waves and rings, as the place that each point at rest is carried to. For a rest point p, with S as smoothstep:
+ * Gerstner waves and rings, as the place that each point at rest is carried to.
+ * For a rest point p, with S as smoothstep:
  *
  *     still = center.y − bed(p)                                        (`BedSampler`; endless with no bed)
  *     edge  = S(0, fade, halfX − |x|) · S(0, fade, halfZ − |z|)        (in a rectangle's frame; 1 for an ocean)

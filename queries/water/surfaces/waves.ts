@@ -6,7 +6,10 @@ import { WaveField } from './wave-field.ts';
 /** How far the point that is found may be from the one asked for, in metres. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
 
-/** The same tolerance for a floating thing, in radii of gyration of its footprint, over which the surface is nearly a plane. */
+/**
+ * The same tolerance for a floating thing, in radii of gyration of its footprint, over which the surface is nearly a
+ * plane.
+ */
 const floatingTolerance = 0.75;
 
 const mostEvaluations = 60;

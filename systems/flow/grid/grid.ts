@@ -1,6 +1,6 @@
 import { type Area, type GridFrame, grown, isEmpty } from '../../../components/flow/frame.ts';
 import { planeMask } from '../../../components/flow/planes.ts';
-import type { Cell, Cells } from '../../../queries/flow/cells.ts';
+import type { Cell, FlowCells } from '../../../queries/flow/cells.ts';
 import type { FlowState } from '../../../queries/flow/state.ts';
 import { CellWindow } from '../../../queries/flow/window.ts';
 import { FlowSolver, type FlowTick } from '../solver/solver.ts';
@@ -24,7 +24,7 @@ const editedMask = planeMask('displaced', 'velocityX', 'velocityZ', 'foam');
  * The cells of a flowing body, wherever they live. The solver's memory is private to it. Every way in names its cells,
  * loads them, and logs what may be written. So code that uses a grid is the same with an accelerator as without.
  */
-export class FlowGrid implements Cells {
+export class FlowGrid implements FlowCells {
   top = 0;
   substeps = 0;
   readonly ground: CellPlane;
@@ -78,7 +78,9 @@ export class FlowGrid implements Cells {
     return this.#window;
   }
 
-  /** A window in which `displaced`, the velocities and the foam may be written, within the area and on its far faces. */
+  /**
+   * A window in which `displaced`, the velocities and the foam may be written, within the area and on its far faces.
+   */
   editWindow(area: Area): CellWindow {
     if (!isEmpty(area)) this.#access.logWrites([area[0], area[1], area[2] + 1, area[3] + 1], editedMask);
     return this.window(area);

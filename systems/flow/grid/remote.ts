@@ -13,8 +13,8 @@ export interface RemoteCells {
   /** 1 for each block whose water must be passed to `load` before it is read or written. */
   readonly mustLoad: Uint8Array;
   /**
-   * Makes a block's water current, which is slow if it was not prefetched. While one of the calls below is pending, only
-   * code outside the tick can be reading, and that may be left with older water.
+   * Makes a block's water current, which is slow if it was not prefetched. While one of the calls below is pending,
+   * only code outside the tick can be reading, and that may be left with older water.
    */
   load(block: number): void;
   /** Takes the state from the solver's memory, unless it has it already. */

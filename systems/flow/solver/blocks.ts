@@ -110,7 +110,10 @@ export class BlockFlags {
     }
   }
 
-  /** Wakes the blocks that have a demand or may get one, and selects those that fall asleep. Says whether any did either. */
+  /**
+   * Wakes the blocks that have a demand or may get one, and selects those that fall asleep. Says whether any did
+   * either.
+   */
   wake(demands: Float32Array): boolean {
     const { flags } = this;
     const end = flags.length;

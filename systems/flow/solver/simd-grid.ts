@@ -65,7 +65,10 @@ export class SimdGrid {
     return new RectangleList(this.#reserve(this.layout.blockCount * rectangleWords));
   }
 
-  /** Fills a list with the blocks that have any flag of `mask`, cut to an area: by default, the cells and their far faces. */
+  /**
+   * Fills a list with the blocks that have any flag of `mask`, cut to an area: by default, the cells and their far
+   * faces.
+   */
   select(list: RectangleList, blocks: BlockFlags, mask: number, area?: Area): RectangleList {
     const { layout } = this;
     const { blocksAcross, size } = layout;

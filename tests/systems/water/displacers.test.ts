@@ -3,7 +3,7 @@ import { math } from 'reprise';
 import { expect, test } from 'vitest';
 import { convexHull } from '../../../engine/geometry/hull.ts';
 import { outlinePoints } from '../../../queries/solids/kinds/index.ts';
-import { Ball, PlaneCut, Polyhedron } from '../../../systems/water/displacers.ts';
+import { PlaneCut, Polyhedron, UnitBall } from '../../../systems/water/displacers.ts';
 import { cubeTriangles, expectNear } from '../things.ts';
 
 const { vec3 } = math;
@@ -17,7 +17,7 @@ const cube = cubeTriangles(3)
   .map((corner) => vec3.scale(corner, 2));
 
 test.each([
-  ['a ball', new Ball(), (point) => vec3.length(point) < 1],
+  ['a ball', new UnitBall(), (point) => vec3.length(point) < 1],
   ['a cube', new Polyhedron(convexHull(cube, 64)), () => true],
 ])('%s is cut as a count of small cells says', (_, form, holds) => {
   const inside = cells.filter(holds);
