@@ -3,6 +3,7 @@ import { tileSide } from '../../engine/tiled-grid.ts';
 import type { FlowTiles, Tiles } from '../../queries/flow/state.ts';
 import { type GridLayout, tileCells } from '../../systems/flow/solver/layout.ts';
 import { type ReadResult, tileSlot } from './backend.ts';
+import { copyTiles, releaseSlabs } from './slabs.ts';
 
 /** Water that has come back from the hardware. It is copied only where it is read. */
 export interface Readback {
@@ -89,18 +90,23 @@ export class TileReadback implements Readback {
   }
 
   #tilesOf(plane: number): Tiles {
-    const known = this.baseline[steppedPlanes[plane]];
-    let tiles: (Float32Array | undefined)[] | undefined;
+    const name = steppedPlanes[plane];
+    const known = this.baseline[name];
+    const tiles = Array.from(known);
+    const [kept, fetched]: number[][] = [[], []];
     for (let tile = 0; tile < known.length; tile++) {
       const slot = this.#slotOf(plane, tile);
-      if (slot === tileSlot.unchanged) continue;
-      tiles ??= [...known];
-      tiles[tile] =
-        slot < 0
-          ? this.#knownTile(plane, tile, slot)
-          : this.result?.values.slice(slot * tileCells, (slot + 1) * tileCells);
+      if (slot === tileSlot.unchanged) kept.push(tile);
+      else if (slot < 0) tiles[tile] = this.#knownTile(plane, tile, slot);
+      else fetched.push(tile);
     }
-    return tiles ? Object.freeze(tiles) : known;
+    if (!this.result || kept.length === known.length) return known;
+    const slots = fetched.map((tile) => this.#slotOf(plane, tile));
+    // A tile of `wetUntil` changes only as the shore passes, and then lasts.
+    for (const [index, copy] of copyTiles(this.result.values, slots, name !== 'wetUntil').entries())
+      tiles[fetched[index]] = copy;
+    releaseSlabs(tiles, kept);
+    return Object.freeze(tiles);
   }
 
   #slotOf(plane: number, tile: number): number {

@@ -5,7 +5,7 @@ import { type Reader, requireReader } from '../../engine/context.ts';
 import type { Resource, ResourceType } from '../../engine/resource.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 
-/** Squares of `tileSide` cells, in rows; `undefined` where all is 0. One that has not changed is the same object. */
+/** Squares of `tileSide` cells, in rows; `undefined` where all is 0. Captures share those that have not changed. */
 export type Tiles = readonly (Float32Array | undefined)[];
 
 export type FlowTiles = Readonly<Record<StatePlane, Tiles>>;

@@ -110,12 +110,14 @@ test('a snapshot shares the tiles that have not changed, and those of the depths
   for (const plane of Object.keys(now)) expect(now[plane][3]).toBe(before[plane][3]);
 });
 
-test('more tiles than a readback had room for take one more trip', async () => {
-  const level = [Array.from({ length: 64 }, (_, index) => 0.1 * (index % 2))];
-  const scene = { entities: [water([240, 0.25], { initial: { level } })] };
+test('more tiles than a readback had room for take one more trip, and share a buffer', async () => {
+  const level = [Array.from({ length: 128 }, (_, index) => 0.1 * (index % 2))];
+  const scene = { entities: [water([255, 4.25], { initial: { level } })] };
   const world = await loadScene(scene, { accelerator });
   expect(await traffic(() => world.advance(2))).toMatchObject({ ticks: 2, trips: 2 + 2, misses: 0 });
   expect(world.hash()).toBe((await hashesOf(scene, 2))[2]);
+  const [first, second] = flowStateOf(world, world.find('water')).tiles.velocityX;
+  expect(first.buffer === second.buffer).toBe(true);
 });
 
 test('no pipeline is given an override, and only a mapped buffer is unmapped', async () => {
