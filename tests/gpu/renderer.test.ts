@@ -1,6 +1,7 @@
 import { clearEffects, createWorld, loadScene, RepriseError } from 'reprise';
 import { createRenderer } from 'reprise/gpu';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { textureCanvas } from './canvas.ts';
 import {
   at,
   blackSky,
@@ -15,25 +16,13 @@ import {
   sharedRenderer,
   still,
 } from './pictures.ts';
-import { readTexture } from './three/headless.ts';
 
 const { renderer, color, hdr } = await sharedRenderer();
 
 // A second renderer, whose canvas is a texture that can be read.
 const { device } = renderer;
-const screen = device.createTexture({
-  size: [192, 64],
-  format: 'rgba8unorm',
-  usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
-});
-const context = { configure() {}, unconfigure() {}, getCurrentTexture: () => screen };
-const canvas = { width: 96, height: 64, getContext: () => context };
-const fresh = await createRenderer({
-  device,
-  canvas,
-  gpu: { getPreferredCanvasFormat: () => screen.format },
-  ...renderer.settings,
-});
+const { canvas, shown } = textureCanvas(96, 64);
+const fresh = await createRenderer({ device, canvas, ...renderer.settings });
 afterAll(() => fresh.dispose());
 
 const camera = { position: [0, 3, 14], target: [0, 2, 0] };
@@ -156,7 +145,8 @@ test('two views of one snapshot share a canvas, and each is as it would be alone
   fresh.resize(192, 64);
   for (const [index, view] of cameras.entries())
     fresh.render(snapshot, view, { viewport: { x: 96 * index, y: 0, width: 96, height: 64 } });
-  const both = new Uint8Array(await readTexture(device, screen, 4));
+  await fresh.finish();
+  const both = (await shown()).data;
   for (const [index, view] of cameras.entries())
     expect(both.filter((_, byte) => Math.floor(byte / 384) % 2 === index)).toEqual((await color(snapshot, view)).data);
 });

@@ -2,7 +2,10 @@ import { REVISION, type RenderTarget, type Texture, type WebGPURenderer } from '
 import { RepriseError, refuseValue } from '../../../engine/error.ts';
 import type { HostFrame } from '../neutral/types.ts';
 
-/** All that is used of three.js's internals. The peer range in package.json is the releases it is tested with. */
+/** The releases of three.js that are tested. Effects reach into its backend, which may change in any release. */
+const supportedRevisions = [188];
+
+/** All that is used of three.js's internals. */
 interface Backend {
   readonly isWebGPUBackend?: boolean;
   readonly compatibilityMode: boolean;
@@ -12,8 +15,18 @@ interface Backend {
 
 const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
 
+/** Refuses a release of three.js that effects are not known to work with. A development build is `188dev`. */
+export function checkRevision(revision: string): void {
+  if (supportedRevisions.includes(Number.parseInt(revision, 10))) return;
+  const newest = Math.max(...supportedRevisions);
+  throw new RepriseError(
+    `reprise/three needs three.js r${supportedRevisions.join(' or r')}, and this is r${revision}. Run \`npm install three@0.${newest}\`, or use \`createEffectsRenderer\` from reprise/gpu, which works with any WebGPU renderer`,
+  );
+}
+
 /** Starts the renderer if need be, and gives its device, or says why effects cannot be drawn with it. */
 export async function deviceOf(renderer: WebGPURenderer): Promise<GPUDevice> {
+  checkRevision(REVISION);
   if (!renderer?.isWebGPURenderer) {
     const given = renderer?.constructor?.name;
     throw refuseValue(['renderer'], given, "a WebGPURenderer from 'three/webgpu', since effects run on WebGPU");

@@ -1,5 +1,25 @@
-import { Group, PointLight, type Scene } from 'three/webgpu';
+import { If, renderGroup, uniform } from 'three/tsl';
+import { Group, type LightingContext, type NodeBuilder, PointLight, PointLightNode, type Scene } from 'three/webgpu';
 import type { EffectLight } from '../neutral/types.ts';
+
+/** Shades as a point light does, but behind a branch, so that a dark light costs a pixel nothing. */
+class PooledLightNode extends PointLightNode {
+  readonly #intensity = uniform(0)
+    .setGroup(renderGroup)
+    .onRenderUpdate(() => this.light?.intensity);
+
+  override setup(builder: NodeBuilder): undefined {
+    // The sums must be declared outside the branch, or each light would start them again.
+    const { directDiffuse, directSpecular } = (builder.context as LightingContext).reflectedLight;
+    for (const sum of [directDiffuse, directSpecular]) sum.toStack();
+    If(this.#intensity.greaterThan(0), () => {
+      super.setup(builder);
+    });
+  }
+}
+
+class PooledLight extends PointLight {}
+PooledLight.registerNode(PooledLightNode);
 
 /** Point lights that are always in the scene, dark or not: three.js builds its shaders again when lights come or go. */
 export class LightPool {
@@ -7,7 +27,7 @@ export class LightPool {
   readonly #lights: PointLight[];
 
   constructor(scene: Scene, size: number) {
-    this.#lights = Array.from({ length: size }, () => new PointLight(0xffffff, 0));
+    this.#lights = Array.from({ length: size }, () => new PooledLight(0xffffff, 0));
     for (const light of this.#lights) {
       light.layers.enableAll();
       this.#group.add(light);

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { mat4d, vec4d } from 'wgpu-matrix';
-import { readRadiance, readTexture } from '../three/headless.ts';
+import { readTexture } from '../canvas.ts';
+import { readRadiance } from '../three/headless.ts';
 
 const code = await readFile(new URL('host.wgsl', import.meta.url), 'utf8');
 const signs = [-1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1, 1];
