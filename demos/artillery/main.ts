@@ -37,8 +37,6 @@ async function play(): Promise<void> {
     const buttons = hands.read(elapsed);
     const aim = sightedPoint(world, gunnerView, size, [hands.sight[0] * size[0], hands.sight[1] * size[1]]);
     const frame = match.update(elapsed, { aim, ...buttons });
-    // The last frame was drawn while this one was simulated.
-    await renderer.finish();
     if (count % 30 === 0 && !software) pixels = affordable(renderer, pixels);
     const scale = Math.min(Math.sqrt(pixels / (size[0] * size[1])), devicePixelRatio);
     const [width, height] = size.map((side) => Math.round(side * scale));

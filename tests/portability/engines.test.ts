@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { builtInComponents, createWorld, defineSystem } from 'reprise';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { findFirefox } from '../../tools/build/browser-setup.ts';
 import { findChromiums } from '../../tools/node/chromium.ts';
 import { temporaryFolder } from '../tools/folders.ts';
-import { expectSameHashes, files, firstDifference, prepare, runUntilFinished } from './host.ts';
+import { openInFirefox } from './firefox.ts';
+import { expectSameHashes, files, firstDifference, prepare } from './host.ts';
 import { openScene, play } from './scene.ts';
 
 const folder = temporaryFolder();
@@ -50,25 +49,4 @@ test('Chromium has the hashes of Node: from the scene, from its replay, and from
     await (await browser.newPage()).goto(href, { waitUntil: 'commit', timeout: 0 });
   }));
 
-test('so has Firefox', () =>
-  expectSameHashes(reference, 'Firefox/', ({ href, hostname, port }) => {
-    // A new profile calls on many sites. With the test's server as its proxy, none of that leaves the machine.
-    const preferences = {
-      'network.proxy.type': 1,
-      'network.proxy.http': hostname,
-      'network.proxy.http_port': Number(port),
-      'network.proxy.ssl': hostname,
-      'network.proxy.ssl_port': Number(port),
-      'network.proxy.failover_direct': false,
-      'network.proxy.allow_bypass': false,
-      'network.connectivity-service.enabled': false,
-      'network.dns.disablePrefetch': true,
-      'datareporting.policy.dataSubmissionEnabled': false,
-      'browser.aboutwelcome.enabled': false,
-      'dom.max_script_run_time': 0,
-    };
-    const lines = Object.entries(preferences).map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`);
-    folder.write('profile/user.js', lines.join('\n'));
-    const parameters = ['--headless', '--no-remote', '--profile', join(folder.path, 'profile'), href];
-    return runUntilFinished(findFirefox(), parameters, { env: { ...process.env, HOME: folder.path } });
-  }));
+test('so has Firefox', () => expectSameHashes(reference, 'Firefox/', (url) => openInFirefox(url, folder)));

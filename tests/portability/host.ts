@@ -59,13 +59,8 @@ export async function runUntilFinished(program, parameters, options = {}) {
   if (code !== 0) throw new Error(`${program} ended with ${code ?? signal}:\n${printed}`);
 }
 
-/** Serves the work on loopback, has `start` point an engine at it, and compares what that posts with Node's hashes. */
-export async function expectSameHashes({ hashes, replay, script }, engine, start) {
-  const pages = {
-    '/': ['text/html', '<script type="module" src="guest.js"></script>'],
-    '/guest.js': ['text/javascript', script],
-    '/work': ['application/json', JSON.stringify({ files, replay, keyframe })],
-  };
+/** Serves pages on loopback, has `start` point an engine at them, and gives what that posts to /result. */
+export async function resultFrom(pages, start) {
   const server = createServer(async (request, response) => {
     if (request.url === '/result') server.emit('result', await json(request));
     const [type, body] = pages[request.url] ?? ['text/plain', ''];
@@ -78,7 +73,17 @@ export async function expectSameHashes({ hashes, replay, script }, engine, start
     posted,
     start(new URL(`http://127.0.0.1:${server.address().port}`)).then(() => posted),
   ]);
+  return result;
+}
 
+/** Has an engine do the work, and compares what it posts with Node's hashes. */
+export async function expectSameHashes({ hashes, replay, script }, engine, start) {
+  const pages = {
+    '/': ['text/html', '<script type="module" src="guest.js"></script>'],
+    '/guest.js': ['text/javascript', script],
+    '/work': ['application/json', JSON.stringify({ files, replay, keyframe })],
+  };
+  const result = await resultFrom(pages, start);
   expect(result.failure).toBeUndefined();
   expect(result.engine).toContain(engine);
   expect({

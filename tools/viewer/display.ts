@@ -16,13 +16,16 @@ const [mostLosses, lossWindow] = [4, 60_000];
 
 const hasProbes = (snapshot: Snapshot): boolean => readSnapshot(snapshot).query('probeGrid').length > 0;
 
-/** Draws on the canvas when the picture has changed, one frame at a time, at a size that the adapter keeps up with. */
+/** Draws on the canvas when the picture has changed and the GPU has room, at a size that the adapter keeps up with. */
 export class Display {
   /** The share of the full width and height to draw; 0 adapts. */
   fixedScale = 0;
   readonly #governor: ResolutionGovernor;
-  #isDrawing = false;
-  #drawn: { snapshot?: Snapshot; view?: string; scale: number; time: number } = { scale: 0, time: 0 };
+  #drawn: { snapshot?: Snapshot; view?: string; scale: number } = { scale: 0 };
+  /** How many frames the GPU has yet to finish, and when it last finished one. */
+  #inFlight = 0;
+  #finishTime = 0;
+  #isBaking = false;
   #readoutTime = -Infinity;
 
   #renderer: Renderer;
@@ -47,9 +50,9 @@ export class Display {
     return this.#renderer;
   }
 
-  /** Call on every animation frame. */
+  /** Call this on every animation frame, without waiting for it. It resolves when the GPU has finished the frame. */
   async show(snapshot: Snapshot, camera: Camera): Promise<void> {
-    if (this.#isDrawing || this.#isLost) return;
+    if (this.#isBaking || this.#isLost) return;
     const { renderer, canvas, fixedScale } = this;
     const size = this.#fullSize;
     const view = JSON.stringify([camera, size, fixedScale, renderer.settings]);
@@ -58,11 +61,13 @@ export class Display {
     const isSolving = renderer.settings.indirectLight === 'amortized' && hasProbes(snapshot);
     const hasChanged = isSolving || snapshot !== this.#drawn.snapshot || view !== this.#drawn.view;
     const scale = fixedScale || (hasChanged ? this.#governor.scale : this.#governor.stillScale);
-    const sharpens = scale > this.#drawn.scale && time - this.#drawn.time > settlingTime;
-    canvas.ariaBusy = `${hasChanged || scale > this.#drawn.scale}`;
-    if (!hasChanged && !sharpens) return;
+    const isIdle = this.#inFlight === 0;
+    const sharpens = scale > this.#drawn.scale && isIdle && time - this.#finishTime > settlingTime;
+    canvas.ariaBusy = `${hasChanged || scale > this.#drawn.scale || !isIdle}`;
+    if ((!hasChanged && !sharpens) || renderer.busy) return;
 
-    this.#isDrawing = true;
+    this.#drawn = { snapshot, view, scale };
+    this.#inFlight++;
     try {
       await this.#bake(snapshot);
       this.#resize(size, scale);
@@ -71,16 +76,17 @@ export class Display {
     } catch (error) {
       if (this.#isLost || renderer !== this.#renderer) return;
       // It would fail again, so it is not tried until something changes.
-      this.#drawn = { snapshot, view, scale: Infinity, time };
+      this.#drawn = { snapshot, view, scale: Infinity };
       throw error;
     } finally {
-      this.#isDrawing = false;
+      this.#inFlight--;
     }
     if (this.#isLost || renderer !== this.#renderer) return;
     const finished = performance.now();
-    this.#drawn = { snapshot, view, scale, time: finished };
-    const cost = renderer.diagnostics.gpuTime || finished - time;
-    if (hasChanged && !fixedScale) this.#governor.record(cost);
+    // Where the GPU cannot time itself, a frame is taken to begin when the one before it ends.
+    const cost = renderer.diagnostics.gpuTime || finished - Math.max(time, this.#finishTime);
+    this.#finishTime = finished;
+    if (hasChanged && !fixedScale && scale === this.#governor.scale) this.#governor.record(cost);
     if (sharpens || finished - this.#readoutTime > readoutInterval) this.#showReadout(cost, finished);
   }
 
@@ -116,8 +122,13 @@ export class Display {
     const { renderer } = this;
     const wasBaked = this.#bakedIn === renderer;
     this.#bakedIn = renderer.settings.indirectLight === 'baked' ? renderer : undefined;
-    if (this.#bakedIn && !wasBaked)
+    if (!this.#bakedIn || wasBaked) return;
+    this.#isBaking = true;
+    try {
       renderer.useBakedLight(hasProbes(snapshot) ? await renderer.bakeLight(snapshot) : undefined);
+    } finally {
+      this.#isBaking = false;
+    }
   }
 
   async #watchDevice(): Promise<void> {
@@ -138,7 +149,7 @@ export class Display {
       return showFailure('The GPU did not come back. Save your work, and reload the page', error);
     }
     this.#isLost = false;
-    this.#drawn = { scale: 0, time: 0 };
+    this.#drawn = { scale: 0 };
     showHint('The GPU was lost, and has been started again.');
     this.#watchDevice();
   }

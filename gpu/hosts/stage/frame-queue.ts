@@ -81,7 +81,6 @@ export class FrameQueue {
 
   #startFrame(): OpenFrame {
     const frame = { views: [], isHeld: this.isFull, wasDrawn: false };
-    this.#pacer.startFrame();
     this.#open = frame;
     this.#held = [];
     queueMicrotask(() => {

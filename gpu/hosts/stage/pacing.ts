@@ -1,18 +1,20 @@
 /** The frames that may be queued on a GPU whose browser reports each one as soon as it is done. */
 const fewestInFlight = 2;
-/** The limit follows the largest of this many recent bursts of reports. */
+/** Reports that come within this many milliseconds of each other are one burst. */
+const burstGap = 3;
+/** The limit follows the largest of this many recent bursts. */
 const burstsRemembered = 4;
 
 /**
- * Bounds the frames that are queued on the GPU, with no clock and no wait. Some browsers report finished frames only
- * on a timer, several at once, and then most of the frames that seem to be queued are done. So the limit grows with
- * the number that are reported together.
+ * Bounds the frames that are queued on the GPU, without waiting for it. Some browsers report finished frames only on
+ * a timer, several at once, and then most of the frames that seem to be queued are done. So the limit grows with the
+ * number that are reported together.
  */
 export class FramePacer {
   #inFlight = 0;
-  /** How many frames were reported between one `startFrame` and the next, for the last few times that any were. */
+  /** How many frames each recent burst reported, newest first. */
   #bursts = [0];
-  #isBurstOpen = false;
+  #reportTime = -Infinity;
 
   constructor(
     private readonly queue: Pick<GPUQueue, 'onSubmittedWorkDone'>,
@@ -23,12 +25,8 @@ export class FramePacer {
   /** Whether another frame may be submitted, if `extra` more than usual are allowed. */
   hasRoom(extra = 0): boolean {
     const burst = Math.max(...this.#bursts);
-    return this.#inFlight < Math.max(burst + Math.min(burst, fewestInFlight), fewestInFlight) + extra;
-  }
-
-  /** Call this whenever the caller has a new frame, whether or not there is room for it. */
-  startFrame(): void {
-    this.#isBurstOpen = false;
+    const limit = burst > 1 ? burst + fewestInFlight : fewestInFlight;
+    return this.#inFlight < limit + extra;
   }
 
   /** Call this after a frame has been submitted. */
@@ -36,10 +34,12 @@ export class FramePacer {
     this.#inFlight++;
     const report = (): void => {
       this.#inFlight--;
-      if (!this.#isBurstOpen) this.#bursts = [0, ...this.#bursts.slice(0, burstsRemembered - 1)];
-      this.#isBurstOpen = true;
+      if (performance.now() - this.#reportTime > burstGap)
+        this.#bursts = [0, ...this.#bursts.slice(0, burstsRemembered - 1)];
       this.#bursts[0]++;
       this.onRoom();
+      // This comes last, since `onRoom` may take some time to draw a frame.
+      this.#reportTime = performance.now();
     };
     this.queue.onSubmittedWorkDone().then(report, report);
   }
