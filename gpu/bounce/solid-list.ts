@@ -1,9 +1,9 @@
 import type { Model } from '../../components/shape/model.ts';
 import { shape } from '../../components/shape/shape.ts';
-import { firstIndexWhere } from '../core/bisect.ts';
+import { firstWhere } from '../../engine/search.ts';
 import type { SceneInput } from '../core/graph/input.ts';
 import { SolidTracker } from '../core/scene/changed-solids.ts';
-import { shapeKinds } from '../core/scene/shapes.ts';
+import { drawnKinds } from '../core/scene/shapes.ts';
 import type { GridPlacement } from './layout.ts';
 import type { MeshFields } from './mesh-fields.ts';
 import { TerrainPatches } from './terrain-patches.ts';
@@ -45,7 +45,7 @@ export class TracedSolidList {
       const solid = reader.view(id, shape);
       if (!solid?.visible || !solid.bouncesLight) continue;
       const solids = tracedSolidsOf(reader, id, solid, grid, { meshes, terrains: this.#terrains });
-      const model = shapeKinds[solid.kind].model?.(solid);
+      const model = drawnKinds[solid.kind].model?.(solid);
       this.#entities.set(id, { solids, model });
       for (const one of solids) added.push(one);
       this.#countUsers(model, 1);
@@ -64,7 +64,7 @@ export class TracedSolidList {
   }
 
   #placeOf(solid: TracedSolid): number {
-    return firstIndexWhere(this.sorted.length, (index) => byProminence(this.sorted[index], solid) >= 0);
+    return firstWhere(this.sorted.length, (index) => byProminence(this.sorted[index], solid) >= 0);
   }
 
   #countUsers(model: Model | undefined, change: number): void {

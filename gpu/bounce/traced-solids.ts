@@ -8,7 +8,7 @@ import type { DistanceField } from '../../engine/geometry/distance-field/field.t
 import { vec3 } from '../../engine/math/index.ts';
 import type { SceneInput } from '../core/graph/input.ts';
 import { type ResolvedMaterial, resolveMaterial } from '../core/scene/materials.ts';
-import { type AnalyticSolid, shapeKinds } from '../core/scene/shapes.ts';
+import { type AnalyticSolid, drawnKinds } from '../core/scene/shapes.ts';
 import { type GridBox, type GridPlacement, gapBetween, litBox } from './layout.ts';
 import type { MeshFields } from './mesh-fields.ts';
 import type { TerrainPatch, TerrainPatches } from './terrain-patches.ts';
@@ -106,7 +106,7 @@ export function tracedSolidsOf(
     const [albedo, { castsShadow }, part] = [albedoOf(surface), solid, solids.length];
     solids.push(Object.assign(form, { albedo, emissive, castsShadow, lift, bounds, prominence, id, part }));
   };
-  const kind = shapeKinds[solid.kind];
+  const kind = drawnKinds[solid.kind];
   const model = kind.model?.(solid);
   if (model) {
     const { fields, glows } = meshes.of(model);

@@ -2,13 +2,13 @@ import { material } from '../../components/material.ts';
 import { shape } from '../../components/shape/shape.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
-import { shapeKinds } from '../core/scene/shapes.ts';
+import { drawnKinds } from '../core/scene/shapes.ts';
 import { entitiesWhere } from '../core/scene/tracked.ts';
 
 const transparentEntities = entitiesWhere([shape, material], (reader, id) => {
   const solid = reader.view(id, shape);
   if (!solid) return false;
-  const materials = shapeKinds[solid.kind].model?.(solid).materials ?? [];
+  const materials = drawnKinds[solid.kind].model?.(solid).materials ?? [];
   return (reader.view(id, material)?.opacity ?? 1) < 1 || materials.some(({ alphaMode }) => alphaMode === 'BLEND');
 });
 

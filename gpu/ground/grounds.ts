@@ -4,7 +4,7 @@ import { type Pose, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { defineChannel } from '../core/graph/channel.ts';
-import { shapeKinds } from '../core/scene/shapes.ts';
+import { drawnKinds } from '../core/scene/shapes.ts';
 import { entitiesWhere } from '../core/scene/tracked.ts';
 
 /** A plane or a terrain. */
@@ -18,7 +18,7 @@ export interface Ground {
 
 export const groundIds = entitiesWhere([shape], (reader: Reader<Component>, id) => {
   const solid = reader.view(id, shape);
-  return solid !== undefined && shapeKinds[solid.kind].ground !== undefined;
+  return solid !== undefined && drawnKinds[solid.kind].ground !== undefined;
 });
 
 /** Every plane and terrain of the frame's snapshot, in rising order of id. */

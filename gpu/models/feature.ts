@@ -1,11 +1,11 @@
 import { shape } from '../../components/shape/shape.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
-import { shapeKinds } from '../core/scene/shapes.ts';
+import { drawnKinds } from '../core/scene/shapes.ts';
 import { entitiesWhere } from '../core/scene/tracked.ts';
 
 const texturedEntities = entitiesWhere([shape], (reader, id) => {
   const solid = reader.view(id, shape);
-  const materials = (solid && shapeKinds[solid.kind].model?.(solid).materials) ?? [];
+  const materials = (solid && drawnKinds[solid.kind].model?.(solid).materials) ?? [];
   return materials.some(({ textures, alphaMode }) => alphaMode === 'MASK' || Object.keys(textures).length > 0);
 });
 

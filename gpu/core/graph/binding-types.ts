@@ -3,7 +3,10 @@
 import type { BufferRange } from '../device/resources.ts';
 import type { TransientBuffer, TransientLayer, TransientTexture } from './transient.ts';
 
-type Texture<Format extends GPUTextureFormat> = TransientTexture<Format> | TransientLayer<Format> | GPUTextureView;
+/** To TypeScript a view is anything with a label, so without this a transient of any format would pass for one. */
+type DeviceView = GPUTextureView & { readonly isWritten?: never };
+
+type Texture<Format extends GPUTextureFormat> = TransientTexture<Format> | TransientLayer<Format> | DeviceView;
 
 interface FormatsBySample {
   u32: Extract<GPUTextureFormat, `${string}uint`>;

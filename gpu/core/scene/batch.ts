@@ -1,6 +1,6 @@
 import type { Model } from '../../../components/shape/model.ts';
 import type { vec3 } from '../../../engine/math/index.ts';
-import { firstIndexWhere } from '../bisect.ts';
+import { firstWhere } from '../../../engine/search.ts';
 import type { Mesh } from './mesh-pool.ts';
 
 /** A box along the world's axes. */
@@ -120,7 +120,7 @@ export class Batch implements WorldBox {
       from = end;
     };
     for (const order of Float64Array.from(this.#edits.keys()).sort()) {
-      copyUpTo(firstIndexWhere(this.#orders.length, (index) => this.#orders[index] >= order));
+      copyUpTo(firstWhere(this.#orders.length, (index) => this.#orders[index] >= order));
       if (this.#orders[from] === order) from++;
       const slot = this.#edits.get(order) as number;
       if (slot === removed) continue;

@@ -3,7 +3,7 @@ import { shape } from '../../../components/shape/shape.ts';
 import { transform } from '../../../components/transform.ts';
 import { ChangeTracker } from '../../../engine/changes.ts';
 import type { SceneInput } from '../graph/input.ts';
-import { shapeKinds } from './shapes.ts';
+import { drawnKinds } from './shapes.ts';
 
 export interface ChangedSolids {
   /** The entities whose shape or material has changed, come or gone. */
@@ -24,7 +24,7 @@ export class SolidTracker {
     for (const [id, stillHolds] of this.#watched) if (!stillHolds()) reshaped.add(id);
     for (const id of reshaped) {
       const kind = reader.view(id, shape)?.kind;
-      const stillHolds = kind && shapeKinds[kind].watch?.(reader, id);
+      const stillHolds = kind && drawnKinds[kind].watch?.(reader, id);
       if (stillHolds) this.#watched.set(id, stillHolds);
       else this.#watched.delete(id);
     }

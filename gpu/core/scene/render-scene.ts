@@ -13,11 +13,11 @@ import { MeshPool } from './mesh-pool.ts';
 import meshModule from './meshes.wesl';
 import placementModule, { Placement } from './placement.wesl';
 import { RecordBuffer } from './record-buffer.ts';
-import { type ShapeKind, type ShapePart, shapeKinds } from './shapes.ts';
+import { type DrawnKind, drawnKinds, type ShapePart } from './shapes.ts';
 
 /** An entity that is drawn. */
 interface DrawnEntity {
-  readonly kind: ShapeKind;
+  readonly kind: DrawnKind;
   readonly instances: readonly MeshInstance[];
 }
 
@@ -102,7 +102,7 @@ export class RenderScene {
   #add({ reader }: FrameInput, id: number): void {
     const solid = reader.view(id, shape);
     if (!solid?.visible) return;
-    const kind = shapeKinds[solid.kind];
+    const kind = drawnKinds[solid.kind];
     const own = reader.view(id, material);
     const instances = kind.parts(solid, reader, id).flatMap((part, index) => {
       const ofModel = part.source?.model.materials[part.source.material];

@@ -38,7 +38,7 @@ export interface AnalyticSolid {
 }
 
 /** All that the renderer must know of one kind of shape. */
-export interface ShapeKind {
+export interface DrawnKind {
   parts(solid: Shape, reader: Reader<Component>, id: number): ShapePart[];
   /** A ray meets its front at most once. */
   readonly isConvex?: boolean;
@@ -69,7 +69,7 @@ const capsuleMeshes = levelsOf('capsule', (segments) => capsuleGeometry(1, segme
 const cylinderMeshes = levelsOf('cylinder', cylinderGeometry);
 
 /** A kind of shape that supplies its own triangles, as a model. */
-function fromModel(modelOf: (solid: Shape) => Model): ShapeKind {
+function fromModel(modelOf: (solid: Shape) => Model): DrawnKind {
   return {
     model: modelOf,
     parts(solid) {
@@ -88,7 +88,7 @@ function round(form: 'capsule' | 'cylinder', radius: number, height: number, siz
 }
 
 /** How each kind of shape is drawn. Nothing else in the renderer asks what kind a shape is. */
-export const shapeKinds: Readonly<Record<Shape['kind'], ShapeKind>> = {
+export const drawnKinds: Readonly<Record<Shape['kind'], DrawnKind>> = {
   box: {
     isConvex: true,
     isBox: true,

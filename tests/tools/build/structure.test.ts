@@ -53,3 +53,9 @@ test.each([
   const definitions = ['hit', 'fire', 'water', 'air'].map((name) => `defineComponent({ name: '${name}' })`).join();
   expect(structureFaults({ 'components/all.ts': definitions, 'systems/a.ts': code })).toHaveLength(count);
 });
+
+test('a line of a shader may have 120 columns, and no more', () => {
+  const faultsAt = (columns) => structureFaults({ 'gpu/fog/fog.wesl': `\n${'/'.repeat(columns)}\n` });
+  expect(faultsAt(120)).toEqual([]);
+  expect(faultsAt(121)).toEqual([expect.stringContaining('gpu/fog/fog.wesl:2')]);
+});
