@@ -38,6 +38,7 @@ export async function buildSite(outdir = siteFolder): Promise<void> {
     plugins: [withoutServer, ...pageOptions.plugins],
     outdir,
   });
+  await cp('demos/examples/shield.wgsl', join(outdir, 'examples/shield.wgsl'));
   await cp(sceneFolder, join(outdir, 'scenes'), { recursive: true });
   await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await thirdPartyNotices(bundledPackages(metafile)));
 }
