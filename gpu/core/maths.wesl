@@ -90,6 +90,15 @@ fn crossBox(origin: vec3f, direction: vec3f, low: vec3f, high: vec3f) -> vec2f {
   return vec2f(max(near.x, max(near.y, near.z)), min(far.x, min(far.y, far.z)));
 }
 
+// Four half floats, for an `rg32uint` texture.
+fn packHalves(values: vec4f) -> vec4u {
+  return vec4u(pack2x16float(values.xy), pack2x16float(values.zw), 0u, 0u);
+}
+
+fn unpackHalves(bits: vec4u) -> vec4f {
+  return vec4f(unpack2x16float(bits.x), unpack2x16float(bits.y));
+}
+
 // A corner of one triangle that covers the whole target, in clip space.
 fn coveringCorner(index: u32) -> vec4f {
   return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);

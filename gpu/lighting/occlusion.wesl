@@ -6,7 +6,7 @@ import package::core::view::{outsidePicture, pixelSize, pointAt, skyDepth, view}
 import package::surfaces::surface::surfaceFirst;
 
 // The depth's float, with openness in place of its lowest byte.
-var opennessOut: texture_storage_2d<r32uint, write>;
+var opennessOut: texture_storage_2d<r32float, write>;
 
 const taps = 8u;
 // Geometry that is further off than this many metres hides nothing.
@@ -39,9 +39,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       hidden += saturate(dot(offset, facing) / distance - 0.12) * saturate(1.0 - square(distance / (1.5 * span)));
     }
   }
-  textureStore(
-    opennessOut,
-    pixel,
-    vec4u((bitcast<u32>(depth) & 0xffffff00u) | u32(255.0 * saturate(1.0 - 2.1 * hidden / f32(taps)) + 0.5)),
-  );
+  let openness = u32(255.0 * saturate(1.0 - 2.1 * hidden / f32(taps)) + 0.5);
+  // The lowest byte of the depth gives way to the openness. A depth of 0 would make it a number that may be flushed.
+  textureStore(opennessOut, pixel, vec4f(bitcast<f32>((bitcast<u32>(max(depth, 1e-9)) & 0xffffff00u) | openness)));
 }

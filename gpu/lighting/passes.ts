@@ -28,7 +28,7 @@ export const shadeOpaque = definePass({
   run(frame) {
     const { size } = frame.view;
     const occludes = frame.settings(lightingSettings).ambientOcclusion;
-    const opennessMap = occludes ? frame.texture('openness', 'r32uint') : null;
+    const opennessMap = occludes ? frame.texture('openness', 'r32float') : null;
     if (opennessMap) frame.dispatch(findOcclusion, size, { opennessOut: opennessMap });
     frame.section = 'lighting';
     const radianceOut = frame.texture('lit solids', 'rgba16float');

@@ -23,7 +23,7 @@ struct Shading {
 }
 
 var<uniform> shading: Shading;
-var opennessMap: texture_2d<u32>;
+var opennessMap: texture_2d<f32>;
 // Radiance times opacity, and opacity.
 var radianceOut: texture_storage_2d<rgba16float, write>;
 var layerDepthOut: texture_storage_2d<r32float, write>;
@@ -37,7 +37,7 @@ fn opennessAt(pixel: vec2u, depth: f32, tolerance: f32) -> f32 {
       clamp(vec2i(pixel) + vec2i(index & 3, index >> 2u) - 2, vec2i(0), vec2i(view.size) - 1),
       0,
     ).x;
-    total += vec2f(f32(other & 255u) / 255.0, 1.0) * ease(2.0, 1.0, abs(bitcast<f32>(other) - depth) / tolerance);
+    total += vec2f(f32(bitcast<u32>(other) & 255u) / 255.0, 1.0) * ease(2.0, 1.0, abs(other - depth) / tolerance);
   }
   return total.x / total.y;
 }

@@ -34,6 +34,8 @@ const species = [
   },
 ];
 
+/** The bytes that samples may take. A picture of over four million pixels has fewer in each, as its pixels are finer. */
+const sampleBudget = 2 ** 26;
 /** The most invocations along a side, which bounds the cost of a narrow view. */
 const mostSide = 768;
 /** A side is a multiple of this, since the shaders halve it four times. */
@@ -46,8 +48,11 @@ export const growPlants = definePass({
   run(frame) {
     const { view, reader } = frame;
     const sampleBytes = 4 * view.size[0] * view.size[1];
-    const mostSamples = Math.floor(frame.device.limits.maxStorageBufferBindingSize / sampleBytes);
-    const samples = Math.min(frame.settings(plantSettings).plantSamples, mostSamples);
+    const samples = Math.min(
+      frame.settings(plantSettings).plantSamples,
+      Math.max(Math.floor(sampleBudget / sampleBytes), 1),
+      Math.floor(frame.device.limits.maxStorageBufferBindingSize / sampleBytes),
+    );
     if (samples === 0 || view.orthographic) return;
     const grounds = frame
       .get(groundList)

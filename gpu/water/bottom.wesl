@@ -1,16 +1,17 @@
 // The light that reaches solids under the water: dimmed on its way down, and gathered into caustics.
 import package::core::depth::depthAt;
-import package::core::maths::ease;
+import package::core::maths::{ease, packHalves};
 import package::core::view::{outsidePicture, pixelSize, rayThrough, skyDepth};
 import package::noise::noise::perlin;
 import package::water::body::{dynamicCount, lensCount, roomIn, turnedInto, waterList, waters};
 import package::water::current::{currentAt, driftAt, driftCopies, flows};
 import package::water::dry::pastDry;
 import package::water::medium::{sunFromBelow, sunLetIn};
-import package::water::underwater_light::{UnderwaterLight, packUnderwaterLight};
+import package::water::underwater_light::UnderwaterLight;
 import package::water::waves::levelOver;
 
-var underwaterLightOut: texture_storage_2d<rgba32uint, write>;
+var sunOut: texture_storage_2d<rgba16float, write>;
+var skyOut: texture_storage_2d<rg32uint, write>;
 
 // A wall or floor that is within this many metres of the water's edge counts as being in it.
 const margin = 0.02;
@@ -94,5 +95,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     }
     break;
   }
-  textureStore(underwaterLightOut, pixel, packUnderwaterLight(underwater));
+  textureStore(sunOut, pixel, vec4f(underwater.sun, 1.0));
+  textureStore(skyOut, pixel, packHalves(vec4f(underwater.sky, underwater.wetness)));
 }

@@ -98,10 +98,12 @@ export const lightUnderWater = definePass({
   pipelines: [lightBottom],
   when: hasWater,
   run(frame) {
-    const underwaterLightMap = frame.texture('underwater light', 'rgba32uint');
+    // Only textures of one format can share memory, and these two are formats that the frame has free at this point.
+    const sunOut = frame.texture('sun under water', 'rgba16float');
+    const skyOut = frame.texture('sky under water', 'rg32uint');
     provideBeds(frame);
-    frame.dispatch(lightBottom, frame.view.size, { underwaterLightOut: underwaterLightMap });
-    frame.provide(underwaterLightModule, { underwaterLightMap });
+    frame.dispatch(lightBottom, frame.view.size, { sunOut, skyOut });
+    frame.provide(underwaterLightModule, { underwaterSunMap: sunOut, underwaterSkyMap: skyOut });
   },
 });
 
@@ -138,7 +140,7 @@ export const shadeWater = definePass({
     const depth = frame.get(depthWithWater);
     if (!depth) return;
     const radianceOut = frame.texture('radiance with water', 'rgba16float');
-    const sheenOut = frame.texture('water sheen', 'rgba16float');
+    const sheenOut = frame.texture('water sheen', 'rg32uint');
     const offscreen = frame.get(offscreenSolids) ?? null;
     forEachBand(frame, (size, _, band) => {
       const mist = frame.get(mistByBand)[band] ?? null;

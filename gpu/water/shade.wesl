@@ -1,6 +1,6 @@
 // Lights the water's surface from either side, and draws the scene through it.
 import package::core::depth::depthAt;
-import package::core::maths::{discPoint, ease, largestHalf, pi, square};
+import package::core::maths::{discPoint, ease, largestHalf, packHalves, pi, square};
 import package::core::radiance::sceneRadiance;
 import package::core::view::{Ray, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
@@ -28,7 +28,7 @@ var<uniform> extras: Extras;
 // What offscreen.wesl has found.
 var offscreen: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
-var sheenOut: texture_storage_2d<rgba16float, write>;
+var sheenOut: texture_storage_2d<rg32uint, write>;
 
 const up = vec3f(0.0, 1.0, 0.0);
 // The square of the sun's angular radius.
@@ -185,5 +185,5 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   }
   if extras.hasMist != 0u { radiance = withMist(radiance, pixel, normalize(ray.direction)); }
   textureStore(radianceOut, pixel, vec4f(min(radiance, vec3f(largestHalf)), 1.0));
-  textureStore(sheenOut, pixel, min(lit.sheen, vec4f(largestHalf)));
+  textureStore(sheenOut, pixel, packHalves(min(lit.sheen, vec4f(largestHalf))));
 }

@@ -1,12 +1,13 @@
 // How the water changes something that is drawn after it: a sprite, glass or smoke.
 // Optional: it is read only at pixels that see water.
+import package::core::maths::unpackHalves;
 import package::core::view::Ray;
 import package::water::body::spanIn;
 import package::water::hit::WaterHit;
 import package::water::medium::{WaterFog, behindFog, waterFog};
 
 // What the surface itself adds, and the share that it lets through.
-var waterSheen: texture_2d<f32>;
+var waterSheen: texture_2d<u32>;
 // The depth of the solids alone.
 var depthBehindWater: texture_2d<f32>;
 
@@ -28,7 +29,7 @@ fn throughWater(hit: WaterHit, pixel: vec2u, ray: Ray, color: vec4f, depth: f32)
         seen.a,
       );
     }
-    let sheen = textureLoad(waterSheen, pixel, 0);
+    let sheen = unpackHalves(textureLoad(waterSheen, pixel, 0));
     seen = vec4f(behindFog(WaterFog(sheen.rgb, sheen.aaa), seen), seen.a);
   }
   return vec4f(behindFog(stretchFog(hit, ray, depth, 1.0), seen), seen.a);

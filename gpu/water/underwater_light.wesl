@@ -1,5 +1,6 @@
 // What the water does to a solid's light.
-// Optional: with no water in view, the map is one texel of zeros, and light is left as it is.
+// Optional: with no water in view, the maps are one texel of zeros, and light is left as it is.
+import package::core::maths::unpackHalves;
 
 struct UnderwaterLight {
   // These multiply the sun's light, and the sky's.
@@ -9,24 +10,13 @@ struct UnderwaterLight {
   wetness: f32,
 }
 
-var underwaterLightMap: texture_2d<u32>;
-
-fn packUnderwaterLight(underwater: UnderwaterLight) -> vec4u {
-  return vec4u(
-    pack2x16float(underwater.sun.rg),
-    pack2x16float(underwater.sky.rg),
-    pack2x16float(vec2f(underwater.sun.b, underwater.sky.b)),
-    pack2x16float(vec2f(underwater.wetness, 1.0)),
-  );
-}
+// The sun's factor, and 1. Then the sky's factor, and the wetness.
+var underwaterSunMap: texture_2d<f32>;
+var underwaterSkyMap: texture_2d<u32>;
 
 fn underwaterLightAt(pixel: vec2u) -> UnderwaterLight {
-  let bits = textureLoad(underwaterLightMap, min(pixel, textureDimensions(underwaterLightMap) - 1u), 0);
-  if bits.w == 0u { return UnderwaterLight(vec3f(1.0), vec3f(1.0), 0.0); }
-  let blues = unpack2x16float(bits.z);
-  return UnderwaterLight(
-    vec3f(unpack2x16float(bits.x), blues.x),
-    vec3f(unpack2x16float(bits.y), blues.y),
-    unpack2x16float(bits.w).x,
-  );
+  let sun = textureLoad(underwaterSunMap, min(pixel, textureDimensions(underwaterSunMap) - 1u), 0);
+  if sun.a == 0.0 { return UnderwaterLight(vec3f(1.0), vec3f(1.0), 0.0); }
+  let sky = unpackHalves(textureLoad(underwaterSkyMap, pixel, 0));
+  return UnderwaterLight(sun.rgb, sky.rgb, sky.a);
 }

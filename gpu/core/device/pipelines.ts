@@ -1,5 +1,5 @@
 import { unknownName } from '../../../engine/error.ts';
-import type { EntryPoint, EntryTypes, Overrides, Shader } from './shader.ts';
+import type { EntryPoint, EntryTypes, Overrides, Shader, ShaderResource } from './shader.ts';
 
 /** What a renderer's pipelines are specialised for. It follows from its canvas and the features that it has loaded. */
 export interface PipelineVariant {
@@ -25,6 +25,8 @@ export interface RenderState {
 interface PipelineBase<Bindings> extends EntryPoint {
   readonly label: string;
   readonly shader: Shader;
+  /** The resources that it uses, in the order of its `bindings`. */
+  readonly resources: readonly ShaderResource[];
   /** Values for its shader's overrides. They win over those of the variant. */
   readonly constants: Overrides;
   /** This is never present. It carries the type of what the pipeline must be given. */
@@ -50,6 +52,9 @@ function entryOf({ entries, label }: Shader, name: string): EntryPoint {
   return entries[name];
 }
 
+const resourcesOf = ({ resources }: Shader, bindings: EntryPoint['bindings']): ShaderResource[] =>
+  Object.keys(bindings).map((name) => resources[name]);
+
 /** Describes a pipeline that runs one compute entry point of a shader. `constants` are values for its overrides. */
 export function computePipeline<Entries extends EntryTypes, Name extends keyof Entries & string = 'main'>(
   shader: Shader<Entries>,
@@ -57,7 +62,9 @@ export function computePipeline<Entries extends EntryTypes, Name extends keyof E
   constants: Entries[Name]['overrides'] = {},
 ): ComputePipeline<Entries[Name]['bindings']> {
   const label = `${shader.label} ${entryPoint}`;
-  return { ...entryOf(shader, entryPoint), label, shader, entryPoint, constants: constants as Overrides };
+  const entry = entryOf(shader, entryPoint);
+  const resources = resourcesOf(shader, entry.bindings);
+  return { ...entry, label, shader, resources, entryPoint, constants: constants as Overrides };
 }
 
 /** Describes a pipeline that draws with a vertex entry point and, unless it only writes depth, a fragment one. */
@@ -71,12 +78,14 @@ export function renderPipeline<
   state: RenderState | ((variant: PipelineVariant) => RenderState),
 ): RenderPipeline<Entries[Vertex]['bindings'] & Entries[Fragment]['bindings']> {
   const [first, second] = [entryOf(shader, vertex), entryOf(shader, fragment ?? vertex)];
+  const bindings = { ...first.bindings, ...second.bindings };
   return {
     label: `${shader.label} ${vertex} ${fragment ?? 'depth'}`,
     shader,
     vertex,
     fragment,
-    bindings: { ...first.bindings, ...second.bindings },
+    bindings,
+    resources: resourcesOf(shader, bindings),
     overrides: [...first.overrides, ...second.overrides],
     workgroup: [],
     constants: {},

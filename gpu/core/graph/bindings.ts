@@ -44,21 +44,21 @@ export class FrameBindings {
   }
 
   /** What a pipeline's resources are bound to, in the order of its `bindings`. What is `given` comes first. */
-  resolve({ label, bindings, shader: { resources } }: Pipeline, given: Given): Bound[] {
-    for (const name in given)
-      if (!resources[name]) throw unknownName(`binding of ${label}`, name, Object.keys(resources), [name]);
-    const bound: Bound[] = [];
-    for (const name in bindings) {
-      const resource = resources[name];
-      const value = given[name];
-      const found = value === undefined && (this.#provided.get(resource.key) ?? this.standing.sampler(resource));
-      if (found) bound.push(found);
-      else if (value === undefined && resource.isOptional) {
-        this.#readAsZeros.set(resource.key, label);
-        bound.push(this.standing.zeros(resource));
-      } else bound.push(this.#bind(label, resource, value));
+  resolve({ label, resources, shader }: Pipeline, given: Given): Bound[] {
+    const named = new Map<ShaderResource, unknown>();
+    for (const name in given) {
+      const resource = shader.resources[name];
+      if (!resource) throw unknownName(`binding of ${label}`, name, Object.keys(shader.resources), [name]);
+      named.set(resource, given[name]);
     }
-    return bound;
+    return resources.map((resource) => {
+      const value = named.get(resource);
+      if (value !== undefined) return this.#bind(label, resource, value);
+      const found = this.#provided.get(resource.key) ?? this.standing.sampler(resource);
+      if (found || !resource.isOptional) return found ?? this.#bind(label, resource, undefined);
+      this.#readAsZeros.set(resource.key, label);
+      return this.standing.zeros(resource);
+    });
   }
 
   /** Uploads plain values. Anything that is already a resource is bound as it is. */

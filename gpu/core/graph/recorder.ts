@@ -131,11 +131,9 @@ export class CommandRecorder {
 
   #bind(command: Command, pipeline: Pipeline, given: object): Bound[] {
     const bound = this.bindings.resolve(pipeline, given as Record<string, unknown>);
-    let index = 0;
-    for (const name in pipeline.bindings) {
-      const one = bound[index++];
-      const transient = transientOf(one);
-      if (pipeline.shader.resources[name].isWritten) noteWrite(command, one, GPUTextureUsage.STORAGE_BINDING);
+    for (let index = 0; index < bound.length; index++) {
+      const transient = transientOf(bound[index]);
+      if (pipeline.resources[index].isWritten) noteWrite(command, bound[index], GPUTextureUsage.STORAGE_BINDING);
       else if (transient) command.read(transient);
     }
     return bound;

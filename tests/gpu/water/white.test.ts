@@ -1,5 +1,5 @@
 import { loadScene } from 'reprise';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { box, floor, glowing, matt, meanColor, placesWhere, sharedRenderer, whiteSky } from '../pictures.ts';
 import { above, calm } from './waters.ts';
 
@@ -62,4 +62,22 @@ describe('white water', () => {
     expect(await grain({ velocityX: 4 })).toBeGreaterThan(1.2);
     expect(await grain({ velocityZ: 4 })).toBeLessThan(1 / 1.2);
   });
+});
+
+test('water and its spray are the same when a picture is too large for one buffer, and is drawn in bands', async () => {
+  const edges = { minX: 'open', maxX: 'closed', minZ: 'closed', maxZ: 'closed' };
+  const world = await flood({ foamStrength: 1, edges, initial: { level: -0.6, velocityX: 5 } }, {}, whiteSky);
+  world.step(40);
+  const camera = { position: [3, 1.5, 6], target: [5, 0, 0] };
+  const whole = await hdr(world, camera);
+  const { device, width } = renderer;
+  const { maxTextureDimension2D, maxBufferSize } = device.limits;
+  const limits = { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize: 4 * width * 11 };
+  const smallDevice = vi.spyOn(device, 'limits', 'get').mockReturnValue(limits);
+  const passes = vi.spyOn(GPUCommandEncoder.prototype, 'beginComputePass');
+  const banded = await hdr(world, camera).finally(() => smallDevice.mockRestore());
+  const bands = passes.mock.calls.filter(([{ label }]) => label === 'water mesh').length;
+  passes.mockRestore();
+  expect(bands).toBeGreaterThan(5);
+  expect(banded.data).toEqual(whole.data);
 });
