@@ -3,6 +3,7 @@ import type { Bench } from './bench.ts';
 import { benchBake, benchBounce } from './bounce.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
+import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
 import { benchSimulation } from './simulation.ts';
 import { benchSteadyPlay } from './steady.ts';
@@ -16,6 +17,8 @@ type Groups = Readonly<Record<string, (bench: Bench) => Promise<Row[]>>>;
 /** These need nothing of Node. */
 const everywhere: Groups = {
   'gpu steady play': benchSteadyPlay,
+  'gpu still solids': benchStillSolids,
+  'gpu large picture': benchLargePicture,
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,
@@ -28,6 +31,8 @@ const everywhere: Groups = {
 };
 
 export async function runBench(bench: Bench, more: Groups = {}): Promise<void> {
+  // This comes before any other renderer has filled the driver's cache.
+  if (bench.wants('gpu prepared start')) for (const row of await benchPreparedStart(bench)) bench.print(row);
   // Its workloads are asked for one by one.
   await benchFrames(bench);
   for (const [name, run] of Object.entries({ ...everywhere, ...more }))
