@@ -23,7 +23,7 @@ export async function benchPreparedStart(bench: Bench): Promise<Row[]> {
   return [summary("createRenderer, prepared for the README's example", [start], 'ms', note)];
 }
 
-/** The opening of `dam`, alone and under a roof of 100,000 still boxes, of which the camera sees a part. */
+/** The opening of `dam`, alone and under a roof of 100,000 still boxes, which are only drawn. */
 export async function benchStillSolids(bench: Bench): Promise<Row[]> {
   const watch = await Stopwatch.open(bench);
   const rows = [];
@@ -31,7 +31,7 @@ export async function benchStillSolids(bench: Bench): Promise<Row[]> {
     const world = await bench.loadDemo('dam', { record: false });
     for (let index = 0; index < count; index++) {
       const position = [4 * (index % 316) - 632, 90, 4 * Math.floor(index / 316) - 632];
-      world.spawn({ transform: { position }, shape: { kind: 'box' } });
+      world.spawn({ transform: { position }, shape: { kind: 'box', collides: false } });
     }
     const [start, camera] = [world.checkpoint(), readCamera(world)];
     const frames = [];
