@@ -1,11 +1,18 @@
-import { REVISION, type RenderTarget, type Texture, type WebGPURenderer } from 'three/webgpu';
+import {
+  type Material,
+  REVISION,
+  type RenderPipeline,
+  type RenderTarget,
+  type Texture,
+  type WebGPURenderer,
+} from 'three/webgpu';
 import { RepriseError, refuseValue } from '../../../engine/error.ts';
 import type { HostFrame } from '../neutral/types.ts';
 
 /** The releases of three.js that are tested. Effects reach into its backend, which may change in any release. */
 const supportedRevisions = [188];
 
-/** All that is used of three.js's internals. */
+/** What is used of three.js's backend. */
 interface Backend {
   readonly isWebGPUBackend?: boolean;
   readonly compatibilityMode: boolean;
@@ -56,4 +63,10 @@ export function texturesOf(
   const depth = backendOf(renderer).get(target.depthTexture as Texture).texture;
   if (!texture || !depth) throw new RepriseError(`three.js r${REVISION} does not keep its textures where r188 does`);
   return msaaTexture ? { color: msaaTexture, resolveTarget: texture, depth } : { color: texture, depth };
+}
+
+/** Has a pipeline draw its picture whatever the canvas's depth buffer holds, so that this need not be cleared. */
+export function ignoreDepth(pipeline: RenderPipeline): void {
+  const { material } = (pipeline as unknown as { _quadMesh: { material: Material } })._quadMesh;
+  Object.assign(material, { depthTest: false, depthWrite: false });
 }

@@ -1,4 +1,4 @@
-import { texture } from 'three/tsl';
+import { texture, uv } from 'three/tsl';
 import {
   type ArrayCamera,
   type Camera,
@@ -23,7 +23,7 @@ import type { EffectSettings, EffectSettingsInput } from '../neutral/settings.ts
 import type { EffectsRenderer } from '../neutral/types.ts';
 import type { CommonOptions, Diagnostics, Preparation } from '../types.ts';
 import { Attachments } from './attachments.ts';
-import { deviceOf, texturesOf } from './backend.ts';
+import { deviceOf, ignoreDepth, texturesOf } from './backend.ts';
 import { LightPool } from './light-pool.ts';
 import { ScenePanoramas } from './panoramas.ts';
 import { lightOf } from './scene-light.ts';
@@ -81,7 +81,8 @@ class SceneEffects implements ThreeEffects {
   ) {
     this.#pool = new LightPool(scene, lightCount);
     this.#picture = createPicture(renderer);
-    this.#output = new RenderPipeline(renderer, texture(this.#picture.texture));
+    this.#output = new RenderPipeline(renderer, texture(this.#picture.texture, uv()));
+    ignoreDepth(this.#output);
     this.#panoramas = new ScenePanoramas(renderer);
     this.#panoramas.update(scene);
   }
@@ -112,17 +113,19 @@ class SceneEffects implements ThreeEffects {
     const { width, height } = renderer.getViewport(new Vector4()).multiplyScalar(renderer.getPixelRatio()).floor();
     if (width === 0 || height === 0) return;
     this.#picture.setSize(width, height);
-    // With `autoClear` off the canvas is kept, but our own picture must not be.
+    // As when three.js tone-maps by itself, the picture is always cleared, and the canvas never is.
     const { autoClear } = renderer;
     renderer.autoClear = true;
     renderer.setRenderTarget(this.#picture);
     try {
       this.#draw(snapshot, camera, this.#picture);
+      renderer.setRenderTarget(null);
+      renderer.autoClear = false;
+      this.#output.render();
     } finally {
       renderer.setRenderTarget(null);
       renderer.autoClear = autoClear;
     }
-    this.#output.render();
   }
 
   attach(object: Object3D, entity: number | string): void {
