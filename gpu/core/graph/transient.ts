@@ -88,10 +88,13 @@ const isFreeFor = (sharers: Sharers<Transient>, next: Transient): boolean =>
 
 const largestOf = (sharers: Sharers<TransientBuffer>): number => Math.max(...sharers.map(({ size }) => size));
 
+/** Allocating can stall a frame, so idle memory is kept for a minute, unless other memory is needed. */
+const keptFrames = 3600;
+
 /** Gives memory to a frame's transients. Those whose uses do not overlap share it. */
 export class TransientPool {
-  readonly #textures = new FrameCache<PooledTexture>(({ texture }) => texture.destroy());
-  readonly #buffers = new FrameCache<GPUBuffer>((buffer) => buffer.destroy());
+  readonly #textures = new FrameCache<PooledTexture>(({ texture }) => texture.destroy(), undefined, keptFrames);
+  readonly #buffers = new FrameCache<GPUBuffer>((buffer) => buffer.destroy(), undefined, keptFrames);
 
   constructor(private readonly device: GPUDevice) {}
 

@@ -1,5 +1,6 @@
 import { compileShader, computePipeline, definePass } from 'reprise/gpu';
 import { describe, expect, test } from 'vitest';
+import { FrameCache } from '../../../gpu/core/device/cache.ts';
 import { passTimes } from '../../../gpu/core/device/timer.ts';
 import { defineChannel } from '../../../gpu/core/graph/channel.ts';
 import { sharedRenderer } from '../pictures.ts';
@@ -93,4 +94,22 @@ test('a pass with a zero or disordered timestamp has no time, and spoils no othe
   ])
     expect(times(10, 11, ...second, 15, 19)).toEqual({ first: 5, third: 4 });
   expect(times(0, 0, 0, 0, 0, 0)).toEqual({});
+});
+
+test('memory that has fallen idle is kept, unless other memory is needed', () => {
+  const freed = [];
+  const cache = new FrameCache((value) => freed.push(value), 32, 3600);
+  const play = (frames, ...keys) => {
+    for (let frame = 0; frame < frames; frame++) {
+      for (const key of keys) cache.get(key, () => key);
+      cache.endFrame();
+    }
+  };
+  play(1, 'picture', 'smoke');
+  play(600, 'picture');
+  expect(freed).toEqual([]);
+  play(1, 'picture', 'water');
+  expect(freed).toEqual(['smoke']);
+  play(3601, 'picture');
+  expect(freed).toEqual(['smoke', 'water']);
 });
