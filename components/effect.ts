@@ -7,7 +7,8 @@ export const effectFields = {
     field.integer({
       min: 0,
       max: 0xffffffff,
-      description: "By default from its cause, or from the world's seed, the tick and its place",
+      cause: true,
+      description: "By default from the world's seed, the tick, and who caused it",
     }),
   ),
 };

@@ -6,7 +6,7 @@ import { energyField, energyScale } from './energy.ts';
 const fields = {
   direction: field.vec3({ default: [1, 0, 0], nonZero: 'any', description: 'In the world; of any length' }),
   energy: energyField,
-  owner: field.entity({ description: 'Who fired' }),
+  owner: field.entity({ cause: true, description: 'Who fired' }),
   target: field.entity({ description: 'The projectile that left' }),
   ...cloudFields,
   announced: field.boolean({ default: false, description: 'Its event has been emitted' }),

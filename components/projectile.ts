@@ -13,7 +13,7 @@ const fields = {
   dragCoefficient: field.number({ default: 0.3, min: 0, max: 100 }),
   explosion: field.optional(field.object(chargeFields, { description: 'What goes off where it hits; none is inert' })),
   tracer: field.boolean({ default: true, description: 'A glowing streak shows behind it' }),
-  owner: field.entity({ description: 'Who fired: not struck at launch, and passed on to what it causes' }),
+  owner: field.entity({ cause: true, description: 'Who fired: not struck at launch, and passed on to what it causes' }),
   lifetime: field.number({ default: 30, min: 0, max: 1e6, unit: 's', description: 'Until a miss is removed' }),
   ...effectFields,
   origin: field.derived(field.vec3({ unit: 'm', description: 'Where in the world it was launched' })),

@@ -102,6 +102,14 @@ export interface Context<C extends Component> extends Editor<C> {
   input<Value = InputValue>(player: string | number): Value | undefined;
   /** The next number in [0, 1) of a named stream. */
   random(stream?: string): number;
+  /**
+   * Stands for who spawned an entity and when: the system, the tick, the entity's name, components and owner, and its
+   * order among such spawns. Unlike an id, it stays the same when a late input changes what else happens. It is 0 for
+   * an entity that is gone, and in a snapshot with no world.
+   */
+  causeOf(entity: EntityRef): number;
+  /** With a `cause` (plain data), the entity's cause follows from that and not from the system and the tick. */
+  spawn(entity: Entity<C>, options?: { readonly cause?: unknown }): number;
   /** A u32 from the world's seed, the tick and `cause` (plain data); asking again in one tick gives another. */
   seedFrom(...cause: unknown[]): number;
   /** Makes snapshots show this tick's changes to an entity at once, as they do for a `set` between ticks. */

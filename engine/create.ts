@@ -120,6 +120,11 @@ class Still extends Simulation {
   override get time(): number {
     return this.hostTime;
   }
+
+  /** A host lists its entities anew each frame, so their order means nothing. */
+  override causeOf(): number {
+    return 0;
+  }
 }
 
 /** A snapshot with no world behind it. */

@@ -61,7 +61,7 @@ export function makeEvent(
   input: EventInput,
   tick: number,
   find: FindEntity,
-  seedFrom: (...cause: unknown[]) => number,
+  nextCause: (type: string, source: number, target: number) => number,
 ): WorldEvent {
   if (!isPlain(input as unknown)) throw refuseValue(['event'], input, 'an object with a "type"');
   const { type, key, position, source, target, ...details } = input;
@@ -70,7 +70,7 @@ export function makeEvent(
   return Object.freeze({
     ...data,
     ...checked,
-    key: checked.key ?? `${type}:${tick}:${seedFrom('event', type, checked.position)}`,
+    key: checked.key ?? `${type}:${tick}:${nextCause(checked.type, checked.source, checked.target)}`,
     position: Object.freeze(checked.position),
     tick,
   }) as unknown as WorldEvent;

@@ -3,7 +3,7 @@ import type { Command } from './command.ts';
 import type { Component } from './component.ts';
 import type { Columns, Context, EntityRef, Peek, Reader } from './context.ts';
 import { visitEach } from './each.ts';
-import { RepriseError } from './error.ts';
+import { onlyKeys, RepriseError } from './error.ts';
 import type { EventInput, WorldEvent } from './events.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import { refuseExtraArguments } from './misuse.ts';
@@ -137,9 +137,14 @@ export class LeasedContext implements Context<Component> {
     return this.#reading.input(player);
   }
 
-  spawn(entity: unknown): number {
-    if (arguments.length > 1) refuseExtraArguments('context.spawn', 1, arguments);
-    return this.#changing.spawn(entity);
+  causeOf(entity: EntityRef): number {
+    return this.#reading.causeOf(entity);
+  }
+
+  spawn(entity: unknown, options?: { readonly cause?: unknown }): number {
+    if (arguments.length > 2) refuseExtraArguments('context.spawn', 2, arguments);
+    if (options) onlyKeys('spawn option', options, ['cause']);
+    return this.#changing.spawn(entity, options?.cause);
   }
 
   set(entity: EntityRef, changes: unknown): void {

@@ -1,5 +1,6 @@
 import type { Accelerator } from './accelerator.ts';
 import type { AssetLibrary } from './assets/library.ts';
+import { causeNumber, describeBirth } from './cause.ts';
 import type { Command } from './command.ts';
 import type { Component } from './component.ts';
 import type { Columns, EntityRef } from './context.ts';
@@ -7,6 +8,7 @@ import { DirectWriter } from './direct-writer.ts';
 import { type Edit, Edits } from './edits.ts';
 import { RepriseError, refuseValue, within } from './error.ts';
 import { type EventInput, makeEvent, type WorldEvent } from './events.ts';
+import { parseData } from './fields/parse.ts';
 import { type HashFunction, hashOf } from './hash.ts';
 import { LeasedContext } from './leased-context.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
@@ -16,6 +18,7 @@ import { RandomStreams } from './random.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import type { Rules, Setup } from './setup.ts';
 import { type Digest, firstSystemId, type Globals, lastId, type State, StateHasher } from './state.ts';
+import { identityLayout } from './storage/identity.ts';
 import { Store } from './storage/store.ts';
 import type { Table } from './storage/table.ts';
 import type { ComponentKey } from './storage/table-reader.ts';
@@ -27,8 +30,8 @@ export class Simulation extends Store {
   readonly direct: DirectWriter = new DirectWriter(this);
   readonly resources = new Map<string, Resource>();
   accelerator: Accelerator | undefined;
-  /** True while systems run; false for calls and the timeline, which come between ticks. */
-  inSystems = false;
+  /** The system that is running; none for calls and the timeline, which come between ticks. */
+  running: string | undefined;
   /** True between a world's calls, when a change would be in no recording. */
   isIdle = false;
   /** Rises with all that may change the state, so that a refusal can tell whether it has anything to undo. */
@@ -58,6 +61,10 @@ export class Simulation extends Store {
     return this.#globals.tick;
   }
 
+  get inSystems(): boolean {
+    return this.running !== undefined;
+  }
+
   get time(): number {
     return this.tick / this.rules.tickRate;
   }
@@ -70,9 +77,9 @@ export class Simulation extends Store {
     return [...this.#events];
   }
 
-  spawn(entity: unknown): number {
+  spawn(entity: unknown, cause?: unknown): number {
     const edit = this.prepareSpawn(entity);
-    this.apply(edit);
+    this.apply(edit, cause === undefined ? undefined : JSON.stringify(parseData(cause, ['cause'])));
     return edit.id;
   }
 
@@ -100,8 +107,10 @@ export class Simulation extends Store {
     return this.edits.prepare(this.edits.requireLive(entity), changes, this.setup.defaults);
   }
 
-  apply(edit: Edit): void {
+  apply(edit: Edit, cause?: string): void {
+    const isBirth = !this.has(edit.id);
     this.#commit(edit);
+    if (isBirth) this.#giveCause(edit, cause);
     if (this.#settling) this.#settling.push(edit);
     else this.#settle([edit]);
   }
@@ -114,7 +123,9 @@ export class Simulation extends Store {
       return edit;
     };
     const ids = entities.map(({ name }, index) => commit(index, () => this.prepareSpawn({ name })).id);
-    this.#settle(entities.map((entity, index) => commit(index, () => this.prepareSet(ids[index], entity))));
+    const edits = entities.map((entity, index) => commit(index, () => this.prepareSet(ids[index], entity)));
+    for (const edit of edits) this.#giveCause(edit);
+    this.#settle(edits);
   }
 
   perform<Args>(command: Command<Args>, args: Args): void {
@@ -136,7 +147,9 @@ export class Simulation extends Store {
   }
 
   emit(input: EventInput): WorldEvent {
-    const event = makeEvent(input, this.tick, this.edits.findNamed, (...cause) => this.seedFrom(...cause));
+    const event = makeEvent(input, this.tick, this.edits.findNamed, (type, source, target) =>
+      this.#nextCause(`event ${type} ${this.running} ${this.causeOf(source)} ${this.causeOf(target)}`),
+    );
     this.changeCount++;
     this.#events.push(event);
     return event;
@@ -150,6 +163,13 @@ export class Simulation extends Store {
   random(stream = 'default'): number {
     this.changeCount++;
     return this.#random.next(this.setup.seed, String(stream));
+  }
+
+  causeOf(entity: EntityRef): number {
+    const id = this.idOf(entity);
+    const row = this.identities.rowOf(id);
+    // An entity from a release that kept no causes has only its id.
+    return row < 0 ? 0 : this.identities.numbers[row * identityLayout.stride + identityLayout.offsets.cause] || id;
   }
 
   seedFrom(...cause: unknown[]): number {
@@ -234,6 +254,26 @@ export class Simulation extends Store {
   #captureOwn(): Omit<State, 'resources'> {
     const globals = { ...this.#globals, events: this.events, causes: { ...this.#globals.causes } };
     return { setup: this.setup, globals, random: this.#random.capture(), tables: this.capture() };
+  }
+
+  /** Asking again with the same text in one tick gives another. */
+  #nextCause(text: string): number {
+    const { causes } = this.#globals;
+    const first = causeNumber(text);
+    const key = first.toString(36);
+    const repeats = causes[key] ?? 0;
+    causes[key] = repeats + 1;
+    return repeats ? causeNumber(`${text} ${repeats}`) : first;
+  }
+
+  /** A scene, its timeline and calls count as one spawner, so that saving calls as a scene changes nothing. */
+  #giveCause({ id, rows }: Edit, given?: string): void {
+    const name = this.nameOf(id);
+    const parent = this.inSystems ? this.causeOf(this.parentOf(id) ?? 0) : 0;
+    const birth = describeBirth(rows, (other) => (given ? 0 : this.causeOf(other)));
+    const text = given ? `${given} ${birth}` : `${this.tick} ${this.running} ${parent} ${birth}`;
+    const cause = name === undefined ? this.#nextCause(text) : causeNumber(`${text} "${name}`);
+    this.identities.numbers[this.write('identity', id) + identityLayout.offsets.cause] = cause;
   }
 
   #nextId(): number {

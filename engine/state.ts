@@ -15,7 +15,7 @@ export interface Globals {
   /** What each player last gave. */
   inputs: Readonly<Record<string, unknown>>;
   events: readonly WorldEvent[];
-  /** How often each cause has asked for a seed in this tick. */
+  /** How often each cause has spawned, emitted or asked for a seed in this tick. */
   causes: Record<string, number>;
 }
 

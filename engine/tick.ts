@@ -29,16 +29,16 @@ export function* tickOf(
 ): Generator<Turn> {
   const context = new LeasedContext(simulation);
   simulation.beginTick(inputs);
-  simulation.inSystems = true;
   try {
     for (const system of simulation.rules.systems) {
+      simulation.running = system.name;
       yield { system, context };
       simulation.markColumns(true);
       afterSystem?.(system.name);
     }
   } finally {
     simulation.markColumns(true);
-    simulation.inSystems = false;
+    simulation.running = undefined;
     LeasedContext.end(context);
   }
   applyTimeline(simulation);

@@ -1,19 +1,16 @@
-import type { vec3 } from '../engine/math/index.ts';
+import type { Component } from '../engine/component.ts';
+import type { Context } from '../engine/context.ts';
 
-/** Keys for one tick's events, where there are too many to hash each cause. */
-export class EventKeys {
-  readonly #uses = new Map<string, number>();
+/**
+ * The key of the one event that an effect's entity announces. One that a round left has no tick in it, so that it stays
+ * the same event if a late input makes the round land a little sooner or later.
+ */
+export function effectKey(context: Context<Component>, type: string, id: number, isFromRound: boolean): string {
+  return isFromRound ? `${type}:${context.causeOf(id)}` : `${type}:${context.tick}:${context.causeOf(id)}`;
+}
 
-  constructor(private readonly tick: number) {}
-
-  /** A point names a cause by its place in millimetres. Asking again gives another key. */
-  next(type: string, ...causes: (string | number | vec3.ReadonlyVec3)[]): string {
-    const parts = causes.map((cause) =>
-      typeof cause === 'object' ? cause.map((part) => Math.round(part * 1000)) : cause,
-    );
-    const key = `${type}:${this.tick}:${parts.join(':')}`;
-    const uses = this.#uses.get(key) ?? 0;
-    this.#uses.set(key, uses + 1);
-    return uses ? `${key}#${uses}` : key;
-  }
+/** The key of an event between two entities, whichever is its source. */
+export function pairKey(context: Context<Component>, type: string, a: number, b: number): string {
+  const [first, second] = [context.causeOf(a), context.causeOf(b)];
+  return `${type}:${context.tick}:${Math.min(first, second)}:${Math.max(first, second)}`;
 }

@@ -44,7 +44,8 @@ export const chargeFields = {
 
 const fields = {
   ...chargeFields,
-  owner: field.entity({ description: 'Who set it off' }),
+  owner: field.entity({ cause: true, description: 'Who set it off' }),
+  projectile: field.entity({ description: 'The round that carried it, if one did' }),
   ...cloudFields,
   groundHeight: groundHeightField,
   groundNormal: field.vec3({ default: [0, 1, 0], nonZero: 'any', description: 'Of that ground' }),

@@ -7,6 +7,8 @@ export interface FieldOptions<Value> {
   readonly default?: Value;
   readonly unit?: string;
   readonly description?: string;
+  /** Its value at the spawn says who or what caused the entity, and so counts in `causeOf`. */
+  readonly cause?: boolean;
 }
 
 export interface Range {

@@ -3,9 +3,9 @@ import { field } from '../fields/field.ts';
 import { layoutOf } from '../fields/layout.ts';
 import type { Page } from './page.ts';
 
-const fields = { name: field.optional(field.string()), parent: field.entity() };
+const fields = { name: field.optional(field.string()), parent: field.entity(), cause: field.number({ default: 0 }) };
 
-/** Every entity's name and parent, stored like a component so that they are saved and hashed like one. */
+/** Every entity's name, parent and cause, stored like a component so that they are saved and hashed like one. */
 export const identity: Component<'identity', typeof fields> = { name: 'identity', fields };
 
 export const identityLayout = layoutOf(fields);
@@ -13,7 +13,7 @@ export const identityLayout = layoutOf(fields);
 /** The name and the parent in a row of the identity table. */
 export const nameIn = (cells: Pick<Page, 'boxes'>, row: number): string | undefined =>
   cells.boxes[row]?.value as string | undefined;
-export const parentIn = (cells: Pick<Page, 'numbers'>, row: number): number | undefined =>
+export const parentIn = (cells: { readonly numbers: ArrayLike<number> }, row: number): number | undefined =>
   cells.numbers[row * identityLayout.stride] || undefined;
 
 /** Lookups that follow from every entity's identity. */

@@ -9,6 +9,7 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { randomFrom } from '../../engine/random.ts';
+import { parentIn } from '../../engine/storage/identity.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { type Ground, groundAmong } from '../../queries/solids/ground.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
@@ -16,7 +17,7 @@ import { watersOf } from '../../queries/water/waters.ts';
 import { collide } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
 import { siteOf } from '../explosion/settle.ts';
-import { EventKeys } from '../keys.ts';
+import { effectKey } from '../keys.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
@@ -55,10 +56,8 @@ function launchRounds(context: Context<Component>): void {
       context.set(id, { projectile: { origin } });
     }
     const energy = kineticEnergy(mass, velocity);
-    context.spawn({
-      transform: placeAt(origin),
-      launch: { direction: heading(velocity), energy, owner, target: id, startTime, seed: seedsOf(round).launch },
-    });
+    const flash = { direction: heading(velocity), energy, owner, target: id, startTime, seed: seedsOf(round).launch };
+    context.spawn({ transform: placeAt(origin), launch: flash }, { cause: context.causeOf(id) });
   }
 }
 
@@ -82,6 +81,7 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
     ...charge,
     ...cause,
     ...siteOf(charge, position, ground, watersOf(context)),
+    projectile: id,
     seed: seeds.explosion,
   };
   return [mark, { transform: placeAt(position), explosion }];
@@ -90,39 +90,56 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
 function flyRounds(context: Context<Component>): void {
   const { ids, rows } = context.peek(projectile).members();
   if (ids.length === 0) return;
-  const { numbers: parents } = context.peek('identity');
+  const identities = context.peek('identity');
   for (let index = 0; index < ids.length; index++)
-    if (parents[rows[index]] && context.view(ids[index], projectile)?.launched) detach(context, ids[index]);
+    if (parentIn(identities, rows[index]) && context.view(ids[index], projectile)?.launched)
+      detach(context, ids[index]);
 
   const solids = solidsOf(context);
   const { strikes, expired } = new Sweep(context).run();
   strikes.sort((a, b) => a.time - b.time);
-  const entities = strikes.flatMap((strike) =>
-    aftermath(context, strike, (position) => groundAmong(solids, position, strike.id)),
-  );
+  const spawns = strikes.flatMap((strike) => {
+    // A round ends once, but may splash in several ticks.
+    const cause = [context.causeOf(strike.id), strike.ends ? 'end' : context.tick];
+    const entities = aftermath(context, strike, (position) => groundAmong(solids, position, strike.id));
+    return entities.map((entity) => ({ entity, cause }));
+  });
   for (const { id, solid, point, velocity } of strikes)
     if (solid?.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
   const ended = strikes.filter(({ ends }) => ends).map(({ id }) => id);
   for (const id of [...ended, ...expired]) if (context.has(id)) context.remove(id);
-  for (const entity of entities) context.spawn(entity as Record<string, unknown>);
+  for (const { entity, cause } of spawns) context.spawn(entity as Record<string, unknown>, { cause });
 }
 
 /** Emits the event of each launch, hit and splash once, whether it was made here or by a game. */
 function announce(context: Context<Component>): void {
-  const keys = new EventKeys(context.tick);
-  const common = (type: string, id: number, { seed, target, owner, energy }: Launch | Hit) => {
-    return { key: keys.next(type, seed), position: worldPose(context, id).position, source: id, target, owner, energy };
+  const common = (type: string, id: number, { target, owner, energy }: Launch | Hit, round: number) => {
+    return {
+      key: effectKey(context, type, id, round !== 0),
+      position: worldPose(context, id).position,
+      source: id,
+      target,
+      owner,
+      energy,
+    };
   };
   for (const id of takeDue(context, launch, 'announced')) {
     const flash = context.view(id, launch) as Launch;
-    context.emit({ type: 'launch', ...common('launch', id, flash), direction: flash.direction });
+    context.emit({ type: 'launch', ...common('launch', id, flash, flash.target), direction: flash.direction });
   }
   for (const id of takeDue(context, hit, 'announced')) {
     const mark = context.view(id, hit) as Hit;
     const { onWater, projectile: round, water, normal, target } = mark;
-    if (onWater) context.emit({ type: 'splash', ...common('splash', id, mark), source: round || id, target: water });
+    if (onWater)
+      context.emit({ type: 'splash', ...common('splash', id, mark, round), source: round || id, target: water });
     if (onWater && !mark.explosive) continue;
-    context.emit({ type: 'hit', ...common('hit', id, mark), normal, projectile: round, body: bodyOf(context, target) });
+    context.emit({
+      type: 'hit',
+      ...common('hit', id, mark, round),
+      normal,
+      projectile: round,
+      body: bodyOf(context, target),
+    });
   }
 }
 

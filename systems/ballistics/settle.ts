@@ -12,7 +12,7 @@ import { isSettled, settleCloud, settleEffect } from '../effects/settle.ts';
 export function settleProjectile(context: Context<Component>, id: number): void {
   const given: Partial<Projectile> & Pick<Projectile, 'velocity'> = context.view(id, projectile) as Projectile;
   const { position } = worldPose(context, id);
-  const { startTime, seed } = settleEffect(context, 'projectile', given, position);
+  const { startTime, seed } = settleEffect(context, id, 'projectile', given, position);
   const { origin = vec3.addScaled(position, given.velocity, -Math.max(context.time - startTime, 0)) } = given;
   const { inWater = watersOf(context).around(position) !== undefined } = given;
   context.set(id, {
@@ -24,7 +24,7 @@ export function settleProjectile(context: Context<Component>, id: number): void 
 export function settleLaunch(context: Context<Component>, id: number): void {
   const given = context.view(id, launch) as Launch;
   if (isSettled(given)) return;
-  context.set(id, { launch: settleCloud(context, 'launch', given, worldPose(context, id).position) });
+  context.set(id, { launch: settleCloud(context, id, 'launch', given, worldPose(context, id).position) });
 }
 
 export function settleHit(context: Context<Component>, id: number): void {
@@ -33,5 +33,5 @@ export function settleHit(context: Context<Component>, id: number): void {
   const { position } = worldPose(context, id);
   const { groundHeight = groundUnder(context, position, id)?.point[1] } = given;
   const water = given.water || (given.onWater ? watersOf(context).findAt(position)?.id : 0);
-  context.set(id, { hit: { ...settleCloud(context, 'hit', given, position), groundHeight, water } });
+  context.set(id, { hit: { ...settleCloud(context, id, 'hit', given, position), groundHeight, water } });
 }

@@ -7,7 +7,6 @@ import { defineSystem } from '../../engine/system.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { push } from '../bodies/forces.ts';
 import { type Detonation, detonations } from '../explosion/detonation.ts';
-import { EventKeys } from '../keys.ts';
 import { Exposure, Load } from './exposure.ts';
 
 /** A blast looks for shields from at least this far over the ground, in m/kg^⅓, so that a bump is not one. */
@@ -37,7 +36,6 @@ export const blast = defineSystem<Component>({
   name: 'blast',
   run(context) {
     if (context.peek(body).count === 0) return;
-    const keys = new EventKeys(context.tick);
     for (const detonation of detonations(context)) {
       const { event, charge } = detonation;
       if (!charge.force) continue;
@@ -46,7 +44,7 @@ export const blast = defineSystem<Component>({
         const position = vec3.scale(weighted, 1 / area);
         context.emit({
           type: 'blast',
-          key: keys.next('blast', event.key, context.nameOf(target) ?? position),
+          key: `blast:${event.key}:${context.causeOf(target)}`,
           position,
           source: event.source,
           target,

@@ -1,6 +1,5 @@
 import type { EventInput } from '../../engine/events.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
-import { EventKeys } from '../keys.ts';
 import type { Colliders } from './colliders.ts';
 import type { Link } from './link.ts';
 import * as rapier from './rapier.ts';
@@ -45,14 +44,13 @@ export function contactEvents(
   queue: rapier.EventQueue,
   colliders: Colliders,
   links: ReadonlyMap<number, Link>,
-  tick: number,
+  keyOf: (source: number, target: number) => string,
 ): EventInput<'contact'>[] {
   const begun: [number, number][] = [];
   queue.drainCollisionEvents((first, second, started) => {
     if (started) begun.push([first, second]);
   });
   const events = new Map<string, EventInput<'contact'> & { source: number; target: number }>();
-  const keys = new EventKeys(tick);
   for (const handles of begun) {
     const [a, b] = handles.map((handle) => colliders.fittingOf(handle));
     if (!a || !b) continue;
@@ -65,7 +63,7 @@ export function contactEvents(
     const along = (id: number): number => vec3.dot(links.get(id)?.velocityAt(position) ?? [0, 0, 0], normal);
     const speed = Math.max(along(target) - along(source), 0);
     if (!Number.isFinite(speed + vec3.dot(position, normal))) continue;
-    const key = keys.next('contact', position);
+    const key = keyOf(source, target);
     events.set(`${source} ${target}`, { type: 'contact', key, position, source, target, normal, speed });
   }
   return [...events.values()].sort((a, b) => a.source - b.source || a.target - b.target);

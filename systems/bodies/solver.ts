@@ -3,8 +3,10 @@ import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { everywhere } from '../../engine/geometry/dynamic-tree.ts';
+import { parentIn } from '../../engine/storage/identity.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
+import { pairKey } from '../keys.ts';
 import { Colliders, type Fitting } from './colliders.ts';
 import { contactEvents } from './contacts.ts';
 import { Link, mirrorLayout } from './link.ts';
@@ -79,7 +81,9 @@ export class Solver {
     const world = this.#world;
     world.step(this.#queue);
     const { context } = this;
-    for (const event of contactEvents(world, this.#queue, this.#colliders, this.#links, context.tick))
+    for (const event of contactEvents(world, this.#queue, this.#colliders, this.#links, (a, b) =>
+      pairKey(context, 'contact', a, b),
+    ))
       context.emit(event);
     this.#pull();
     return true;
@@ -109,8 +113,8 @@ export class Solver {
   #enlist(): Link[] {
     const { context } = this;
     const { ids, rows } = context.peek(body).members();
-    const { numbers: parents } = context.peek('identity');
-    const roots = ids.filter((id, index) => !parents[rows[index]] || bodyOf(context, id) === id);
+    const identities = context.peek('identity');
+    const roots = ids.filter((id, index) => !parentIn(identities, rows[index]) || bodyOf(context, id) === id);
     const before = this.#links;
     let next = 0;
     for (const id of before.keys()) if (id === roots[next]) next++;
@@ -131,7 +135,7 @@ export class Solver {
   #push(): boolean {
     const { context } = this;
     const { numbers, stride, rowOf } = context.peek(body);
-    const { numbers: parents } = context.peek('identity');
+    const identities = context.peek('identity');
     let places = context.peek(transform);
     let isAwake = false;
     for (const link of this.#links.values()) {
@@ -140,7 +144,7 @@ export class Solver {
         context.set(link.id, { transform: {} });
         places = context.peek(transform);
       }
-      if (parents[row]) link.push(numbers, row * stride, this.#worldPose(link.id), 0);
+      if (parentIn(identities, row)) link.push(numbers, row * stride, this.#worldPose(link.id), 0);
       else link.push(numbers, row * stride, places.numbers, row * places.stride);
       isAwake ||= link.isAwake;
     }
@@ -187,12 +191,12 @@ export class Solver {
     const { ids, rows, numbers, stride } = context.columns(body);
     const places = context.columns(transform);
     const scratch = { x: 0, y: 0, z: 0, w: 1 };
-    const { numbers: parents } = context.peek('identity');
+    const identities = context.peek('identity');
     for (let index = 0; index < ids.length; index++) {
       const link = this.#links.get(ids[index]);
       if (!link?.pull(scratch)) continue;
       const row = rows[index];
-      const parent = parents[row] ? worldPose(context, parents[row]) : undefined;
+      const parent = parentIn(identities, row) ? worldPose(context, parentIn(identities, row) as number) : undefined;
       link.write(numbers, row * stride, places.numbers, row * places.stride, parent);
       // The way through the parent's frame and back rounds, and that must not look like an edit.
       if (parent) link.mirror.set(this.#worldPose(link.id), mirrorLayout.position);

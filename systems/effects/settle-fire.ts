@@ -10,7 +10,7 @@ export function settleFire(context: Context<Component>, id: number): void {
   const given: Partial<Fire> = context.view(id, fire) as Fire;
   if (isSettled(given) && given.trail) return;
   const { position } = worldPose(context, id);
-  const cloud = settleCloud(context, 'fire', given, position);
+  const cloud = settleCloud(context, id, 'fire', given, position);
   const origin = vec3.subtract(position, cloud.drift);
   const { trail = standingTrail(cloud.startTime, context.time, origin, airOf(context).wind) } = given;
   context.set(id, { fire: { ...cloud, trail } });

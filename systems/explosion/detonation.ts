@@ -5,6 +5,7 @@ import type { Context } from '../../engine/context.ts';
 import type { WorldEvent } from '../../engine/events.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { takeDue } from '../due.ts';
+import { effectKey } from '../keys.ts';
 
 type Burst = WorldEvent<'explosion'>['burst'];
 
@@ -13,9 +14,9 @@ export const detonation = defineSystem<Component>({
   name: 'detonation',
   run(context) {
     for (const id of takeDue(context, explosion, 'detonated')) {
-      const { seed, startTime, owner, chargeMass, burst } = context.view(id, explosion) as Explosion;
+      const { projectile, owner, chargeMass, burst } = context.view(id, explosion) as Explosion;
       const { position } = worldPose(context, id);
-      const key = `explosion:${context.tick}:${context.seedFrom('detonation', seed, startTime, position)}`;
+      const key = effectKey(context, 'explosion', id, projectile !== 0);
       context.emit({ type: 'explosion', key, position, source: id, owner, chargeMass, burst: burst as Burst });
     }
   },

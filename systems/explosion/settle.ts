@@ -47,5 +47,5 @@ export function settleExplosion(context: Context<Component>, id: number): void {
   const { position } = worldPose(context, id);
   const searches = given.groundHeight === undefined && (given.drift === undefined || given.burst === 'auto');
   const site = siteOf(given, position, searches ? groundUnder(context, position, id) : undefined, watersOf(context));
-  context.set(id, { explosion: { ...settleCloud(context, 'explosion', given, position), ...site } });
+  context.set(id, { explosion: { ...settleCloud(context, id, 'explosion', given, position), ...site } });
 }

@@ -2,6 +2,7 @@ import { body } from '../../components/body.ts';
 import { type Pose, transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
+import { parentIn } from '../../engine/storage/identity.ts';
 import { tableOf } from '../../engine/storage/table-reader.ts';
 import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
 import { bodyOffsets } from './motion.ts';
@@ -61,7 +62,7 @@ class Vessels {
     if (ids.length === 0) return;
     const solids = solidsOf(context);
     const revision = solids.layoutRevision + tableOf(context, transform).memberRevision;
-    const { numbers: parents } = context.peek('identity');
+    const identities = context.peek('identity');
     const { numbers: places, stride: placeStride } = context.peek(transform);
     cursor.numbers = numbers;
     for (let index = 0; index < ids.length; index++) {
@@ -81,7 +82,7 @@ class Vessels {
       cursor.vessel = known.vessel;
       cursor.pose = places;
       cursor.poseAt = rows[index] * placeStride;
-      if (known.vessel && (parents[rows[index]] || !known.hasTransform)) {
+      if (known.vessel && (parentIn(identities, rows[index]) || !known.hasTransform)) {
         const { position, rotation } = worldPose(context, id);
         cursor.pose = Float64Array.of(...position, ...rotation);
         cursor.poseAt = 0;

@@ -3,6 +3,7 @@ import { loadSceneFile, writePng } from 'reprise/node';
 import { openDevice } from '../gpu/three/dawn.ts';
 import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
+import { benchGrowth } from './growth.ts';
 import { benchAllocation, liveMemory } from './heap.ts';
 import { benchReplay } from './replay.ts';
 import { formatRow, heading } from './rows.ts';
@@ -28,5 +29,5 @@ await runBench(
     print: (row) => console.log(formatRow(row)),
     save: (name, picture) => writePng(`${values.out}/${name.replaceAll(/\W+/g, '-')}.png`, picture),
   },
-  { 'cpu allocation': benchAllocation, 'cpu replay': () => benchReplay() },
+  { 'cpu growth': benchGrowth, 'cpu allocation': benchAllocation, 'cpu replay': () => benchReplay() },
 );
