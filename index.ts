@@ -19,7 +19,7 @@ import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
 import { builtInAssetTypes } from './importers/index.ts';
-import { physics, refusedBody } from './systems/bodies/bodies.ts';
+import { physics, withoutBodies } from './systems/bodies/bodies.ts';
 import { builtInCommands, builtInComponents, builtInResources, builtInSystems } from './systems/index.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
@@ -75,8 +75,10 @@ export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
 export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
+export type { CastOptions } from './queries/casts/options.ts';
+export { raycast } from './queries/casts/raycast.ts';
+export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';
 export type { RayHit } from './queries/solids/caster.ts';
-export { raycast } from './queries/solids/raycast.ts';
 export * from './queries/water/index.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';
 export type { MassProperties } from './systems/bodies/mass.ts';
@@ -104,7 +106,7 @@ const builtIn: Features = {
 
 const withoutPhysics: Features = {
   ...builtIn,
-  components: builtInComponents.map((component) => (component.name === 'body' ? refusedBody : component)),
+  components: builtInComponents.map(withoutBodies),
   resources: builtInResources.filter((resource) => resource !== physics),
 };
 

@@ -5,14 +5,24 @@ import { field } from '../engine/fields/field.ts';
 import { shape } from './shape/shape.ts';
 import { transform } from './transform.ts';
 
-/** The most that any part of a velocity may be, in m/s or rad/s. */
-export const fastest = 1e6;
+/** The most that any part of a velocity may be, in m/s. A body meets all that lies within a tick's travel of it. */
+export const fastest = 1e4;
+
+/** The most that any part of an angular velocity may be, in rad/s. The solver takes a step for each eighth of a turn. */
+export const fastestSpin = 5e3;
 
 /** The most that any part of a force, a torque or an impulse may be. It is well within the solver's f32. */
 export const strongest = 1e18;
 
-const motion = { default: [0, 0, 0], min: -fastest, max: fastest };
+const motion = (limit: number) => ({ default: [0, 0, 0], min: -limit, max: limit, storedLimit: 1e6 });
 const load = { default: [0, 0, 0], min: -strongest, max: strongest };
+
+const lock = (what: string) =>
+  field.optional(
+    field.either([field.boolean(), field.list(field.boolean(), { minLength: 3, maxLength: 3 })], {
+      description: `Stops it ${what} the world's X, Y and Z: all of them, or each`,
+    }),
+  );
 
 const fields = {
   type: field.choice(['dynamic', 'kinematic'], {
@@ -28,6 +38,9 @@ const fields = {
   restitution: field.number({ default: 0, min: 0, max: 1 }),
   linearDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
   angularDamping: field.number({ default: 0, min: 0, max: 1e4, unit: '1/s' }),
+  gravityScale: field.number({ default: 1, min: -1000, max: 1000, description: "Multiplies the world's gravity" }),
+  lockPosition: lock('moving along'),
+  lockRotation: lock('turning about'),
   buoyancy: field.number({ default: 1, min: 0, max: 1000, description: 'Multiplies the lift of water' }),
   waterDrag: field.vec3({
     default: [1, 1, 1],
@@ -36,8 +49,14 @@ const fields = {
     description: 'Multiplies the drag of water along each of its own axes',
   }),
   dryInside: field.boolean({ default: false, description: 'Keeps water out of the convex hull of its shapes' }),
-  velocity: field.vec3({ ...motion, unit: 'm/s', description: 'Of its centre of mass, in the world' }),
-  angularVelocity: field.vec3({ ...motion, unit: 'rad/s', description: 'In the world' }),
+  addedMass: field.number({
+    default: 0,
+    min: 0,
+    unit: 'kg',
+    description: 'Water that moves with a very light body, kept by the world',
+  }),
+  velocity: field.vec3({ ...motion(fastest), unit: 'm/s', description: 'Of its centre of mass, in the world' }),
+  angularVelocity: field.vec3({ ...motion(fastestSpin), unit: 'rad/s', description: 'In the world' }),
   force: field.vec3({ ...load, unit: 'N', description: 'Acts through the next step, and is then cleared' }),
   torque: field.vec3({ ...load, unit: 'N·m', description: 'Acts through the next step, and is then cleared' }),
   asleep: field.boolean({ default: false, description: 'At rest, and not simulated until something disturbs it' }),

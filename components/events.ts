@@ -5,9 +5,16 @@ interface Owned {
   owner: number;
 }
 
+type NoDetails = Record<never, never>;
+
 /** The details of the built-in events. Energies are in joules, and vectors are in the world. */
 export interface BuiltInEvents {
   contact: { normal: ReadonlyVec3; speed: number };
+  separate: NoDetails;
+  enter: NoDetails;
+  exit: NoDetails;
+  break: { force: number };
+  expire: Owned;
   launch: Owned & { direction: ReadonlyVec3; energy: number };
   hit: Owned & { normal: ReadonlyVec3; energy: number; projectile: number; body: number };
   splash: Owned & { energy: number };

@@ -64,6 +64,8 @@ const fields = {
       description: 'Oldest first. Smoke that left at a time now stands at the origin of that time plus `drift`',
     }),
   ),
+  lastPlace: field.optional(field.vec3({ unit: 'm', description: 'Where it was at the last tick, kept by the world' })),
+  lastStep: field.number({ default: 0, min: 0, unit: 'm', description: 'How far it moved in that tick, likewise' }),
 };
 
 export const fire: Component<'fire', typeof fields> = defineComponent({
@@ -73,6 +75,14 @@ export const fire: Component<'fire', typeof fields> = defineComponent({
 });
 
 export type Fire = ViewOf<typeof fire>;
+
+/** Whether a fire that is `distance` metres from its `lastPlace` was put there, and so leaves no smoke in between. */
+export function hasJumped({ size, lastStep }: Pick<Fire, 'size' | 'lastStep'>, distance: number): boolean {
+  return distance > 2 * size + 3 * lastStep;
+}
+
+/** Seconds between the two knots of a jump. */
+export const jumpDuration = 1e-4;
 
 type Burning = Pick<Fire, 'duration'> & Partial<Pick<Fire, 'dousedAge'>>;
 

@@ -18,6 +18,12 @@ const fields = {
   water: field.entity({ description: "The water that a splash's rings spread on, found at the spawn unless given" }),
   ...cloudFields,
   groundHeight: groundHeightField,
+  carried: field.optional(
+    field.list(field.string(), {
+      maxLength: 1024,
+      description: "The game's components that it took over from the round. They go when it does",
+    }),
+  ),
   announced: field.boolean({ default: false, description: 'Its event has been emitted' }),
 };
 

@@ -1,11 +1,13 @@
 import { air } from './air.ts';
 import { body } from './body.ts';
 import { camera } from './camera.ts';
+import { character } from './character.ts';
 import { decal } from './decal.ts';
 import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
 import { flow } from './flow/flow.ts';
 import { hit } from './hit.ts';
+import { joint } from './joint.ts';
 import { launch } from './launch.ts';
 import { light } from './light.ts';
 import { material } from './material.ts';
@@ -15,6 +17,7 @@ import { shape } from './shape/shape.ts';
 import { sky } from './sky.ts';
 import { sun } from './sun.ts';
 import { transform } from './transform.ts';
+import { vehicle } from './vehicle.ts';
 import { water } from './water/water.ts';
 
 /** Every built-in component, in the order in which the parts of one change are applied. */
@@ -23,6 +26,9 @@ export const definitions = [
   shape,
   material,
   body,
+  joint,
+  character,
+  vehicle,
   explosion,
   projectile,
   launch,

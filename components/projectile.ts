@@ -4,6 +4,7 @@ import { field } from '../engine/fields/field.ts';
 import { body } from './body.ts';
 import { effectFields } from './effect.ts';
 import { chargeFields } from './explosion/explosion.ts';
+import { maskField } from './layers.ts';
 import { transform } from './transform.ts';
 
 const fields = {
@@ -14,7 +15,22 @@ const fields = {
   explosion: field.optional(field.object(chargeFields, { description: 'What goes off where it hits; none is inert' })),
   tracer: field.boolean({ default: true, description: 'A glowing streak shows behind it' }),
   owner: field.entity({ cause: true, description: 'Who fired: not struck at launch, and passed on to what it causes' }),
-  lifetime: field.number({ default: 30, min: 0, max: 1e6, unit: 's', description: 'Until a miss is removed' }),
+  mask: maskField,
+  lifetime: field.optional(
+    field.number({
+      min: 0,
+      max: 1e6,
+      unit: 's',
+      description: 'Until it expires. By default it flies while it may yet land',
+    }),
+  ),
+  nose: field.derived(
+    field.vec3({
+      nonZero: 'any',
+      description:
+        'Its own direction that it keeps along its path: −Z, or as it lies if it is launched with a rotation',
+    }),
+  ),
   ...effectFields,
   origin: field.derived(field.vec3({ unit: 'm', description: 'Where in the world it was launched' })),
   inWater: field.derived(field.boolean({ description: 'Water drags it in place of air' })),

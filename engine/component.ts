@@ -17,8 +17,10 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   checkEntity?(view: <Other extends Component>(component: Other) => ViewOf<Other> | undefined): void;
   /** Runs after the component is added or set, to fill in its derived fields. It must not throw. */
   settle?(context: Context<Component>, id: number): void;
+  /** Before an entity loses its parent: fields that it keeps through that. The change may itself have this component (`isGiven`), and its fields win. */
+  setFree?(context: Context<Component>, id: number, isGiven: boolean): Plain | undefined;
   /**
-   * All that those three depend on, once the component is there: some of its own fields, and some other components. A
+   * All that `check`, `checkEntity` and `settle` depend on, once the component is there: some of its own fields, and some other components. A
    * system's change to anything else then skips them, which is much faster. By default they depend on everything.
    */
   readonly watches?: { readonly fields: readonly string[]; readonly components: readonly { readonly name: string }[] };

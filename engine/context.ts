@@ -1,7 +1,7 @@
 import type { Accelerator } from './accelerator.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity, ValuesOf, ViewOf } from './component.ts';
-import { refuseValue } from './error.ts';
+import { type RepriseError, refuseValue } from './error.ts';
 import type { EventInput, EventType, WorldEvent } from './events.ts';
 import type { Box } from './fields/layout.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
@@ -112,6 +112,8 @@ export interface Context<C extends Component> extends Editor<C> {
   spawn(entity: Entity<C>, options?: { readonly cause?: unknown }): number;
   /** A u32 from the world's seed, the tick and `cause` (plain data); asking again in one tick gives another. */
   seedFrom(...cause: unknown[]): number;
+  /** For a limit that is newer than some saved files: it throws for new input, and notes an `adjustment` for stored input. */
+  refuseUnlessStored(error: RepriseError, adjustment: string): void;
   /** Makes snapshots show this tick's changes to an entity at once, as they do for a `set` between ticks. */
   teleport(entity: EntityRef): void;
   /**

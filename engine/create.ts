@@ -34,7 +34,8 @@ async function assemble(
   const { seed = header.seed, tickRate: rate = header.tickRate, gravity: pull = header.gravity } = options;
   const { tickRate, gravity, ...chosen } = parseFields(setupFields, { seed, tickRate: rate, gravity: pull }, []);
   const rules = makeRules(tickRate, [builtIn, options]);
-  const body = parseSceneBody(rules.components, scene as Plain);
+  const adjustments: string[] = [];
+  const body = parseSceneBody(rules.components, scene as Plain, (message) => adjustments.push(message));
   const recording = historyOptions(options.record);
 
   const assets = new AssetLibrary();
@@ -57,18 +58,20 @@ async function assemble(
   });
   if (entries.length) {
     const scratch = new Simulation(rules, setup, assets);
+    scratch.isStoredInput = true;
     scratch.populate(body.entities);
     rehearse(scratch, body.timeline, Boolean(options.systems?.length));
   }
 
   const simulation = new Simulation(rules, setup, assets, await loadDigest());
   simulation.accelerator = checkAccelerator(options.accelerator);
+  adjustments.forEach(simulation.noteAdjustment);
   let blankResources: Origin['blankResources'];
   try {
     for (const type of rules.resources)
       simulation.resources.set(type.name, await type.create(LeasedContext.forResource(simulation)));
     blankResources = simulation.captureState().resources;
-    simulation.populate(body.entities);
+    simulation.asStoredInput(() => simulation.populate(body.entities));
     applyTimeline(simulation);
   } catch (error) {
     for (const resource of simulation.resources.values()) resource.dispose?.();

@@ -32,6 +32,8 @@ export class Edits {
     private readonly store: Store,
     private readonly components: Components,
     private readonly assets: AssetLibrary,
+    /** Runs a component's `setFree`. */
+    private readonly keptBy: (component: Component, id: number, isGiven: boolean) => Plain | undefined,
   ) {
     const places = new Map(Array.from(components.keys(), (name, index) => [name, index]));
     this.#inWorldOrder = (a, b) => (places.get(a) ?? -1) - (places.get(b) ?? -1);
@@ -78,11 +80,13 @@ export class Edits {
         this.#checkIdentity(id, patch);
         draft(store.identities, { name: patch.name, parent: patch.parent === null ? 0 : patch.parent });
       }
+      const isSetFree = patch.parent !== undefined && !patch.parent && store.parentOf(id) !== undefined;
+      const changes = isSetFree ? this.#withKept(id, patch) : patch;
       // In the world's order, so that the order of keys in the input changes nothing.
-      for (const name of Object.keys(patch).sort(this.#inWorldOrder)) {
+      for (const name of Object.keys(changes).sort(this.#inWorldOrder)) {
         const component = this.components.get(name);
         if (!component) continue;
-        const given = patch[name] as Plain | null;
+        const given = changes[name] as Plain | null;
         if (given === null) rows.set(store.table(name), null);
         if (!given) continue;
         const other =
@@ -106,6 +110,7 @@ export class Edits {
   commit({ id, rows }: Edit, teleport: boolean): void {
     const { store } = this;
     const renames = rows.has(store.identities);
+    const parent = store.parentOf(id);
     if (renames) store.directory.delete(id, store.nameOf(id), store.parentOf(id));
     const row = store.ensureRow(id);
     for (const [table, draft] of rows) {
@@ -117,7 +122,10 @@ export class Edits {
       table.write(id, row, draft);
       if (isNew || teleport) table.teleport(id, row);
     }
-    if (renames) store.directory.add(id, store.nameOf(id), store.parentOf(id));
+    if (!renames) return;
+    store.directory.add(id, store.nameOf(id), store.parentOf(id));
+    // Where it was at the tick before is in another frame.
+    if (store.parentOf(id) !== parent) store.forgetPrevious(id);
   }
 
   /** Removes an entity and its descendants, children first, with a word to `removing` before each. */
@@ -130,6 +138,17 @@ export class Edits {
       store.directory.delete(member, store.nameOf(member), store.parentOf(member));
       store.destroy(member);
     }
+  }
+
+  /** A change that takes an entity's parent away, with what its components keep through that. */
+  #withKept(id: number, patch: Patch): Patch {
+    const changes: Plain = { ...patch };
+    for (const component of this.components.values()) {
+      const given = patch[component.name] as Plain | null | undefined;
+      const kept = component.setFree && given !== null ? this.keptBy(component, id, given !== undefined) : undefined;
+      if (kept) changes[component.name] = { ...kept, ...given };
+    }
+    return changes;
   }
 
   #checkEntity(id: number, rows: Edit['rows'], exists: boolean): void {

@@ -175,6 +175,10 @@ export class LeasedContext implements Context<Component> {
     return this.#changing.seedFrom(...cause);
   }
 
+  refuseUnlessStored(error: RepriseError, adjustment: string): void {
+    this.#changing.refuseUnlessStored(error, adjustment);
+  }
+
   teleport(entity: EntityRef): void {
     if (arguments.length > 1) refuseExtraArguments('context.teleport', 1, arguments);
     this.#changing.teleport(entity);

@@ -23,6 +23,8 @@ import { Store } from './storage/store.ts';
 import type { Table } from './storage/table.ts';
 import type { ComponentKey } from './storage/table-reader.ts';
 
+const mostAdjustments = 1000;
+
 /** The live state and every change to it. It knows nothing of recording, and a game's code sees it only as a context. */
 export class Simulation extends Store {
   readonly dt: number;
@@ -36,6 +38,10 @@ export class Simulation extends Store {
   isIdle = false;
   /** Rises with all that may change the state, so that a refusal can tell whether it has anything to undo. */
   changeCount = 0;
+  /** True while a scene, its timeline or a recorded call is applied. */
+  isStoredInput = false;
+  /** What stored input has had changed so that it opens. It is not state. */
+  readonly adjustments = new Set<string>();
   #globals: Globals = { tick: 0, nextCalledId: 1, nextSystemId: firstSystemId, inputs: {}, events: [], causes: {} };
   #events: WorldEvent[] = [];
   /** The edits that are being settled; those that `settle` makes join them. */
@@ -54,7 +60,9 @@ export class Simulation extends Store {
     super([...rules.components.values()], assets.get);
     this.dt = 1 / rules.tickRate;
     this.#hasher = new StateHasher(rules.tickRate, digest);
-    this.edits = new Edits(this, rules.components, assets);
+    this.edits = new Edits(this, rules.components, assets, (component, id, isGiven) =>
+      LeasedContext.during(this, (context) => component.setFree?.(context, id, isGiven)),
+    );
   }
 
   get tick(): number {
@@ -81,6 +89,24 @@ export class Simulation extends Store {
     const edit = this.prepareSpawn(entity);
     this.apply(edit, cause === undefined ? undefined : JSON.stringify(parseData(cause, ['cause'])));
     return edit.id;
+  }
+
+  readonly noteAdjustment = (message: string): void => {
+    if (this.adjustments.size < mostAdjustments) this.adjustments.add(message);
+  };
+
+  asStoredInput(apply: () => void): void {
+    this.isStoredInput = true;
+    try {
+      apply();
+    } finally {
+      this.isStoredInput = false;
+    }
+  }
+
+  refuseUnlessStored(error: RepriseError, adjustment: string): void {
+    if (!this.isStoredInput) throw error;
+    this.noteAdjustment(`${error.message}; ${adjustment}`);
   }
 
   /** Passes over the ids for calls that come before `id`. */
@@ -184,8 +210,7 @@ export class Simulation extends Store {
   teleport(entity: EntityRef): void {
     const id = this.edits.requireLive(entity);
     this.changeCount++;
-    for (const table of this.tables.values())
-      if (table.previous && table.rowOf(id) >= 0) table.teleport(id, table.rowOf(id));
+    this.forgetPrevious(id);
   }
 
   columns<Own extends Component>(component: Own): Columns<Own> {

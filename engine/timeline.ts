@@ -46,7 +46,7 @@ export function applyTimeline(simulation: Simulation): void {
   const { timeline } = simulation.setup;
   for (let index = firstAfter(timeline, simulation.tick - 1); timeline[index]?.tick === simulation.tick; index++) {
     const { action, place } = timeline[index];
-    within(place, [], () => {
+    const apply = (): void => {
       if ('spawn' in action) simulation.spawn(action.spawn);
       else {
         // The entity may have expired, or been removed by a call, before its turn.
@@ -55,6 +55,7 @@ export function applyTimeline(simulation: Simulation): void {
         if ('set' in action) simulation.set(id, action.set);
         else simulation.remove(id);
       }
-    });
+    };
+    within(place, [], () => simulation.asStoredInput(apply));
   }
 }

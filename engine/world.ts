@@ -134,6 +134,11 @@ export class World<C extends Component = Component> implements Editor<C> {
     return this.#live.simulation.tick;
   }
 
+  /** What had to be changed in a stored scene or replay for it to open, because a limit is newer than the file. */
+  get adjustments(): string[] {
+    return [...World.partsOf(this).simulation.adjustments];
+  }
+
   get time(): number {
     return this.#live.simulation.time;
   }

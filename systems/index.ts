@@ -10,6 +10,9 @@ import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.t
 import { blast } from './blast/blast.ts';
 import { bodies, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
+import { settleJoint } from './bodies/joint-frames.ts';
+import { keepMotion, keepPlace } from './bodies/set-free.ts';
+import { settleVehicle } from './bodies/settle-vehicle.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
@@ -24,18 +27,22 @@ import { flows } from './flow/flows.ts';
 import { bodySamples, buoyancy } from './water/buoyancy.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
 
-/** What fills in a component's derived fields, where that means looking at the rest of the world. */
-const settlers: Partial<Record<BuiltIn['name'], Component['settle']>> = {
-  explosion: settleExplosion,
-  projectile: settleProjectile,
-  launch: settleLaunch,
-  hit: settleHit,
-  fire: settleFire,
+/** The hooks of definitions that must look at the rest of the world, such as to fill in derived fields. */
+const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'settle' | 'setFree'>>> = {
+  transform: { setFree: keepPlace },
+  body: { setFree: keepMotion },
+  joint: { settle: settleJoint },
+  vehicle: { settle: settleVehicle },
+  explosion: { settle: settleExplosion },
+  projectile: { settle: settleProjectile },
+  launch: { settle: settleLaunch },
+  hit: { settle: settleHit },
+  fire: { settle: settleFire },
 };
 
 export const builtInComponents = definitions.map((definition) => {
-  const settle = settlers[definition.name];
-  return settle ? Object.freeze({ ...definition, settle }) : definition;
+  const own = hooks[definition.name];
+  return own ? Object.freeze({ ...definition, ...own }) : definition;
 }) as unknown as typeof definitions;
 
 /** The schedule, top to bottom. A game's systems name a place in it, or come last. */

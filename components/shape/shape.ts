@@ -2,6 +2,7 @@ import type { Asset, Grid } from '../../engine/assets/asset.ts';
 import { defineComponent, type ViewOf } from '../../engine/component.ts';
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
+import { layerField, maskField } from '../layers.ts';
 import { type HeightMap, largestTerrain } from './height-map.ts';
 import type { Model } from './model.ts';
 
@@ -46,6 +47,17 @@ export const shape = defineComponent({
     visible: field.boolean({ default: true }),
     castsShadow: field.boolean({ default: true }),
     collides: field.boolean({ default: true }),
+    sensor: field.boolean({
+      default: false,
+      description: 'It is not solid, and reports the bodies that `enter` and `exit` it',
+    }),
+    layer: layerField,
+    mask: maskField,
+    friction: field.optional(field.number({ min: 0, max: 100, description: "By default, its body's" })),
+    restitution: field.optional(field.number({ min: 0, max: 1, description: "By default, its body's" })),
+    density: field.optional(
+      field.number({ min: 0, max: 1e6, unit: 'kg/m³', description: "By default, its body's; 0 weighs nothing" }),
+    ),
     formsBed: field.boolean({
       default: true,
       description: 'Flowing water runs over it; over a plane or a terrain, waves also feel the shallows',

@@ -14,6 +14,8 @@ export interface FieldOptions<Value> {
 export interface Range {
   readonly min?: number;
   readonly max?: number;
+  /** For a vector whose range was once wider: stored parts up to this size are clamped, and not refused. */
+  readonly storedLimit?: number;
 }
 
 export interface Blended {

@@ -1,3 +1,4 @@
+import { type Bounds, boundsOverlap } from './bounds.ts';
 import type { Ray } from './ray.ts';
 import { RayProbe, type Visitor } from './ray-probe.ts';
 
@@ -29,6 +30,21 @@ export class BoxTree {
     if (this.#nodes === 0 && items > leafSize && ++this.#scans >= scansBeforeBuilding) this.#build();
     if (this.#nodes > 0) this.#descend(ray, visitor);
     else for (let item = 0; item < items; item++) this.#offer(item, ray, visitor);
+  }
+
+  /** The items whose boxes meet a box, in rising order. */
+  collect(box: Bounds): number[] {
+    if (this.#nodes === 0 && this.#order.length > 0) this.#build();
+    const found: number[] = [];
+    const waiting = this.#nodes > 0 ? [0] : [];
+    for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+      if (!boundsOverlap(this.#bounds, node * 6, box)) continue;
+      const [first, count] = [this.#links[node * 2], this.#links[node * 2 + 1]];
+      if (count === 0) waiting.push(first, first + 1);
+      for (const item of this.#order.subarray(first, first + count))
+        if (boundsOverlap(this.boxes, item * 6, box)) found.push(item);
+    }
+    return found.sort((a, b) => a - b);
   }
 
   #descend(ray: Ray, visitor: Visitor): void {

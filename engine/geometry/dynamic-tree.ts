@@ -1,21 +1,6 @@
+import { type Bounds, boundsOverlap } from './bounds.ts';
 import type { Ray } from './ray.ts';
 import { RayProbe, type Visitor } from './ray-probe.ts';
-
-/** Six numbers: the least corner, then the greatest. */
-export type Bounds = ArrayLike<number>;
-
-export const everywhere: Bounds = Object.freeze([-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity]);
-
-export function boundsOverlap(a: Bounds, at: number, b: Bounds): boolean {
-  return (
-    a[at] <= b[3] &&
-    a[at + 3] >= b[0] &&
-    a[at + 1] <= b[4] &&
-    a[at + 4] >= b[1] &&
-    a[at + 2] <= b[5] &&
-    a[at + 5] >= b[2]
-  );
-}
 
 /** Node 0 stands for none. */
 const none = 0;

@@ -276,7 +276,7 @@ export class History {
       const call = calls[index];
       const { changeCount } = simulation;
       try {
-        if (!this.#refused.get(tick)?.has(index)) repeat(call, simulation);
+        if (!this.#refused.get(tick)?.has(index)) simulation.asStoredInput(() => repeat(call, simulation));
       } catch (error) {
         // A late input can take away what a call acted on. It is then refused, as it would have been the first time.
         if (!(error instanceof RepriseError)) throw error;

@@ -3,13 +3,14 @@ import { decodeStored, type LoadedFile } from '../assets/read.ts';
 import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseFields } from '../fields/parse.ts';
-import { type Components, deepFreeze, type Patch, parsePatch } from '../patch.ts';
+import { deepFreeze, type Patch, parsePatch } from '../patch.ts';
 import { type Setup, setupFields } from '../setup.ts';
 import type { Simulation } from '../simulation.ts';
 import { firstSystemId, type State } from '../state.ts';
 import { areWhole, type Page } from '../storage/page.ts';
 import type { Table } from '../storage/table.ts';
 import { type TableData, tableOfPages } from '../storage/table-data.ts';
+import { adjustStored } from '../stored-input.ts';
 import { type Action, makeTimeline } from '../timeline.ts';
 import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
@@ -24,19 +25,19 @@ const counterFields = {
   nextSystemId: field.integer({ min: firstSystemId }),
 };
 
-/** A patch without the components and fields that have been dropped since it was saved. */
-export function knownOnly(components: Components, patch: Patch): Patch {
+/** A stored patch without the components and fields that have been dropped since, and within today's limits. */
+export function updatedPatch({ rules: { components }, noteAdjustment }: Simulation, patch: Patch): Patch {
   const entries = Object.entries(patch).flatMap(([name, given]) => {
     const fields = components.get(name)?.fields;
     if (!fields) return name === 'name' || name === 'parent' ? [[name, given]] : [];
     if (!isPlain(given)) return [[name, given]];
     return [[name, Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(fields, key)))]];
   });
-  return Object.fromEntries(entries);
+  return adjustStored(components, Object.fromEntries(entries), noteAdjustment);
 }
 
-function loadSetup(components: Components, { seed, gravity, defaults, timeline }: Setup): Setup {
-  const parse = (patch: Patch): Patch => parsePatch(components, knownOnly(components, patch));
+function loadSetup(simulation: Simulation, { seed, gravity, defaults, timeline }: Setup): Setup {
+  const parse = (patch: Patch): Patch => parsePatch(simulation.rules.components, updatedPatch(simulation, patch));
   const parseAction = (action: Action): Action => {
     if ('remove' in action) return { remove: String(action.remove) };
     return 'set' in action ? { set: parse(action.set) } : { spawn: parse(action.spawn) };
@@ -113,7 +114,7 @@ export class KeyframeLoader {
   }
 
   #stateOf(record: KeyframeRecord): State {
-    const { assets, rules } = this.#simulation;
+    const { assets } = this.#simulation;
     const tables = this.#tables(record);
     checkFamilies(tables);
     const missing = Object.values(tables).flatMap((table) =>
@@ -123,7 +124,7 @@ export class KeyframeLoader {
     const { tick, nextCalledId, nextSystemId, inputs, events, causes } = record.globals;
     const counters = parseFields(counterFields, { nextCalledId, nextSystemId }, []);
     const state: State = {
-      setup: this.#part('setup', record.setup, (saved: Setup) => loadSetup(rules.components, saved)),
+      setup: this.#part('setup', record.setup, (saved: Setup) => loadSetup(this.#simulation, saved)),
       globals: { tick, ...counters, inputs: { ...inputs }, events: [...events], causes: { ...causes } },
       random: { ...record.random },
       tables,

@@ -8,10 +8,10 @@ import type { RecordedCall } from '../history/call.ts';
 import { adoptRecording } from '../history/restore.ts';
 import { refuseExtraArguments } from '../misuse.ts';
 import type { KernelOptions } from '../options.ts';
-import type { Components } from '../patch.ts';
 import type { Features } from '../setup.ts';
+import type { Simulation } from '../simulation.ts';
 import { World } from '../world.ts';
-import { KeyframeLoader, knownOnly } from './loader.ts';
+import { KeyframeLoader, updatedPatch } from './loader.ts';
 import type { KeyframeRecord } from './records.ts';
 import { callsOf, containerOf, type Replay, type ReplayInput, readReplay } from './replay.ts';
 import { collectBytes, ReplayWriter } from './writer.ts';
@@ -22,13 +22,13 @@ export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' |
 /** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
 const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
 
-function* updatedCalls(components: Components, replay: Replay): Generator<RecordedCall> {
-  for (const call of callsOf(replay)) yield updatedCall(components, call);
+function* updatedCalls(simulation: Simulation, replay: Replay): Generator<RecordedCall> {
+  for (const call of callsOf(replay)) yield updatedCall(simulation, call);
 }
 
-function updatedCall(components: Components, call: RecordedCall): RecordedCall {
-  if (call.kind === 'spawn' && isPlain(call.entity)) return { ...call, entity: knownOnly(components, call.entity) };
-  if (call.kind === 'set' && isPlain(call.changes)) return { ...call, changes: knownOnly(components, call.changes) };
+function updatedCall(simulation: Simulation, call: RecordedCall): RecordedCall {
+  if (call.kind === 'spawn' && isPlain(call.entity)) return { ...call, entity: updatedPatch(simulation, call.entity) };
+  if (call.kind === 'set' && isPlain(call.changes)) return { ...call, changes: updatedPatch(simulation, call.changes) };
   return call;
 }
 
@@ -50,7 +50,7 @@ export async function buildReplayWorld(
     for (const file of await loader.decodeFiles()) parts.simulation.assets.add(file);
     parts.origin.scene = () => replay.scene();
     const stored = {
-      calls: updatedCalls(parts.simulation.rules.components, replay),
+      calls: updatedCalls(parts.simulation, replay),
       keyframes: replay.keyframes.map((entry) => ({ tick: entry.tick, load: () => loader.load(entry) })),
       lastTick: replay.lastTick,
       inexactness: loader.inexactness,

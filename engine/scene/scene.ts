@@ -5,6 +5,7 @@ import { field, type Inputs, type Values } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import { type Components, type Patch, parsePatch } from '../patch.ts';
 import { setupFields } from '../setup.ts';
+import { adjustStored, type NoteAdjustment } from '../stored-input.ts';
 import type { Action } from '../timeline.ts';
 
 export const sceneFormat = 1;
@@ -52,15 +53,17 @@ export function parseSceneHeader(scene: unknown): Values<typeof sceneFields> {
   );
 }
 
-function parseEntity(components: Components, input: unknown, path: Path, place: string): Patch {
+type ParsePatch = (input: unknown) => Patch;
+
+function parseEntity(parse: ParsePatch, input: unknown, path: Path, place: string): Patch {
   return within(
     () => entityLabel(isPlain(input) ? input.name : undefined, place),
     path,
-    () => parsePatch(components, input),
+    () => parse(input),
   );
 }
 
-function parseEntry(components: Components, entry: unknown): SceneBody['timeline'][number] {
+function parseEntry(parse: ParsePatch, entry: unknown): SceneBody['timeline'][number] {
   if (!isPlain(entry))
     throw refuseValue(['entry'], entry, 'an object with "time" and one of "spawn", "set" and "remove"');
   onlyKeys('timeline field', entry, ['time', ...actionKeys]);
@@ -69,27 +72,34 @@ function parseEntry(components: Components, entry: unknown): SceneBody['timeline
   if (!key || others.length) throw new RepriseError('an entry has exactly one of "spawn", "set" and "remove"');
   if (key === 'remove')
     return { time, action: { remove: (parseField(field.string(), entry.remove, ['remove']) as string).normalize() } };
-  const patch = parseEntity(components, entry[key], [key], '');
+  const patch = parseEntity(parse, entry[key], [key], '');
   if (key === 'set' && !patch.name) throw refuseValue(['set', 'name'], patch.name, 'the name of the entity to change');
   return { time, action: key === 'set' ? { set: patch } : { spawn: patch } };
 }
 
-export function parseSceneBody(components: Components, { defaults = {}, entities, timeline = [] }: Plain): SceneBody {
+/** With `note` the scene may be a stored one, and so is adjusted where it must be. */
+export function parseSceneBody(
+  components: Components,
+  { defaults = {}, entities, timeline = [] }: Plain,
+  note?: NoteAdjustment,
+): SceneBody {
+  const adjusted = (input: unknown): unknown => (note ? adjustStored(components, input, note) : input);
+  const parse: ParsePatch = (input) => parsePatch(components, adjusted(input));
   if (!Array.isArray(entities)) throw refuseValue(['entities'], entities, 'a list of entities');
   if (!Array.isArray(timeline)) throw refuseValue(['timeline'], timeline, 'a list of entries');
   const parsedDefaults = within('defaults', ['defaults'], () => {
     if (isPlain(defaults)) onlyKeys('component', defaults, [...components.keys()]);
-    return parsePatch(components, defaults, (name, path) => {
+    return parsePatch(components, adjusted(defaults), (name, path) => {
       throw refuseValue(path, name, 'given on each entity, since it names another');
     });
   });
   return {
     defaults: parsedDefaults as Defaults,
     entities: Array.from(entities, (entity, index) =>
-      parseEntity(components, entity, ['entities', index], `entities[${index}]`),
+      parseEntity(parse, entity, ['entities', index], `entities[${index}]`),
     ),
     timeline: Array.from(timeline, (entry, index) =>
-      within(`timeline[${index}]`, ['timeline', index], () => parseEntry(components, entry)),
+      within(`timeline[${index}]`, ['timeline', index], () => parseEntry(parse, entry)),
     ),
   };
 }

@@ -59,6 +59,12 @@ export class Store extends TableReader<Table> {
     return this.#index.rowOf(id) || this.#index.create(id);
   }
 
+  /** Makes an entity's interpolated fields at the tick before what they are now. */
+  forgetPrevious(id: number): void {
+    for (const table of this.tables.values())
+      if (table.previous && table.rowOf(id) >= 0) table.teleport(id, table.rowOf(id));
+  }
+
   destroy(id: number): void {
     const row = this.#index.rowOf(id);
     for (const table of this.tables.values()) if (table.count && this.#index.has(row, table)) table.leave(id, row);

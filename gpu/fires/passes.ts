@@ -1,5 +1,14 @@
 import { airOf } from '../../components/air.ts';
-import { burningTime, type Fire, fire, fireDuration, fireSmokeLifetime, fireStrength } from '../../components/fire.ts';
+import {
+  burningTime,
+  type Fire,
+  fire,
+  fireDuration,
+  fireSmokeLifetime,
+  fireStrength,
+  hasJumped,
+  jumpDuration,
+} from '../../components/fire.ts';
 import { lerp, vec3 } from '../../engine/math/index.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
@@ -28,6 +37,10 @@ function trailOf(frame: Frame, { fields, position, drift }: ActiveEffect<Fire>):
     0,
     ...(timeOffset > 0 ? [...vec3.addScaled(position, airOf(frame.reader).wind, timeOffset), timeOffset] : []),
   ];
+  // A fire that was put somewhere else since the last tick has yet to get the knots of that jump.
+  const lastPlace = fields.lastPlace && relative(frame.view, fields.lastPlace);
+  if (lastPlace && hasJumped(fields, vec3.distance(lastPlace, position)))
+    knots.push(...lastPlace, timeOffset + jumpDuration);
   for (const knot of fields.trail.toReversed()) {
     const ago = time + timeOffset - knot.time;
     if (ago > knots[knots.length - 1]) knots.push(...relative(frame.view, vec3.add(knot.origin, drift)), ago);

@@ -1,6 +1,7 @@
 import type { Shape } from '../../components/shape/shape.ts';
 import { composePoses, type Pose } from '../../components/transform.ts';
 import type { Form, Ray } from '../../engine/geometry/ray.ts';
+import { vec3 } from '../../engine/math/index.ts';
 import type { TableSource } from '../../engine/storage/table-source.ts';
 import { kindOf } from './kinds/index.ts';
 import type { ShapeKind } from './kinds/kind.ts';
@@ -26,6 +27,9 @@ function poseAt(rows: readonly number[], at: number): Pose {
 export function hasVolume({ kind, form }: Solid): boolean {
   return !kind.isLandscape && form.min[0] <= form.max[0];
 }
+
+/** Whether it adds to its body's mass. */
+export const hasWeight = (solid: Solid): boolean => hasVolume(solid) && solid.shape.density !== 0;
 
 /** A typed array is slow to make, so a solid has plain ones. NaN differs from any transform. */
 const unsetNumbers = (count: number): number[] => new Array<number>(count).fill(Number.NaN);
@@ -113,6 +117,20 @@ export class Solid {
   get bounds(): readonly number[] {
     if (!this.#isPlaced) this.#place();
     return this.#bounds;
+  }
+
+  /** The box round where it stands now, whatever its place at the tick before. */
+  get presentBounds(): readonly number[] {
+    const { bounds } = this;
+    if (!this.#moving) return bounds;
+    const present = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+    new InversePose().place(this.pose, this.form, present);
+    return present;
+  }
+
+  /** How far its origin has moved since the tick before. */
+  get displacement(): vec3.Vec3 {
+    return vec3.subtract(this.pose.position, this.#compose(this.#rowsBefore).position);
   }
 
   get pose(): Pose {

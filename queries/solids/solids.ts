@@ -5,9 +5,11 @@ import { transform } from '../../components/transform.ts';
 import { ChangeTracker, WatchedChanges } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { type Bounds, DynamicTree } from '../../engine/geometry/dynamic-tree.ts';
+import { type Bounds, boundsOverlap } from '../../engine/geometry/bounds.ts';
+import { DynamicTree } from '../../engine/geometry/dynamic-tree.ts';
 import type { Form, Ray } from '../../engine/geometry/ray.ts';
 import type { Visitor } from '../../engine/geometry/ray-probe.ts';
+import { IdIndex } from '../../engine/id-index.ts';
 import { firstWhere } from '../../engine/search.ts';
 import { identity } from '../../engine/storage/identity.ts';
 import { Journal } from '../../engine/storage/journal.ts';
@@ -21,7 +23,7 @@ const mostFixedKept = 32_768;
 
 const byId = (a: Solid, b: Solid): number => a.id - b.id;
 
-/** Every shape of a world, ready for queries. It is a cache that costs what changes: its answers follow from the state. */
+/** Every shape but the sensors, ready for queries. It is a cache that costs what changes: its answers follow from the state. */
 export class Solids {
   /** The planes and the terrains, in rising order of id. */
   landscapes: readonly Solid[] = [];
@@ -39,13 +41,14 @@ export class Solids {
   readonly #parts = new Map<number, readonly Solid[]>();
   /** The lineage of each solid that has a parent, and for each of their ancestors the solids under it. */
   readonly #lineages = new Map<number, readonly number[]>();
-  readonly #descendants = new Map<number, Set<number>>();
+  readonly #descendants = new IdIndex();
   readonly #meshes = new WeakMap<object, Form>();
   /** Landscapes reach endlessly far down, which would spoil a tree that they shared with the rest. */
   readonly #landscapeTree = new DynamicTree();
   readonly #fixedTree = new DynamicTree();
   readonly #bodyTree = new DynamicTree();
-  /** The solids whose leaves are out of date. */
+  /** The solids whose leaves are out of date: those of the bodies' tree, and the rest. */
+  readonly #unplacedParts = new Set<number>();
   readonly #unplaced = new Set<number>();
   readonly #shapes = new ChangeTracker([shape]);
   readonly #families = new WatchedChanges([identity]);
@@ -67,7 +70,7 @@ export class Solids {
     const known = this.#lasting.get(id) ?? this.#fixed.get(id);
     if (known || !this.#leaves.has(id)) return known;
     if (this.#fixed.size >= mostFixedKept) this.#fixed = new Map();
-    const solid = this.#make(id, this.#reader.view(id, shape) as Shape);
+    const solid = this.make(id, this.#reader.view(id, shape) as Shape);
     this.#fixed.set(id, solid);
     return solid;
   }
@@ -88,6 +91,16 @@ export class Solids {
       .sort(byId);
   }
 
+  /** The fixed solids that meet a box where they stand now, in no order. It costs nothing for bodies. */
+  fixedWithin(box: Bounds): Solid[] {
+    const found: number[] = [];
+    this.#place(this.#unplaced);
+    for (const tree of [this.#landscapeTree, this.#fixedTree]) tree.collect(box, found);
+    return found
+      .map((id) => this.get(id) as Solid)
+      .filter((solid) => !solid.body && boundsOverlap(solid.presentBounds, 0, box));
+  }
+
   idsWithin(box: Bounds): number[] {
     const found: number[] = [];
     this.#placeAll();
@@ -97,7 +110,7 @@ export class Solids {
 
   /** Offers the id of each solid whose bounds a ray meets. */
   cast(ray: Ray, visitor: Visitor): void {
-    if (this.#unplaced.size) this.#placeAll();
+    this.#placeAll();
     this.#landscapeTree.cast(ray, visitor);
     this.#fixedTree.cast(ray, visitor);
     this.#bodyTree.cast(ray, visitor);
@@ -113,7 +126,7 @@ export class Solids {
     for (const id of adopted) if (!reshaped.has(id)) this.#renew(id);
     for (const id of moved) {
       if (this.#leaves.has(id) && !reshaped.has(id)) this.#follow(id);
-      for (const under of this.#descendants.get(id) ?? []) if (!reshaped.has(under)) this.#follow(under);
+      for (const under of this.#descendants.get(id)) if (!reshaped.has(under)) this.#follow(under);
     }
     if (this.terrains.length) this.#dig();
     return this;
@@ -130,7 +143,7 @@ export class Solids {
     for (const ids of [changed, rebodied]) {
       for (const id of ids) {
         if (this.#leaves.has(id)) suspects.add(id);
-        for (const under of this.#descendants.get(id) ?? []) suspects.add(under);
+        for (const under of this.#descendants.get(id)) suspects.add(under);
       }
     }
     return [...suspects].filter(
@@ -140,7 +153,8 @@ export class Solids {
     );
   }
 
-  #make(id: number, view: Shape, earlier?: Solid): Solid {
+  /** A solid for any entity's shape, a sensor's too. Only those that are kept here are kept up to date. */
+  make(id: number, view: Shape, earlier?: Solid): Solid {
     const reader = this.#reader;
     const kind = kindOf(view);
     const key = kind.key(view);
@@ -159,17 +173,17 @@ export class Solids {
     if (this.#leaves.has(id)) this.#remove(id, earlier);
     this.#noteLayout(id);
     const view = reader.view(id, shape);
-    if (!view) return;
+    if (!view || view.sensor) return;
     const lineage = lineageOf(reader, id);
     for (const member of lineage) {
       for (const tracker of [this.#families, this.#bodies, this.#places]) tracker.watch(reader, member);
-      if (member !== id) this.#descendants.set(member, (this.#descendants.get(member) ?? new Set<number>()).add(id));
+      if (member !== id) this.#descendants.add(member, id);
     }
     if (lineage.length > 1) this.#lineages.set(id, lineage);
     this.#leaves.set(id, 0);
-    this.#unplaced.add(id);
-    if (!kindOf(view).isLandscape && !bodyOf(reader, id)) return;
-    const solid = this.#make(id, view, earlier);
+    const solid = kindOf(view).isLandscape || bodyOf(reader, id) ? this.make(id, view, earlier) : undefined;
+    this.#unplacedOf(solid).add(id);
+    if (!solid) return;
     this.#lasting.set(id, solid);
     this.#relist(solid, (list) =>
       list.toSpliced(
@@ -185,10 +199,10 @@ export class Solids {
     if (leaf) this.#treeOf(lasting).remove(leaf);
     for (const member of this.#lineages.get(id) ?? [id]) {
       for (const tracker of [this.#families, this.#bodies, this.#places]) tracker.unwatch(member);
-      const under = this.#descendants.get(member);
-      if (member !== id && under?.delete(id) && under.size === 0) this.#descendants.delete(member);
+      this.#descendants.delete(member, id);
     }
-    for (const record of [this.#leaves, this.#lasting, this.#fixed, this.#lineages, this.#unplaced]) record.delete(id);
+    for (const record of [this.#leaves, this.#lasting, this.#fixed, this.#lineages, this.#unplacedOf(lasting)])
+      record.delete(id);
     if (lasting) this.#relist(lasting, (list) => list.filter((other) => other !== lasting));
   }
 
@@ -204,7 +218,7 @@ export class Solids {
   #follow(id: number): void {
     const solid = this.#lasting.get(id) ?? this.#fixed.get(id);
     const found = solid ? solid.follow(tableOf(this.#reader, transform)) : change.refitted;
-    if (found !== change.none) this.#unplaced.add(id);
+    if (found !== change.none) this.#unplacedOf(solid).add(id);
     if (found === change.refitted) this.#noteLayout(id);
   }
 
@@ -218,18 +232,27 @@ export class Solids {
     return solid?.body ? this.#bodyTree : this.#fixedTree;
   }
 
+  #unplacedOf(solid: Solid | undefined): Set<number> {
+    return this.#treeOf(solid) === this.#bodyTree ? this.#unplacedParts : this.#unplaced;
+  }
+
   #placeAll(): void {
-    for (const id of this.#unplaced) {
+    if (this.#unplaced.size) this.#place(this.#unplaced);
+    if (this.#unplacedParts.size) this.#place(this.#unplacedParts);
+  }
+
+  #place(unplaced: Set<number>): void {
+    for (const id of unplaced) {
       const leaf = this.#leaves.get(id);
       // One that is new may never be asked for, so it is not kept.
       const solid =
         this.#lasting.get(id) ??
         (leaf ? this.get(id) : this.#fixed.get(id)) ??
-        this.#make(id, this.#reader.view(id, shape) as Shape);
+        this.make(id, this.#reader.view(id, shape) as Shape);
       if (leaf) this.#treeOf(solid).move(leaf, solid.bounds);
       else this.#leaves.set(id, this.#treeOf(solid).insert(id, solid.bounds));
     }
-    this.#unplaced.clear();
+    unplaced.clear();
   }
 
   #dig(): void {

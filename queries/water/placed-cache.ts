@@ -1,7 +1,7 @@
 import type { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { PlaceTracker } from './place-tracker.ts';
+import { PlaceTracker } from '../places/tracker.ts';
 
 /**
  * A value for each of some entities, which follows from their components and their places in the world. Only those that

@@ -45,6 +45,9 @@ export interface WaterSurface {
   /** World y. No water is above `top`, and what is below `bottom` is not in it. */
   readonly top: number;
   readonly bottom: number;
+  readonly outline: Pick<PlacedWater, 'shape' | 'center' | 'axis' | 'halfExtents'>;
+  /** Metres. No crest or channel within the outline is narrower. */
+  readonly grain: number;
   /** Fills `out`, or gives false outside its outline. */
   read(query: SurfaceQuery, out: SurfaceSample): boolean;
   /** A quick test that is false only if nothing that lies within a circle in the world can find it wet. */

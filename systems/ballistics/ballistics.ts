@@ -2,11 +2,13 @@ import { airOf } from '../../components/air.ts';
 import { bodyOf } from '../../components/body.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { type Hit, hit } from '../../components/hit.ts';
+import { definitions } from '../../components/index.ts';
 import { type Launch, launch } from '../../components/launch.ts';
 import { type Projectile, projectile } from '../../components/projectile.ts';
 import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import type { Plain } from '../../engine/fields/parse.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { randomFrom } from '../../engine/random.ts';
 import { parentIn } from '../../engine/storage/identity.ts';
@@ -61,6 +63,15 @@ function launchRounds(context: Context<Component>): void {
   }
 }
 
+const builtInNames: ReadonlySet<string> = new Set(definitions.map(({ name }) => name));
+
+/** Gives the hit that ends a round the game's own components of that round. */
+function carryOver(context: Context<Component>, id: number, mark: Plain): void {
+  const carried = context.componentsOf(id).filter((name) => !builtInNames.has(name));
+  for (const name of carried) mark[name] = context.get(id, name);
+  if (carried.length) mark.hit = { ...(mark.hit as Plain), carried };
+}
+
 /** The entities that a strike leaves, with nothing left for `settle` to search for. */
 function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.Vec3) => Ground | undefined): object[] {
   const { id, time: startTime, solid, target, point, velocity } = strike;
@@ -73,9 +84,10 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
   const ground = solid || charge ? find(position) : undefined;
   const energy = kineticEnergy(round.mass, velocity);
   const look = { ...cause, normal, seed: solid ? seeds.hit : seeds.splash, explosive: Boolean(charge) };
-  const mark = solid
+  const mark: Plain = solid
     ? { transform: placeAt(point), hit: { ...look, target, projectile: id, energy, groundHeight: ground?.point[1] } }
     : splashOf({ id, water: target, point, energy }, look);
+  if (strike.ends) carryOver(context, id, mark);
   if (!charge) return [mark];
   const explosion = {
     ...charge,
@@ -106,6 +118,16 @@ function flyRounds(context: Context<Component>): void {
   });
   for (const { id, solid, point, velocity } of strikes)
     if (solid?.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
+  for (const id of expired) {
+    const { owner } = context.view(id, projectile) as Projectile;
+    context.emit({
+      type: 'expire',
+      key: effectKey(context, 'expire', id, true),
+      position: worldPose(context, id).position,
+      source: id,
+      owner,
+    });
+  }
   const ended = strikes.filter(({ ends }) => ends).map(({ id }) => id);
   for (const id of [...ended, ...expired]) if (context.has(id)) context.remove(id);
   for (const { entity, cause } of spawns) context.spawn(entity as Record<string, unknown>, { cause });
@@ -143,7 +165,7 @@ function announce(context: Context<Component>): void {
   }
 }
 
-/** Launches projectiles, flies them, and ends each in a hit or at its lifetime. */
+/** Launches projectiles, flies them, and ends each in a hit or by letting it expire. */
 export const ballistics = defineSystem<Component>({
   name: 'ballistics',
   run(context) {

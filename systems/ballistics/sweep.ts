@@ -8,15 +8,17 @@ import { lerp, type vec3 } from '../../engine/math/index.ts';
 import { Caster } from '../../queries/solids/caster.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
+import { Crossing } from '../../queries/water/crossing.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
-import { Crossing } from './crossing.ts';
 import { Flight } from './flight.ts';
+import { futureBounds, longestFlight, maySplash, shortestFlight } from './landing.ts';
+import { turnAlong } from './turning.ts';
 
 /** Seconds after its launch in which a round passes through its owner. */
 const ownerGrace = 0.5;
 
 /** The most times in one tick that a round may go into water or come out. */
-const mostCrossings = 8;
+const mostCrossings = 64;
 
 /** A round meeting a solid, or else going into water. */
 export interface Strike {
@@ -50,6 +52,7 @@ export class Sweep {
   #id = 0;
   #owner = 0;
   #age = 0;
+  #mask = 0;
 
   constructor(private readonly context: Context<Component>) {
     const { wind, density } = airOf(context);
@@ -66,8 +69,8 @@ export class Sweep {
     const { context } = this;
     const { time, dt } = context;
     const { ids, rows, numbers, stride, offsets } = context.columns(projectile);
-    const { startTime, lifetime, velocity, mass, diameter, dragCoefficient, owner, inWater } = offsets;
-    const { numbers: places, stride: placeStride, offsets: placeOffsets } = context.columns(transform);
+    const { startTime, lifetime, velocity, mass, diameter, dragCoefficient, owner, inWater, mask, nose } = offsets;
+    const { numbers: places, stride: placeStride, offsets: placeOffsets } = context.peek(transform);
     const flight = this.#flight;
     const { wind } = flight;
     const { ray } = this.#caster;
@@ -75,11 +78,13 @@ export class Sweep {
       const at = rows[index] * stride;
       const age = time - numbers[at + startTime];
       if (age < 0) continue;
-      const place = rows[index] * placeStride + placeOffsets.position;
+      const row = rows[index] * placeStride;
+      const place = row + placeOffsets.position;
       const width = numbers[at + diameter];
       this.#id = ids[index];
       this.#owner = numbers[at + owner];
       this.#age = age;
+      this.#mask = numbers[at + mask];
       ray.girth = width / 2;
       this.#drag = ((Math.PI / 8) * numbers[at + dragCoefficient] * width * width) / numbers[at + mass];
       flight.drag = this.#drag * this.#airDensity;
@@ -96,16 +101,31 @@ export class Sweep {
       numbers[at + inWater] = this.#inWater ? 1 : 0;
       if (this.#inWater) this.#blow(this.#wind);
       if (hasEnded) continue;
-      if (overdue >= 0 || Math.max(Math.abs(flight.x), Math.abs(flight.y), Math.abs(flight.z)) > worldExtent)
-        this.expired.push(ids[index]);
+      if (overdue >= 0 || this.#isLost(overdue === -Infinity)) this.expired.push(ids[index]);
+      context.write(transform, ids[index]);
       places[place] = flight.x;
       places[place + 1] = flight.y;
       places[place + 2] = flight.z;
       numbers[at + velocity] = flight.u + wind[0];
       numbers[at + velocity + 1] = flight.v + wind[1];
       numbers[at + velocity + 2] = flight.w + wind[2];
+      turnAlong(places, row + placeOffsets.rotation, numbers, at + nose, at + velocity);
     }
     return this;
+  }
+
+  /** Whether it has left the world, or, if it `fliesOn` until it lands, never will. That is asked once a second. */
+  #isLost(fliesOn: boolean): boolean {
+    const { context } = this;
+    const flight = this.#flight;
+    const age = this.#age;
+    if (Math.max(Math.abs(flight.x), Math.abs(flight.y), Math.abs(flight.z)) > worldExtent) return true;
+    if (!fliesOn || age < shortestFlight || Math.floor(age) === Math.floor(age - context.dt)) return false;
+    const box = futureBounds(flight, context.gravity);
+    const mayStrike = solidsOf(context)
+      .within(box)
+      .some((solid) => solid.shape.collides && this.#stops(solid, false));
+    return age >= longestFlight || !(mayStrike || (!this.#inWater && maySplash(this.#waters, box)));
   }
 
   /** Flies between two moments, given in seconds before the end of the tick, and says whether it struck. */
@@ -167,18 +187,18 @@ export class Sweep {
   #immerse(): number {
     const flight = this.#flight;
     const waters = this.#waters;
-    const sheet = waters.around([flight.x, flight.y, flight.z]);
+    const surface = waters.around([flight.x, flight.y, flight.z]);
     const { query: place, found } = waters;
-    this.#inWater = sheet !== undefined;
-    flight.drag = this.#drag * (sheet?.density ?? this.#airDensity);
-    if (!sheet) {
+    this.#inWater = surface !== undefined;
+    flight.drag = this.#drag * (surface?.density ?? this.#airDensity);
+    if (!surface) {
       this.#blow(this.#wind);
       return 0;
     }
     Object.assign(place, { floats: true, spreadXX: 0, spreadXZ: 0, spreadZZ: 0, depth: found.height - flight.y });
-    sheet.read(place, found);
+    surface.read(place, found);
     this.#blow([found.velocityX, found.velocityY, found.velocityZ]);
-    return sheet.id;
+    return surface.id;
   }
 
   /** Changes the velocity of what the round flies through, and keeps the round's own. */
@@ -191,8 +211,8 @@ export class Sweep {
     wind.set(velocity);
   }
 
-  #stops({ lineage, body }: Solid, inside: boolean): boolean {
-    if (lineage.includes(this.#id)) return false;
+  #stops({ lineage, body, shape }: Solid, inside: boolean): boolean {
+    if (!(shape.layer & this.#mask) || lineage.includes(this.#id)) return false;
     const owner = this.#owner;
     if (!owner || !(inside || this.#age < ownerGrace)) return true;
     return !lineage.includes(owner) && !(body && body === bodyOf(this.context, owner));

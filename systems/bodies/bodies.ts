@@ -1,4 +1,7 @@
 import { body } from '../../components/body.ts';
+import { character } from '../../components/character.ts';
+import { joint } from '../../components/joint.ts';
+import { vehicle } from '../../components/vehicle.ts';
 import type { Component } from '../../engine/component.ts';
 import { RepriseError } from '../../engine/error.ts';
 import { defineResource } from '../../engine/resource.ts';
@@ -11,17 +14,22 @@ export const physics = defineResource<Physics>({
   create: async (context) => (await import('./physics.ts')).createPhysics(context),
 });
 
-/** Stands in for `body` in a world without physics. */
-export const refusedBody: typeof body = {
-  ...body,
-  check() {
-    throw new RepriseError('a body needs physics, and this world was made with the option physics: false', {
-      path: ['body'],
-    });
-  },
-};
+const needingPhysics: readonly string[] = [body, joint, character, vehicle].map(({ name }) => name);
 
-/** Moves rigid bodies, and emits their contacts. */
+/** A component as a world without physics has it. */
+export function withoutBodies(component: Component): Component {
+  const { name } = component;
+  if (!needingPhysics.includes(name)) return component;
+  const message = `a ${name} needs physics, and this world was made with the option physics: false`;
+  return {
+    ...component,
+    check() {
+      throw new RepriseError(message, { path: [name] });
+    },
+  };
+}
+
+/** Moves rigid bodies, characters and vehicles, and emits the events of their contacts, joints and sensors. */
 export const bodies = defineSystem<Component>({
   name: 'bodies',
   run(context) {

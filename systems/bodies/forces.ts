@@ -1,9 +1,9 @@
-import { type Body, body, bodyOf, fastest, strongest } from '../../components/body.ts';
+import { type Body, body, bodyOf, fastest, fastestSpin, strongest } from '../../components/body.ts';
 import { worldPose } from '../../components/transform.ts';
 import { type Command, defineCommand } from '../../engine/command.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Editor, EntityRef } from '../../engine/context.ts';
-import { refuseValue } from '../../engine/error.ts';
+import { RepriseError, refuseValue, showValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
@@ -12,6 +12,10 @@ import { physics } from './bodies.ts';
 import { combined, type MassProperties, shapelessLump, spinFrom } from './mass.ts';
 
 type World = Pick<Editor<Component>, 'get' | 'has' | 'find' | 'parentOf' | 'resource' | 'perform'>;
+
+const motions = ['velocity', 'angularVelocity'] as const;
+const speedLimits = { velocity: fastest, angularVelocity: fastestSpin };
+type Kick = Record<(typeof motions)[number], vec3.Vec3>;
 
 function requireBody(world: World, entity: EntityRef): number {
   const id = typeof entity === 'string' ? world.find(entity) : entity;
@@ -50,6 +54,17 @@ function isDynamic(context: Context<Component>, id: number): boolean {
   return context.view(id, body)?.type === 'dynamic';
 }
 
+/** What an impulse adds to a body's velocities. */
+function kickOf(context: Context<Component>, id: number, impulse: vec3.ReadonlyVec3, moment?: vec3.ReadonlyVec3): Kick {
+  const matter = massProperties(context, id);
+  const turning = moment ? vec3.subtract(moment, vec3.cross(matter.center, impulse)) : ([0, 0, 0] as const);
+  return { velocity: vec3.scale(impulse, 1 / matter.mass), angularVelocity: spinFrom(matter, turning) };
+}
+
+function applyKick(context: Context<Component>, id: number, kick: Kick): void {
+  for (const name of motions) increase(context, id, name, kick[name], speedLimits[name]);
+}
+
 /** Gives a body an impulse, whose `moment` is about the world's origin; with none, it acts at the centre of mass. */
 export function push(
   context: Context<Component>,
@@ -57,11 +72,18 @@ export function push(
   impulse: vec3.ReadonlyVec3,
   moment?: vec3.ReadonlyVec3,
 ): void {
-  if (!isDynamic(context, id)) return;
-  const matter = massProperties(context, id);
-  increase(context, id, 'velocity', vec3.scale(impulse, 1 / matter.mass), fastest);
-  const spin = moment && spinFrom(matter, vec3.subtract(moment, vec3.cross(matter.center, impulse)));
-  if (spin) increase(context, id, 'angularVelocity', spin, fastest);
+  if (isDynamic(context, id)) applyKick(context, id, kickOf(context, id, impulse, moment));
+}
+
+/** Adds a force and a torque, about the centre of mass, to those that act on a dynamic body through the next step. */
+export function addLoad(
+  context: Context<Component>,
+  id: number,
+  force: vec3.ReadonlyVec3,
+  torque: vec3.ReadonlyVec3,
+): void {
+  increase(context, id, 'force', force, strongest);
+  increase(context, id, 'torque', torque, strongest);
 }
 
 /** Pushes a body as a point mass does that strikes it and stops against it, so that nothing leaves faster than that. */
@@ -117,9 +139,18 @@ const torque = defineLoad('applyTorque', (context, root, vector) =>
   increase(context, root, 'torque', vector, strongest),
 );
 
-const impulse = defineLoad('applyImpulse', (context, root, vector, point) =>
-  push(context, root, vector, point && vec3.cross(point, vector)),
-);
+const impulse = defineLoad('applyImpulse', (context, root, vector, point) => {
+  const kick = kickOf(context, root, vector, point && vec3.cross(point, vector));
+  const settings = context.view(root, body) as Body;
+  for (const name of motions) {
+    const result = vec3.add(settings[name], kick[name]);
+    if (result.every((part) => Math.abs(part) <= speedLimits[name])) continue;
+    const limit = `at most ${speedLimits[name]} ${body.fields[name].unit} along each axis`;
+    const message = `this would make body.${name} ${showValue(result)}, and it can be ${limit}`;
+    context.refuseUnlessStored(new RepriseError(message, { path: ['vector'] }), 'it was held to that');
+  }
+  applyKick(context, root, kick);
+});
 
 export const forceCommands = [force, torque, impulse];
 

@@ -33,16 +33,21 @@ function centerOf(lumps: readonly Lump[]): Pick<Lump, 'mass' | 'center'> {
   return { mass, center };
 }
 
-/** Lumps of density 1, given a body's density or mass, and all moved as one to its centre of mass. */
-export function weighed(lumps: readonly Lump[], { density, mass, centerOfMass }: Body): Lump[] {
-  const whole = centerOf(lumps);
-  const factor = mass === undefined ? density : mass / whole.mass;
+export const scaledLump = ({ mass, center, moments, frame }: Lump, factor: number): Lump => ({
+  mass: mass * factor,
+  center,
+  moments: vec3.scale(moments, factor),
+  frame,
+});
+
+/** Lumps of density 1 are given their densities, scaled to a body's `mass`, and moved as one to its centre of mass. */
+export function weighed(lumps: readonly Lump[], densities: readonly number[], { mass, centerOfMass }: Body): Lump[] {
+  const dense = lumps.map((lump, index) => scaledLump(lump, densities[index]));
+  const whole = centerOf(dense);
   const shift = vec3.subtract(centerOfMass ?? whole.center, whole.center);
-  return lumps.map(({ mass: volume, center, moments, frame }) => ({
-    mass: volume * factor,
-    center: vec3.add(center, shift),
-    moments: vec3.scale(moments, factor),
-    frame,
+  return dense.map((lump) => ({
+    ...scaledLump(lump, mass === undefined ? 1 : mass / whole.mass),
+    center: vec3.add(lump.center, shift),
   }));
 }
 

@@ -1,3 +1,5 @@
+import { hit } from '../../components/hit.ts';
+import { transform } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
@@ -5,8 +7,11 @@ import { effectKinds } from './kinds.ts';
 
 /** Takes an effect off an entity. The entity goes too, unless it has children or is more than a place for the effect. */
 export function removeEffect(context: Context<Component>, id: number, { name }: Component): void {
-  const isMore = context.componentsOf(id).some((other) => other !== name && other !== 'transform');
-  if (isMore || context.childrenOf(id).length > 0) context.set(id, { [name]: null });
+  const names = [name, ...((name === hit.name && context.view(id, hit)?.carried) || [])];
+  const present = context.componentsOf(id);
+  const isMore = present.some((other) => !names.includes(other) && other !== transform.name);
+  const going = present.filter((other) => names.includes(other)).map((other) => [other, null]);
+  if (isMore || context.childrenOf(id).length > 0) context.set(id, Object.fromEntries(going));
   else context.remove(id);
 }
 

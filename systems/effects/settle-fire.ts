@@ -13,5 +13,7 @@ export function settleFire(context: Context<Component>, id: number): void {
   const cloud = settleCloud(context, id, 'fire', given, position);
   const origin = vec3.subtract(position, cloud.drift);
   const { trail = standingTrail(cloud.startTime, context.time, origin, airOf(context).wind) } = given;
-  context.set(id, { fire: { ...cloud, trail } });
+  context.set(id, {
+    fire: { ...cloud, trail, lastPlace: given.lastPlace ?? (cloud.startTime <= context.time ? position : undefined) },
+  });
 }

@@ -2,6 +2,8 @@ import {
   type Fire,
   fire,
   fireSmokeLifetime,
+  hasJumped,
+  jumpDuration,
   longestTrail,
   type TrailKnot,
   trailInterval,
@@ -26,12 +28,30 @@ export const trails = defineSystem<Component>({
   run(context) {
     const { time } = context;
     for (const id of context.query(fire)) {
-      const { trail, startTime, drift } = context.view(id, fire) as Fire;
-      const last = trail.at(-1);
-      if (time < startTime || (last && time - last.time < trailInterval - rounding)) continue;
+      const settings = context.view(id, fire) as Fire;
+      const { trail, startTime, drift } = settings;
+      if (time < startTime) continue;
       const { position } = worldPose(context, id);
-      const knot = last ? { time, origin: vec3.subtract(position, drift) } : { time: startTime, origin: position };
-      context.set(id, { fire: { trail: recentKnots([...trail, knot], time) } });
+      const { lastPlace = position } = settings;
+      const lastStep = vec3.distance(position, lastPlace);
+      if (lastStep !== settings.lastStep || lastStep > 0 || !settings.lastPlace) {
+        const { numbers, offsets } = context.peek(fire);
+        const at = context.write(fire, id);
+        numbers.set(position, at + offsets.lastPlace);
+        numbers[at + offsets.lastStep] = lastStep;
+      }
+      const last = trail.at(-1);
+      const knotAt = (when: number, place: vec3.Vec3): TrailKnot => ({
+        time: when,
+        origin: vec3.subtract(place, drift),
+      });
+      const jumped = time - context.dt + jumpDuration;
+      let knots: TrailKnot[] = [];
+      if (!last) knots = [{ time: startTime, origin: position }];
+      else if (hasJumped(settings, lastStep))
+        knots = [knotAt(jumped, lastPlace), knotAt(jumped + jumpDuration, position)];
+      else if (time - last.time >= trailInterval - rounding) knots = [knotAt(time, position)];
+      if (knots.length) context.set(id, { fire: { trail: recentKnots([...trail, ...knots], time) } });
     }
   },
 });

@@ -6,6 +6,7 @@ import type { WorldEvent } from '../../engine/events.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { takeDue } from '../due.ts';
 import { effectKey } from '../keys.ts';
+import { settleExplosion } from './settle.ts';
 
 type Burst = WorldEvent<'explosion'>['burst'];
 
@@ -14,6 +15,7 @@ export const detonation = defineSystem<Component>({
   name: 'detonation',
   run(context) {
     for (const id of takeDue(context, explosion, 'detonated')) {
+      settleExplosion(context, id, true);
       const { projectile, owner, chargeMass, burst } = context.view(id, explosion) as Explosion;
       const { position } = worldPose(context, id);
       const key = effectKey(context, 'explosion', id, projectile !== 0);

@@ -19,10 +19,10 @@ type Charge = Pick<Explosion, 'burst' | 'crater' | 'chargeMass'> & Partial<Explo
 function waterOf(given: Charge, position: vec3.ReadonlyVec3, ground: number, waters: Waters): Partial<Explosion> {
   if (given.burst !== 'auto' && given.burst !== 'water') return {};
   const isAuto = given.burst === 'auto';
-  const sheet = waters.around(position, isAuto ? waterBurstHeight * cbrt(given.chargeMass) : Infinity);
-  const surface = sheet ? waters.found.height : position[1];
-  if (isAuto && (!sheet || Math.min(ground, position[1]) > surface)) return {};
-  return { burst: 'water', water: given.water || sheet?.id, waterHeight: given.waterHeight ?? surface };
+  const body = waters.around(position, isAuto ? waterBurstHeight * cbrt(given.chargeMass) : Infinity);
+  const surface = body ? waters.found.height : position[1];
+  if (isAuto && (!body || Math.min(ground, position[1]) > surface)) return {};
+  return { burst: 'water', water: given.water || body?.id, waterHeight: given.waterHeight ?? surface };
 }
 
 /** What an explosion finds out once about its place: the ground and the water under it and, for `auto`, its kind of burst. */
@@ -40,12 +40,16 @@ export function siteOf(
   return { burst: given.burst === 'auto' ? found : given.burst, groundHeight, groundNormal, ...water };
 }
 
-export function settleExplosion(context: Context<Component>, id: number): void {
+/** A charge with a fuse may yet move, so it finds its site when it goes off, with `isGoingOff`. */
+export function settleExplosion(context: Context<Component>, id: number, isGoingOff = false): void {
   const given = context.view(id, explosion) as Explosion;
   const lacksSurface = given.burst === 'water' && given.waterHeight === undefined;
-  if (isSettled(given) && given.burst !== 'auto' && !lacksSurface) return;
+  const lacksGround =
+    given.groundHeight === undefined && (given.drift === undefined || given.burst === 'auto' || isGoingOff);
+  if (isSettled(given) && given.burst !== 'auto' && !lacksSurface && !lacksGround) return;
   const { position } = worldPose(context, id);
-  const searches = given.groundHeight === undefined && (given.drift === undefined || given.burst === 'auto');
-  const site = siteOf(given, position, searches ? groundUnder(context, position, id) : undefined, watersOf(context));
-  context.set(id, { explosion: { ...settleCloud(context, id, 'explosion', given, position), ...site } });
+  const cloud = settleCloud(context, id, 'explosion', given, position);
+  const isWaiting = cloud.startTime > context.time;
+  const ground = lacksGround && !isWaiting ? groundUnder(context, position, id) : undefined;
+  context.set(id, { explosion: { ...cloud, ...(!isWaiting && siteOf(given, position, ground, watersOf(context))) } });
 }

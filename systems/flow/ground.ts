@@ -12,7 +12,7 @@ import {
 } from '../../components/flow/frame.ts';
 import { wallHeight } from '../../components/flow/planes.ts';
 import { pointToWorld } from '../../components/transform.ts';
-import { boundsOverlap } from '../../engine/geometry/dynamic-tree.ts';
+import { boundsOverlap } from '../../engine/geometry/bounds.ts';
 import { tileSide } from '../../engine/tiled-grid.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';

@@ -1,6 +1,7 @@
 import { body } from '../../components/body.ts';
+import { character } from '../../components/character.ts';
 import type { Component } from '../../engine/component.ts';
-import type { Context } from '../../engine/context.ts';
+import type { Context, Peek } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { forecastTicks, type SampleForecast } from '../../queries/water/forecast.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
@@ -14,7 +15,7 @@ import { type VesselCursor, vesselsOf } from './vessels.ts';
 /** A body that meets the surface more slowly than this, in m/s, makes no splash. */
 const splashSpeed = 0.5;
 
-const { type, submerged, velocity } = bodyOffsets;
+const { type, submerged, addedMass, velocity } = bodyOffsets;
 
 /** An upper bound on how fast the body whose row starts at `numbers[at]` moves along X and Z together, in m/s. */
 const levelSpeed = (numbers: Float64Array, at: number): number =>
@@ -23,6 +24,10 @@ const levelSpeed = (numbers: Float64Array, at: number): number =>
 /** One tick of the water's work on every body. */
 class Flotation {
   readonly entries: WaterEntry[] = [];
+  /** The kilograms of water that move with the body that was last floated. */
+  addedMass = 0;
+  /** These swim by rules of their own. */
+  readonly #characters: Peek<typeof character>;
   readonly #skin: number;
   readonly #motion: BodyMotion;
   readonly #immersion: Immersion;
@@ -32,6 +37,7 @@ class Flotation {
     private readonly context: Context<Component>,
     private readonly waters: Waters,
   ) {
+    this.#characters = context.peek(character);
     this.#motion = new BodyMotion(context.dt);
     // Foam draws less than it falls in a step, and would chatter if it were let go each time that it came clear.
     this.#skin = 2 * Math.abs(context.gravity[1]) * context.dt * context.dt;
@@ -48,6 +54,7 @@ class Flotation {
     const immersion = this.#immersion;
     const forces = this.#forces;
     const isDynamic = numbers[at + type] === 0;
+    const floats = isDynamic && this.#characters.rowOf(id) < 0;
     this.#motion.predict(vessel, numbers, at, pose, poseAt);
     let wet = 0;
     let isLoaded = false;
@@ -60,12 +67,12 @@ class Flotation {
         this.#enter(id, surface.id, moved);
       }
       wet += immersion.cut.share * float.volume;
-      if (!isDynamic) continue;
+      if (!floats) continue;
       if (!isLoaded) forces.begin(vessel, surface);
       isLoaded = true;
       forces.add(float, immersion, surface);
     }
-    if (isLoaded) forces.apply(vessel, numbers, this.context.write(body, id));
+    if (isLoaded) this.addedMass = forces.apply(vessel, numbers, this.context.write(body, id));
     return wet && Math.min(wet / vessel.volume, 1);
   }
 
@@ -83,15 +90,19 @@ function dryOff(context: Context<Component>): void {
   const { members, numbers, stride } = context.peek(body);
   const { ids, rows } = members();
   for (let index = 0; index < ids.length; index++)
-    if (numbers[rows[index] * stride + submerged]) numbers[context.write(body, ids[index]) + submerged] = 0;
+    for (const kept of [submerged, addedMass])
+      if (numbers[rows[index] * stride + kept]) numbers[context.write(body, ids[index]) + kept] = 0;
 }
 
 function floatBodies(context: Context<Component>, waters: Waters): void {
   const flotation = new Flotation(context, waters);
   vesselsOf(context).forEach((cursor) => {
     const { id, vessel, numbers, at } = cursor;
+    flotation.addedMass = 0;
     const share = vessel ? flotation.float(cursor, vessel) : 0;
     if (share !== numbers[at + submerged]) numbers[context.write(body, id) + submerged] = share;
+    if (flotation.addedMass !== numbers[at + addedMass])
+      numbers[context.write(body, id) + addedMass] = flotation.addedMass;
   });
   for (const entry of flotation.entries) context.spawn(splashOf(entry));
 }

@@ -1,5 +1,5 @@
 import { strongest } from '../../components/body.ts';
-import type { vec3 } from '../../engine/math/index.ts';
+import { clamp, type vec3 } from '../../engine/math/index.ts';
 import type { WaterSurface } from '../../queries/water/surface.ts';
 import type { Immersion } from './immersion.ts';
 import { type BodyMotion, bodyOffsets, multiply, multiplyBack } from './motion.ts';
@@ -14,6 +14,16 @@ const waveDamping = 0.15;
 /** Limits that keep a step stable: on (ω·dt)² of a body's bobbing, and on the share of its speed that damping takes. */
 const stiffest = 0.5;
 const mostDamping = 0.5;
+
+/** Added mass comes in steps of this factor, since the solver must weigh a body again whenever it changes. */
+const inertiaStep = 1.25;
+
+/**
+ * Drag is solved for in full once it would take this share of a body's speed in a step, and not at all below the
+ * first. Solving for it also weakens the lift, which would sink a body under a cargo that only the solver knows of.
+ */
+const gentleDrag = 0.15;
+const harshDrag = 0.5;
 
 /**
  * Sums the water's loads on one body, in its own frame and as force and torque in one vector of six. Drag is solved
@@ -48,7 +58,8 @@ export class WaterForces {
     this.#waterplane = 0;
     for (let index = 0; index < floats.length; index++) this.#waterplane += this.#waterplaneOf(floats[index]);
     const stiffness = (density * Math.abs(this.#gravity[1]) * buoyancy * this.#waterplane * dt * dt) / mass;
-    this.#inertiaFactor = Math.max(stiffness / stiffest, 1);
+    for (this.#inertiaFactor = 1; this.#inertiaFactor < Math.min(stiffness / stiffest, strongest); )
+      this.#inertiaFactor *= inertiaStep;
     const upright = drag[0] * turn[3] * turn[3] + drag[1] * turn[4] * turn[4] + drag[2] * turn[5] * turn[5];
     const share = Math.min(2 * waveDamping * upright * Math.sqrt(stiffness / this.#inertiaFactor), mostDamping);
     this.#damping = (share * mass * this.#inertiaFactor) / (dt * this.#waterplane);
@@ -98,32 +109,42 @@ export class WaterForces {
     }
   }
 
-  /** Replaces the force and the torque in the body's row at `numbers[at]` with their sum with the water's. */
-  apply({ mass, inertia }: Vessel, numbers: Float64Array, at: number): void {
-    const { turn } = this.motion;
+  /** Replaces the force and the torque in the body's row at `numbers[at]` with their sum with the water's. It gives the added mass. */
+  apply({ mass, inertia }: Vessel, numbers: Float64Array, at: number): number {
+    const { turn, gravityScale } = this.motion;
+    const factor = this.#inertiaFactor;
+    const matrix = this.#matrix;
     const load = this.#load;
     const scratch = this.#scratch;
     const force = at + bodyOffsets.force;
     const torque = at + bodyOffsets.torque;
-    for (let axis = 0; axis < 3; axis++) scratch[axis] = numbers[force + axis] + mass * this.#gravity[axis];
+    for (let axis = 0; axis < 3; axis++)
+      scratch[axis] = numbers[force + axis] + mass * gravityScale * this.#gravity[axis];
     multiplyBack(turn, scratch, 0, scratch, 0);
     multiplyBack(turn, numbers, torque, scratch, 3);
+    let harshness = 0;
+    for (let row = 0; row < 3; row++)
+      harshness = Math.max(harshness, matrix[row * 7] / mass, matrix[(3 + row) * 7] / inertia[row * 4]);
+    const solved = clamp((harshness / factor - gentleDrag) / (harshDrag - gentleDrag), 0, 1);
+    for (let cell = 0; cell < 36; cell++) matrix[cell] *= solved;
     for (let row = 0; row < 3; row++) {
       load[row] += scratch[row];
       load[3 + row] += scratch[3 + row];
-      this.#matrix[row * 7] += this.#inertiaFactor * mass;
+      matrix[row * 7] += factor * mass;
       for (let column = row; column < 3; column++)
-        this.#matrix[(3 + row) * 6 + 3 + column] += this.#inertiaFactor * inertia[row * 3 + column];
+        matrix[(3 + row) * 6 + 3 + column] += factor * inertia[row * 3 + column];
     }
     this.#solve();
     multiply(inertia, load, 3, load, 3);
     multiply(turn, load, 0, load, 0);
     multiply(turn, load, 3, load, 3);
-    if (!Number.isFinite(load[0] + load[1] + load[2] + load[3] + load[4] + load[5])) return;
+    if (!Number.isFinite(load[0] + load[1] + load[2] + load[3] + load[4] + load[5])) return 0;
     for (let axis = 0; axis < 3; axis++) {
-      numbers[force + axis] = Math.min(Math.max(mass * (load[axis] - this.#gravity[axis]), -strongest), strongest) + 0;
-      numbers[torque + axis] = Math.min(Math.max(load[3 + axis], -strongest), strongest) + 0;
+      numbers[force + axis] =
+        clamp(mass * (factor * load[axis] - gravityScale * this.#gravity[axis]), -strongest, strongest) + 0;
+      numbers[torque + axis] = clamp(factor * load[3 + axis], -strongest, strongest) + 0;
     }
+    return (factor - 1) * mass;
   }
 
   #waterplaneOf({ volume, half }: Float): number {

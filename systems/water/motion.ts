@@ -35,9 +35,10 @@ export class BodyMotion {
   readonly center = new Float64Array(3);
   /** Its velocity and then its angular velocity, in its own frame. */
   readonly speeds = new Float64Array(6);
-  /** Its `waterDrag`, and its `buoyancy`. */
+  /** Its `waterDrag`, `buoyancy` and `gravityScale`. */
   readonly drag = new Float64Array(3);
   buoyancy = 1;
+  gravityScale = 1;
   readonly #rotation = new Float64Array(4);
 
   constructor(private readonly dt: number) {}
@@ -67,6 +68,7 @@ export class BodyMotion {
     multiplyBack(turn, numbers, velocity, this.speeds, 0);
     multiplyBack(turn, numbers, spin, this.speeds, 3);
     this.buoyancy = numbers[at + bodyOffsets.buoyancy];
+    this.gravityScale = numbers[at + bodyOffsets.gravityScale];
   }
 
   /** Sets `turn` from a quaternion of any length. */

@@ -7,7 +7,7 @@ import { convexHull } from '../../engine/geometry/hull.ts';
 import { withVolume } from '../../engine/geometry/points.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../../queries/solids/kinds/index.ts';
-import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
+import { hasWeight, type Solid } from '../../queries/solids/solid.ts';
 import { dryVolumesOf } from '../../queries/water/dry.ts';
 import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
@@ -92,12 +92,11 @@ export class VesselBuilder {
       floats = [floatOf(form, { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] }, form.volume, matter)];
     } else {
       // Volumes are the solver's, so that the share under water is the ratio of densities whatever the facets.
-      const volumes = solver.lumpsOf(id, { ...settings, density: 1, mass: undefined });
-      floats = parts.filter(hasVolume).map((part, index) => {
+      floats = parts.filter(hasWeight).map((part) => {
         const { fit } = part;
         const [unit, size] = unitOf(part);
         const pose = { ...fit, scale: vec3.multiply(fit.scale, size) };
-        return floatOf(this.#formOf(unit), pose, volumes[index].mass, matter);
+        return floatOf(this.#formOf(unit), pose, solver.lumps.unitLump(part).mass, matter);
       });
     }
     const length = (vector: Float64Array): number => vec3.length([vector[0], vector[1], vector[2]]);

@@ -5,7 +5,7 @@ import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
 import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
-import { benchSimulation } from './simulation.ts';
+import { benchBodies, benchSimulation } from './simulation.ts';
 import { benchSteadyPlay } from './steady.ts';
 import { benchThreeVolumes } from './three-volumes.ts';
 import { benchThreeWater } from './three-water.ts';
@@ -23,7 +23,8 @@ const everywhere: Groups = {
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,
   'gpu accelerator': benchAccelerator,
-  'cpu bodies': benchSimulation,
+  'cpu bodies': benchBodies,
+  'cpu effects': benchSimulation,
   'cpu water': benchWater,
   'cpu water growth': benchWaterGrowth,
   'cpu flow': benchFlow,

@@ -1,5 +1,5 @@
-import { clearEffects, createWorld, type World } from 'reprise';
-import * as rapier from '../../systems/bodies/rapier.ts';
+import { clearEffects, createWorld, defineSystem, math, type World } from 'reprise';
+import * as rapier from '../../systems/bodies/rapier/rapier.ts';
 import { type Row, summary, timed } from './rows.ts';
 
 /**
@@ -86,6 +86,38 @@ async function bodies(): Promise<Row[]> {
   ];
 }
 
+/** They go in circles over hills, so that they keep meeting each other. */
+async function controllers(): Promise<Row> {
+  const steer = defineSystem({
+    name: 'steer',
+    before: 'bodies',
+    run(context) {
+      context.each(['character'], (id, character) => {
+        character.velocity = [3 * math.cos(id + context.time / 2), 0, 3 * math.sin(id + context.time / 2)];
+      });
+    },
+  });
+  const world = await createWorld({ systems: [steer] });
+  const line = Array.from({ length: 257 }, (_, index) => Math.sin(index / 9));
+  world.spawn({ shape: { kind: 'terrain', size: [256, 256], heights: line.map((z) => line.map((x) => x * z)) } });
+  for (let index = 0; index < 100; index++)
+    world.spawn({
+      transform: { position: [(index % 10) * 4 - 20, 2, Math.floor(index / 10) * 4 - 20] },
+      character: {},
+    });
+  for (let index = 0; index < 20; index++)
+    world.spawn({
+      transform: { position: [(index % 10) * 12 - 60, 2, index < 10 ? -45 : 45] },
+      shape: { kind: 'box', halfExtents: [0.9, 0.4, 2] },
+      body: { mass: 1200 },
+      vehicle: { throttle: 0.5, steer: 0.4, topSpeed: 8, tracks: index % 2 === 0 },
+    });
+  world.step(300);
+  const samples = Array.from({ length: 600 }, () => timed(() => world.step()));
+  world.dispose();
+  return summary('100 characters and 20 vehicles on terrain, a tick', samples, 'ms', 'target 3 ms');
+}
+
 async function effects(name: string, count: number, effect: object): Promise<Row> {
   const world = await createWorld({ physics: false });
   world.spawn({ air: { wind: [3, 0, 0] } });
@@ -99,12 +131,13 @@ async function effects(name: string, count: number, effect: object): Promise<Row
   return summary(name, samples, 'ms');
 }
 
+export const benchBodies = async (): Promise<Row[]> => [...(await bodies()), await controllers()];
+
 export async function benchSimulation(): Promise<Row[]> {
   return [
     await projectiles('10,000 projectiles 3 to 50 m over terrain, a tick', (index) => 3 + (index % 48)),
     await projectiles('10,000 projectiles skimming terrain at 2.5 m, a tick', () => 2.5),
     await projectiles('10,000 projectiles 3 to 50 m up, with 10,000 muzzle clouds', (index) => 3 + (index % 48), true),
-    ...(await bodies()),
     await effects('5,000 explosions in the wind, a tick', 5000, { explosion: { chargeMass: 8 } }),
     await effects('100 fires in the wind, a tick', 100, { fire: {} }),
   ];

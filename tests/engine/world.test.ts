@@ -110,7 +110,7 @@ describe('the hash', () => {
     world.input('a', { push: 1 / 3 }, 10);
     world.step(100);
     // A change here changes every saved hash, so it needs a new `rulesVersion`.
-    expect(world.hash()).toMatchInlineSnapshot(`"15e544f4c3b5c3e68bbf283804f218eb"`);
+    expect(world.hash()).toMatchInlineSnapshot(`"0b303c7f755479a3c28afcb44b0aef07"`);
   });
 });
 

@@ -8,6 +8,12 @@ const at = (x, y, z, turn = 0) => ({
 const thing = (name, place, shape, density = 400) => ({ name, ...place, shape, body: { density } });
 const shell = { mass: 15, diameter: 0.105, explosion: { chargeMass: 2, crater: true } };
 
+const jointExtras = {
+  hinge: { motor: { target: 2, maxForce: 400 } },
+  slider: { limits: [-0.3, 0.3] },
+  ball: { breakForce: 140 },
+};
+
 /** Land round the origin, a pool with waves at x = 40, and a stream at x = −40. */
 const scene = {
   seed: 'portability',
@@ -23,6 +29,21 @@ const scene = {
     thing('log', at(-2, 2, 2, 2), { kind: 'capsule', radius: 0.3 }),
     thing('wedge', at(-1, 1, -3, 3), { kind: 'mesh', src: 'wedge.glb' }),
     { ...at(5, 1, -2), shape: { kind: 'box' }, body: { type: 'kinematic', angularVelocity: [0, 2, 0] } },
+
+    ...['fixed', 'hinge', 'slider', 'ball', 'rope', 'spring'].flatMap((kind, index) => [
+      thing(kind, at(index - 8, 5, -7, index), { kind: 'box', halfExtents: [0.3, 0.1, 0.1] }),
+      { joint: { kind, a: kind, anchor: [index - 8.3, 5.4, -7], axis: [1, 0.2, 1], ...jointExtras[kind] } },
+    ]),
+    { transform: { position: [-6, 1.6, 6] }, character: { velocity: [2.5, 0, -0.4] } },
+    { ...at(-3, 1, 5.5, 1), shape: { kind: 'cylinder', radius: 0.8, sensor: true, visible: false } },
+    {
+      ...thing('car', at(8, 1.5, 6, 0.2), { kind: 'box', halfExtents: [0.8, 0.3, 1.6] }),
+      vehicle: { throttle: 0.6, steer: -0.3 },
+    },
+    {
+      ...thing('far away', at(1e5, -2, 0, 1), { kind: 'sphere', friction: 0.9, layer: 2 }),
+      body: { gravityScale: 2, velocity: [40, 0, 0] },
+    },
 
     {
       name: 'pool',

@@ -124,10 +124,11 @@ test('a shell that lands in its first tick leaves a launch, a hit and an explosi
   expect(explosion).toMatchObject({ chargeMass: 2, burst: 'ground', startTime: hit.startTime, drift: hit.drift });
 });
 
-test("keys and seeds follow from the shell's seed, and not from ids", async () => {
+test("keys and seeds follow from who fired and from the shell's seed, and not from ids", async () => {
   const outcome = async (bystanders, seed) => {
     const world = await testWorld();
-    for (let count = 0; count < bystanders; count++) world.spawn(round([50, 50, count], [1, 0, 0]));
+    const owner = world.spawn({ name: 'another gun' });
+    for (let count = 0; count < bystanders; count++) world.spawn(round([50, 50, count], [1, 0, 0], { owner }));
     world.spawn(plane);
     world.spawn(crate([2, 0.5, 0]));
     world.spawn(round([0, 20, 0], [0, -900, 0], { seed, explosion: {} }));

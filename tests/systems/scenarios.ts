@@ -28,7 +28,7 @@ export async function checkRestores(ticks) {
     world.step();
     if (tick < ticks) for (const { type } of world.events) types.add(type);
   }
-  expect([...types].sort()).toEqual(['blast', 'contact', 'explosion', 'hit', 'launch']);
+  expect([...types].sort()).toEqual(['blast', 'contact', 'explosion', 'hit', 'launch', 'separate']);
   for (const [tick, checkpoint] of checkpoints.entries()) {
     const fresh = await testWorld();
     fresh.restore(checkpoint);

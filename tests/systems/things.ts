@@ -37,18 +37,32 @@ export const flatTerrain = (side, cells) => ({
 
 export const positionOf = (world, id) => world.get(id, 'transform').position;
 
+export const velocityOf = (world, id) => world.get(id, 'body').velocity;
+
+export const ballAt = (position, radius, body = {}) => ({
+  ...at(...position),
+  shape: { kind: 'sphere', radius },
+  body,
+});
+
+export const gravity = 9.81;
+
+export function expectWithin(actual, expected, share) {
+  expect(Math.abs(actual / expected - 1), `${actual} and ${expected}`).toBeLessThan(share);
+}
+
 export function expectNear(actual, expected, tolerance) {
   expect(Math.hypot(...expected.map((part, axis) => actual[axis] - part)), `${actual} and ${expected}`).toBeLessThan(
     tolerance,
   );
 }
 
-/** Steps, and gives every event of a type. */
-export function eventsOver(world, ticks, type) {
+/** Steps, and gives every event of some types. */
+export function eventsOver(world, ticks, ...types) {
   const events = [];
   for (let tick = 0; tick < ticks; tick++) {
     world.step();
-    events.push(...world.events.filter((event) => event.type === type));
+    events.push(...world.events.filter((event) => types.includes(event.type)));
   }
   return events;
 }
@@ -83,6 +97,7 @@ export function cubeTriangles(cuts = 1) {
           const parts = [side, (row + u) / cuts - 0.5, (column + v) / cuts - 0.5];
           return parts.map((_, index) => parts[(index + axis) % 3]);
         });
+        if (side < 0) points.reverse();
         return [points.slice(0, 3), points.slice(3)];
       }).flat(2),
     ),

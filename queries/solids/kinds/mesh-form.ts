@@ -1,8 +1,50 @@
 import { type Model, partVertex } from '../../../components/shape/model.ts';
+import { type Bounds, halfExtentsOf } from '../../../engine/geometry/bounds.ts';
 import { BoxTree } from '../../../engine/geometry/box-tree.ts';
-import { type Form, Ray, slack } from '../../../engine/geometry/ray.ts';
+import { endless, type Form, Ray, slack } from '../../../engine/geometry/ray.ts';
 import type { Visitor } from '../../../engine/geometry/ray-probe.ts';
 import { vec3 } from '../../../engine/math/index.ts';
+
+/** Triangles that lie near each other. */
+export interface MeshChunk {
+  readonly bounds: Bounds;
+  readonly triangles: readonly number[];
+}
+
+const largestChunk = 512;
+
+/** Halves a list of triangles across its longest side until each part is small. `boxes` has six numbers for each. */
+function splitIntoChunks(boxes: Float64Array, triangles: readonly number[]): MeshChunk[] {
+  const bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (const triangle of triangles) {
+    for (let axis = 0; axis < 3; axis++) {
+      bounds[axis] = Math.min(bounds[axis], boxes[triangle * 6 + axis]);
+      bounds[axis + 3] = Math.max(bounds[axis + 3], boxes[triangle * 6 + axis + 3]);
+    }
+  }
+  if (triangles.length <= largestChunk) return triangles.length ? [{ bounds, triangles }] : [];
+  const half = halfExtentsOf(bounds);
+  const axis = half.indexOf(Math.max(...half));
+  const place = (triangle: number): number => boxes[triangle * 6 + axis] + boxes[triangle * 6 + axis + 3];
+  const sorted = triangles.toSorted((a, b) => place(a) - place(b));
+  const middle = sorted.length >> 1;
+  return [...splitIntoChunks(boxes, sorted.slice(0, middle)), ...splitIntoChunks(boxes, sorted.slice(middle))];
+}
+
+function hasPairedEdges(corners: Float64Array): boolean {
+  const numbers = new Map<string, number>();
+  const vertices = Array.from({ length: corners.length / 3 }, (_, vertex) => {
+    const key = corners.subarray(vertex * 3, vertex * 3 + 3).join();
+    return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+  });
+  const balance = new Map<number, number>();
+  for (const [index, from] of vertices.entries()) {
+    const to = vertices[index % 3 === 2 ? index - 2 : index + 1];
+    const edge = Math.min(from, to) * numbers.size + Math.max(from, to);
+    balance.set(edge, (balance.get(edge) ?? 0) + Math.sign(to - from));
+  }
+  return [...balance.values()].every((count) => count === 0);
+}
 
 /** A model's triangles. They are struck from either side, since a mesh need not be closed, and so it has no inside. */
 export class MeshForm implements Form, Visitor {
@@ -13,6 +55,8 @@ export class MeshForm implements Form, Visitor {
   readonly #tree: BoxTree;
   #ray = new Ray();
   #struck = -1;
+  #isClosed: boolean | undefined;
+  #chunks: readonly MeshChunk[] | undefined;
 
   constructor({ parts, geometries }: Model) {
     const count = parts.reduce((sum, part) => sum + geometries[part.geometry].indices.length, 0);
@@ -41,11 +85,43 @@ export class MeshForm implements Form, Visitor {
     this.#tree = new BoxTree(boxes);
   }
 
+  get chunks(): readonly MeshChunk[] {
+    this.#chunks ??= splitIntoChunks(this.#tree.boxes, [...new Array(this.corners.length / 9).keys()]);
+    return this.#chunks;
+  }
+
+  /** Whether each edge is run once each way, so that the faces wrap a volume and agree on which side is out. */
+  get isClosed(): boolean {
+    this.#isClosed ??= hasPairedEdges(this.corners);
+    return this.#isClosed;
+  }
+
+  /** Whether a point of a closed mesh's frame is behind its faces. */
+  isBehind(point: vec3.ReadonlyVec3): boolean {
+    const ray = new Ray().aim(point, [0.01, 1, 0.02], endless);
+    return this.cast(ray) ? ray.leaves : this.#facesInward();
+  }
+
+  /** A ray from outside strikes the back of a face first if so. */
+  #facesInward(): boolean {
+    const { corners } = this;
+    const corner = (at: number): vec3.Vec3 => [corners[at], corners[at + 1], corners[at + 2]];
+    const middle = vec3.lerp(corner(0), vec3.lerp(corner(3), corner(6), 0.5), 0.5);
+    const above: vec3.Vec3 = vec3.add(this.max, [1, 2, 3]);
+    const ray = new Ray().aim(above, vec3.subtract(middle, above), endless);
+    return !this.cast(ray) || ray.leaves;
+  }
+
   cast(ray: Ray): boolean {
     this.#ray = ray;
     this.#struck = -1;
     this.#tree.cast(ray, this);
     return this.#struck >= 0;
+  }
+
+  /** The triangles whose bounds meet a box, in rising order. */
+  trianglesWithin(box: Bounds): number[] {
+    return this.#tree.collect(box);
   }
 
   contains(): boolean {

@@ -28,6 +28,8 @@ export class FlowSurface implements WaterSurface {
   readonly density: number;
   readonly top: number;
   readonly bottom: number;
+  readonly outline: PlacedWater;
+  readonly grain: number;
   readonly #footprint: Footprint;
   readonly #cell = new Cell();
   readonly #pointWeights = new Float64Array(4);
@@ -42,6 +44,8 @@ export class FlowSurface implements WaterSurface {
     this.density = body.density;
     this.top = cells.frame.center[1] + cells.top;
     this.bottom = cells.frame.center[1] - body.depth;
+    this.outline = body;
+    this.grain = Math.min(...cells.frame.cellSize, 0.5);
     this.#footprint = new Footprint(cells.frame);
     this.#fit = new PlaneFit(cells.frame.cellSize);
   }

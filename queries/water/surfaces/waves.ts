@@ -23,7 +23,8 @@ export class WaveSurface implements WaterSurface {
   readonly density: number;
   readonly top: number;
   readonly bottom: number;
-  readonly #body: PlacedWater;
+  readonly outline: PlacedWater;
+  readonly grain = 0.5;
   readonly #field: WaveField;
   readonly #bed: BedSampler;
 
@@ -33,12 +34,12 @@ export class WaveSurface implements WaterSurface {
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
     this.bottom = body.shape === 'ocean' ? -Infinity : body.center[1] - body.depth;
-    this.#body = body;
-    this.#field = new WaveField(this.#body, beds);
+    this.outline = body;
+    this.#field = new WaveField(this.outline, beds);
   }
 
   read(query: SurfaceQuery, out: SurfaceSample): boolean {
-    const { center, axis, halfExtents, shape } = this.#body;
+    const { center, axis, halfExtents, shape } = this.outline;
     const x = query.x - center[0];
     const z = query.z - center[2];
     if (
@@ -68,7 +69,7 @@ export class WaveSurface implements WaterSurface {
   }
 
   mayWet(x: number, z: number, radius: number): boolean {
-    const { center, axis, halfExtents, shape } = this.#body;
+    const { center, axis, halfExtents, shape } = this.outline;
     const awayX = x - center[0];
     const awayZ = z - center[2];
     return (
@@ -80,7 +81,7 @@ export class WaveSurface implements WaterSurface {
 
   /** Leaves the field at the rest point that is carried to `query`, by Newton's method with backtracking. */
   #findRest(query: SurfaceQuery): boolean {
-    const { center, maxSway } = this.#body;
+    const { center, maxSway } = this.outline;
     const field = this.#field;
     const x = query.x - center[0];
     const z = query.z - center[2];

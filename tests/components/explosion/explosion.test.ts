@@ -26,7 +26,7 @@ test('two equal charges on one tick differ, and a second run matches the first',
 });
 
 test('an unrelated spawn changes neither seeds nor event keys', async () => {
-  const others = (world) => [{ light: {} }, charge([9, 9, 9])].map((entity) => world.spawn(entity));
+  const others = (world) => [{ light: {} }, charge([9, 9, 9], { owner: 1 })].map((entity) => world.spawn(entity));
   expect(await twoCharges('a', others)).toEqual(await twoCharges('a'));
 });
 

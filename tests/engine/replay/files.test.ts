@@ -128,7 +128,7 @@ test.each([
   [
     'a circle of parents',
     'PART',
-    (part) => part.columns?.[1]?.name === 'parent' && { ...part, numbers: Float64Array.of(2, 1) },
+    (part) => part.columns?.[1]?.name === 'parent' && { ...part, numbers: Float64Array.of(2, 0, 1, 0) },
     'own ancestor',
   ],
   [

@@ -3,7 +3,7 @@ import { createSnapshot, math, raycast, readSnapshot } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { terrainOf, terrainSurface } from '../../../components/shape/terrain.ts';
 import { randomFrom } from '../../../engine/random.ts';
-import { rotationAt, vectorAt } from '../../../systems/bodies/rapier.ts';
+import { rotationAt, vectorAt } from '../../../systems/bodies/rapier/rapier.ts';
 import { at, box, cubeTriangles, expectNear, heightsOf, modelOf, plane, testWorld } from '../../systems/things.ts';
 
 const { vec3, quat } = math;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { createWorld, math, RepriseError, raycast, readSnapshot, SnapshotFollower } from 'reprise';
 import { expect, test } from 'vitest';
-import { DynamicTree, everywhere } from '../../../engine/geometry/dynamic-tree.ts';
+import { everywhere } from '../../../engine/geometry/bounds.ts';
+import { DynamicTree } from '../../../engine/geometry/dynamic-tree.ts';
 import { randomFrom } from '../../../engine/random.ts';
 import { solidsOf } from '../../../queries/solids/solids.ts';
 

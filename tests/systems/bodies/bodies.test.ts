@@ -240,7 +240,7 @@ test('values at the ends of their ranges leave every number finite', async () =>
   const world = await withModels();
   world.spawn(plane);
   const ids = [1e-6, 1, 1e6].flatMap((size) => [
-    world.spawn(box([0, 1, 0], [size, size, size], { body: { velocity: [1e6, -1e6, 0] } })),
+    world.spawn(box([0, 1, 0], [size, size, size], { body: { velocity: [1e4, -1e4, 0] } })),
     world.spawn({ transform: { position: [1e9, 0, 0], scale: [size, 1, size] }, shape: cube, body: { mass: 1e-6 } }),
     world.spawn({
       transform: { scale: [size, size, size] },

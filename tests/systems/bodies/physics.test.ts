@@ -1,7 +1,7 @@
 import { applyForce, applyImpulse } from 'reprise';
 import { expect, test } from 'vitest';
 import { physics } from '../../../systems/bodies/bodies.ts';
-import { World } from '../../../systems/bodies/rapier.ts';
+import { World } from '../../../systems/bodies/rapier/rapier.ts';
 import { heldBytes } from '../../memory.ts';
 import { checkRestores, pile } from '../scenarios.ts';
 import { at, box, crate, expectNear, plane, positionOf, testWorld } from '../things.ts';
@@ -59,7 +59,9 @@ test('2,000 restores do not grow memory', async () => {
   const limit = 3e6;
   const before = await restore(200);
   expect((await restore(2000)) - before).toBeLessThan(limit);
-  const leaked = Array.from({ length: 300 }, () => World.restoreSnapshot(checkpoint.state.resources.physics.bytes));
+  const leaked = Array.from({ length: 300 }, () =>
+    World.restoreSnapshot(checkpoint.state.resources.physics.regions[0].bytes),
+  );
   expect((await heldBytes()) - before).toBeGreaterThan(limit);
   for (const each of leaked) each.free();
 });

@@ -287,7 +287,7 @@ test('values at the ends of their ranges leave every number finite', async () =>
     density: 1e5,
     waves: [{ wavelength: 0.01, amplitude: 1000, steepness: 1 }, { steepness: 1 }],
   });
-  const ends = { buoyancy: 1000, waterDrag: [1000, 0, 1000], velocity: [1e6, -1e6, 0], angularVelocity: [0, 1e6, 1e6] };
+  const ends = { buoyancy: 1000, waterDrag: [1000, 0, 1000], velocity: [1e4, -1e4, 0], angularVelocity: [0, 5e3, 5e3] };
   const ids = [1e-6, 1, 1e4].flatMap((size, index) => [
     world.spawn(box([1e5 * index, 0, 0], [size, 1e-6, size], { body: { ...ends, density: 0.001 } })),
     world.spawn(ball([1e5 * index, 0, 1e5], { mass: 1e12, dryInside: true }, size)),

@@ -121,6 +121,7 @@ test('a state diff names every kind of difference, with both values', async () =
     'entity 3 (light) is only in the second',
     'seed is "" and "other"',
     'nextCalledId is 3 and 4',
+    expect.stringMatching(/^causes\.\w+ is undefined and 1$/),
   ]);
   expect(() => expect(a).toEqualState(b)).toThrow('2 and 2.5');
   expect(() => diffStates(start, start)).toThrow('two worlds, or a world and a checkpoint');

@@ -5,8 +5,8 @@ import {
   type Vector,
   World,
 } from '@dimforge/rapier3d-deterministic-compat';
-import { RepriseError } from '../../engine/error.ts';
-import type { quat, vec3 } from '../../engine/math/index.ts';
+import { RepriseError } from '../../../engine/error.ts';
+import type { quat, vec3 } from '../../../engine/math/index.ts';
 
 /** Started once for all worlds: a second `init` that overlapped the first would swap the memory under them. */
 export const ready: Promise<void> = init();
