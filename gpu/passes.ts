@@ -16,12 +16,12 @@ import { plants } from './plants/feature.ts';
 import { post, presentation } from './post/feature.ts';
 import { sensors } from './sensors/feature.ts';
 import { shadows } from './shadows/feature.ts';
-import { sky } from './sky/feature.ts';
+import { skyLight } from './sky/feature.ts';
 import { smoke } from './smoke/feature.ts';
 import { solids } from './solids/feature.ts';
 import { stylized } from './stylized/feature.ts';
-import { surfaces } from './surfaces/feature.ts';
-import { flowingWater, tracedWater, water } from './water/feature.ts';
+import { surfaceResolve } from './surfaces/feature.ts';
+import { drawnWater, flowingWater, tracedWater } from './water/feature.ts';
 
 /** Every pass of a frame, in order, for every host. A renderer runs those whose feature it has loaded. */
 export const passList: readonly Step[] = [
@@ -32,17 +32,17 @@ export const passList: readonly Step[] = [
   step(gunfire, 'listGunfire'),
   step(fires, 'listFires'),
   { stage: 'effects listed' },
-  step(water, 'listWater'),
+  step(drawnWater, 'listWater'),
   step(exchange, 'skipIfEmpty'),
 
   // The scene, and the light that falls on it.
   step(noise, 'provideNoise'),
-  step(sky, 'provideDaylight'),
+  step(skyLight, 'provideDaylight'),
   step(solids, 'updateScene'),
   step(models, 'uploadTextures'),
   step(shadows, 'fitShadowMap'),
   step(solids, 'cull'),
-  step(computeRasterizer, 'castShadows'),
+  step(computeRasterizer, 'castShadowsByCompute'),
   step(solids, 'castSolidShadows'),
   step(models, 'castCutShadows'),
   step(glass, 'castGlassShadows'),
@@ -50,15 +50,15 @@ export const passList: readonly Step[] = [
   step(bounce, 'solveProbes'),
   step(smoke, 'buildClouds'),
   step(flowingWater, 'mapFlows'),
-  step(water, 'uploadWater'),
+  step(drawnWater, 'uploadWater'),
 
   // The opaque picture: another renderer's, or our own.
   step(exchange, 'readHost'),
   step(solids, 'rasterizeSolids'),
   step(models, 'rasterizeCutOuts'),
   step(computeRasterizer, 'rasterize'),
-  step(surfaces, 'resolveOpaque'),
-  step(water, 'lightUnderWater'),
+  step(surfaceResolve, 'resolveOpaque'),
+  step(drawnWater, 'lightUnderWater'),
   step(exchange, 'relight'),
   step(lights, 'binLights'),
   step(plants, 'growPlants'),
@@ -69,12 +69,12 @@ export const passList: readonly Step[] = [
   { stage: 'opaque' },
 
   // All that can be seen through.
-  step(glass, 'countLayers'),
-  repeat(glassLayerCount, [step(glass, 'peelLayer'), step(water, 'lightUnderWater'), step(glass, 'lightLayer')]),
-  step(water, 'findWater'),
+  step(glass, 'countGlassLayers'),
+  repeat(glassLayerCount, [step(glass, 'peelLayer'), step(drawnWater, 'lightUnderWater'), step(glass, 'lightLayer')]),
+  step(drawnWater, 'findWater'),
   step(tracedWater, 'traceOffscreen'),
   step(flowingWater, 'throwSpray'),
-  step(water, 'shadeWater'),
+  step(drawnWater, 'shadeWater'),
   step(smoke, 'marchClouds'),
   step(particles, 'laySprites'),
   step(composite, 'layTransparent'),

@@ -6,7 +6,7 @@ import { boxGeometry, capsuleGeometry, cylinderGeometry } from '../core/scene/pr
 import { type GlowSample, rayCount } from './batch.wesl';
 import { type GridBox, gapBetween } from './layout.ts';
 import { spreadOverTriangle } from './mesh-fields.ts';
-import type { TracedSolid, Triangles } from './traced-solids.ts';
+import type { TracedSolid, TracedTriangles } from './traced-solids.ts';
 
 /** What stays the same about a surface as it moves and turns. */
 interface GlowingSurface {
@@ -23,7 +23,7 @@ const segments = 32;
 /** Rays find a surface well enough unaided if it is more than this share of the square on the lit box's diagonal. */
 const largestSampled = 0.05;
 
-function trianglesOf({ form, matrix, halfExtents, triangles }: TracedSolid): Triangles {
+function trianglesOf({ form, matrix, halfExtents, triangles }: TracedSolid): TracedTriangles {
   if (triangles) return triangles;
   const stem = halfExtents[1] - 1;
   if (form === 'capsule') return { key: `${form} ${stem}`, build: () => capsuleGeometry(stem, segments), matrix };

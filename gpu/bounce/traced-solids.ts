@@ -14,7 +14,7 @@ import type { MeshFields } from './mesh-fields.ts';
 import type { TerrainPatch, TerrainPatches } from './terrain-patches.ts';
 
 /** A geometry, a name for it, and the matrix that takes it to the grid. */
-export interface Triangles {
+export interface TracedTriangles {
   readonly key: string;
   build(): Geometry;
   readonly matrix: Float64Array;
@@ -27,7 +27,7 @@ interface Form {
   /** In its own axes. */
   readonly halfExtents: vec3.ReadonlyVec3;
   readonly field?: DistanceField;
-  readonly triangles?: Triangles;
+  readonly triangles?: TracedTriangles;
   readonly patch?: TerrainPatch;
 }
 

@@ -52,7 +52,7 @@ export const emptyField: FieldLayout = {
 const composeField = computePipeline(composeShader);
 export const fieldPipelines = [composeField];
 
-function layoutOf(bodies: readonly TracedSolid[], { center, halfExtents }: GridBox): FieldLayout {
+function structLayoutOf(bodies: readonly TracedSolid[], { center, halfExtents }: GridBox): FieldLayout {
   const size = vec3.scale(halfExtents, 2);
   const voxels = clamp(2 ** Math.ceil(Math.log2(bodies.length * voxelsPerSolid)), ...voxelRange);
   const voxelSize = Math.max(Math.cbrt((size[0] * size[1] * size[2]) / voxels), Math.max(...size) / mostVoxelsAlong);
@@ -159,7 +159,7 @@ export class WorldField {
     const lit = litBox(grid);
     const { samples, densities } = this.#glow.sample(bodies, lit, Math.min(...grid.spacing));
     this.glowSamples = samples;
-    this.layout = layoutOf(bodies, lit);
+    this.layout = structLayoutOf(bodies, lit);
     const sampled = table.slice();
     for (const [index, body] of bodies.entries())
       if (densities.has(body)) writeSolid(sampled, index, body, dataOf(body) ?? [], densities.get(body));

@@ -100,7 +100,7 @@ function takeDraws(frame: Frame, takesCamera: boolean): ViewRuns[] {
 }
 
 /** Takes over the plain solids, and fills the shadow map with them. */
-export const castShadows = definePass({
+export const castShadowsByCompute = definePass({
   name: 'shadows',
   pipelines: [numberTriangles, clear, setUpTriangles, fillBands, pack],
   run(frame) {

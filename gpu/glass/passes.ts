@@ -57,7 +57,7 @@ export const castGlassShadows = definePass({
 });
 
 /** Decides how many layers to draw, and provides the textures that the next passes fill. */
-export const countLayers = definePass({
+export const countGlassLayers = definePass({
   name: 'transparency',
   run(frame) {
     const count = Math.min(mostLayers(frame), frame.settings(glassSettings).transparentLayers);

@@ -8,7 +8,7 @@ import { drawnKinds } from '../core/scene/shapes.ts';
 import { entitiesWhere } from '../core/scene/tracked.ts';
 
 /** A plane or a terrain. */
-export interface Ground {
+export interface DrawnGround {
   readonly id: number;
   /** `undefined` for a plane. */
   readonly terrain: Terrain | undefined;
@@ -22,6 +22,6 @@ export const groundIds = entitiesWhere([shape], (reader: Reader<Component>, id) 
 });
 
 /** Every plane and terrain of the frame's snapshot, in rising order of id. */
-export const groundList = defineChannel('grounds', ({ reader }): readonly Ground[] =>
+export const groundList = defineChannel('grounds', ({ reader }): readonly DrawnGround[] =>
   groundIds(reader).map((id) => ({ id, terrain: terrainOf(reader, id), pose: worldPose(reader, id) })),
 );

@@ -8,11 +8,11 @@ import { createFilledBuffer } from '../core/device/resources.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { relative, type View } from '../core/view.ts';
-import { type Ground, groundList } from './grounds.ts';
+import { type DrawnGround, groundList } from './grounds.ts';
 import terrainModule from './terrains.wesl';
 
 /** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */
-export function terrainUnder(grounds: readonly Ground[], position: vec3.Vec3): number {
+export function terrainUnder(grounds: readonly DrawnGround[], position: vec3.Vec3): number {
   const gaps = grounds.map(({ terrain, pose }) => {
     const [x, y, z] = pointToLocal(pose, position);
     return Math.abs(y - ((terrain && terrainSurface(terrain, x, z)?.height) ?? Infinity));
@@ -21,7 +21,7 @@ export function terrainUnder(grounds: readonly Ground[], position: vec3.Vec3): n
   return Number.isFinite(least) ? gaps.indexOf(least) + 1 : 0;
 }
 
-function gridFromWorld(view: View, { terrain, pose }: Ground): Float64Array {
+function gridFromWorld(view: View, { terrain, pose }: DrawnGround): Float64Array {
   const placed = mat4d.multiply(mat4d.translation(relative(view, pose.position)), mat4d.fromQuat(pose.rotation));
   const matrix = mat4d.scale(placed, pose.scale);
   if (terrain) {
@@ -77,7 +77,11 @@ function uploadHeights(frame: Frame): { buffer: GPUBuffer | null; starts: Readon
 }
 
 /** Provides some grounds to terrains.wesl, with heights that are measured along the world's Y or each ground's own. */
-export function provideGrounds(frame: Frame, grounds: readonly Ground[], along: 'worldY' | 'ownY' = 'worldY'): void {
+export function provideGrounds(
+  frame: Frame,
+  grounds: readonly DrawnGround[],
+  along: 'worldY' | 'ownY' = 'worldY',
+): void {
   const heights = grounds.some(({ terrain }) => terrain) ? uploadHeights(frame) : undefined;
   const terrains = grounds.map((ground) => {
     const matrix = gridFromWorld(frame.view, ground);

@@ -25,7 +25,7 @@ function scalarsOf(type: TypeInfo): Scalars | undefined {
 }
 
 /** `undefined` for anything but a struct of numbers, vectors, matrices and fixed arrays of those. */
-export function layoutOf(type: TypeInfo): StructLayout | undefined {
+export function structLayoutOf(type: TypeInfo): StructLayout | undefined {
   if (!type.isStruct) return undefined;
   const members: StructMember[] = [];
   for (const member of (type as StructInfo).members) {
@@ -49,7 +49,13 @@ export function describeResource(variable: VariableInfo): Omit<ShaderResource, '
   if (access === 'read_write') return { name, kind: 'buffer', isWritten: true };
   const { format, count, stride } = type as ArrayInfo;
   const isList = type.isArray && count === 0;
-  return { name, kind: 'buffer', size: isList ? stride : type.size, struct: layoutOf(isList ? format : type), isList };
+  return {
+    name,
+    kind: 'buffer',
+    size: isList ? stride : type.size,
+    struct: structLayoutOf(isList ? format : type),
+    isList,
+  };
 }
 
 /**

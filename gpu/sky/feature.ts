@@ -1,3 +1,4 @@
 import { defineFeature } from '../core/graph/feature.ts';
 
-export const sky = defineFeature({ name: 'sky', load: () => import('./passes.ts') });
+/** The sky, and the daylight that comes from it. */
+export const skyLight = defineFeature({ name: 'sky', load: () => import('./passes.ts') });

@@ -1,3 +1,4 @@
 import { defineFeature, onStage } from '../core/graph/feature.ts';
 
-export const surfaces = defineFeature({ name: 'surfaces', runsOn: onStage, load: () => import('./passes.ts') });
+/** Finds the material and the normal at each pixel, from the triangle that is seen there. */
+export const surfaceResolve = defineFeature({ name: 'surfaces', runsOn: onStage, load: () => import('./passes.ts') });

@@ -1,5 +1,5 @@
 import { flow } from '../../components/flow/flow.ts';
-import { water as waterComponent } from '../../components/water/water.ts';
+import { water } from '../../components/water/water.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import { bounce } from '../bounce/feature.ts';
 import { defineChannel } from '../core/graph/channel.ts';
@@ -26,16 +26,16 @@ export const depthWithWater = defineChannel<TransientTexture<'r32float'>>('depth
 export const offscreenSolids = defineChannel<TransientTexture<'rgba16float'>>('offscreen solids');
 
 /** Seas, lakes and pools. */
-export const water = defineFeature({
+export const drawnWater = defineFeature({
   name: 'water',
-  isUsed: ({ reader }) => reader.query(waterComponent).length > 0,
+  isUsed: ({ reader }) => reader.query(water).length > 0,
   load: () => import('./passes.ts'),
 });
 
 /** Water that flows, and its spray. */
 export const flowingWater = defineFeature({
   name: 'flow',
-  needs: [water],
+  needs: [drawnWater],
   isUsed: ({ reader }) => reader.query(flow).length > 0,
   variant: { overrides: { hasFlow: true } satisfies Overrides },
   load: () => import('./flow-passes.ts'),
@@ -44,8 +44,8 @@ export const flowingWater = defineFeature({
 /** With a probe grid, water also mirrors the solids that are off screen. */
 export const tracedWater = defineFeature({
   name: 'traced water',
-  needs: [water, bounce],
-  isUsed: (input) => !!water.isUsed?.(input) && !!bounce.isUsed?.(input),
+  needs: [drawnWater, bounce],
+  isUsed: (input) => !!drawnWater.isUsed?.(input) && !!bounce.isUsed?.(input),
   runsOn: bounce.runsOn,
   load: () => import('./offscreen.ts'),
 });

@@ -39,7 +39,7 @@ export class FrameEncoder {
 }
 
 /** A dispatch, a render pass or a copy. It is encoded once the whole frame is known, and its transients have memory. */
-export class Command {
+export class GpuCommand {
   readonly reads: Transient[] = [];
   readonly writes: Transient[] = [];
   /** Whether it writes something that outlasts the frame. */
@@ -64,8 +64,8 @@ export class Command {
  * Leaves out each command whose results nothing uses. Returns the rest, and their transients in order of first use,
  * with the span of each one's uses set.
  */
-export function scheduleCommands(recorded: readonly Command[]): { commands: Command[]; transients: Transient[] } {
-  const commands: Command[] = [];
+export function scheduleCommands(recorded: readonly GpuCommand[]): { commands: GpuCommand[]; transients: Transient[] } {
+  const commands: GpuCommand[] = [];
   const transients: Transient[] = [];
   for (let index = recorded.length - 1; index >= 0; index--) {
     const command = recorded[index];

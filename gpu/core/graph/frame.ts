@@ -9,7 +9,7 @@ import type { FrameBindings } from './bindings.ts';
 import type { Channel } from './channel.ts';
 import type { GraphResources, StateClass } from './graph-resources.ts';
 import type { FrameInput } from './input.ts';
-import type { Attachments, CommandRecorder, CopyUses, DrawCall } from './recorder.ts';
+import type { CommandRecorder, CopyUses, DrawCall, RenderTargets } from './recorder.ts';
 import { TransientBuffer, TransientTexture } from './transient.ts';
 
 /** One picture, as it is being recorded. Each pass is given it in turn. */
@@ -114,7 +114,7 @@ export class Frame implements FrameInput {
   }
 
   /** Draws in one render pass. */
-  render(attachments: Attachments, calls: readonly DrawCall[]): void {
+  render(attachments: RenderTargets, calls: readonly DrawCall[]): void {
     this.#recorder.render(this.section, attachments, calls);
   }
 

@@ -3,7 +3,7 @@ import { type BuiltPipeline, defaultVariant, PipelineCache } from '../device/pip
 import type { Pipeline, RenderPipeline } from '../device/pipelines.ts';
 import { PassTimer } from '../device/timer.ts';
 import { Uploads } from '../device/uploads.ts';
-import { type Command, FrameEncoder, scheduleCommands } from './commands.ts';
+import { FrameEncoder, type GpuCommand, scheduleCommands } from './commands.ts';
 import { StandingResources } from './standing.ts';
 import { TransientPool } from './transient.ts';
 
@@ -48,7 +48,7 @@ export class GraphResources {
   }
 
   /** Gives memory to the commands whose results are used, and submits them. Returns false if there were none. */
-  submit(recorded: readonly Command[]): boolean {
+  submit(recorded: readonly GpuCommand[]): boolean {
     const { commands, transients } = scheduleCommands(recorded);
     if (commands.length === 0) {
       this.uploads.discard();

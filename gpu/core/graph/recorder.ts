@@ -3,13 +3,13 @@ import type { BindGroups, DeviceResource } from '../device/bind-groups.ts';
 import type { BuiltPipeline } from '../device/pipeline-cache.ts';
 import type { ComputePipeline, Pipeline, RenderPipeline } from '../device/pipelines.ts';
 import type { Bound, FrameBindings } from './bindings.ts';
-import { Command } from './commands.ts';
+import { GpuCommand } from './commands.ts';
 import { Transient, TransientBuffer, TransientLayer, TransientTexture } from './transient.ts';
 
 export type Attachment = TransientTexture | TransientLayer | GPUTextureView;
 
 /** What a render pass draws into. A transient is cleared to zeros by the first pass that draws into it. */
-export interface Attachments {
+export interface RenderTargets {
   readonly color?: Attachment;
   readonly resolveTarget?: GPUTextureView;
   readonly depth?: Attachment;
@@ -49,7 +49,7 @@ const transientOf = (bound: Bound): Transient | undefined =>
   bound instanceof Transient ? bound : bound instanceof TransientLayer ? bound.texture : undefined;
 
 /** Notes that a command writes something, and what a texture must be created with for that. */
-function noteWrite(command: Command, bound: Bound, usage: number): void {
+function noteWrite(command: GpuCommand, bound: Bound, usage: number): void {
   const transient = transientOf(bound);
   if (transient) command.write(transient);
   else command.isLasting = true;
@@ -62,7 +62,7 @@ const isBlank = (attachment: Attachment | undefined): boolean =>
 
 /** Turns a frame's dispatches, draws and copies into commands. What each reads and writes comes from its shader. */
 export class CommandRecorder {
-  readonly commands: Command[] = [];
+  readonly commands: GpuCommand[] = [];
 
   constructor(
     private readonly pipelines: ReadonlyMap<Pipeline, BuiltPipeline>,
@@ -71,7 +71,7 @@ export class CommandRecorder {
   ) {}
 
   dispatch(section: string, pipeline: ComputePipeline, size: readonly number[], given: object): void {
-    const command = new Command(pipeline.label);
+    const command = new GpuCommand(pipeline.label);
     const built = this.#built(pipeline);
     const bound = this.#bind(command, pipeline, given);
     const groups = (axis: number): number => Math.ceil((size[axis] ?? 1) / (pipeline.workgroup[axis] ?? 1));
@@ -84,10 +84,14 @@ export class CommandRecorder {
     this.commands.push(command);
   }
 
-  render(section: string, { color, resolveTarget, depth, hasStencil }: Attachments, calls: readonly DrawCall[]): void {
+  render(
+    section: string,
+    { color, resolveTarget, depth, hasStencil }: RenderTargets,
+    calls: readonly DrawCall[],
+  ): void {
     const [loadOp, depthLoadOp] = [color, depth].map((attachment) => (isBlank(attachment) ? 'clear' : 'load'));
     if (calls.length === 0 && loadOp === 'load' && depthLoadOp === 'load') return;
-    const command = new Command(section);
+    const command = new GpuCommand(section);
     const built = calls.map(({ pipeline }) => this.#built(pipeline));
     const bound = calls.map(({ pipeline, bindings }) => this.#bind(command, pipeline, bindings));
     for (const attachment of [color, depth])
@@ -115,7 +119,7 @@ export class CommandRecorder {
   }
 
   copy(section: string, { reads = [], writes }: CopyUses, encode: (encoder: GPUCommandEncoder) => void): void {
-    const command = new Command(section);
+    const command = new GpuCommand(section);
     for (const transient of reads) command.read(transient);
     for (const transient of writes ?? []) command.write(transient);
     command.isLasting = !writes;
@@ -129,7 +133,7 @@ export class CommandRecorder {
     return built;
   }
 
-  #bind(command: Command, pipeline: Pipeline, given: object): Bound[] {
+  #bind(command: GpuCommand, pipeline: Pipeline, given: object): Bound[] {
     const bound = this.bindings.resolve(pipeline, given as Record<string, unknown>);
     for (let index = 0; index < bound.length; index++) {
       const transient = transientOf(bound[index]);

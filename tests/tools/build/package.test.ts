@@ -126,8 +126,13 @@ test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, 
   const drawn = await bundle(`${simulation} export { createRenderer } from 'reprise/gpu';`);
   for (const sign of ['KHR_mesh_quantization', 'rawphysicspipeline'])
     expect([drawn.first, drawn.later].map((texts) => texts.some((text) => text.includes(sign)))).toEqual([false, true]);
-  const kilobytes = ({ first }) => first.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
-  const sizes = { simulation: kilobytes(alone), renderer: kilobytes(drawn) - kilobytes(alone) };
+  const kilobytes = (texts) => texts.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
+  // All the renderer's features count. esbuild also writes the linker and the accelerator, which this page never loads.
+  const isReachable = (text) => !text.includes('"reprise::"') && !text.includes('"schedule.wesl"');
+  const [withRenderer, without] = [drawn, alone].map(({ first, later }) =>
+    kilobytes([...first, ...later.filter(isReachable)]),
+  );
+  const sizes = { simulation: kilobytes(alone.first), renderer: withRenderer - without };
   console.log(`Gzipped: simulation ${sizes.simulation.toFixed(1)} KB, renderer ${sizes.renderer.toFixed(1)} KB more`);
   for (const part of Object.keys(sizes)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
 });

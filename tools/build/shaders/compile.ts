@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { StructLayout } from '../../../gpu/core/device/shader.ts';
 import { type LinkedShader, linkShader } from '../../../gpu/linker/link.ts';
-import { layoutOf } from '../../../gpu/linker/reflect.ts';
+import { structLayoutOf } from '../../../gpu/linker/reflect.ts';
 import { type Translation, translateFormulas } from './formulas.ts';
 
 /** Shader imports are written from this folder: `package::core::view` is `gpu/core/view.wesl`. */
@@ -38,7 +38,7 @@ export async function compileShaderFile(file: string): Promise<CompiledShader> {
   const own = new Set(sources[label].match(/(?<=^(?:const|fn|struct|override|var(?:<.*>)?) )\w+/gm));
   return {
     ...linked,
-    structs: linked.reflection.structs.flatMap((struct) => (own.has(struct.name) && layoutOf(struct)) || []),
+    structs: linked.reflection.structs.flatMap((struct) => (own.has(struct.name) && structLayoutOf(struct)) || []),
     formulas: translateFormulas(linked.shader.code),
     declares: (name) => own.has(name),
   };
