@@ -78,6 +78,7 @@ export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
 export type { CastOptions } from './queries/casts/options.ts';
 export { raycast } from './queries/casts/raycast.ts';
 export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';
+export { type DebugLine, type DebugLineKind, debugLines } from './queries/debug/lines.ts';
 export type { RayHit } from './queries/solids/caster.ts';
 export * from './queries/water/index.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';

@@ -14,6 +14,7 @@ const pictures = [
   { name: 'sea', scene: 'sea', time: 2.7, camera: 'main' },
   { name: 'pool', scene: 'pool', time: 4, camera: 'waterline' },
   { name: 'pond', scene: 'pond', time: 2, camera: 'main' },
+  { name: 'crossing', scene: 'crossing', time: 5.5, camera: 'main' },
   { name: 'room', scene: 'room', time: 1, camera: 'main' },
   { name: 'bunker', scene: 'bunker', time: 1.3, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },

@@ -2,6 +2,7 @@ import { bounce } from './bounce/feature.ts';
 import { composite } from './composite/feature.ts';
 import { computeRasterizer } from './compute_rasterizer/feature.ts';
 import { repeat, type Step, step } from './core/graph/feature.ts';
+import { debugView } from './debug/feature.ts';
 import { exchange } from './exchange/feature.ts';
 import { explosions } from './explosions/feature.ts';
 import { fires } from './fires/feature.ts';
@@ -79,6 +80,7 @@ export const passList: readonly Step[] = [
   step(particles, 'laySprites'),
   step(composite, 'layTransparent'),
   { stage: 'effects' },
+  step(debugView, 'drawDebugLines'),
 
   // Where the picture goes.
   step(exchange, 'writeHost'),

@@ -2,6 +2,7 @@ import type { Inputs, Values } from '../engine/fields/field.ts';
 import { isPlain, parseFields, parseGiven } from '../engine/fields/parse.ts';
 import { clamp } from '../engine/math/scalar.ts';
 import { bounceSettings } from './bounce/settings.ts';
+import { debugSettings } from './debug/settings.ts';
 import { effectSettings } from './effects/settings.ts';
 import { glassSettings } from './glass/settings.ts';
 import { lightingSettings } from './lighting/settings.ts';
@@ -22,6 +23,7 @@ export const settingFields = {
   ...smokeSettings,
   ...waterSettings,
   ...bounceSettings,
+  ...debugSettings,
 };
 
 export type Settings = Readonly<Values<typeof settingFields>>;

@@ -2,6 +2,7 @@ import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
 import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
+import { crossing, crossingFloor } from './crossing.ts';
 import { dam, damFloor } from './dam.ts';
 import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
@@ -29,8 +30,8 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker };
-const patches = [valleyFloor, valleyHills, pit, pondFloor, creekFloor, creekBed, damFloor, townFloor];
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing };
+const patches = [valleyFloor, valleyHills, pit, pondFloor, crossingFloor, creekFloor, creekBed, damFloor, townFloor];
 
 /** Every file of demos/scenes, by name. */
 export async function sceneFiles(): Promise<Record<string, string | Uint8Array>> {

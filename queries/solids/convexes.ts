@@ -67,9 +67,7 @@ function* terrainPrisms(form: TerrainForm, box: Bounds): Generator<vec3.Vec3[]> 
 }
 
 function* meshTriangles(form: MeshForm, box: Bounds): Generator<vec3.Vec3[]> {
-  const { corners } = form;
-  for (const triangle of form.trianglesWithin(box))
-    yield [0, 3, 6].map((at) => [...corners.subarray(triangle * 9 + at, triangle * 9 + at + 3)] as vec3.Vec3);
+  for (const triangle of form.trianglesWithin(box)) yield form.cornersOf(triangle);
 }
 
 function* planeBlock(box: Bounds): Generator<vec3.Vec3[]> {

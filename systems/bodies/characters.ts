@@ -7,10 +7,10 @@ import type { Context } from '../../engine/context.ts';
 import { clamp, cos, lerp, quat, vec3 } from '../../engine/math/index.ts';
 import { hasVolume } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
+import { type Stature, statureOf } from '../../queries/solids/stature.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 import { type Foothold, Footing } from './footing.ts';
 import { addLoad, massProperties } from './forces.ts';
-import { type Stature, statureOf } from './legs.ts';
 
 /** Its rays, as X, Z and height in radii. They stand on a half ball, so it rounds an edge as a capsule would. */
 const soles = [

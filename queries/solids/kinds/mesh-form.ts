@@ -104,9 +104,8 @@ export class MeshForm implements Form, Visitor {
 
   /** A ray from outside strikes the back of a face first if so. */
   #facesInward(): boolean {
-    const { corners } = this;
-    const corner = (at: number): vec3.Vec3 => [corners[at], corners[at + 1], corners[at + 2]];
-    const middle = vec3.lerp(corner(0), vec3.lerp(corner(3), corner(6), 0.5), 0.5);
+    const [first, second, third] = this.cornersOf(0);
+    const middle = vec3.lerp(first, vec3.lerp(second, third, 0.5), 0.5);
     const above: vec3.Vec3 = vec3.add(this.max, [1, 2, 3]);
     const ray = new Ray().aim(above, vec3.subtract(middle, above), endless);
     return !this.cast(ray) || ray.leaves;
@@ -117,6 +116,13 @@ export class MeshForm implements Form, Visitor {
     this.#struck = -1;
     this.#tree.cast(ray, this);
     return this.#struck >= 0;
+  }
+
+  cornersOf(triangle: number): vec3.Vec3[] {
+    const { corners } = this;
+    return [0, 3, 6].map(
+      (corner) => [...corners.subarray(triangle * 9 + corner, triangle * 9 + corner + 3)] as vec3.Vec3,
+    );
   }
 
   /** The triangles whose bounds meet a box, in rising order. */

@@ -1,7 +1,7 @@
 import type { Body } from '../../../components/body.ts';
 import { vec3 } from '../../../engine/math/index.ts';
 import { hasVolume, hasWeight, type Solid } from '../../../queries/solids/solid.ts';
-import { statureOf } from '../legs.ts';
+import { statureOf } from '../../../queries/solids/stature.ts';
 import type { Lump } from '../mass.ts';
 import type { ColliderSpec } from './colliders.ts';
 import * as rapier from './rapier.ts';

@@ -1,6 +1,7 @@
 import type { AwakeBodies } from './awake.ts';
 import type { FatBounds } from './fat-bounds.ts';
 import { edit } from './mirror.ts';
+import { isUnusual, usualDemand } from './pace.ts';
 import type { Partition } from './partition.ts';
 import { ascending, type BodyProxy } from './proxy.ts';
 import type { TickParts } from './region-tick.ts';
@@ -67,8 +68,8 @@ export class Arranger {
 
   readonly #isDemanding = (proxy: BodyProxy): boolean => {
     const { pacer, joints } = this.parts;
-    const demand = { steps: 1, stiffness: 1 };
+    const demand = usualDemand();
     pacer.include(demand, proxy);
-    return demand.steps > 1 || demand.stiffness > 1 || (joints.isJointed(proxy.id) && joints.mayBreak(proxy.id));
+    return isUnusual(demand) || joints.isDemanding(proxy.id);
   };
 }

@@ -2,13 +2,13 @@ import { hasAxis, isLine, type Joint } from '../../../components/joint.ts';
 import { atan2, clamp, exp, pow, quat, vec3 } from '../../../engine/math/index.ts';
 import type { JointEnd } from '../joint-frames.ts';
 import type { MassProperties } from '../mass.ts';
-import { impulseOffsets, type JointImpulses } from '../rapier/internals.ts';
+import { impulseOffsets, type JointImpulses, type Step } from '../rapier/internals.ts';
+import { chainLoad } from './chains.ts';
 import { JointRows } from './joint-forces.ts';
 import { freeAxis, type JointSpec, lockedAxes } from './joint-spec.ts';
-import { type Demand, type Pace, stiffnessFor, usualSubsteps } from './pace.ts';
+import { type Demand, type Pace, substepsFor, usualSubsteps } from './pace.ts';
 import type { BodyProxy } from './proxy.ts';
 import { type JointRecord, Region } from './region.ts';
-import { standardGravity } from './rest.ts';
 
 /** A motor closes this share of its error in each tick, and makes up for lagging by at most `mostLag`, in rad or m. */
 const servoGain = 0.5;
@@ -31,12 +31,12 @@ const strainFall = 0.2;
 /** So high that a motor's speed is a constraint, held back only by its `maxForce`. */
 const motorDamping = 1e9;
 
-/** The radians of a spring's swing that a substep may take, and the most that it is given more substeps for. */
+/** The radians of a spring's swing that a substep may take, and the most times the usual substeps that it is given. */
 const springPhase = 0.15;
-const stiffestSpring = 8;
+const stiffestSpring = 16;
 
 /** An implicit spring is damped by its stiffness times the substep. This share of that is taken back. */
-const undamping = 0.98;
+const undamping = 0.996;
 
 /** A joint that is awake, with the bodies at its ends. */
 interface Working {
@@ -97,7 +97,7 @@ function wantedSpeed(
 
 /** One tick of the joints of a region that are awake. */
 export class JointTick {
-  /** A joint that may break must feel every substep, and Rapier keeps the impulses of only the last in each step. */
+  /** A joint that may break is read several times in the tick, so that it feels a blow. */
   readonly mayBreak: boolean;
   readonly #working: Working[];
   /** The seconds that the impulses have been summed over. */
@@ -117,17 +117,10 @@ export class JointTick {
   }
 
   include(demand: Demand, usualStep: number): void {
-    demand.stiffness = Math.max(demand.stiffness, stiffnessFor(this.#chainLoad()));
+    demand.substeps = Math.max(demand.substeps, substepsFor(chainLoad(this.#working)));
     for (const working of this.#working) {
-      const masses = working.bodies.map((body) => body?.mass ?? Infinity);
-      if (masses.every(Number.isFinite))
-        demand.stiffness = Math.max(
-          demand.stiffness,
-          stiffnessFor(working.record.strain / (Math.min(...masses) * standardGravity)),
-        );
-      if (working.spec.settings.kind !== 'spring') continue;
-      const phase = (springRate(working) * usualStep) / usualSubsteps;
-      demand.stiffness = Math.max(demand.stiffness, Math.min(phase / springPhase, stiffestSpring));
+      const phase = working.spec.settings.kind === 'spring' ? (springRate(working) * usualStep) / usualSubsteps : 0;
+      demand.substeps = Math.max(demand.substeps, Math.min(phase / springPhase, stiffestSpring));
     }
   }
 
@@ -139,11 +132,12 @@ export class JointTick {
     }
   }
 
-  read(impulses: ReadonlyMap<number, JointImpulses>, { seconds, substeps }: Pace): void {
-    this.#seconds += seconds / substeps;
+  /** The last substep stands for its whole step. */
+  read(impulses: ReadonlyMap<number, JointImpulses>, { seconds, substeps }: Step): void {
+    this.#seconds += seconds;
     for (const working of this.#working)
       for (const [index, impulse] of impulses.get(working.record.handle)?.entries() ?? [])
-        working.impulses[index] += impulse;
+        working.impulses[index] += impulse * substeps;
   }
 
   /** Proxies must hold the end of the tick. */
@@ -161,35 +155,6 @@ export class JointTick {
       record.strain += (force - record.strain) * this.dt * (force > record.strain ? strainRise : strainFall);
       return { spec, position, force, point: second.position };
     });
-  }
-
-  /**
-   * A light link between two heavy things must be stiff from the first, or it is torn apart before its load is known.
-   * This gives the second heaviest thing in each chain over the lightest link, with the world as the heaviest.
-   */
-  #chainLoad(): number {
-    const partners = new Map<BodyProxy, (BodyProxy | undefined)[]>();
-    for (const { bodies } of this.#working)
-      for (const [side, body] of bodies.entries())
-        if (body?.matter) partners.set(body, [...(partners.get(body) ?? []), bodies[1 - side]]);
-    const seen = new Set<BodyProxy>();
-    let load = 0;
-    for (const start of partners.keys()) {
-      if (seen.has(start)) continue;
-      const chain = new Set([start]);
-      let [isAnchored, lightest] = [false, Infinity];
-      for (const link of chain) {
-        const others = partners.get(link) ?? [];
-        seen.add(link);
-        if (others.length > 1) lightest = Math.min(lightest, link.mass);
-        for (const other of others)
-          if (other?.matter) chain.add(other);
-          else isAnchored = true;
-      }
-      const masses = Array.from(chain, ({ mass }) => mass).sort((a, b) => b - a);
-      load = Math.max(load, (masses[isAnchored ? 0 : 1] ?? 0) / lightest);
-    }
-    return load;
   }
 
   #tuneSpring(working: Working, substep: number): void {

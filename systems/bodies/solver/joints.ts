@@ -45,8 +45,12 @@ export class Joints {
       (each) => bodiesOf(this.#specs.get(each)).find((other) => other !== id) ?? 0,
     ).filter(Boolean);
 
-  mayBreak(id: number): boolean {
-    return [...this.#byBody.get(id)].some((each) => this.#specs.get(each)?.settings.breakForce !== undefined);
+  /** A link of a chain, or a body on a spring or on a joint that can break, may need more steps than most. */
+  isDemanding(id: number): boolean {
+    const ids = this.#byBody.get(id);
+    if (ids.size !== 1) return ids.size > 1;
+    const { breakForce, kind } = (this.#specs.get([...ids][0]) as JointSpec).settings;
+    return breakForce !== undefined || kind === 'spring';
   }
 
   /** Has the joints of a body checked again. */

@@ -10,6 +10,7 @@ export interface Pace extends Step {
 /** What a body needs of a pace, as multiples of the usual. */
 export interface Demand {
   steps: number;
+  substeps: number;
   stiffness: number;
 }
 
@@ -31,8 +32,15 @@ const mostSteps = 512;
 /** A blow may set a body spinning. Steps are spent on that guess only while they times the bodies are below this. */
 const guessBudget = 32;
 
-/** `load` is in multiples of a body's own weight. */
-export const stiffnessFor = (load: number): number => Math.sqrt(load / usualLoad);
+export const usualDemand = (): Demand => ({ steps: 1, substeps: 1, stiffness: 1 });
+
+export const isUnusual = ({ steps, substeps, stiffness }: Demand): boolean => Math.max(steps, substeps, stiffness) > 1;
+
+/** For a load in multiples of a body's own weight. */
+const stiffnessFor = (load: number): number => Math.sqrt(load / usualLoad);
+
+export const substepsFor = (load: number): number =>
+  load > usualLoad ? 2 * stiffSlack * Math.min(stiffnessFor(load), stiffest) : 1;
 
 /** Counts that double keep the substep the same as often as can be, and the impulses that start each step depend on it. */
 function doubled(least: number, most: number): number {
@@ -43,13 +51,16 @@ function doubled(least: number, most: number): number {
 
 /**
  * Contacts start from the impulses of the last substep, which are wrong for one of another length. Rapier can only scale
- * them in every substep of a step, so after a change of pace one substep is taken by itself.
+ * them in every substep of a step, so after a change of pace one substep is taken by itself, as it is if `isForced`.
  */
-export function split(step: Step, lastSubstep: number): Step[] {
+export function split(step: Step, lastSubstep: number, isForced: boolean): Step[] {
   const { seconds, substeps } = step;
   const substep = seconds / substeps;
-  if (!lastSubstep || substep === lastSubstep) return [step];
-  const first = { ...step, seconds: substep, substeps: 1, warmStart: substep / lastSubstep };
+  const ratio = substep / (lastSubstep || substep);
+  // Each factor takes a set of parameters, so it is the nearest power of two.
+  const warmStart = doubled(ratio / Math.SQRT2, Infinity) / doubled(1 / (ratio * Math.SQRT2), Infinity);
+  if (warmStart === 1 && !isForced) return [step];
+  const first = { ...step, seconds: substep, substeps: 1, warmStart };
   return substeps > 1 ? [first, { ...step, seconds: seconds - substep, substeps: substeps - 1 }] : [first];
 }
 
@@ -76,13 +87,13 @@ export class Pacer {
     demand.steps = Math.max(demand.steps, Math.min(turns, guessBudget / crowd));
   }
 
-  /** With `readsEverySubstep`, each step is one substep. */
-  paceOf(demand: Demand, readsEverySubstep: boolean): Pace {
+  /** With `isWatched`, there are at least as many steps as there usually are substeps. */
+  paceOf(demand: Demand, isWatched: boolean): Pace {
     const stiffness = doubled(demand.stiffness * stiffSlack, stiffest);
-    const substeps = usualSubsteps * (demand.stiffness > 1 ? 2 * stiffness : 1);
-    const share = Math.max(doubled(demand.steps, mostSteps), readsEverySubstep ? substeps : 1);
+    const substeps = usualSubsteps * Math.max(demand.stiffness > 1 ? 2 * stiffness : 1, Math.ceil(demand.substeps));
+    const share = Math.max(doubled(demand.steps, mostSteps), isWatched ? usualSubsteps : 1);
     const steps = share * this.#usualSteps;
-    const each = Math.max(substeps / share, 1);
+    const each = Math.ceil(substeps / share);
     // A blow is spread over its contact points by going over them several times, so each step makes as many passes.
     const passes = demand.steps > 1 ? Math.ceil(usualSubsteps / each) : 1;
     return { steps, seconds: this.dt / steps, substeps: each, passes, stiffness, warmStart: 1 };

@@ -3,7 +3,7 @@ import type { Stepper } from '../rapier/internals.ts';
 import type { Contacts } from './contacts.ts';
 import type { Joints } from './joints.ts';
 import { slots } from './mirror.ts';
-import { type Pacer, split } from './pace.ts';
+import { type Pacer, split, usualDemand } from './pace.ts';
 import { PairFilter } from './pair-filter.ts';
 import type { BodyProxy } from './proxy.ts';
 import type { ProxyTree } from './proxy-tree.ts';
@@ -36,7 +36,7 @@ function movedIn(region: Region, active: readonly BodyProxy[]): readonly BodyPro
 export function tickRegion(region: Region, active: readonly BodyProxy[], parts: TickParts): readonly BodyProxy[] {
   const { dt, kinematics, stepper, pacer, contacts, joints } = parts;
   const { world, origin } = region;
-  const demand = { steps: 1, stiffness: 1 };
+  const demand = usualDemand();
   const foresighted: BodyProxy[] = [];
   const lookAhead = (proxy: BodyProxy, metres: number): void => {
     if (metres === 0) return;
@@ -60,18 +60,19 @@ export function tickRegion(region: Region, active: readonly BodyProxy[], parts: 
   }
   const jointTick = joints.beginTick(region);
   jointTick?.include(demand, pacer.usualStep);
-  const pace = pacer.paceOf(demand, jointTick?.mayBreak ?? false);
+  const mayBreak = jointTick?.mayBreak ?? false;
+  const pace = pacer.paceOf(demand, mayBreak);
   jointTick?.drive(pace);
   const filter = new PairFilter(region, active, parts.solids, kinematics);
   for (let step = 0; step < pace.steps; step++) {
     filter.prepare(step * pace.seconds, pace.seconds);
-    for (const part of split(pace, region.substep)) {
+    // A blow from between ticks shows in the first substep, and Rapier keeps the impulses of only the last in a step.
+    for (const part of split(pace, region.substep, mayBreak && step === 0)) {
       stepper.step(world, part, filter);
       contacts.drain(region, stepper.queue);
+      if (mayBreak || step === pace.steps - 1) jointTick?.read(stepper.jointImpulses(world), part);
     }
     region.substep = pace.seconds / pace.substeps;
-    if (jointTick && (jointTick.mayBreak || step === pace.steps - 1))
-      jointTick.read(stepper.jointImpulses(world), pace);
   }
   filter.clear();
   for (const proxy of foresighted) region.nativeOf(proxy).setSoftCcdPrediction(0);

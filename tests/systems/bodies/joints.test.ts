@@ -152,6 +152,36 @@ test('a heavy weight does not stretch a light chain', async () => {
   expectNear(positionOf(world, above), [0, -5.25, 0], 0.02);
 });
 
+test('a rope bridge keeps its sag, with the tension of a catenary, and bears a walker across', async () => {
+  const world = await testWorld();
+  const [planks, span, sag, mass] = [22, 11, 0.7, 14];
+  const knot = (index) => [(index / planks) * span, -sag * (1 - ((2 * index) / planks - 1) ** 2), 0];
+  const ids = Array.from({ length: planks }, (_, index) => {
+    const [from, to] = [knot(index), knot(index + 1)];
+    const transform = {
+      position: math.vec3.lerp(from, to, 0.5),
+      rotation: quat.fromAxisAngle([0, 0, 1], Math.atan2(to[1] - from[1], to[0] - from[0])),
+    };
+    return world.spawn({
+      transform,
+      shape: { kind: 'box', halfExtents: [0.23, 0.025, 0.6] },
+      body: { mass, linearDamping: 2 },
+    });
+  });
+  const hinges = [...ids, 0].map((a, index) =>
+    world.spawn({
+      joint: { kind: 'hinge', a, b: ids[index - 1], anchor: knot(index), axis: [0, 0, 1], breakForce: 30_000 },
+    }),
+  );
+  world.step(200);
+  const hanging = -positionOf(world, ids[11])[1];
+  expectWithin(hanging, sag, 0.05);
+  expectWithin(world.get(hinges[11], 'joint').force, (planks * mass * gravity * span) / (8 * hanging), 0.03);
+  const walker = world.spawn({ ...at(0.5, 0.85, 0), character: { velocity: [2, 0, 0] } });
+  expect(eventsOver(world, 300, 'break')).toEqual([]);
+  expectNear(positionOf(world, walker), [10.4, 0.75, 0], 0.4);
+});
+
 test('a kinematic tug tows a boat on a long rope, and a joint follows a fixed post that is moved', async () => {
   const world = await testWorld(weightless);
   const tug = world.spawn(crate([50, 0, 0], { type: 'kinematic' }));

@@ -1,6 +1,6 @@
 import { pointToWorld } from '../../components/transform.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import type { Solid } from '../../queries/solids/solid.ts';
+import type { Solid } from './solid.ts';
 
 /** The most of a character's height that may be left to its legs. */
 const longestLegs = 0.75;
