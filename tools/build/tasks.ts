@@ -17,7 +17,7 @@ const userFolder = process.env.INIT_CWD ?? '.';
 async function lint(): Promise<void> {
   runTool('biome', ['check', '--error-on-warnings']);
   const faults = structureFaults(readSources());
-  if (faults.length) console.error(faults.join('\n'));
+  if (faults.length) throw new StepFailure(faults.join('\n'));
   await buildShaderTypes();
   runTool('tsc', []);
 }

@@ -5,7 +5,7 @@ import { refuseFile } from '../node/file-error.ts';
 import { peekAtFile } from '../node/file-source.ts';
 import { inFile, readReplayFile } from '../node/replay-file.ts';
 import { importFeatures } from '../scene/modules.ts';
-import { type OpenScene, openScene } from './open-scene.ts';
+import { noteAdjustments, type OpenScene, openScene } from './open-scene.ts';
 import { counted, rounded } from './report.ts';
 
 export interface GameOptions {
@@ -61,6 +61,7 @@ export async function openRun(file: string, options: GameOptions): Promise<OpenR
   const { approximate } = world.recording;
   if (!replay.isComplete) console.error(`warning: ${file} is ${cutShort(replay)}`);
   if (approximate) console.error(`warning: ${file} plays only approximately: ${approximate}`);
+  noteAdjustments(file, world);
   return { world, scene: replay.scene(), replay };
 }
 

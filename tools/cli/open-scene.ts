@@ -48,6 +48,10 @@ export function readingInto(assets: Map<string, Uint8Array>): (url: URL) => Prom
 }
 
 /** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
+export function noteAdjustments(file: string, { adjustments }: Pick<World, 'adjustments'>): void {
+  for (const adjustment of adjustments) console.error(`note: ${file}: ${adjustment}`);
+}
+
 export async function openScene(file: string, game: Features<never> = {}): Promise<OpenScene> {
   const isModel = isModelFile(file);
   const source = isModel ? { file, text: loneModelScene(basename(file)) } : await readSource(file);
@@ -57,5 +61,6 @@ export async function openScene(file: string, game: Features<never> = {}): Promi
   const read = readingInto(assets);
   const options = { ...game, base, read, record: false };
   const world = await (isModel ? loadScene(scene, options).catch(inModelFile(file)) : loadSceneText(source, options));
+  noteAdjustments(file, world);
   return { world, scene, source, base, assets };
 }
