@@ -1,6 +1,6 @@
 import type { BuiltIn } from './components/index.ts';
 import type { Asset } from './engine/assets/asset.ts';
-import { type AssetOptions, readAsset } from './engine/assets/read.ts';
+import { type AssetOptions, assetOptionKeys, readAsset, reportWarnings } from './engine/assets/read.ts';
 import type { Component, Entity as EntityOf } from './engine/component.ts';
 import type { Context as ContextOf } from './engine/context.ts';
 import { buildSnapshot, buildWorld, type SnapshotContents } from './engine/create.ts';
@@ -75,11 +75,13 @@ export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
 export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
+export { nodePose } from './queries/animation/node-pose.ts';
 export type { CastOptions } from './queries/casts/options.ts';
 export { raycast } from './queries/casts/raycast.ts';
 export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';
 export { type DebugLine, type DebugLineKind, debugLines } from './queries/debug/lines.ts';
 export type { RayHit } from './queries/solids/caster.ts';
+export { type TerrainHeights, terrainHeights } from './queries/terrain/heights.ts';
 export * from './queries/water/index.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';
 export type { MassProperties } from './systems/bodies/mass.ts';
@@ -170,9 +172,11 @@ export function sceneSchema({ components = [] }: { readonly components?: readonl
   return schemaOfScenes([...builtInComponents, ...components]);
 }
 
-/** Reads a model, height map or sky map with no world, for `createSnapshot`. */
+/** Reads a model, an image or a sky map with no world, for `createSnapshot`. */
 export async function loadAsset(src: string, options: AssetOptions = {}): Promise<Asset> {
   refuseExtraArguments('loadAsset', 2, arguments);
-  onlyKeys('option', options, ['base', 'read']);
-  return (await readAsset(builtInAssetTypes, src, options)).asset;
+  onlyKeys('option', options, assetOptionKeys);
+  const file = await readAsset(builtInAssetTypes, src, options);
+  reportWarnings(file, options);
+  return file.asset;
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { codecModuleText, codecPattern } from './tools/build/codecs.ts';
 import { shaderModuleText } from './tools/build/shaders/compile.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -22,7 +23,14 @@ const testProjects = [
 const globalSetup = 'tests/setup.ts';
 
 export default defineConfig(({ mode }) => ({
-  plugins: [{ name: 'shaders', load: (id) => (id.endsWith('.wesl') ? shaderModuleText(id) : undefined) }],
+  plugins: [
+    { name: 'shaders', load: (id) => (id.endsWith('.wesl') ? shaderModuleText(id) : undefined) },
+    {
+      name: 'codecs',
+      resolveId: (id) => (codecPattern.test(id) ? `\0${id}` : undefined),
+      load: (id) => (id.startsWith('\0codec:') ? codecModuleText(id.split(':')[1]) : undefined),
+    },
+  ],
   resolve: {
     alias: [
       { find: /^reprise$/, replacement: source('index.ts') },

@@ -1,4 +1,7 @@
 import { air } from './air.ts';
+import { animation } from './animation/animation.ts';
+import { articulation } from './animation/articulation.ts';
+import { attachment } from './animation/attachment.ts';
 import { body } from './body.ts';
 import { camera } from './camera.ts';
 import { character } from './character.ts';
@@ -25,6 +28,9 @@ export const definitions = [
   transform,
   shape,
   material,
+  animation,
+  articulation,
+  attachment,
   body,
   joint,
   character,

@@ -4,11 +4,14 @@ import { refuseValue } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 
 /** Equirectangular RGBA radiance, rows from the zenith down. */
-export interface SkyMap extends Asset {
-  readonly type: 'sky map';
+export interface Panorama {
   readonly width: number;
   readonly height: number;
   readonly data: Float32Array;
+}
+
+export interface SkyMap extends Asset, Panorama {
+  readonly type: 'sky map';
 }
 
 export const sky = defineComponent({

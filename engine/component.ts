@@ -15,8 +15,8 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   check?(values: Views<F>): void;
   /** Refuses combinations with the entity's other components, which `view` gives as they would be. */
   checkEntity?(view: <Other extends Component>(component: Other) => ViewOf<Other> | undefined): void;
-  /** Runs after the component is added or set, to fill in its derived fields. It must not throw. */
-  settle?(context: Context<Component>, id: number): void;
+  /** Runs after the component is added or set, to fill in its derived fields. `given` has the fields that the change gave. */
+  settle?(context: Context<Component>, id: number, given: Readonly<Plain>): void;
   /** Before an entity loses its parent: fields that it keeps through that. The change may itself have this component (`isGiven`), and its fields win. */
   setFree?(context: Context<Component>, id: number, isGiven: boolean): Plain | undefined;
   /**

@@ -1,7 +1,7 @@
 import { checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
 import { AssetLibrary } from './assets/library.ts';
-import { readAsset } from './assets/read.ts';
+import { readAsset, reportWarnings } from './assets/read.ts';
 import type { Component } from './component.ts';
 import { type Path, RepriseError, refuseValue, showPath } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
@@ -40,10 +40,12 @@ async function assemble(
 
   const assets = new AssetLibrary();
   for (const [src, path] of sceneAssets(rules.components, body)) {
-    const file = await readAsset(rules.assetTypes, src, options).catch((error: RepriseError) => {
+    const file = await readAsset(rules.assetTypes, src, { ...options, isStored: true }).catch((error: RepriseError) => {
       throw new RepriseError(`${showPath(path)}: ${error.message}`, { path, cause: error.cause });
     });
     assets.add(file);
+    reportWarnings(file, options);
+    adjustments.push(...(file.adjustments ?? []));
   }
 
   const entries = body.timeline.map(({ time, action }, index) => {
@@ -80,7 +82,7 @@ async function assemble(
   const { format, duration } = header;
   const timeline = body.timeline.map(({ time, action }) => ({ time, ...action }));
   const origin: Origin = {
-    files: { base: options.base, read: options.read },
+    files: { base: options.base, read: options.read, onWarning: options.onWarning },
     needs: needsOf(options),
     blankResources,
     scene: keepScene({ format, seed: setup.seed, tickRate, gravity, duration, ...body, timeline }),

@@ -15,18 +15,30 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 
 const bytesOf = (view: ArrayBufferView): Uint8Array => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
+function nameFrom<Hasher extends { update(bytes: Uint8Array): unknown }>(
+  hasher: Hasher,
+  parts: readonly unknown[],
+  finish: (hasher: Hasher) => Uint8Array,
+): string {
+  for (const part of parts) {
+    const bytes = ArrayBuffer.isView(part) ? bytesOf(part) : utf8ToBytes(JSON.stringify(part ?? null, withSortedKeys));
+    hasher.update(utf8ToBytes(`${bytes.length}:`));
+    hasher.update(bytes);
+  }
+  return bytesToHex(finish(hasher).subarray(0, digestBytes));
+}
+
 /**
  * From SHA-256, for names: those of files, grids and other boxed values. Stored replays and models refer to things by
  * these, so the function must never change.
  */
-export const hashOf: HashFunction = (...parts) => {
-  const hasher = sha256.create();
-  for (const part of parts) {
-    const bytes = ArrayBuffer.isView(part) ? bytesOf(part) : utf8ToBytes(JSON.stringify(part ?? null, withSortedKeys));
-    hasher.update(utf8ToBytes(`${bytes.length}:`)).update(bytes);
-  }
-  return bytesToHex(hasher.digest().subarray(0, digestBytes));
-};
+export const hashOf: HashFunction = (...parts) => nameFrom(sha256.create(), parts, (hasher) => hasher.digest());
+
+/** `hashOf`, from WebAssembly, which is faster for anything as large as a file. */
+export async function loadFileHash(): Promise<HashFunction> {
+  const shared = await (await import('./sha256.ts')).sha256;
+  return (...parts) => nameFrom(shared.init(), parts, (hasher) => hasher.digest('binary'));
+}
 
 /** From XXH128, which is fifty times as fast, for states. It finds accidents, and is no defence against a forger. */
 export async function loadDigest(): Promise<HashFunction> {

@@ -1,5 +1,5 @@
 import type { Accelerator } from './accelerator.ts';
-import type { AssetOptions } from './assets/read.ts';
+import { type AssetOptions, assetOptionKeys } from './assets/read.ts';
 import type { Component } from './component.ts';
 import { onlyKeys, refuseValue } from './error.ts';
 import { field, type Inputs } from './fields/field.ts';
@@ -40,8 +40,7 @@ const optionKeys = [
   'record',
   'afterSystem',
   'accelerator',
-  'base',
-  'read',
+  ...assetOptionKeys,
 ];
 
 export function checkOptions(options: KernelOptions<Component>, alsoKnown: readonly string[]): void {
@@ -52,7 +51,7 @@ export function checkOptions(options: KernelOptions<Component>, alsoKnown: reado
     if (!Array.isArray(list) || !list.every((item) => isPlain(item) && item[featureMarks[key]]))
       throw refuseValue([key], list, `a list of definitions, each with "${featureMarks[key]}"`);
   }
-  for (const key of ['afterSystem', 'read'] as const)
+  for (const key of ['afterSystem', 'read', 'onWarning'] as const)
     if (options[key] !== undefined && typeof options[key] !== 'function')
       throw refuseValue([key], options[key], 'a function');
 }

@@ -8,6 +8,7 @@ import { DirectWriter } from './direct-writer.ts';
 import { type Edit, Edits } from './edits.ts';
 import { RepriseError, refuseValue, within } from './error.ts';
 import { type EventInput, makeEvent, type WorldEvent } from './events.ts';
+import type { Plain } from './fields/parse.ts';
 import { parseData } from './fields/parse.ts';
 import { type HashFunction, hashOf } from './hash.ts';
 import { LeasedContext } from './leased-context.ts';
@@ -324,7 +325,9 @@ export class Simulation extends Store {
         touched.set(id, before ? [...new Set([...before, ...names])] : names);
         for (const { definition } of rows.keys())
           if (definition.settle && !before?.includes(definition.name) && this.has(id, definition))
-            LeasedContext.during(this, (context) => definition.settle?.(context, id));
+            LeasedContext.during(this, (context) =>
+              definition.settle?.(context, id, (patch[definition.name] ?? {}) as Plain),
+            );
       }
     } finally {
       this.#settling = undefined;

@@ -1,6 +1,6 @@
 import { type Accelerator, checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
-import { type AssetOptions, readAsset } from './assets/read.ts';
+import { type AssetOptions, readAsset, reportWarnings } from './assets/read.ts';
 import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity } from './component.ts';
@@ -185,7 +185,9 @@ export class World<C extends Component = Component> implements Editor<C> {
     const known = !bytes && simulation.assets.loaded(src);
     if (known) return known;
     const file = await readAsset(simulation.rules.assetTypes, src, origin.files, bytes);
-    return this.#live.simulation.assets.add(file);
+    const { assets } = this.#live.simulation;
+    if (!assets.has(file.asset.hash)) reportWarnings(file, origin.files);
+    return assets.add(file);
   }
 
   /** Lets go of a file. It is refused while an entity, the timeline or any tick of the recording uses it. */

@@ -1,6 +1,5 @@
 import { modelType } from './gltf/model-type.ts';
-import { heightMapType } from './images/height-map.ts';
-import { skyMapType } from './images/sky-map.ts';
+import { imageType, rawHeightTypes, skyMapType } from './images/types.ts';
 
 /** Each loads its decoder with the first file that needs it. */
-export const builtInAssetTypes = [modelType, heightMapType, skyMapType];
+export const builtInAssetTypes = [modelType, imageType, ...rawHeightTypes, skyMapType];

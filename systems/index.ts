@@ -4,6 +4,8 @@ import type { Command } from '../engine/command.ts';
 import type { Component } from '../engine/component.ts';
 import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
+import { attachments, settleAttachment } from './animation/attachments.ts';
+import { settleAnimation, settleArticulation } from './animation/settle.ts';
 import { ballistics } from './ballistics/ballistics.ts';
 import { roundSamples } from './ballistics/forecast.ts';
 import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
@@ -30,10 +32,13 @@ import { dousing, fireSamples } from './water/dousing.ts';
 /** The hooks of definitions that must look at the rest of the world, such as to fill in derived fields. */
 const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'settle' | 'setFree'>>> = {
   transform: { setFree: keepPlace },
+  animation: { settle: settleAnimation },
+  articulation: { settle: settleArticulation },
+  attachment: { settle: settleAttachment },
   body: { setFree: keepMotion },
   joint: { settle: settleJoint },
   vehicle: { settle: settleVehicle },
-  explosion: { settle: settleExplosion },
+  explosion: { settle: (context, id) => settleExplosion(context, id) },
   projectile: { settle: settleProjectile },
   launch: { settle: settleLaunch },
   hit: { settle: settleHit },
@@ -49,6 +54,7 @@ export const builtInComponents = definitions.map((definition) => {
 export const builtInSystems: readonly System[] = [
   filling,
   drift,
+  attachments,
   buoyancy,
   bodies,
   ballistics,

@@ -12,10 +12,11 @@ function texelAlong(coordinate: number, wrap: Wrap, size: number): number {
 /** What multiplies one colour of a part's material: its texture and, for the base colour, the vertices' own. */
 export function paintOf(model: Model, part: ModelPart, slot: 'baseColor' | 'emissive'): Paint | undefined {
   const geometry: Geometry = model.geometries[part.geometry];
-  const { indices, uvs } = geometry;
+  const { indices } = geometry;
   const colors = slot === 'baseColor' ? geometry.colors : undefined;
   const texture = model.materials[part.material].textures[slot];
   if (!colors && !texture) return undefined;
+  const uvs = texture?.layout ? geometry.moreUvs?.[texture.layout - 1] : geometry.uvs;
   const linear = Array.from({ length: 256 }, (_, byte) => linearFromSrgb(byte / 255));
   return (triangle, u, v) => {
     const blend = (values: Float32Array, size: number, element: number): number => {

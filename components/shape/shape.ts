@@ -1,9 +1,9 @@
-import type { Asset, Grid } from '../../engine/assets/asset.ts';
 import { defineComponent, type ViewOf } from '../../engine/component.ts';
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { field } from '../../engine/fields/field.ts';
+import type { ImageAsset } from '../image.ts';
 import { layerField, maskField } from '../layers.ts';
-import { type HeightMap, largestTerrain } from './height-map.ts';
+import { type HeightMap, largestTerrain, largestWrittenTerrain } from './height-map.ts';
 import type { Model } from './model.ts';
 
 const size = { min: 1e-6, max: 1e6, unit: 'm' };
@@ -23,15 +23,15 @@ export const shape = defineComponent({
       description: 'Cylinder; for a capsule, of the part between its caps',
     }),
     src: field.optional(
-      field.asset<Model | HeightMap>(['model', 'height map'], {
-        description: "A mesh's glTF file, or a terrain's 8- or 16-bit PNG",
+      field.asset<Model | ImageAsset>(['model', 'image'], {
+        description: "A mesh's glTF file, or a terrain's PNG, `.r16` or `.raw`",
       }),
     ),
     size: field.vec2({ ...size, default: [100, 100], description: 'Terrain, along X and Z' }),
     heights: field.optional(
       field.grid({
         minSide: 2,
-        maxSide: largestTerrain,
+        maxSide: largestWrittenTerrain,
         min: -1e6,
         max: 1e6,
         unit: 'm',
@@ -42,7 +42,7 @@ export const shape = defineComponent({
       default: 1,
       min: -1e6,
       max: 1e6,
-      description: "Multiplies a terrain's heights; white in a PNG is 1 m",
+      description: "Multiplies a terrain's heights; white in an image is 1 m",
     }),
     visible: field.boolean({ default: true }),
     castsShadow: field.boolean({ default: true }),
@@ -66,14 +66,15 @@ export const shape = defineComponent({
   },
   check({ kind, src, heights }) {
     if (kind === 'mesh' && src?.type !== 'model')
-      throw refuseValue(
-        ['shape', 'src'],
-        src && `a ${src.type}`,
-        'the path of a .glb or .gltf file when kind is "mesh"',
-      );
+      throw refuseValue(['shape', 'src'], src && 'an image', 'the path of a .glb or .gltf file when kind is "mesh"');
     if (kind !== 'terrain') return;
     if (src?.type === 'model')
-      throw refuseValue(['shape', 'src'], 'a model', 'the path of a .png file when kind is "terrain"');
+      throw refuseValue(['shape', 'src'], 'a model', 'the path of a .png, .r16 or .raw file when kind is "terrain"');
+    if (src && [src.rows, src.columns].some((side) => side < 2 || side > largestTerrain))
+      throw new RepriseError(
+        `shape.src is an image of ${src.columns} × ${src.rows}; a height map needs at least 2 a side, and at most ${largestTerrain}`,
+        { path: ['shape', 'src'] },
+      );
     if (!src === !heights)
       throw new RepriseError(
         `a terrain needs one of shape.heights and shape.src, and this has ${src ? 'both' : 'neither'}`,
@@ -84,7 +85,12 @@ export const shape = defineComponent({
 
 export type Shape = ViewOf<typeof shape>;
 
+/** The model of a mesh; `undefined` for any other shape. */
+export function modelOf(solid: Shape | undefined): Model | undefined {
+  return solid?.kind === 'mesh' ? (solid.src as Model) : undefined;
+}
+
 /** A terrain's heights before `heightScale` and craters; `undefined` for any other shape. */
-export function terrainGrid(solid: Shape | undefined): (Asset & Grid) | undefined {
-  return solid?.kind === 'terrain' ? (solid.heights ?? (solid.src as HeightMap)) : undefined;
+export function terrainGrid(solid: Shape | undefined): HeightMap | undefined {
+  return solid?.kind === 'terrain' ? (solid.heights ?? (solid.src as ImageAsset)) : undefined;
 }

@@ -1,15 +1,15 @@
-import type { Asset, Grid } from '../../engine/assets/asset.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { readTiled, type TiledGridData } from '../../engine/tiled-grid.ts';
 import { excavation } from './excavation.ts';
+import { type HeightMap, heightAt } from './height-map.ts';
 import { shape, terrainGrid } from './shape.ts';
 
 /** A terrain as it stands, in its own frame. Each cell is two triangles, split from its (−X, +Z) corner to its (+X, −Z) corner. */
 export interface Terrain {
   readonly size: vec3.Vec2;
-  readonly grid: Asset & Grid;
+  readonly grid: HeightMap;
   readonly heightScale: number;
   readonly dug: TiledGridData | undefined;
 }
@@ -22,7 +22,7 @@ export function terrainOf(reader: Pick<Reader<Component>, 'view' | 'viewResource
 }
 
 export function vertexHeight({ grid, heightScale, dug }: Terrain, row: number, column: number): number {
-  return grid.values[row * grid.columns + column] * heightScale + (dug ? readTiled(dug, row, column) : 0);
+  return heightAt(grid, row * grid.columns + column) * heightScale + (dug ? readTiled(dug, row, column) : 0);
 }
 
 /** A place, the height there, and how that rises along X and Z. */

@@ -2,6 +2,8 @@ import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion }
 import type { Asset } from './asset.ts';
 import type { LoadedFile } from './read.ts';
 
+const withArticle = (noun: string): string => `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
+
 /** The files of one world, by path and by hash. It is not part of the state. */
 export class AssetLibrary {
   /** The simulation's tick, so that it is known when each file was last named. */
@@ -97,7 +99,8 @@ export class AssetLibrary {
       );
     }
     if (!types) return asset;
-    if (!types.includes(asset.type)) throw refuseValue(path, src, `a ${types.join(' or ')}, not a ${asset.type}`);
+    if (!types.includes(asset.type))
+      throw refuseValue(path, src, `${withArticle(types.join(' or '))}, not ${withArticle(asset.type)}`);
     this.#lastNamed.set(src, Math.max(this.now, this.lastNamed(src)));
     return asset;
   }

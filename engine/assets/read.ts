@@ -1,6 +1,6 @@
 import { RepriseError, refuseValue, showValue } from '../error.ts';
-import { hashOf } from '../hash.ts';
-import type { Asset, AssetType } from './asset.ts';
+import { hashOf, loadFileHash } from '../hash.ts';
+import type { Asset, AssetType, Reading } from './asset.ts';
 import { hasScheme, type ReadFile, readFile, urlsOf } from './files.ts';
 import { endingFromContent } from './signatures.ts';
 
@@ -9,7 +9,11 @@ export interface AssetOptions {
   readonly base?: string | URL;
   /** Reads a file in place of the file system and `fetch`. */
   readonly read?: ReadFile;
+  /** Is told once of each of a file's `warnings`. By default they go to `console.warn`. */
+  readonly onWarning?: (message: string) => void;
 }
+
+export const assetOptionKeys = ['base', 'read', 'onWarning'] as const;
 
 /** A plain copy, since the caller may reuse its own, and a Node `Buffer`'s `slice` does not copy. */
 function ownBytes(bytes: Uint8Array | ArrayBuffer): Uint8Array {
@@ -25,11 +29,24 @@ export interface AssetFiles {
   readonly bytes: Uint8Array;
   /** The files that it names, by URI. */
   readonly beside: Readonly<Record<string, Uint8Array>>;
+  /** By default 1. */
+  readonly edition?: number;
 }
 
 export interface LoadedFile {
   readonly asset: Asset;
   readonly files: AssetFiles;
+  /** What had to be changed for a stored file to open. */
+  readonly adjustments?: readonly string[];
+}
+
+const nameOf = (src: string): string => (/^data:/i.test(src) ? showValue(src) : JSON.stringify(src));
+
+/** Passes on the warnings of a file that has just been loaded. */
+export function reportWarnings({ asset, files, adjustments = [] }: LoadedFile, { onWarning }: AssetOptions): void {
+  const warn = onWarning ?? ((message) => console.warn(`warning: ${message}`));
+  for (const warning of asset.warnings ?? []) warn(`${nameOf(files.src)}: ${warning}`);
+  for (const adjustment of adjustments) warn(adjustment);
 }
 
 async function decode(
@@ -37,18 +54,31 @@ async function decode(
   src: string,
   bytes: Uint8Array,
   readBeside: (uri: string) => Promise<Uint8Array>,
+  { edition, isStored }: Omit<Reading, 'noteAdjustment'>,
 ): Promise<LoadedFile> {
-  const parts = [hashOf(bytes)];
+  const hashFile = await loadFileHash();
+  const parts = [hashFile(bytes)];
+  const adjustments: string[] = [];
+  const noteAdjustment = (message: string): void => void adjustments.push(`${nameOf(src)}: ${message}`);
   const beside: [string, Uint8Array][] = [];
-  const decoded = await type.decode(bytes, async (uri) => {
+  const readAndHash = async (uri: string): Promise<Uint8Array> => {
     const other = await readBeside(uri);
-    parts.push(hashOf(uri, other));
+    parts.push(hashFile(uri, other));
     beside.push([uri, other]);
     return other;
-  });
+  };
+  const decoded = await type.decode(bytes, readAndHash, { edition, isStored, noteAdjustment });
+  const storedAs = type.storedAs ?? type.type;
   return {
-    asset: Object.freeze({ ...decoded, type: type.type, hash: hashOf(type.type, parts.sort()) }),
-    files: { src, type: type.type, bytes, beside: Object.fromEntries(beside.sort(([a], [b]) => (a < b ? -1 : 1))) },
+    asset: Object.freeze({ ...decoded, type: type.type, hash: hashOf(storedAs, parts.sort()) }),
+    adjustments,
+    files: {
+      src,
+      type: storedAs,
+      edition,
+      bytes,
+      beside: Object.fromEntries(beside.sort(([a], [b]) => (a < b ? -1 : 1))),
+    },
   };
 }
 
@@ -58,15 +88,18 @@ async function loading(src: string, work: () => Promise<LoadedFile>): Promise<Lo
   try {
     return await work();
   } catch (cause) {
-    const name = /^data:/i.test(src) ? showValue(src) : JSON.stringify(src);
-    throw new RepriseError(`cannot load ${name}: ${cause instanceof Error ? cause.message : cause}`, {
+    throw new RepriseError(`cannot load ${nameOf(src)}: ${cause instanceof Error ? cause.message : cause}`, {
       cause,
     });
   }
 }
 
+/** The longest ending wins, and then the last type, so that a game's own keeps an ending that is also built in. */
 function typeByEnding(types: readonly AssetType[], name: string): AssetType | undefined {
-  return types.find(({ extensions }) => extensions.some((ending) => name.toLowerCase().endsWith(ending)));
+  const fit = ({ extensions }: AssetType): number =>
+    Math.max(0, ...extensions.map((ending) => (name.toLowerCase().endsWith(ending) ? ending.length : 0)));
+  const best = Math.max(1, ...types.map(fit));
+  return types.findLast((type) => fit(type) === best);
 }
 
 /** Makes the reader of the files that the one at `url` names. They must lie in the same place as it does. */
@@ -83,11 +116,11 @@ function readerBeside(url: URL, read: ReadFile): (uri: string) => Promise<Uint8A
   };
 }
 
-/** Reads and decodes one file. */
+/** Reads and decodes one file. `isStored` is for one that a scene names. */
 export function readAsset(
   types: readonly AssetType[],
   src: string,
-  { base, read = readFile }: AssetOptions,
+  { base, read = readFile, isStored = false }: AssetOptions & { readonly isStored?: boolean },
   given?: Uint8Array | ArrayBuffer,
 ): Promise<LoadedFile> {
   const endings = types.flatMap(({ extensions }) => extensions).join(', ');
@@ -103,7 +136,7 @@ export function readAsset(
         const names = [url.pathname, url.hash, endingFromContent(bytes)];
         const type = names.map((name) => typeByEnding(types, name)).find(Boolean);
         if (!type) throw new Error(`neither its name nor its content says that it is one of ${endings}`);
-        return await decode(type, src, bytes, readerBeside(url, read));
+        return await decode(type, src, bytes, readerBeside(url, read), { edition: type.edition ?? 1, isStored });
       } catch (error) {
         // Many servers answer a wrong path with their front page, so a file that does not decode may be a miss too.
         (bytes ? decodeErrors : readErrors).push(error);
@@ -116,14 +149,15 @@ export function readAsset(
 /** Decodes a file from a replay. Its names are only names: nothing is read. */
 export function decodeStored(
   types: readonly AssetType[],
-  { src, type, bytes, beside }: AssetFiles,
+  { src, type, bytes, beside, edition = 1 }: AssetFiles,
 ): Promise<LoadedFile> {
   return loading(src, async () => {
-    const known = types.find((candidate) => candidate.type === type);
+    const known = types.findLast((candidate) => (candidate.storedAs ?? candidate.type) === type);
     if (!known) throw new Error(`this world cannot read a ${type}`);
-    return decode(known, src, bytes, async (uri) => {
+    const readBeside = async (uri: string): Promise<Uint8Array> => {
       if (!Object.hasOwn(beside, uri)) throw new Error(`it names ${showValue(uri)}, which is not in the replay`);
       return beside[uri];
-    });
+    };
+    return decode(known, src, bytes, readBeside, { edition, isStored: true });
   });
 }

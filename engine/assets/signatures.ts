@@ -1,5 +1,14 @@
 /** How files of the common formats begin, by their usual ending. */
-const signatures = { '.glb': /^glTF/, '.gltf': /^\s*\{/, '.png': /^\uFFFDPNG/, '.hdr': /^#\?/ };
+const signatures = {
+  '.glb': /^glTF/,
+  '.gltf': /^\s*\{/,
+  '.png': /^\uFFFDPNG/,
+  '.jpg': /^\uFFFD{3}/,
+  '.webp': /^RIFF.{1,4}WEBP/s,
+  '.ktx2': /^\uFFFDKTX 20/,
+  '.hdr': /^#\?/,
+  '.exr': /^v\/1/,
+};
 
 /** The ending that a file with these bytes would have, for one whose URL does not say; empty if it is unknown. */
 export function endingFromContent(bytes: Uint8Array): string {

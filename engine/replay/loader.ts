@@ -1,5 +1,5 @@
 import type { GridAsset } from '../assets/asset.ts';
-import { decodeStored, type LoadedFile } from '../assets/read.ts';
+import { decodeStored, type LoadedFile, reportWarnings } from '../assets/read.ts';
 import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
 import { isPlain, type Plain, parseFields } from '../fields/parse.ts';
@@ -86,7 +86,7 @@ export class KeyframeLoader {
 
   constructor(
     private readonly replay: Replay,
-    world: WorldParts,
+    private readonly world: WorldParts,
   ) {
     requireFit(replay, world);
     this.#simulation = world.simulation;
@@ -99,6 +99,10 @@ export class KeyframeLoader {
   async decodeFiles(): Promise<LoadedFile[]> {
     const loaded: LoadedFile[] = [];
     for (const files of this.replay.files()) loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
+    for (const file of loaded.filter(({ asset }) => !this.#simulation.assets.has(asset.hash))) {
+      file.adjustments?.forEach(this.#simulation.noteAdjustment);
+      reportWarnings(file, this.world.origin.files);
+    }
     return loaded;
   }
 

@@ -1,4 +1,4 @@
-import type { Model } from '../../components/shape/model.ts';
+import { type Model, modelKey } from '../../components/shape/model.ts';
 import { bakeModelFields } from '../../components/shape/model-fields.ts';
 import { paintOf } from '../../components/shape/paint.ts';
 import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
@@ -71,7 +71,7 @@ export class MeshFields {
   }
 
   of(model: Model): ModelFields {
-    return this.#models.get(model.hash, () => ({
+    return this.#models.get(modelKey(model), () => ({
       fields: model.fields ?? bakeModelFields(model),
       glows: model.geometries.map((_, geometry) => meanGlow(model, geometry)),
     }));

@@ -1,6 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { material } from '../../components/material.ts';
-import type { Geometry, Model } from '../../components/shape/model.ts';
+import { type Geometry, type Model, modelKey } from '../../components/shape/model.ts';
 import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf } from '../../components/shape/terrain.ts';
 import { worldPose } from '../../components/transform.ts';
@@ -68,7 +68,7 @@ function meshForm(model: Model, geometry: number, field: DistanceField, matrix: 
   const halfExtents = field.counts.map((count) => (count - 1) / 2) as vec3.Vec3;
   const center = vec3.addScaled(field.origin, halfExtents, field.voxelSize);
   const inVoxels = mat4d.uniformScale(mat4d.translate(matrix, center), field.voxelSize);
-  const triangles = { key: `${model.hash} ${geometry}`, build: () => model.geometries[geometry], matrix };
+  const triangles = { key: `${modelKey(model)} ${geometry}`, build: () => model.geometries[geometry], matrix };
   return { form: 'mesh', matrix: inVoxels, halfExtents, field, triangles };
 }
 

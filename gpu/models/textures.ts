@@ -1,4 +1,5 @@
-import { type Image, type ModelTexture, textureSlots } from '../../components/shape/model.ts';
+import type { Image } from '../../components/image.ts';
+import { type ModelTexture, modelKey, textureSlots } from '../../components/shape/model.ts';
 import { FrameCache } from '../core/device/cache.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
 import type { ViewedTexture } from '../core/device/resources.ts';
@@ -19,7 +20,7 @@ interface UploadedModel {
 
 /** It stands in for each texture that a material lacks. */
 const white: Image = { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
-const plainSampling: Omit<ModelTexture, 'image'> = { wrap: ['repeat', 'repeat'], nearest: false };
+const plainSampling: Pick<ModelTexture, 'wrap' | 'nearest'> = { wrap: ['repeat', 'repeat'], nearest: false };
 /** The frames that a model's textures outlast its last use. They are slow to upload. */
 const mostIdleFrames = 600;
 
@@ -53,7 +54,7 @@ export class ModelTextures {
   constructor(private readonly device: GPUDevice) {}
 
   bindingsOf(frame: Frame, { model, material }: TextureSet): TextureBindings {
-    const { images, materials } = this.#models.get(model.hash, () => ({ images: new Map(), materials: [] }));
+    const { images, materials } = this.#models.get(modelKey(model), () => ({ images: new Map(), materials: [] }));
     if (materials[material]) return materials[material];
     const bindings: Partial<{ -readonly [Name in keyof TextureBindings]: TextureBindings[Name] }> = {};
     for (const slot of textureSlots) {
@@ -77,7 +78,7 @@ export class ModelTextures {
     this.#models.clear();
   }
 
-  #sampler({ wrap: [addressModeU, addressModeV], nearest }: Omit<ModelTexture, 'image'>): GPUSampler {
+  #sampler({ wrap: [addressModeU, addressModeV], nearest }: Pick<ModelTexture, 'wrap' | 'nearest'>): GPUSampler {
     const label = `${addressModeU} ${addressModeV} ${nearest ? 'nearest' : 'linear'}`;
     const filter: GPUSamplerDescriptor = nearest ? { magFilter: 'nearest' } : { magFilter: 'linear', maxAnisotropy: 8 };
     const descriptor = { label, addressModeU, addressModeV, minFilter: 'linear', mipmapFilter: 'linear' } as const;

@@ -1,7 +1,7 @@
 import type { Model } from '../../components/shape/model.ts';
 import { bakeModelFields } from '../../components/shape/model-fields.ts';
 import type { Asset, AssetType } from '../../engine/assets/asset.ts';
-import { type AssetOptions, readAsset } from '../../engine/assets/read.ts';
+import { type AssetOptions, readAsset, reportWarnings } from '../../engine/assets/read.ts';
 import { parseField } from '../../engine/fields/parse.ts';
 import { resolutionField } from '../../engine/geometry/distance-field/bake.ts';
 import { type DistanceField, resolutionRange } from '../../engine/geometry/distance-field/field.ts';
@@ -21,13 +21,15 @@ export async function bakeModel(
   parseField(resolutionField, resolution, ['resolution']);
   const baking: AssetType<Asset & BakedModel> = {
     ...modelType,
-    async decode(source, readBeside) {
+    async decode(source, readBeside, reading) {
       const [{ openGltf }, { writeStoredFields }] = await Promise.all([import('./read.ts'), import('./stored.ts')]);
-      const { file, model } = await openGltf(source, readBeside);
+      const { file, model } = await openGltf(source, readBeside, reading);
       const fields = bakeModelFields(model as Model, resolution);
-      return { bytes: writeStoredFields(file, model.geometries, fields), fields };
+      return { bytes: writeStoredFields(file, model.geometries, fields), fields, warnings: model.warnings };
     },
   };
-  const { bytes, fields } = (await readAsset([baking], src, options)).asset as Asset & BakedModel;
+  const file = await readAsset([baking], src, options);
+  reportWarnings(file, options);
+  const { bytes, fields } = file.asset as Asset & BakedModel;
   return { bytes, fields };
 }

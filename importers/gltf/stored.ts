@@ -1,12 +1,14 @@
-import { FileUtils, GLB_BUFFER, type GLTF, ImageUtils, type JSONDocument } from '@gltf-transform/core';
+import { FileUtils, type GLTF, ImageUtils, type JSONDocument } from '@gltf-transform/core';
 import type { Geometry } from '../../components/shape/model.ts';
 import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { type DistanceField, resolutionRange } from '../../engine/geometry/distance-field/field.ts';
 import { hashOf } from '../../engine/hash.ts';
+import { bytesInBuffer, type PackedView } from './accessors.ts';
+import { fieldsExtension as extensionName, extensionOf, meshoptExtensions } from './extensions.ts';
 
-/** A glTF extension of the file's root. docs/bounced-light.md describes it. */
-const extensionName = 'REPRISE_distance_fields';
+// The fields are kept in a glTF extension of the file's root, which docs/bounced-light.md describes.
+
 /** Every later release must read every earlier version. */
 const version = 1;
 
@@ -25,19 +27,14 @@ interface Extension {
 }
 
 /** Ties a field to the triangles that it was baked from, so that one which outlives an edit is not used. */
-function fingerprint({ positions, indices }: Geometry): string {
+function fingerprint({ positions, indices }: Pick<Geometry, 'positions' | 'indices'>): string {
   return hashOf(positions, indices);
-}
-
-function bufferBytes({ json, resources }: JSONDocument, buffer: number): Uint8Array {
-  return resources[json.buffers?.[buffer].uri ?? GLB_BUFFER] ?? new Uint8Array(0);
 }
 
 function viewBytes(file: JSONDocument, index: number, length: number): Uint8Array<ArrayBuffer> {
   const view = file.json.bufferViews?.[index];
   if (view?.byteLength !== length) throw new Error(`${extensionName} needs ${length} bytes in buffer view ${index}`);
-  const start = view.byteOffset ?? 0;
-  return new Uint8Array(bufferBytes(file, view.buffer).subarray(start, start + length));
+  return new Uint8Array(bytesInBuffer(file, view, `buffer view ${index}`));
 }
 
 /** The field of each geometry; `undefined` if the file has none, or they are of other triangles or a later release. */
@@ -59,7 +56,14 @@ export function readStoredFields(file: JSONDocument, geometries: readonly Geomet
       { ...lattice, counts: [x, y, z], distances: values, ...painted },
     ]);
   }
-  const fields = geometries.map((geometry) => stored.get(fingerprint(geometry))?.shift());
+  // A field may have been baked from a mesh as it is stored, before its skin and its morph targets were read.
+  const fields = geometries.map(({ positions, indices, deformation }) => {
+    const take = (vertices: Float32Array): DistanceField | undefined => {
+      const found = stored.get(fingerprint({ positions: vertices, indices })) ?? [];
+      return found.length > 1 ? found.shift() : found[0];
+    };
+    return take(positions) ?? (deformation && take(deformation.positions));
+  });
   return fields.every((found) => found !== undefined) ? fields : undefined;
 }
 
@@ -125,8 +129,21 @@ export function writeStoredFields(
   while (replaced.has(views.length - 1)) views.pop();
 
   const binary = new Blocks();
-  for (const [index, view] of views.entries())
-    Object.assign(view, { buffer: 0, byteOffset: binary.add(viewBytes(file, index, view.byteLength)) });
+  // A compressed view keeps its packed bytes, and unpacks into a second buffer that the file does not hold.
+  let unpackedLength = 0;
+  for (const [index, view] of views.entries()) {
+    const packed = extensionOf<PackedView>(view, ...meshoptExtensions);
+    const held = packed ?? view;
+    Object.assign(held, { buffer: 0, byteOffset: binary.add(bytesInBuffer(file, held, `buffer view ${index}`)) });
+    if (!packed) continue;
+    Object.assign(view, { buffer: 1, byteOffset: unpackedLength });
+    unpackedLength += Math.ceil(view.byteLength / 4) * 4;
+  }
+  const meshopt = meshoptExtensions.filter((name) => views.some((view) => extensionOf(view, name)));
+  const unpacked = meshopt
+    .slice(0, 1)
+    .map((name) => ({ byteLength: unpackedLength, extensions: { [name]: { fallback: true } } }));
+  if (meshopt.length) json.extensionsRequired = [...new Set([...(json.extensionsRequired ?? []), ...meshopt])];
   const addView = (data: ArrayBufferView): number =>
     views.push({ buffer: 0, byteOffset: binary.add(data), byteLength: data.byteLength }) - 1;
   for (const image of json.images ?? []) {
@@ -151,7 +168,7 @@ export function writeStoredFields(
     {
       ...json,
       bufferViews: views,
-      buffers: [{ byteLength: binary.length }],
+      buffers: [{ byteLength: binary.length }, ...unpacked],
       extensionsUsed: [...new Set([...(json.extensionsUsed ?? []), extensionName])],
       extensions: { ...json.extensions, [extensionName]: { version, fields: entries } },
     },

@@ -1,5 +1,5 @@
 import { normalToWorld, pointToWorld } from '../../components/transform.ts';
-import { Ray } from '../../engine/geometry/ray.ts';
+import { type Form, Ray } from '../../engine/geometry/ray.ts';
 import type { Visitor } from '../../engine/geometry/ray-probe.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Solid } from './solid.ts';
@@ -34,21 +34,30 @@ export class Caster implements Visitor {
   cast(): Solid | undefined {
     this.struck = undefined;
     this.#fullReach = this.ray.reach;
+    this.solids.posed.cast(this.ray, this.#visitPosed);
     this.solids.cast(this.ray, this);
     return this.struck;
   }
 
-  /** The order of visits depends on the tree's past, so what one solid answers must not depend on the others. */
   visit(id: number, enter: number): void {
     const solid = this.solids.get(id) as Solid;
+    if (!this.solids.posed.has(id)) this.#meet(solid, solid.form, enter);
+  }
+
+  readonly #visitPosed: Visitor = {
+    visit: (id) => this.#meet(this.solids.get(id) as Solid, this.solids.posed.formOf(id), 0),
+  };
+
+  /** The order of visits depends on the tree's past, so what one solid answers must not depend on the others. */
+  #meet(solid: Solid, form: Form, enter: number): void {
     if (!solid.shape.collides) return;
     const { ray, struck } = this;
     const local = this.#local;
     solid.localize(ray, local);
     local.reach = this.#fullReach;
-    const inside = solid.form.contains(local);
+    const inside = form.contains(local);
     if (inside) local.reach = 0;
-    else if (!solid.form.cast(local)) return;
+    else if (!form.cast(local)) return;
     const reach = Math.max(local.reach, enter);
     if (reach > ray.reach || (struck && reach === ray.reach && struck.id < solid.id)) return;
     if (!this.stops(solid, inside)) return;

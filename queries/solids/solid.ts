@@ -39,7 +39,7 @@ class InversePose {
   readonly rows = unsetNumbers(12);
 
   /** Takes up a pose, and widens `bounds` to hold the form there. */
-  place({ position, rotation, scale }: Pose, { min, max }: Form, bounds: number[]): void {
+  place({ position, rotation, scale }: Pose, { min, max }: Pick<Form, 'min' | 'max'>, bounds: number[]): void {
     const { rows } = this;
     const [x, y, z, w] = rotation;
     rows[0] = 1 - 2 * (y * y + z * z);
@@ -126,6 +126,13 @@ export class Solid {
     const present = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
     new InversePose().place(this.pose, this.form, present);
     return present;
+  }
+
+  /** The box round both of its places, if it had another form. */
+  boundsOf(form: Pick<Form, 'min' | 'max'>): number[] {
+    const bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+    for (const pose of [this.pose, this.#compose(this.#rowsBefore)]) new InversePose().place(pose, form, bounds);
+    return bounds;
   }
 
   /** How far its origin has moved since the tick before. */

@@ -15,6 +15,7 @@ import { identity } from '../../engine/storage/identity.ts';
 import { Journal } from '../../engine/storage/journal.ts';
 import { tableOf } from '../../engine/storage/table-reader.ts';
 import { kindOf } from './kinds/index.ts';
+import { PosedSolids } from './posed-solids.ts';
 import { change, Solid } from './solid.ts';
 import { TerrainForm } from './terrain-form.ts';
 
@@ -32,6 +33,8 @@ export class Solids {
   layoutRevision = 0;
   /** The id of the solid for each of those changes. A fixed solid that moves changes its `fit`. */
   readonly layoutChanges = new Journal();
+  /** What rays meet of the meshes that are animated or articulated. All else here has them in their default pose. */
+  readonly posed: PosedSolids;
   readonly #reader: Reader<Component>;
   /** Each solid's leaf; 0 until it is in a tree. */
   readonly #leaves = new Map<number, number>();
@@ -58,6 +61,7 @@ export class Solids {
 
   constructor(reader: Reader<Component>) {
     this.#reader = reader;
+    this.posed = new PosedSolids(reader, (id) => this.get(id));
   }
 
   /** The solids of each body that has any, each list in rising order of id. A list is a new one after any change. */
@@ -129,6 +133,7 @@ export class Solids {
       for (const under of this.#descendants.get(id)) if (!reshaped.has(under)) this.#follow(under);
     }
     if (this.terrains.length) this.#dig();
+    this.posed.invalidate();
     return this;
   }
 

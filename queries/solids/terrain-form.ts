@@ -1,3 +1,4 @@
+import type { HeightMap } from '../../components/shape/height-map.ts';
 import { type Terrain, terrainSurface, vertexHeight } from '../../components/shape/terrain.ts';
 import { endless, type Form, type Ray, slack } from '../../engine/geometry/ray.ts';
 import type { vec3 } from '../../engine/math/index.ts';
@@ -9,10 +10,15 @@ const blockSide = 8;
 /** With more blocks around a ray than this, it is quicker to walk along it. */
 const mostBlocksAtOnce = 16;
 
-function greatest(values: ArrayLike<number>, factor: number): number {
+function greatest(values: ArrayLike<number>, factor: number, step = 1): number {
   let most = -Infinity;
-  for (let index = 0; index < values.length; index++) if (values[index] * factor > most) most = values[index] * factor;
+  for (let at = 0; at < values.length; at += step) if (values[at] * factor > most) most = values[at] * factor;
   return most;
+}
+
+function highestOf(map: HeightMap, heightScale: number): number {
+  if (map.type === 'grid') return greatest(map.values, heightScale);
+  return (greatest(map.samples, heightScale < 0 ? -1 : 1, map.channels) / map.white) * Math.abs(heightScale);
 }
 
 /** A terrain with its craters. It is struck from above, and all that lies under its surface is inside it. */
@@ -34,7 +40,7 @@ export class TerrainForm implements Form {
   constructor(public terrain: Terrain) {
     const { size, grid } = terrain;
     this.min = [-size[0] / 2, -endless, -size[1] / 2];
-    this.#highest = greatest(grid.values, terrain.heightScale);
+    this.#highest = highestOf(grid, terrain.heightScale);
     this.max = [size[0] / 2, this.#highest, size[1] / 2];
     this.#across = grid.columns - 1;
     this.#down = grid.rows - 1;

@@ -5,7 +5,9 @@ import { json } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { saveReplay } from 'reprise';
 import { expect, onTestFinished } from 'vitest';
+import { codecPlugin } from '../../tools/build/codecs.ts';
 import { glb, gltf, png } from '../components/files.ts';
+import { contraption, withDraco, withMeshopt } from '../importers/gltf/models.ts';
 import { openScene, play } from './scene.ts';
 
 const hills = Array.from({ length: 33 }, (_, row) =>
@@ -20,7 +22,12 @@ const [a, b, c, d] = [
 const wedge = new Float32Array([a, b, c, a, d, b, b, d, c, c, d, a].flat());
 const turned = { nodes: [{ mesh: 0, rotation: [0, 0.6, 0, 0.8], scale: [1, 0.7, 1.2] }] };
 
-export const files = { 'hills.png': [...png(hills, { depth: 16 })], 'wedge.glb': [...glb(gltf(turned, [wedge]))] };
+export const files = {
+  'hills.png': [...png(hills, { depth: 16 })],
+  'wedge.glb': [...glb(gltf(turned, [wedge]))],
+  'draco.glb': [...(await withDraco(contraption()))],
+  'meshopt.glb': [...(await withMeshopt(contraption()))],
+};
 
 /** In the thick of it: bodies are in contact, and water is moving. */
 const keyframe = 60;
@@ -36,6 +43,7 @@ export async function prepare() {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: ['node:*'],
+    plugins: [codecPlugin],
     write: false,
   });
   return { hashes, replay, script: outputFiles[0].text };

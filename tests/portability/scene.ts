@@ -45,6 +45,14 @@ const scene = {
       body: { gravityScale: 2, velocity: [40, 0, 0] },
     },
 
+    // Each pose reaches the state through what is attached to it, and the decoded vertices through what strikes them.
+    ...['draco', 'meshopt'].flatMap((name, index) => [
+      { name, ...at(-80, -3, 9 * index, 0.3), shape: { kind: 'mesh', src: `${name}.glb` }, animation: { clip: index } },
+      { parent: name, articulation: { node: 'turret', rotation: math.quat.fromAxisAngle([1, 2, 3], 0.4) } },
+      ...['hand', 'muzzle'].map((node) => ({ parent: name, attachment: { node, position: [0.1, 0, 0] } })),
+      thing(`on ${name}`, at(-82.3, -0.5, 9 * index + 0.9), { kind: 'box' }),
+    ]),
+
     {
       name: 'pool',
       transform: { position: [40, 0, 0] },
@@ -79,6 +87,8 @@ const scene = {
     { time: 1, spawn: { ...at(38, -1, 2), explosion: { chargeMass: 1 } } },
     { time: 1.1, spawn: { ...at(-41, -0.5, -1), explosion: { chargeMass: 1, crater: true } } },
     { time: 1.2, spawn: { ...at(0, 9, 0), explosion: { style: 'stylized' } } },
+    { time: 0.7, set: { name: 'draco', animation: { clip: 'hop', blendTime: 0.8 } } },
+    ...[0, 9].map((z) => ({ time: 1, spawn: { ...at(-79.9, -2.4, z + 4), projectile: { velocity: [0, 0, -800] } } })),
     { time: 1.5, set: { name: 'drum', body: { restitution: 0.7 } } },
     { time: 2.5, remove: 'crate 0' },
   ],

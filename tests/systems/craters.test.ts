@@ -1,4 +1,4 @@
-import { raycast, readSnapshot } from 'reprise';
+import { loadScene, raycast, readSnapshot, terrainHeights } from 'reprise';
 import { expect, test } from 'vitest';
 import { at, box, crate, flatTerrain, positionOf, testWorld } from './things.ts';
 
@@ -59,4 +59,27 @@ test('a sleeping body sinks into a new crater, and one under its rim is not lost
   world.step(120);
   expect(positionOf(world, middle)[1]).toBeCloseTo(-1.4 + 0.5 + 0.08, 1);
   expect(positionOf(world, pebble)[1]).toBeGreaterThan(0.1);
+});
+
+test('terrainHeights follows craters forwards and backwards, and writes only the tiles that differ', async () => {
+  const heights = Array.from({ length: 100 }, (_, row) => Array(70).fill(row / 100));
+  const world = await loadScene({
+    entities: [{ name: 'land', shape: { kind: 'terrain', heights, size: [69, 99], heightScale: 2 } }],
+  });
+  const before = terrainHeights(world, 'land');
+  const undug = before.heights.slice();
+  expect(before).toMatchObject({ rows: 100, columns: 70, size: [69, 99], changed: [] });
+  world.step();
+  world.spawn({ transform: { position: [33.5, 2, 48.5] }, explosion: { chargeMass: 20, crater: true } });
+  world.step(5);
+  const dug = terrainHeights(readSnapshot(world.snapshot()), 'land', before);
+  expect(dug.heights).toBe(before.heights);
+  expect(dug.changed).toContainEqual({ row: 96, column: 64, rows: 4, columns: 6 });
+  expect(dug.changed).toEqual(terrainHeights(world, 'land').changed);
+  expect(dug.changed.length).toBeLessThan(5);
+  expect(dug.heights[98 * 70 + 68]).toBeCloseTo(9 - raycast(world, [33.5, 9, 48.5], [0, -1, 0]).distance, 5);
+  expect(dug.heights[98 * 70 + 68]).toBeLessThan(1.7);
+  expect(terrainHeights(world, 'land', dug).changed).toEqual([]);
+  world.seek(0);
+  expect(terrainHeights(world, 'land', dug)).toMatchObject({ heights: undug, changed: dug.changed });
 });

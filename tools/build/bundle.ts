@@ -1,5 +1,6 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { codecPlugin } from './codecs.ts';
 import { buildDeclarations } from './declarations.ts';
 import { bundledPackages, thirdPartyNotices } from './notices.ts';
 import { runScript } from './programs.ts';
@@ -35,7 +36,7 @@ const portable = {
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
   legalComments: 'external',
-  plugins: [shaderPlugin, nodeModulesPlugin],
+  plugins: [shaderPlugin, codecPlugin, nodeModulesPlugin],
 } satisfies BuildOptions;
 
 export const pageOptions = {

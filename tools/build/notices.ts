@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
+import { codecNotices } from './codecs.ts';
 
 /** The folders of the packages that have code in a build. */
 export function bundledPackages({ outputs }: Metafile): string[] {
@@ -21,13 +22,15 @@ async function licenceTexts(folder: string): Promise<string[]> {
 /** The notices of the packages in these folders. A text that several share is given once. */
 export async function thirdPartyNotices(folders: readonly string[]): Promise<string> {
   const holders = new Map<string, string[]>();
+  const add = (holder: string, text: string): unknown =>
+    holders.set(text.trim(), [...(holders.get(text.trim()) ?? []), holder]);
   for (const folder of new Set(folders.toSorted())) {
     const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
     const texts = await licenceTexts(folder);
     if (texts.length === 0) texts.push(`By ${author?.name ?? author}, under the ${license} licence.`);
-    for (const text of texts.map((whole) => whole.trim()))
-      holders.set(text, [...(holders.get(text) ?? []), `${name} ${version} (${license})`]);
+    for (const text of texts) add(`${name} ${version} (${license})`, text);
   }
+  for (const [holder, text] of await codecNotices()) add(holder, text);
   const sections = Array.from(holders, ([text, names]) => `${names.join('\n')}\n\n${text}\n`);
   return ['Reprise includes code from these packages.\n', ...sections].join(`\n${'='.repeat(80)}\n\n`);
 }

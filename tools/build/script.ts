@@ -1,4 +1,5 @@
 import { type BuildOptions, build } from 'esbuild';
+import { codecPlugin } from './codecs.ts';
 import { shaderPlugin } from './shaders/plugin.ts';
 
 /** What every bundle of the project is built with. */
@@ -22,7 +23,7 @@ export async function buildScript(entry: string, outfile: string, options: Build
     external: ['webgpu'],
     sourcemap: 'inline',
     sourcesContent: false,
-    plugins: [shaderPlugin],
+    plugins: [shaderPlugin, codecPlugin],
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     ...options,

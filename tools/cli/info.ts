@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { Vec3, World } from 'reprise';
+import type { Model, Vec3, World } from 'reprise';
 import { measureMesh } from '../scene/bounds.ts';
 import { Stepper } from '../scene/stepper.ts';
 import { openOwn } from './accelerator.ts';
@@ -43,6 +43,34 @@ function listAssets({ assets, replay }: OpenRun): { path: string; bytes: number 
   return [...read, ...held].map(([path, { length }]) => ({ path, bytes: length }));
 }
 
+/** What a scene can name in each of its models. */
+function listModels(world: World) {
+  const models = new Map<string | undefined, Model>();
+  for (const id of world.query('shape')) {
+    const src = world.view(id, 'shape')?.src;
+    if (src?.type === 'model') models.set(world.get(id, 'shape')?.src, src);
+  }
+  return Array.from(models, ([src, { nodes, clips, lights }]) => ({
+    src,
+    nodes: nodes.flatMap(({ name }) => name ?? []),
+    clips: clips.map(({ name, duration }) => ({ name, duration })),
+    lights: lights.length,
+  }));
+}
+
+function describeModel({ src, nodes, clips }: ReturnType<typeof listModels>[number]): string[] {
+  return [
+    ...section(
+      `Clips of ${src}`,
+      clips.map(({ name, duration }, id) => `${label({ id, name })}: ${rounded(duration)} s`),
+    ),
+    ...section(
+      `Named nodes of ${src}`,
+      nodes.map((name) => JSON.stringify(name)),
+    ),
+  ];
+}
+
 function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
   if (!opened.replay) return { text: [] };
   const { header, firstTick, lastTick, bytes } = opened.replay;
@@ -69,7 +97,7 @@ function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
 
 export async function info(file: string, options: GameOptions & { time?: number }): Promise<Report> {
   const opened = await openRun(file, options);
-  const { world, scene } = opened;
+  const { world, scene, warnings } = opened;
   const goal = tickAt(opened, options.time ?? world.time);
   world.seekNear(goal);
   await simulateTo(new Stepper(world, openOwn), goal);
@@ -78,6 +106,7 @@ export async function info(file: string, options: GameOptions & { time?: number 
     const measured = measureMesh(world, id);
     return measured ? { id, name: world.nameOf(id), src: world.get(id, 'shape')?.src, ...measured } : [];
   });
+  const models = listModels(world);
   const contents = [
     ...section(
       'Assets',
@@ -90,8 +119,11 @@ export async function info(file: string, options: GameOptions & { time?: number 
           `${label(mesh)}: ${counted(triangles, 'triangle')}, from ${point(bounds.min)} to ${point(bounds.max)} m`,
       ),
     ),
+    ...models.flatMap(describeModel),
+    ...section('Warnings', warnings),
   ];
-  if (isModelFile(file)) return { data: { file, assets, meshes }, text: [`${file}: a model`, ...contents].join('\n') };
+  if (isModelFile(file))
+    return { data: { file, assets, meshes, models, warnings }, text: [`${file}: a model`, ...contents].join('\n') };
 
   const { tick, time, tickRate, duration } = world;
   const timeline = scene.timeline?.length ?? 0;
@@ -107,7 +139,20 @@ export async function info(file: string, options: GameOptions & { time?: number 
     ...contents,
   ].join('\n');
   return {
-    data: { file, tick, time, tickRate, duration, timeline, entities, assets, meshes, replay: replay.data },
+    data: {
+      file,
+      tick,
+      time,
+      tickRate,
+      duration,
+      timeline,
+      entities,
+      assets,
+      meshes,
+      models,
+      warnings,
+      replay: replay.data,
+    },
     text,
   };
 }

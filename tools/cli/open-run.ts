@@ -5,7 +5,7 @@ import { refuseFile } from '../node/file-error.ts';
 import { peekAtFile } from '../node/file-source.ts';
 import { inFile, readReplayFile } from '../node/replay-file.ts';
 import { importFeatures } from '../scene/modules.ts';
-import { noteAdjustments, type OpenScene, openScene } from './open-scene.ts';
+import { type OpenScene, openScene, reportOpening } from './open-scene.ts';
 import { counted, rounded } from './report.ts';
 
 export interface GameOptions {
@@ -16,7 +16,7 @@ export interface GameOptions {
 }
 
 /** A scene, a model or a replay, as a world at its first tick. */
-export interface OpenRun extends Partial<Pick<OpenScene, 'assets'>> {
+export interface OpenRun extends Partial<Pick<OpenScene, 'assets'>>, Pick<OpenScene, 'warnings'> {
   readonly world: World;
   readonly scene: Scene;
   readonly replay?: Replay;
@@ -54,15 +54,19 @@ export async function openRun(file: string, options: GameOptions): Promise<OpenR
   const { segments } = replay;
   if (segments.length > 1 && !options.segment)
     console.error(`note: ${file} has ${segments.length} segments, and this is the last; --segment chooses another`);
+  const warnings: string[] = [];
+  const onWarning = (warning: string): number => warnings.push(warning);
   // A command only goes forwards, so it needs few keyframes of its own.
-  const world = await loadReplay(replay, { ...game, record: { keyframeInterval: 600, memoryBudget: 0 } }).catch(
-    inFile(file),
-  );
+  const world = await loadReplay(replay, {
+    ...game,
+    onWarning,
+    record: { keyframeInterval: 600, memoryBudget: 0 },
+  }).catch(inFile(file));
   const { approximate } = world.recording;
   if (!replay.isComplete) console.error(`warning: ${file} is ${cutShort(replay)}`);
   if (approximate) console.error(`warning: ${file} plays only approximately: ${approximate}`);
-  noteAdjustments(file, world);
-  return { world, scene: replay.scene(), replay };
+  reportOpening(file, warnings, world);
+  return { world, scene: replay.scene(), replay, warnings };
 }
 
 /** What the JSON of a command says of a replay. */

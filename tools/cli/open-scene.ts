@@ -22,6 +22,8 @@ export interface OpenScene {
   readonly base: string;
   /** Every file that loading it read, by URL. */
   readonly assets: ReadonlyMap<string, Uint8Array>;
+  /** What of those files is not read as it stands. */
+  readonly warnings: readonly string[];
 }
 
 export function isModelFile(file: string): boolean {
@@ -47,11 +49,17 @@ export function readingInto(assets: Map<string, Uint8Array>): (url: URL) => Prom
   };
 }
 
-/** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
-export function noteAdjustments(file: string, { adjustments }: Pick<World, 'adjustments'>): void {
+/** Says what is amiss with the files that a world has opened. What had to be adjusted in an asset is among both. */
+export function reportOpening(
+  file: string,
+  warnings: readonly string[],
+  { adjustments }: Pick<World, 'adjustments'>,
+): void {
   for (const adjustment of adjustments) console.error(`note: ${file}: ${adjustment}`);
+  for (const warning of warnings) if (!adjustments.includes(warning)) console.error(`warning: ${warning}`);
 }
 
+/** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
 export async function openScene(file: string, game: Features<never> = {}): Promise<OpenScene> {
   const isModel = isModelFile(file);
   const source = isModel ? { file, text: loneModelScene(basename(file)) } : await readSource(file);
@@ -59,8 +67,9 @@ export async function openScene(file: string, game: Features<never> = {}): Promi
   const base = folderOf(file);
   const assets = new Map<string, Uint8Array>();
   const read = readingInto(assets);
-  const options = { ...game, base, read, record: false };
+  const warnings: string[] = [];
+  const options = { ...game, base, read, onWarning: (warning: string) => warnings.push(warning), record: false };
   const world = await (isModel ? loadScene(scene, options).catch(inModelFile(file)) : loadSceneText(source, options));
-  noteAdjustments(file, world);
-  return { world, scene, source, base, assets };
+  reportOpening(file, warnings, world);
+  return { world, scene, source, base, assets, warnings };
 }

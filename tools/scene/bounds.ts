@@ -1,4 +1,13 @@
-import { type Bounds, math, measureModel, pointToWorld, type Vec3, type World, worldPose } from 'reprise';
+import {
+  type Bounds,
+  math,
+  measureModel,
+  pointToWorld,
+  terrainHeights,
+  type Vec3,
+  type World,
+  worldPose,
+} from 'reprise';
 
 const { vec3 } = math;
 
@@ -23,10 +32,10 @@ export function measureMesh(world: World, id: number): { triangles: number; boun
 function localBounds(world: World, id: number): Bounds | undefined {
   const shape = world.view(id, 'shape');
   if (!shape || shape.kind === 'plane' || shape.kind === 'mesh') return undefined;
-  const { kind, radius, halfHeight, size, heightScale, src } = shape;
+  const { kind, radius, halfHeight, size } = shape;
   if (kind === 'terrain') {
-    const heights = (shape.heights ?? (src?.type === 'height map' ? src : undefined))?.values ?? new Float64Array(1);
-    const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)) * heightScale);
+    const { heights } = terrainHeights(world, id);
+    const [low, high] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
     return { min: [-size[0] / 2, low, -size[1] / 2], max: [size[0] / 2, high, size[1] / 2] };
   }
   const halfHeights = { sphere: radius, cylinder: halfHeight, capsule: halfHeight + radius };

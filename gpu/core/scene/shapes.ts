@@ -1,6 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { excavation } from '../../../components/shape/excavation.ts';
-import type { Geometry, Model } from '../../../components/shape/model.ts';
+import { type Geometry, type Model, modelKey } from '../../../components/shape/model.ts';
 import type { Shape } from '../../../components/shape/shape.ts';
 import { type Terrain, terrainOf } from '../../../components/shape/terrain.ts';
 import type { Component } from '../../../engine/component.ts';
@@ -75,7 +75,7 @@ function fromModel(modelOf: (solid: Shape) => Model): DrawnKind {
     parts(solid) {
       const model = modelOf(solid);
       return model.parts.map(({ geometry, material, matrix }) => ({
-        meshes: [{ key: `${model.hash} ${geometry}`, build: () => model.geometries[geometry] }],
+        meshes: [{ key: `${modelKey(model)} ${geometry}`, build: () => model.geometries[geometry] }],
         matrix,
         source: { model, material },
       }));

@@ -1,4 +1,4 @@
-import { type Model, partVertex } from '../../../components/shape/model.ts';
+import type { Model } from '../../../components/shape/model.ts';
 import { type Bounds, halfExtentsOf } from '../../../engine/geometry/bounds.ts';
 import { BoxTree } from '../../../engine/geometry/box-tree.ts';
 import { endless, type Form, Ray, slack } from '../../../engine/geometry/ray.ts';
@@ -58,7 +58,7 @@ export class MeshForm implements Form, Visitor {
   #isClosed: boolean | undefined;
   #chunks: readonly MeshChunk[] | undefined;
 
-  constructor({ parts, geometries }: Model) {
+  constructor({ parts, geometries }: Pick<Model, 'parts' | 'geometries'>) {
     const count = parts.reduce((sum, part) => sum + geometries[part.geometry].indices.length, 0);
     const corners = new Float64Array(count * 3);
     let filled = 0;
@@ -66,8 +66,12 @@ export class MeshForm implements Form, Visitor {
       const geometry = geometries[part.geometry];
       const m = part.matrix;
       const isMirrored = vec3.dot(vec3.cross([m[0], m[1], m[2]], [m[4], m[5], m[6]]), [m[8], m[9], m[10]]) < 0;
-      for (const vertex of isMirrored ? geometry.indices.toReversed() : geometry.indices)
-        corners.set(partVertex(part, geometry, vertex), 3 * filled++);
+      const { positions } = geometry;
+      for (const vertex of isMirrored ? geometry.indices.toReversed() : geometry.indices) {
+        const [x, y, z] = [positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]];
+        for (let axis = 0; axis < 3; axis++)
+          corners[filled++] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];
+      }
     }
     const boxes = new Float64Array(count * 2);
     for (let triangle = 0; triangle < count / 3; triangle++) {

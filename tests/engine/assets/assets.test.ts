@@ -57,8 +57,8 @@ test('load takes bytes, and a name keeps its content', async () => {
   await expect(world.load('a.png', dale)).rejects.toThrow('already loaded with other content');
   await expect(Promise.all([world.load('c.png', hill), world.load('c.png', dale)])).rejects.toThrow('other content');
   await expect(world.load('d.png', 'text')).rejects.toThrow('a Uint8Array or an ArrayBuffer');
-  await expect(world.load('a.obj', hill)).rejects.toThrow('its name must end in one of .glb, .gltf, .png, .hdr');
-  expectRefusal(world, () => world.spawn({ sky: { src: 'a.png' } }), 'a sky map, not a height map');
+  await expect(world.load('a.obj', hill)).rejects.toThrow('its name must end in one of .glb, .gltf, .png, .jpg');
+  expectRefusal(world, () => world.spawn({ sky: { src: 'a.png' } }), 'a sky map, not an image');
   const snapshot = createSnapshot({ time: 0, entities: [terrain('a.png')], assets: { 'a.png': asset } });
   expect(readSnapshot(snapshot).view(1, 'shape').src).toBe(asset);
 });
@@ -75,7 +75,7 @@ test('paths are read as people write them', async () => {
     [pathToFileURL(join(root, 'my maps')), '../my maps/50% höhe #2.png'],
     [undefined, file],
   ])
-    expect([...(await loadAsset(src, { base })).values]).toEqual([0, 1, 0, 0]);
+    expect([...(await loadAsset(src, { base })).samples]).toEqual([0, 255, 0, 0]);
 });
 
 test('a path may have escapes and a query, but a file with that very name comes first', async () => {
@@ -83,10 +83,10 @@ test('a path may have escapes and a query, but a file with that very name comes 
   const served = { 'my%20map.png': hill, 'a.png?v=2': hill, 'b%20c.png': hill, 'b%2520c.png': dale };
   const frontPage = new TextEncoder().encode('<!doctype html>');
   const corner = async (src, miss) =>
-    (await loadAsset(src, { base, read: async ({ href }) => served[href.slice(base.length)] ?? miss() })).values[1];
+    (await loadAsset(src, { base, read: async ({ href }) => served[href.slice(base.length)] ?? miss() })).samples[1];
   for (const miss of [() => Promise.reject(new Error('404')), () => frontPage]) {
     const sources = ['my%20map.png', '/maps/my%20map.png', 'a.png?v=2', `${base}a.png?v=2`, 'b%20c.png'];
-    expect(await Promise.all(sources.map((src) => corner(src, miss)))).toEqual([1, 1, 1, 1, 1 / 255]);
+    expect(await Promise.all(sources.map((src) => corner(src, miss)))).toEqual([255, 255, 255, 255, 1]);
   }
 });
 

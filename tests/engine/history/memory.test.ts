@@ -108,7 +108,7 @@ describe('files', () => {
     const world = await withHills(1);
     for (const height of [2, 3, 4]) world.restore((await withHills(height)).checkpoint());
     const played = await loadReplay(saveReplay(world));
-    expect(played.view('land', 'shape').src.values[0]).toBe(4 / 255);
+    expect(played.view('land', 'shape').src.samples[0]).toBe(4);
     expect(readReplay(saveReplay(world)).files()).toHaveLength(2);
   });
 

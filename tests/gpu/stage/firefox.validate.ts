@@ -1,5 +1,6 @@
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
+import { codecPlugin } from '../../../tools/build/codecs.ts';
 import { commonOptions } from '../../../tools/build/script.ts';
 import { shaderPlugin } from '../../../tools/build/shaders/plugin.ts';
 import { findSwiftShader } from '../../../tools/node/chromium.ts';
@@ -24,7 +25,7 @@ test('Firefox builds every pipeline, draws what Dawn does, and keeps up with a l
   const { outputFiles } = await build({
     ...commonOptions,
     entryPoints: ['tests/gpu/stage/browser-page.ts'],
-    plugins: [shaderPlugin],
+    plugins: [shaderPlugin, codecPlugin],
     external: ['node:*'],
     write: false,
   });

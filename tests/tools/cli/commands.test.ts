@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { KHRMaterialsSheen } from '@gltf-transform/extensions';
 import { decode } from 'fast-png';
 import { loadScene } from 'reprise';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { contraption, writeGlb } from '../../importers/gltf/models.ts';
 import { redShare, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
 import { commandLineIn, small } from './command-line.ts';
@@ -61,6 +63,28 @@ describe('info', () => {
     expect(meshes).toMatchObject([{ triangles: 2, bounds: { min: [0, 0, 0], max: [2, 1, 0] } }]);
     const paths = ['sign.gltf', 'sign.bin'].map((name) => join(folder.path, name));
     expect(assets).toEqual(paths.map((path) => ({ path, bytes: statSync(path).size })));
+  });
+
+  test('names the clips and the nodes of a model, and what it has that is not read', async () => {
+    const document = contraption();
+    document
+      .getRoot()
+      .listMaterials()[0]
+      .setExtension('KHR_materials_sheen', document.createExtension(KHRMaterialsSheen).createSheen());
+    folder.write('rigged.glb', await writeGlb(document));
+    expect(await json('info rigged.glb')).toMatchObject({
+      models: [
+        {
+          nodes: expect.arrayContaining(['elbow', 'muzzle']),
+          clips: [
+            { name: 'bend', duration: 2 },
+            { name: 'hop', duration: 1.5 },
+          ],
+        },
+      ],
+      warnings: ['"rigged.glb": KHR_materials_sheen is not read'],
+    });
+    expect((await run('info rigged.glb')).stdout).toMatch(/1 "hop": 1.5 s.*"muzzle".*KHR_materials_sheen is not read/s);
   });
 
   test('gives bounds in the world, through a parent, of meshes that are there at the time', async () => {

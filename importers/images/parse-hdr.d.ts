@@ -1,3 +1,0 @@
-declare module 'parse-hdr' {
-  export default function parseHdr(bytes: Uint8Array): { shape: [number, number]; data: Float32Array };
-}
