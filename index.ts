@@ -23,6 +23,19 @@ import { physics, withoutBodies } from './systems/bodies/bodies.ts';
 import { builtInCommands, builtInComponents, builtInResources, builtInSystems } from './systems/index.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
+export { defineEffect } from './components/effects/define.ts';
+export {
+  type DefinedEffect,
+  definitionFields as effectDefinitionFields,
+  type EffectAsset,
+  type EffectDefinition,
+} from './components/effects/definition.ts';
+export { describeEffect, type EffectSummary, type LayerSummary } from './components/effects/describe.ts';
+export { type Layer, type LayerDefinition, layerFieldGroups } from './components/effects/layer.ts';
+export { effectLimits } from './components/effects/limits.ts';
+export { effectPresets, type PresetName } from './components/effects/presets.ts';
+export { effectSchema } from './components/effects/schema.ts';
+export type { EffectFieldSpec } from './components/effects/values.ts';
 export { energyScale } from './components/energy.ts';
 export type { BuiltInEvents } from './components/events.ts';
 export { fireStrength } from './components/fire.ts';
@@ -74,12 +87,14 @@ export { readSnapshot, SnapshotFollower } from './engine/snapshot-reader.ts';
 export type { System } from './engine/system.ts';
 export { diffTiled, hashTiled, readTiled, TiledGrid, type TiledGridData } from './engine/tiled-grid.ts';
 export { rulesVersion } from './engine/version.ts';
+export { loadEffect } from './importers/effects/effect-type.ts';
 export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
 export { nodePose } from './queries/animation/node-pose.ts';
 export type { CastOptions } from './queries/casts/options.ts';
 export { raycast } from './queries/casts/raycast.ts';
 export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';
 export { type DebugLine, type DebugLineKind, debugLines } from './queries/debug/lines.ts';
+export { type SampledParticle, sampleParticles } from './queries/effects/sample.ts';
 export type { RayHit } from './queries/solids/caster.ts';
 export { type TerrainHeights, terrainHeights } from './queries/terrain/heights.ts';
 export * from './queries/water/index.ts';

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { codecModuleText, codecPattern } from './tools/build/codecs.ts';
-import { shaderModuleText } from './tools/build/shaders/compile.ts';
+import { importedText } from './tools/build/shaders/plugin.ts';
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -24,7 +24,7 @@ const globalSetup = 'tests/setup.ts';
 
 export default defineConfig(({ mode }) => ({
   plugins: [
-    { name: 'shaders', load: (id) => (id.endsWith('.wesl') ? shaderModuleText(id) : undefined) },
+    { name: 'shaders', load: (id) => (id.endsWith('.wesl') ? importedText(id) : undefined) },
     {
       name: 'codecs',
       resolveId: (id) => (codecPattern.test(id) ? `\0${id}` : undefined),

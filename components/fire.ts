@@ -1,7 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
 import { clamp, vec3 } from '../engine/math/index.ts';
-import { cloudFields } from './effect.ts';
+import { cloudFields } from './effects/common.ts';
 
 /** Seconds that smoke lasts after it has left the flames. */
 export const fireSmokeLifetime = 8;

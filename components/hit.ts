@@ -1,6 +1,6 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
-import { cloudFields, groundHeightField } from './effect.ts';
+import { cloudFields, groundHeightField } from './effects/common.ts';
 import { energyField, energyScale } from './energy.ts';
 
 const fields = {

@@ -6,6 +6,7 @@ import { body } from './body.ts';
 import { camera } from './camera.ts';
 import { character } from './character.ts';
 import { decal } from './decal.ts';
+import { effect } from './effects/effect.ts';
 import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
 import { flow } from './flow/flow.ts';
@@ -40,6 +41,7 @@ export const definitions = [
   launch,
   hit,
   fire,
+  effect,
   water,
   flow,
   air,

@@ -2,7 +2,7 @@ import { type Component, defineComponent, type ViewOf } from '../engine/componen
 import { RepriseError } from '../engine/error.ts';
 import { field } from '../engine/fields/field.ts';
 import { body } from './body.ts';
-import { effectFields } from './effect.ts';
+import { effectFields } from './effects/common.ts';
 import { chargeFields } from './explosion/explosion.ts';
 import { maskField } from './layers.ts';
 import { transform } from './transform.ts';

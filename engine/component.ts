@@ -40,12 +40,12 @@ export type Entity<C extends Component> = string extends C['name']
 /** What `set` takes: `null` removes a component, a name or a parent. */
 export type Changes<C extends Component> = { readonly [K in keyof Entity<C>]?: Entity<C>[K] | null };
 
-function innerFields(spec: FieldSpec): FieldSpec[] {
-  let inner: readonly FieldSpec[] = [];
-  if (spec.kind === 'list') inner = [spec.item];
-  else if (spec.kind === 'object') inner = Object.values(spec.fields);
-  else if (spec.kind === 'either') inner = spec.options;
-  return [...inner, ...inner.flatMap(innerFields)];
+/** Whether an asset lies inside a field, other than through objects alone. */
+function hidesAsset(spec: FieldSpec, isHidden = false): boolean {
+  if (spec.kind === 'list' || spec.kind === 'record') return hidesAsset(spec.item, true);
+  if (spec.kind === 'either') return spec.options.some((option) => hidesAsset(option, true));
+  if (spec.kind === 'object') return Object.values(spec.fields).some((inner) => hidesAsset(inner, isHidden));
+  return isHidden && spec.kind === 'asset';
 }
 
 export function defineComponent<const Name extends string, F extends Fields>(
@@ -59,8 +59,10 @@ export function defineComponent<const Name extends string, F extends Fields>(
   if (typeof fields !== 'object' || fields === null) throw refuseValue([name, 'fields'], fields, 'an object');
   for (const [key, spec] of Object.entries(fields)) {
     if (typeof spec?.kind !== 'string') throw refuseValue([name, key], spec, 'a field, such as field.number()');
-    if (innerFields(spec).some(({ kind }) => kind === 'asset'))
-      throw new RepriseError(`${name}.${key} has an asset inside it; an asset must be a field of the component itself`);
+    if (hidesAsset(spec))
+      throw new RepriseError(
+        `${name}.${key} has an asset inside it; an asset must be a field of the component, or of an object in it`,
+      );
     if (spec.default !== undefined) within('bad default', [], () => parseField(spec, spec.default, [name, key]));
   }
   const unknown = definition.watches?.fields.find((key) => !Object.hasOwn(fields, key));

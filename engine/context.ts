@@ -21,6 +21,9 @@ export interface Reader<C extends Component> {
   readonly tick: number;
   /** Seconds. */
   readonly time: number;
+  /** For a snapshot, the seconds that its effects run ahead of `time`. */
+  readonly timeOffset?: number;
+  readonly gravity: ReadonlyVec3;
   readonly events: readonly WorldEvent[];
   /** A copy of a component's fields; `undefined` if the entity lacks it or is gone. */
   get<Name extends C['name']>(entity: EntityRef, component: Name): ValuesOf<C, Name> | undefined;
@@ -66,7 +69,6 @@ export interface Peek<Own extends Component> extends Pick<Columns<Own>, 'stride'
 export interface Editor<C extends Component> extends Reader<C> {
   /** Seconds per tick. */
   readonly dt: number;
-  readonly gravity: ReadonlyVec3;
   spawn(entity: Entity<C>): number;
   set(entity: EntityRef, changes: Changes<C>): void;
   /** Removes an entity and its descendants. */

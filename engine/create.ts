@@ -35,11 +35,12 @@ async function assemble(
   const { tickRate, gravity, ...chosen } = parseFields(setupFields, { seed, tickRate: rate, gravity: pull }, []);
   const rules = makeRules(tickRate, [builtIn, options]);
   const adjustments: string[] = [];
-  const body = parseSceneBody(rules.components, scene as Plain, (message) => adjustments.push(message));
+  const assets = new AssetLibrary();
+  const body = parseSceneBody(rules.components, assets, scene as Plain, (message) => adjustments.push(message));
   const recording = historyOptions(options.record);
 
-  const assets = new AssetLibrary();
   for (const [src, path] of sceneAssets(rules.components, body)) {
+    if (assets.loaded(src)) continue;
     const file = await readAsset(rules.assetTypes, src, { ...options, isStored: true }).catch((error: RepriseError) => {
       throw new RepriseError(`${showPath(path)}: ${error.message}`, { path, cause: error.cause });
     });
@@ -138,8 +139,8 @@ export function buildSnapshot(features: readonly Features[], contents: SnapshotC
   const { time, assets: files = {}, ...scene } = contents;
   const { seed, gravity, tickRate } = parseSceneHeader(scene);
   const rules = makeRules(tickRate, features);
-  const body = parseSceneBody(rules.components, scene);
   const assets = new AssetLibrary();
+  const body = parseSceneBody(rules.components, assets, scene);
   if (body.timeline.length) throw new RepriseError('a snapshot has no timeline; give each effect a startTime');
   for (const [src, asset] of Object.entries(files)) {
     if (!asset?.hash) throw refuseValue(['assets', src], asset, 'what `await loadAsset()` gives');

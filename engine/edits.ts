@@ -4,7 +4,7 @@ import type { EntityRef } from './context.ts';
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
 import { type Draft, readRow } from './fields/layout.ts';
 import { isPlain, type Plain } from './fields/parse.ts';
-import { type Components, fillDraft, type Patch, parsePatch } from './patch.ts';
+import { type Components, fillDraft, type Patch, parsePatch, visitAssets } from './patch.ts';
 import type { Store } from './storage/store.ts';
 import type { Table } from './storage/table.ts';
 
@@ -68,6 +68,11 @@ export class Edits {
       const patch = parsePatch(this.components, input, (name, path) => {
         namesOthers = true;
         return find(name, path);
+      });
+      visitAssets(this.components, input, (value, { types }, path) => {
+        this.assets.addIfMade(value);
+        // A component's own fields are looked up as their rows are filled.
+        if (path.length > 2 && typeof value === 'string') this.assets.require(value, types, path);
       });
       const rows = new Map<Table, Draft | null>();
       const draft = (table: Table, given: Plain): void => {

@@ -1,9 +1,9 @@
 import type { AssetLibrary } from './assets/library.ts';
 import type { Component } from './component.ts';
-import { refuseValue, unknownName } from './error.ts';
+import { type Path, refuseValue, unknownName } from './error.ts';
 import { describeField } from './fields/describe.ts';
-import { field } from './fields/field.ts';
-import { type Box, type Cells, type Draft, type Layout, readRow, writeNumbers } from './fields/layout.ts';
+import { type FieldSpec, type Fields, field } from './fields/field.ts';
+import { type Box, type Cells, type Draft, type Layout, namesFile, readRow, writeNumbers } from './fields/layout.ts';
 import { type FindEntity, isPlain, type Plain, parseField, parseGiven } from './fields/parse.ts';
 import { hashOf } from './hash.ts';
 
@@ -30,6 +30,29 @@ export function parsePatch(components: Components, input: unknown, find?: FindEn
     else throw refuseValue([key], value, 'a string that is not empty');
   }
   return patch;
+}
+
+type AssetSpec = FieldSpec & { kind: 'asset' };
+
+function visitAssetFields(fields: Fields, given: unknown, path: Path, visit: AssetVisitor): void {
+  if (!isPlain(given)) return;
+  for (const key in given) {
+    const spec = Object.hasOwn(fields, key) ? fields[key] : undefined;
+    if (spec?.kind === 'object') visitAssetFields(spec.fields, given[key], [...path, key], visit);
+    else if (spec?.kind === 'asset' && given[key] && namesFile(spec, given[key]))
+      visit(given[key], spec, [...path, key]);
+  }
+}
+
+type AssetVisitor = (value: unknown, spec: AssetSpec, path: Path) => void;
+
+/** Visits each path or made asset that an entity, or a change to one, gives for a file. It need not have been checked. */
+export function visitAssets(components: Components, patch: unknown, visit: AssetVisitor): void {
+  if (!isPlain(patch)) return;
+  for (const name in patch) {
+    const component = components.get(name);
+    if (component) visitAssetFields(component.fields, patch[name], [name], visit);
+  }
 }
 
 export function deepFreeze<T>(value: T): T {
@@ -82,7 +105,7 @@ export function fillDraft(
     } else if (width) writeNumbers(column, value, draft.numbers);
     else if (value !== null && spec.kind === 'grid')
       draft.boxes[offset] = gridBox(value as number[][], draft.boxes[offset]);
-    else if (value !== null && spec.kind === 'asset') {
+    else if (value !== null && spec.kind === 'asset' && namesFile(spec, value)) {
       const { hash } = assets.require(value as string, spec.types, [component.name, name]);
       draft.boxes[offset] = deepFreeze({ hash, value });
     } else draft.boxes[offset] = boxOf(value);

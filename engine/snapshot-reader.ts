@@ -35,6 +35,14 @@ class SnapshotReader extends TableReader<SnapshotTable> implements Reader<Compon
     return this.#snapshot.time;
   }
 
+  get timeOffset(): number {
+    return this.#snapshot.timeOffset;
+  }
+
+  get gravity(): Snapshot['gravity'] {
+    return this.#snapshot.gravity;
+  }
+
   get events(): readonly WorldEvent[] {
     return this.#snapshot.events;
   }

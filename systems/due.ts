@@ -1,4 +1,4 @@
-import type { effectFields } from '../components/effect.ts';
+import type { effectFields } from '../components/effects/common.ts';
 import type { Component } from '../engine/component.ts';
 import type { Context } from '../engine/context.ts';
 

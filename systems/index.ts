@@ -4,6 +4,7 @@ import type { Command } from '../engine/command.ts';
 import type { Component } from '../engine/component.ts';
 import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
+import { effectHistories } from '../queries/effects/history.ts';
 import { attachments, settleAttachment } from './animation/attachments.ts';
 import { settleAnimation, settleArticulation } from './animation/settle.ts';
 import { ballistics } from './ballistics/ballistics.ts';
@@ -18,6 +19,7 @@ import { settleVehicle } from './bodies/settle-vehicle.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
+import { settleOwnEffect } from './effects/histories.ts';
 import { settleFire } from './effects/settle-fire.ts';
 import { trails } from './effects/trails.ts';
 import { craters } from './explosion/craters.ts';
@@ -43,6 +45,7 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'settle' | 'setFree
   launch: { settle: settleLaunch },
   hit: { settle: settleHit },
   fire: { settle: settleFire },
+  effect: { settle: settleOwnEffect },
 };
 
 export const builtInComponents = definitions.map((definition) => {
@@ -67,6 +70,6 @@ export const builtInSystems: readonly System[] = [
   expiry,
 ];
 
-export const builtInResources: readonly ResourceType[] = [excavation, physics, flows];
+export const builtInResources: readonly ResourceType[] = [excavation, physics, flows, effectHistories];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -1,6 +1,6 @@
 import { type Component, defineComponent, type ViewOf } from '../../engine/component.ts';
 import { field } from '../../engine/fields/field.ts';
-import { cloudFields, groundHeightField } from '../effect.ts';
+import { cloudFields, groundHeightField } from '../effects/common.ts';
 
 const gradientStop = field.object({
   at: field.number({ min: 0, max: 1, description: "Share of the fireball's life" }),

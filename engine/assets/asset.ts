@@ -6,6 +6,24 @@ export interface Asset {
   readonly warnings?: readonly string[];
 }
 
+/** What an asset was decoded from, which is what a replay holds of it. */
+export interface AssetFiles {
+  readonly src: string;
+  readonly type: string;
+  readonly bytes: Uint8Array;
+  /** The files that it names, by URI. */
+  readonly beside: Readonly<Record<string, Uint8Array>>;
+  /** By default 1. */
+  readonly edition?: number;
+}
+
+/** An asset that was made in code. It carries its file, so a field takes it in place of a path, with no `world.load`. */
+export type MadeAsset<Loaded extends Asset = Asset> = Loaded & { readonly files: AssetFiles };
+
+export function isMade(value: unknown): value is MadeAsset {
+  return typeof (value as Partial<MadeAsset> | null)?.files?.src === 'string';
+}
+
 /** Numbers in rows along +Z and columns along +X. */
 export interface Grid {
   readonly rows: number;
@@ -20,10 +38,14 @@ export interface GridAsset extends Asset, Grid {
 
 /** The circumstances in which a file is decoded. */
 export interface Reading {
+  /** Its name, for messages. */
+  readonly src?: string;
   /** The `edition` of the file's type that it is to be read by. */
   readonly edition: number;
   /** Whether a scene or a replay named it. A refusal that is newer than some release must then give way. */
   readonly isStored: boolean;
+  /** Whether it came out of a replay or a saved checkpoint, and so may be anyone's. */
+  readonly isFromReplay?: boolean;
   /** Says what was changed in place of such a refusal. */
   noteAdjustment(message: string): void;
 }

@@ -1,5 +1,5 @@
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion } from '../error.ts';
-import type { Asset } from './asset.ts';
+import { type Asset, isMade } from './asset.ts';
 import type { LoadedFile } from './read.ts';
 
 const withArticle = (noun: string): string => `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
@@ -38,6 +38,13 @@ export class AssetLibrary {
     this.files = [...this.files, { asset: kept, files }];
     return kept;
   }
+
+  /** Takes in an asset that was made in code. Anything else is passed over. */
+  readonly addIfMade = (value: unknown): void => {
+    if (!isMade(value)) return;
+    const { files, ...asset } = value;
+    if (this.loaded(files.src)?.hash !== asset.hash) this.add({ asset: Object.freeze(asset), files });
+  };
 
   /** For a snapshot with no world, which is never saved and so needs no bytes. */
   addDecoded(asset: Asset, src: string): Asset {

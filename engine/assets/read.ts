@@ -1,6 +1,6 @@
 import { RepriseError, refuseValue, showValue } from '../error.ts';
 import { hashOf, loadFileHash } from '../hash.ts';
-import type { Asset, AssetType, Reading } from './asset.ts';
+import type { Asset, AssetFiles, AssetType, MadeAsset, Reading } from './asset.ts';
 import { hasScheme, type ReadFile, readFile, urlsOf } from './files.ts';
 import { endingFromContent } from './signatures.ts';
 
@@ -20,17 +20,6 @@ function ownBytes(bytes: Uint8Array | ArrayBuffer): Uint8Array {
   if (!/Uint8Array|ArrayBuffer/.test(Object.prototype.toString.call(bytes)))
     throw refuseValue(['bytes'], bytes, 'a Uint8Array or an ArrayBuffer');
   return ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
-}
-
-/** What an asset was decoded from, which is what a replay holds of it. */
-export interface AssetFiles {
-  readonly src: string;
-  readonly type: string;
-  readonly bytes: Uint8Array;
-  /** The files that it names, by URI. */
-  readonly beside: Readonly<Record<string, Uint8Array>>;
-  /** By default 1. */
-  readonly edition?: number;
 }
 
 export interface LoadedFile {
@@ -54,7 +43,7 @@ async function decode(
   src: string,
   bytes: Uint8Array,
   readBeside: (uri: string) => Promise<Uint8Array>,
-  { edition, isStored }: Omit<Reading, 'noteAdjustment'>,
+  reading: Omit<Reading, 'src' | 'noteAdjustment'>,
 ): Promise<LoadedFile> {
   const hashFile = await loadFileHash();
   const parts = [hashFile(bytes)];
@@ -67,7 +56,7 @@ async function decode(
     beside.push([uri, other]);
     return other;
   };
-  const decoded = await type.decode(bytes, readAndHash, { edition, isStored, noteAdjustment });
+  const decoded = await type.decode(bytes, readAndHash, { ...reading, src, noteAdjustment });
   const storedAs = type.storedAs ?? type.type;
   return {
     asset: Object.freeze({ ...decoded, type: type.type, hash: hashOf(storedAs, parts.sort()) }),
@@ -75,11 +64,30 @@ async function decode(
     files: {
       src,
       type: storedAs,
-      edition,
+      edition: reading.edition,
       bytes,
       beside: Object.fromEntries(beside.sort(([a], [b]) => (a < b ? -1 : 1))),
     },
   };
+}
+
+/** A file that an asset names. `hash` is `hashOf` its URI and its bytes. */
+export interface BesideFile {
+  readonly bytes: Uint8Array;
+  readonly hash: string;
+}
+
+/** Makes an asset from what its file would decode to, with the hash that it would then have. That, and `ending`, name it. */
+export function makeAsset<Loaded extends Asset>(
+  decoded: Omit<Loaded, 'hash'>,
+  ending: string,
+  bytes: Uint8Array,
+  others: Readonly<Record<string, BesideFile>>,
+): MadeAsset<Loaded> {
+  const { type } = decoded;
+  const hash = hashOf(type, [hashOf(bytes), ...Object.values(others).map((other) => other.hash)].sort());
+  const beside = Object.fromEntries(Object.entries(others).map(([uri, other]) => [uri, other.bytes]));
+  return Object.freeze({ ...(decoded as Loaded), hash, files: { src: hash + ending, type, bytes, beside } });
 }
 
 /** A failure names the file and the cause. */
@@ -103,7 +111,7 @@ function typeByEnding(types: readonly AssetType[], name: string): AssetType | un
 }
 
 /** Makes the reader of the files that the one at `url` names. They must lie in the same place as it does. */
-function readerBeside(url: URL, read: ReadFile): (uri: string) => Promise<Uint8Array> {
+export function readerBeside(url: URL, read: ReadFile): (uri: string) => Promise<Uint8Array> {
   return async (uri) => {
     if (/^(blob|data):$/.test(url.protocol) && !hasScheme(uri))
       throw new Error(
@@ -136,7 +144,10 @@ export function readAsset(
         const names = [url.pathname, url.hash, endingFromContent(bytes)];
         const type = names.map((name) => typeByEnding(types, name)).find(Boolean);
         if (!type) throw new Error(`neither its name nor its content says that it is one of ${endings}`);
-        return await decode(type, src, bytes, readerBeside(url, read), { edition: type.edition ?? 1, isStored });
+        return await decode(type, src, bytes, readerBeside(url, read), {
+          edition: type.edition ?? 1,
+          isStored,
+        });
       } catch (error) {
         // Many servers answer a wrong path with their front page, so a file that does not decode may be a miss too.
         (bytes ? decodeErrors : readErrors).push(error);
@@ -158,6 +169,6 @@ export function decodeStored(
       if (!Object.hasOwn(beside, uri)) throw new Error(`it names ${showValue(uri)}, which is not in the replay`);
       return beside[uri];
     };
-    return decode(known, src, bytes, readBeside, { edition, isStored: true });
+    return decode(known, src, bytes, readBeside, { edition, isStored: true, isFromReplay: true });
   });
 }

@@ -9,6 +9,7 @@ function range({ min, max, unit }: Range & { unit?: string }): string {
 
 /** What a field accepts, in words that follow "it must be". */
 export function describeField(spec: FieldSpec): string {
+  if (spec.accepts) return spec.accepts;
   switch (spec.kind) {
     case 'number':
       return `a ${spec.integer ? 'whole' : 'finite'} number${range(spec)}`;
@@ -34,6 +35,8 @@ export function describeField(spec: FieldSpec): string {
       return `a list of ${spec.minLength ?? 0} to ${spec.maxLength} items, each ${describeField(spec.item)}`;
     case 'object':
       return `an object with fields among ${Object.keys(spec.fields).join(', ')}`;
+    case 'record':
+      return `an object with at most ${spec.maxLength} keys, each of whose values is ${describeField(spec.item)}`;
     case 'either':
       return spec.options.map(describeField).join(', or ');
   }

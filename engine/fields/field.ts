@@ -1,4 +1,4 @@
-import type { Asset, GridAsset } from '../assets/asset.ts';
+import type { Asset, GridAsset, MadeAsset } from '../assets/asset.ts';
 import type { Quat } from '../math/quat.ts';
 import type { Vec2, Vec3 } from '../math/vec3.ts';
 
@@ -7,6 +7,8 @@ export interface FieldOptions<Value> {
   readonly default?: Value;
   readonly unit?: string;
   readonly description?: string;
+  /** What it takes, in words that follow "it must be", where those of its kind would not do. */
+  readonly accepts?: string;
   /** Its value at the spawn says who or what caused the entity, and so counts in `causeOf`. */
   readonly cause?: boolean;
 }
@@ -29,10 +31,11 @@ type Kind =
   | ({ readonly kind: 'color' } & Range)
   | { readonly kind: 'quaternion' | 'boolean' | 'entity' | 'string' }
   | { readonly kind: 'choice'; readonly choices: readonly string[] }
-  | { readonly kind: 'asset'; readonly types: readonly string[] }
+  | { readonly kind: 'asset'; readonly types: readonly string[]; readonly names?: readonly string[] }
   | ({ readonly kind: 'grid'; readonly minSide: number; readonly maxSide: number } & Range)
   | { readonly kind: 'list'; readonly item: FieldSpec; readonly minLength?: number; readonly maxLength: number }
   | { readonly kind: 'object'; readonly fields: Fields }
+  | { readonly kind: 'record'; readonly item: FieldSpec; readonly maxLength: number }
   | { readonly kind: 'either'; readonly options: readonly FieldSpec[] };
 
 /** Plain data, so that a snapshot can carry it and a tool can build a form or a schema from it. */
@@ -89,11 +92,14 @@ export const field = {
     default: 0,
     kind: 'entity',
   }),
-  /** The path of a file that `world.load` has read as one of `types`. Not for use inside a list or an object. */
-  asset: <Loaded extends Asset>(
+  /**
+   * The path of a file that `world.load` has read as one of `types`, an asset that was made in code, or one of `names`,
+   * which need no file. Inside an object, `view` gives it as its path. It cannot be inside a list.
+   */
+  asset: <Loaded extends Asset, const Name extends string = never>(
     types: readonly Loaded['type'][],
-    options: FieldOptions<never> = {},
-  ): Field<string, string, Loaded> => ({ ...options, kind: 'asset', types }),
+    options: FieldOptions<never> & { readonly names?: readonly Name[] } = {},
+  ): Field<string, string | MadeAsset<Loaded>, Loaded | Name> => ({ ...options, kind: 'asset', types }),
   /** Rows of numbers, hashed once and shared like an asset. */
   grid: (
     options: FieldOptions<never> & Range & { readonly minSide: number; readonly maxSide: number },
@@ -107,6 +113,11 @@ export const field = {
     kind: 'object',
     fields,
   }),
+  /** An object with keys of any name, whose values are all of one kind. */
+  record: <Value, Input>(
+    item: Field<Value, Input, unknown>,
+    options: FieldOptions<Readonly<Record<string, Input>>> & { readonly maxLength: number },
+  ): Field<Record<string, Value>, Readonly<Record<string, Input>>> => ({ ...options, kind: 'record', item }),
   /** The first of `options` that accepts the value. */
   either: <const Options extends readonly Field<unknown>[]>(
     options: Options,

@@ -83,8 +83,13 @@ export function readNumbers({ spec, offset, width }: Column, numbers: Numbers, s
   return spec.kind === 'boolean' ? first !== 0 : first;
 }
 
-function readBox({ kind }: FieldSpec, box: Box, assetOf: (hash: string) => Asset, copy: boolean): unknown {
-  if (!copy) return kind === 'asset' ? assetOf(box.hash) : (box.grid ?? box.value);
+/** Whether a field's value is the path of a file, and not a name that needs none. */
+export function namesFile(spec: FieldSpec, value: unknown): boolean {
+  return spec.kind === 'asset' && !spec.names?.includes(value as string);
+}
+
+function readBox(spec: FieldSpec, box: Box, assetOf: (hash: string) => Asset, copy: boolean): unknown {
+  if (!copy) return namesFile(spec, box.value) ? assetOf(box.hash) : (box.grid ?? box.value);
   if (!box.grid) return typeof box.value === 'object' ? structuredClone(box.value) : box.value;
   const { rows, columns, values } = box.grid;
   return Array.from({ length: rows }, (_, row) => Array.from(values.subarray(row * columns, (row + 1) * columns)));

@@ -1,3 +1,4 @@
+import { isMade } from '../assets/asset.ts';
 import { type Path, RepriseError, refuseValue, showPath, suggestion, unknownName } from '../error.ts';
 import { normalize, type Quat } from '../math/quat.ts';
 import { pow } from '../math/scalar.ts';
@@ -68,6 +69,13 @@ function grid(spec: FieldSpec & { kind: 'grid' }, value: unknown, path: Path): n
   });
 }
 
+/** Its keys are put in order, so that the order in which they were given changes nothing. */
+function record(spec: FieldSpec & { kind: 'record' }, value: unknown, path: Path, find?: FindEntity): unknown {
+  const keys = isPlain(value) && Object.keys(value).filter((key) => value[key] !== undefined);
+  if (!keys || keys.length > spec.maxLength) return undefined;
+  return Object.fromEntries(keys.sort().map((key) => [key, parseField(spec.item, value[key], [...path, key], find)]));
+}
+
 function either(spec: FieldSpec & { kind: 'either' }, value: unknown, path: Path, find?: FindEntity): unknown {
   let deeper: RepriseError | undefined;
   for (const option of spec.options) {
@@ -100,8 +108,9 @@ export function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindE
     case 'boolean':
       return typeof value === 'boolean' ? value : undefined;
     case 'string':
-    case 'asset':
       return typeof value === 'string' ? value : undefined;
+    case 'asset':
+      return isMade(value) ? value.files.src : typeof value === 'string' ? value : undefined;
     case 'entity':
       if (typeof value === 'string') return find ? find(value, path) : value.normalize();
       return inRange(value, { min: 0, max: 0xffffffff }) && Number.isInteger(value) ? value + 0 : undefined;
@@ -114,6 +123,8 @@ export function accept(spec: FieldSpec, value: unknown, path: Path, find?: FindE
       return Array.from(value, (item, index) => parseField(spec.item, item, [...path, index], find));
     case 'object':
       return isPlain(value) ? parseFields(spec.fields, value, path, find) : undefined;
+    case 'record':
+      return record(spec, value, path, find);
     case 'either':
       return either(spec, value, path, find);
   }

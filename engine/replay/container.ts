@@ -1,4 +1,4 @@
-import type { AssetFiles } from '../assets/read.ts';
+import type { AssetFiles } from '../assets/asset.ts';
 import { RepriseError } from '../error.ts';
 import { type Plain, parseFields } from '../fields/parse.ts';
 import { type ByteSource, type Chunk, formatOf, limitOf, listChunks, readChunk } from './chunks.ts';

@@ -1,4 +1,4 @@
-import type { AssetFiles } from '../assets/read.ts';
+import type { AssetFiles } from '../assets/asset.ts';
 import { refuseValue } from '../error.ts';
 import type { Plain } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/call.ts';

@@ -1,9 +1,10 @@
+import type { AssetLibrary } from '../assets/library.ts';
 import type { Changes, Component, Entity } from '../component.ts';
 import { type Defaults, entityLabel } from '../edits.ts';
 import { onlyKeys, type Path, RepriseError, refuseValue, within } from '../error.ts';
 import { field, type Inputs, type Values } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
-import { type Components, type Patch, parsePatch } from '../patch.ts';
+import { type Components, type Patch, parsePatch, visitAssets } from '../patch.ts';
 import { setupFields } from '../setup.ts';
 import { adjustStored, type NoteAdjustment } from '../stored-input.ts';
 import type { Action } from '../timeline.ts';
@@ -77,13 +78,17 @@ function parseEntry(parse: ParsePatch, entry: unknown): SceneBody['timeline'][nu
   return { time, action: key === 'set' ? { set: patch } : { spawn: patch } };
 }
 
-/** With `note` the scene may be a stored one, and so is adjusted where it must be. */
+/** Assets that were made in code join `assets`. With `note` the scene may be a stored one, and so is adjusted where it must be. */
 export function parseSceneBody(
   components: Components,
+  assets: AssetLibrary,
   { defaults = {}, entities, timeline = [] }: Plain,
   note?: NoteAdjustment,
 ): SceneBody {
-  const adjusted = (input: unknown): unknown => (note ? adjustStored(components, input, note) : input);
+  const adjusted = (input: unknown): unknown => {
+    visitAssets(components, input, assets.addIfMade);
+    return note ? adjustStored(components, input, note) : input;
+  };
   const parse: ParsePatch = (input) => parsePatch(components, adjusted(input));
   if (!Array.isArray(entities)) throw refuseValue(['entities'], entities, 'a list of entities');
   if (!Array.isArray(timeline)) throw refuseValue(['timeline'], timeline, 'a list of entries');
@@ -107,15 +112,10 @@ export function parseSceneBody(
 /** Each file that a scene names, with the first place that names it. */
 export function sceneAssets(components: Components, { defaults, entities, timeline }: SceneBody): Map<string, Path> {
   const sources = new Map<string, Path>();
-  const assetFields = [...components.values()].flatMap(({ name, fields }) =>
-    Object.keys(fields).flatMap((key) => (fields[key].kind === 'asset' ? [[name, key]] : [])),
-  );
-  const visit = (patch: Patch, path: Path): void => {
-    for (const [name, key] of assetFields) {
-      const src = (patch[name] as Plain | null | undefined)?.[key];
-      if (typeof src === 'string' && !sources.has(src)) sources.set(src, [...path, name, key]);
-    }
-  };
+  const visit = (patch: Patch, path: Path): void =>
+    visitAssets(components, patch, (src, _, inner) => {
+      if (!sources.has(src as string)) sources.set(src as string, [...path, ...inner]);
+    });
   visit(defaults, ['defaults']);
   for (const [index, entity] of entities.entries()) visit(entity, ['entities', index]);
   for (const [index, { action }] of timeline.entries())

@@ -10,19 +10,19 @@ const nothing = { type: 'null' };
 const entityName = { type: 'string', minLength: 1 };
 
 const numberIn = ({ min, max }: Range, type = 'number'): JsonSchema => ({ type, minimum: min, maximum: max });
-const listOf = (items: JsonSchema, minItems?: number, maxItems = minItems): JsonSchema => ({
+export const listOf = (items: JsonSchema, minItems?: number, maxItems = minItems): JsonSchema => ({
   type: 'array',
   items,
   minItems,
   maxItems,
 });
-const objectOf = (properties: object, required: readonly string[] = []): JsonSchema => ({
+export const objectOf = (properties: object, required: readonly string[] = []): JsonSchema => ({
   type: 'object',
   properties,
   required: required.length ? required : undefined,
   additionalProperties: false,
 });
-const reference = (name: string): JsonSchema => ({ $ref: `#/definitions/${name}` });
+export const reference = (name: string): JsonSchema => ({ $ref: `#/definitions/${name}` });
 
 /** A schema's patterns take no flags, so each letter is given in both cases. */
 function anyCase(word: string): string {
@@ -69,6 +69,8 @@ function valueSchema(spec: FieldSpec): JsonSchema {
         required.map(([name]) => name),
       );
     }
+    case 'record':
+      return { type: 'object', additionalProperties: valueSchema(spec.item), maxProperties: spec.maxLength };
     case 'either':
       return { anyOf: spec.options.map(valueSchema) };
   }
@@ -84,8 +86,18 @@ function fieldSchema(spec: FieldSpec): JsonSchema {
   };
 }
 
-function propertiesOf(fields: Fields): Record<string, JsonSchema> {
+export function propertiesOf(fields: Fields): Record<string, JsonSchema> {
   return Object.fromEntries(Object.entries(fields).map(([name, spec]) => [name, fieldSchema(spec)]));
+}
+
+/** The schema of a whole file, which may have comments and trailing commas. */
+export function schemaOfFile(title: string, body: JsonSchema): JsonSchema {
+  // Visual Studio Code reads these two, and would otherwise mark both in a .json file.
+  const leniency = { allowComments: true, allowTrailingCommas: true };
+  // This drops the keywords that are `undefined`.
+  return JSON.parse(
+    JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', title, ...leniency, ...body }),
+  );
 }
 
 /**
@@ -113,12 +125,7 @@ export function schemaOfScenes(components: readonly Component[]): JsonSchema {
     ...objectOf({ time: fieldSchema(timeField), ...actions }, ['time']),
     oneOf: Object.keys(actions).map((action) => ({ required: [action] })),
   };
-  const schema = {
-    $schema: 'http://json-schema.org/draft-07/schema#',
-    title: 'Reprise scene',
-    // Read by Visual Studio Code, which would otherwise mark these in a .json file.
-    allowComments: true,
-    allowTrailingCommas: true,
+  return schemaOfFile('Reprise scene', {
     ...objectOf(
       {
         ...propertiesOf({ ...sceneFields, format: { kind: 'number', integer: true, min: 1, max: sceneFormat } }),
@@ -129,7 +136,5 @@ export function schemaOfScenes(components: readonly Component[]): JsonSchema {
       ['entities'],
     ),
     definitions: { entity, ...byName(({ fields }) => objectOf(propertiesOf(fields)), 'component.') },
-  };
-  // This drops the keywords that are `undefined`.
-  return JSON.parse(JSON.stringify(schema));
+  });
 }

@@ -1,4 +1,4 @@
-import type { Box, Cells, Layout } from '../fields/layout.ts';
+import { type Box, type Cells, type Layout, namesFile } from '../fields/layout.ts';
 import { firstWhere } from '../search.ts';
 
 // Entities are paged by id, so which page holds one follows from the state and not from its history.
@@ -42,7 +42,10 @@ export function makePage(layout: Layout, { ids, numbers, previous, boxes }: Rows
   const assets: Box[] = [];
   for (const { spec, offset } of layout.columns) {
     if (spec.kind !== 'asset' && spec.kind !== 'grid') continue;
-    for (let at = offset; at < boxes.length; at += layout.boxStride) if (boxes[at]) assets.push(boxes[at] as Box);
+    for (let at = offset; at < boxes.length; at += layout.boxStride) {
+      const box = boxes[at];
+      if (box && (spec.kind === 'grid' || namesFile(spec, box.value))) assets.push(box);
+    }
   }
   return Object.freeze({
     ids,

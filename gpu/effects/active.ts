@@ -1,5 +1,5 @@
 import { airOf } from '../../components/air.ts';
-import type { Effect } from '../../components/effect.ts';
+import type { Effect } from '../../components/effects/common.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { Component, ViewOf } from '../../engine/component.ts';
 import { vec3 } from '../../engine/math/index.ts';

@@ -1,9 +1,9 @@
 import { material } from '../../components/material.ts';
 import { shape } from '../../components/shape/shape.ts';
+import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
 import { drawnKinds } from '../core/scene/shapes.ts';
-import { entitiesWhere } from '../core/scene/tracked.ts';
 
 const transparentEntities = entitiesWhere([shape, material], (reader, id) => {
   const solid = reader.view(id, shape);

@@ -3,9 +3,9 @@ import { type Terrain, terrainOf } from '../../components/shape/terrain.ts';
 import { type Pose, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
+import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import { drawnKinds } from '../core/scene/shapes.ts';
-import { entitiesWhere } from '../core/scene/tracked.ts';
 
 /** A plane or a terrain. */
 export interface DrawnGround {

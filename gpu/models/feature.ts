@@ -1,7 +1,7 @@
 import { shape } from '../../components/shape/shape.ts';
+import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
 import { drawnKinds } from '../core/scene/shapes.ts';
-import { entitiesWhere } from '../core/scene/tracked.ts';
 
 const texturedEntities = entitiesWhere([shape], (reader, id) => {
   const solid = reader.view(id, shape);

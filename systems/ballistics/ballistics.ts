@@ -18,6 +18,7 @@ import { solidsOf } from '../../queries/solids/solids.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 import { collide } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
+import { leaveEffects } from '../effects/leave.ts';
 import { siteOf } from '../explosion/settle.ts';
 import { effectKey } from '../keys.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
@@ -128,8 +129,12 @@ function flyRounds(context: Context<Component>): void {
       owner,
     });
   }
-  const ended = strikes.filter(({ ends }) => ends).map(({ id }) => id);
-  for (const id of [...ended, ...expired]) if (context.has(id)) context.remove(id);
+  const lapsed = expired.map((id) => ({ id, time: context.time, point: worldPose(context, id).position }));
+  for (const { id, time, point } of [...strikes.filter(({ ends }) => ends), ...lapsed]) {
+    if (!context.has(id)) continue;
+    leaveEffects(context, id, time, point);
+    context.remove(id);
+  }
   for (const { entity, cause } of spawns) context.spawn(entity as Record<string, unknown>, { cause });
 }
 

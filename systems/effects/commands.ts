@@ -1,5 +1,5 @@
 import { airOf } from '../../components/air.ts';
-import type { Cloud } from '../../components/effect.ts';
+import type { Cloud } from '../../components/effects/common.ts';
 import { type Fire, fire, standingTrail, type TrailKnot, trailInterval } from '../../components/fire.ts';
 import { worldPose } from '../../components/transform.ts';
 import { defineCommand } from '../../engine/command.ts';
@@ -10,7 +10,8 @@ import { parseField } from '../../engine/fields/parse.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { removeEffect, removeExpired } from './expiry.ts';
-import { effectKinds } from './kinds.ts';
+import { ageOwnEffects } from './histories.ts';
+import { cloudKinds, effectKinds } from './kinds.ts';
 import { recentKnots } from './trails.ts';
 
 const secondsField = field.number({ min: 0, max: 1e9, unit: 's' });
@@ -29,7 +30,8 @@ const age = defineCommand<number>({
   run(context, seconds) {
     parseField(secondsField, seconds, ['seconds']);
     const { wind } = airOf(context);
-    for (const { component } of effectKinds) {
+    ageOwnEffects(context, seconds);
+    for (const { component } of cloudKinds) {
       for (const id of context.query(component)) {
         const before = context.view(id, component) as Cloud;
         const startTime = before.startTime - seconds;
@@ -58,7 +60,7 @@ export function ageEffects(world: Pick<Editor<Component>, 'perform'>, seconds: n
   world.perform(age, seconds);
 }
 
-/** Removes every explosion, launch, hit and fire. Projectiles in flight and craters stay. */
+/** Removes every explosion, launch, hit, fire and `effect`. Projectiles in flight and craters stay. */
 export function clearEffects(world: Pick<Editor<Component>, 'perform'>): void {
   refuseExtraArguments('clearEffects', 1, arguments);
   world.perform(clear, undefined);

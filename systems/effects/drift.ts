@@ -3,14 +3,16 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { clamp } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
-import { effectKinds } from './kinds.ts';
+import { recordWind } from './histories.ts';
+import { cloudKinds } from './kinds.ts';
 
 function blow(context: Context<Component>): void {
+  recordWind(context, context.time - context.dt);
   if (context.peek(air).members().ids.length === 0) return;
   const wind = Float64Array.from(airOf(context).wind);
   if (!wind.some(Boolean)) return;
   const { time, dt } = context;
-  for (const { component } of effectKinds) {
+  for (const { component } of cloudKinds) {
     const { rows, numbers, stride, offsets } = context.columns(component);
     const { startTime, drift: total } = offsets;
     for (const row of rows) {

@@ -1,5 +1,6 @@
 import { choiceIndex } from '../../components/choice.ts';
-import type { cloudFields } from '../../components/effect.ts';
+import type { cloudFields, effectFields } from '../../components/effects/common.ts';
+import { effect } from '../../components/effects/effect.ts';
 import { explosion } from '../../components/explosion/explosion.ts';
 import { explosionDuration } from '../../components/explosion/scaling.ts';
 import { fire, fireDuration } from '../../components/fire.ts';
@@ -8,16 +9,16 @@ import { launch, launchDuration } from '../../components/launch.ts';
 import { splashDuration } from '../../components/water/ring.ts';
 import type { Component } from '../../engine/component.ts';
 
-export interface EffectKind {
-  readonly component: Component<string, typeof cloudFields>;
+export interface EffectKind<Own extends typeof effectFields> {
+  readonly component: Component<string, Own>;
   /** The seconds that the effect whose row starts at `numbers[at]` lasts. One that has yet to act is never over. */
   duration(numbers: Float64Array, at: number, offsets: Readonly<Record<string, number>>): number;
 }
 
 const groundBurst = choiceIndex(explosion.fields.burst, 'ground');
 
-/** Every effect that drifts, ages and expires. */
-export const effectKinds: readonly EffectKind[] = [
+/** The effects that keep their own account of the wind. */
+export const cloudKinds: readonly EffectKind<typeof cloudFields>[] = [
   {
     component: explosion,
     duration: (numbers, at, offsets) =>
@@ -45,4 +46,10 @@ export const effectKinds: readonly EffectKind[] = [
     duration: (numbers, at, { duration, dousedAge }) =>
       fireDuration({ duration: numbers[at + duration], dousedAge: numbers[at + dousedAge] }),
   },
+];
+
+/** Every effect that expires. */
+export const effectKinds: readonly EffectKind<typeof effectFields>[] = [
+  ...cloudKinds,
+  { component: effect, duration: (numbers, at, { endAge }) => numbers[at + endAge] },
 ];

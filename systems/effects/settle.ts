@@ -1,5 +1,5 @@
 import { airOf } from '../../components/air.ts';
-import type { Cloud, Effect } from '../../components/effect.ts';
+import type { Cloud, Effect } from '../../components/effects/common.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';

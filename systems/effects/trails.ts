@@ -12,6 +12,7 @@ import { worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { recordPaths } from './histories.ts';
 
 /** Seconds; times that should be a whole interval apart may be this much less. */
 const rounding = 1e-6;
@@ -22,10 +23,11 @@ export function recentKnots(trail: readonly TrailKnot[], time: number): TrailKno
   return trail.slice(Math.max(oldest, trail.length - longestTrail, 0));
 }
 
-/** Notes where each fire is, a few times a second, so that its smoke lies along the path that it took. */
+/** Notes where each effect is, and each fire a few times a second, so that what they emit lies along their paths. */
 export const trails = defineSystem<Component>({
   name: 'trails',
   run(context) {
+    recordPaths(context);
     const { time } = context;
     for (const id of context.query(fire)) {
       const settings = context.view(id, fire) as Fire;

@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { saveReplay } from 'reprise';
 import { expect, onTestFinished } from 'vitest';
 import { codecPlugin } from '../../tools/build/codecs.ts';
+import { shaderPlugin } from '../../tools/build/shaders/plugin.ts';
 import { glb, gltf, png } from '../components/files.ts';
 import { contraption, withDraco, withMeshopt } from '../importers/gltf/models.ts';
 import { openScene, play } from './scene.ts';
@@ -43,7 +44,7 @@ export async function prepare() {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: ['node:*'],
-    plugins: [codecPlugin],
+    plugins: [codecPlugin, shaderPlugin],
     write: false,
   });
   return { hashes, replay, script: outputFiles[0].text };

@@ -25,6 +25,7 @@ const scene = {
     { ...at(3, 0, 3), decal: {} },
     ...[0, 1, 2, 3].map((level) => thing(`crate ${level}`, at(2, 1.3 + 1.2 * level, 0, level / 9), { kind: 'box' })),
     { parent: 'crate 3', ...at(0, 0.6, 0), shape: { kind: 'sphere', radius: 0.2 }, fire: { size: 0.5 }, light: {} },
+    { parent: 'crate 2', effect: { preset: 'mist', parameters: { size: 0.4 }, duration: 1 } },
     thing('drum', at(0, 1.5, 3, 1), { kind: 'cylinder' }),
     thing('log', at(-2, 2, 2, 2), { kind: 'capsule', radius: 0.3 }),
     thing('wedge', at(-1, 1, -3, 3), { kind: 'mesh', src: 'wedge.glb' }),

@@ -1,4 +1,5 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import type { SpawnSyncOptions } from 'node:child_process';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { codecPlugin } from './codecs.ts';
 import { buildDeclarations } from './declarations.ts';
@@ -48,7 +49,7 @@ export const pageOptions = {
 export const viewerFiles = ['main.ts', 'worker.ts', 'style.css', 'index.html', 'icon.svg'];
 
 /**
- * Writes the demo scenes, and in dist/ the library, the command line, the viewer and the schema. Libraries that the
+ * Writes the demo scenes, and in dist/ the library, the command line, the viewer, the schemas and the presets. Libraries that the
  * package does not depend on are bundled as they were published.
  */
 export async function buildPackage({ withTypes = true } = {}): Promise<void> {
@@ -65,7 +66,10 @@ export async function buildPackage({ withTypes = true } = {}): Promise<void> {
     }),
     build({ ...pageOptions, entryPoints: viewerFiles.map((name) => `tools/viewer/${name}`), outdir: 'dist/viewer' }),
   ]);
-  runScript('dist/cli.js', ['schema', '--out', 'dist/scene.schema.json'], { stdio: ['ignore', 'ignore', 'inherit'] });
+  const quietly: SpawnSyncOptions = { stdio: ['ignore', 'ignore', 'inherit'] };
+  runScript('dist/cli.js', ['schema', '--out', 'dist/scene.schema.json'], quietly);
+  runScript('dist/cli.js', ['schema', '--effect', '--out', 'dist/effect.schema.json'], quietly);
+  await cp('components/effects/presets', 'dist/effects', { recursive: true });
   const bundled = Object.keys(devDependencies).filter((name) => !external.includes(name));
   const packages = [
     ...results.flatMap(({ metafile }) => bundledPackages(metafile)),

@@ -127,6 +127,7 @@ command('bake <model>', bake, 'a .glb or .gltf model')
 
 command('schema', schema)
   .description("write a JSON Schema of scenes for editors, with a game's components")
+  .addOption(new Option('--effect', 'write that of effect files').conflicts('module'))
   .requiredOption('--out <file.json>', 'where to write', pathEndingIn('.json'));
 
 // A reader such as `head` may close the pipe once it has what it wants.

@@ -19,7 +19,7 @@ export function importsOf(sources: Sources): Import[] {
     if (from.endsWith('.wesl'))
       return Array.from(text.matchAll(shaderImport), ([, path]) => ({
         from,
-        to: `gpu/${path.replaceAll('::', '/')}.wesl`,
+        to: `${path.startsWith('queries::') ? '' : 'gpu/'}${path.replaceAll('::', '/')}.wesl`,
         isPackage: false,
       }));
     return Array.from(text.matchAll(moduleImport), ([, name]) => {

@@ -17,25 +17,37 @@ export interface CompiledShader extends LinkedShader {
   declares(name: string): boolean;
 }
 
-async function readWithImports(root: string, file: string, sources: Record<string, string>): Promise<void> {
-  const name = relative(root, file).replaceAll(sep, '/');
+/** A kernel's name is its path from the project's root, as in `package::queries::effects::kernel::flight`. */
+const pathOf = (root: string, name: string): string => join(root, name.startsWith('queries/') ? '..' : '.', name);
+
+async function readWithImports(root: string, name: string, sources: Record<string, string>): Promise<void> {
   if (name in sources) return;
-  sources[name] = await readFile(file, 'utf8');
+  sources[name] = await readFile(pathOf(root, name), 'utf8');
   for (const [, path] of sources[name].matchAll(/^import package::([\w:]+)::(?:\w+|\{[^}]*\});/gm))
-    await readWithImports(root, `${join(root, ...path.split('::'))}.wesl`, sources);
+    await readWithImports(root, `${path.replaceAll('::', '/')}.wesl`, sources);
 }
 
-export async function compileShaderFile(file: string): Promise<CompiledShader> {
-  let root = dirname(file);
-  while (basename(root) !== shaderFolder && root !== dirname(root)) root = dirname(root);
-  if (basename(root) !== shaderFolder) root = dirname(file);
+/** The text of a shader file and of all that it imports, by name. `label` is its own name, and `root` the shaders' folder. */
+export async function readShaderSources(file: string) {
+  let home = dirname(file);
+  while (![shaderFolder, 'queries'].includes(basename(home)) && home !== dirname(home)) home = dirname(home);
+  const isKernel = basename(home) === 'queries';
+  const root = isKernel ? join(home, '..', shaderFolder) : basename(home) === shaderFolder ? home : dirname(file);
+  const label = relative(isKernel ? dirname(home) : root, file).replaceAll(sep, '/');
   const sources: Record<string, string> = {};
-  await readWithImports(root, file, sources);
-  const [label] = Object.keys(sources);
+  await readWithImports(root, label, sources);
+  return { label, sources, root };
+}
+
+export const declaredIn = (text: string): Set<string> =>
+  new Set(text.match(/(?<=^(?:const|fn|struct|override|var(?:<.*>)?) )\w+/gm));
+
+export async function compileShaderFile(file: string): Promise<CompiledShader> {
+  const { label, sources } = await readShaderSources(file);
   const linked = await linkShader(label, sources).catch((cause) => {
     throw new Error(`${file}: ${cause.message}`, { cause });
   });
-  const own = new Set(sources[label].match(/(?<=^(?:const|fn|struct|override|var(?:<.*>)?) )\w+/gm));
+  const own = declaredIn(sources[label]);
   return {
     ...linked,
     structs: linked.reflection.structs.flatMap((struct) => (own.has(struct.name) && structLayoutOf(struct)) || []),

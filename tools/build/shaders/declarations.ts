@@ -5,10 +5,11 @@ import { dirname, join, posix } from 'node:path';
 import type { TemplateInfo } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { ShaderResource, StructLayout } from '../../../gpu/core/device/shader.ts';
 import { type CompiledShader, compileShaderFile, scalarConstants } from './compile.ts';
+import { isKernel, kernelDeclarations } from './kernel.ts';
 
 /** `rootDirs` in tsconfig.json lays this folder over the project's own. */
 const typesFolder = 'build/shader-types';
-const shaderFolders = ['gpu', 'accelerator'];
+const shaderFolders = ['gpu', 'accelerator', 'queries'];
 /** The types are written again when a shader, or the code in these folders, has changed. */
 const generatorFolders = ['tools/build/shaders', 'gpu/linker'];
 
@@ -97,7 +98,7 @@ export async function buildShaderTypes(): Promise<void> {
   for (const file of shaders) {
     const path = join(typesFolder, file.replace(/\.wesl$/, '.d.wesl.ts'));
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, await declarationsOf(file));
+    await writeFile(path, await (isKernel(file) ? kernelDeclarations : declarationsOf)(file));
   }
   await writeFile(stamp, '');
 }

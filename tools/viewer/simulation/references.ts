@@ -6,6 +6,7 @@ type Replace = (value: never) => unknown;
 
 function inField(spec: FieldSpec | undefined, value: unknown, kind: FieldSpec['kind'], replace: Replace): unknown {
   if (!spec || !value) return value;
+  if (spec.kind === 'asset' && spec.names?.includes(value as string)) return value;
   if (spec.kind === kind) return replace(value as never);
   if (spec.kind === 'list') return (value as unknown[]).map((item) => inField(spec.item, item, kind, replace));
   if (spec.kind !== 'object') return value;

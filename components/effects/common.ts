@@ -1,4 +1,4 @@
-import { field, type Views } from '../engine/fields/field.ts';
+import { field, type Views } from '../../engine/fields/field.ts';
 
 /** What every effect has. Its look follows from these, its own fields and the time. */
 export const effectFields = {

@@ -1,6 +1,6 @@
-import { ChangeTracker } from '../../../engine/changes.ts';
-import type { Component } from '../../../engine/component.ts';
-import type { Reader } from '../../../engine/context.ts';
+import { ChangeTracker } from '../engine/changes.ts';
+import type { Component } from '../engine/component.ts';
+import type { Reader } from '../engine/context.ts';
 
 /**
  * Makes a query for the entities that pass a test, in rising order of id. It tests an entity again only when one of

@@ -1,0 +1,166 @@
+import { longestHistory } from '../../components/effects/effect.ts';
+import { vec3 } from '../../engine/math/index.ts';
+import type { Cause } from './causes.ts';
+import type { RunSink, Span, Timing } from './cues.ts';
+import { groundsAround, type Landscape, terrainUnder } from './grounds.ts';
+import { never, period } from './kernel/maths.wesl';
+import type { Emitter as EmitterRecord } from './kernel/records.wesl';
+import { distanceAt, knot, knotCount, knotValue, poseOfKnot } from './paths.ts';
+import type { EffectTable, TableCache } from './tables.ts';
+
+/** The world's gravity and wind, and its clock. `now` is ahead of `time` while effects run on in a paused world. */
+export interface Weather {
+  readonly gravity: vec3.ReadonlyVec3;
+  readonly wind: vec3.ReadonlyVec3;
+  /** From `driftEntries`. */
+  readonly drifts: Float64Array;
+  readonly time: number;
+  readonly now: number;
+}
+
+export interface TableSpan extends Span {
+  readonly table: EffectTable;
+}
+
+const still: vec3.ReadonlyVec3 = [0, 0, 0];
+
+const wrapped = (x: number): number => x - period * Math.floor(x / period + 0.5);
+
+function spansOf({ effect, epochs, defaultDuration }: Cause, tables: TableCache): TableSpan[] {
+  const recent = epochs.length > longestHistory ? epochs.slice(-longestHistory) : epochs;
+  let stopBefore = 0;
+  return recent.map(({ since, parameters, duration }, index) => {
+    const table = tables.get(effect, { parameters, duration, defaultDuration });
+    // An effect that is given a duration which has passed stops at that moment, and keeps what it has emitted.
+    const stop = stopBefore > since ? Math.max(table.plan.stop, since) : table.plan.stop;
+    stopBefore = stop;
+    return { table, since, until: recent[index + 1]?.since ?? Infinity, stop };
+  });
+}
+
+/** An effect as the kernel sees it. It is made anew whenever its entity changes, and `advance` brings it to a moment. */
+export class Emitter implements Timing {
+  /** Oldest first. */
+  readonly spans: readonly TableSpan[];
+  readonly record: EmitterRecord;
+  readonly position: vec3.ReadonlyVec3;
+  readonly startTime: number;
+  readonly seed: number;
+  readonly travelled: number;
+  /** The ages at which it stops emitting, and at which nothing of it shows any more. */
+  readonly stop: number;
+  readonly end: number;
+  /** The time after which nothing that it emitted on the move still shows. */
+  readonly settlesAt: number;
+  readonly collides: boolean;
+  age = 0;
+  /** The terms of `Reach` for all its layers, with its path and its scale taken in. */
+  #own = 0;
+  #falling = 0;
+  #blown = 0;
+
+  constructor(
+    readonly cause: Cause,
+    tables: TableCache,
+  ) {
+    const { pose, path, floor, ownWind, velocity = still } = cause;
+    this.spans = spansOf(cause, tables);
+    this.position = pose.position;
+    this.startTime = cause.startTime;
+    this.seed = cause.seed;
+    this.travelled = path ? knotValue(path, -1, knot.distance) : 0;
+    this.stop = this.spans[this.spans.length - 1].stop;
+    let [end, tail, carried, collides] = [0, 0, 0, false];
+    for (const { table, until, stop } of this.spans) {
+      const { plan, cues } = table;
+      end = Math.max(end, Math.min(plan.end + (stop > plan.stop ? stop - plan.stop : 0), until + plan.tail));
+      tail = Math.max(tail, plan.tail);
+      for (const { reach, plan: own } of cues) {
+        this.#own = Math.max(this.#own, reach.own);
+        this.#falling = Math.max(this.#falling, reach.falling);
+        this.#blown = Math.max(this.#blown, reach.blown);
+        carried = Math.max(carried, reach.carried);
+        collides ||= own.layer.collision !== undefined;
+      }
+    }
+    [this.end, this.collides] = [end, collides];
+    this.settlesAt = path && knotCount(path) > 1 ? knotValue(path, -1, knot.time) + tail + 1 : -Infinity;
+    this.#takeInPath(carried, vec3.length(velocity), tail);
+    this.record = {
+      origin: still,
+      age: 0,
+      rotation: pose.rotation,
+      scale: pose.scale,
+      seed: cause.seed,
+      velocity,
+      sinceStop: 0,
+      wind: ownWind?.start ?? still,
+      hasOwnWind: Number(ownWind !== undefined),
+      drift: still,
+      clock: 0,
+      anchor: pose.position.map(wrapped),
+      waterLevel: -never,
+      ownFloor: floor ? [...floor.normal, floor.normal[1] * (pose.position[1] - floor.height)] : [0, 0, 0, 0],
+      grounds: 0,
+      firstKnot: 0,
+      knotCount: 0,
+      jumps: path ? knotValue(path, -1, knot.jumps) : 0,
+    };
+  }
+
+  /** Tells it the world's planes and terrains. What a charge or a round throws meets only the ground under it. */
+  meet(grounds: readonly Landscape[]): void {
+    const { record, cause, position } = this;
+    if (!this.collides || cause.meets === 'floor') return;
+    record.grounds = (cause.meets === 'all' ? groundsAround : terrainUnder)(grounds, position);
+    if (cause.meets === 'under' && record.grounds) record.ownFloor = [0, 0, 0, 0];
+  }
+
+  /** Returns false if nothing of it shows then. */
+  advance({ now, time, wind }: Weather): boolean {
+    const { record, cause } = this;
+    const age = now - this.startTime;
+    if (!(age >= 0 && age <= this.end)) return false;
+    this.age = record.age = age;
+    record.sinceStop = Math.max(age - this.stop, -never);
+    record.clock = wrapped(age);
+    // While effects run ahead of the world, they drift on in the wind that it last had.
+    if (cause.ownWind) record.drift = vec3.addScaled(cause.ownWind.drift, wind, Math.min(now - time, age));
+    return true;
+  }
+
+  /** The metres from `position` that all its particles are within. `windSpeed` is the greatest that there has been. */
+  reachIn(gravity: number, windSpeed: number): number {
+    const { ownWind } = this.cause;
+    const blown = ownWind
+      ? Math.max(vec3.length(ownWind.start), vec3.length(ownWind.drift) / (this.age || 1), windSpeed)
+      : windSpeed;
+    return this.#own + this.#falling * gravity + this.#blown * blown;
+  }
+
+  distanceAt(age: number): number {
+    const { path } = this.cause;
+    return path ? distanceAt(path, this.startTime + age) : 0;
+  }
+
+  /** Gives the runs of one layer. `begin` is called before those of each set of parameters. */
+  addRuns(layer: number, sink: RunSink, begin: (table: EffectTable) => void): void {
+    for (const span of this.spans) {
+      begin(span.table);
+      span.table.cues[layer]?.addRuns(this, span, sink);
+    }
+  }
+
+  #takeInPath(carried: number, speed: number, tail: number): void {
+    const { path, pose } = this.cause;
+    let [scale, furthest, fastest] = [Math.max(...pose.scale.map(Math.abs)), speed * tail, speed];
+    for (let index = 0; path && index < knotCount(path); index++) {
+      const past = poseOfKnot(path, index);
+      const change = (member: number): number => knotValue(path, index, member) - knotValue(path, index - 1, member);
+      scale = Math.max(scale, Math.abs(past.scale[0]), Math.abs(past.scale[1]), Math.abs(past.scale[2]));
+      furthest = Math.max(furthest, vec3.distance(past.position, pose.position));
+      if (index > 0) fastest = Math.max(fastest, change(knot.distance) / (change(knot.time) || 1));
+    }
+    this.#own = this.#own * scale + furthest + carried * fastest;
+  }
+}

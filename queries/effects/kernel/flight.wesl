@@ -1,0 +1,111 @@
+// A particle's flight from its birth to some age: one arc for each step and each bounce.
+import package::particles::sources::{layers, tableAt};
+import package::queries::effects::kernel::arcs::{Arc, positionOn, velocityOn};
+import package::queries::effects::kernel::contacts::{
+  firstContact, nearestSurface, searchSteps, startAmong, waterSurface,
+};
+import package::queries::effects::kernel::forces::{Launch, arcBetween, givenVelocity, limited};
+import package::queries::effects::kernel::maths::never;
+import package::queries::effects::kernel::values::{frictionChannel, numberOf, restitutionChannel, sizeChannel};
+
+// However a file is written, a flight has no more arcs than this.
+const mostArcs = 192u;
+// A particle that would leave the ground more slowly than this, in metres a second, lies still.
+const slowestBounce = 0.05;
+
+struct Flight {
+  // Its last arc, and the age at which that starts.
+  arc: Arc,
+  since: f32,
+  // The ages at which it last bounced, came to rest, and dies.
+  bounced: f32,
+  landed: f32,
+  death: f32,
+  // Its impacts so far; and the age, the surface's normal and its velocity after the last.
+  impacts: u32,
+  impactAge: f32,
+  normal: vec3f,
+  rebound: vec3f,
+}
+
+// It stops early at the impact with the number `lastImpact`, counted from 1.
+fn fly(emitter: u32, launch: Launch, until: f32, lastImpact: u32) -> Flight {
+  let traits = launch.traits;
+  let layer = traits.layer;
+  let stepCount = layers[layer].stepCount;
+  var flight = Flight(Arc(), 0.0, 0.0, never, launch.lifetime, 0u, 0.0, vec3f(0.0, 1.0, 0.0), vec3f(0.0));
+  var position = launch.position;
+  var surfaces = 0u;
+  var standoff = 0.0;
+  if layers[layer].collides != 0u {
+    standoff = layers[layer].standoff * launch.scale * numberOf(traits, layers[layer].size, sizeChannel, -1.0);
+    let start = startAmong(emitter, position, standoff);
+    position = start.position;
+    surfaces = start.surfaces;
+  }
+  var given = givenVelocity(launch, 0.0);
+  var velocity = given + launch.inherited;
+  var slope = vec3f(0.0);
+  var step = 0u;
+  var stepEnd = 0.0;
+  var crossing = never;
+  for (var count = 0u; count < mostArcs; count++) {
+    if flight.since >= stepEnd {
+      stepEnd = launch.lifetime;
+      if stepCount > 0u {
+        let life = tableAt(layers[layer].firstKey + layers[layer].firstStep + step).x;
+        let next = givenVelocity(launch, life);
+        stepEnd *= life;
+        slope = (next - given) / max(stepEnd - flight.since, 1e-6);
+        given = next;
+      }
+      step += 1u;
+      crossing = never;
+    }
+    var ages = vec2f(flight.since, stepEnd);
+    flight.arc = arcBetween(launch, position, velocity, ages, slope);
+    if layers[layer].damping > 0.0 {
+      let slowed = limited(launch, flight.arc, ages);
+      flight.arc = slowed.arc;
+      // A step is cut once, where it passes its limit.
+      if crossing == never {
+        crossing = slowed.crossing;
+        ages.y = min(ages.y, ages.x + crossing);
+      }
+    }
+    var contact = never;
+    if surfaces != 0u {
+      let samples = ceil(searchSteps / f32(max(stepCount, 1u)));
+      contact = firstContact(emitter, surfaces, flight.arc, standoff, ages.y - ages.x, until - ages.x, samples);
+    }
+    let hasContact = ages.x + contact <= until;
+    if !hasContact && (until <= ages.y || (ages.y == stepEnd && step >= stepCount)) { break; }
+    let flown = select(ages.y - ages.x, contact, hasContact);
+    position = positionOn(flight.arc, flown);
+    velocity = velocityOn(flight.arc, flown);
+    if !hasContact {
+      flight.since = ages.y;
+      continue;
+    }
+
+    let surface = nearestSurface(emitter, surfaces, position);
+    let into = dot(velocity, surface.normal);
+    let leaving = abs(into) * numberOf(traits, layers[layer].restitution, restitutionChannel, 0.0);
+    let kept = 1.0 - numberOf(traits, layers[layer].friction, frictionChannel, 0.0);
+    velocity = (velocity - surface.normal * into) * kept + surface.normal * leaving;
+    flight.impacts += 1u;
+    flight.impactAge = ages.x + contact;
+    flight.normal = surface.normal;
+    flight.rebound = velocity;
+    let isInWater = surface.index == waterSurface;
+    if flight.impacts > layers[layer].bounces || leaving < slowestBounce || isInWater || flight.impacts == lastImpact {
+      flight.landed = flight.impactAge;
+      let linger = layers[layer].linger;
+      flight.death = min(flight.death, flight.landed + select(linger, 0.0, isInWater && linger == never));
+      break;
+    }
+    flight.since = flight.impactAge;
+    flight.bounced = flight.since;
+  }
+  return flight;
+}

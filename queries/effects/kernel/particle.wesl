@@ -1,0 +1,206 @@
+// A particle is a function of its run and its slot. A child's ancestors are flown first, each as far as the next one's
+// birth, so nothing is kept from one frame to another.
+import package::particles::sources::{emitters, layers};
+import package::queries::effects::kernel::births::{Birth, childBirth, happens, orderOf, rootBirth};
+import package::queries::effects::kernel::displacement::{motionAt, offsetOf};
+import package::queries::effects::kernel::flight::{Flight, fly};
+import package::queries::effects::kernel::forces::Launch;
+import package::queries::effects::kernel::maths::{
+  composed, draw, heading, never, rotated, scrambled, turnAbout, turnTowards, unitOr, wobble, wrapped,
+};
+import package::queries::effects::kernel::past::{Pose, driftSince, poseAt, windAt};
+import package::queries::effects::kernel::records::{
+  Particle, Run, cameraFacing, deathEvent, fixedFacing, heldRun, impactEvent, lifeEvent, velocityFacing,
+};
+import package::queries::effects::kernel::shapes::spotOf;
+import package::queries::effects::kernel::values::{
+  Traits, colorChannel, colorOf, distortionChannel, emissionChannel, erosionChannel, flickerChannel, frameChannel,
+  heatChannel, lengthChannel, lifetimeChannel, meanOf, numberOf, opacityChannel, proportionsChannel, rotationChannel,
+  sizeChannel, spinChannel, stretchChannel, thicknessChannel, tumbleChannel, vectorOf,
+};
+
+// The air that tilts a flame is that of this many seconds.
+const leanTime = 0.3;
+
+fn meanScale(scale: vec3f) -> f32 {
+  return max((abs(scale.x) + abs(scale.y) + abs(scale.z)) / 3.0, 1e-12);
+}
+
+// Fills in how a particle lies, and all of its look that a child cannot inherit.
+fn finished(emitter: u32, moving: Particle, launch: Launch, flight: Flight) -> Particle {
+  var particle = moving;
+  let traits = launch.traits;
+  let layer = traits.layer;
+  let life = particle.life;
+  particle.emission = colorOf(traits, layers[layer].emissionMin, layers[layer].emissionMax, emissionChannel, life);
+  particle.heat = numberOf(traits, layers[layer].heat, heatChannel, life);
+  particle.erosion = numberOf(traits, layers[layer].erosion, erosionChannel, life);
+  particle.thickness = numberOf(traits, layers[layer].thickness, thicknessChannel, life);
+  particle.distortion = numberOf(traits, layers[layer].distortion, distortionChannel, life) * launch.scale;
+  particle.frame = numberOf(traits, layers[layer].frame, frameChannel, life);
+  particle.proportions =
+    vectorOf(traits, layers[layer].proportionsMin, layers[layer].proportionsMax, proportionsChannel, life);
+
+  let flicker = numberOf(traits, layers[layer].flicker, flickerChannel, life);
+  if flicker > 0.0 {
+    let x = particle.age * layers[layer].flickerFrequency;
+    particle.opacity *= max(1.0 + flicker * wobble(scrambled(traits.seed, flickerChannel + 1u), x), 0.0);
+  }
+  if particle.age > flight.landed && layers[layer].linger < never {
+    particle.opacity *= saturate(1.0 - (particle.age - flight.landed) / max(layers[layer].linger, 1e-9));
+  }
+  particle.opacity *= saturate(1.0 - emitters[emitter].sinceStop / layers[layer].fadeOut);
+
+  let facing = layers[layer].facing;
+  let moved = min(particle.age, flight.landed);
+  particle.angle = numberOf(traits, layers[layer].rotation, rotationChannel, 0.0)
+    + meanOf(traits, layers[layer].spin, spinChannel, min(life, moved / launch.lifetime)) * moved;
+  var rotation = launch.rotation;
+  var spinAxis = vec3f(0.0, 1.0, 0.0);
+  if facing != cameraFacing && facing != fixedFacing {
+    var axis = rotated(rotation, vec3f(0.0, 1.0, 0.0));
+    if facing == velocityFacing { axis = unitOr(particle.velocity, unitOr(-particle.tail, launch.direction)); }
+    if layers[layer].lean > 0.0 {
+      let passing = (driftSince(emitter, leanTime) + poseAt(emitter, leanTime).position)
+        * (layers[layer].lean / leanTime);
+      axis = unitOr(axis + passing / sqrt(1.0 + 0.5 * dot(passing, passing)), axis);
+    }
+    let span = axis * numberOf(traits, layers[layer].length, lengthChannel, life) * launch.scale;
+    particle.tail -= span * layers[layer].pivot;
+    particle.head = span * (1.0 - layers[layer].pivot);
+    rotation = turnTowards(axis);
+  }
+  if layers[layer].tumbles != 0u {
+    let seed = scrambled(traits.seed, tumbleChannel);
+    rotation = turnTowards(heading(draw(seed, 0u), 2.0 * draw(seed, 1u) - 1.0));
+    spinAxis = heading(draw(seed, 2u), 2.0 * draw(seed, 3u) - 1.0);
+    particle.angle += draw(seed, 4u);
+  }
+  if facing != cameraFacing { particle.orientation = composed(rotation, turnAbout(spinAxis, particle.angle)); }
+  return particle;
+}
+
+// `slot` counts from the run's first, and not the parts that a particle is drawn in.
+fn particleOf(run: Run, slot: u32) -> Particle {
+  let emitter = run.emitter;
+  let depth = layers[run.layer].depth;
+  let ancestors = layers[run.layer].ancestors;
+  let windows = layers[run.layer].windows;
+  var slots = windows.y * windows.z * windows.w;
+  var birth = rootBirth(run, run.layer - ancestors.x, slot / slots);
+  var age = birth.time;
+  // What the particle is emitted from: the emitter, or its parent.
+  var pose = Pose();
+  var particle = Particle();
+  particle.strand = scrambled(select(emitter, 4294967295u - run.firstSlot, birth.count > 0.0), layers[run.layer].salt);
+
+  for (var level = 0u; level < depth; level++) {
+    let layer = run.layer - ancestors[level];
+    let spot = spotOf(layer, birth);
+    let traits = Traits(layer, birth.seed, orderOf(birth), spot.rim, saturate(birth.progress));
+    var lifetime = numberOf(traits, layers[layer].lifetime, lifetimeChannel, 0.0);
+    if birth.time < 0.0 || age < 0.0 || lifetime <= 0.0 || !happens(traits, birth) { return Particle(); }
+
+    // How far it is to be flown: to its present age, or to where its child starts.
+    var until = age;
+    var lastImpact = 0u;
+    var child = Birth();
+    let isLeaf = level + 1u == depth;
+    let next = run.layer - ancestors[min(level + 1u, depth - 1u)];
+    let event = layers[next].event;
+    let follows = !isLeaf && layers[next].follows != 0u;
+    var slotsInEvent = 1u;
+    var own = 0u;
+    if !isLeaf {
+      slotsInEvent = windows[level + 1u] / layers[next].events;
+      own = slot % slots / (slots / windows[level + 1u]);
+      slots /= windows[level + 1u];
+      until = min(age, lifetime);
+      if event == impactEvent { lastImpact = own / slotsInEvent + 1u; }
+      else if event == deathEvent { if age < lifetime && layers[layer].collides == 0u { return Particle(); } }
+      else {
+        child = childBirth(birth.seed, next, 0u, own, slotsInEvent, age, lifetime);
+        if child.time < 0.0 || child.time > age { return Particle(); }
+        if !follows { until = select(0.0, child.time, event == lifeEvent); }
+      }
+    }
+    let isHeld = run.kind == heldRun;
+    if age >= lifetime && !isHeld && (isLeaf || follows) { return Particle(); }
+
+    if level == 0u {
+      pose = poseAt(emitter, select(age, age - until, isHeld || layers[layer].follows != 0u));
+      particle.strand += pose.jumps;
+    }
+    var rotation = pose.rotation;
+    if layers[layer].alignsToParent != 0u { rotation = turnTowards(unitOr(pose.velocity, vec3f(0.0, 1.0, 0.0))); }
+    let scale = meanScale(pose.scale);
+    let spotPosition = rotated(rotation, rotated(layers[layer].orientation, spot.position) * pose.scale);
+    rotation = composed(rotation, layers[layer].orientation);
+    let direction = rotated(rotation, spot.direction);
+    let firstOffset = offsetOf(traits, rotation, direction, 0.0);
+    let launch = Launch(
+      traits,
+      pose.position,
+      rotation,
+      scale,
+      pose.position + spotPosition + firstOffset * scale,
+      direction,
+      pose.velocity * layers[layer].inheritedVelocity,
+      windAt(emitter, age) * layers[layer].wind,
+      // What is held is flown as far as its true age, and its curves as far as its life.
+      select(lifetime, max(age, 1e-6) / max(run.rate, 1e-9), isHeld),
+      wrapped(vec4f(emitters[emitter].anchor + pose.position, emitters[emitter].clock - age)),
+    );
+    let flight = fly(emitter, launch, until, lastImpact);
+    if until >= flight.death && flight.death < lifetime && !isHeld && (isLeaf || follows || event == lifeEvent) {
+      return Particle();
+    }
+    until = min(until, select(flight.death, never, isHeld));
+    if lastImpact > 0u {
+      if flight.impacts < lastImpact { return Particle(); }
+      until = flight.impactAge;
+    }
+
+    let life = select(until / lifetime, run.rate, isHeld);
+    var stretch = 0.0;
+    if isLeaf { stretch = numberOf(traits, layers[layer].stretch, stretchChannel, life); }
+    var motion = motionAt(emitter, launch, flight, firstOffset, age, until, stretch);
+    if level == 0u && (isHeld || layers[layer].follows != 0u) {
+      motion.velocity += pose.velocity;
+      motion.tail -= pose.velocity * min(stretch, age);
+    }
+    let size = numberOf(traits, layers[layer].size, sizeChannel, life);
+    particle.size = size * select(scale, particle.size, layers[layer].inheritsSize != 0u);
+    let inherited = select(vec4f(1.0), vec4f(particle.color, particle.opacity), layers[layer].inheritsColor != 0u);
+    let color = colorOf(traits, layers[layer].colorMin, layers[layer].colorMax, colorChannel, life);
+    particle.color = color * inherited.xyz;
+    particle.opacity = numberOf(traits, layers[layer].opacity, opacityChannel, life) * inherited.w;
+    if isLeaf {
+      particle.position = motion.position;
+      particle.velocity = motion.velocity;
+      particle.tail = motion.tail;
+      particle.age = age;
+      particle.life = life;
+      particle.lifetime = lifetime;
+      particle.seed = birth.seed;
+      particle.number = birth.number;
+      particle.along = select(life, traits.order, birth.count > 0.0);
+      return finished(emitter, particle, launch, flight);
+    }
+
+    pose = Pose(motion.position, pose.rotation, pose.scale, motion.velocity, 0u);
+    if event == impactEvent || event == deathEvent {
+      if event == deathEvent && age < flight.death { return Particle(); }
+      if event == impactEvent {
+        pose.rotation = turnTowards(flight.normal);
+        pose.velocity = flight.rebound;
+      }
+      age -= until;
+      child = childBirth(birth.seed, next, own / slotsInEvent, own % slotsInEvent, slotsInEvent, age, 0.0);
+    }
+    particle.strand = scrambled(birth.seed, lastImpact + layers[next].salt);
+    age -= child.time;
+    birth = child;
+  }
+  return Particle();
+}
