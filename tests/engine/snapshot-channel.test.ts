@@ -28,14 +28,15 @@ test('a channel sends what has changed, and the rest keeps its identity', async 
 
 test('a file is sent once, even if its entity goes and comes back', async () => {
   const world = await createWorld({ physics: false });
-  await world.load('hills.png', png(Array(200).fill(Array(200).fill(9))));
+  const row = Array.from({ length: 200 }, (_, column) => (column * 7) % 256);
+  await world.load('hills.png', png(Array(200).fill(row)));
   const [send, receive] = [createSnapshotSender(), createSnapshotReceiver()];
   const hasHeights = [true, true, false, true].map((isThere) => {
     for (const id of world.query()) world.remove(id);
     if (isThere) world.spawn({ name: 'land', shape: { kind: 'terrain', src: 'hills.png' } });
     const bytes = serialize(send(world.snapshot()));
     expect(readSnapshot(receive(deserialize(bytes))).view('land', 'shape')).toEqual(world.view('land', 'shape'));
-    return bytes.length > 200 * 200 * 8;
+    return bytes.includes(Uint8Array.from(row));
   });
   expect(hasHeights).toEqual([true, false, false, false]);
 });
