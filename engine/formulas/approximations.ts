@@ -8,11 +8,13 @@ const affineBits = (value: Formula, shift: number, factor: number, bias: number)
 /** 1 / value for a value over 0, to within about 5%. */
 export const roughReciprocal = (value: Formula): Formula => affineBits(value, 0, -1, 0x7ef311c7);
 
+const refineReciprocal = (value: Formula, near: Formula): Formula => near.times(constant(2).minus(value.times(near)));
+
+/** 1 / value for a value over 0, up to 26 parts in 10,000 too low. */
+export const nearReciprocal = (value: Formula): Formula => refineReciprocal(value, roughReciprocal(value));
+
 /** 1 / value for a value over 0, up to 7 parts in a million too low. */
-export function reciprocal(value: Formula): Formula {
-  const refine = (near: Formula): Formula => near.times(constant(2).minus(value.times(near)));
-  return refine(refine(roughReciprocal(value)));
-}
+export const reciprocal = (value: Formula): Formula => refineReciprocal(value, nearReciprocal(value));
 
 /**
  * value^(−1/3) for a value over 0, to 13 parts in 10,000. It takes one Newton step, whose constants centre its error.

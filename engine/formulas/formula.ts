@@ -12,7 +12,8 @@ export type Operation =
   | ({ readonly kind: 'read' } & CellAddress)
   | { readonly kind: 'add' | 'subtract' | 'multiply' | 'min' | 'max' | 'abs' }
   /** `greater` gives a condition, which only `select` and `keep` take, as their first input. */
-  | { readonly kind: 'greater' | 'select' | 'keep' }
+  | { readonly kind: 'greater' | 'keep' }
+  | { readonly kind: 'select'; readonly isRare?: boolean }
   /** The float whose bits are `bias + factor × (bits >>> shift)`, modulo 2³². */
   | { readonly kind: 'affineBits'; readonly shift: number; readonly factor: number; readonly bias: number };
 
@@ -69,6 +70,10 @@ export const clamp = (value: Formula, low: Operand, high: Operand): Formula => m
 
 export const select = (condition: Formula, yes: Operand, no: Operand): Formula =>
   new Formula({ kind: 'select' }, [condition, yes, no]);
+
+/** `select`, for a condition that holds in few places. A back end may skip the work of `yes` where it does not. */
+export const rarely = (condition: Formula, yes: Operand, no: Operand): Formula =>
+  new Formula({ kind: 'select', isRare: true }, [condition, yes, no]);
 
 /** The value where the condition holds, and 0 elsewhere. */
 export const keep = (condition: Formula, value: Operand): Formula => new Formula({ kind: 'keep' }, [condition, value]);

@@ -11,16 +11,21 @@ export interface Stage {
   readonly largest?: Formula;
   /** Whether it may run over a single column, and so cannot take several cells of a row at once. */
   readonly narrow?: boolean;
+  /**
+   * A condition that its selections share, and that is mostly the same from one cell to the next. A back end may work
+   * out only the side that a run of cells takes.
+   */
+  readonly splitBy?: Formula;
 }
 
 export const stage = (...writes: Assignment[]): Stage => ({ writes });
 
 /**
- * The terms of a stage. Their results are its writes, followed by `largest` if it has one. Back ends take cells in any
- * order, so a stage may read a plane that it writes only at the cell that it writes.
+ * The terms of a stage. Their results are its writes, followed by `largest` and `splitBy` if it has them. Back ends
+ * take cells in any order, so a stage may read a plane that it writes only at the cell that it writes.
  */
-export function flattenStage({ writes, largest }: Stage): Terms {
-  const flat = flatten([...writes.map(([, value]) => value), ...(largest ? [largest] : [])]);
+export function flattenStage({ writes, largest, splitBy }: Stage): Terms {
+  const flat = flatten([...writes.map(([, value]) => value), ...[largest, splitBy].flatMap((one) => one ?? [])]);
   for (const [{ operation: target }] of writes)
     for (const { operation } of flat.terms)
       if (

@@ -5,6 +5,7 @@ export type Code = number | readonly Code[];
 
 export const valueType = { i32: 0x7f, v128: 0x7b };
 const when = [0x04, 0x40];
+const otherwise = 0x05;
 const begin = [0x03, 0x40];
 const again = [0x0d, 0];
 const end = 0x0b;
@@ -66,6 +67,7 @@ export const i32x4 = {
   subtract: vector(0xb1),
   multiply: vector(0xb5),
   maxUnsigned: vector(0xb9),
+  allTrue: vector(0xa3),
 };
 
 // These are `pmin` and `pmax`, one instruction on x86 where `min` and `max` are eight. They differ only on NaN and −0.
@@ -78,11 +80,14 @@ export const f32x4 = {
   max: vector(0xeb),
 };
 
+export const onlyIf = (condition: Code, body: Code): Code => [condition, when, body, end];
+export const either = (condition: Code, yes: Code, no: Code): Code => [condition, when, yes, otherwise, no, end];
+
 /** Runs `body` with a local going from `first` up to `limit`, in strides. */
 export function loop(local: number, first: Code, limit: Code, stride: Code, body: Code): Code {
   const goesOn = i32.less(get(local), limit);
   const next = set(local, i32.add(get(local), stride));
-  return [set(local, first), goesOn, when, begin, body, next, goesOn, again, end, end];
+  return [set(local, first), onlyIf(goesOn, [begin, body, next, goesOn, again, end])];
 }
 
 /** A function of four integers, which are its first locals, that gives an integer. */

@@ -2,7 +2,20 @@
 import type { CellAddress, Operation } from './formula.ts';
 import { flattenStage, type Stage } from './stage.ts';
 import type { Term } from './terms.ts';
-import { type Code, f32x4, get, i32, i32x4, loop, Routine, set, v128, valueType } from './wasm-encoding.ts';
+import {
+  type Code,
+  either,
+  f32x4,
+  get,
+  i32,
+  i32x4,
+  loop,
+  onlyIf,
+  Routine,
+  set,
+  v128,
+  valueType,
+} from './wasm-encoding.ts';
 
 /** How a grid lies in memory. It is compiled in, so that one address and constant offsets serve every read. */
 export interface MemoryLayout {
@@ -39,32 +52,76 @@ function indexIn(names: readonly string[], name: string): number {
 /** The statements of a stage at one cell, and those that can come before its loops. */
 class CellCode {
   readonly beforeLoops: Code[] = [];
-  readonly atCell: Code[] = [];
-  /** The local of each term. */
-  readonly locals: number[] = [];
   /** Offsets cannot be negative, so this local has the address of the cell `reach` rows and columns before. */
   readonly cell: number;
+  #atCell: Code[] = [];
+  /** The local of each term that has been worked out: at this cell, and for all cells. */
+  #locals = new Map<number, number>();
+  readonly #steadyLocals = new Map<number, number>();
   readonly #bitPatterns = new Map<number, number>();
+  /** The conditions that are known to hold, or not to, in all four cells. */
+  readonly #assumed = new Map<number, boolean>();
 
   constructor(
     private readonly routine: Routine,
     private readonly layout: MemoryLayout,
+    private readonly terms: readonly Term[],
     private readonly isNarrow: boolean,
   ) {
     this.cell = routine.local();
   }
 
-  add({ operation, inputs, varies }: Term): void {
-    const value = this.#compute(
-      operation,
-      inputs.map((input) => get(this.locals[input])),
-    );
-    this.locals.push(this.#declare(varies ? this.atCell : this.beforeLoops, value));
+  /** The statements of the terms that `finish` asks for, and then its own. What they work out is not kept. */
+  block(finish: () => Code): Code {
+    const [outer, known] = [this.#atCell, this.#locals];
+    const inner: Code[] = [];
+    this.#atCell = inner;
+    this.#locals = new Map(known);
+    inner.push(finish());
+    this.#atCell = outer;
+    this.#locals = known;
+    return inner;
   }
 
-  store(target: CellAddress, term: number): void {
+  /** `block`, three times over: for cells that all meet a condition, for a mixture, and for those of which none does. */
+  split(condition: number, finish: () => Code): Code {
+    const mask = this.valueOf(condition);
+    const [all, none] = [true, false].map((holds) => {
+      this.#assumed.set(condition, holds);
+      return this.block(finish);
+    });
+    this.#assumed.delete(condition);
+    return either(v128.anyTrue(mask), either(i32x4.allTrue(mask), all, this.block(finish)), none);
+  }
+
+  /** Gives the value of a term, after adding the statements that it still needs. */
+  valueOf(term: number): Code {
+    const { operation, inputs, varies } = this.terms[term];
+    const holds = operation.kind === 'select' ? this.#assumed.get(inputs[0]) : undefined;
+    if (holds !== undefined) return this.valueOf(inputs[holds ? 1 : 2]);
+    const locals = varies ? this.#locals : this.#steadyLocals;
+    let local = locals.get(term);
+    if (local !== undefined) return get(local);
+    if (varies && operation.kind === 'select' && operation.isRare) local = this.#selectRarely(inputs);
+    else {
+      const operands = inputs.map((input) => this.valueOf(input));
+      local = this.#declare(varies ? this.#atCell : this.beforeLoops, this.#compute(operation, operands));
+    }
+    locals.set(term, local);
+    return get(local);
+  }
+
+  store(target: CellAddress, term: number): Code {
     const store = this.isNarrow ? v128.storeOne : v128.store;
-    this.atCell.push(store(get(this.cell), this.#offsetOf(target), get(this.locals[term])));
+    return store(get(this.cell), this.#offsetOf(target), this.valueOf(term));
+  }
+
+  #selectRarely([condition, yes, no]: readonly number[]): number {
+    const [usual, mask] = [this.valueOf(no), this.valueOf(condition)];
+    const local = this.#declare(this.#atCell, usual);
+    const choose = this.block(() => set(local, v128.bitselect(this.valueOf(yes), usual, mask)));
+    this.#atCell.push(onlyIf(v128.anyTrue(mask), choose));
+    return local;
   }
 
   #offsetOf({ plane, columns, rows }: CellAddress): number {
@@ -120,19 +177,21 @@ export function stageToWasm(stage: Stage, layout: MemoryLayout): Routine {
     routine.local(),
   );
   const largest = routine.local(valueType.v128);
-  const code = new CellCode(routine, layout, stage.narrow ?? false);
   const { terms, results } = flattenStage(stage);
-  for (const term of terms) code.add(term);
-  for (const [index, [target]] of stage.writes.entries()) code.store(target.operation, results[index]);
+  const code = new CellCode(routine, layout, terms, stage.narrow ?? false);
   // As integers, floats of 0 or more keep their order, and a NaN is larger than any of them.
   const raise = (value: Code): Code => set(largest, i32x4.maxUnsigned(get(largest), value));
-  if (stage.largest) code.atCell.push(raise(get(code.locals[results[stage.writes.length]])));
+  const finish = (): Code => [
+    stage.writes.map(([target], index) => code.store(target.operation, results[index])),
+    stage.largest ? raise(code.valueOf(results[stage.writes.length])) : [],
+  ];
+  const atCell = code.block(stage.splitBy ? () => code.split(results[results.length - 1], finish) : finish);
 
   const rowBytes = i32.constant(wordBytes * layout.rowWords);
   const overCells = (corner: Code, bytes: Code): Code =>
     loop(row, corner, i32.add(corner, get(height)), rowBytes, [
       set(rowEnd, i32.add(get(row), bytes)),
-      loop(code.cell, get(row), get(rowEnd), i32.constant(stage.narrow ? wordBytes : vectorBytes), code.atCell),
+      loop(code.cell, get(row), get(rowEnd), i32.constant(stage.narrow ? wordBytes : vectorBytes), atCell),
     ]);
   const blockBytes = i32.constant(wordBytes * layout.blockSide);
   const overBlocks = loop(block, get(first), i32.add(get(first), get(width)), blockBytes, [

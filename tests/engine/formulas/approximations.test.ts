@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import {
   inverseCubeRoot,
+  nearReciprocal,
   reciprocal,
   roughReciprocal,
   roughRoot,
@@ -11,6 +12,7 @@ import { createEvaluator } from '../../../engine/formulas/javascript.ts';
 
 test.each([
   ['roughReciprocal', roughReciprocal, (x) => 1 / x, -0.051, 0.051],
+  ['nearReciprocal', nearReciprocal, (x) => 1 / x, -2.6e-3, 2e-7],
   ['reciprocal', reciprocal, (x) => 1 / x, -7e-6, 2e-7],
   ['inverseCubeRoot', inverseCubeRoot, (x) => 1 / Math.cbrt(x), -1.3e-3, 1.3e-3],
   ['squareRoot', squareRoot, Math.sqrt, -7e-4, 7e-4],

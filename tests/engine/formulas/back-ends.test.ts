@@ -1,7 +1,18 @@
 import seedrandom from 'seedrandom';
 import { afterAll, expect, test, vi } from 'vitest';
 import { roughReciprocal, roughRoot } from '../../../engine/formulas/approximations.ts';
-import { abs, constant, flush, keep, max, min, read, select, uniform } from '../../../engine/formulas/formula.ts';
+import {
+  abs,
+  constant,
+  flush,
+  keep,
+  max,
+  min,
+  rarely,
+  read,
+  select,
+  uniform,
+} from '../../../engine/formulas/formula.ts';
 import { createEvaluator } from '../../../engine/formulas/javascript.ts';
 import { stage } from '../../../engine/formulas/stage.ts';
 import { flatten } from '../../../engine/formulas/terms.ts';
@@ -68,6 +79,7 @@ function randomPair(depth) {
     [min(a, b), (...at) => Math.min(x(...at), y(...at))],
     [max(a, b), (...at) => Math.max(x(...at), y(...at))],
     [select(a.exceeds(c), b, a), (...at) => (x(...at) > z(...at) ? y(...at) : x(...at))],
+    [rarely(a.exceeds(1.5), b, c), (...at) => (x(...at) > 1.5 ? y(...at) : z(...at))],
     [keep(a.exceeds(c), b), (...at) => (x(...at) > z(...at) ? y(...at) : 0)],
     [roughRoot(abs(a).plus(0.5)), (...at) => onBits(positive(...at), (bits) => bits / 2n + 0x1fc00000n)],
     [roughReciprocal(abs(a).plus(0.5)), (...at) => onBits(positive(...at), (bits) => 0x7ef311c7n - bits)],
@@ -159,6 +171,16 @@ test('JavaScript gives the bits of plain single-precision arithmetic, and compil
 test.each([false, true])('WebAssembly gives those bits, and the largest value (narrow: %s)', (narrow) => {
   const memory = runWasm({ ...trial, narrow });
   expect([outputsIn(memory), memory[largestAt]]).toEqual([expected, largest]);
+});
+
+test('so it does when it is split by a condition that holds in all of four cells, in some, or in none', () => {
+  for (const limit of [-3, -1.5, 0, 1.5, 3]) {
+    const splitBy = read('a').exceeds(limit);
+    const memory = runWasm({ ...stage([read(outputs[0]), select(splitBy, formulas[0], formulas[1])]), splitBy });
+    expect(outputsIn(memory).map(([first]) => first)).toEqual(
+      cells.map((at, cell) => expected[cell][start[at] > limit ? 0 : 1]),
+    );
+  }
 });
 
 test('WGSL gives them too, as a stage and as plain values', async () => {
