@@ -4,6 +4,15 @@ import type { FieldSpec, Fields, Inputs, Values, Views } from './fields/field.ts
 import { type Plain, parseField } from './fields/parse.ts';
 import { refuseAsync } from './misuse.ts';
 
+/** A spawn or a set that has not yet been made. */
+export interface PendingChange {
+  readonly id: number;
+  /** The parent that the entity would have, or 0. */
+  readonly parent: number;
+  /** A component of the entity as it would be. */
+  view<Other extends Component>(component: Other): ViewOf<Other> | undefined;
+}
+
 /** A stateless definition; each world makes its own storage from it. */
 export interface Component<Name extends string = string, F extends Fields = Fields> {
   readonly name: Name;
@@ -17,10 +26,15 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   checkEntity?(view: <Other extends Component>(component: Other) => ViewOf<Other> | undefined): void;
   /** Runs after the component is added or set, to fill in its derived fields. `given` has the fields that the change gave. */
   settle?(context: Context<Component>, id: number, given: Readonly<Plain>): void;
+  /**
+   * Like `checkEntity`, for what must also see the world as it is before the change. It may give fields of its own
+   * component to be set with the change.
+   */
+  revise?(context: Context<Component>, change: PendingChange): Plain | undefined;
   /** Before an entity loses its parent: fields that it keeps through that. The change may itself have this component (`isGiven`), and its fields win. */
   setFree?(context: Context<Component>, id: number, isGiven: boolean): Plain | undefined;
   /**
-   * All that `check`, `checkEntity` and `settle` depend on, once the component is there: some of its own fields, and some other components. A
+   * All that `check`, `checkEntity`, `revise` and `settle` depend on, once the component is there: some of its own fields, and some other components. A
    * system's change to anything else then skips them, which is much faster. By default they depend on everything.
    */
   readonly watches?: { readonly fields: readonly string[]; readonly components: readonly { readonly name: string }[] };
@@ -67,6 +81,7 @@ export function defineComponent<const Name extends string, F extends Fields>(
   }
   const unknown = definition.watches?.fields.find((key) => !Object.hasOwn(fields, key));
   if (unknown !== undefined) throw unknownName(`${name} field`, unknown, Object.keys(fields), [name, 'watches']);
-  for (const hook of ['check', 'checkEntity', 'settle'] as const) refuseAsync(`${name}.${hook}`, definition[hook]);
+  for (const hook of ['check', 'checkEntity', 'revise', 'settle'] as const)
+    refuseAsync(`${name}.${hook}`, definition[hook]);
   return Object.freeze({ ...definition });
 }

@@ -47,15 +47,16 @@ export class DirectWriter {
     const { tables, resources, rules } = this.simulation;
     const table = rules.components.has(name) ? tables.get(name) : undefined;
     if (!table) return undefined;
-    const { check, checkEntity, settle, watches } = table.definition;
+    const { check, checkEntity, revise, settle, watches } = table.definition;
     const isAmong = (list: readonly { readonly name: string }[] | undefined): boolean =>
       list?.some((other) => other.name === name) ?? true;
     const isTold = [...resources.values()].some((resource) => resource.edited && isAmong(resource.watches));
     const isWatched = (field: string): boolean =>
-      isTold || (Boolean(check ?? checkEntity ?? settle) && (watches?.fields.includes(field) ?? true));
+      isTold || (Boolean(check ?? checkEntity ?? revise ?? settle) && (watches?.fields.includes(field) ?? true));
     const columns = table.layout.columns.filter((column) => column.width > 0 && !isWatched(column.name));
     const guards = [...tables.values()].filter(
-      (other) => other !== table && other.definition.checkEntity && isAmong(other.definition.watches?.components),
+      ({ definition: other }) =>
+        other.name !== name && (other.checkEntity ?? other.revise) && isAmong(other.watches?.components),
     );
     const plan = { table, columns: new Map(columns.map((column) => [column.name, column])), guards };
     // While resources are still being made, a later one may yet watch this component.

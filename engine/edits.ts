@@ -1,6 +1,6 @@
 import type { AssetLibrary } from './assets/library.ts';
 import type { Component } from './component.ts';
-import type { EntityRef } from './context.ts';
+import type { Context, EntityRef } from './context.ts';
 import { type Path, RepriseError, refuseValue, showPath, showValue, suggestion, within } from './error.ts';
 import { type Draft, readRow } from './fields/layout.ts';
 import { isPlain, type Plain } from './fields/parse.ts';
@@ -32,12 +32,14 @@ export class Edits {
     private readonly store: Store,
     private readonly components: Components,
     private readonly assets: AssetLibrary,
-    /** Runs a component's `setFree`. */
-    private readonly keptBy: (component: Component, id: number, isGiven: boolean) => Plain | undefined,
+    /** Runs a component's hook. */
+    private readonly withContext: (hook: (context: Context<Component>) => Plain | undefined) => Plain | undefined,
   ) {
     const places = new Map(Array.from(components.keys(), (name, index) => [name, index]));
     this.#inWorldOrder = (a, b) => (places.get(a) ?? -1) - (places.get(b) ?? -1);
-    this.#entityCheckers = [...store.tables.values()].filter(({ definition }) => definition.checkEntity);
+    this.#entityCheckers = [...store.tables.values()].filter(
+      ({ definition }) => definition.checkEntity ?? definition.revise,
+    );
   }
 
   readonly findNamed = (name: string, path: Path): number => {
@@ -107,7 +109,8 @@ export class Edits {
           );
         draft(store.table(name), given);
       }
-      this.#checkEntity(id, rows, exists);
+      const parent = patch.parent === undefined ? store.parentOf(id) : (patch.parent as number | null);
+      this.#checkEntity(id, parent ?? 0, rows, exists);
       return { id, patch: namesOthers ? parsePatch(this.components, input) : patch, rows };
     });
   }
@@ -150,13 +153,14 @@ export class Edits {
     const changes: Plain = { ...patch };
     for (const component of this.components.values()) {
       const given = patch[component.name] as Plain | null | undefined;
-      const kept = component.setFree && given !== null ? this.keptBy(component, id, given !== undefined) : undefined;
+      if (!component.setFree || given === null) continue;
+      const kept = this.withContext((context) => component.setFree?.(context, id, given !== undefined));
       if (kept) changes[component.name] = { ...kept, ...given };
     }
     return changes;
   }
 
-  #checkEntity(id: number, rows: Edit['rows'], exists: boolean): void {
+  #checkEntity(id: number, parent: number, rows: Map<Table, Draft | null>, exists: boolean): void {
     const { store } = this;
     const view = (component: Component): never => {
       const table = store.table(component);
@@ -164,9 +168,15 @@ export class Edits {
       if (draft === undefined) return store.view(id, component);
       return (draft ? readRow(table.layout, draft, 0, this.assets.get, false) : undefined) as never;
     };
-    for (const table of exists ? this.#entityCheckers : rows.keys())
-      if (table.definition.checkEntity && (rows.has(table) ? rows.get(table) : table.rowOf(id) >= 0))
-        table.definition.checkEntity(view);
+    for (const table of exists ? this.#entityCheckers : rows.keys()) {
+      const { definition } = table;
+      if (rows.has(table) ? !rows.get(table) : table.rowOf(id) < 0) continue;
+      definition.checkEntity?.(view);
+      const more =
+        definition.revise && this.withContext((context) => definition.revise?.(context, { id, parent, view }));
+      if (more)
+        rows.set(table, fillDraft(rows.get(table) ?? table.draft(table.rowOf(id)), table, more, false, this.assets));
+    }
   }
 
   #checkIdentity(id: number, { name, parent }: Patch): void {

@@ -176,7 +176,7 @@ export class LeasedContext implements Context<Component> {
   }
 
   refuseUnlessStored(error: RepriseError, adjustment: string): void {
-    this.#changing.refuseUnlessStored(error, adjustment);
+    this.#reading.refuseUnlessStored(error, adjustment);
   }
 
   teleport(entity: EntityRef): void {

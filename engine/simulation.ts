@@ -61,9 +61,7 @@ export class Simulation extends Store {
     super([...rules.components.values()], assets.get);
     this.dt = 1 / rules.tickRate;
     this.#hasher = new StateHasher(rules.tickRate, digest);
-    this.edits = new Edits(this, rules.components, assets, (component, id, isGiven) =>
-      LeasedContext.during(this, (context) => component.setFree?.(context, id, isGiven)),
-    );
+    this.edits = new Edits(this, rules.components, assets, (hook) => LeasedContext.during(this, hook));
   }
 
   get tick(): number {
@@ -97,11 +95,12 @@ export class Simulation extends Store {
   };
 
   asStoredInput(apply: () => void): void {
+    const before = this.isStoredInput;
     this.isStoredInput = true;
     try {
       apply();
     } finally {
-      this.isStoredInput = false;
+      this.isStoredInput = before;
     }
   }
 

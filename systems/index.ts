@@ -26,13 +26,15 @@ import { craters } from './explosion/craters.ts';
 import { detonation } from './explosion/detonation.ts';
 import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
+import { checkFlowChange } from './flow/checks.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
 import { bodySamples, buoyancy } from './water/buoyancy.ts';
+import { keepClock } from './water/clock.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
 
 /** The hooks of definitions that must look at the rest of the world, such as to fill in derived fields. */
-const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'settle' | 'setFree'>>> = {
+const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle' | 'setFree'>>> = {
   transform: { setFree: keepPlace },
   animation: { settle: settleAnimation },
   articulation: { settle: settleArticulation },
@@ -46,6 +48,8 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'settle' | 'setFree
   hit: { settle: settleHit },
   fire: { settle: settleFire },
   effect: { settle: settleOwnEffect },
+  water: { revise: keepClock },
+  flow: { revise: checkFlowChange },
 };
 
 export const builtInComponents = definitions.map((definition) => {

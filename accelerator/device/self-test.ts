@@ -14,7 +14,7 @@ import { DeviceGrid, type SharedDevice } from './device-grid.ts';
 const side = tileSide - 1;
 const ticks = 3;
 
-/** It has every kind of edge, a spring and a drain, so it takes every stage. */
+/** It has every kind of edge, a spring, a drain and brinks, so it takes every stage. */
 const trialTick: Omit<FlowTick, 'time'> = {
   seconds: 0.05,
   conditions: {
@@ -28,6 +28,7 @@ const trialTick: Omit<FlowTick, 'time'> = {
       { position: [5, 4], radius: 0.4, flowRate: 0.1, velocity: [1, 0.5] },
       { position: [1, 2], radius: 0.6, flowRate: -3, velocity: [0, 0] },
     ],
+    brinks: [3, 4, 5].map((row) => ({ row, column: 8, kind: 'cliff' })),
     edges: Object.fromEntries(sides.map((edge) => [edge, { supply: new Array(side).fill(0.2) }])),
   },
 };

@@ -38,13 +38,15 @@ const fields = {
     unit: 's/m^⅓',
     description: 'About 0.012 for concrete, 0.03 for a stream bed and 0.1 for weeds',
   }),
-  bedCeiling: field.number({
-    default: 2,
-    min: 1e-6,
-    max: 1e4,
-    unit: 'm',
-    description: 'Over the entity. A solid that rises through it blocks the water, and one wholly above it does not',
-  }),
+  bedCeiling: field.optional(
+    field.number({
+      min: 1e-6,
+      max: 1e4,
+      unit: 'm',
+      description:
+        'Over the entity. All under it is solid down to the bed, and what rises through it is a wall. With none, solids have their true heights',
+    }),
+  ),
   movingBodies: field.boolean({
     default: true,
     description: 'Bodies push the water aside, and block it where they rest',
@@ -53,7 +55,7 @@ const fields = {
     default: 0.6,
     min: 0,
     max: 1,
-    description: 'Foam where it runs fast and shallow, or breaks',
+    description: 'Foam where it breaks, falls or meets an obstacle',
   }),
   edges: field.either(
     [named, field.object({ ...held, minX: sideRule, maxX: sideRule, minZ: sideRule, maxZ: sideRule })],
@@ -64,7 +66,7 @@ const fields = {
   ),
   sources: field.list(
     field.object({
-      position: field.vec2({ ...height, default: [0, 0], description: 'In the world' }),
+      position: field.optional(field.vec2({ ...height, description: "In the world; by default the water's centre" })),
       radius: field.number({ default: 0.5, min: 1e-6, max: 1e4, unit: 'm' }),
       flowRate: field.number({
         default: 0.05,

@@ -35,7 +35,7 @@ export const vectorToGrid = ({ axis }: GridFrame, x: number, z: number): vec3.Ve
   z * axis[0] - x * axis[1],
 ];
 
-const vectorToWorld = ({ axis }: GridFrame, x: number, z: number): vec3.Vec2 => [
+export const vectorToWorld = ({ axis }: GridFrame, x: number, z: number): vec3.Vec2 => [
   x * axis[0] - z * axis[1],
   x * axis[1] + z * axis[0],
 ];
@@ -100,6 +100,7 @@ export function areaUnder(frame: GridFrame, minX: number, minZ: number, maxX: nu
 }
 
 export const wholeArea = ({ rows, columns }: GridSize): Area => [0, 0, rows, columns];
+export const areaOfCell = (row: number, column: number): Area => [row, column, row + 1, column + 1];
 export const isEmpty = (area: Area): boolean => area[0] >= area[2] || area[1] >= area[3];
 
 /** An area with some more cells all round. It may reach past the grid. */

@@ -28,16 +28,23 @@ export const statePlanes = [
 
 /**
  * These hold the sources: the depth that each adds or drains in a second, and the momentum that it brings. In the cells
- * just beyond an edge, `supply` and `drain` hold that edge's boundary values.
+ * just beyond an edge, `supply` and `drain` hold that edge's boundary values. A `drain` below 0 marks a brink, which
+ * brinks.ts explains.
  */
 export const supplyPlanes = ['supply', 'drain', 'thrustX', 'thrustZ'] as const;
 
-/** The height of the step that the bed takes across each face. It follows from the bed. */
-const lipPlanes = ['lipX', 'lipZ'] as const;
+/**
+ * These follow from the bed: the height of the step that it takes across each face; the vanes at each cell's first
+ * corner, which stairs.ts explains; and `steps`, which is 1 if a vane touches either of the cell's own faces, or else −1
+ * if either has a lip.
+ */
+const shapePlanes = ['lipX', 'lipZ', 'vaneX', 'vaneZ', 'steps'] as const;
 
 /** These pass values between the stages of a substep, and are 0 wherever it does not run. */
 export const scratchPlanes = [
   'demand',
+  'calm',
+  'held',
   'streamX',
   'streamZ',
   'transferX',
@@ -56,7 +63,7 @@ export const scratchPlanes = [
   'acrossZ',
 ] as const;
 
-export const planes = [...statePlanes, ...supplyPlanes, ...lipPlanes, ...scratchPlanes] as const;
+export const planes = [...statePlanes, ...supplyPlanes, ...shapePlanes, ...scratchPlanes] as const;
 export type StatePlane = (typeof statePlanes)[number];
 export type Plane = (typeof planes)[number];
 
@@ -111,7 +118,8 @@ export const levelOffset = wallHeight / 2;
 export const uniform: (name: Uniform) => Formula = uniformAny;
 export const read: (plane: Plane, columns?: number, rows?: number) => CellRead = readAny;
 
-type Directed = 'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'thrust';
+type Directed =
+  'velocity' | 'stream' | 'transfer' | 'driven' | 'pushed' | 'along' | 'across' | 'lip' | 'vane' | 'thrust';
 
 /** The grid as seen along X or along Z, so that a formula is written once for both. */
 export class Axis {
@@ -130,6 +138,10 @@ export class Axis {
   /** The other axis's plane of a pair. */
   other(plane: Directed, along = 0, across = 0): CellRead {
     return this.cell(`${plane}${this.name === 'X' ? 'Z' : 'X'}`, along, across);
+  }
+
+  get crosswise(): Axis {
+    return new Axis(this.name === 'X' ? 'Z' : 'X');
   }
 
   /** Cells per metre. */

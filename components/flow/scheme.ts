@@ -2,6 +2,7 @@
 // transfers that move the water, which conserves momentum. docs/flow.md gives the method in full.
 import {
   inverseCubeRoot,
+  nearReciprocal,
   reciprocal,
   roughReciprocal,
   roughRoot,
@@ -22,6 +23,7 @@ import {
   wallHeight,
   wetDepth,
 } from './planes.ts';
+import { stairsBeside, vanes, withSlip, withVanes } from './stairs.ts';
 
 /**
  * The largest Courant numbers: for waves, whose limit with this viscosity is 0.668, and for the current, whose is 0.5.
@@ -31,12 +33,24 @@ const currentCourant = 0.49;
 /** Viscosity against changes of depth, over wave speed × cell size. It calms bores and the shortest waves. */
 const viscosity = 0.04;
 /** Seconds in which foam fades to 37%. */
-const foamLifetime = 0.8;
+const foamLifetime = 2;
+const leastFoam = 4e-3;
+/** Water whitens where it slows by more than this share of gravity. */
+const breakingDeceleration = 0.3;
+/** Water is calm below this Froude number, if it is this many metres deep. */
+const calmFroude = 0.02;
+const calmDepth = 0.01;
 
 const [alongX, alongZ] = axes;
 const step = uniform('step');
 const gravity = uniform('gravity');
 const depth = read('depth');
+/**
+ * Most of a lake is calm: slow, clear of foam, and far from any shore or step. The limiters and the guards have nothing
+ * to do there, so it takes shorter formulas.
+ */
+const isCalm = read('calm').exceeds(0);
+const withShortcuts = (...writes: Assignment[]): Stage => ({ writes, splitBy: isCalm });
 const eachAxis = (write: (axis: Axis) => Assignment[]): Assignment[] => axes.flatMap(write);
 
 /**
@@ -50,6 +64,17 @@ function carried(value: (offset: number) => Formula, forward: Formula, courant?:
   const central = behind.plus(ahead).times(0.25);
   const halfSlope = clamp(central, min(max(behind, ahead), 0), max(min(behind, ahead), 0));
   return upwind.plus(courant ? halfSlope.times(constant(1).minus(abs(courant))) : halfSlope);
+}
+
+/** The same with the central slope alone (Fromm 1968). */
+function unlimited(value: (offset: number) => Formula, forward: Formula): Formula {
+  const from = (upwind: number, ahead: number): Formula =>
+    value(upwind).plus(
+      value(upwind + ahead)
+        .minus(value(upwind - ahead))
+        .times(0.25),
+    );
+  return select(forward, from(-1, 1), from(0, -1));
 }
 
 /** What a value gains from its neighbours in a row, to first order, by the flows on either side of it. */
@@ -73,6 +98,17 @@ function lip(axis: Axis): Formula {
   return flush(max(up, 0).plus(min(down, 0)));
 }
 
+const steps = select(
+  stairsBeside.exceeds(0),
+  1,
+  keep(
+    abs(lip(alongX))
+      .plus(abs(lip(alongZ)))
+      .exceeds(0),
+    -1,
+  ),
+);
+
 /** The depth before and after a face that is above its lip. */
 const depthBefore = (axis: Axis): Formula => axis.cell('depth', -1).minus(max(axis.own('lip'), 0));
 const depthAfter = (axis: Axis): Formula => depth.plus(min(axis.own('lip'), 0));
@@ -84,13 +120,14 @@ function whereFed(axis: Axis, velocity: Formula): Formula {
 
 /** How deep the stream through a face is, and the depth that it takes from one cell to the other in this substep. */
 function transfer(axis: Axis): Assignment[] {
-  const courant = axis.own('velocity').times(axis.courantFactor);
+  const plain = axis.own('velocity').times(axis.courantFactor);
+  const courant = select(isCalm, plain, withVanes(axis, plain));
   const forward = courant.exceeds(0);
   const height = carried((offset) => axis.cell('depth', offset), forward, courant);
   const hindrance = max(axis.own('lip'), 0)
     .minus(axis.own('lip'))
     .plus(keep(forward, axis.own('lip')));
-  const stream = max(height.minus(hindrance), 0);
+  const stream = select(isCalm, axis.cell('depth', -1).plus(depth).times(0.5), max(height.minus(hindrance), 0));
   return [
     [axis.own('stream'), stream],
     [axis.own('transfer'), stream.times(courant)],
@@ -104,10 +141,10 @@ const [doubledX, doubledZ] = axes.map(doubled);
 const foamDrift = (axis: Axis): Formula =>
   drift((offset) => axis.cell('foam', offset), axis.own('velocity'), axis.own('velocity', 1)).times(axis.courantFactor);
 
-const transfers = stage(
+const transfers = withShortcuts(
   ...eachAxis(transfer),
   [read('speed'), squareRoot(doubledX.times(doubledX).plus(doubledZ.times(doubledZ))).times(0.5)],
-  [read('nextFoam'), read('foam').plus(foamDrift(alongX)).plus(foamDrift(alongZ))],
+  [read('nextFoam'), select(isCalm, 0, read('foam').plus(foamDrift(alongX)).plus(foamDrift(alongZ)))],
 );
 
 /** Adds to the depth, and keeps what rounding drops (Kahan's summation). */
@@ -128,20 +165,26 @@ function depths(): Stage {
   const { next, carry } = deepen(gain);
   const waveSquared = gravity.times(next);
   // The hollow under a floating body changes depths as it drifts, but stirs nothing.
-  const surge = keep(constant(cutoffDepth).exceeds(read('displaced')), gain);
-  // Water whitens between Froude numbers of 1.3 and 3, and where it piles up in a bore.
-  const rush = read('speed').times(read('speed')).minus(waveSquared.times(1.7)).minus(0.25);
-  const shooting = clamp(rush.times(roughReciprocal(waveSquared.times(7).plus(2))), 0, 1).times(step);
+  const surge = keep(constant(cutoffDepth).exceeds(read('displaced')), next.minus(depth));
+  // Water whitens where it piles up in a bore, and where it is checked by a jump or an obstacle.
+  const slowing = (axis: Axis): Formula =>
+    abs(doubled(axis))
+      .times(axis.own('velocity').minus(axis.own('velocity', 1)))
+      .times(axis.cellsPerMetre);
+  const excess = slowing(alongX)
+    .plus(slowing(alongZ))
+    .minus(gravity.times(2 * breakingDeceleration));
+  const checked = clamp(excess.times(0.04), 0, 2).times(step);
   const breaking = clamp(surge.minus(step.times(0.5)), 0, step.times(2));
-  const made = min(shooting.plus(breaking).times(uniform('foaming')), 1);
+  const made = min(checked.plus(breaking).times(uniform('foaming')), 1);
   const faded = read('nextFoam').times(constant(1).minus(step.times(1 / foamLifetime)));
   const foam = faded.plus(made.times(constant(1).minus(faded)));
-  return stage(
+  return withShortcuts(
     [depth, next],
     [read('carry'), carry],
     [read('pressure'), keep(next.exceeds(cutoffDepth), roughRoot(waveSquared).times(surge))],
     [read('roughness'), roughnessAt(next)],
-    [read('foam'), keep(next.exceeds(cutoffDepth), keep(foam.exceeds(1e-3), foam))],
+    [read('foam'), select(isCalm, 0, keep(next.exceeds(cutoffDepth), keep(foam.exceeds(leastFoam), foam)))],
   );
 }
 
@@ -153,9 +196,8 @@ const level = (axis: Axis, offset: number): Formula =>
  * before the two are compared, since rounding that differed from face to face would drive eddies in a still lake.
  */
 function surfaceRise(axis: Axis): Formula {
-  return level(axis, 0)
-    .minus(level(axis, -1))
-    .plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0)));
+  const rise = level(axis, 0).minus(level(axis, -1));
+  return select(isCalm, rise, rise.plus(min(depthBefore(axis), 0).minus(min(depthAfter(axis), 0))));
 }
 
 /** Twice the transfer through the middle of a cell, and through the corner at the start of a face. */
@@ -184,25 +226,30 @@ function pushedShare(axis: Axis, rise: Formula): Formula {
  * `driven` is the velocity after gravity alone. `pushed` is a first guess at the whole substep, and is what gets
  * advected: gravity in it keeps waves on a current from growing, and advection in it keeps eddies from doing so.
  */
-const pushes = stage(
+const pushes = withShortcuts(
   ...eachAxis((axis) => {
     const [rise, own] = [surfaceRise(axis), axis.own('velocity')];
-    const driven = own.minus(rise.times(pushedShare(axis, rise)).times(gravity.times(axis.courantFactor)));
+    const driven = own.minus(
+      select(isCalm, rise, rise.times(pushedShare(axis, rise))).times(gravity.times(axis.courantFactor)),
+    );
     const along = drift((offset) => axis.own('velocity', offset), throughMiddle(axis, -1), throughMiddle(axis));
     const across = drift((offset) => axis.own('velocity', 0, offset), throughCorner(axis), throughCorner(axis, 1));
+    const guess = whereFed(axis, driven.plus(along.plus(across).times(roughInverseDepth(axis))));
     return [
       [axis.own('driven'), driven],
-      [axis.own('pushed'), whereFed(axis, driven.plus(along.plus(across).times(roughInverseDepth(axis))))],
+      [axis.own('pushed'), select(isCalm, driven, withSlip(axis, own, guess))],
     ];
   }),
 );
 
 /** Twice the momentum that crosses the middle of each cell, and the corner at the start of each face. */
-const momenta = stage(
+const momenta = withShortcuts(
   ...eachAxis((axis) => {
     const [middle, corner] = [throughMiddle(axis), throughCorner(axis)];
-    const along = carried((offset) => axis.own('pushed', offset + 1), middle.exceeds(0));
-    const across = carried((offset) => axis.own('pushed', 0, offset), corner.exceeds(0));
+    const carriedBy = (flow: Formula, value: (offset: number) => Formula): Formula =>
+      select(isCalm, unlimited(value, flow.exceeds(0)), carried(value, flow.exceeds(0)));
+    const along = carriedBy(middle, (offset) => axis.own('pushed', offset + 1));
+    const across = carriedBy(corner, (offset) => axis.own('pushed', 0, offset));
     return [
       [axis.own('along'), middle.times(along)],
       [axis.own('across'), corner.times(across)],
@@ -228,17 +275,23 @@ function velocity(axis: Axis): Formula {
     .cell('pressure', -1)
     .minus(read('pressure'))
     .times(stiffness.times(2 * viscosity));
-  const speed = max(abs(before.plus(before)), axis.cell('speed', -1).plus(read('speed')));
-  const drag = speed.times(min(axis.cell('roughness', -1), read('roughness')));
+  const speeds = axis.cell('speed', -1).plus(read('speed'));
+  const roughness = min(axis.cell('roughness', -1), read('roughness'));
+  const drag = select(isCalm, speeds.times(read('roughness')), max(abs(before.plus(before)), speeds).times(roughness));
   const gained = momentum.minus(water.times(before)).plus(damping.minus(drag.times(driven)));
-  const inertia = bothDepths(axis).plus(drag);
-  return flush(whereFed(axis, driven.plus(gained.times(reciprocal(inertia)))));
+  const inertia = select(isCalm, axis.cell('depth', -1).plus(depth), bothDepths(axis).plus(drag));
+  const next = driven.plus(gained.times(select(isCalm, nearReciprocal(inertia), reciprocal(inertia))));
+  const opposite = select(axis.own('lip').exceeds(0), axis.own('pushed', -1), axis.own('pushed', 1));
+  return flush(select(isCalm, next, withSlip(axis, opposite, whereFed(axis, next))));
 }
 
-const velocities = stage(...eachAxis((axis) => [[axis.own('velocity'), velocity(axis)]]));
+const velocities = withShortcuts(...eachAxis((axis) => [[axis.own('velocity'), velocity(axis)]]));
 
-/** A cell's demand: the substeps per second that it needs to stay stable. It is 0 exactly where it is dry and still. */
-function demand(): Formula {
+/**
+ * Finds each cell's demand, which is the substeps per second that it needs to stay stable, and whether it is calm. The
+ * demand is 0 exactly where it is dry and still.
+ */
+function demands(): Stage {
   const crossings = (axis: Axis): Formula =>
     max(abs(axis.own('velocity')), abs(axis.own('velocity', 1))).times(axis.cellsPerMetre);
   const current = crossings(alongX).plus(crossings(alongZ));
@@ -246,7 +299,15 @@ function demand(): Formula {
     depth.exceeds(cutoffDepth),
     roughRoot(gravity.times(depth)).times(max(alongX.cellsPerMetre, alongZ.cellsPerMetre)),
   );
-  return max(waves.times(1 / waveCourant).plus(current), current.times(1 / currentCourant));
+  const demand = max(waves.times(1 / waveCourant).plus(current), current.times(1 / currentCourant));
+  const unrest = read('foam').plus(abs(read('steps')));
+  const shallowest = min(min(read('depth', -1), read('depth', 0, -1)), depth);
+  const depthSum = read('depth', -1)
+    .plus(read('depth', 0, -1))
+    .plus(depth);
+  const isEven = shallowest.exceeds(max(depthSum.times(0.25), calmDepth));
+  const calm = keep(isEven, keep(waves.times(calmFroude).exceeds(current), keep(constant(1e-20).exceeds(unrest), 1)));
+  return { ...stage([read('demand'), demand], [read('calm'), calm]), largest: demand };
 }
 
 /** A substep changes no cell but those with a demand, and those beside them. */
@@ -254,7 +315,14 @@ const besideDemand = (axis: Axis): Formula => max(axis.cell('demand', -1), axis.
 
 /** Adds the water of sources, and takes that of drains. */
 function pours(): Stage {
-  const { next, carry } = deepen(max(read('supply').minus(read('drain')).times(step), constant(0).minus(depth)));
+  const { next, carry } = deepen(
+    max(
+      read('supply')
+        .minus(max(read('drain'), 0))
+        .times(step),
+      constant(0).minus(depth),
+    ),
+  );
   const inside = constant(outsideHeight).exceeds(read('bed'));
   return stage([depth, keep(inside, next)], [read('carry'), keep(inside, carry)]);
 }
@@ -266,8 +334,9 @@ const thrusts = stage(
     const brought = axis.own('thrust', -1).plus(axis.own('thrust')).times(step);
     const poured = axis.cell('supply', -1).plus(read('supply')).times(step);
     const mixed = own.plus(brought.minus(poured.times(own)).times(reciprocal(max(bothDepths(axis), poured))));
-    const open = constant(outsideHeight).exceeds(max(axis.cell('bed', -1), read('bed')));
-    return [[own, select(open, flush(whereFed(axis, mixed)), own)]];
+    const isOpen = constant(outsideHeight).exceeds(max(axis.cell('bed', -1), read('bed')));
+    const isAtSource = keep(isOpen, max(poured, max(axis.cell('drain', -1), read('drain')))).exceeds(0);
+    return [[own, select(isAtSource, flush(whereFed(axis, mixed)), own)]];
   }),
 );
 
@@ -280,9 +349,9 @@ const driedAt = min(read('wetUntil'), uniform('time'));
 /** The stages that run over whole blocks. `substepStages` and `FlowSolver` give their order. */
 export const gridStages = {
   /** Runs where the bed has changed. */
-  lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]])),
+  lips: stage(...eachAxis((axis) => [[axis.own('lip'), lip(axis)]]), ...vanes, [read('steps'), steps]),
   /** These two find the length of the next substep, and the blocks that it must run on. */
-  demands: { ...stage([read('demand'), demand()]), largest: demand() },
+  demands: demands(),
   shores: { writes: [], largest: max(besideDemand(alongX), besideDemand(alongZ)) },
   transfers,
   depths: depths(),

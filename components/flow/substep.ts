@@ -1,10 +1,11 @@
 // What every solver of the scheme must agree on, beside its formulas.
+import { brinkStages } from './brinks.ts';
 import { type edgeKinds, edgeStages, type Side } from './edge-scheme.ts';
 import type { GridSize } from './frame.ts';
 import type { Uniform } from './planes.ts';
 import { gridStages } from './scheme.ts';
 
-export const flowStages = { ...gridStages, ...edgeStages };
+export const flowStages = { ...gridStages, ...edgeStages, ...brinkStages };
 export type StageName = keyof typeof flowStages;
 
 export type EdgeKind = (typeof edgeKinds)[number] | 'closed';
@@ -27,12 +28,14 @@ export const mostDemand = 1e6;
 
 /**
  * The stages of a substep in order, each with where it runs: on the blocks that are awake, along their edges, or at
- * sources.
+ * sources and brinks.
  */
 export const substepStages = [
   ['transfers', 'awake'],
   ['Transfers', 'edges'],
+  ['spills', 'sources'],
   ['depths', 'awake'],
+  ['cuts', 'sources'],
   ['pushes', 'awake'],
   ['Pushes', 'edges'],
   ['momenta', 'awake'],
@@ -40,6 +43,7 @@ export const substepStages = [
   ['Velocities', 'edges'],
   ['pours', 'sources'],
   ['thrusts', 'sources'],
+  ['keeps', 'sources'],
 ] as const;
 
 /** The uniforms that hold for all of a tick's substeps. */

@@ -2,6 +2,7 @@ import { refuseValue } from '../../engine/error.ts';
 import { type Field, field, type Inputs, type Values } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { cos, lerp, pow, sin } from '../../engine/math/index.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { randomFrom } from '../../engine/random.ts';
 
 export const mostWaves = 32;
@@ -87,6 +88,7 @@ export function completeSpectrum(given: Partial<Spectrum>, base: Spectrum): Spec
 
 /** Wind waves, longest first. What is left out is as in the ocean preset. */
 export function generateWaves(given: Inputs<typeof spectrumFields> = {}): Wave[] {
+  refuseExtraArguments('generateWaves', 1, arguments);
   const spectrum = completeSpectrum(parseFields(spectrumFields, given, ['spectrum']), oceanSpectrum);
   const { waveCount: count, maxSteepnessSum } = spectrum;
   const random = randomFrom(spectrum.seed);

@@ -2,6 +2,7 @@ import { defineComponent, type ViewOf } from '../../engine/component.ts';
 import { RepriseError } from '../../engine/error.ts';
 import { type Field, field, type Inputs } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { type WaterPreset, waterPresets } from './presets.ts';
 import { completeSpectrum, generateWaves, mostWaves, spectrumFields, type Wave, waveFields } from './spectrum.ts';
 
@@ -13,6 +14,8 @@ function fromPreset<Value, Input>(
   const plain = JSON.stringify(waterPresets.ocean[name]).replaceAll(',', ', ');
   return field.optional({ ...spec, description: `${spec.description}. From the preset, or else ${plain}` });
 }
+
+export const longestTimeOffset = 1e9;
 
 const share = { min: 0, max: 1 };
 const coefficient = { min: 0, max: 1e6, unit: '1/m' };
@@ -43,7 +46,19 @@ const fields = {
     field.object(spectrumFields, { description: "Makes the waves. What it leaves out is the preset's or the ocean's" }),
   ),
   density: field.number({ default: 1000, min: 0, max: 1e5, unit: 'kg/m³' }),
-  timeOffset: field.number({ default: 0, min: -1e9, max: 1e9, unit: 's', description: "Added to its waves' time" }),
+  timeScale: field.number({
+    default: 1,
+    min: 0,
+    max: 100,
+    description: "How fast its waves and its flow run against the world's time; 0 stops them",
+  }),
+  timeOffset: field.number({
+    default: 0,
+    min: -longestTimeOffset,
+    max: longestTimeOffset,
+    unit: 's',
+    description: "Added to its waves' time. A change of `timeScale` moves it, so that they do not jump",
+  }),
   absorption: fromPreset('absorption', field.vec3({ ...coefficient, description: 'Linear RGB' })),
   scattering: fromPreset('scattering', field.vec3({ ...coefficient, description: 'Linear RGB' })),
   scatteringAnisotropy: field.number({
@@ -82,6 +97,7 @@ export const water = defineComponent({
   name: 'water',
   description: "A sea, lake or pool, whose mean surface is level with the entity's position",
   fields,
+  watches: { fields: ['preset', 'waves', 'spectrum', 'timeScale'], components: [] },
   check({ waves, spectrum, preset = 'ocean' }) {
     if (waves && spectrum)
       throw new RepriseError('water takes one of water.waves and water.spectrum, and this has both; set one to null', {
@@ -107,6 +123,7 @@ export function completeWater({ spectrum, ...given }: Water): WaterSettings {
 
 /** Checks a `water` component as `spawn` does, and fills in every field. It needs no world. */
 export function resolveWater(input: WaterInput): WaterSettings {
+  refuseExtraArguments('resolveWater', 1, arguments);
   const given = parseFields(fields, input, ['water']);
   water.check?.(given);
   return completeWater(given);
@@ -114,5 +131,6 @@ export function resolveWater(input: WaterInput): WaterSettings {
 
 /** Metres that the waves can lift the surface over its mean level: the sum of their amplitudes. */
 export function maxWaveHeight(input: WaterInput): number {
+  refuseExtraArguments('maxWaveHeight', 1, arguments);
   return resolveWater(input).waves.reduce((sum, wave) => sum + wave.amplitude, 0);
 }

@@ -184,7 +184,8 @@ export class KeyframeLoader {
   #approximate(state: State, neutral: Plain): State {
     const simulation = this.#simulation;
     simulation.restoreState(state);
-    for (const [name, data] of Object.entries(neutral)) simulation.resources.get(name)?.importNeutral(data);
+    for (const [name, data] of Object.entries(neutral))
+      simulation.asStoredInput(() => simulation.resources.get(name)?.importNeutral(data));
     for (const { name, fields } of simulation.rules.components.values()) {
       const derived = Object.keys(fields).filter((key) => fields[key].derived);
       for (const id of derived.length ? simulation.query(name) : []) {

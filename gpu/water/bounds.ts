@@ -15,12 +15,15 @@ export interface DrawnBody extends WaterBody {
   readonly foamStrength: number;
 }
 
+/** With no ceiling, ground that a flood has left wet is looked for up to this many metres over its highest water. */
+const wettedHeight = 50;
+
 export function drawnBodies({ reader, snapshot }: FrameInput): DrawnBody[] {
   return waterBodies(reader, snapshot.timeOffset).map((body) => {
     const state = flowStateOf(reader, body.id);
     // At the tick before, it may have stood a little higher.
     const crest = state ? Math.max(state.top, -body.depth) + state.cellSize[0] : body.maxHeight;
-    const { bedCeiling = 0, foamStrength = 0 } = reader.view(body.id, flow) ?? {};
+    const { bedCeiling = state ? crest + wettedHeight : 0, foamStrength = 0 } = reader.view(body.id, flow) ?? {};
     return Object.assign(body, { flow: state, crest, ceiling: Math.max(bedCeiling, crest), foamStrength });
   });
 }

@@ -59,14 +59,15 @@ fn choose(@builtin(global_invocation_id) invocation: vec3u) {
   let place = sitePlace(vec2f(invocation.xy) + 0.5);
   let current = currentAt(spraying.body, place);
   let speed = length(current.velocity);
-  if current.foam < 0.1 || speed < kicks.x { return; }
+  if speed < kicks.x { return; }
   let size = siteSize().x;
   let heading = current.velocity / speed;
-  let checked = speed - dot(currentAt(spraying.body, place + heading * size).velocity, heading);
+  let ahead = currentAt(spraying.body, place + heading * size);
+  let checked = speed - dot(ahead.velocity, heading);
   let thrust = 0.5 * max(dot(current.slope, current.velocity), 0.0)
     + 0.9 * max(checked, 0.0)
     + (0.22 + 0.8 * ease(0.5, 1.5, length(current.slope))) * min(speed, 6.0);
-  let kick = min(thrust, min(1.5 * speed, kicks.y)) * ease(0.1, 0.5, current.foam)
+  let kick = min(thrust, min(1.5 * speed, kicks.y)) * ease(0.03, 0.3, max(current.foam, ahead.foam))
     * ease(0.0, 0.2 * size, current.depth);
 
   let position = vec3f(place.x, current.level, place.y);

@@ -57,7 +57,7 @@ export const mapFlows = definePass({
     const { device, snapshot } = frame;
     const flowing = frame
       .get(visibleWater)
-      ?.bodies.flatMap(({ id, flow, ceiling }) => (flow ? { id, flow, ceiling } : []));
+      ?.bodies.flatMap(({ id, flow, ceiling, timeScale }) => (flow ? { id, flow, ceiling, timeScale } : []));
     if (!flowing?.length) return;
     const { corners, size } = shelve(
       flowing.map(({ flow }) => flow),
@@ -65,7 +65,7 @@ export const mapFlows = definePass({
     );
     const levelMap = frame.texture('flow levels', 'rgba32float', size);
     const currentMap = frame.texture('flow currents', 'rgba16float', size);
-    for (const [index, { id, flow, ceiling }] of flowing.entries()) {
+    for (const [index, { id, flow, ceiling, timeScale }] of flowing.entries()) {
       const { columns, rows, cellSize } = flow;
       const copied = (): CopiedGrid =>
         frame.state(CopiedGrids).get(`${id} ${columns} ${rows}`, () => new CopiedGrid(device, flow));
@@ -73,7 +73,9 @@ export const mapFlows = definePass({
       const starts: number[] = [];
       for (const [at, plane] of drawnPlanes.flat().entries())
         starts[flowMapConstants[`${plane}Plane`]] = cells.starts[at];
-      const { alpha, time } = snapshot;
+      const { time } = snapshot;
+      // Stopped water has no tick before this one.
+      const alpha = timeScale > 0 ? snapshot.alpha : 1;
       frame.dispatch(fillMaps, [columns, rows], {
         grid: {
           corner: corners[index],

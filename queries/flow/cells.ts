@@ -1,7 +1,9 @@
+import type { Brink } from '../../components/flow/brinks.ts';
 import { type Area, cellCount, eachCell, type GridFrame, grown } from '../../components/flow/frame.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Editor, Reader } from '../../engine/context.ts';
 import type { Resource, ResourceType } from '../../engine/resource.ts';
+import type { FallingCells, Falls } from './falls.ts';
 import { type FlowState, type FlowStates, flowStateOf, flowsName, readFlow } from './state.ts';
 import { CellWindow, type WindowPlanes, windowPlanes } from './window.ts';
 
@@ -17,7 +19,7 @@ export class Cell {
 }
 
 /** A grid that can be sampled, whether it is live or in a snapshot. */
-export interface FlowCells {
+export interface FlowCells extends FallingCells {
   readonly frame: GridFrame;
   readonly top: number;
   readonly substeps: number;
@@ -41,11 +43,17 @@ const source = { name: flowsName } as ResourceType<FlowSource>;
 class TiledCells implements FlowCells {
   readonly top: number;
   readonly substeps: number;
+  readonly falls: Falls;
   #window: CellWindow | undefined;
 
   constructor(readonly frame: FlowState) {
     this.top = frame.top;
     this.substeps = frame.substeps;
+    this.falls = frame.falls;
+  }
+
+  spilledAt({ row, column }: Brink): number {
+    return readFlow(this.frame, 'carry', row, column);
   }
 
   read(row: number, column: number, out: Cell): void {

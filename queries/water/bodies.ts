@@ -6,6 +6,7 @@ import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import { type Reader, requireReader } from '../../engine/context.ts';
 import { atan2, quat, type vec3 } from '../../engine/math/index.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { PlacedCache } from './placed-cache.ts';
 import { ringsOn } from './rings.ts';
 
@@ -29,7 +30,7 @@ export interface WorldWave {
  * What the simulation needs of a body of water at one moment. Its `halfExtents` and `depth` have the entity's scale.
  */
 export interface PlacedWater
-  extends Pick<WaterSettings, 'shape' | 'halfExtents' | 'depth' | 'edgeFadeDistance' | 'density'> {
+  extends Pick<WaterSettings, 'shape' | 'halfExtents' | 'depth' | 'edgeFadeDistance' | 'density' | 'timeScale'> {
   readonly id: number;
   /** In the world; y is the mean level. */
   readonly center: vec3.Vec3;
@@ -39,7 +40,7 @@ export interface PlacedWater
   readonly axis: vec3.Vec2;
   /** A unit `[x, z]` in the world. */
   readonly rippleDirection: vec3.Vec2;
-  /** Seconds: the reader's time plus `timeOffset`. */
+  /** Seconds: the reader's time, times `timeScale`, plus `timeOffset`. */
   readonly time: number;
   readonly waves: readonly WorldWave[];
   readonly rings: readonly Ring[];
@@ -71,7 +72,7 @@ export function placeWater(
   const heading = quat.rotate(rotation, [1, 0, 0]);
   const axis = unit(heading[0], heading[2]);
   const turned = ([x, z]: vec3.Vec2): vec3.Vec2 => unit(x * axis[0] - z * axis[1], x * axis[1] + z * axis[0]);
-  const time = now + settings.timeOffset;
+  const time = now * settings.timeScale + settings.timeOffset;
   const waves = settings.waves.map(({ direction, wavelength, amplitude, steepness, phase }): WorldWave => {
     const wavenumber = (2 * Math.PI) / wavelength;
     const angularFrequency = angularFrequencyOf(wavenumber);
@@ -91,6 +92,7 @@ export function placeWater(
     shape: settings.shape,
     edgeFadeDistance: settings.edgeFadeDistance,
     density: settings.density,
+    timeScale: settings.timeScale,
     id,
     center: [...position],
     yaw: atan2(0 - axis[1], axis[0]),
@@ -104,6 +106,22 @@ export function placeWater(
     maxHeight: rings.reduce(addAmplitude, waves.reduce(addAmplitude, 0)),
     maxSway: waves.reduce((sum, { steepness, wavenumber }) => sum + steepness / wavenumber, 0),
   };
+}
+
+/** Whether a place in the world is within `margin` metres of a body's outline. */
+export function isWithinOutline(
+  { shape, center, axis, halfExtents }: Pick<PlacedWater, 'shape' | 'center' | 'axis' | 'halfExtents'>,
+  x: number,
+  z: number,
+  margin = 0,
+): boolean {
+  const awayX = x - center[0];
+  const awayZ = z - center[2];
+  return (
+    shape !== 'rectangle' ||
+    (Math.abs(awayX * axis[0] + awayZ * axis[1]) <= halfExtents[0] + margin &&
+      Math.abs(awayZ * axis[0] - awayX * axis[1]) <= halfExtents[1] + margin)
+  );
 }
 
 /** A wave's phase at a point of the world, in [0, 2π). From there, single precision is enough for a shader. */
@@ -145,6 +163,7 @@ export function waterEntities(reader: Reader<Component>): readonly WaterEntity[]
 
 /** Every body of water, in rising order of id. Rings are effects, and run `effectsAhead` seconds ahead as those do. */
 export function waterBodies(reader: Reader<Component>, effectsAhead = 0): WaterBody[] {
+  refuseExtraArguments('waterBodies', 2, arguments);
   requireReader(reader);
   const { time } = reader;
   return waterEntities(reader).map(({ id, settings, pose }) => {

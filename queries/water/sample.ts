@@ -6,6 +6,7 @@ import { refuseValue, unknownName } from '../../engine/error.ts';
 import { field, type Inputs } from '../../engine/fields/field.ts';
 import { parseField, parseFields } from '../../engine/fields/parse.ts';
 import type { Vec3 } from '../../engine/math/vec3.ts';
+import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { placeWater } from './bodies.ts';
 import { isWet } from './surface.ts';
 import { WaveSurface } from './surfaces/waves.ts';
@@ -57,6 +58,7 @@ export function waterAt(
   entity: { readonly water: WaterInput; readonly transform?: Inputs<typeof transform.fields> },
   time = 0,
 ): LoneWater {
+  refuseExtraArguments('waterAt', 2, arguments);
   const settings = resolveWater(entity?.water);
   const pose = parseFields(transform.fields, entity.transform ?? {}, ['transform']);
   return new Waters([new WaveSurface(placeWater(settings, pose, parseField(timeField, time, ['time']) as number), [])]);
@@ -121,6 +123,7 @@ function sampleInto(
 
 /** The surface as it is drawn. `[x, z]` picks the highest water; `[x, y, z]` the water there, or the nearest below. */
 export function sampleWater(source: WaterSource, point: readonly number[]): WaterSample {
+  if (arguments.length > 2) refuseExtraArguments('sampleWater', 2, arguments);
   const waters = watersIn(source);
   const sample = blankSample();
   const size = point?.length;
@@ -135,6 +138,7 @@ export function sampleWaterBatch(
   out: WaterSamples,
   size: 2 | 3 = 2,
 ): void {
+  refuseExtraArguments('sampleWaterBatch', 4, arguments);
   const waters = watersIn(source);
   if (size !== 2 && size !== 3) throw refuseValue(['size'], size, '2 or 3');
   const count = points?.length / size;

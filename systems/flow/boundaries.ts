@@ -89,7 +89,7 @@ export class Boundaries {
     const { frame } = this.grid;
     return sources.map((source) => ({
       ...source,
-      position: placeOnGrid(frame, ...source.position),
+      position: placeOnGrid(frame, ...(source.position ?? ([frame.center[0], frame.center[2]] as const))),
       velocity: vectorToGrid(frame, ...source.velocity),
     }));
   }

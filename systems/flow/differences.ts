@@ -26,8 +26,8 @@ export function differencesOf(a: SavedFlowBody | undefined, b: SavedFlowBody | u
     const [first, second] = planeOfBoth([a.state, b.state], plane);
     return diffTiled(first, second).map((place) => `${plane} at ${place}`);
   });
-  const [first, second] = [a, b].map(({ state: { top, substeps }, ...rest }) =>
-    Object.entries({ ...rest, top, substeps }),
+  const [first, second] = [a, b].map(({ state: { top, substeps, falls }, ...rest }) =>
+    Object.entries({ ...rest, top, substeps, brinks: falls.brinks, strands: falls.strands }),
   );
   const others = first.filter(([name, value]) => hashOf(value) !== hashOf(new Map(second).get(name)));
   return [...cells, ...others.map(([name]) => `differs in its ${name}`)];

@@ -13,12 +13,16 @@ import { detonations } from '../explosion/detonation.ts';
 import { throwWater } from './blasts.ts';
 import { Boundaries, edgeKindsOf, inflowAreas } from './boundaries.ts';
 import { isReshaped, reshapeBed, spillArea } from './eviction.ts';
+import type { Handover } from './falls/flight.ts';
+import { Surroundings } from './falls/surroundings.ts';
+import { Waterfalls } from './falls/waterfalls.ts';
 import { type Displacements, Floaters, type Floating } from './floaters.ts';
 import { type Coupling, FlowGrid } from './grid/grid.ts';
 import { flowService } from './grid/remote.ts';
 import { GroundPlane, type Survey } from './ground.ts';
 import { FlowHasher } from './hasher.ts';
-import { fillToInitialLevel, setInitialVelocity } from './initial.ts';
+import { fillToInitialLevel, initialLevel, setInitialVelocity } from './initial.ts';
+import { carryOver } from './moving.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
 import { placeFloats } from './placed-floats.ts';
 
@@ -27,13 +31,16 @@ export interface FlowPlan {
   readonly body: PlacedWater;
   readonly settings: Flow;
   readonly frame: GridFrame;
-  /** Differs when the water must start over, which is when its frame or its `initial` does. Stored files hold it. */
+  /** Differs when the water needs a new grid, which is when its frame or its `recipe` does. Stored files hold it. */
   readonly key: string;
+  /** Differs when the water must start over, which is when its `initial`, `cellSize` or `halfExtents` does. */
+  readonly recipe: string;
 }
 
 /** The whole state of a flowing body. Stored files hold it in this form, so its members keep their names. */
 export interface SavedFlowBody {
   readonly key: string;
+  readonly recipe: string;
   readonly state: FlowState;
   readonly survey: Survey;
   readonly resting: Resting;
@@ -69,12 +76,16 @@ export class FlowBody {
   readonly #obstacles: Obstacles;
   readonly #floaters: Floaters;
   readonly #boundaries: Boundaries;
+  readonly #waterfalls: Waterfalls;
   readonly #hasher = new FlowHasher();
+  /** The falling water that the last tick took over other flowing bodies. */
+  #handovers: readonly Handover[] = [];
   /** The last capture or restore, until the water changes. */
   #saved: SavedFlowBody | undefined;
 
   constructor(
     readonly key: string,
+    public recipe: string,
     frame: GridFrame,
   ) {
     this.grid = new FlowGrid(frame);
@@ -82,6 +93,7 @@ export class FlowBody {
     this.#obstacles = new Obstacles(this.grid);
     this.#floaters = new Floaters(this.grid);
     this.#boundaries = new Boundaries(this.grid);
+    this.#waterfalls = new Waterfalls(this.grid);
   }
 
   /** Lays the first water, at rest around whatever stands or floats in it. */
@@ -96,6 +108,35 @@ export class FlowBody {
     this.#applySolids(this.#findSolids(context, plan, 0), 0, conditions);
     if (this.#floaters.floating.areas.length) fillToInitialLevel(grid, initial);
     setInitialVelocity(grid, initial, conditions.edges);
+    this.#waterfalls.start(plan.settings, new Surroundings(context, plan.body.id));
+  }
+
+  /** In place of `start`: takes on the water of the same entity from before it was moved. */
+  takeOver(context: Context<Component>, plan: FlowPlan, earlier: FlowBody): void {
+    carryOver(earlier.grid, this.grid);
+    // A preview must not depend on when it was made, so cells that the new bed dries count as never wet.
+    this.grid.updateWetness(0);
+    this.#applySolids(this.#findSolids(context, plan, 0), 0, conditionsOf(context, plan.settings));
+    this.grid.updateWetness(0);
+    this.#waterfalls.start(plan.settings, new Surroundings(context, plan.body.id));
+  }
+
+  /** A recipe can change too little to change the grid. */
+  setRecipe(recipe: string): void {
+    if (recipe !== this.recipe) this.#saved = undefined;
+    this.recipe = recipe;
+  }
+
+  takeHandovers(): readonly Handover[] {
+    const handovers = this.#handovers;
+    this.#handovers = [];
+    return handovers;
+  }
+
+  /** Takes strands of falling water from other bodies. */
+  receive(rows: readonly Handover['values'][], gravity: number): void {
+    this.#saved = undefined;
+    this.#waterfalls.receive(rows, gravity);
   }
 
   step(context: Context<Component>, plan: FlowPlan): void {
@@ -118,6 +159,7 @@ export class FlowBody {
   capture(): SavedFlowBody {
     this.#saved ??= Object.freeze({
       key: this.key,
+      recipe: this.recipe,
       state: this.grid.capture(),
       survey: this.#ground.survey,
       resting: this.#obstacles.resting,
@@ -133,6 +175,7 @@ export class FlowBody {
   restore(saved: SavedFlowBody): void {
     if (saved === this.#saved) return;
     this.#saved = saved;
+    this.recipe = saved.recipe;
     this.grid.restore(saved.state);
     this.#ground.restore(saved.survey);
     this.#obstacles.restore(saved.resting);
@@ -151,19 +194,28 @@ export class FlowBody {
   #couplingFor(context: Context<Component>, plan: FlowPlan): Coupling {
     const { grid } = this;
     const { settings, frame, body } = plan;
-    const { dt, time } = context;
+    const { tick, time } = context;
+    const seconds = context.dt * body.timeScale;
     const conditions = conditionsOf(context, settings);
     const blasts = detonations(context).filter(({ charge }) => charge.force);
     let solids: SolidEffects;
     return {
       prepare: () => {
-        solids = this.#findSolids(context, plan, dt);
-        return blasts.length ? 'all' : [...solids.reshaped.map(spillArea), ...inflowAreas(frame, settings)];
+        solids = this.#findSolids(context, plan, seconds);
+        if (blasts.length) return 'all';
+        const falls = this.#waterfalls.areas(tick, seconds);
+        return [...solids.reshaped.map(spillArea), ...inflowAreas(frame, settings), ...falls];
       },
       apply: () => {
-        this.#applySolids(solids, dt, conditions);
+        // What the brinks hold is taken first, or a change of the bed would pour it back.
+        const surroundings = new Surroundings(context, body.id);
+        const flight = { ...conditions, seconds, depth: body.depth, surroundings };
+        this.#handovers = this.#waterfalls.move(flight);
+        this.#applySolids(solids, seconds, conditions);
+        this.#waterfalls.findBrinks(tick, settings, surroundings);
         for (const blast of blasts) throwWater(grid, blast, body.density, conditions.foaming);
-        return { seconds: dt, time, conditions, supply: this.#boundaries.supplyFor(settings, conditions.gravity) };
+        const supply = { ...this.#boundaries.supplyFor(settings, conditions.gravity), brinks: grid.falls.brinks };
+        return { seconds, time, conditions, supply };
       },
     };
   }
@@ -172,11 +224,17 @@ export class FlowBody {
   #findSolids(context: Context<Component>, { body, settings }: FlowPlan, dt: number): SolidEffects {
     const { grid } = this;
     const obstacles = this.#obstacles;
-    const { movingBodies, bedCeiling } = settings;
+    const { movingBodies, bedCeiling, initial } = settings;
     const solids = solidsOf(context);
-    const surface = new FlowSurface(body, grid, bedCeiling);
-    const displacements = this.#floaters.measure(movingBodies ? placeFloats(context, surface) : [], surface, dt);
-    const regraded = this.#ground.update(solids, -body.depth, bedCeiling);
+    const surface = new FlowSurface({ ...body, timeScale: 1 }, grid, bedCeiling);
+    const displacements = this.#floaters.measure(
+      movingBodies ? placeFloats(context, surface, body.timeScale) : [],
+      surface,
+      dt,
+    );
+    const startLevel = (row: number, column: number): number =>
+      body.center[1] + Math.max(initialLevel(grid.frame, initial, row, column), 0);
+    const regraded = this.#ground.update(solids, -body.depth, bedCeiling ?? null, startLevel);
     const areas = obstacles.update(context, movingBodies ? solids : undefined, displacements.borne, regraded);
     return { displacements, reshaped: areas.filter((area) => isReshaped(grid, obstacles.bedHeights, area)) };
   }
@@ -187,8 +245,13 @@ export class FlowBody {
   }
 
   /** The areas whose water will be read before it is next stepped. */
-  #expect(context: Context<Component>, { frame, settings }: FlowPlan, forecasts: readonly SampleForecast[]): Area[] {
-    const areas = inflowAreas(frame, settings);
+  #expect(
+    context: Context<Component>,
+    { frame, settings, body }: FlowPlan,
+    forecasts: readonly SampleForecast[],
+  ): Area[] {
+    const falls = this.#waterfalls.areas(context.tick + 1, context.dt * body.timeScale);
+    const areas = [...inflowAreas(frame, settings), ...falls];
     for (const forecast of forecasts)
       forecast(context, (minX, minZ, maxX, maxZ) => {
         const area = areaUnder(frame, minX, minZ, maxX, maxZ);

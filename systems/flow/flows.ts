@@ -6,9 +6,11 @@ import { RepriseError, within } from '../../engine/error.ts';
 import type { HashFunction } from '../../engine/hash.ts';
 import { defineResource } from '../../engine/resource.ts';
 import type { FlowSource } from '../../queries/flow/cells.ts';
+import { noFalls } from '../../queries/flow/falls.ts';
 import { type FlowStates, flowsName } from '../../queries/flow/state.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import type { PlacedCache } from '../../queries/water/placed-cache.ts';
+import { checkGravity, checkSources } from './checks.ts';
 import { differencesOf } from './differences.ts';
 import { FlowBody, type FlowPlan, type SavedFlowBody } from './flow-body.ts';
 import type { FlowGrid } from './grid/grid.ts';
@@ -49,6 +51,7 @@ export class Flows implements FlowSource {
       const { id } = plan.body;
       const one = this.#bodyOf(plan);
       if (this.#started.get(id) !== one) this.#started.get(id)?.grid.dispose();
+      one.setRecipe(plan.recipe);
       this.#started.set(id, one);
       this.#previews.delete(id);
       return [plan, one];
@@ -57,13 +60,14 @@ export class Flows implements FlowSource {
 
   step(): void {
     const { context } = this;
-    for (const [plan, one] of this.start()) this.#naming(plan, () => one.step(context, plan));
+    for (const [plan, one] of this.#running()) this.#naming(plan, () => one.step(context, plan));
+    this.#handOver();
   }
 
   async advance(forecasts: readonly SampleForecast[]): Promise<void> {
     const { context } = this;
     await context.accelerator?.ready;
-    for (const [plan, one] of this.start()) {
+    for (const [plan, one] of this.#running()) {
       await one.advance(context, plan, forecasts).catch((error) =>
         this.#naming(plan, () => {
           throw error;
@@ -71,6 +75,7 @@ export class Flows implements FlowSource {
       );
       this.#revision++;
     }
+    this.#handOver();
   }
 
   async gather(): Promise<void> {
@@ -109,7 +114,9 @@ export class Flows implements FlowSource {
         );
       const known = before.get(Number(name));
       const one =
-        known?.key === stored.key ? known : new FlowBody(stored.key, { columns, rows, cellSize, center, axis });
+        known?.key === stored.key
+          ? known
+          : new FlowBody(stored.key, stored.recipe, { columns, rows, cellSize, center, axis });
       one.restore(stored);
       this.#started.set(Number(name), one);
     }
@@ -131,12 +138,39 @@ export class Flows implements FlowSource {
     return saved;
   }
 
+  /** A file from the first release has no recipe and no falls, and may have what is now refused. */
   importNeutral(neutral: unknown): void {
-    this.restore((neutral ?? {}) as Saved);
+    const plans = this.#plans.current();
+    const bodies = Object.entries((neutral ?? {}) as Saved).map(([id, stored]) => {
+      const plan = plans.get(Number(id));
+      const recipe = stored.recipe ?? (plan?.key === stored.key ? plan.recipe : '');
+      return [id, { ...stored, recipe, state: { ...stored.state, falls: stored.state.falls ?? noFalls } }];
+    });
+    this.restore(Object.fromEntries(bodies));
+    for (const { frame, settings } of plans.values()) {
+      checkGravity(this.context);
+      checkSources(this.context, frame, settings);
+    }
   }
 
   dispose(): void {
     this.restore({});
+  }
+
+  /** Those whose clocks have not stopped. */
+  #running(): [FlowPlan, FlowBody][] {
+    return this.start().filter(([{ body }]) => body.timeScale > 0);
+  }
+
+  /** Passes falling water on to the bodies that it has come over, once all have stepped. */
+  #handOver(): void {
+    const handovers = [...this.#started.keys()]
+      .sort((a, b) => a - b)
+      .flatMap((id) => this.#started.get(id)?.takeHandovers() ?? []);
+    for (const id of new Set(handovers.map(({ to }) => to))) {
+      const rows = handovers.filter(({ to }) => to === id).map(({ values }) => values);
+      this.#started.get(id)?.receive(rows, -this.context.gravity[1]);
+    }
   }
 
   /** Does work on one body, and names it in any refusal. */
@@ -147,7 +181,7 @@ export class Flows implements FlowSource {
 
   #bodyOf(plan: FlowPlan): FlowBody {
     const started = this.#started.get(plan.body.id);
-    return started?.key === plan.key ? started : this.#previews.of(plan);
+    return started?.key === plan.key ? started : this.#previews.of(plan, started);
   }
 }
 

@@ -19,6 +19,7 @@ import type { Solids } from '../../queries/solids/solids.ts';
 import { TerrainForm } from '../../queries/solids/terrain-form.ts';
 import type { FlowGrid } from './grid/grid.ts';
 import { placeSolid, SolidRasterizer } from './rasterizer.ts';
+import { highestSolid, SolidStacks } from './stacks.ts';
 
 /** A solid as it was when the ground was taken from it. */
 interface Imprint {
@@ -33,12 +34,15 @@ interface Imprint {
  * What the `ground` plane was made from. It is state, so that a restored grid knows which solids have changed since.
  */
 export interface Survey {
-  /** The heights between which solids count, in metres from the water's own level. */
+  /** The heights between which solids count, in metres from the water's own level. There may be no ceiling. */
   readonly floor: number;
-  readonly ceiling: number;
+  readonly ceiling: number | null;
   /** By the id of each solid. */
   readonly imprints: Readonly<Record<number, Imprint>>;
 }
+
+/** The world y that the water starts at in a cell, or the entity's own if that is higher. */
+type StartLevel = (row: number, column: number) => number;
 
 const heightSteps = 1 << 18;
 
@@ -106,13 +110,13 @@ export class GroundPlane {
   }
 
   /** Takes the ground again wherever it may have changed, and gives those areas. */
-  update(solids: Solids, floor: number, ceiling: number): Area[] {
+  update(solids: Solids, floor: number, ceiling: number | null, startLevel: StartLevel): Area[] {
     const { frame } = this.grid;
     const before = this.#survey?.floor === floor && this.#survey.ceiling === ceiling ? this.#survey : undefined;
     const known = before?.imprints ?? {};
     const changed = new Map<number, Imprint | undefined>();
     for (const id of this.#idsToCheck(solids, before)) {
-      const imprint = this.#imprintOf(solids.get(id), floor, ceiling);
+      const imprint = this.#imprintOf(solids.get(id), floor, ceiling ?? highestSolid);
       if (!isSameImprint(known[id], imprint)) changed.set(id, imprint);
     }
     // The box of a solid that has just moved holds both of its places, and so shrinks again a tick later.
@@ -124,7 +128,9 @@ export class GroundPlane {
       else delete imprints[id];
     this.#survey = { floor, ceiling, imprints };
     const areas = before ? this.#changedAreas(solids, known, changed) : [wholeArea(frame)];
-    for (const area of areas) this.#rasterize(solids, area);
+    for (const area of areas)
+      if (ceiling === null) this.#stack(solids, area, startLevel);
+      else this.#rasterize(solids, area, ceiling);
     return areas;
   }
 
@@ -164,15 +170,38 @@ export class GroundPlane {
         hash === (old.dug[tile] ?? '') ? [] : [areaOfCraterTile(frame, solid, tile)],
       );
     });
-    const areas = [...left, ...entered].filter((area) => !isEmpty(area));
+    // With no ceiling, a thin wall beside a solid may stand or hang by that solid's height.
+    const reach = this.survey.ceiling === null ? 1 : 0;
+    const areas = [...left, ...entered]
+      .filter((area) => !isEmpty(area))
+      .map((area) => overlap(grown(area, reach), wholeArea(frame)));
     const cells = areas.reduce((sum, area) => sum + cellCount(area), 0);
     return cells < frame.rows * frame.columns ? areas : [wholeArea(frame)];
   }
 
-  #rasterize(solids: Solids, area: Area): void {
+  #stack(solids: Solids, area: Area, startLevel: StartLevel): void {
+    const { ground, frame } = this.grid;
+    const { floor, imprints } = this.survey;
+    const level = frame.center[1];
+    const wider = overlap(grown(area, 1), wholeArea(frame));
+    const near = solids.idsWithin(boundsOfArea(frame, grown(wider, solidReach))).filter((id) => imprints[id]);
+    const stacks = new SolidStacks(this.#rasterizer, frame, wider, level + floor, startLevel).stack(
+      near.map((id) => placeSolid(frame, solids.get(id) as Solid)),
+    );
+    eachCell(area, (row, column) => {
+      const height = stacks.heights[stacks.indexOf(row, column)];
+      ground.set(
+        row,
+        column,
+        height > level + floor ? Math.min(snapHeight(height - level), wallHeight) : snapHeight(floor),
+      );
+    });
+  }
+
+  #rasterize(solids: Solids, area: Area, ceiling: number): void {
     const rasterizer = this.#rasterizer;
     const { ground, frame } = this.grid;
-    const { floor, ceiling, imprints } = this.survey;
+    const { floor, imprints } = this.survey;
     const level = frame.center[1];
     ground.fill(area, snapHeight(floor));
     for (const id of solids.idsWithin(boundsOfArea(frame, grown(area, solidReach)))) {

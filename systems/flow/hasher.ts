@@ -37,7 +37,10 @@ export class FlowHasher {
   #planes: Partial<Record<StatePlane, HashedPlane>> = {};
   readonly #parts = new WeakMap<object, string>();
 
-  hash({ key, state: { tiles, ...state }, survey, resting, floating }: SavedFlowBody, digest: HashFunction): string {
+  hash(
+    { key, recipe, state: { tiles, falls, ...state }, survey, resting, floating }: SavedFlowBody,
+    digest: HashFunction,
+  ): string {
     const before = this.#planes;
     this.#planes = {};
     const planes = statePlanes.map((plane) => {
@@ -53,6 +56,6 @@ export class FlowHasher {
       this.#parts.set(part, known);
       return known;
     });
-    return digest(key, state, planes, parts, floating);
+    return digest(key, recipe, state, planes, parts, floating, falls.brinks, falls.strands);
   }
 }

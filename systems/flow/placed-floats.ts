@@ -67,14 +67,15 @@ export class PlacedFloat {
 
 const createScratch = (): Scratch => new Scratch();
 
-/** The floats of every body that has a shape with `formsBed`, and that may be in some water. */
-export function placeFloats(context: Context<Component>, surface: WaterSurface): PlacedFloat[] {
+/** The floats of every body that has a shape with `formsBed`, and that may be in some water. They move by its clock. */
+export function placeFloats(context: Context<Component>, surface: WaterSurface, timeScale: number): PlacedFloat[] {
   const scratch = context.cached(createScratch);
   const placed: PlacedFloat[] = [];
   vesselsOf(context).forEach(({ id, vessel, numbers, at, pose, poseAt }) => {
     if (!vessel?.formsBed || pose[poseAt + 1] - vessel.reach > surface.top) return;
     if (!surface.mayWet(pose[poseAt], pose[poseAt + 2], vessel.reach)) return;
     scratch.motion.predict(vessel, numbers, at, pose, poseAt);
+    if (timeScale > 0) for (let part = 0; part < 6; part++) scratch.motion.speeds[part] /= timeScale;
     const mass = numbers[at + bodyOffsets.type] === 0 ? vessel.mass / scratch.motion.buoyancy : Infinity;
     for (const float of vessel.floats) placed.push(new PlacedFloat(id, float, mass, scratch));
   });

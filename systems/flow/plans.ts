@@ -15,8 +15,9 @@ function planOf(reader: Reader<Component>, id: number): FlowPlan | undefined {
   const body = placeWater(entity.settings, entity.pose, 0, { id, rings: [] });
   const frame = frameOf(body, settings.cellSize);
   const { rowOf, boxes, boxStride, offsets } = reader.peek(flow);
-  const key = `${Object.values(frame)} ${boxes[rowOf(id) * boxStride + offsets.initial]?.hash}`;
-  return { body, settings, frame, key };
+  const initial = boxes[rowOf(id) * boxStride + offsets.initial]?.hash;
+  const recipe = `${settings.cellSize} ${entity.settings.halfExtents} ${initial}`;
+  return { body, settings, frame, key: `${Object.values(frame)} ${initial}`, recipe };
 }
 
 /** Keeps the plan of each entity that has flowing water. */

@@ -27,12 +27,14 @@ export class Previews {
     return this.#revision;
   }
 
-  of(plan: FlowPlan): FlowBody {
+  /** `earlier` is the entity's water on the grid that it last ran on, if it has run. */
+  of(plan: FlowPlan, earlier: FlowBody | undefined): FlowBody {
     this.#dropOutdated();
     let preview = this.#bodies.get(plan.body.id);
     if (!preview) {
-      preview = new FlowBody(plan.key, plan.frame);
-      preview.start(this.context, plan);
+      preview = new FlowBody(plan.key, plan.recipe, plan.frame);
+      if (earlier?.recipe === plan.recipe) preview.takeOver(this.context, plan, earlier);
+      else preview.start(this.context, plan);
       this.#bodies.set(plan.body.id, preview);
     }
     return preview;

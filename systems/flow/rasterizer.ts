@@ -46,6 +46,9 @@ const halvings = 12;
 /** A level ray must pass this many metres over a surface so as not to graze it. */
 const clearance = 2e-3;
 
+/** Metres that a ray skips past one surface to find the next. */
+const hair = 1e-5;
+
 /** Finds which cells of a grid a solid fills, and between what heights, by casting rays at it. */
 export class SolidRasterizer {
   readonly #ray = new Ray();
@@ -83,6 +86,51 @@ export class SolidRasterizer {
         if (spans.bottoms[at] < ceiling) spans.tops[at] = highest > ceiling ? Infinity : highest;
       }
     return spans;
+  }
+
+  /**
+   * Visits each stretch of a solid over a place, with the world y of its bottom and its top. A surface that faces up,
+   * and has no underside, reaches all the way down.
+   */
+  eachLayer(
+    { solid, bottom, top }: PlacedSolid,
+    x: number,
+    z: number,
+    floor: number,
+    ceiling: number,
+    visit: (bottom: number, top: number) => void,
+  ): void {
+    if (solid.kind.isLandscape) {
+      if (!this.#holds(solid, x, ceiling, z)) visit(-Infinity, this.#firstSurface(solid, x, z, ceiling, floor));
+      else if (this.#holds(solid, x, floor, z)) visit(-Infinity, Infinity);
+    } else if (isMesh(solid)) {
+      let [entered, underside] = [0, -Infinity];
+      for (let y = this.#firstSurface(solid, x, z, bottom - 1, top + 1); y > -Infinity; ) {
+        if (!this.#local.leaves) underside = entered++ > 0 ? underside : y;
+        else {
+          visit(underside, y);
+          entered = Math.max(entered - 1, 0);
+        }
+        y = this.#firstSurface(solid, x, z, y + hair, top + 1);
+      }
+      // Of two faces that lie together only one is met, so the last stretch may not have been seen to end.
+      if (entered > 0) visit(underside, this.#firstSurface(solid, x, z, top + 1, bottom - 1));
+    } else {
+      const highest = this.#firstSurface(solid, x, z, top + 1, bottom - 1);
+      if (highest > -Infinity) visit(Math.max(this.#firstSurface(solid, x, z, bottom - 1, top + 1), bottom), highest);
+    }
+  }
+
+  /** The top of a wall between two places that is there at `lowest` or at `foot`, and the share of the way to it. */
+  wallBetween(
+    { solid, top }: PlacedSolid,
+    from: number[],
+    to: number[],
+    lowest: number,
+    foot: number,
+  ): { top: number; share: number } | undefined {
+    const standing = [lowest + clearance, foot].find((y) => y < top && this.gapTo(solid, from, to, y) <= 1);
+    return standing === undefined ? undefined : this.#ridge(solid, from, to, standing, top);
   }
 
   /** Whether a solid could stand between the middles of two cells and touch neither. */

@@ -1,10 +1,19 @@
-import { createWorld, defineSystem, flowStateOf, loadScene, recordReplay, resetFlow, sampleWater } from 'reprise';
+import {
+  createWorld,
+  defineSystem,
+  flowDiagnostics,
+  flowStateOf,
+  loadScene,
+  recordReplay,
+  resetFlow,
+  sampleWater,
+} from 'reprise';
 import { createAccelerator } from 'reprise/gpu';
 import { createHeadlessAccelerator } from 'reprise/node';
 import { verifyReplay } from 'reprise/testing';
 import seedrandom from 'seedrandom';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { block, water } from '../systems/flow/scenes.ts';
+import { block, terrace, water } from '../systems/flow/scenes.ts';
 import { coupled, coupledTicks, hashesOf, spied, tampered } from './coupled.ts';
 
 const warn = vi.fn();
@@ -54,6 +63,14 @@ test('one long advance foresees all that the built-in systems read, and leaves k
   expect(world.hash()).toBe(hashes[coupledTicks]);
   world.seek(31);
   expect(world.hash()).toBe(hashes[31]);
+});
+
+test('a waterfall has the hashes of the CPU too, with no miss', async () => {
+  const scene = { tickRate: 20, entities: terrace(1.5, 0.3, { cellSize: 0.25, initial: { level: [[1.7, -9]] } }) };
+  const world = await loadScene(scene, { accelerator });
+  expect(await traffic(() => world.advance(36))).toMatchObject({ ticks: 36, misses: 0 });
+  expect(flowDiagnostics(world, 'water').falling).toBeGreaterThan(0.01);
+  expect(world.hash()).toBe((await hashesOf(scene, 36))[36]);
 });
 
 test('switching between CPU and GPU at random ticks, and rewinding, changes nothing', async () => {

@@ -38,7 +38,7 @@ export class FlowSurface implements WaterSurface {
   constructor(
     body: PlacedWater,
     private readonly cells: FlowCells,
-    private readonly ceiling: number,
+    private readonly ceiling = Infinity,
   ) {
     this.id = body.id;
     this.density = body.density;
@@ -60,7 +60,9 @@ export class FlowSurface implements WaterSurface {
     out.slopeX = out.slopeZ = out.velocityX = out.velocityY = out.velocityZ = 0;
     out.compression = 1;
     if (!(query.floats && this.#readFootprint(query, out))) this.#readPoint(x / cellSize[0], z / cellSize[1], out);
-    const { slopeX, slopeZ, velocityX, velocityZ } = out;
+    const { slopeX, slopeZ } = out;
+    const velocityX = out.velocityX * this.outline.timeScale;
+    const velocityZ = out.velocityZ * this.outline.timeScale;
     out.slopeX = slopeX * axis[0] - slopeZ * axis[1];
     out.slopeZ = slopeX * axis[1] + slopeZ * axis[0];
     out.velocityX = velocityX * axis[0] - velocityZ * axis[1];

@@ -54,7 +54,16 @@ export class WaveField {
     this.#weights = new Float64Array(waves.length).fill(1);
     for (const [index, wave] of waves.entries()) {
       const { direction, wavenumber: k, angularFrequency, amplitude, steepness, phase, shoalDepth } = wave;
-      const row = [direction[0], direction[1], k, angularFrequency, amplitude, steepness / k, phase, 1 / shoalDepth];
+      const row = [
+        direction[0],
+        direction[1],
+        k,
+        angularFrequency * body.timeScale,
+        amplitude,
+        steepness / k,
+        phase,
+        1 / shoalDepth,
+      ];
       this.#waves.set(row, index * waveStride);
     }
   }

@@ -1,8 +1,12 @@
+import type { Brink } from '../../../components/flow/brinks.ts';
 import { type Area, type GridFrame, grown, isEmpty } from '../../../components/flow/frame.ts';
 import { planeMask } from '../../../components/flow/planes.ts';
 import type { Cell, FlowCells } from '../../../queries/flow/cells.ts';
+import { noFalls } from '../../../queries/flow/falls.ts';
 import type { FlowState } from '../../../queries/flow/state.ts';
 import { CellWindow } from '../../../queries/flow/window.ts';
+import { flag } from '../solver/blocks.ts';
+import type { GridLayout } from '../solver/layout.ts';
 import { FlowSolver, type FlowTick } from '../solver/solver.ts';
 import type { GridEdit } from '../solver/supply.ts';
 import { CellAccess, CellPlane } from './plane.ts';
@@ -27,6 +31,8 @@ const editedMask = planeMask('displaced', 'velocityX', 'velocityZ', 'foam');
 export class FlowGrid implements FlowCells {
   top = 0;
   substeps = 0;
+  falls = noFalls;
+  readonly layout: GridLayout;
   readonly ground: CellPlane;
   readonly bed: CellPlane;
   readonly displaced: CellPlane;
@@ -45,6 +51,7 @@ export class FlowGrid implements FlowCells {
     const access = new CellAccess(solver.layout);
     const { ground, bed, displaced, depth, velocityX, velocityZ, foam } = solver.planes;
     this.#solver = solver;
+    this.layout = solver.layout;
     const planes = { ground, bed, displaced, depth, velocityX, velocityZ, foam };
     this.#window = new CellWindow(planes, solver.layout.origin, solver.layout.pitch);
     this.#access = access;
@@ -88,6 +95,23 @@ export class FlowGrid implements FlowCells {
 
   mayBeWet(area: Area): boolean {
     return this.#wetBlocks.overlaps(area);
+  }
+
+  spilledAt({ row, column }: Brink): number {
+    return this.carry.get(row, column);
+  }
+
+  /** Visits each block in or beside which the bed may have changed since the last tick ended. */
+  eachReshapedBlock(visit: (block: number) => void): void {
+    this.#commitEdits();
+    const { blocks } = this.#solver;
+    const end = this.layout.blockCount;
+    for (
+      let block = blocks.next(flag.bedChanged, 0, end);
+      block < end;
+      block = blocks.next(flag.bedChanged, block + 1, end)
+    )
+      visit(block);
   }
 
   /** Before the first tick, gives a cell a depth as if it had always had it. */
@@ -145,19 +169,20 @@ export class FlowGrid implements FlowCells {
   capture(): FlowState {
     const { columns, rows, cellSize, center, axis } = this.frame;
     const { tilesAcross } = this.#solver.layout;
-    const { top, substeps } = this;
+    const { top, substeps, falls } = this;
     this.#commitEdits();
     const tiles = this.#access.remote?.capture() ?? this.#solver.tiles.capture();
-    return Object.freeze({ columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps });
+    return Object.freeze({ columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps, falls });
   }
 
-  restore({ tiles, top, substeps }: FlowState): void {
+  restore({ tiles, top, substeps, falls }: FlowState): void {
     this.#commitEdits();
     this.#unsentEdits = undefined;
     this.#access.remote?.release();
     this.#solver.tiles.restore(tiles);
     this.top = top;
     this.substeps = substeps;
+    this.falls = falls;
     this.#wetBlocks.invalidate();
   }
 

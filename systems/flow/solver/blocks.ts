@@ -14,7 +14,7 @@ export const flag = {
   recent: 16,
   /** It may have changed since the last capture. */
   unsaved: 32,
-  /** A source, or an edge that lets water in, may wet it at any time. */
+  /** It has a source or a brink, or an edge that lets water in. It never sleeps. */
   hasSource: 64,
   hasInlet: 128,
 } as const;

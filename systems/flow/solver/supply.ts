@@ -1,5 +1,13 @@
+import { type Brink, brinkMarks } from '../../../components/flow/brinks.ts';
 import { type Side, sides } from '../../../components/flow/edge-scheme.ts';
-import { type Area, areaAround, eachCell, edgeArea, type GridSize } from '../../../components/flow/frame.ts';
+import {
+  type Area,
+  areaAround,
+  areaOfCell,
+  eachCell,
+  edgeArea,
+  type GridSize,
+} from '../../../components/flow/frame.ts';
 import { planeMask, supplyPlanes } from '../../../components/flow/planes.ts';
 import { flushed } from '../../../engine/formulas/formula.ts';
 import { type BlockFlags, flag } from './blocks.ts';
@@ -24,6 +32,7 @@ export interface BoundaryValues {
 export interface Supply {
   readonly sources: readonly Disc[];
   readonly edges: Readonly<Partial<Record<Side, BoundaryValues>>>;
+  readonly brinks?: readonly Brink[];
 }
 
 /** A write from outside the solver: an area, and a `planeMask` of the planes that were written in it. */
@@ -36,7 +45,10 @@ export interface GridEdit {
 const outward = { minX: [0, -1], maxX: [0, 1], minZ: [-1, 0], maxZ: [1, 0] } as const;
 
 /** The cells whose middles a disc holds, or else the one under it. */
-function cellsOfDisc(size: GridSize, { position: [x, z], radius }: Disc): { area: Area; cells: [number, number][] } {
+export function cellsOfDisc(
+  size: GridSize,
+  { position: [x, z], radius }: Pick<Disc, 'position' | 'radius'>,
+): { area: Area; cells: [number, number][] } {
   const { columns, rows, cellSize } = size;
   const area = areaAround(size, [x, z], radius);
   const cells: [number, number][] = [];
@@ -65,7 +77,12 @@ export class SupplyPlanes {
   update(supply: Supply): GridEdit[] {
     const before = this.#supply;
     this.#supply = supply;
-    const edits = supply.sources === before.sources ? [] : this.#writeSources(supply.sources);
+    const hasNewSources = supply.sources !== before.sources;
+    const edits = hasNewSources ? this.#writeSources(supply.sources) : [];
+    if (hasNewSources || supply.brinks !== before.brinks) {
+      this.#writeBrinks(before.brinks ?? [], supply.brinks ?? [], edits);
+      this.#flagBlocks(supply.brinks ?? []);
+    }
     for (const side of sides) {
       const values = supply.edges[side];
       if (values && values !== before.edges[side]) edits.push(this.#writeEdge(side, values));
@@ -91,10 +108,8 @@ export class SupplyPlanes {
       });
       blocks.markEdited(area, false);
     }
-    blocks.clear(flag.hasSource);
-    for (const { disc, area, cells } of placed) {
+    for (const { disc, cells } of placed) {
       const rate = disc.flowRate / (cells.length * cellSize[0] * cellSize[1]);
-      blocks.mark(area, 1, flag.hasSource);
       for (const [row, column] of cells) {
         const cell = layout.index(row, column);
         if (rate < 0) drain[cell] += flushed(-rate);
@@ -106,6 +121,27 @@ export class SupplyPlanes {
       }
     }
     return written.map((area) => ({ area, planes: planeMask(...supplyPlanes) }));
+  }
+
+  /** A cell that a source drains is no brink. Only the marks that change are added to `edits`. */
+  #writeBrinks(before: readonly Brink[], brinks: readonly Brink[], edits: GridEdit[]): void {
+    const { layout, planes } = this;
+    const kept = new Set(brinks.map(({ row, column }) => layout.index(row, column)));
+    const write = ({ row, column }: Brink, mark: number): void => {
+      const cell = layout.index(row, column);
+      if (planes.drain[cell] > 0 || planes.drain[cell] === mark) return;
+      planes.drain[cell] = mark;
+      edits.push({ area: areaOfCell(row, column), planes: planeMask('drain') });
+    };
+    for (const brink of before) if (!kept.has(layout.index(brink.row, brink.column))) write(brink, 0);
+    for (const brink of brinks) write(brink, brinkMarks[brink.kind]);
+  }
+
+  #flagBlocks(brinks: readonly Brink[]): void {
+    const { blocks } = this;
+    blocks.clear(flag.hasSource);
+    for (const area of this.#sourceAreas) blocks.mark(area, 1, flag.hasSource);
+    for (const { row, column } of brinks) blocks.mark(areaOfCell(row, column), 1, flag.hasSource);
   }
 
   #writeEdge(side: Side, { supply, drain }: BoundaryValues): GridEdit {

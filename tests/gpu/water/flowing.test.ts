@@ -93,19 +93,19 @@ describe('flowing water', () => {
     expect([await shiftIn(1.875), await shiftIn(-1.875)]).toEqual([4, -4]);
   });
 
-  test('it is white where the Froude number is high, and leaves the ground dark', async () => {
-    const foamy = async (velocityX) => {
+  test('it is white behind a bore, clear where it only runs fast, and leaves the ground dark', async () => {
+    const foamy = async (maxX) => {
       const world = await flowing(
-        { manningRoughness: 0, initial: { level: -0.85, velocityX } },
+        { manningRoughness: 0, edges: { maxX }, initial: { level: -0.85, velocityX: 4 } },
         (more) => calm({ ...more, foamColor: [1, 0, 0] }),
         whiteSky,
         floor(matt([0, 0, 0]), -1),
       );
       world.step(40);
-      return meanColor(await hdr(world, { ...above, orthoHeight: 2 }))[0];
+      return meanColor(await hdr(world, { position: [5.5, 6, 0], target: [5.5, 0, 0], orthoHeight: 0.5 }))[0];
     };
-    expect(await foamy(0.5)).toBeLessThan(0.03);
-    expect(await foamy(4)).toBeGreaterThan(0.15);
+    expect(await foamy('open')).toBeLessThan(0.03);
+    expect(await foamy('closed')).toBeGreaterThan(0.15);
 
     const drain = { position: [0, 0], radius: 20, flowRate: -200 };
     const world = await flowing(

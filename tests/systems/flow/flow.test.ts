@@ -72,7 +72,7 @@ describe('sources', () => {
     const { world, id } = await pool([4, 4], { sources: [{ position: [1, 1], radius, flowRate: 0.3 }] });
     world.step(120);
     expect(waterVolume(world, id)).toBeCloseTo(64.6, 5);
-    world.set(id, { flow: { sources: [{ position: [99, 0] }] } });
+    world.set(id, { flow: { sources: [] } });
     world.step(60);
     expect(waterVolume(world, id)).toBeCloseTo(64.6, 5);
   });

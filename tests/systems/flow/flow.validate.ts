@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { flowDiagnostics, loadScene, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { table } from '../../reference-data.ts';
+import { slantedChannel } from './channel.ts';
 import { energyPeaks, isFalling, volumeDrift } from './endurance.ts';
 import { plot } from './plot.ts';
 import { badRestores } from './rewind.ts';
@@ -165,3 +166,12 @@ describe('over ten minutes', () => {
 test('a restore at any of 300 ticks equals the straight run a second later', async () => {
   expect(await badRestores(300, 60)).toEqual([]);
 });
+
+test.each([5, 10, 20, 30, 38, 45])(
+  "a channel at %d° to the grid runs within 7 in 100 of Manning's depth",
+  async (degrees) => {
+    const share = await slantedChannel(degrees);
+    console.log(`${degrees}°: ${share.toFixed(3)} of Manning's depth`);
+    expect(Math.abs(share - 1)).toBeLessThan(0.07);
+  },
+);

@@ -91,3 +91,15 @@ export function valley(cellSize, time = 1) {
     ],
   };
 }
+
+/** A stream 1 m wide that runs along a terrace to its edge at x = 0, `height` m over the ground at y = 0. */
+export function terrace(height, flowRate, flow = {}) {
+  const banks = [-1, 1].map((side) => block([-3, height, side * 0.75], [3, 1, 0.25]));
+  const sources = [{ position: [-5, 0], flowRate }];
+  return [
+    { shape: { kind: 'plane' } },
+    block([-3, height / 2, 0], [3, height / 2, 1]),
+    ...banks,
+    water([6, 1], { cellSize: 0.125, sources, ...flow }, 0.5),
+  ];
+}

@@ -111,7 +111,9 @@ test('a snapshot shares the tiles that have not changed', async () => {
 
 test('the state tells what blocks a cell, when it dried, and where it foams', async () => {
   const initial = { level: [[0, -9, -9, -9]] };
-  const [white, clear] = await Promise.all([0.6, 0].map((foamStrength) => pool([8, 2], { initial, foamStrength })));
+  const [white, clear] = await Promise.all(
+    [0.6, 0].map((foamStrength) => pool([8, 2], { initial, foamStrength, bedCeiling: 2 })),
+  );
   const { world, id } = white;
   world.spawn(block([6.125, 0, 0.125], [0.2, 5, 0.2]));
   world.spawn(block([7.125, -0.75, 0.125], [0.25, 0.25, 0.25], {}));

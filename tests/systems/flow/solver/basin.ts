@@ -19,6 +19,7 @@ export function basin({
   roughness = 0,
   edges = {},
   sources = [],
+  brinks = [],
   tickRate = 60,
 }) {
   const [dx, dz] = [length / columns, width / rows];
@@ -49,7 +50,7 @@ export function basin({
   const boundaries = Object.fromEntries(sides.map((side) => [side, boundaryOf(side)]));
   const tickOf = (seconds) => {
     for (const side of sides) if (kinds[side] === 'inflow') boundaries[side] = boundaryOf(side);
-    return { seconds, time: 0, conditions, supply: { sources, edges: { ...boundaries } } };
+    return { seconds, time: 0, conditions, supply: { sources, brinks, edges: { ...boundaries } } };
   };
   solver.setSupply(tickOf(0));
   return {

@@ -28,6 +28,10 @@ function wilderness(seed) {
     level: (x, z) => (x < 3 && z < 4 ? 1.5 : -9),
     edges:
       seed < 4 ? Object.fromEntries(sides.map((side, index) => [side, rules[(index + seed) % 4]])) : { minX: 'open' },
+    brinks: Array.from({ length: 12 }, (_, row) => [
+      { row, column: 0, kind: 'edge' },
+      ...[16, 17, 19, 20].map((column) => ({ row, column, kind: 'cliff' })),
+    ]).flat(),
     sources: [
       { position: [9, 1], radius: 0.4, flowRate: 0.1, velocity: [1, 0.5] },
       { position: [2, 2], radius: 0.6, flowRate: -3, velocity: [0, 0] },
@@ -62,6 +66,19 @@ describe('the SIMD kernel', () => {
     const made = wilderness(1);
     const flushing = (value) => (Math.abs(value) < 2 ** -126 ? 0 : Math.fround(value));
     expect(firstDifference(made, createOracle(made.solver, made.conditions, flushing), 90)).toBeUndefined();
+  });
+
+  test('gives those bits in a calm lake too, round a slanting wall', () => {
+    const made = basin({
+      length: 8,
+      columns: 32,
+      rows: 32,
+      roughness: 0.03,
+      bed: (x, z) => (z > 6 + 0.6 * (x - 4) ? wallHeight : 0.02 * x),
+      level: (x, z) => 1 + 0.2 * Math.exp(-((x - 5) ** 2) - (z - 4) ** 2),
+    });
+    expect(firstDifference(made, createOracle(made.solver, made.conditions), 60)).toBeUndefined();
+    for (const plane of ['calm', 'vaneX']) expect(made.solver.planes[plane].some(Boolean)).toBe(true);
   });
 
   test('control: an oracle that does not round each operation differs', () => {
