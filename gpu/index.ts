@@ -10,6 +10,7 @@ export { cameraRay } from './core/view.ts';
 export { createEffectsRenderer } from './hosts/neutral/effects-renderer.ts';
 export type { EffectSettings, EffectSettingsInput } from './hosts/neutral/settings.ts';
 export type * from './hosts/neutral/types.ts';
+export { veilShader, veilSize } from './hosts/neutral/veil.ts';
 export { createRenderer } from './hosts/stage/renderer.ts';
 export type * from './hosts/stage/types.ts';
 export type * from './hosts/types.ts';

@@ -42,6 +42,7 @@ export const passList: readonly Step[] = [
   step(solids, 'updateScene'),
   step(models, 'uploadTextures'),
   step(shadows, 'fitShadowMap'),
+  step(exchange, 'provideHostShadow'),
   step(solids, 'cull'),
   step(computeRasterizer, 'castShadowsByCompute'),
   step(solids, 'castSolidShadows'),
@@ -68,6 +69,7 @@ export const passList: readonly Step[] = [
   step(bounce, 'showInspection'),
   step(stylized, 'drawBalls'),
   { stage: 'opaque' },
+  step(exchange, 'noteOpaqueDepth'),
 
   // All that can be seen through.
   step(glass, 'countGlassLayers'),
@@ -83,7 +85,9 @@ export const passList: readonly Step[] = [
   step(debugView, 'drawDebugLines'),
 
   // Where the picture goes.
+  step(exchange, 'writeHostDepth'),
   step(exchange, 'writeHost'),
+  step(exchange, 'fillVeil'),
   step(sensors, 'readSensors'),
   step(post, 'bloom'),
   step(post, 'toneMap'),

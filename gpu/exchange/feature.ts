@@ -5,7 +5,8 @@ import type { Viewport } from '../core/viewport.ts';
 
 /**
  * Effects are drawn with square pixels, round the view axis. A host's lens may be stretched or off centre, so
- * a point of our picture lies at `offset + point × scale` in its texture.
+ * a point of our picture lies at `offset + point × scale` in its texture. A scale is negative where the
+ * host's picture is ours mirrored.
  */
 export interface HostPlacement {
   readonly offset: readonly number[];
@@ -27,7 +28,23 @@ export interface HostPicture {
   readonly eye: vec3.Vec3;
   readonly appliedLights: number;
   readonly writeDepth: boolean;
+  readonly veil: GPUTexture | undefined;
+  readonly sunShadow: HostShadow | undefined;
 }
+
+/** The host's shadow map. Each matrix takes a point, relative to our camera, to texture coordinates and stored depth. */
+export interface HostShadow {
+  readonly map: GPUTexture;
+  readonly cascades: readonly {
+    readonly mapFromWorld: ArrayLike<number>;
+    readonly layer: number;
+    /** The least and the greatest texture coordinates. */
+    readonly region: readonly number[];
+  }[];
+}
+
+/** Writes the depth that a frame with a veil has held back. */
+export const heldDepth = defineChannel<() => void>('held depth');
 
 export const hostPicture = defineChannel('host picture', (): HostPicture => {
   throw new Error('the host has given no picture');

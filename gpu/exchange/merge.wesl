@@ -1,16 +1,17 @@
 // Decides what goes back to each sample of the host's picture. One that the effects have left alone is not written.
 // At an edge, the samples behind the nearest surface take the result of the neighbour that is nearest in depth.
 import package::core::depth::depthAt;
+import package::core::maths::packHalves;
 import package::core::radiance::sceneRadiance;
 import package::core::view::{outsidePicture, skyDepth, view};
 import package::exchange::host_picture::{hostEdges, hostMetres, hostRadiance};
-import package::exchange::placement::storedFrom;
-import package::smoke::profile::{halfHiddenAt, profileAt};
+import package::exchange::placement::{ownPixel, placement};
 
 // RGBA as half floats, for the nearest surface and for what is behind it.
 var colorsOut: texture_storage_2d<rgba32uint, write>;
-// The samples that get each of those, in 16 bits apiece; and a value for the host's depth buffer, or −1.
-var coverageOut: texture_storage_2d<rg32uint, write>;
+// The samples that get each of those, in 16 bits apiece.
+var coverageOut: texture_storage_2d<r32uint, write>;
+var hostColor: texture_storage_2d<rgba16float, write>;
 
 // A step or two of a half float, which is as much as passing through a pass can change one.
 const rounding = 0.0015;
@@ -22,7 +23,7 @@ fn isChanged(pixel: vec2u) -> bool {
 
 // On a see-through canvas, effects need opacity of their own. The result's alpha is what they let through;
 // light that hides nothing, such as a spark's, is as opaque as it is bright.
-fn packedColor(pixel: vec2u) -> vec2u {
+fn mergedColor(pixel: vec2u) -> vec4f {
   let result = textureLoad(sceneRadiance, pixel, 0);
   let color = result.rgb;
   let before = textureLoad(hostRadiance, pixel, 0);
@@ -33,7 +34,11 @@ fn packedColor(pixel: vec2u) -> vec2u {
     let cover = max(1.0 - result.a, saturate(max(change.r, max(change.g, change.b))));
     opacity = mix(opacity, 1.0, select(cover, 1.0, reach < textureLoad(hostMetres, pixel, 0).x));
   }
-  return vec2u(pack2x16float(color.rg), pack2x16float(vec2f(color.b, opacity)));
+  return vec4f(color, opacity);
+}
+
+fn packedColor(pixel: vec2u) -> vec2u {
+  return packHalves(mergedColor(pixel)).xy;
 }
 
 fn mostAlike(pixel: vec2u, metres: f32) -> vec2u {
@@ -53,12 +58,6 @@ fn mostAlike(pixel: vec2u, metres: f32) -> vec2u {
   return best;
 }
 
-fn storedDepth(pixel: vec2u) -> f32 {
-  let reach = depthAt(pixel);
-  let metres = min(reach, halfHiddenAt(profileAt(pixel, reach)));
-  return select(-1.0, storedFrom(metres), metres < textureLoad(hostMetres, pixel, 0).x);
-}
-
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let pixel = invocation.xy;
@@ -72,5 +71,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     if isChanged(other) { samples |= ~edge.x << 16u; }
   }
   textureStore(colorsOut, pixel, vec4u(packedColor(pixel), behind));
-  textureStore(coverageOut, pixel, vec4u(samples, bitcast<u32>(storedDepth(pixel)), 0u, 0u));
+  textureStore(coverageOut, pixel, vec4u(samples));
+}
+
+// Where the host's texture is a storage one, it is written at once, with no render pass.
+@compute @workgroup_size(8, 8)
+fn direct(@builtin(global_invocation_id) invocation: vec3u) {
+  let point = placement.first + vec2f(invocation.xy);
+  if any(point > placement.last) { return; }
+  let pixel = ownPixel(point + 0.5, vec2u(view.size));
+  if isChanged(pixel) { textureStore(hostColor, vec2u(point), mergedColor(pixel)); }
 }

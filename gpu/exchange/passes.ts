@@ -1,39 +1,43 @@
-import { computePipeline, type RenderState, renderPipeline } from '../core/device/pipelines.ts';
+import { computePipeline, renderPipeline } from '../core/device/pipelines.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { drawCall } from '../core/graph/recorder.ts';
 import { effectLights, strongestFirst } from '../lights/lists.ts';
 import { provideLights } from '../lights/passes.ts';
-import { hostPicture } from './feature.ts';
+import { DepthWriter } from './depth-writer.ts';
+import { type HostPicture, hostPicture } from './feature.ts';
 import hostPictureModule from './host_picture.wesl';
 import mergeShader from './merge.wesl';
 import placementModule from './placement.wesl';
 import readShader from './read.wesl';
 import relightShader from './relight.wesl';
+import { clearVeil, emptyVeil, hostDepth } from './transparent.ts';
+import { hostViewOf } from './views.ts';
 import writeShader from './write.wesl';
+
+export { provideHostShadow } from './shadow.ts';
+export { fillVeil, noteOpaqueDepth, writeHostDepth } from './transparent.ts';
 
 const readSingleSampled = computePipeline(readShader, 'singleSampled');
 const readMultisampled = computePipeline(readShader, 'multisampled');
 const relightSurfaces = computePipeline(relightShader);
 const merge = computePipeline(mergeShader);
+const mergeDirectly = computePipeline(mergeShader, 'direct');
 
-const firstLevel = { label: 'host', dimension: '2d', mipLevelCount: 1 } as const;
+const writePipeline = ({ format, sampleCount }: GPUTexture) =>
+  renderPipeline(writeShader, { vertex: 'cover', fragment: 'color' }, { colorFormat: format, sampleCount });
 
-const writePipeline = (fragment: 'color' | 'depth', state: RenderState) =>
-  renderPipeline(writeShader, { vertex: 'cover', fragment }, state);
+const isStorage = ({ color }: HostPicture): boolean =>
+  color.format === 'rgba16float' && (color.usage & GPUTextureUsage.STORAGE_BINDING) !== 0;
 
-/** The pipelines that write to a host's textures. They depend on its formats, so each is built when those are first seen. */
+/** The pipelines that draw into a host's texture. They depend on its format, so each is built when that is first seen. */
 class WritePipelines {
   readonly #known = new Map<string, ReturnType<typeof writePipeline>>();
 
-  get(frame: Frame, target: 'color' | 'depth'): ReturnType<typeof writePipeline> {
-    const { placement, ...textures } = frame.get(hostPicture);
-    const { format, sampleCount } = textures[target];
-    const depthCompare = placement.reversed ? 'greater' : 'less';
-    const key = `${format} ${sampleCount} ${target === 'depth' && depthCompare}`;
-    const state: RenderState =
-      target === 'color' ? { colorFormat: format, sampleCount } : { depthFormat: format, depthCompare, sampleCount };
-    const pipeline = this.#known.get(key) ?? writePipeline(target, state);
+  get(frame: Frame): ReturnType<typeof writePipeline> {
+    const { color } = frame.get(hostPicture);
+    const key = `${color.format} ${color.sampleCount}`;
+    const pipeline = this.#known.get(key) ?? writePipeline(color);
     this.#known.set(key, pipeline);
     frame.buildNow(pipeline);
     return pipeline;
@@ -43,9 +47,13 @@ class WritePipelines {
 /** Ends a frame that has nothing to draw. It builds the pipelines first, so they are there before the first effect is. */
 export const skipIfEmpty = definePass({
   name: 'from host',
+  pipelines: [emptyVeil],
   run(frame) {
-    for (const target of ['color', 'depth'] as const) frame.state(WritePipelines).get(frame, target);
+    const host = frame.get(hostPicture);
+    if (!isStorage(host)) frame.state(WritePipelines).get(frame);
+    frame.state(DepthWriter).pipelineFor(host);
     frame.isComplete = !frame.hasContent;
+    if (frame.isComplete) clearVeil(frame);
   },
 });
 
@@ -63,10 +71,7 @@ export const readHost = definePass({
     const metresOut = frame.texture('host depth', 'r32float');
     const edgesOut = frame.texture('host edges', 'rg32uint');
     const outputs = { radianceOut, metresOut, edgesOut };
-    const [colorView, depthView] = [
-      color.createView(firstLevel),
-      depth.createView({ ...firstLevel, aspect: 'depth-only' }),
-    ];
+    const [colorView, depthView] = [hostViewOf(frame, color), hostViewOf(frame, depth, 'depth')];
     const { size } = frame.view;
     if (color.sampleCount === 1)
       frame.dispatch(readSingleSampled, size, { singleColor: colorView, singleDepth: depthView, ...outputs });
@@ -74,6 +79,7 @@ export const readHost = definePass({
     frame.provide(hostPictureModule, { hostRadiance: radianceOut, hostMetres: metresOut, hostEdges: edgesOut });
     frame.radiance = radianceOut;
     frame.depth = metresOut;
+    frame.set(hostDepth, metresOut);
   },
 });
 
@@ -94,24 +100,24 @@ export const relight = definePass({
 /** Writes what has changed back into the host's textures. */
 export const writeHost = definePass({
   name: 'to host',
-  pipelines: [merge],
+  pipelines: [merge, mergeDirectly],
   run(frame) {
-    const { color, depth, resolveTarget, placement, writeDepth } = frame.get(hostPicture);
-    const mergedColors = frame.texture('merged colours', 'rgba32uint');
-    const mergedCoverage = frame.texture('merged coverage', 'rg32uint');
-    frame.dispatch(merge, frame.view.size, { colorsOut: mergedColors, coverageOut: mergedCoverage });
+    const host = frame.get(hostPicture);
+    const { color, resolveTarget, placement } = host;
     const { x, y, width, height } = placement.viewport;
-    const cover = (target: 'color' | 'depth', layers: number) =>
-      drawCall(frame.state(WritePipelines).get(frame, target), { mergedColors, mergedCoverage }, (pass) => {
-        pass.setScissorRect(x, y, width, height);
-        pass.draw(3, layers);
-      });
-    // At the edges of a multisampled picture, a second layer is drawn for what is behind the nearest surface.
-    const attachments = { color: color.createView(firstLevel), resolveTarget: resolveTarget?.createView(firstLevel) };
-    frame.render(attachments, [cover('color', color.sampleCount === 1 ? 1 : 2)]);
-    if (writeDepth)
-      frame.render({ depth: depth.createView(firstLevel), hasStencil: depth.format.includes('stencil') }, [
-        cover('depth', 1),
-      ]);
+    if (isStorage(host)) {
+      frame.dispatch(mergeDirectly, [width, height], { hostColor: hostViewOf(frame, color) });
+      return;
+    }
+    const mergedColors = frame.texture('merged colours', 'rgba32uint');
+    const mergedCoverage = frame.texture('merged coverage', 'r32uint');
+    frame.dispatch(merge, frame.view.size, { colorsOut: mergedColors, coverageOut: mergedCoverage });
+    const cover = drawCall(frame.state(WritePipelines).get(frame), { mergedColors, mergedCoverage }, (pass) => {
+      pass.setScissorRect(x, y, width, height);
+      // At the edges of a multisampled picture, a second layer is drawn for what is behind the nearest surface.
+      pass.draw(3, color.sampleCount === 1 ? 1 : 2);
+    });
+    const resolved = resolveTarget && hostViewOf(frame, resolveTarget);
+    frame.render({ color: hostViewOf(frame, color), resolveTarget: resolved }, [cover]);
   },
 });

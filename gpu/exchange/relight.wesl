@@ -7,6 +7,7 @@ import package::core::view::{outsidePicture, pixelSize, pointAt, rayThrough, sky
 import package::lights::decals::withDecals;
 import package::lights::local::{PointLight, bins, bitsAt, irradianceFrom, pointLights};
 import package::shadows::cascades::sunOnSurface;
+import package::shadows::host_shadow::sunPastHost;
 import package::sky::daylight::{ambient, daylight, fogClearness};
 import package::smoke::shadow::sunPastSmoke;
 import package::surfaces::surface::Surface;
@@ -58,7 +59,8 @@ fn relit(pixel: vec2u, metres: f32, lit: vec3f) -> vec3f {
   let normal = normalize(
     cross(tangent(pixel, position, vec2i(0, 1)), tangent(pixel, position, vec2i(1, 0))) - 1e-6 * view.forward
   );
-  let sunlight = daylight.sunIrradiance * saturate(dot(normal, daylight.sunDirection)) / pi;
+  let sunlight = daylight.sunIrradiance * saturate(dot(normal, daylight.sunDirection)) / pi
+    * sunPastHost(position, normal);
   let skylight = ambient(normal) + faintLight;
   var applied = vec3f(0.0);
   for (var index = 0u; index < arrayLength(&appliedLights); index++) {

@@ -1,4 +1,4 @@
-// Copies what merge.wesl has decided into the host's attachments.
+// Copies what merge.wesl has decided into the host's colour attachment.
 import package::core::maths::coveringCorner;
 import package::exchange::placement::ownPixel;
 
@@ -29,13 +29,4 @@ fn color(corner: Corner) -> Written {
   let both = textureLoad(mergedColors, pixel, 0);
   let bits = select(both.xy, both.zw, corner.layer == 1u);
   return Written(vec4f(unpack2x16float(bits.x), unpack2x16float(bits.y)), samples);
-}
-
-@fragment
-fn depth(corner: Corner) -> @builtin(frag_depth) f32 {
-  let stored = bitcast<f32>(
-    textureLoad(mergedCoverage, ownPixel(corner.point.xy, textureDimensions(mergedCoverage)), 0).y
-  );
-  if stored < 0.0 { discard; }
-  return stored;
 }

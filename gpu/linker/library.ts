@@ -6,6 +6,7 @@ import samplers from '../core/samplers.wesl?raw';
 import view from '../core/view.wesl?raw';
 import noise from '../noise/noise.wesl?raw';
 import cascades from '../shadows/cascades.wesl?raw';
+import hostShadow from '../shadows/host_shadow.wesl?raw';
 import daylight from '../sky/daylight.wesl?raw';
 import { linkShader } from './link.ts';
 
@@ -18,6 +19,7 @@ const library = {
   'core/view.wesl': view,
   'noise/noise.wesl': noise,
   'shadows/cascades.wesl': cascades,
+  'shadows/host_shadow.wesl': hostShadow,
   'sky/daylight.wesl': daylight,
 };
 

@@ -4,6 +4,7 @@
 import package::core::maths::{discPoint, ease};
 import package::core::samplers::shadowSampler;
 import package::core::view::view;
+import package::shadows::host_shadow::sunPastHost;
 
 const cascadeCount = 4u;
 
@@ -83,17 +84,18 @@ fn sunOnSurface(position: vec3f, facing: vec3f) -> f32 {
   return 1.0 - shade;
 }
 
-// The same for a point in the air, from a single tap.
+// The same for a point in the air, from a single tap. In another renderer, its solids cast shadows here too.
 fn sunInAir(position: vec3f) -> f32 {
+  let pastHost = sunPastHost(position, vec3f(0.0));
   for (var cascade = 0u; cascade < cascades.count; cascade++) {
     let place = mapPlace(cascade, position);
     if insideness(cascade, place) > 0.0 {
-      return mix(
+      return pastHost * mix(
         1.0,
         textureSampleCompareLevel(shadowMap, shadowSampler, place.xy, cascade, place.z),
         withinDistance(position),
       );
     }
   }
-  return 1.0;
+  return pastHost;
 }

@@ -13,8 +13,6 @@ export interface RenderTargets {
   readonly color?: Attachment;
   readonly resolveTarget?: GPUTextureView;
   readonly depth?: Attachment;
-  /** Whether `depth` also has a stencil, which is left as it is. */
-  readonly hasStencil?: boolean;
 }
 
 /** One pipeline with its bindings, and the draws that use them. Make it with `drawCall`. */
@@ -84,11 +82,7 @@ export class CommandRecorder {
     this.commands.push(command);
   }
 
-  render(
-    section: string,
-    { color, resolveTarget, depth, hasStencil }: RenderTargets,
-    calls: readonly DrawCall[],
-  ): void {
+  render(section: string, { color, resolveTarget, depth }: RenderTargets, calls: readonly DrawCall[]): void {
     const [loadOp, depthLoadOp] = [color, depth].map((attachment) => (isBlank(attachment) ? 'clear' : 'load'));
     if (calls.length === 0 && loadOp === 'load' && depthLoadOp === 'load') return;
     const command = new GpuCommand(section);
@@ -105,7 +99,6 @@ export class CommandRecorder {
           depthLoadOp,
           depthClearValue: 0,
           depthStoreOp: 'store',
-          stencilReadOnly: hasStencil,
         },
       });
       for (const [index, { pipeline, draw }] of calls.entries()) {

@@ -5,13 +5,14 @@ import { vec3 } from '../../../engine/math/index.ts';
 import type { Snapshot } from '../../../engine/snapshot.ts';
 import { everythingShown, type FrameInput } from '../../core/graph/input.ts';
 import { makeView, relative, type View } from '../../core/view.ts';
-import { hostPicture } from '../../exchange/feature.ts';
+import { heldDepth, hostPicture } from '../../exchange/feature.ts';
 import { effectLights, strongestFirst } from '../../lights/lists.ts';
 import type { Settings } from '../../settings.ts';
 import { skyDescription } from '../../sky/description.ts';
 import { RenderSession } from '../session.ts';
 import type { Diagnostics, Preparation } from '../types.ts';
 import { describeHostLight } from './host-light.ts';
+import { readHostShadow } from './host-shadow.ts';
 import { checkTextures } from './host-textures.ts';
 import { hostView, poseOf } from './host-view.ts';
 import { type EffectSettingsInput, resolveEffectSettings } from './settings.ts';
@@ -27,6 +28,7 @@ const choiceFields = {
 class NeutralRenderer implements EffectsRenderer {
   readonly #longestSide: number;
   readonly #surroundings: SurroundingsReader;
+  #writeHeldDepth: (() => void) | undefined;
 
   constructor(
     device: GPUDevice,
@@ -57,22 +59,31 @@ class NeutralRenderer implements EffectsRenderer {
 
   render(snapshot: Snapshot, host: HostFrame): void {
     this.session.reportFailure();
+    this.#writeHeldDepth = undefined;
     const viewport = checkTextures(host);
     const choices = parseFields(choiceFields, { appliedLights: host.appliedLights, writeDepth: host.writeDepth }, []);
     if (viewport.width === 0 || viewport.height === 0) return;
     const { view, placement } = hostView(host, viewport, this.#longestSide);
-    const { color, depth, resolveTarget, light } = host;
+    const { color, depth, resolveTarget, light, veil } = host;
+    const sunShadow = readHostShadow(host, view.position);
     const sky = light === undefined ? undefined : describeHostLight(light, this.#surroundings);
     const eye = relative(view, poseOf(host.viewMatrix).position);
     const input = this.#input(snapshot, view);
     // The host's frame cannot be held, so it goes without a feature until that has loaded.
     this.session.isPreparedFor(input);
-    this.session.graph.run(input, {
+    this.#writeHeldDepth = this.session.graph.run(input, {
       before(frame) {
-        frame.set(hostPicture, { color, depth, resolveTarget, placement, eye, ...choices });
+        frame.set(hostPicture, { color, depth, resolveTarget, placement, eye, veil, sunShadow, ...choices });
         if (sky) frame.set(skyDescription, sky);
       },
+      after: (frame) => frame.get(heldDepth),
     });
+  }
+
+  finishDepth(): void {
+    this.session.requireLive();
+    this.#writeHeldDepth?.();
+    this.#writeHeldDepth = undefined;
   }
 
   finish(): Promise<void> {

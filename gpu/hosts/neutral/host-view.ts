@@ -1,23 +1,17 @@
-import { RepriseError, refuseValue } from '../../../engine/error.ts';
+import { RepriseError } from '../../../engine/error.ts';
 import { vec3 } from '../../../engine/math/index.ts';
 import { makeView, type View } from '../../core/view.ts';
 import type { Viewport } from '../../core/viewport.ts';
 import type { HostPlacement } from '../../exchange/feature.ts';
+import { readMatrix, standardCamera } from './conventions.ts';
 import type { HostFrame } from './types.ts';
 
 /** This is enough for a matrix that was multiplied out in 32-bit floats. */
 const tolerance = 1e-3;
 
-function readMatrix(name: string, given: ArrayLike<number>): number[] {
-  const values = given?.length === 16 ? Array.from(given) : [];
-  if (values.length === 0 || !values.every(Number.isFinite))
-    throw refuseValue([name], given, '16 finite numbers, column by column');
-  return values;
-}
-
 /** Where the camera of a view matrix is, and how it is turned. */
 export function poseOf(viewMatrix: ArrayLike<number>): Pick<View, 'position' | 'up' | 'forward'> {
-  const matrix = readMatrix('viewMatrix', viewMatrix);
+  const matrix = readMatrix(['viewMatrix'], viewMatrix);
   const [right, up, back, last] = [0, 1, 2, 3].map((row): vec3.Vec3 => [matrix[row], matrix[row + 4], matrix[row + 8]]);
   const errors = [vec3.length(right) - 1, vec3.length(up) - 1, vec3.distance(vec3.cross(right, up), back)];
   if ([...errors, vec3.dot(right, up), vec3.length(last)].some((error) => Math.abs(error) > tolerance))
@@ -43,10 +37,13 @@ interface Lens {
   readonly extent: vec3.Vec2;
   /** Where the view axis is in the picture, from −1 to 1, rightward and downward. */
   readonly center: vec3.Vec2;
+  /** For X and Y, −1 if the picture is mirrored, and otherwise 1. The other members are of the picture before that. */
+  readonly signs: vec3.Vec2;
 }
 
-function lensOf(projectionMatrix: ArrayLike<number>): Lens {
-  const matrix = readMatrix('projectionMatrix', projectionMatrix);
+function lensOf(projectionMatrix: ArrayLike<number>, handedness: HostFrame['handedness'] = 'right'): Lens {
+  const signs: vec3.Vec2 = [Math.sign(projectionMatrix[0]), Math.sign(projectionMatrix[5])];
+  const matrix = Array.from(projectionMatrix, (value, at) => value * (signs[at % 4] ?? 1));
   const orthographic = matrix[11] === 0;
   const [gain, bias] = [matrix[10], matrix[14]];
   const reversed = (orthographic ? gain : bias) > 0;
@@ -59,7 +56,7 @@ function lensOf(projectionMatrix: ArrayLike<number>): Lens {
   const isPlain = Object.entries(expected).every(([at, value]) => Math.abs(matrix[Number(at)] - value) < 1e-6);
   if (!isPlain || matrix[0] <= 0 || matrix[5] <= 0 || !Number.isFinite(near) || (!orthographic && near <= 0))
     throw new RepriseError(
-      'projectionMatrix must be a right-handed perspective or orthographic projection, given column by column, and neither flipped nor oblique',
+      `projectionMatrix must be a ${handedness}-handed perspective or orthographic projection, given column by column, and not oblique. For a ${handedness === 'left' ? 'right' : 'left'}-handed one, set handedness`,
       { path: ['projectionMatrix'] },
     );
   return {
@@ -69,17 +66,19 @@ function lensOf(projectionMatrix: ArrayLike<number>): Lens {
     far,
     extent: [1 / matrix[0], 1 / matrix[5]],
     center: orthographic ? [matrix[12], -matrix[13]] : [-matrix[8], matrix[9]],
+    signs,
   };
 }
 
 /** Our view of what a host's matrices show in `viewport`. Its sides are at most `longest` pixels. */
 export function hostView(
-  { viewMatrix, projectionMatrix }: HostFrame,
+  host: HostFrame,
   viewport: Viewport,
   longest: number,
 ): { view: View; placement: HostPlacement } {
+  const { viewMatrix, projectionMatrix } = standardCamera(host);
   const { position, up, forward } = poseOf(viewMatrix);
-  const { orthographic, reversed, near, far, extent, center } = lensOf(projectionMatrix);
+  const { orthographic, reversed, near, far, extent, center, signs } = lensOf(projectionMatrix, host.handedness);
   const sides = [viewport.width, viewport.height];
   const pixels = sides.map((side, axis) => (2 * extent[axis]) / side);
   const pixel = Math.max(...pixels);
@@ -110,9 +109,10 @@ export function hostView(
     // In perspective there is no far plane, so that a sea reaches the horizon.
     ...(orthographic ? { orthoHeight: tall, far: far - back } : { fov: (Math.atan(tall / 2) * 360) / Math.PI }),
   };
+  const signed = scale.map((part, at) => part * signs[at]);
   const offset = [viewport.x, viewport.y].map(
-    (corner, at) => corner + (sides[at] * (1 + axis[at]) - [width, height][at] * scale[at]) / 2,
+    (corner, at) => corner + (sides[at] * (1 + axis[at] * signs[at]) - [width, height][at] * signed[at]) / 2,
   );
   const planes = [near, far].map((depth) => (orthographic ? depth - back : 1 / depth));
-  return { view: makeView(camera, width, height), placement: { offset, scale, viewport, reversed, planes } };
+  return { view: makeView(camera, width, height), placement: { offset, scale: signed, viewport, reversed, planes } };
 }

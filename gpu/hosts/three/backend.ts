@@ -1,5 +1,8 @@
+import { expression, Fn } from 'three/tsl';
 import {
   type Material,
+  type Node,
+  type NodeBuilder,
   REVISION,
   type RenderPipeline,
   type RenderTarget,
@@ -54,13 +57,26 @@ export async function deviceOf(renderer: WebGPURenderer): Promise<GPUDevice> {
   return device;
 }
 
+export const gpuTextureOf = (renderer: WebGPURenderer, texture: Texture): GPUTexture | undefined =>
+  backendOf(renderer).get(texture).texture;
+
+/** A fragment's pixel and stored depth. three.js itself offers only the pixel. */
+export const fragmentPosition = (): Node =>
+  Fn((builder: NodeBuilder) =>
+    expression(`${(builder as unknown as { getFragCoord(): string }).getFragCoord()}z`, 'vec3'),
+  )();
+
+/** All that a context and those within it give to a shader. */
+export const contentsOfContext = (context: WebGPURenderer['contextNode']): object =>
+  (context as unknown as { getFlowContextData(): object }).getFlowContextData();
+
 /** A target's textures, once it has been drawn into. A resize replaces them. */
 export function texturesOf(
   renderer: WebGPURenderer,
   target: RenderTarget,
 ): Pick<HostFrame, 'color' | 'depth' | 'resolveTarget'> {
   const { texture, msaaTexture } = backendOf(renderer).get(target.texture);
-  const depth = backendOf(renderer).get(target.depthTexture as Texture).texture;
+  const depth = gpuTextureOf(renderer, target.depthTexture as Texture);
   if (!texture || !depth) throw new RepriseError(`three.js r${REVISION} does not keep its textures where r188 does`);
   return msaaTexture ? { color: msaaTexture, resolveTarget: texture, depth } : { color: texture, depth };
 }

@@ -5,7 +5,10 @@ import {
   DepthStencilFormat,
   DepthTexture,
   FloatType,
+  HalfFloatType,
+  type Mesh,
   type Object3D,
+  type PassNode,
   RenderPipeline,
   RenderTarget,
   type Scene,
@@ -17,38 +20,29 @@ import { RepriseError, refuseValue } from '../../../engine/error.ts';
 import { field } from '../../../engine/fields/field.ts';
 import { parseField } from '../../../engine/fields/parse.ts';
 import type { Snapshot } from '../../../engine/snapshot.ts';
-import { SnapshotFollower } from '../../../engine/snapshot-reader.ts';
+import { HostAdapter } from '../adapter/adapter.ts';
+import type { HostEffects, HostEffectsOptions } from '../adapter/types.ts';
 import { createEffectsRenderer } from '../neutral/effects-renderer.ts';
-import type { EffectSettings, EffectSettingsInput } from '../neutral/settings.ts';
 import type { EffectsRenderer } from '../neutral/types.ts';
-import type { CommonOptions, Diagnostics, Preparation } from '../types.ts';
-import { Attachments } from './attachments.ts';
 import { deviceOf, ignoreDepth, texturesOf } from './backend.ts';
 import { LightPool } from './light-pool.ts';
 import { ScenePanoramas } from './panoramas.ts';
+import { sceneGraphOf } from './scene-graph.ts';
 import { lightOf } from './scene-light.ts';
+import { sunShadowOf } from './shadow.ts';
 import { contentsOf, renderAround } from './split.ts';
+import { Veil } from './veil.ts';
 
-export interface ThreeEffectsOptions extends EffectSettingsInput, CommonOptions {
+export interface ThreeEffectsOptions extends HostEffectsOptions {
   /** Point lights kept in the scene for the strongest flashes and fires; 4 by default. Others light it as if matt. */
   readonly lights?: number;
 }
 
-export interface ThreeEffects {
-  readonly settings: EffectSettings;
-  readonly diagnostics: Diagnostics;
-  /** Loads what these need, or with no argument everything. Only effects that were given `prepare` lack anything. */
-  prepare(...items: Preparation[]): Promise<void>;
+export interface ThreeEffects extends HostEffects<Object3D, Mesh> {
   /** In place of `renderer.render(scene, camera)`: draws the scene with the snapshot's effects and water in it. */
   render(snapshot: Snapshot, camera: Camera): void;
-  /** Keeps an object on an entity, given by id or name, and hides it in snapshots that lack the entity. */
-  attach(object: Object3D, entity: number | string): void;
-  detach(object: Object3D): void;
-  configure(settings: EffectSettingsInput): void;
-  /** Resolves when the GPU has drawn all that it was given, and a changed sky texture has been read. */
-  finish(): Promise<void>;
-  /** Takes its lights out of the scene, and leaves the renderer running. */
-  dispose(): void;
+  /** Has a `pass(scene, camera)` of a post-processing chain draw the effects of the last `update`, and returns it. */
+  addTo<Pass extends PassNode>(pass: Pass): Pass;
 }
 
 /** Like the target that three.js draws into before it tone-maps, but with a depth texture that can be read. */
@@ -57,17 +51,21 @@ function createPicture(renderer: WebGPURenderer): RenderTarget {
   const depthTexture = new DepthTexture(1, 1);
   if (stencil) Object.assign(depthTexture, { format: DepthStencilFormat, type: UnsignedInt248Type });
   if (reversedDepthBuffer) depthTexture.type = FloatType;
-  return new RenderTarget(1, 1, {
-    type: renderer.getOutputBufferType(),
-    samples,
-    stencilBuffer: stencil,
-    depthTexture,
-  });
+  const type = renderer.getOutputBufferType();
+  const picture = new RenderTarget(1, 1, { type, samples, stencilBuffer: stencil, depthTexture });
+  // Effects write to a storage texture at once, which saves a render pass.
+  if (samples <= 1 && type === HalfFloatType) Object.assign(picture.texture, { isStorageTexture: true });
+  return picture;
 }
 
-class SceneEffects implements ThreeEffects {
-  readonly #attachments = new Attachments();
-  readonly #follower = new SnapshotFollower();
+function checkCamera(renderer: WebGPURenderer, camera: Camera): void {
+  if (!camera?.isCamera || (camera as ArrayCamera).isArrayCamera || renderer.xr.isPresenting)
+    throw new RepriseError('camera must be one three.js camera; an ArrayCamera and WebXR are not supported');
+}
+
+class SceneEffects extends HostAdapter<Object3D, Mesh> implements ThreeEffects {
+  readonly #passes = new WeakSet<PassNode>();
+  readonly #veil: Veil;
   readonly #pool: LightPool;
   readonly #panoramas: ScenePanoramas;
   readonly #picture: RenderTarget;
@@ -76,9 +74,11 @@ class SceneEffects implements ThreeEffects {
   constructor(
     private readonly renderer: WebGPURenderer,
     private readonly scene: Scene,
-    private readonly effects: EffectsRenderer,
+    effects: EffectsRenderer,
     lightCount: number,
   ) {
+    super(effects, sceneGraphOf(scene));
+    this.#veil = new Veil(renderer);
     this.#pool = new LightPool(scene, lightCount);
     this.#picture = createPicture(renderer);
     this.#output = new RenderPipeline(renderer, texture(this.#picture.texture, uv()));
@@ -87,25 +87,11 @@ class SceneEffects implements ThreeEffects {
     this.#panoramas.update(scene);
   }
 
-  get settings(): EffectSettings {
-    return this.effects.settings;
-  }
-
-  get diagnostics(): Diagnostics {
-    return this.effects.diagnostics;
-  }
-
-  prepare(...items: Preparation[]): Promise<void> {
-    return this.effects.prepare(...items);
-  }
-
   render(snapshot: Snapshot, camera: Camera): void {
     const { renderer } = this;
-    if (!camera?.isCamera || (camera as ArrayCamera).isArrayCamera || renderer.xr.isPresenting)
-      throw new RepriseError('camera must be one three.js camera; an ArrayCamera and WebXR are not supported');
+    checkCamera(renderer, camera);
+    this.update(snapshot);
     const given = renderer.getRenderTarget();
-    if (given && !given.depthTexture)
-      throw new RepriseError('the render target needs a depth texture: `{ depthTexture: new DepthTexture() }`');
     if (given) {
       this.#draw(snapshot, camera, given);
       return;
@@ -128,48 +114,74 @@ class SceneEffects implements ThreeEffects {
     }
   }
 
-  attach(object: Object3D, entity: number | string): void {
-    this.#attachments.attach(object, entity);
+  addTo<Pass extends PassNode>(pass: Pass): Pass {
+    if (!pass?.isPassNode || pass.scene !== this.scene)
+      throw refuseValue(['pass'], pass?.constructor?.name, "a `pass(scene, camera)` of the effects' own scene");
+    if (this.#passes.has(pass)) return pass;
+    this.#passes.add(pass);
+    const updateBefore = pass.updateBefore.bind(pass);
+    pass.updateBefore = (frame) => this.#drawingEffects(() => updateBefore(frame));
+    return pass;
   }
 
-  detach(object: Object3D): void {
-    this.#attachments.detach(object);
+  override async finish(): Promise<void> {
+    await Promise.all([super.finish(), this.#panoramas.finish()]);
   }
 
-  configure(settings: EffectSettingsInput): void {
-    this.effects.configure(settings);
+  override dispose(): void {
+    super.dispose();
+    for (const part of [this.#pool, this.#output, this.#picture, this.#veil]) part.dispose();
   }
 
-  async finish(): Promise<void> {
-    await Promise.all([this.effects.finish(), this.#panoramas.finish()]);
-  }
-
-  dispose(): void {
-    this.#attachments.clear();
-    for (const part of [this.effects, this.#pool, this.#output, this.#picture]) part.dispose();
+  /** A pass sets the renderer up in its own way, and then asks it to render the scene. That call gets the effects. */
+  #drawingEffects<Result>(runPass: () => Result): Result {
+    const { renderer, snapshot } = this;
+    const { render } = renderer;
+    if (!snapshot) return runPass();
+    const renderWithEffects: typeof render = (scene, camera) => {
+      const target = renderer.getRenderTarget();
+      renderer.render = render;
+      if (scene === this.scene && target) {
+        checkCamera(renderer, camera);
+        this.#draw(snapshot, camera, target);
+      } else renderer.render(scene, camera);
+      renderer.render = renderWithEffects;
+    };
+    renderer.render = renderWithEffects;
+    try {
+      return runPass();
+    } finally {
+      renderer.render = render;
+    }
   }
 
   #draw(snapshot: Snapshot, camera: Camera, target: RenderTarget): void {
     const { renderer, scene, effects } = this;
-    this.#attachments.follow(this.#follower.follow(snapshot));
+    if (!target.depthTexture)
+      throw new RepriseError('the render target needs a depth texture: `{ depthTexture: new DepthTexture() }`');
     camera.updateWorldMatrix(true, false);
     const viewMatrix = camera.matrixWorldInverse.toArray();
     const appliedLights = this.#pool.show(scene, effects.lights(snapshot, viewMatrix));
     this.#panoramas.update(scene);
     const contents = contentsOf(scene, camera);
     const { x, y, width, height } = target.viewport.clone().floor();
+    const veil = contents.transparent.size > 0 ? this.#veil.gpuTexture : undefined;
     // Only after a render are the projection, the lights' matrices and the textures up to date.
-    renderAround(renderer, scene, camera, contents, () =>
+    renderAround(renderer, scene, camera, contents, this.#veil, () => {
+      const { light, sun } = lightOf(scene, contents.lights, this.#panoramas);
       effects.render(snapshot, {
         ...texturesOf(renderer, target),
         viewport: { x, y, width, height },
         viewMatrix,
         projectionMatrix: camera.projectionMatrix.elements,
-        light: lightOf(scene, contents.lights, this.#panoramas),
+        light,
+        sunShadow: sun && sunShadowOf(renderer, sun),
         appliedLights,
-        writeDepth: contents.transparent.size > 0 || target !== this.#picture,
-      }),
-    );
+        veil,
+        writeDepth: target !== this.#picture,
+      });
+    });
+    effects.finishDepth();
   }
 }
 

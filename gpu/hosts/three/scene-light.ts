@@ -11,23 +11,16 @@ import {
   Vector3,
 } from 'three/webgpu';
 import { vec3 } from '../../../engine/math/index.ts';
+import { brightestOf, type DistantLight, fogOf, scaled } from '../adapter/daylight.ts';
 import type { HostLight } from '../neutral/types.ts';
 import type { Panoramas } from './panoramas.ts';
 
-const scaled = ({ r, g, b }: Color, factor: number): vec3.Vec3 => vec3.max(vec3.scale([r, g, b], factor), [0, 0, 0]);
-
-function sunOf(lights: readonly Light[]): HostLight['sun'] {
-  let brightest: HostLight['sun'];
-  for (const light of lights as DirectionalLight[]) {
-    if (!light.isDirectionalLight) continue;
-    const irradiance = scaled(light.color, light.intensity);
-    const intensity = Math.max(...irradiance);
-    const [from, to] = [light, light.target].map(({ matrixWorld }) => new Vector3().setFromMatrixPosition(matrixWorld));
-    if (intensity <= (brightest?.intensity ?? 0) || from.equals(to)) continue;
-    const color = irradiance.map((part) => part / intensity);
-    brightest = { direction: from.sub(to).normalize().toArray(), color, intensity };
-  }
-  return brightest;
+/** A `SunLight` has no target, and shines towards the origin. */
+function distantLightOf(light: DirectionalLight): DistantLight<DirectionalLight>[] {
+  if (!light.isDirectionalLight && !('isSunLight' in light)) return [];
+  const direction = new Vector3().setFromMatrixPosition(light.matrixWorld);
+  if (light.target) direction.sub(new Vector3().setFromMatrixPosition(light.target.matrixWorld));
+  return [{ light, direction: direction.toArray(), irradiance: scaled(light.color, light.intensity) }];
 }
 
 /** The radiance over and under the horizon that gives a light's irradiance on surfaces that face up and down. */
@@ -43,23 +36,29 @@ function halvesOf(light: Light): vec3.Vec3[] {
   });
 }
 
-/** Our fog is exponential and three.js's is not, so they are made to agree where half is hidden. */
-function fogOf(fog: Fog | FogExp2): HostLight['fog'] {
-  const halfway = 'density' in fog ? Math.sqrt(Math.LN2) / fog.density : (fog.near + fog.far) / 2;
-  return { color: scaled(fog.color, 1), density: Math.LN2 / Math.max(halfway, 0.1) };
-}
+const fogIn = (fog: Fog | FogExp2): HostLight['fog'] =>
+  fogOf(
+    scaled(fog.color),
+    'density' in fog ? { kind: 'squared', density: fog.density } : { kind: 'linear', start: fog.near, end: fog.far },
+  );
 
 /** What lights a scene, given its visible lights. The brightest directional light is the sun. */
-export function lightOf(scene: Scene, lights: readonly Light[], { environment, background }: Panoramas): HostLight {
+export function lightOf(
+  scene: Scene,
+  lights: readonly Light[],
+  { environment, background }: Panoramas,
+): { light: HostLight; sun: DirectionalLight | undefined } {
+  const brightest = brightestOf((lights as DirectionalLight[]).flatMap(distantLightOf));
   const halves = lights.map(halvesOf);
   const [color, below] = [0, 1].map((half) =>
     halves.reduce<vec3.Vec3>((sum, own) => vec3.add(sum, own[half] ?? [0, 0, 0]), [0, 0, 0]),
   );
-  const plain = (scene.background as Color | null)?.isColor && { color: scaled(scene.background as Color, 1) };
-  return {
-    sun: sunOf(lights),
+  const plain = (scene.background as Color | null)?.isColor && { color: scaled(scene.background as Color) };
+  const light = {
+    sun: brightest?.sun,
     ambient: { color, below, panorama: environment },
     sky: background ? { panorama: background } : plain || undefined,
-    fog: scene.fog ? fogOf(scene.fog) : undefined,
+    fog: scene.fog ? fogIn(scene.fog) : undefined,
   };
+  return { light, sun: brightest?.light };
 }

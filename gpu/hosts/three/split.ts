@@ -9,6 +9,7 @@ import type {
   Scene,
   WebGPURenderer,
 } from 'three/webgpu';
+import type { Veil } from './veil.ts';
 
 /** What a camera can see of a scene. */
 interface Contents {
@@ -43,7 +44,7 @@ export function contentsOf(scene: Scene, camera: Camera): Contents {
 }
 
 /**
- * Draws the opaque part of a scene, calls `between`, and draws the transparent part over the result. The renderer's own
+ * Draws the opaque part of a scene, calls `between`, and draws the transparent part behind its veil. The renderer's own
  * `opaque` and `transparent` switches would also reach the shadow maps and mirrors that are drawn on the way.
  */
 export function renderAround(
@@ -51,6 +52,7 @@ export function renderAround(
   scene: Scene,
   camera: Camera,
   { transparent, bundles }: Contents,
+  veil: Veil,
   between: () => void,
 ): void {
   const { autoClearColor, autoClearDepth, autoClearStencil } = renderer;
@@ -58,13 +60,23 @@ export function renderAround(
   const given = renderer.getRenderObjectFunction();
   const draw = (given ?? renderer.renderObject).bind(renderer);
   const target = renderer.getRenderTarget();
+  const plain = renderer.contextNode;
+  // A mirror may be drawn from within a transparent object, and what it shows is not behind this camera's veil.
+  const drawNested = (item: Parameters<typeof draw>): void => {
+    const outer = renderer.contextNode;
+    if (veil.isContext(outer)) renderer.contextNode = plain;
+    draw(...item);
+    renderer.contextNode = outer;
+  };
   const renderPart = (isLate: boolean): void => {
     renderer.setRenderObjectFunction((...item) => {
       const [object, , , , material] = item;
       // This render has begun, and one that is nested in it must clear as usual.
       Object.assign(renderer, clearing);
-      const isNested = renderer.getRenderTarget() !== target;
-      if (isNested || (transparent.has(object) && isTransparent(material)) === isLate) draw(...item);
+      if (renderer.getRenderTarget() !== target) drawNested(item);
+      else if ((transparent.has(object) && isTransparent(material)) !== isLate) return;
+      else if (isLate) veil.draw(material, plain, () => draw(...item));
+      else draw(...item);
     });
     renderer.render(scene, camera);
   };

@@ -52,6 +52,13 @@ function draw(host, quads, subject) {
   );
 }
 
+/** As Direct3D's `LookAtLH` and `PerspectiveOffCenterLH` are defined. */
+const leftHanded = {
+  handedness: 'left',
+  viewMatrix: mat4d.multiply(mat4d.scaling([-1, 1, -1]), plain.viewMatrix),
+  projectionMatrix: [5 / 3, 0, 0, 0, 0, 2.5, 0, 0, -0.2, 0.1, 500 / 499.9, 1, 0, 0, -50 / 499.9, 0],
+};
+
 const lenses = {
   'standard depth': {},
   'reversed depth': { reversed: true, projectionMatrix: mat4d.perspectiveReverseZ(0.8, 1.5, 0.1, 500) },
@@ -65,6 +72,23 @@ const lenses = {
   'off centre': { projectionMatrix: mat4d.frustum(-0.04, 0.08, -0.05, 0.03, 0.1, 500) },
   stretched: { projectionMatrix: mat4d.perspective(0.8, 1, 0.1, 500) },
   'a viewport': { size: [90, 60], viewport: { x: 15, y: 4, width: 72, height: 48 } },
+  'left-handed and off centre': leftHanded,
+  'left-handed, upside down, in a viewport of a storage texture': {
+    ...leftHanded,
+    yDirection: 'down',
+    size: [90, 60],
+    viewport: { x: 15, y: 4, width: 72, height: 48 },
+    usage: GPUTextureUsage.STORAGE_BINDING,
+  },
+  'left-handed and orthographic': {
+    ...leftHanded,
+    projectionMatrix: mat4d.scale(mat4d.ortho(-6, 12, -7, 5, -50, 100), [1, 1, -1]),
+  },
+  'flipped by its matrix': { projectionMatrix: mat4d.frustum(-0.04, 0.08, 0.03, -0.05, 0.1, 500) },
+  "OpenGL's depth": {
+    depthRange: 'minus-one-to-one',
+    projectionMatrix: [5 / 3, 0, 0, 0, 0, 2.5, 0, 0, 0, 0, -500.1 / 499.9, -1, 0, 0, -100 / 499.9, 0],
+  },
   rolled: { viewMatrix: lookAt([2, 7, 13], [0, 1, 0], [1, 1, 0]) },
 };
 
@@ -226,6 +250,102 @@ describe('water', () => {
   });
 });
 
+describe("the host's glass", () => {
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
+  const veilOf = (size) => device.createTexture({ size, format: 'rgba32uint', usage });
+  const [fine, coarse] = [veilOf([512, 128]), veilOf([128, 64])];
+  const green = [0.1, 0.9, 0.2];
+  const level = { ...plain, viewMatrix: lookAt([0, 2, 13], [0, 2, 0]) };
+  const unlit = { flashLight: false, smokeShadows: false, shadows: false, scorchMarks: false };
+
+  /** Half-opaque glass gives the mean of two pictures: with it opaque, and without it. Returns the error's share of a control's. */
+  async function errorOfGlass(host, pane, entities) {
+    effects.configure(unlit);
+    const [opaque, without] = [await draw(host, [pane], entities), await draw(host, [], entities)];
+    const expected = { ...opaque, data: opaque.data.map((value, at) => (value + without.data[at]) / 2) };
+    const unveiled = { ...opaque, data: without.data.map((value, at) => (value + (green[at % 4] ?? 1)) / 2) };
+    const glass = await draw({ veil: fine, ...host, glass: [pane] }, [], entities);
+    return difference(glass, expected) / difference(unveiled, expected);
+  }
+
+  const smoke = [blast([0, 0, 0], 2, { chargeMass: 3 })];
+  const flames = [at([0, 0, 4], { fire: { startTime: -2, size: 2, seed: 1 } })];
+  test.each([
+    ['behind smoke', level, -8, smoke, 0.05],
+    ['in the midst of smoke', level, 1, smoke, 0.2],
+    ['behind a fire', level, -2, flames, 0.05],
+    ['behind a stylised explosion', level, -4, [blast([0, 2, 0], 0.15, { style: 'stylized' })], 0.05],
+    ['with a coarse veil', { ...level, veil: coarse }, -8, smoke, 0.3],
+    ['with reversed depth', { ...level, ...lenses['reversed depth'] }, -2, flames, 0.05],
+    ['left-handed and upside down', { ...level, ...leftHanded, yDirection: 'down' }, -2, flames, 0.05],
+    ['in an orthographic view', { ...level, ...lenses['orthographic and reversed'] }, -2, flames, 0.05],
+  ])('is veiled as an opaque wall would be: %s', async (_, host, z, entities, limit) => {
+    const pane = quad([0, 0, z], [90, 0, 0], [0, 90, 0], green);
+    expect(await errorOfGlass(host, pane, entities)).toBeLessThan(limit);
+  });
+
+  test('is not veiled by smoke behind it, nor by that of the frame before', async () => {
+    effects.configure({ ...unlit, sparks: false });
+    const glassAt = async (z, entities) =>
+      pixel(await draw({ ...level, veil: fine, glass: [wall(z, green)] }, [], entities));
+    const over = async (entities) => vec3.lerp(pixel(await draw(level, [], entities)), green, 0.5);
+    expect(errorOf(await glassAt(10, smoke), await over(smoke))).toBeLessThan(0.003);
+    expect(errorOf(await glassAt(-8, []), await over([]))).toBeLessThan(0.003);
+  });
+
+  test("shows under water by Beer's law, and the water's depth waits for it", async () => {
+    const absorption = [0.5, 0.2, 0.05];
+    const host = { ...fromAbove, light: {}, veil: fine, writeDepth: true, glass: [ground(green, -1.5)] };
+    const picture = await draw(host, [ground(black, -4)], [pond({ absorption })]);
+    const expected = green.map((part, at) => 0.5 * part * (1 - (0.333 / 2.333) ** 2) * Math.exp(-1.5 * absorption[at]));
+    expect(errorOf(pixel(picture), expected)).toBeLessThan(0.01);
+    const storedAt = (y) => project(host, [0, y, 0])[2];
+    expect(pixel(await picture.depths())).toBeCloseTo(storedAt(-4), 5);
+    effects.finishDepth();
+    expect(pixel(await picture.depths())).toBeCloseTo(storedAt(0), 5);
+  });
+});
+
+describe("the host's shadow", () => {
+  const sun = { direction: [0, 1, 0], intensity: 3 };
+  const fromSun = { size: [32, 32], viewMatrix: lookAt([0, 30, 0], [0, 0, 0], [0, 0, -1]) };
+  const standard = { projectionMatrix: mat4d.ortho(-20, 20, -20, 20, 1, 25) };
+
+  /** That of a roof over the quarter where X and Z are positive. */
+  async function shadowOf(lens) {
+    const { viewMatrix, projectionMatrix, viewport } = { ...fromSun, ...lens };
+    const { depth } = await draw({ ...fromSun, ...lens }, [quad([10, 12, 10], [10, 0, 0], [0, 0, 10], gray)]);
+    return { map: depth, cascades: [{ matrix: mat4d.multiply(projectionMatrix, viewMatrix), viewport }] };
+  }
+
+  test.each([
+    ['standard', standard],
+    ['reversed', { reversed: true, projectionMatrix: mat4d.ortho(-20, 20, -20, 20, 60, 1) }],
+    ['upside down in an atlas', { ...standard, yDirection: 'down', viewport: { x: 16, y: 4, width: 16, height: 16 } }],
+  ])('falls on water, from a map that is %s', async (_, lens) => {
+    const host = { ...fromAbove, yDirection: lens.yDirection, light: { sun } };
+    const murky = [pond({ scattering: [0.3, 0.3, 0.3], absorption: [1, 1, 1], roughness: 0.01 })];
+    const [lit, shaded] = [
+      await draw(host, [], murky),
+      await draw({ ...host, sunShadow: await shadowOf(lens) }, [], murky),
+    ];
+    const shareAt = (x, z) =>
+      pixel(shaded, ...project(host, [x, 0, z]))[0] / pixel(lit, ...project(host, [x, 0, z]))[0];
+    expect([shareAt(-5, 5), shareAt(5, -5), shareAt(-5, -5)]).toEqual([1, 1, 1]);
+    expect(shareAt(5, 5)).toBeLessThan(0.6);
+  });
+
+  test("leaves smoke as if no sun shone, and the smoke's own shadow does not darken it again", async () => {
+    effects.configure({ sparks: false, flashLight: false });
+    const host = { ...plain, viewMatrix: lookAt([10, 7, 22], [10, 2, 10]) };
+    const seen = (more) =>
+      draw({ ...host, ...more }, [quad([10, 0, 10], [8, 0, 0], [0, 0, 8], gray)], [blast([10, 3, 10], 1.5)]);
+    const [sunless, sunny] = [await seen({ light: { ambient: light.ambient } }), { light: { ...light, sun } }];
+    const shaded = await seen({ ...sunny, sunShadow: await shadowOf(standard) });
+    expect(difference(shaded, sunless)).toBeLessThan(0.05 * difference(await seen(sunny), sunless));
+  });
+});
+
 test('lights come strongest first, as seen from the camera', () => {
   const snapshot = still([-30, 30].map((x) => at([x, 0, 0], { fire: { startTime: -1, seed: 1 } })));
   const order = (x) => effects.lights(snapshot, lookAt([x, 2, 5], [0, 0, 0])).map(({ position }) => position[0]);
@@ -285,6 +405,15 @@ describe('bad input', () => {
     [{ light: { sun: { direction: black } } }, /light.sun.direction/],
     [{ light: { ambient: gray } }, /light.ambient is .*such as/],
     [{ light: { sky: { panorama: { width: 4, height: 2, data: new Float32Array(8) } } } }, /light.sky.panorama/],
+    [{ handedness: 'left' }, /must be a left-handed .* For a right-handed one, set handedness/],
+    [{ depthRange: [-1, 1] }, /depthRange is .*"minus-one-to-one"/],
+    [{ yDirection: -1 }, /yDirection is -1/],
+    [{ veil: good.color }, /veil.format is "rgba16float"/],
+    [{ veil: texture('rgba32uint') }, /veil was created without .*STORAGE_BINDING/],
+    [{ sunShadow: { map: good.color } }, /sunShadow.map.format/],
+    [{ sunShadow: { map: good.depth, cascades: [] } }, /sunShadow.cascades is .*1 to 4/],
+    [{ sunShadow: { map: good.depth, cascades: [{ matrix: plain.projectionMatrix }] } }, /must be orthographic/],
+    [{ sunShadow: { map: good.depth, cascades: [{ matrix: plain.viewMatrix, layer: 1 }] } }, /layer is 1/],
     [{ appliedLights: -1 }, /appliedLights is -1/],
   ])('is refused, by name: %#', (changes, message) => {
     const render = () => effects.render(still([]), { ...good, ...changes });

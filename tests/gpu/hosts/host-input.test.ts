@@ -19,8 +19,8 @@ describe('a projection', () => {
     [0.35, 0],
     [0, 0.35],
   ])('is refused if it slants parallel rays, or moves the eye, by %d and %d', (x, y) => {
-    expect(() => viewOf(mat4d.multiply(orthographic, shear(x, y)))).toThrow(/neither flipped nor oblique/);
-    expect(() => viewOf(mat4d.translate(perspective, [x, y, 0]))).toThrow(/neither flipped nor oblique/);
+    expect(() => viewOf(mat4d.multiply(orthographic, shear(x, y)))).toThrow(/not oblique/);
+    expect(() => viewOf(mat4d.translate(perspective, [x, y, 0]))).toThrow(/not oblique/);
   });
 });
 

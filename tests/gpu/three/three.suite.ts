@@ -1,5 +1,8 @@
 import { createSnapshot, createWorld, RepriseError } from 'reprise';
 import { createThreeEffects } from 'reprise/three';
+import { SunLight } from 'three/addons/lights/SunLight.js';
+import { SunLightNode } from 'three/addons/lights/SunLightNode.js';
+import { mrt, normalView, output, pass, vec4 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createQuay } from '../../../demos/examples/three.ts';
@@ -12,6 +15,8 @@ const [width, height] = [60, 40];
 const parameters = { antialias: true, reversedDepthBuffer: true };
 const { renderer, shown } = await headlessThree(device, width, height, parameters);
 renderer.shadowMap.enabled = true;
+
+SunLight.registerNode(SunLightNode);
 
 const scene = new THREE.Scene();
 const sun = new THREE.DirectionalLight(new THREE.Color(1.5, 1, 0.5), 2);
@@ -46,11 +51,15 @@ afterAll(() => renderer.dispose());
 const ball = (position) => at(position, { explosion: { style: 'stylized', startTime: -0.15, seed: 1 } });
 const campfire = (position) => at(position, { fire: { startTime: -0.5, seed: 1 } });
 
-/** The canvas. With no entities, as three.js draws it alone. */
-function canvasWith(entities, from = camera) {
+/** With no entities, three.js draws alone. */
+function drawWith(entities, from = camera) {
   renderer.updateFrame(0);
   if (entities) effects.render(still(entities), from);
   else renderer.render(scene, from);
+}
+
+function canvasWith(entities, from = camera) {
+  drawWith(entities, from);
   return shown();
 }
 
@@ -61,9 +70,10 @@ const target = new THREE.RenderTarget(width, height, {
 });
 
 /** Linear radiance, in a target of the host's own. */
-async function radianceWith(entities) {
+function radianceWith(entities) {
   renderer.setRenderTarget(target);
-  await canvasWith(entities).finally(() => renderer.setRenderTarget(null));
+  drawWith(entities);
+  renderer.setRenderTarget(null);
   return readRadiance(device, renderer.backend.get(target.texture).texture);
 }
 
@@ -119,7 +129,76 @@ describe('the frame', () => {
   });
 });
 
+describe('a transparent material', () => {
+  const blue = { color: 0x0000ff, transparent: true, opacity: 0.5 };
+  const fragmentNode = vec4(0, 0, 1, 0.5);
+  const absorption = [0.5, 0.2, 0.3];
+  const water = { shape: 'ocean', waves: [], rippleStrength: 0, absorption, scattering: [0, 0, 0] };
+
+  test.each([
+    ['blended', new THREE.MeshBasicMaterial(blue)],
+    ['premultiplied', new THREE.MeshBasicMaterial({ ...blue, premultipliedAlpha: true })],
+    ['additive', new THREE.MeshBasicMaterial({ ...blue, blending: THREE.AdditiveBlending })],
+    ['a fragment node', Object.assign(new THREE.NodeMaterial(), { transparent: true, fragmentNode })],
+  ])("that is %s shows under water by Beer's law", async (_, material) => {
+    const pane = new THREE.Mesh(glass.geometry, material).translateY(-2).rotateX(-Math.PI / 2);
+    scene.background = new THREE.Color(0.5, 0.5, 0.5);
+    floor.visible = false;
+    camera.position.set(0, 10, 0);
+    camera.lookAt(0, 0, 0);
+    const without = pixel(await radianceWith([{ water }]));
+    scene.add(pane);
+    const seen = pixel(await radianceWith([{ water }]).finally(() => pane.removeFromParent()));
+    const added = 0.5 * (1 - reflectance(0.1)) * Math.exp(-2 * absorption[2]);
+    expect(errorOf(seen, [without[0], without[1], without[2] + added])).toBeLessThan(0.02);
+    expect(without[0]).toBeGreaterThan(0.009);
+  });
+});
+
+test("a chain's pass gets the effects, beside its other outputs", async () => {
+  const entities = [ball([0, 2, 0]), campfire([3, 0, 3])];
+  glass.visible = true;
+  glass.position.set(3, 2, 0);
+  const direct = await canvasWith(entities);
+  const scenePass = effects.addTo(pass(scene, camera)).setMRT(mrt({ output, normal: normalView }));
+  const chain = new THREE.RenderPipeline(
+    renderer,
+    scenePass.getTextureNode().add(scenePass.getTextureNode('normal').mul(0)),
+  );
+  const chained = (drawn) => {
+    renderer.updateFrame(0);
+    effects.update(still(drawn));
+    chain.render();
+    return shown();
+  };
+  expect(changedPlaces(await chained(entities), direct, 1)).toEqual([]);
+  expect(changedPlaces(await chained([]), direct, 1).length).toBeGreaterThan(100);
+  expect(() => effects.addTo(pass(new THREE.Scene(), camera))).toThrow(/of the effects' own scene/);
+});
+
 describe('light', () => {
+  test.each([
+    ['DirectionalLight', sun],
+    ['SunLight', Object.assign(new SunLight(sun.color, sun.intensity), { castShadow: true })],
+  ])("of a %s is kept from water by the scene's meshes", async (_, light) => {
+    const roof = Object.assign(new THREE.Mesh(new THREE.BoxGeometry(2, 0.1, 2), floor.material), { castShadow: true });
+    roof.position.set(3, 5, 2);
+    light.position.set(6, 8, 4);
+    light.shadow.mapSize.set(64, 64);
+    light.shadow.camera.far = 25;
+    sun.removeFromParent();
+    scene.add(light, roof);
+    const lake = at([0, 1, 0], { water: { shape: 'ocean', waves: [], scattering: [2, 2, 2], absorption: [9, 9, 9] } });
+    const shaded = await radianceWith([lake]);
+    roof.removeFromParent();
+    const lit = await radianceWith([lake]);
+    scene.remove(light).add(sun);
+    sun.position.set(3, 4, 2);
+    const shareAt = (point) => pixel(shaded, ...onScreen(point))[0] / pixel(lit, ...onScreen(point))[0];
+    expect(shareAt([0, 1, 0])).toBeLessThan(0.9);
+    expect([shareAt([-3, 1, 0]), shareAt([0, 1, 4])]).toEqual([1, 1]);
+  });
+
   test("is the scene's: paint is as bright as a mesh of its colour that three.js lights", async () => {
     const mesh = pixel(await radianceWith([]), ...onScreen([0, 0, 0]));
     floor.material.color.setScalar(0);

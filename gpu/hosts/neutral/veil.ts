@@ -1,0 +1,7 @@
+import source from '../../exchange/veiled.wgsl?raw';
+
+/** The WGSL function `veiled(veil, position, color, cover)`, for the fragment shaders of transparent materials. */
+export const veilShader: string = /* @__PURE__ */ source.replace(/^ *\/\/.*\n/gm, '');
+
+/** The width and height of a veil that has room for 512 × 512 cells. It takes 48 MiB. */
+export const veilSize: readonly [number, number] = [2048, 1537];
