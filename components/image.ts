@@ -1,4 +1,7 @@
 import type { Asset } from '../engine/assets/asset.ts';
+import { field } from '../engine/fields/field.ts';
+import { linearFromSrgb } from '../engine/fields/parse.ts';
+import type { vec3 } from '../engine/math/index.ts';
 
 /** RGBA bytes, rows top first. */
 export interface Image {
@@ -22,7 +25,12 @@ export interface Samples {
 /** An image file, which may serve as a terrain's heights, a texture or a sky. */
 export interface ImageAsset extends Asset, Samples {
   readonly type: 'image';
+  /** Whether any pixel is more than half transparent. */
+  readonly hasHoles?: boolean;
 }
+
+/** A field that names an image. */
+export const imageField = (description: string) => field.optional(field.asset<ImageAsset>(['image'], { description }));
 
 export function rgbaOf({ columns: width, rows: height, channels, white, samples, clear }: Samples): Image {
   if (channels === 4 && samples instanceof Uint8Array) return { width, height, data: samples };
@@ -38,4 +46,25 @@ export function rgbaOf({ columns: width, rows: height, channels, white, samples,
     else if (!clear?.every((sample, channel) => samples[from + channel] === sample)) data[to + 3] = 255;
   }
   return { width, height, data };
+}
+
+export function hasHoles({ channels, white, samples, clear }: Samples): boolean {
+  for (let at = channels - 1; channels % 2 === 0 && at < samples.length; at += channels)
+    if (2 * samples[at] < white) return true;
+  return clear !== undefined;
+}
+
+/** Pixels along each side of the lattice that a mean is taken over. A prime seldom lines up with a pattern. */
+const meanSide = 17;
+
+/** About the mean of an sRGB image, as linear light. */
+export function meanColorOf({ rows, columns, channels, white, samples }: Samples): vec3.Vec3 {
+  const mean: vec3.Vec3 = [0, 0, 0];
+  const place = (step: number, length: number): number => Math.floor(((step + 0.5) / meanSide) * length);
+  for (let at = 0; at < meanSide * meanSide; at++) {
+    const first = (place(Math.floor(at / meanSide), rows) * columns + place(at % meanSide, columns)) * channels;
+    for (let channel = 0; channel < 3; channel++)
+      mean[channel] += linearFromSrgb(samples[first + (channels < 3 ? 0 : channel)] / white) / (meanSide * meanSide);
+  }
+  return mean;
 }

@@ -1,5 +1,6 @@
 import { defineComponent } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
+import { imageField } from './image.ts';
 
 export const surfaces = [
   'plain',
@@ -18,7 +19,8 @@ export type Surface = (typeof surfaces)[number];
 
 export const material = defineComponent({
   name: 'material',
-  description: "How a shape looks. On a mesh, what is given replaces the model's own factor, and its textures stay",
+  description:
+    "How a shape looks. On a mesh, each factor or texture that is given replaces the model's own, and the rest stay",
   fields: {
     color: field.optional(
       field.color({ description: "Albedo; by default the model's, or the surface's own (0.6 if plain)" }),
@@ -34,5 +36,20 @@ export const material = defineComponent({
       default: 'plain',
       description: 'Procedural detail. A plane or terrain with no material is grassland',
     }),
+    texture: imageField(
+      'Multiplies `color`, which is then white by default. Where it is over half transparent, it cuts holes',
+    ),
+    normalTexture: imageField('In tangent space, with green up the image, as in glTF'),
+    roughnessMetalTexture: imageField('Green multiplies `roughness` and blue `metallic`, which are then 1 by default'),
+    emissiveTexture: imageField('Multiplies `emissive`, which is then white by default'),
+    textureSize: field.optional(
+      field.vec2({
+        min: 1e-6,
+        max: 1e6,
+        unit: 'm',
+        description:
+          'Of one repeat of the textures, on any shape but a mesh. By default they fit the shape, or 1 m of a plane',
+      }),
+    ),
   },
 });

@@ -1,10 +1,13 @@
+import { posedModels } from './animation/feature.ts';
 import { bounce } from './bounce/feature.ts';
 import { composite } from './composite/feature.ts';
 import { computeRasterizer } from './compute_rasterizer/feature.ts';
 import { repeat, type Step, step } from './core/graph/feature.ts';
 import { debugView } from './debug/feature.ts';
+import { decalTextures } from './decals/feature.ts';
 import { exchange } from './exchange/feature.ts';
 import { explosions } from './explosions/feature.ts';
+import { finishes } from './finishes/feature.ts';
 import { fires } from './fires/feature.ts';
 import { glass, glassLayerCount } from './glass/feature.ts';
 import { gunfire } from './gunfire/feature.ts';
@@ -22,6 +25,7 @@ import { smoke } from './smoke/feature.ts';
 import { solids } from './solids/feature.ts';
 import { stylized } from './stylized/feature.ts';
 import { surfaceResolve } from './surfaces/feature.ts';
+import { terrainTiles } from './terrain/feature.ts';
 import { drawnWater, flowingWater, tracedWater } from './water/feature.ts';
 
 /** Every pass of a frame, in order, for every host. A renderer runs those whose feature it has loaded. */
@@ -41,8 +45,11 @@ export const passList: readonly Step[] = [
   step(skyLight, 'provideDaylight'),
   step(solids, 'updateScene'),
   step(models, 'uploadTextures'),
+  step(decalTextures, 'uploadDecalTextures'),
   step(shadows, 'fitShadowMap'),
   step(exchange, 'provideHostShadow'),
+  step(terrainTiles, 'chooseTiles'),
+  step(posedModels, 'poseModels'),
   step(solids, 'cull'),
   step(computeRasterizer, 'castShadowsByCompute'),
   step(solids, 'castSolidShadows'),
@@ -60,6 +67,7 @@ export const passList: readonly Step[] = [
   step(models, 'rasterizeCutOuts'),
   step(computeRasterizer, 'rasterize'),
   step(surfaceResolve, 'resolveOpaque'),
+  step(finishes, 'finishOpaque'),
   step(drawnWater, 'lightUnderWater'),
   step(exchange, 'relight'),
   step(lights, 'binLights'),
@@ -73,7 +81,12 @@ export const passList: readonly Step[] = [
 
   // All that can be seen through.
   step(glass, 'countGlassLayers'),
-  repeat(glassLayerCount, [step(glass, 'peelLayer'), step(drawnWater, 'lightUnderWater'), step(glass, 'lightLayer')]),
+  repeat(glassLayerCount, [
+    step(glass, 'peelLayer'),
+    step(finishes, 'finishLayer'),
+    step(drawnWater, 'lightUnderWater'),
+    step(glass, 'lightLayer'),
+  ]),
   step(drawnWater, 'findWater'),
   step(tracedWater, 'traceOffscreen'),
   step(flowingWater, 'throwSpray'),
@@ -81,6 +94,7 @@ export const passList: readonly Step[] = [
   step(smoke, 'marchClouds'),
   step(particles, 'laySprites'),
   step(composite, 'layTransparent'),
+  step(finishes, 'blurBehindRoughGlass'),
   { stage: 'effects' },
   step(debugView, 'drawDebugLines'),
 

@@ -27,9 +27,10 @@ struct ProbeGrid {
   lampCount: u32,
   lampSide: u32,
   lampRow: u32,
-  // The lights that have a shadow map: position from the camera and range, then intensity and radius.
+  // The lights that have a shadow map: position from the camera and range, intensity and radius, and beam.
   lampPositions: array<vec4f, mostShadowedLamps>,
   lampIntensities: array<vec4f, mostShadowedLamps>,
+  lampBeams: array<vec4f, mostShadowedLamps>,
   // The solids that reach outside the world field.
   outer: array<vec4u, outerVectors>,
 }

@@ -1,6 +1,6 @@
 import { vec3 } from '../../engine/math/index.ts';
 import type { FrameInput } from '../core/graph/input.ts';
-import type { PointLight } from '../lights/lists.ts';
+import { lightRecord, type PointLight } from '../lights/lists.ts';
 import { type GridPlacement, gapBetween, litBox } from './layout.ts';
 
 /** The most lights that bounce. Past this, the faintest are left out. */
@@ -9,7 +9,7 @@ const mostLamps = 64;
 const steps = 4096;
 
 /** A point light placed in the grid, with where it was from the camera. */
-export interface Lamp extends PointLight {
+export interface Lamp extends Required<PointLight> {
   readonly fromCamera: vec3.Vec3;
 }
 
@@ -24,7 +24,9 @@ export function lampsOf({ view }: FrameInput, grid: GridPlacement, lights: reado
       const position = vec3.add(light.position, shift).map((part) => Math.round(part / step) * step) as vec3.Vec3;
       const gap = gapBetween(lit, { center: position, halfExtents: [0, 0, 0] });
       const strength = Math.max(...light.intensity) / (gap + Math.min(...lit.halfExtents)) ** 2;
-      return gap < light.range && strength > 0 ? [{ ...light, position, fromCamera: light.position, strength }] : [];
+      return gap < light.range && strength > 0
+        ? [{ ...lightRecord(light), position, fromCamera: light.position, strength }]
+        : [];
     })
     .sort((a, b) => b.strength - a.strength)
     .slice(0, mostLamps);

@@ -91,8 +91,9 @@ fn tracedAt(position: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
       kind = shadowRay;
     } else if turn > 1u {
       let source = mat2x4f(probeGrid.lampPositions[turn - 2u], probeGrid.lampIntensities[turn - 2u]);
+      let aim = probeGrid.lampBeams[turn - 2u];
       beam = lampBeam(
-        PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w),
+        PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w, aim),
         surface.place,
         surface.normal,
       );

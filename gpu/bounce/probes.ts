@@ -40,7 +40,7 @@ const mostParts = 16;
 /** The probes that one frame refreshes, and what lights them. */
 export interface ProbeRefresh extends Pick<Refresh, 'firstProbe' | 'kept'> {
   readonly probeCount: number;
-  readonly lamps: readonly PointLight[];
+  readonly lamps: readonly Required<PointLight>[];
   readonly glowSamples: readonly GlowSample[];
 }
 

@@ -37,7 +37,8 @@ export class TracedSolidList {
   update(reader: SceneInput['reader']): boolean {
     const { grid, meshes } = this;
     const [gone, added]: TracedSolid[][] = [[], []];
-    for (const id of this.#tracker.since(reader).moved) {
+    const { moved, altered } = this.#tracker.since(reader);
+    for (const id of altered.size > 0 ? new Set([...moved, ...altered]) : moved) {
       const before = this.#entities.get(id);
       this.#entities.delete(id);
       for (const solid of before?.solids ?? []) gone.push(solid);

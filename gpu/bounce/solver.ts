@@ -32,6 +32,7 @@ export function bareGrid(frame: FrameInput, { position, spacing, counts }: GridP
     lampRow: 0,
     lampPositions: [],
     lampIntensities: [],
+    lampBeams: [],
   };
 }
 
@@ -72,6 +73,7 @@ export class ProbeSolver {
         lampRow: probeRows(grid),
         lampPositions: shadowed.flatMap(({ fromCamera, range }) => [...fromCamera, range]),
         lampIntensities: shadowed.flatMap(({ intensity, radius }) => [...intensity, radius]),
+        lampBeams: shadowed.flatMap(({ beam }) => beam),
       },
     });
 
@@ -82,7 +84,7 @@ export class ProbeSolver {
     );
     const lightChanged = this.#changed('light', [
       frame.get(skyDescription),
-      lamps.map(({ position, intensity, range, radius }) => [position, intensity, range, radius]),
+      lamps.map(({ position, intensity, range, radius, beam }) => [position, intensity, range, radius, beam]),
     ]);
     const step = frame.snapshot.time - this.#time;
     this.#time = frame.snapshot.time;

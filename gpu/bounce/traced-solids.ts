@@ -7,7 +7,7 @@ import { worldPose } from '../../components/transform.ts';
 import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { SceneInput } from '../core/graph/input.ts';
-import { type ResolvedMaterial, resolveMaterial } from '../core/scene/materials.ts';
+import { meanMaterial, type ResolvedMaterial } from '../core/scene/materials.ts';
 import { type AnalyticSolid, drawnKinds } from '../core/scene/shapes.ts';
 import { type GridBox, type GridPlacement, gapBetween, litBox } from './layout.ts';
 import type { MeshFields } from './mesh-fields.ts';
@@ -100,7 +100,7 @@ export function tracedSolidsOf(
   mat4d.setTranslation(frame, vec3.subtract(position, grid.position), frame);
   const solids: TracedSolid[] = [];
   const add = (form: Form, surface: ResolvedMaterial, lift = 0, emissive = surface.emissive): void => {
-    if (surface.opacity < leastOpacity) return;
+    if (surface.opacity * (1 - surface.clearness) < leastOpacity) return;
     const bounds = boundsOf(form);
     const prominence = vec3.length(bounds.halfExtents) / (gapBetween(lit, bounds) + unit);
     const [albedo, { castsShadow }, part] = [albedoOf(surface), solid, solids.length];
@@ -117,23 +117,23 @@ export function tracedSolidsOf(
     // A ray must clear the skin of every part that is near, not only its own.
     const lift = forms.reduce((most, { matrix }) => Math.max(most, ...axisLengths(matrix)), 0);
     for (const [index, part] of model.parts.entries()) {
-      const surface = resolveMaterial(own, false, model.materials[part.material]);
+      const surface = meanMaterial(own, false, model.materials[part.material]);
       if (mat4d.determinant(forms[index].matrix) !== 0)
         add(forms[index], surface, lift, vec3.multiply(surface.emissive, glows[part.geometry]));
     }
   } else if (kind.analytic) {
     const { form, scale: axisScale, halfExtents } = kind.analytic(solid, scale.map(Math.abs) as vec3.Vec3);
-    add({ form, matrix: mat4d.scale(frame, axisScale), halfExtents }, resolveMaterial(own, false));
+    add({ form, matrix: mat4d.scale(frame, axisScale), halfExtents }, meanMaterial(own, false));
   } else if (kind.ground === 'terrain') {
     const outer = mat4d.scale(frame, scale);
     for (const patch of terrains.of(terrainOf(reader, id) as Terrain, outer, lit)) {
       const matrix = mat4d.scale(mat4d.translate(outer, patch.center), patch.cell);
       add(
         { form: 'terrain', matrix, halfExtents: patch.halfExtents, patch },
-        resolveMaterial(own, true),
+        meanMaterial(own, true),
         terrainLift * unit,
       );
     }
-  } else if (kind.ground === 'plane') add(planeForm(frame, unit), resolveMaterial(own, true));
+  } else if (kind.ground === 'plane') add(planeForm(frame, unit), meanMaterial(own, true));
   return solids;
 }

@@ -4,7 +4,7 @@ import package::core::depth::depthAt;
 import package::core::maths::largestHalf;
 import package::core::radiance::radianceAt;
 import package::core::view::{outsidePicture, rayThrough, skyDepth};
-import package::glass::layers::{layerDepthAt, layerRadiance};
+import package::glass::layers::{layerDepthAt, layerRadiance, layerTintAt};
 import package::particles::shapes::spriteAt;
 import package::particles::sprite::sprites;
 import package::particles::tiles::{Cursor, cursorAt, groupsPerTile, settled};
@@ -46,11 +46,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
 
   let furthest = bitcast<u32>(select(skyDepth, smoke.end, smoke.total.a > 0.999));
   var gathered = vec3f(0.0);
-  var clearness = 1.0;
+  var clearness = vec3f(1.0);
   var through = 0.0;
   var layer = 0u;
   var nextLayer = layerDepthAt(pixel, 0u);
-  while clearness > hidden {
+  while any(clearness > vec3f(hidden)) {
     cursor = settled(cursor, tile.xy);
     var color = vec4f(behind, 1.0);
     // A layer that lies on the opaque surface itself still shows.
@@ -69,7 +69,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
       }
     }
     let isLast = cursor.bits == 0u && nextLayer >= depth;
+    var tint = vec3f(0.0);
     if nextLayer < depth {
+      tint = layerTintAt(pixel, layer).rgb;
       color = textureLoad(layerRadiance, pixel, layer, 0);
       depth = nextLayer;
       layer++;
@@ -81,9 +83,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
     if isLast { depth = select(reach, skyDepth, smoke.end < 1.03 * reach); }
     else { color = underWater(water, pixel, color, depth); }
     let before = smokeBefore(smoke, depth);
-    if isLast { through = clearness * (1.0 - before.a); }
-    gathered += clearness * (color.a * before.rgb + (1.0 - before.a) * color.rgb);
-    clearness *= 1.0 - color.a;
+    if isLast { through = clearness.g * (1.0 - before.a); }
+    gathered += clearness * ((color.a + tint) * before.rgb + (1.0 - before.a) * color.rgb);
+    clearness *= 1.0 - color.a - tint;
   }
   textureStore(radianceOut, pixel, vec4f(min(gathered, vec3f(largestHalf)), through));
 }

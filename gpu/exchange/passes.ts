@@ -2,7 +2,7 @@ import { computePipeline, renderPipeline } from '../core/device/pipelines.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { drawCall } from '../core/graph/recorder.ts';
-import { effectLights, strongestFirst } from '../lights/lists.ts';
+import { effectLights, lightRecord, strongestFirst } from '../lights/lists.ts';
 import { provideLights } from '../lights/passes.ts';
 import { DepthWriter } from './depth-writer.ts';
 import { type HostPicture, hostPicture } from './feature.ts';
@@ -92,7 +92,10 @@ export const relight = definePass({
     const lights = strongestFirst(frame.get(effectLights), eye);
     const radianceOut = frame.texture('host relit', 'rgba16float');
     provideLights(frame, lights.slice(applied));
-    frame.dispatch(relightSurfaces, frame.view.size, { appliedLights: lights.slice(0, applied), radianceOut });
+    frame.dispatch(relightSurfaces, frame.view.size, {
+      appliedLights: lights.slice(0, applied).map(lightRecord),
+      radianceOut,
+    });
     frame.radiance = radianceOut;
   },
 });

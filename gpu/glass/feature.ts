@@ -9,7 +9,10 @@ const transparentEntities = entitiesWhere([shape, material], (reader, id) => {
   const solid = reader.view(id, shape);
   if (!solid) return false;
   const materials = drawnKinds[solid.kind].model?.(solid).materials ?? [];
-  return (reader.view(id, material)?.opacity ?? 1) < 1 || materials.some(({ alphaMode }) => alphaMode === 'BLEND');
+  return (
+    (reader.view(id, material)?.opacity ?? 1) < 1 ||
+    materials.some(({ alphaMode, finish }) => alphaMode === 'BLEND' || finish?.transmission)
+  );
 });
 
 /** How many layers of transparent surfaces the frame has. */

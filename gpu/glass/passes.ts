@@ -27,6 +27,7 @@ const peel = visibilityPipelines('place', 'peel');
 interface Peeling {
   readonly radiance: TransientTexture<'rgba16float'>;
   readonly depth: TransientTexture<'r32float'>;
+  readonly isTinted: boolean;
   /** The layer that is being drawn. */
   layer: number;
   /** The depth buffer of the last layer that was peeled. */
@@ -63,11 +64,19 @@ export const countGlassLayers = definePass({
     const count = Math.min(mostLayers(frame), frame.settings(glassSettings).transparentLayers);
     if (count === 0) return;
     const size = [...frame.view.size, count];
-    const radiance = frame.texture('layer radiance', 'rgba16float', size, '2d-array');
+    const isTinted = frame
+      .get(culledScene)
+      .camera.transparent.some(({ batch }) => batch.traits.textures?.finish?.transmission);
+    const radiance = frame.texture(
+      'layer radiance',
+      'rgba16float',
+      size.with(2, isTinted ? 2 * count : count),
+      '2d-array',
+    );
     const depth = frame.texture('layer depth', 'r32float', size, '2d-array');
     frame.set(glassLayerCount, count);
-    frame.set(peeling, { radiance, depth, layer: 0 });
-    frame.provide(layerModule, { layers: { count }, layerRadiance: radiance, layerDepth: depth });
+    frame.set(peeling, { radiance, depth, isTinted, layer: 0 });
+    frame.provide(layerModule, { layers: { count, isTinted }, layerRadiance: radiance, layerDepth: depth });
   },
 });
 
@@ -85,7 +94,7 @@ export const peelLayer = definePass({
       ? solidDrawCalls(frame, camera, camera.transparent, peel, { opaqueDepth, peeledDepth })
       : solidDrawCalls(frame, camera, camera.transparent, peelFirst, { opaqueDepth });
     frame.render({ color: visibility.triangles, depth: visibility.depth }, calls);
-    resolveSurfaces(frame, visibility, camera.transparent);
+    resolveSurfaces(frame, visibility, camera.transparent, true);
     state.peeledDepth = visibility.depth;
   },
 });
@@ -94,7 +103,8 @@ export const lightLayer = definePass({
   name: 'transparency',
   run(frame) {
     const state = frame.get(peeling);
-    shadeLayer(frame, state.radiance.layer(state.layer), state.depth.layer(state.layer));
+    const tint = state.isTinted ? state.radiance.layer(frame.get(glassLayerCount) + state.layer) : undefined;
+    shadeLayer(frame, state.radiance.layer(state.layer), state.depth.layer(state.layer), tint);
     state.layer++;
   },
 });

@@ -1,14 +1,11 @@
 import { mat4d } from 'wgpu-matrix';
-import { type Terrain, terrainSurface, vertexHeight } from '../../components/shape/terrain.ts';
+import { terrainSurface } from '../../components/shape/terrain.ts';
 import { pointToLocal } from '../../components/transform.ts';
 import type { vec3 } from '../../engine/math/index.ts';
-import { hashTiled } from '../../engine/tiled-grid.ts';
-import { FrameCache } from '../core/device/cache.ts';
-import { createFilledBuffer } from '../core/device/resources.ts';
-import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { relative, type View } from '../core/view.ts';
-import { type DrawnGround, groundList } from './grounds.ts';
+import type { DrawnGround } from './grounds.ts';
+import { HeightFields } from './height-fields.ts';
 import terrainModule from './terrains.wesl';
 
 /** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */
@@ -32,63 +29,19 @@ function gridFromWorld(view: View, { terrain, pose }: DrawnGround): Float64Array
   return mat4d.inverse(matrix);
 }
 
-function heightsOf(terrains: readonly Terrain[], count: number): Float32Array {
-  const heights = new Float32Array(count);
-  let at = 0;
-  for (const terrain of terrains)
-    for (let row = 0; row < terrain.grid.rows; row++)
-      for (let column = 0; column < terrain.grid.columns; column++) heights[at++] = vertexHeight(terrain, row, column);
-  return heights;
-}
-
-/** One buffer holds every terrain's heights for all passes, and lasts until one of them changes. */
-class HeightBuffers extends FrameCache<GPUBuffer> {
-  constructor() {
-    super((buffer) => buffer.destroy());
-  }
-
-  dispose(): void {
-    this.clear();
-  }
-}
-
-/** The buffer of heights, and where each terrain's start in it. The first pass that needs it sets it. */
-const heightLayout = defineChannel('terrain heights', () => ({
-  buffer: null as GPUBuffer | null,
-  starts: new Map<number, number>(),
-}));
-
-function uploadHeights(frame: Frame): { buffer: GPUBuffer | null; starts: ReadonlyMap<number, number> } {
-  const layout = frame.get(heightLayout);
-  if (layout.buffer) return layout;
-  const terrains: Terrain[] = [];
-  let [key, count] = ['', 0];
-  for (const { id, terrain } of frame.get(groundList)) {
-    if (!terrain) continue;
-    const { grid, heightScale, dug } = terrain;
-    layout.starts.set(id, count);
-    terrains.push(terrain);
-    count += grid.rows * grid.columns;
-    key += `${grid.hash} ${heightScale} ${dug && hashTiled(dug)} `;
-  }
-  const create = (): GPUBuffer => createFilledBuffer(frame.device, 'terrain heights', heightsOf(terrains, count));
-  layout.buffer = frame.state(HeightBuffers).get(key, create);
-  return layout;
-}
-
 /** Provides some grounds to terrains.wesl, with heights that are measured along the world's Y or each ground's own. */
 export function provideGrounds(
   frame: Frame,
   grounds: readonly DrawnGround[],
   along: 'worldY' | 'ownY' = 'worldY',
 ): void {
-  const heights = grounds.some(({ terrain }) => terrain) ? uploadHeights(frame) : undefined;
+  const heights = grounds.some(({ terrain }) => terrain) ? frame.state(HeightFields).update(frame) : undefined;
   const terrains = grounds.map((ground) => {
     const matrix = gridFromWorld(frame.view, ground);
     const { rows = 0, columns = 0 } = ground.terrain?.grid ?? {};
     // One that stands on its side has no height along the world's Y.
     const heightScale = along === 'worldY' && matrix[5] > 0 ? 1 / matrix[5] : ground.pose.scale[1];
-    return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: heights?.starts.get(ground.id) ?? 0 };
+    return { gridFromWorld: matrix, heightScale, rows, columns, firstHeight: heights?.of(ground.id)?.first ?? 0 };
   });
   frame.provide(terrainModule, { terrains, terrainHeights: heights?.buffer ?? null });
 }

@@ -10,15 +10,24 @@ const findOcclusion = computePipeline(occlusionShader);
 const shade = computePipeline(shadeShader);
 
 const eyeOf = ({ view: { position } }: Frame): number[] => [position[0], position[2]];
+const unusedTint = (frame: Frame): StorageTexture<'rgba16float'> =>
+  frame.texture('unused layer tint', 'rgba16float', [1, 1]);
 
 /** Lights the surfaces that have been provided as a transparent layer, which is empty where there is none. */
 export function shadeLayer(
   frame: Frame,
   radianceOut: StorageTexture<'rgba16float'>,
   layerDepthOut: StorageTexture<'r32float'>,
+  tint: StorageTexture<'rgba16float'> | undefined,
 ): void {
-  const shading = { occludes: false, isLayer: true, eye: eyeOf(frame) };
-  frame.dispatch(shade, frame.view.size, { shading, opennessMap: null, radianceOut, layerDepthOut });
+  const shading = { occludes: false, isLayer: true, isTinted: !!tint, eye: eyeOf(frame) };
+  frame.dispatch(shade, frame.view.size, {
+    shading,
+    opennessMap: null,
+    radianceOut,
+    layerDepthOut,
+    layerTintOut: tint ?? unusedTint(frame),
+  });
 }
 
 /** Lights the opaque surfaces, and draws the sky behind them. */
@@ -33,10 +42,11 @@ export const shadeOpaque = definePass({
     frame.section = 'lighting';
     const radianceOut = frame.texture('lit solids', 'rgba16float');
     frame.dispatch(shade, size, {
-      shading: { occludes, isLayer: false, eye: eyeOf(frame) },
+      shading: { occludes, isLayer: false, isTinted: false, eye: eyeOf(frame) },
       opennessMap,
       radianceOut,
       layerDepthOut: frame.texture('unused layer depth', 'r32float', [1, 1]),
+      layerTintOut: unusedTint(frame),
     });
     frame.radiance = radianceOut;
   },

@@ -10,7 +10,7 @@ const leastRoughness = 0.06;
 
 // Only the diffuse part lets light through, so only it is weighted by opacity.
 fn diffuseAlbedo(surface: Surface) -> vec3f {
-  return surface.albedo * (1.0 - surface.metallic) * surface.opacity;
+  return surface.albedo * (1.0 - surface.metallic) * surface.opacity * (1.0 - surface.transmission);
 }
 
 // Radiance towards the eye for each unit of irradiance from `light`.
@@ -32,7 +32,7 @@ fn reflected(surface: Surface, eye: vec3f, light: vec3f) -> vec3f {
     pow(max(1.0 - dot(eye, halfway), 1e-6), 5.0),
   );
   return toLight * (
-    diffuseAlbedo(surface) / pi * (1.0 - 0.04 * surface.specular)
+    diffuseAlbedo(surface) / pi * (1.0 - (0.04 + surface.reflectanceShift.g) * surface.specular)
       + distribution * masking * fresnel * glossShare(surface)
   );
 }

@@ -3,6 +3,7 @@ import package::bounce::lookup::lampReaches;
 import package::core::depth::depthAt;
 import package::core::maths::{ease, largestHalf};
 import package::core::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
+import package::lighting::finish::{Finish, coatOf, finishAt, pastCoat, transmittanceOf, withFinish};
 import package::lighting::reflectance::{reflected, reflectedAmbient, transmitted};
 import package::lights::decals::withDecals;
 import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
@@ -18,6 +19,7 @@ struct Shading {
   occludes: u32,
   // Whether this is a transparent layer, which is empty where there is no surface.
   isLayer: u32,
+  isTinted: u32,
   // The camera's X and Z in the world.
   eye: vec2f,
 }
@@ -26,6 +28,8 @@ var<uniform> shading: Shading;
 var opennessMap: texture_2d<f32>;
 // Radiance times opacity, and opacity.
 var radianceOut: texture_storage_2d<rgba16float, write>;
+// As layers.wesl describes it.
+var layerTintOut: texture_storage_2d<rgba16float, write>;
 var layerDepthOut: texture_storage_2d<r32float, write>;
 
 fn opennessAt(pixel: vec2u, depth: f32, tolerance: f32) -> f32 {
@@ -57,16 +61,27 @@ fn withPlants(bare: Surface, foliage: Foliage) -> Surface {
   return surface;
 }
 
-fn shade(pixel: vec2u, behind: f32) -> vec4f {
+// What a surface and its clear coat, if it has one, reflect of a light.
+fn reflectedByBoth(surface: Surface, finish: Finish, eye: vec3f, light: vec3f) -> vec3f {
+  var radiance = reflected(surface, eye, light);
+  if finish.coat > 0.0 {
+    radiance = radiance * pastCoat(finish, eye) + finish.coat * reflected(coatOf(surface, finish), eye, light);
+  }
+  return radiance;
+}
+
+fn shade(pixel: vec2u, behind: f32, tint: ptr<function, vec4f>) -> vec4f {
   let ray = rayThrough(vec2f(pixel) + 0.5);
   let eye = -normalize(ray.direction);
   var foliage = Foliage();
   if shading.isLayer == 0u { foliage = foliageAt(pixel, behind); }
-  var surface = Surface(vec3f(0.0), 1.0, eye, eye, vec3f(0.0), 1.0, 1.0, 0.0, 0.0, 0u, 0.0);
+  var surface = Surface(vec3f(0.0), 1.0, eye, eye, vec3f(0.0), 1.0, 1.0, 0.0, 0.0, 0u, 0.0, vec3f(0.0), 0.0);
+  var finish = Finish();
   var beyond = vec4f(0.0);
   var openness = 1.0;
   if behind < skyDepth {
     surface = withDecals(surfaceAt(pixel), pixel, ray.origin + ray.direction * behind, pixelSize(behind));
+    finish = finishAt(pixel);
     // What glows does not take light away from its neighbours.
     openness = max(
       f32(any(surface.emissive > vec3f(0.0))),
@@ -87,10 +102,22 @@ fn shade(pixel: vec2u, behind: f32) -> vec4f {
   // Water in its pores darkens a surface, and a film of it gives a sheen (Lekner and Dorf 1988).
   surface.albedo *= 1.0 - 0.5 * underwater.wetness * (1.0 - surface.metallic);
   surface.roughness *= 1.0 - 0.45 * underwater.wetness;
-  var radiance = surface.emissive * surface.opacity
-    + reflectedAmbient(surface, position, eye, openness * surface.occlusion) * underwater.sky;
+  let passed = transmittanceOf(surface, finish, eye) * surface.opacity;
+  let meanPassed = dot(passed, vec3f(1.0 / 3.0));
+  let opacity = surface.opacity - meanPassed;
+  *tint = vec4f(meanPassed - passed, select(0.0, surface.roughness, meanPassed > 0.0));
+  surface = withFinish(surface, finish);
+  var radiance = surface.emissive * surface.opacity * pastCoat(finish, eye);
+  // The coat takes a second turn of one loop, so that the probes are compiled once.
+  for (var lobe = 0u; lobe <= u32(finish.coat > 0.0); lobe++) {
+    var layer = surface;
+    if lobe == 1u { layer = coatOf(surface, finish); }
+    radiance += reflectedAmbient(layer, position, eye, openness * surface.occlusion) * underwater.sky
+      * select(pastCoat(finish, eye), finish.coat, lobe == 1u);
+  }
 
-  let sunlit = (reflected(surface, eye, daylight.sunDirection) + transmitted(surface, eye, daylight.sunDirection))
+  let toSun = daylight.sunDirection;
+  let sunlit = (reflectedByBoth(surface, finish, eye, toSun) + transmitted(surface, eye, toSun))
     * daylight.sunIrradiance * underwater.sun;
   if any(sunlit > vec3f(0.0)) {
     let past = sunOnSurface(position, select(surface.facing, daylight.sunDirection, surface.leafy == 1.0))
@@ -107,13 +134,13 @@ fn shade(pixel: vec2u, behind: f32) -> vec4f {
       let width = min(light.radius / distance, 1.0);
       var broadened = surface;
       broadened.roughness = max(surface.roughness, sqrt(0.5 * width));
-      radiance += reflected(broadened, eye, normalize(offset / distance + surface.normal * 0.5 * width))
+      radiance += reflectedByBoth(broadened, finish, eye, normalize(offset / distance + surface.normal * 0.5 * width))
         * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
     }
   }
   let clearness = fogClearness(depth * length(ray.direction));
-  radiance = mix(hazeColor(-eye, clearness) * surface.opacity, radiance, clearness);
-  return vec4f(mix(radiance, beyond.rgb, beyond.a), surface.opacity);
+  radiance = mix(hazeColor(-eye, clearness) * opacity, radiance, clearness);
+  return vec4f(mix(radiance, beyond.rgb, beyond.a), opacity);
 }
 
 @compute @workgroup_size(8, 8)
@@ -121,6 +148,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let pixel = invocation.xy;
   if outsidePicture(pixel) { return; }
   let depth = depthAt(pixel);
-  textureStore(radianceOut, pixel, min(shade(pixel, depth), vec4f(largestHalf)));
+  var tint = vec4f(0.0);
+  textureStore(radianceOut, pixel, min(shade(pixel, depth, &tint), vec4f(largestHalf)));
   if shading.isLayer != 0u { textureStore(layerDepthOut, pixel, vec4f(depth)); }
+  if shading.isTinted != 0u { textureStore(layerTintOut, pixel, tint); }
 }

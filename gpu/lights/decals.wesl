@@ -1,5 +1,6 @@
 // Paints decals onto a surface, in the order of their list.
 import package::core::maths::{ease, random4};
+import package::lights::decal_maps::decalTexel;
 import package::lights::local::{Decal, bins, bitsAt, decals};
 import package::noise::noise::perlin;
 import package::surfaces::land::soil;
@@ -72,7 +73,8 @@ fn baredAt(pixel: vec2u, position: vec3f, facing: vec3f) -> f32 {
   for (var word = bins.lightWords; word < bins.words; word++) {
     for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
       let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
-      bared = max(bared, decal.opacity * coverOf(decal, position, facing, 0.01));
+      let opacity = decal.opacity * decalTexel(decal, position, 0.01).a;
+      bared = max(bared, opacity * coverOf(decal, position, facing, 0.01));
     }
   }
   return bared;
@@ -84,7 +86,9 @@ fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> S
     for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
       let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
       var cover = decal.opacity * coverOf(decal, position, surface.facing, footprint);
-      var color = decal.color;
+      let texel = decalTexel(decal, position, footprint);
+      var color = decal.color * texel.rgb;
+      cover *= texel.a;
       if decal.kind >= earthDecal && cover > 0.0 {
         // It wears away only what grows.
         cover *= ease(0.0, 0.2, bare.leafy);

@@ -1,10 +1,12 @@
 import type { decal } from '../../components/decal.ts';
+import type { ImageAsset } from '../../components/image.ts';
 import { light } from '../../components/light.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { ViewOf } from '../../engine/component.ts';
 import { type quat, vec3 } from '../../engine/math/index.ts';
 import { defineChannel, defineList } from '../core/graph/channel.ts';
 import { relative } from '../core/view.ts';
+import { modelLights } from './model-lights.ts';
 
 export interface PointLight {
   /** Relative to the camera. */
@@ -14,7 +16,15 @@ export interface PointLight {
   readonly range: number;
   /** The radius of the glowing body. It keeps what is inside that body from being lit without bound. */
   readonly radius: number;
+  /** For a spot, as in local.wesl. */
+  readonly beam?: readonly number[];
 }
+
+/** A light as local.wesl has it. */
+export const lightRecord = (light: PointLight): Required<PointLight> => ({
+  ...light,
+  beam: light.beam ?? [0, 0, 0, 0],
+});
 
 export interface Decal {
   /** Relative to the camera. */
@@ -25,6 +35,7 @@ export interface Decal {
   readonly opacity: number;
   readonly kind: ViewOf<typeof decal>['kind'];
   readonly seed: number;
+  readonly texture?: ImageAsset;
 }
 
 /** An irradiance that does not show even in a dark scene. */
@@ -44,17 +55,23 @@ export function strongestFirst(lights: readonly PointLight[], eye: vec3.Vec3): P
   return lights.filter(({ range }) => range > 0).sort((a, b) => strength(b) - strength(a));
 }
 
-/** The lights of the snapshot's `light` entities. A host lights its own picture with its own in place of these. */
-export const sceneLights = defineChannel('scene lights', ({ reader, view }): readonly PointLight[] =>
-  reader.query(light).map((id) => {
-    const { color, intensity: strength, range } = reader.view(id, light) as ViewOf<typeof light>;
-    const intensity = vec3.scale(color, strength);
-    const position = relative(view, worldPose(reader, id).position);
-    return { position, intensity, range: range ?? visibleRange(intensity), radius: bulbRadius };
-  }),
-);
+/** The lights of the snapshot's `light` entities and models. A host lights its own picture with its own in place of these. */
+export const sceneLights = defineChannel('scene lights', ({ reader, view }): readonly PointLight[] => {
+  const bulbs = reader.query(light).map((id) => {
+    const { color, intensity, range } = reader.view(id, light) as ViewOf<typeof light>;
+    return { position: worldPose(reader, id).position, intensity: vec3.scale(color, intensity), range };
+  });
+  return [...bulbs, ...modelLights(reader)].map((one) => ({
+    ...one,
+    position: relative(view, one.position),
+    range: one.range ?? visibleRange(one.intensity),
+    radius: bulbRadius,
+  }));
+});
 
 /** The lights of flashes and fires. */
 export const effectLights = defineList<PointLight>('effect lights');
 /** They are painted in this order. */
 export const decalList = defineList<Decal>('decals');
+/** The layer that holds each decal's texture, counted from 1, by the texture's hash. */
+export const decalLayers = defineChannel<ReadonlyMap<string, number>>('decal layers', () => new Map());

@@ -6,6 +6,8 @@ struct PointLight {
   range: f32,
   intensity: vec3f,
   radius: f32,
+  // Of a spot: a plane's equation, which gives how far a direction from it is outside the full beam. Otherwise zeros.
+  beam: vec4f,
 }
 
 struct Decal {
@@ -16,6 +18,8 @@ struct Decal {
   color: vec3f,
   opacity: f32,
   seed: u32,
+  // Its layer of `decalMaps`, counted from 1; 0 if it has no texture.
+  layer: u32,
 }
 
 // Each bin has `words` words of bits: first the lights', then the decals'.
@@ -42,6 +46,7 @@ fn bitsAt(pixel: vec2u, word: u32) -> u32 {
 // Inverse square, windowed to reach 0 at the range (Karis 2013).
 fn irradianceFrom(light: PointLight, offset: vec3f) -> vec3f {
   let squared = dot(offset, offset);
-  return light.intensity * square(saturate(1.0 - square(squared / square(light.range))))
-    / (squared + square(light.radius));
+  let outside = dot(light.beam, vec4f(-offset * inverseSqrt(squared + 1e-12), 1.0));
+  return light.intensity * square(saturate(1.0 - outside))
+    * square(saturate(1.0 - square(squared / square(light.range)))) / (squared + square(light.radius));
 }

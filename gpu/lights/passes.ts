@@ -7,7 +7,7 @@ import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { type Rectangle, relative, sphereOnScreen, type View } from '../core/view.ts';
 import { constants as decalConstants } from './decals.wesl';
-import { decalList, effectLights, type PointLight, sceneLights } from './lists.ts';
+import { decalLayers, decalList, effectLights, lightRecord, type PointLight, sceneLights } from './lists.ts';
 import localModule, { binSide } from './local.wesl';
 
 /** The most lights in view, and the most decals. Past this the furthest are left out. */
@@ -68,11 +68,20 @@ export function provideLights(frame: Frame, allLights: readonly PointLight[]): v
   for (const [index, { area }] of lights.entries()) mark(area, index);
   for (const [index, { area }] of decals.entries()) mark(area, lightWords * 32 + index);
   frame.provide(localModule, {
-    pointLights: lights.map(({ item }) => item),
-    decals: decals.map(({ item: { position, rotation, halfExtents, color, opacity, kind, seed } }) => {
+    pointLights: lights.map(({ item }) => lightRecord(item)),
+    decals: decals.map(({ item: { position, rotation, halfExtents, color, opacity, kind, seed, texture } }) => {
       const axes: number[] = [];
       for (const [index, axis] of axesOf(rotation).entries()) axes.push(...vec3.scale(axis, 1 / halfExtents[index]));
-      return { axes, position, color, opacity, seed, kind: decalConstants[`${kind}Decal`] };
+      const layer = (texture && frame.get(decalLayers).get(texture.hash)) ?? 0;
+      return {
+        axes,
+        position,
+        color,
+        opacity: texture && !layer ? 0 : opacity,
+        seed,
+        layer,
+        kind: decalConstants[`${kind}Decal`],
+      };
     }),
     binBits,
     bins: { columns, lightWords, words },
@@ -85,7 +94,7 @@ export const listDecals = definePass({
   run(frame) {
     const { reader, view } = frame;
     for (const id of reader.query(decal)) {
-      const { halfExtents, color, opacity, kind } = reader.view(id, decal) as ViewOf<typeof decal>;
+      const { halfExtents, color, opacity, kind, texture } = reader.view(id, decal) as ViewOf<typeof decal>;
       const { position, rotation, scale } = worldPose(reader, id);
       const scaled = vec3.multiply(halfExtents, scale);
       frame.add(decalList, {
@@ -96,6 +105,7 @@ export const listDecals = definePass({
         opacity,
         kind,
         seed: id,
+        texture,
       });
     }
   },

@@ -1,6 +1,7 @@
+import { textureSlots } from '../../components/shape/model.ts';
 import { definePass } from '../core/graph/pass.ts';
-import type { TextureSet } from '../core/scene/batch.ts';
 import { RenderScene } from '../core/scene/render-scene.ts';
+import type { TextureSet } from '../core/scene/texture-set.ts';
 import { culledScene } from '../solids/culling.ts';
 import {
   castPartly,
@@ -11,19 +12,20 @@ import {
   type TextureBindings,
   visibilityPipelines,
 } from '../solids/drawing.ts';
-import { ModelTextures, mipmapPipelines } from './textures.ts';
+import { ImageTextures, mipmapPipelines } from '../textures/image-textures.ts';
 
 const identifyCut = visibilityPipelines('placeCut', 'identifyCut');
 
-/** Uploads the textures that the scene's models need, and have not had. */
+/** Uploads the textures that the scene needs, and has not had. */
 export const uploadTextures = definePass({
   name: 'textures',
   pipelines: mipmapPipelines,
   run(frame) {
-    const textures = frame.state(ModelTextures);
+    const textures = frame.state(ImageTextures);
     const bindings = new Map<TextureSet, TextureBindings>();
     for (const { traits } of frame.state(RenderScene).batches)
-      if (traits.textures) bindings.set(traits.textures, textures.bindingsOf(frame, traits.textures));
+      if (traits.textures && !bindings.has(traits.textures))
+        bindings.set(traits.textures, textures.bindingsOf(frame, traits.textures, textureSlots));
     frame.set(materialTextures, bindings);
   },
 });

@@ -6,7 +6,7 @@ import { computePipeline } from '../core/device/pipelines.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { planePeriod } from '../core/scene/instance.ts';
 import { grasslandSurface, highlandSurface } from '../core/scene/material.wesl';
-import { resolveMaterial } from '../core/scene/materials.ts';
+import { meanMaterial } from '../core/scene/materials.ts';
 import { pixelSize } from '../core/view.ts';
 import { groundList } from '../ground/grounds.ts';
 import { provideGrounds } from '../ground/terrains.ts';
@@ -58,7 +58,7 @@ export const growPlants = definePass({
       .get(groundList)
       .filter(({ id }) => reader.view(id, shape)?.visible)
       .slice(0, mostGrounds);
-    const materials = grounds.map(({ id }) => resolveMaterial(reader.view(id, material), true));
+    const materials = grounds.map(({ id }) => meanMaterial(reader.view(id, material), true));
     const sown = species.flatMap((kind) =>
       materials.flatMap(({ opacity, surface }, ground) =>
         opacity === 1 && surface === kind.surface ? { kind, ground } : [],

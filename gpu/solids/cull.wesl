@@ -1,6 +1,7 @@
 // Subtracts the camera from every instance, chooses its level of detail, and lists it for each view that may see it.
 // View 0 is the camera, and the rest are the cascades of the sun's shadow map.
 import package::core::maths::pi;
+import package::core::scene::moved::{MovedPart, hiddenPart, movedParts, strokePart, tilePart};
 import package::core::scene::placement::{Placement, fewestSegments, mostSegments, placements};
 import package::core::view::{pixelSize, view};
 import package::shadows::cascades::cascadeCount;
@@ -62,6 +63,18 @@ fn firstSeenWord(viewIndex: u32) -> u32 {
   return viewIndex * (drawList.wordCount + culling.blockCount);
 }
 
+fn moved(resting: Instance, part: MovedPart) -> Instance {
+  var instance = resting;
+  if part.kind == strokePart { instance.matrix = part.matrix; }
+  else if part.kind != tilePart { instance.matrix *= part.matrix; }
+  let axes = instance.matrix;
+  instance.mirrored = u32(dot(cross(axes[0].xyz, axes[1].xyz), axes[2].xyz) < 0.0);
+  instance.isPosed = part.isPosed;
+  instance.relief = part.relief;
+  if part.isPosed != 0u || part.kind == tilePart { instance.vertexShift = part.baseVertex - instance.baseVertex; }
+  return instance;
+}
+
 // One invocation for each candidate.
 @compute @workgroup_size(128)
 fn place(@builtin(global_invocation_id) invocation: vec3u) {
@@ -76,9 +89,21 @@ fn place(@builtin(global_invocation_id) invocation: vec3u) {
 
   let axes = placement.axes;
   let matrix = mat4x4f(vec4f(axes[0], 0.0), vec4f(axes[1], 0.0), vec4f(axes[2], 0.0), vec4f(origin, 1.0));
-  instancesOut[slot] = Instance(matrix, draw.firstIndex, draw.baseVertex, placement.mirrored, placement.stretch);
+  var instance = Instance(matrix, draw.firstIndex, draw.baseVertex, placement.mirrored, placement.stretch, 0u, 0u, 0u);
+  var center = origin + placement.boxCenter;
+  var halfExtents = placement.boxHalfExtents;
+  if placement.moving != 0u {
+    let part = movedParts[placement.moving - 1u];
+    if part.kind == hiddenPart { return; }
+    instance = moved(instance, part);
+    if part.kind == tilePart {
+      center = origin + axes * part.boxCenter;
+      halfExtents = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * part.boxHalfExtents;
+    }
+  }
+  instancesOut[slot] = instance;
   for (var viewIndex = 0u; viewIndex < culling.viewCount; viewIndex++) {
-    if !isSeen(viewIndex, origin + placement.boxCenter, placement.boxHalfExtents) { continue; }
+    if !isSeen(viewIndex, center, halfExtents) { continue; }
     atomicOr(&seenOut[firstSeenWord(viewIndex) + word], 1u << (invocation.x % candidatesPerWord));
     atomicAdd(&seenOut[firstSeenWord(viewIndex) + drawList.wordCount + word / wordsPerBlock], 1u);
   }

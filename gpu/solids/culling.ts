@@ -83,7 +83,7 @@ function listDraws(
 export function cullScene(frame: Frame): CulledScene {
   const scene = frame.state(RenderScene);
   const table = frame.state(DrawTable);
-  table.update(scene.batches);
+  table.update(scene);
   const { draws, wordCount, memberBuffer: members } = table;
   const sources = [frame.view, ...(frame.get(shadowMap)?.cascades ?? [])];
   const views = sources.map(

@@ -2,6 +2,7 @@ import { PersistentBuffer } from '../core/device/resources.ts';
 import { packStructs } from '../core/device/structs.ts';
 import type { Batch } from '../core/scene/batch.ts';
 import type { Mesh } from '../core/scene/mesh-pool.ts';
+import type { RenderScene } from '../core/scene/render-scene.ts';
 import { candidatesPerWord, Draw } from './draws.wesl';
 
 /** One mesh, drawn for those instances of a batch that a view sees. draws.wesl explains the numbers. */
@@ -24,6 +25,7 @@ export class DrawTable {
   readonly #draws: PersistentBuffer;
   readonly #members: PersistentBuffer;
   #batches: readonly Batch[] | undefined;
+  #layout = 0;
 
   constructor(device: GPUDevice) {
     this.visible = new PersistentBuffer(device, 'visible instances', GPUBufferUsage.VERTEX);
@@ -32,8 +34,9 @@ export class DrawTable {
     this.#members = new PersistentBuffer(device, 'members of draws');
   }
 
-  update(batches: readonly Batch[]): void {
-    if (batches === this.#batches) return;
+  update({ batches, meshes }: RenderScene): void {
+    if (batches === this.#batches && meshes.layout === this.#layout) return;
+    this.#layout = meshes.layout;
     const members = new Uint32Array(batches.reduce((sum, { slots }) => sum + slots.length, 0));
     const draws: MeshDraw[] = [];
     const records: Draw[] = [];

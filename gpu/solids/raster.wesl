@@ -1,11 +1,11 @@
 // Solids on the GPU's own rasteriser. These passes write depth and which triangle is seen (Burns and Hunt 2013,
 // "The Visibility Buffer"); transparent layers are peeled off one by one (Everitt 2001).
-import package::core::maths::bayer;
+import package::core::maths::{bayer, goldenTurns};
 import package::core::projection::projection;
 import package::core::scene::material::materials;
 import package::core::scene::meshes::{Vertex, colorOf};
 import package::solids::instance::{instances, vertexAt, vertexOf};
-import package::solids::textures::{baseColorMap, baseColorSampler};
+import package::solids::textures::{baseColorMap, baseColorSampler, coverAt, uvOf};
 
 // The depth buffers of the opaque solids, and of the transparent layer before this one.
 var opaqueDepth: texture_2d<f32>;
@@ -31,13 +31,24 @@ fn cutCorner(instance: u32, triangle: u32, vertex: Vertex) -> CutCorner {
   return CutCorner(
     clipOf(instance, vertex.position),
     vec2u(instance + 1u, triangle),
-    vec3f(vertex.uv, colorOf(vertex).a),
+    vec3f(uvOf(instance, vertex), colorOf(vertex).a),
   );
 }
 
 fn alphaAt(corner: CutCorner) -> f32 {
   let sampled = textureSample(baseColorMap, baseColorSampler, corner.uvAlpha.xy).a;
   return corner.uvAlpha.z * select(sampled, 1.0, materials[corner.seen.x - 1u].textureSet == 0u);
+}
+
+// From afar, a pixel is kept by the chance that it is covered. Pixels take their turns in an even order (Roberts 2018),
+// which differs between triangles so that two layers of leaves do not hide the same ones.
+fn isHole(corner: CutCorner) -> bool {
+  let material = materials[corner.seen.x - 1u];
+  let uv = corner.uvAlpha.xy;
+  let textured = coverAt(uv, dpdx(uv), dpdy(uv), corner.uvAlpha.z, material.cutoff);
+  let cover = select(textured, f32(corner.uvAlpha.z >= material.cutoff), material.textureSet == 0u);
+  let shift = f32((material.id + 7u * corner.seen.y) % 1021u) * goldenTurns;
+  return cover <= fract(dot(floor(corner.clip.xy), vec2f(0.7548777, 0.5698403)) + shift);
 }
 
 // This draws without indices, since a fragment cannot ask which triangle it belongs to.
@@ -74,7 +85,7 @@ fn identify(corner: Corner) -> @location(0) vec2u {
 
 @fragment
 fn identifyCut(corner: CutCorner) -> @location(0) vec2u {
-  if alphaAt(corner) < materials[corner.seen.x - 1u].cutoff { discard; }
+  if isHole(corner) { discard; }
   return corner.seen;
 }
 
@@ -97,7 +108,8 @@ fn peel(corner: Corner) -> @location(0) vec2u {
 @fragment
 fn castCut(corner: CutCorner) {
   let instance = corner.seen.x - 1u;
-  let alpha = alphaAt(corner);
-  let opacity = materials[instance].opacity * select(1.0, alpha, materials[instance].blends != 0u);
-  if alpha < materials[instance].cutoff || opacity < bayer(vec2u(corner.clip.xy)) { discard; }
+  let material = materials[instance];
+  let opacity = material.opacity * (1.0 - 0.85 * material.clearness)
+    * select(1.0, alphaAt(corner), material.blends != 0u);
+  if isHole(corner) || opacity < bayer(vec2u(corner.clip.xy)) { discard; }
 }

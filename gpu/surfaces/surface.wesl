@@ -15,6 +15,10 @@ struct Surface {
   id: u32,
   // How much of it is leaves, which let light through.
   leafy: f32,
+  // A finish sets these two, which are not stored. Of what is not metal: how far its face-on reflectance is from the
+  // usual 4%, and the share of its diffuse light that goes through it instead.
+  reflectanceShift: vec3f,
+  transmission: f32,
 }
 
 var surfaceFirst: texture_2d<u32>;
@@ -53,11 +57,13 @@ fn surfaceAt(pixel: vec2u) -> Surface {
     finish.z,
     second.w,
     finish.w,
+    vec3f(0.0),
+    0.0,
   );
 }
 
 fn faceOnReflectance(surface: Surface) -> vec3f {
-  return mix(vec3f(0.04 * surface.specular), surface.albedo, surface.metallic);
+  return mix((0.04 + surface.reflectanceShift) * surface.specular, surface.albedo, surface.metallic);
 }
 
 fn grazingReflectance(surface: Surface) -> f32 {

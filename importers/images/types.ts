@@ -1,4 +1,4 @@
-import type { ImageAsset } from '../../components/image.ts';
+import { hasHoles, type ImageAsset } from '../../components/image.ts';
 import type { SkyMap } from '../../components/sky.ts';
 import type { AssetType } from '../../engine/assets/asset.ts';
 
@@ -7,7 +7,10 @@ export const imageType: AssetType<ImageAsset> = {
   type: 'image',
   storedAs: 'height map',
   extensions: ['.png', '.jpg', '.jpeg', '.webp', '.ktx2'],
-  decode: async (bytes) => (await import('./decode.ts')).readSamples(bytes),
+  async decode(bytes) {
+    const image = await (await import('./decode.ts')).readSamples(bytes);
+    return { ...image, hasHoles: hasHoles(image) };
+  },
 };
 
 const rawType = (ending: string, mayHave8Bits: boolean): AssetType<ImageAsset> => ({

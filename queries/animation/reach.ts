@@ -71,8 +71,9 @@ const slackOf = ({ node, position, scale, weights }: NodeOffset): Slack => [
 
 /** What some posings of one model have in common: which of its parts move, and how far. */
 export class Reach {
-  /** By part, and by stroke; `undefined` for one that stays in its default pose. */
+  /** By part; `undefined` for one that stays in its default pose. */
   readonly parts: readonly (MovingPart | undefined)[];
+  /** A stroke always counts as moving, since its width follows the camera. */
   readonly strokes: readonly (MovingPart | undefined)[];
   readonly #nodes: NodeReach[] = [];
   readonly #balls = new Map<Geometry, Map<number, CarriedBall[]>>();
@@ -90,7 +91,7 @@ export class Reach {
         ),
       );
     this.parts = model.parts.map((part) => this.#moving(part, model.geometries[part.geometry]));
-    this.strokes = model.strokes.map((stroke) => this.#moving(stroke, stroke.lines));
+    this.strokes = model.strokes.map((stroke) => this.#moving(stroke, stroke.lines, true));
   }
 
   moves(node: number): boolean {
@@ -142,11 +143,11 @@ export class Reach {
     };
   }
 
-  #moving(part: Placed, geometry: Geometry): MovingPart | undefined {
+  #moving(part: Placed, geometry: Geometry, isStroke = false): MovingPart | undefined {
     const { deformation } = geometry;
     const carriers = deformation?.skinning ? this.model.skins[deformation.skinning.skin].joints : [part.node];
     const morphs = !!deformation?.targets.length && !!this.#nodes[part.node].weights;
-    if (!morphs && !carriers.some((node) => this.moves(node))) return undefined;
+    if (!isStroke && !morphs && !carriers.some((node) => this.moves(node))) return undefined;
     const { instance } = part;
     const balls = this.#ballsOf(geometry, part.node).map(({ node, radius }) => ({
       node,

@@ -1,3 +1,4 @@
+import { heightAt } from '../../components/shape/height-map.ts';
 import { type Terrain, terrainOf, vertexHeight } from '../../components/shape/terrain.ts';
 import type { Component } from '../../engine/component.ts';
 import { type EntityRef, type Reader, requireEntity } from '../../engine/context.ts';
@@ -27,9 +28,11 @@ export interface TerrainHeights {
   readonly version: object;
 }
 
-/** Whether two terrains differ in nothing but their craters and their size. */
-export const haveSameGrid = (a: Terrain, b: Terrain): boolean =>
-  a.grid.hash === b.grid.hash && a.heightScale === b.heightScale;
+/** An array of heights, and the terrain that it holds now. */
+export interface HeldHeights {
+  readonly heights: Float32Array;
+  terrain: Terrain;
+}
 
 /** The tiles in which two sets of craters of one terrain differ. */
 export function changedTiles(
@@ -53,17 +56,27 @@ export function changedTiles(
   return changed;
 }
 
-/** Writes the heights of a rectangle into rows that are `pitch` apart, from `first` on. */
-export function writeHeights(
-  terrain: Terrain,
-  tile: TerrainTile,
-  heights: Float32Array,
-  first: number,
-  pitch: number,
-): void {
-  for (let row = 0; row < tile.rows; row++)
-    for (let column = 0; column < tile.columns; column++)
-      heights[first + row * pitch + column] = vertexHeight(terrain, tile.row + row, tile.column + column);
+function undugHeights(terrain: Terrain): HeldHeights {
+  const { grid, heightScale } = terrain;
+  const heights = new Float32Array(grid.rows * grid.columns);
+  // Adding 0 turns −0 into 0, as a crater's offset does.
+  for (let vertex = 0; vertex < heights.length; vertex++) heights[vertex] = heightAt(grid, vertex) * heightScale + 0;
+  return { heights, terrain: { ...terrain, dug: undefined } };
+}
+
+/** Brings `earlier` up to date if it differs only by craters, and otherwise starts from the undug terrain. */
+export function followHeights(terrain: Terrain, earlier?: HeldHeights): { held: HeldHeights; changed: TerrainTile[] } {
+  const { grid, heightScale } = terrain;
+  const fits = earlier?.terrain.grid.hash === grid.hash && earlier.terrain.heightScale === heightScale;
+  const held = fits ? earlier : undugHeights(terrain);
+  const changed = changedTiles(terrain, held.terrain.dug, terrain.dug);
+  for (const tile of changed) {
+    for (let row = tile.row; row < tile.row + tile.rows; row++)
+      for (let column = tile.column; column < tile.column + tile.columns; column++)
+        held.heights[row * grid.columns + column] = vertexHeight(terrain, row, column);
+  }
+  held.terrain = terrain;
+  return { held, changed };
 }
 
 /**
@@ -79,24 +92,19 @@ export function terrainHeights<C extends Component>(
   const reader = source as unknown as Reader<Component>;
   const terrain = terrainOf(reader, requireEntity(reader, entity));
   if (!terrain) throw refuseValue(['id'], entity, 'the id or the name of an entity whose shape is a terrain');
-  // The array is shared by a line of results, so what it holds is kept with it and not with any one of them.
-  const held = earlier?.version as { terrain: Terrain } | undefined;
-  if (earlier !== undefined && !held?.terrain) throw refuseValue(['earlier'], earlier, 'what terrainHeights returned');
+  const before = earlier?.version as HeldHeights | undefined;
+  if (earlier !== undefined && !before?.terrain)
+    throw refuseValue(['earlier'], earlier, 'what terrainHeights returned');
+  const isResized = !!before?.terrain.size.some((side, axis) => side !== terrain.size[axis]);
+  const { held, changed } = followHeights(terrain, before);
   const { rows, columns } = terrain.grid;
-  const whole = { row: 0, column: 0, rows, columns };
-  const kept =
-    earlier && held && haveSameGrid(held.terrain, terrain) ? { heights: earlier.heights, version: held } : undefined;
-  const { heights, version } = kept ?? { heights: new Float32Array(rows * columns), version: { terrain } };
-  const dug = changedTiles(terrain, kept?.version.terrain.dug, terrain.dug);
-  if (!kept) writeHeights({ ...terrain, dug: undefined }, whole, heights, 0, columns);
-  for (const tile of dug) writeHeights(terrain, tile, heights, tile.row * columns + tile.column, columns);
-  version.terrain = terrain;
+  const isAnother = isResized || (before && held !== before);
   return {
     rows,
     columns,
     size: [terrain.size[0], terrain.size[1]],
-    heights,
-    changed: earlier && !kept ? [whole] : dug,
-    version,
+    heights: held.heights,
+    changed: isAnother ? [{ row: 0, column: 0, rows, columns }] : changed,
+    version: held,
   };
 }

@@ -28,7 +28,7 @@ test('a canvas that has outgrown the device is refused, and spoils no later pict
 
 test('a canvas with a context of another kind leaves no device behind', async () => {
   const made = { destroy: vi.fn() };
-  const gpu = { requestAdapter: async () => ({ features: new Set(), requestDevice: async () => made }) };
+  const gpu = { requestAdapter: async () => ({ features: new Set(), limits: {}, requestDevice: async () => made }) };
   const canvas = { width: 8, height: 8, getContext: () => null };
   await expect(createRenderer({ gpu, canvas })).rejects.toThrow(/context of another kind/);
   expect(made.destroy).toHaveBeenCalledOnce();

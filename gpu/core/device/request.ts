@@ -1,6 +1,6 @@
 import { RepriseError } from '../../../engine/error.ts';
 
-/** A device with default limits. Timestamps are its one feature, asked for only where they are offered. */
+/** It needs only the default limits. Timestamps, and buffers for larger scenes, are asked for where they are offered. */
 export async function requestDevice(gpu: GPU | undefined = globalThis.navigator?.gpu): Promise<GPUDevice> {
   if (!gpu)
     throw new RepriseError(
@@ -8,8 +8,10 @@ export async function requestDevice(gpu: GPU | undefined = globalThis.navigator?
     );
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new RepriseError('WebGPU found no graphics adapter');
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   return adapter.requestDevice({
     label: 'reprise',
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
     requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
   });
 }

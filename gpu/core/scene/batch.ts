@@ -1,19 +1,12 @@
-import type { Model } from '../../../components/shape/model.ts';
 import type { vec3 } from '../../../engine/math/index.ts';
 import { firstWhere } from '../../../engine/search.ts';
 import type { Mesh } from './mesh-pool.ts';
+import type { TextureSet } from './texture-set.ts';
 
 /** A box along the world's axes. */
 export interface WorldBox {
   readonly center: vec3.Vec3;
   readonly halfExtents: vec3.Vec3;
-}
-
-/** The textures of one material of a model. `id` is its `textureSet` in material.wesl. */
-export interface TextureSet {
-  readonly id: number;
-  readonly model: Model;
-  readonly material: number;
 }
 
 /** What the instances of a batch have in common, beside their mesh. */

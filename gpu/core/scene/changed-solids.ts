@@ -10,6 +10,8 @@ export interface ChangedSolids {
   readonly reshaped: ReadonlySet<number>;
   /** Those, and all whose pose in the world may have changed. Some of them may have no shape. */
   readonly moved: ReadonlySet<number>;
+  /** Those whose form has changed with no change to their components, as when a terrain is dug. */
+  readonly altered: ReadonlySet<number>;
 }
 
 /** Tells a cache of solids which entities it must look at again. The first call gives them all. */
@@ -21,8 +23,9 @@ export class SolidTracker {
 
   since(reader: SceneInput['reader']): ChangedSolids {
     const reshaped = new Set(this.#appearances.since(reader));
-    for (const [id, stillHolds] of this.#watched) if (!stillHolds()) reshaped.add(id);
-    for (const id of reshaped) {
+    const altered = new Set<number>();
+    for (const [id, stillHolds] of this.#watched) if (!stillHolds()) altered.add(id);
+    for (const id of [...reshaped, ...altered]) {
       const kind = reader.view(id, shape)?.kind;
       const stillHolds = kind && drawnKinds[kind].watch?.(reader, id);
       if (stillHolds) this.#watched.set(id, stillHolds);
@@ -31,6 +34,6 @@ export class SolidTracker {
     const moved = new Set(this.#poses.since(reader));
     for (const id of moved) for (const child of reader.childrenOf(id)) moved.add(child);
     for (const id of reshaped) moved.add(id);
-    return { reshaped, moved };
+    return { reshaped, moved, altered };
   }
 }

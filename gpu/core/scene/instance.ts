@@ -49,13 +49,15 @@ export class MeshInstance implements WorldBox {
     /** Instances are drawn in rising order of this, which follows from their entity and part alone. */
     readonly order: number,
     readonly batch: Batch,
-    private readonly part: ShapePart,
+    readonly part: ShapePart,
+    /** As in placement.wesl. */
+    readonly moving: number,
   ) {}
 
   place({ matrix, size, patternOffset }: DrawnPose): Placement {
     const m = mat4d.multiply(matrix as number[], this.part.matrix as number[], new Array<number>(16).fill(0));
     const { stretch = 0, radius = 0, reach = 0 } = this.part.curve ?? {};
-    const { center, halfExtents } = this.batch.meshes[0];
+    const { center, halfExtents } = this.part.movesWithin ?? this.batch.meshes[0];
     const boxCenter: vec3.Vec3 = [0, 0, 0];
     for (let row = 0; row < 3; row++) {
       boxCenter[row] = m[row] * center[0] + m[4 + row] * center[1] + m[8 + row] * center[2];
@@ -77,6 +79,7 @@ export class MeshInstance implements WorldBox {
       curveRadius: radius * size,
       curveReach: reach * size,
       patternOffset,
+      moving: this.moving,
     };
   }
 }

@@ -20,6 +20,17 @@ struct Material {
   isTerrain: u32,
   // 0 if it has no textures.
   textureSet: u32,
+  // A plane or a terrain, on which textures are laid by position.
+  isGround: u32,
+  isUnlit: u32,
+  // The share of light that its transmission lets through, for its shadow.
+  clearness: f32,
+  // How often textures repeat across a mesh's coordinates, or in each metre of ground.
+  repeats: vec2f,
+  // Of a box, its size along each axis. The sides of each face multiply `repeats`.
+  sides: vec3f,
+  // Where its mesh's further texture coordinates start, counted from the mesh's first index, and the words in each set.
+  moreUvs: vec2u,
   // The entity that it belongs to.
   id: u32,
 }

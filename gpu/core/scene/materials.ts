@@ -1,7 +1,8 @@
+import { meanColorOf } from '../../../components/image.ts';
 import type { material, Surface } from '../../../components/material.ts';
 import type { ModelMaterial } from '../../../components/shape/model.ts';
 import type { ViewOf } from '../../../engine/component.ts';
-import type { vec3 } from '../../../engine/math/index.ts';
+import { vec3 } from '../../../engine/math/index.ts';
 import { constants as materialConstants } from './material.wesl';
 
 /** The material of one drawn thing, with every default worked out. */
@@ -19,6 +20,9 @@ export interface ResolvedMaterial {
   readonly cutoff: number;
   /** Whether textures and vertex colours give it alpha. */
   readonly blends: boolean;
+  readonly isUnlit: boolean;
+  /** The share of light that its transmission lets through. */
+  readonly clearness: number;
 }
 
 const surfaceDefaults: Record<Surface, Pick<ResolvedMaterial, 'color' | 'roughness'>> = {
@@ -35,6 +39,10 @@ const surfaceDefaults: Record<Surface, Pick<ResolvedMaterial, 'color' | 'roughne
   highland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
 };
 
+const white: vec3.Vec3 = [1, 1, 1];
+/** Of an entity's own texture. */
+const holeCutoff = 0.5;
+
 export function surfaceOf(own: ViewOf<typeof material> | undefined, isGround: boolean): Surface {
   return own?.surface ?? (isGround ? 'grassland' : 'plain');
 }
@@ -47,17 +55,40 @@ export function resolveMaterial(
 ): ResolvedMaterial {
   const surface = surfaceOf(own, isGround);
   const blends = model?.alphaMode === 'BLEND';
+  const color = own?.color ?? model?.color ?? (own?.texture ? white : surfaceDefaults[surface].color);
+  const metallic = own?.metallic ?? model?.metallic ?? (own?.roughnessMetalTexture ? 1 : 0);
+  const ownCutoff = own?.texture?.hasHoles && !blends ? holeCutoff : 0;
   return {
-    color: own?.color ?? model?.color ?? surfaceDefaults[surface].color,
+    color,
     opacity: (own?.opacity ?? 1) * (blends ? model.opacity : 1),
-    emissive: own?.emissive ?? model?.emissive ?? [0, 0, 0],
-    roughness: own?.roughness ?? model?.roughness ?? surfaceDefaults[surface].roughness,
-    metallic: own?.metallic ?? model?.metallic ?? 0,
+    emissive: own?.emissive ?? (own?.emissiveTexture ? white : (model?.emissive ?? [0, 0, 0])),
+    roughness:
+      own?.roughness ?? model?.roughness ?? (own?.roughnessMetalTexture ? 1 : surfaceDefaults[surface].roughness),
+    metallic,
     specular: own?.specular ?? 1,
     surface: materialConstants[`${surface}Surface`],
-    normalScale: model?.textures.normal ? model.normalScale : 0,
+    normalScale: own?.normalTexture ? 1 : model?.textures.normal ? model.normalScale : 0,
     occlusionStrength: model?.occlusionStrength ?? 0,
-    cutoff: model?.alphaMode === 'MASK' ? model.alphaCutoff / Math.max(model.opacity, 1e-6) : 0,
+    cutoff: model?.alphaMode === 'MASK' ? model.alphaCutoff / Math.max(model.opacity, 1e-6) : ownCutoff,
     blends,
+    isUnlit: model?.unlit ?? false,
+    clearness: (model?.finish?.transmission ?? 0) * (1 - metallic) * Math.min((color[0] + color[1] + color[2]) / 3, 1),
+  };
+}
+
+/** The same for what cannot sample an entity's own textures, such as a ray of bounced light: with their means. */
+export function meanMaterial(
+  own: ViewOf<typeof material> | undefined,
+  isGround: boolean,
+  model?: ModelMaterial,
+): ResolvedMaterial {
+  const resolved = resolveMaterial(own, isGround, model);
+  const { texture, emissiveTexture } = own ?? {};
+  if (!texture && !emissiveTexture) return resolved;
+  const color = vec3.multiply(resolved.color, texture ? meanColorOf(texture) : white);
+  return {
+    ...resolved,
+    color,
+    emissive: vec3.multiply(resolved.emissive, emissiveTexture ? meanColorOf(emissiveTexture) : white),
   };
 }

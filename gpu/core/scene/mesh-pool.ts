@@ -1,7 +1,9 @@
+import type { Geometry } from '../../../components/shape/model.ts';
 import { RepriseError } from '../../../engine/error.ts';
-import { vec3 } from '../../../engine/math/index.ts';
-import { packStructs } from '../device/structs.ts';
-import { Vertex } from './meshes.wesl';
+import { clamp, vec3 } from '../../../engine/math/index.ts';
+import { scalarViews, wordOf } from '../device/structs.ts';
+import type { Frame } from '../graph/frame.ts';
+import meshModule, { Vertex } from './meshes.wesl';
 import type { MeshSource } from './shapes.ts';
 
 export interface Mesh {
@@ -14,10 +16,13 @@ export interface Mesh {
   readonly segments: number;
   readonly vertices: ArrayBuffer;
   readonly indices: Uint32Array;
+  readonly moreUvs: readonly Float32Array[];
   /** Where it is in the pool's buffers, once `upload` has run. */
   baseVertex: number;
   firstIndex: number;
 }
+
+const vertexMembers = ['position', 'normal', 'uv', 'color', 'tangent'] as const;
 
 /** The inverse of `unpackDirection` in maths.wesl. */
 function packDirection(values: Float32Array | undefined, at: number): number {
@@ -31,32 +36,38 @@ function packDirection(values: Float32Array | undefined, at: number): number {
 /** Packs a colour as `colorOf` in meshes.wesl reads it. */
 function packColor(colors: Float32Array | undefined, at: number): number {
   if (!colors) return 0xffffffff;
-  return colors
-    .subarray(at, at + 4)
-    .reduce(
-      (bits, value, channel) => bits | (Math.round(Math.sqrt(Math.min(Math.max(value, 0), 1)) * 255) << (channel * 8)),
-      0,
-    );
+  let bits = 0;
+  for (let channel = 0; channel < 4; channel++)
+    bits |= Math.round(Math.sqrt(clamp(colors[at + channel], 0, 1)) * 255) << (channel * 8);
+  return bits;
+}
+
+/** Writes vertices in the layout of meshes.wesl. */
+export function packVertices({ positions, normals, tangents, uvs, colors }: Omit<Geometry, 'indices'>): ArrayBuffer {
+  const count = positions.length / 3;
+  const { f32, u32 } = scalarViews(new ArrayBuffer(count * Vertex.size));
+  const [position, normal, uv, color, tangent] = vertexMembers.map((name) => wordOf(Vertex, name));
+  for (let vertex = 0, at = 0; vertex < count; vertex++, at += Vertex.size / 4) {
+    for (let axis = 0; axis < 3; axis++) f32[at + position + axis] = positions[vertex * 3 + axis];
+    for (let axis = 0; uvs && axis < 2; axis++) f32[at + uv + axis] = uvs[vertex * 2 + axis];
+    u32[at + normal] = packDirection(normals, vertex * 3);
+    u32[at + color] = packColor(colors, vertex * 4);
+    u32[at + tangent] = (packDirection(tangents, vertex * 4) & ~1) | Number((tangents?.[vertex * 4 + 3] ?? 1) < 0);
+  }
+  return u32.buffer as ArrayBuffer;
 }
 
 function makeMesh({ key, segments = 0, build }: MeshSource): Mesh {
-  const { positions, indices, normals, tangents, uvs, colors } = build();
-  const count = positions.length / 3;
-  let [low, high]: vec3.Vec3[] = [
+  const geometry = build();
+  const { positions, indices, normals, tangents, moreUvs = [] } = geometry;
+  const [low, high]: vec3.Vec3[] = [
     [Infinity, Infinity, Infinity],
     [-Infinity, -Infinity, -Infinity],
   ];
-  const records = Array.from({ length: count }, (_, vertex): Vertex => {
-    const position: vec3.Vec3 = [positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]];
-    [low, high] = [vec3.min(low, position), vec3.max(high, position)];
-    return {
-      position,
-      normal: packDirection(normals, vertex * 3),
-      uv: uvs ? [uvs[vertex * 2], uvs[vertex * 2 + 1]] : [],
-      color: packColor(colors, vertex * 4),
-      tangent: (packDirection(tangents, vertex * 4) & ~1) | Number((tangents?.[vertex * 4 + 3] ?? 1) < 0),
-    };
-  });
+  for (let at = 0; at < positions.length; at++) {
+    low[at % 3] = Math.min(low[at % 3], positions[at]);
+    high[at % 3] = Math.max(high[at % 3], positions[at]);
+  }
   const center = vec3.lerp(low, high, 0.5);
   return {
     key,
@@ -65,8 +76,9 @@ function makeMesh({ key, segments = 0, build }: MeshSource): Mesh {
     hasNormals: !!normals,
     hasTangents: !!(normals && tangents),
     segments,
-    vertices: packStructs(Vertex, records),
+    vertices: packVertices(geometry),
     indices,
+    moreUvs,
     baseVertex: -1,
     firstIndex: -1,
   };
@@ -94,10 +106,15 @@ class MeshBuffer {
     this.used = 0;
   }
 
-  append(data: ArrayBuffer | Uint32Array): number {
+  /** Gives where the next `bytes` start, and counts them as used. */
+  take(bytes: number): number {
+    this.used += bytes;
+    return this.used - bytes;
+  }
+
+  append(data: ArrayBuffer | Uint32Array | Float32Array): number {
     this.device.queue.writeBuffer(this.buffer, this.used, data);
-    this.used += data.byteLength;
-    return this.used - data.byteLength;
+    return this.take(data.byteLength);
   }
 
   #create(size: number): GPUBuffer {
@@ -113,6 +130,11 @@ class MeshBuffer {
 export class MeshPool {
   readonly vertices: MeshBuffer;
   readonly indices: MeshBuffer;
+  /** Rises when meshes have been moved within the buffers. */
+  layout = 0;
+  /** Vertices that a pass fills for itself. It is a new object whenever what it held has been lost. */
+  scratch = { baseVertex: 0, count: 0 };
+  #wanted: readonly Mesh[] = [];
   /** The meshes that are in the buffers. */
   #placed = new Set<Mesh>();
   #known = new Map<string, Mesh>();
@@ -129,26 +151,42 @@ export class MeshPool {
   }
 
   /** Puts the scene's meshes in the buffers. When they do not fit, all others are dropped. */
-  upload(wanted: readonly Mesh[]): void {
+  upload(wanted: readonly Mesh[], scratchCount = 0): void {
     const { vertices, indices } = this;
+    this.#wanted = wanted;
     const missing = (): Mesh[] => wanted.filter((mesh) => !this.#placed.has(mesh));
-    const bytes = (part: 'vertices' | 'indices'): number =>
-      missing().reduce((sum, mesh) => sum + mesh[part].byteLength, 0);
-    if (missing().length === 0) return;
-    if (
-      vertices.used + bytes('vertices') > vertices.buffer.size ||
-      indices.used + bytes('indices') > indices.buffer.size
-    ) {
+    const vertexBytes = (): number =>
+      missing().reduce((sum, mesh) => sum + mesh.vertices.byteLength, scratchCount * Vertex.size);
+    const indexBytes = (): number =>
+      missing()
+        .flatMap((mesh) => [mesh.indices, ...mesh.moreUvs])
+        .reduce((sum, { byteLength }) => sum + byteLength, 0);
+    if (vertices.used + vertexBytes() > vertices.buffer.size || indices.used + indexBytes() > indices.buffer.size) {
       this.#placed = new Set();
       this.#known = new Map(wanted.map((mesh) => [mesh.key, mesh]));
-      vertices.restart(bytes('vertices'));
-      indices.restart(bytes('indices'));
+      vertices.restart(vertexBytes());
+      indices.restart(indexBytes());
+      this.scratch = { baseVertex: 0, count: 0 };
+      this.layout++;
     }
+    if (scratchCount > 0)
+      this.scratch = { baseVertex: vertices.take(scratchCount * Vertex.size) / Vertex.size, count: scratchCount };
     for (const mesh of missing()) {
       mesh.baseVertex = vertices.append(mesh.vertices) / Vertex.size;
       mesh.firstIndex = indices.append(mesh.indices) / Uint32Array.BYTES_PER_ELEMENT;
+      for (const uvs of mesh.moreUvs) indices.append(uvs);
       this.#placed.add(mesh);
     }
+  }
+
+  /** Replaces `scratch` with one of this many vertices. Call it before any pass has read the buffers in this frame. */
+  growScratch(frame: Frame, count: number): void {
+    this.upload(this.#wanted, count);
+    this.provide(frame);
+  }
+
+  provide(frame: Frame): void {
+    frame.provide(meshModule, { vertices: this.vertices.buffer, indices: this.indices.buffer });
   }
 
   dispose(): void {

@@ -11,6 +11,7 @@ struct Vertex {
 }
 
 var<storage> vertices: array<Vertex>;
+// After a mesh's indices come the bits of its further texture coordinates, if it has any.
 var<storage> indices: array<u32>;
 
 fn colorOf(vertex: Vertex) -> vec4f {

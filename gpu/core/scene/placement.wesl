@@ -18,6 +18,8 @@ struct Placement {
   curveReach: f32,
   // This is added to its own coordinates to place procedural detail.
   patternOffset: vec3f,
+  // For one that a pass moves in each frame: its place in `movedParts`, counted from 1.
+  moving: u32,
 }
 
 var<storage> placements: array<Placement>;

@@ -3,32 +3,40 @@ import type { Geometry } from '../../../components/shape/model.ts';
 /** A point of an outline that is turned about Y: its radius and height, then those of its normal. */
 type OutlinePoint = readonly [number, number, number, number];
 
-/** Each outline runs from bottom to top, and is smooth within itself. */
-function lathe(outlines: readonly (readonly OutlinePoint[])[], segments: number): Geometry {
-  const [positions, normals, indices]: number[][] = [[], [], []];
+/** Gives a point of an outline its texture coordinates, when it has been turned to `x` and `z` by a share of a circle. */
+type Unwrap = (point: OutlinePoint, turn: number, x: number, z: number) => readonly [number, number];
+
+/** Each outline runs from bottom to top, and is smooth within itself. With `unwrap`, it has a seam at −Z. */
+function lathe(outlines: readonly (readonly OutlinePoint[])[], segments: number, unwrap?: Unwrap): Geometry {
+  const [positions, normals, uvs, indices]: number[][] = [[], [], [], []];
+  const [around, start] = unwrap ? [segments + 1, 0.25] : [segments, 0];
   for (const outline of outlines) {
-    for (const [ring, [radius, height, outward, upward]] of outline.entries()) {
+    for (const [ring, point] of outline.entries()) {
+      const [radius, height, outward, upward] = point;
       const first = positions.length / 3;
-      for (let segment = 0; segment < segments; segment++) {
-        const [x, z] = [Math.cos((2 * Math.PI * segment) / segments), -Math.sin((2 * Math.PI * segment) / segments)];
+      for (let segment = 0; segment < around; segment++) {
+        const angle = (2 * Math.PI * ((segment % segments) + start * segments)) / segments;
+        const [x, z] = [Math.cos(angle), -Math.sin(angle)];
         positions.push(x * radius, height, z * radius);
         normals.push(x * outward, upward, z * outward);
-        if (ring === 0) continue;
-        const [here, next] = [first + segment, first + ((segment + 1) % segments)];
-        if (outline[ring - 1][0] > 0) indices.push(here - segments, next - segments, next);
-        if (radius > 0) indices.push(here - segments, next, here);
+        uvs.push(...(unwrap?.(point, segment / segments, x * radius, z * radius) ?? []));
+        if (ring === 0 || segment === segments) continue;
+        const [here, next] = [first + segment, first + ((segment + 1) % around)];
+        if (outline[ring - 1][0] > 0) indices.push(here - around, next - around, next);
+        if (radius > 0) indices.push(here - around, next, here);
       }
     }
   }
   return {
     positions: Float32Array.from(positions),
     normals: Float32Array.from(normals),
+    uvs: unwrap && Float32Array.from(uvs),
     indices: Uint32Array.from(indices),
   };
 }
 
-/** A capsule of radius 1. A `halfHeight` of 0 gives a sphere. */
-export function capsuleGeometry(halfHeight: number, segments: number): Geometry {
+/** A capsule of radius 1. A `halfHeight` of 0 gives a sphere. Given a `capShare`, it has texture coordinates, of whose height each cap takes that much. */
+export function capsuleGeometry(halfHeight: number, segments: number, capShare?: number): Geometry {
   const rings = segments / 4;
   const cap = Array.from({ length: rings + 1 }, (_, ring): OutlinePoint => {
     const [outward, upward] = [
@@ -40,11 +48,19 @@ export function capsuleGeometry(halfHeight: number, segments: number): Geometry 
   const below = cap
     .map(([radius, height, outward, upward]): OutlinePoint => [radius, -height, outward, -upward])
     .reverse();
-  return lathe([[...below, ...cap.slice(halfHeight > 0 ? 0 : 1)]], segments);
+  const unwrap: Unwrap = ([, height, , upward], turn) => {
+    const fromPole = ((capShare ?? 0) * Math.acos(Math.abs(upward))) / (Math.PI / 2);
+    return [turn, height > 0 ? fromPole : 1 - fromPole];
+  };
+  return lathe(
+    [[...below, ...cap.slice(halfHeight > 0 ? 0 : 1)]],
+    segments,
+    capShare === undefined ? undefined : unwrap,
+  );
 }
 
-/** A cylinder of radius 1 and half height 1. */
-export function cylinderGeometry(segments: number): Geometry {
+/** A cylinder of radius 1 and half height 1. Given an `endSpan`, it has texture coordinates, of which each end takes that much. */
+export function cylinderGeometry(segments: number, endSpan?: readonly number[]): Geometry {
   const face = (
     from: readonly [number, number],
     to: readonly [number, number],
@@ -54,7 +70,15 @@ export function cylinderGeometry(segments: number): Geometry {
     [...from, outward, upward],
     [...to, outward, upward],
   ];
-  return lathe([face([0, -1], [1, -1], 0, -1), face([1, -1], [1, 1], 1, 0), face([1, 1], [0, 1], 0, 1)], segments);
+  const unwrap: Unwrap = ([, height, , upward], turn, x, z) =>
+    upward === 0 || !endSpan
+      ? [turn, (1 - height) / 2]
+      : [((1 + x) / 2) * endSpan[0], ((1 + z * upward) / 2) * endSpan[1]];
+  return lathe(
+    [face([0, -1], [1, -1], 0, -1), face([1, -1], [1, 1], 1, 0), face([1, 1], [0, 1], 0, 1)],
+    segments,
+    endSpan && unwrap,
+  );
 }
 
 /** Rings that grow out to 200 km, so that no triangle is much larger than its distance from the centre. */
@@ -79,4 +103,22 @@ export function boxGeometry(cuts = 1): Geometry {
     }
   }
   return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+}
+
+/** The same with normals, and with a whole texture on each face. It is upright on the sides, and its top is −Z on the lid. */
+export function texturedBoxGeometry(): Geometry {
+  const { positions, indices } = boxGeometry();
+  const [normals, uvs]: number[][] = [[], []];
+  for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+    const [axis, side] = [vertex >> 3, vertex & 4 ? -1 : 1];
+    const [x, y, z] = positions.subarray(vertex * 3, vertex * 3 + 3);
+    const [rightward, downward] = [
+      [-z * side, -y],
+      [x, z * side],
+      [x * side, -y],
+    ][axis];
+    normals.push(...[0, 1, 2].map((part) => (part === axis ? side : 0)));
+    uvs.push((1 + rightward) / 2, (1 + downward) / 2);
+  }
+  return { positions, indices, normals: Float32Array.from(normals), uvs: Float32Array.from(uvs) };
 }

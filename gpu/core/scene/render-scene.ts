@@ -1,24 +1,36 @@
 import { material } from '../../../components/material.ts';
-import { shape } from '../../../components/shape/shape.ts';
+import { modelOf, shape } from '../../../components/shape/shape.ts';
 import { worldPose } from '../../../components/transform.ts';
 import { quat, type vec3 } from '../../../engine/math/index.ts';
+import { type Posing, PosingTracker } from '../../../queries/animation/posing.ts';
+import { type Reach, reachOf } from '../../../queries/animation/reach.ts';
 import type { Frame } from '../graph/frame.ts';
 import type { FrameInput } from '../graph/input.ts';
-import { Batch, type BatchTraits, type TextureSet } from './batch.ts';
+import type { TransientBuffer } from '../graph/transient.ts';
+import { Batch, type BatchTraits } from './batch.ts';
 import { SolidTracker } from './changed-solids.ts';
 import { drawnPose, MeshInstance, planeUnder } from './instance.ts';
 import materialModule, { Material } from './material.wesl';
-import { resolveMaterial } from './materials.ts';
+import { type ResolvedMaterial, resolveMaterial } from './materials.ts';
 import { MeshPool } from './mesh-pool.ts';
-import meshModule from './meshes.wesl';
+import movedModule, { MovedPart } from './moved.wesl';
 import placementModule, { Placement } from './placement.wesl';
 import { RecordBuffer } from './record-buffer.ts';
 import { type DrawnKind, drawnKinds, type ShapePart } from './shapes.ts';
+import { hasOwnTextures, TextureSets } from './texture-set.ts';
 
 /** An entity that is drawn. */
 interface DrawnEntity {
   readonly kind: DrawnKind;
   readonly instances: readonly MeshInstance[];
+}
+
+/** An entity with parts that a pass moves in each frame: a terrain, or a model that is posed or has strokes. */
+export interface MovingEntity {
+  /** The instance of each such part, in the order of the parts; `undefined` for one that is not drawn. */
+  readonly instances: readonly (MeshInstance | undefined)[];
+  readonly reach: Reach | undefined;
+  posing: Posing | undefined;
 }
 
 /** An instance's order is its entity's id times this, plus the number of its part. */
@@ -33,6 +45,29 @@ const drawingOrder = (a: Batch, b: Batch): number =>
   a.firstOrder - b.firstOrder ||
   (a.key < b.key ? -1 : 1);
 
+function materialRecord(
+  resolved: ResolvedMaterial,
+  { batch, part }: MeshInstance,
+  kind: DrawnKind,
+  id: number,
+): Material {
+  const { hasNormals, hasTangents, indices, moreUvs } = batch.meshes[0];
+  return Object.assign(resolved, {
+    hasNormals,
+    hasTangents,
+    isBox: kind.isBox ?? false,
+    isTerrain: kind.ground === 'terrain',
+    isGround: kind.ground !== undefined,
+    // glTF asks that points and lines with no normals be drawn without light.
+    isUnlit: resolved.isUnlit || (!!part.isStroke && !hasNormals),
+    repeats: part.repeats ?? [1, 1],
+    sides: part.sides ?? [1, 1, 1],
+    moreUvs: [indices.length, moreUvs[0]?.length ?? 0],
+    textureSet: batch.traits.textures?.id ?? 0,
+    id,
+  });
+}
+
 /**
  * The solids of a snapshot, kept on the GPU. Each frame changes only the instances of the entities that have changed,
  * so what stands still costs nothing. Nothing in it depends on the camera, but for where an endless plane is drawn.
@@ -43,6 +78,10 @@ export class RenderScene {
   /** One more than the highest slot that an instance has had. */
   slotCount = 0;
   readonly meshes: MeshPool;
+  readonly moving = new Map<number, MovingEntity>();
+  /** This frame's buffer of moved.wesl. A part that no pass writes there is not drawn. */
+  movedParts: TransientBuffer | null = null;
+  readonly #posings = new PosingTracker();
   readonly #tracker = new SolidTracker();
   readonly #materials = new RecordBuffer('materials', Material);
   readonly #placements = new RecordBuffer('solids', Placement);
@@ -51,8 +90,9 @@ export class RenderScene {
   readonly #batchesByKey = new Map<string, Batch>();
   readonly #touched = new Set<Batch>();
   readonly #freeSlots: number[] = [];
-  #textureSets = new Map<string, TextureSet>();
-  #lastTextureSet = 0;
+  readonly #freeMovingSlots: number[] = [];
+  #movingSlotCount = 0;
+  readonly #textureSets = new TextureSets();
   #hasNewMembers = false;
 
   constructor(device: GPUDevice) {
@@ -66,15 +106,23 @@ export class RenderScene {
   /** Follows the frame's snapshot, and provides the scene's buffers to its shaders. */
   update(frame: Frame): void {
     const { reshaped, moved } = this.#tracker.since(frame.reader);
-    for (const id of reshaped) this.#remove(id);
-    for (const id of reshaped) this.#add(frame, id);
-    for (const id of moved) this.#place(frame, id);
+    const reposed = [...this.#posings.since(frame.reader)].filter(
+      (id) => !reshaped.has(id) && !this.#repose(frame, id),
+    );
+    for (const ids of [reshaped, reposed]) for (const id of ids) this.#remove(id);
+    for (const ids of [reshaped, reposed]) for (const id of ids) this.#add(frame, id);
+    for (const ids of [moved, reposed]) for (const id of ids) this.#place(frame, id);
     for (const id of this.#planes) this.#place(frame, id);
     for (const batch of this.#touched) batch.commit();
     this.#touched.clear();
     if (this.#hasNewMembers) this.#listBatches();
 
-    frame.provide(meshModule, { vertices: this.meshes.vertices.buffer, indices: this.meshes.indices.buffer });
+    this.meshes.provide(frame);
+    this.movedParts =
+      this.moving.size > 0
+        ? frame.zeroedBuffer('moved parts', Math.max(this.#movingSlotCount, 1) * MovedPart.size)
+        : null;
+    frame.provide(movedModule, { movedParts: this.movedParts });
     frame.provide(materialModule, { materials: this.#materials.flush(frame) });
     frame.provide(placementModule, { placements: this.#placements.flush(frame) });
   }
@@ -88,15 +136,25 @@ export class RenderScene {
     for (const part of [this.meshes, this.#materials, this.#placements]) part.dispose();
   }
 
+  /** Takes up a change to an entity's posing. Returns false if other parts move now, so that it must be added again. */
+  #repose({ reader }: FrameInput, id: number): boolean {
+    const [entity, posing] = [this.moving.get(id), this.#posings.posings.get(id)];
+    if (!entity || !posing || entity.reach !== reachOf(reader, posing)) return false;
+    entity.posing = posing;
+    return true;
+  }
+
   #remove(id: number): void {
     for (const instance of this.#entities.get(id)?.instances ?? []) {
       instance.batch.remove(instance);
       this.#touched.add(instance.batch);
       this.#freeSlots.push(instance.slot);
+      if (instance.moving) this.#freeMovingSlots.push(instance.moving);
       this.#hasNewMembers = true;
     }
     this.#entities.delete(id);
     this.#planes.delete(id);
+    this.moving.delete(id);
   }
 
   #add({ reader }: FrameInput, id: number): void {
@@ -104,30 +162,45 @@ export class RenderScene {
     if (!solid?.visible) return;
     const kind = drawnKinds[solid.kind];
     const own = reader.view(id, material);
-    const instances = kind.parts(solid, reader, id).flatMap((part, index) => {
+    const model = modelOf(solid);
+    const posing =
+      this.#posings.posings.get(id) ?? (model?.strokes.length ? { model, playing: undefined, offsets: [] } : undefined);
+    const reach = posing && reachOf(reader, posing);
+    const parts = kind.parts(solid, {
+      reader,
+      id,
+      isTextured: hasOwnTextures(own),
+      textureSize: own?.textureSize,
+      reach,
+    });
+    const instances = parts.map((part, index) => {
       const ofModel = part.source?.model.materials[part.source.material];
       const resolved = resolveMaterial(own, kind.ground !== undefined, ofModel);
-      if (resolved.opacity === 0) return [];
+      if (resolved.opacity === 0) return undefined;
       const traits = {
-        doubleSided: ofModel?.doubleSided ?? kind.ground !== undefined,
-        isTransparent: resolved.blends || resolved.opacity < 1,
+        doubleSided: part.isStroke || (ofModel?.doubleSided ?? kind.ground !== undefined),
+        isTransparent: resolved.blends || resolved.opacity < 1 || (ofModel?.finish?.transmission ?? 0) > 0,
         isCut: resolved.cutoff > 0,
-        castsShadow: solid.castsShadow,
+        castsShadow: solid.castsShadow && !part.isStroke,
         isConvex: kind.isConvex ?? false,
-        textures: this.#textureSetOf(part),
+        textures: this.#textureSets.of(own, part.source, resolved),
       };
       const batch = this.#batchFor(part, traits, kind.ground === 'plane' ? id : 0);
-      const instance = new MeshInstance(this.#freeSlots.pop() ?? this.slotCount++, id * mostParts + index, batch, part);
-      batch.add(instance);
-      const { hasNormals, hasTangents } = batch.meshes[0];
-      const [isBox, isTerrain, textureSet] = [kind.isBox ?? false, kind.ground === 'terrain', traits.textures?.id ?? 0];
-      this.#materials.set(
-        instance.slot,
-        Object.assign(resolved, { hasNormals, hasTangents, isBox, isTerrain, textureSet, id }),
+      const moving = part.movesWithin ? (this.#freeMovingSlots.pop() ?? ++this.#movingSlotCount) : 0;
+      const instance = new MeshInstance(
+        this.#freeSlots.pop() ?? this.slotCount++,
+        id * mostParts + index,
+        batch,
+        part,
+        moving,
       );
+      batch.add(instance);
+      this.#materials.set(instance.slot, materialRecord(resolved, instance, kind, id));
       return instance;
     });
-    this.#entities.set(id, { kind, instances });
+    this.#entities.set(id, { kind, instances: instances.filter((instance) => instance !== undefined) });
+    const moving = instances.filter((_, index) => parts[index].movesWithin);
+    if (moving.some(Boolean)) this.moving.set(id, { instances: moving, reach, posing });
     if (kind.ground === 'plane') this.#planes.add(id);
     this.#hasNewMembers = true;
   }
@@ -146,13 +219,6 @@ export class RenderScene {
       this.#touched.add(batch);
       if (ground === 'plane') batch.planeNormal = quat.rotate(pose.rotation, [0, 1, 0]);
     }
-  }
-
-  #textureSetOf({ source }: ShapePart): TextureSet | undefined {
-    if (!source || Object.keys(source.model.materials[source.material].textures).length === 0) return undefined;
-    const key = `${source.model.hash} ${source.material}`;
-    if (!this.#textureSets.has(key)) this.#textureSets.set(key, { ...source, id: ++this.#lastTextureSet });
-    return this.#textureSets.get(key);
   }
 
   /** `owner` is an entity that must have the batch to itself, or 0. */
@@ -174,8 +240,7 @@ export class RenderScene {
   #listBatches(): void {
     for (const [key, { slots }] of this.#batchesByKey) if (slots.length === 0) this.#batchesByKey.delete(key);
     const batches = [...this.#batchesByKey.values()].sort(drawingOrder);
-    const used = new Set(batches.map(({ traits }) => traits.textures));
-    this.#textureSets = new Map([...this.#textureSets].filter(([, set]) => used.has(set)));
+    this.#textureSets.keepOnly(new Set(batches.map(({ traits }) => traits.textures)));
     this.meshes.upload([...new Set(batches.flatMap(({ meshes }) => meshes))]);
     this.batches = batches;
     this.#hasNewMembers = false;

@@ -30,7 +30,7 @@ function resourceType({ reflection }: CompiledShader, resource: ShaderResource):
   }
   if (isWritten) return 'Binding.WrittenBuffer';
   if (!struct) return 'Binding.ReadBuffer<Float32Array | Uint32Array>';
-  return `Binding.ReadBuffer<${isList ? `readonly ${structType(struct)}[]` : structType(struct)}>`;
+  return `Binding.ReadBuffer<${isList ? `readonly ${structType(struct)}[] | Uint32Array` : structType(struct)}>`;
 }
 
 /** A file's own resources must be given. Those that it imports are usually provided by an earlier pass. */
