@@ -1,7 +1,8 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
 import { clamp, vec3 } from '../engine/math/index.ts';
-import { cloudFields } from './effects/common.ts';
+import { albedoField, cloudFields, flameColorField } from './effects/common.ts';
+import { replacementField } from './effects/effect.ts';
 
 /** Seconds that smoke lasts after it has left the flames. */
 export const fireSmokeLifetime = 8;
@@ -57,6 +58,9 @@ const fields = {
   dousedAge: field.optional(
     field.number({ min: 0, unit: 's', description: 'Its age when water put it out. The smoke made by then drifts on' }),
   ),
+  flameColor: flameColorField,
+  smokeColor: albedoField,
+  effect: replacementField,
   ...cloudFields,
   trail: field.derived(
     field.list(knot, {

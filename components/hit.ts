@@ -1,6 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
-import { cloudFields, groundHeightField } from './effects/common.ts';
+import { albedoField, cloudFields, flameColorField, groundHeightField } from './effects/common.ts';
+import { replacementField } from './effects/effect.ts';
 import { energyField, energyScale } from './energy.ts';
 
 const fields = {
@@ -16,6 +17,9 @@ const fields = {
   explosive: field.boolean({ default: false, description: 'An explosion shows in place of sparks' }),
   onWater: field.boolean({ default: false, description: 'It is a splash, with spray in place of sparks and dust' }),
   water: field.entity({ description: "The water that a splash's rings spread on, found at the spawn unless given" }),
+  flameColor: flameColorField,
+  dustColor: albedoField,
+  effect: replacementField,
   ...cloudFields,
   groundHeight: groundHeightField,
   carried: field.optional(

@@ -1,6 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
-import { cloudFields } from './effects/common.ts';
+import { albedoField, cloudFields, flameColorField } from './effects/common.ts';
+import { replacementField } from './effects/effect.ts';
 import { energyField, energyScale } from './energy.ts';
 
 const fields = {
@@ -8,6 +9,9 @@ const fields = {
   energy: energyField,
   owner: field.entity({ cause: true, description: 'Who fired' }),
   target: field.entity({ description: 'The projectile that left' }),
+  flameColor: flameColorField,
+  smokeColor: albedoField,
+  effect: replacementField,
   ...cloudFields,
   announced: field.boolean({ default: false, description: 'Its event has been emitted' }),
 };

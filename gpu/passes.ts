@@ -5,12 +5,10 @@ import { computeRasterizer } from './compute_rasterizer/feature.ts';
 import { repeat, type Step, step } from './core/graph/feature.ts';
 import { debugView } from './debug/feature.ts';
 import { decalTextures } from './decals/feature.ts';
+import { effects, explosions, fires, gunfire } from './emitters/features.ts';
 import { exchange } from './exchange/feature.ts';
-import { explosions } from './explosions/feature.ts';
 import { finishes } from './finishes/feature.ts';
-import { fires } from './fires/feature.ts';
 import { glass, glassLayerCount } from './glass/feature.ts';
-import { gunfire } from './gunfire/feature.ts';
 import { lighting } from './lighting/feature.ts';
 import { lights } from './lights/feature.ts';
 import { models } from './models/feature.ts';
@@ -36,6 +34,7 @@ export const passList: readonly Step[] = [
   step(stylized, 'listBalls'),
   step(gunfire, 'listGunfire'),
   step(fires, 'listFires'),
+  step(effects, 'listEffects'),
   { stage: 'effects listed' },
   step(drawnWater, 'listWater'),
   step(exchange, 'skipIfEmpty'),
@@ -57,6 +56,7 @@ export const passList: readonly Step[] = [
   step(glass, 'castGlassShadows'),
   step(stylized, 'castBallShadows'),
   step(bounce, 'solveProbes'),
+  step(particles, 'evaluateParticles'),
   step(smoke, 'buildClouds'),
   step(flowingWater, 'mapFlows'),
   step(drawnWater, 'uploadWater'),
@@ -87,12 +87,12 @@ export const passList: readonly Step[] = [
     step(drawnWater, 'lightUnderWater'),
     step(glass, 'lightLayer'),
   ]),
+  step(particles, 'laySprites'),
   step(drawnWater, 'findWater'),
   step(tracedWater, 'traceOffscreen'),
   step(flowingWater, 'throwSpray'),
   step(drawnWater, 'shadeWater'),
   step(smoke, 'marchClouds'),
-  step(particles, 'laySprites'),
   step(composite, 'layTransparent'),
   step(finishes, 'blurBehindRoughGlass'),
   { stage: 'effects' },

@@ -28,5 +28,12 @@ export const groundHeightField = field.optional(
   field.number({ unit: 'm', description: 'World y of the ground under it, found at the spawn unless given' }),
 );
 
+export const flameColorField = field.optional(
+  field.color({ description: 'The hue of its flames, sparks and light. By default that of natural fire' }),
+);
+
+/** The albedo of its smoke or its dust, in place of its preset's. */
+export const albedoField = field.optional(field.color({ description: "Albedo, in place of its preset's" }));
+
 export type Effect = Views<typeof effectFields>;
 export type Cloud = Views<typeof cloudFields>;

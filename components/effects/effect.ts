@@ -6,7 +6,7 @@ import { effectFields } from './common.ts';
 import { type EffectAsset, parameterValueField } from './definition.ts';
 import { effectLimits } from './limits.ts';
 import { limitFault, planEffect } from './plan.ts';
-import { effectNamed, presetNames } from './presets.ts';
+import { effectNamed, type PresetName, presetNames } from './presets.ts';
 
 /** The most places that are kept of an effect's path, and the most changes to its parameters. */
 export const longestHistory = 1024;
@@ -100,10 +100,11 @@ export const effect: Component<'effect', typeof fields> = defineComponent({
 
 export type EffectComponent = ViewOf<typeof effect>;
 
-/** The field by which an explosion, a fire, a launch, a hit or a round names an effect to be drawn as. */
-export function replacementField(description: string) {
-  const accepts = "a preset's name, or the path of a loaded effect";
-  return field.optional(
-    field.asset<EffectAsset, (typeof presetNames)[number]>(['effect'], { names: presetNames, accepts, description }),
-  );
-}
+/** The field by which an explosion, a fire, a launch or a hit names an effect to be drawn as. */
+export const replacementField = field.optional(
+  field.asset<EffectAsset, PresetName>(['effect'], {
+    names: presetNames,
+    accepts: "a preset's name, or the path of a loaded effect",
+    description: 'What it is drawn as, in place of its own preset',
+  }),
+);

@@ -396,10 +396,6 @@ const look = {
   }),
   ...forKinds([...drawnKinds, 'light'], {
     emission: value.varyingColor('life', { default: [0, 0, 0], description: 'Radiance that is added' }),
-    flameColor: value.color({
-      default: naturalFlame,
-      description: 'The hue of `heat`, which is paler where it is hotter',
-    }),
     flicker: field.optional(
       field.object(
         {
@@ -411,6 +407,10 @@ const look = {
     ),
   }),
   ...forKinds([...drawnKinds, 'light', 'volume'], {
+    flameColor: value.color({
+      default: naturalFlame,
+      description: 'The hue of `heat`, which is paler where it is hotter',
+    }),
     heat: value.varyingNumber('life', {
       default: 0,
       min: 0,

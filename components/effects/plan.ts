@@ -147,7 +147,7 @@ function planLayer(
 }
 
 /** The age of the effect at which the last particle of a layer is gone. */
-function endOf({ chain: [root], latest, layer, timeScale }: LayerPlan, stop: number): number {
+export function endOf({ chain: [root], latest, layer, timeScale }: LayerPlan, stop: number): number {
   const { at, loop, hold } = root.layer;
   if (hold !== undefined)
     return Math.max(Math.min(root.start + root.duration, stop), root.start + hold * latest) + (1 - hold) * latest;

@@ -91,6 +91,7 @@ const rules: readonly Rule[] = [
   ['look mark', ({ has }) => has('texture'), 'a layer with no "texture"'],
   ['noiseScale churn', isPlainLook, 'a look with noise in it, "erosion" or "distortion"'],
   ['flameColor', ({ has }) => !has('heat'), '"heat"'],
+  ['flameColor', ({ has }) => has('gradient'), 'a volume with no "gradient"'],
   ['look', ({ layer, has }) => layer.look === 'flame' && !has('heat'), '"heat", to be a flame'],
   ['castsShadow', ({ layer }) => layer.castsShadow && layer.blend === 'additive', 'a "blend" that hides light'],
   ['texture.frame texture.blendFrames texture.motion', (judged) => !isFlipbook(judged), '"columns" or "rows" above 1'],

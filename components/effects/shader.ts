@@ -7,9 +7,11 @@ export type ShaderHook = (typeof shaderHooks)[number];
 
 export const isShaderPath = (wgsl: string | undefined): boolean => /^[^{}\n]+\.wgsl$/i.test(wgsl ?? '');
 
-/** A layer's WGSL, without its comments. */
+/** A layer's WGSL, without its comments. Its lines keep their numbers. */
 export function shaderText(wgsl: string, named: EffectFiles): string {
-  return (isShaderPath(wgsl) ? (named[wgsl].text as string) : wgsl).replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, '');
+  return (isShaderPath(wgsl) ? (named[wgsl].text as string) : wgsl).replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, (comment) =>
+    comment.replace(/[^\n]/g, ''),
+  );
 }
 
 export const givesHook = (code: string, hook: ShaderHook): boolean => new RegExp(`\\bfn\\s+${hook}\\s*\\(`).test(code);

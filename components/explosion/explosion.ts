@@ -1,6 +1,7 @@
 import { type Component, defineComponent, type ViewOf } from '../../engine/component.ts';
 import { field } from '../../engine/fields/field.ts';
-import { cloudFields, groundHeightField } from '../effects/common.ts';
+import { cloudFields, flameColorField, groundHeightField } from '../effects/common.ts';
+import { replacementField } from '../effects/effect.ts';
 
 const gradientStop = field.object({
   at: field.number({ min: 0, max: 1, description: "Share of the fireball's life" }),
@@ -20,7 +21,10 @@ export const chargeFields = {
     default: 'auto',
     description: '`auto` is replaced at the spawn by what it finds',
   }),
-  style: field.choice(['volumetric', 'stylized'], { default: 'volumetric' }),
+  style: field.choice(['volumetric', 'stylized', 'sphere'], {
+    default: 'volumetric',
+    description: '`sphere` is `stylized` as one smooth ball, which swirls more',
+  }),
   smokeColor: field.color({ default: [0.12, 0.115, 0.11], description: 'Albedo' }),
   dustColor: field.color({
     default: [0.26, 0.22, 0.17],
@@ -36,8 +40,14 @@ export const chargeFields = {
     description: 'Before the mark starts to fade; 0 leaves none',
   }),
   gradient: field.optional(
-    field.list(gradientStop, { minLength: 1, maxLength: 16, description: "A stylised fireball's colours" }),
+    field.list(gradientStop, {
+      minLength: 1,
+      maxLength: 16,
+      description: "The fireball's colours, from the hottest to the coolest",
+    }),
   ),
+  flameColor: flameColorField,
+  effect: replacementField,
   crater: field.boolean({ default: false, description: 'Digs terrain' }),
   force: field.boolean({ default: true, description: 'False: it is only seen' }),
 };

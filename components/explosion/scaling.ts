@@ -10,7 +10,7 @@ export function chargeScale({ chargeMass }: Pick<Explosion, 'chargeMass'>): numb
 export const debrisDuration = 6;
 
 /** A scorch mark fades over this share of its lifetime, after that has passed. */
-const scorchFade = 0.25;
+export const scorchFade = 0.25;
 
 /** How much of the scorch mark is left, from 1 to 0. */
 export function scorchStrength({ burst, scorchLifetime }: Explosion, age: number): number {

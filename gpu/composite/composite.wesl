@@ -2,12 +2,13 @@
 // the smoke and water in front of it and shows those in its own place, which is exact for blending by opacity.
 import package::core::depth::depthAt;
 import package::core::maths::largestHalf;
-import package::core::radiance::radianceAt;
-import package::core::view::{outsidePicture, rayThrough, skyDepth};
+import package::core::radiance::{radianceAt, sceneRadiance};
+import package::core::samplers::clampSampler;
+import package::core::view::{outsidePicture, rayThrough, skyDepth, view};
 import package::glass::layers::{layerDepthAt, layerRadiance, layerTintAt};
 import package::particles::shapes::spriteAt;
-import package::particles::sprite::sprites;
-import package::particles::tiles::{Cursor, cursorAt, groupsPerTile, settled};
+import package::particles::specks::specksAt;
+import package::particles::tiles::{Cursor, cursorAt, entryAt, groupsPerTile, mostVisits, settled, visitsOfCover};
 import package::smoke::profile::{profileAt, smokeBefore};
 import package::water::hit::{WaterHit, waterHitAt};
 import package::water::through::{depthBehindWater, throughWater};
@@ -26,13 +27,19 @@ fn underWater(water: WaterHit, pixel: vec2u, color: vec4f, depth: f32) -> vec4f 
   return throughWater(water, pixel, rayThrough(vec2f(pixel) + 0.5), color, depth);
 }
 
+// The opaque picture, seen through distortion that is at `depth`. What is in front of that is not drawn into it.
+fn shiftedRadiance(pixel: vec2u, shift: vec2f, depth: f32) -> vec3f {
+  let place = clamp(vec2f(pixel) + 0.5 + shift, vec2f(0.5), view.size - 0.5);
+  if all(shift == vec2f(0.0)) || depthAt(vec2u(place)) < depth { return radianceAt(pixel); }
+  return textureSampleLevel(sceneRadiance, clampSampler, place / view.size, 0.0).rgb;
+}
+
 // A workgroup is one tile, and all its pixels visit the same sprite at the same time. Sprites, layers and the opaque
 // picture go through one loop, so that each large function is compiled once.
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id) tile: vec3u) {
   let pixel = invocation.xy;
   if outsidePicture(pixel) { return; }
-  let behind = radianceAt(pixel);
   let reach = depthAt(pixel);
   var cursor = cursorAt(tile.xy);
   var solidDepth = reach;
@@ -50,34 +57,52 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   var through = 0.0;
   var layer = 0u;
   var nextLayer = layerDepthAt(pixel, 0u);
+  var specks = specksAt(pixel, false);
+  var shift = vec2f(0.0);
+  var shiftDepth = skyDepth;
+  var visits = 0u;
   while any(clearness > vec3f(hidden)) {
     cursor = settled(cursor, tile.xy);
-    var color = vec4f(behind, 1.0);
+    var color = vec4f(0.0);
     // A layer that lies on the opaque surface itself still shows.
     var depth = min(solidDepth * 1.0001, skyDepth);
+    let nextOther = min(nextLayer, specks.depths.x);
     if cursor.bits != 0u {
-      let number = cursor.word * 32u + firstTrailingBit(cursor.bits);
-      color = spriteAt(number, vec2f(pixel) + 0.5, solidDepth, &depth);
+      let entry = entryAt(cursor);
       // Behind opaque smoke, this one and all after it are hidden.
-      if sprites[number].key > furthest {
+      if entry.x > furthest || visits > mostVisits {
         cursor = Cursor(groupsPerTile(), 0u, 0u, 0u);
         continue;
       }
-      if all(color <= vec4f(0.0)) {
+      let fragment = spriteAt(entry.y, vec2f(pixel) + 0.5, solidDepth);
+      visits += select(visitsOfCover, 1u, fragment.depth == 0.0);
+      color = fragment.color;
+      depth = fragment.depth;
+      if nextOther >= depth && any(fragment.shift != vec2f(0.0)) {
+        shift += clearness.g * fragment.shift;
+        shiftDepth = min(shiftDepth, depth);
+      }
+      if nextOther >= depth && all(color <= vec4f(0.0)) {
         cursor.bits &= cursor.bits - 1u;
         continue;
       }
     }
-    let isLast = cursor.bits == 0u && nextLayer >= depth;
+    let isLast = cursor.bits == 0u && nextOther >= depth;
     var tint = vec3f(0.0);
-    if nextLayer < depth {
+    if isLast {
+      color = vec4f(shiftedRadiance(pixel, shift, shiftDepth), 1.0);
+    } else if nextOther >= depth {
+      cursor.bits &= cursor.bits - 1u;
+    } else if nextOther == nextLayer {
       tint = layerTintAt(pixel, layer).rgb;
       color = textureLoad(layerRadiance, pixel, layer, 0);
       depth = nextLayer;
       layer++;
       nextLayer = layerDepthAt(pixel, layer);
     } else {
-      cursor.bits &= cursor.bits - 1u;
+      color = vec4f(0.5 * specks.radiance, 0.0);
+      depth = nextOther;
+      specks.depths = vec2f(specks.depths.y, skyDepth);
     }
     // The march has stopped at the opaque surface, unless it was led past it by a further pixel of its cell.
     if isLast { depth = select(reach, skyDepth, smoke.end < 1.03 * reach); }

@@ -1,13 +1,14 @@
 import { computePipeline } from '../core/device/pipelines.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { glassLayerCount } from '../glass/feature.ts';
-import { hasSprites } from '../particles/emitters.ts';
+import { hasSprites } from '../particles/lists.ts';
+import { withOwnShaders } from '../particles/programs.ts';
 import { smokeInView } from '../smoke/lists.ts';
 import { visibleWater } from '../water/feature.ts';
 import compositeShader from './composite.wesl';
 
-const layDry = computePipeline(compositeShader, 'main', { hasWater: false });
-const layWet = computePipeline(compositeShader, 'main', { hasWater: true });
+export const layDry = computePipeline(compositeShader, 'main', { hasWater: false });
+export const layWet = computePipeline(compositeShader, 'main', { hasWater: true });
 
 /** Lays smoke, particles and glass over the picture, in order of depth. */
 export const layTransparent = definePass({
@@ -16,7 +17,7 @@ export const layTransparent = definePass({
   when: (frame) => frame.get(smokeInView) !== undefined || frame.get(hasSprites) || frame.get(glassLayerCount) > 0,
   run(frame) {
     const radianceOut = frame.texture('composite', 'rgba16float');
-    frame.dispatch(frame.get(visibleWater) ? layWet : layDry, frame.view.size, { radianceOut });
+    frame.dispatch(withOwnShaders(frame, frame.get(visibleWater) ? layWet : layDry), frame.view.size, { radianceOut });
     frame.radiance = radianceOut;
   },
 });

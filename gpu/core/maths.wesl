@@ -104,6 +104,10 @@ fn coveringCorner(index: u32) -> vec4f {
   return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
+fn linearFromSrgb(color: vec3f) -> vec3f {
+  return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
 fn srgbFromLinear(color: vec3f) -> vec3f {
   return select(
     1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055,

@@ -1,16 +1,17 @@
 import { airOf } from '../../components/air.ts';
-import type { Effect } from '../../components/effects/common.ts';
+import { type Explosion, explosion } from '../../components/explosion/explosion.ts';
 import { worldPose } from '../../components/transform.ts';
-import type { Component, ViewOf } from '../../engine/component.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { tunedExplosion } from '../../queries/effects/built-in.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { relative } from '../core/view.ts';
 import { effectSettings } from './settings.ts';
 
-/** An effect as it stands in one picture. */
-export interface ActiveEffect<Fields> {
+/** An explosion as it stands in one picture. */
+export interface ActiveExplosion {
   readonly id: number;
-  readonly fields: Fields;
+  /** With the renderer's settings applied. */
+  readonly fields: Explosion;
   /** The seconds since it started. This is never negative. */
   readonly age: number;
   /** Relative to the camera. */
@@ -19,30 +20,21 @@ export interface ActiveEffect<Fields> {
   readonly drift: vec3.Vec3;
 }
 
-/** Every effect of one kind that has started, in order of id. */
-export function activeEffects<Own extends Component>(
-  { reader, snapshot, view, settings }: FrameInput,
-  component: Own,
-): ActiveEffect<ViewOf<Own>>[] {
-  if (!settings(effectSettings).enabled) return [];
+/** Every explosion that has started, in order of id. */
+export function activeExplosions({ reader, snapshot, view, settings }: FrameInput): ActiveExplosion[] {
+  const tuning = settings(effectSettings);
+  if (!tuning.enabled) return [];
   const { wind } = airOf(reader);
-  const effects: ActiveEffect<ViewOf<Own>>[] = [];
-  for (const id of reader.query(component)) {
-    const fields = reader.view(id, component) as ViewOf<Own>;
-    const { startTime, drift = [0, 0, 0] } = fields as unknown as Effect & { drift?: vec3.Vec3 };
-    const age = snapshot.time + snapshot.timeOffset - startTime;
+  const active: ActiveExplosion[] = [];
+  for (const id of reader.query(explosion)) {
+    const fields = tunedExplosion(reader.view(id, explosion) as Explosion, tuning);
+    const age = snapshot.time + snapshot.timeOffset - fields.startTime;
     if (age < 0) continue;
     // While effects run ahead of the world, they drift on in the wind that it last had.
-    const ahead = Math.min(snapshot.timeOffset, age);
-    effects.push({
-      id,
-      fields,
-      age,
-      position: relative(view, worldPose(reader, id).position),
-      drift: vec3.addScaled(drift, wind, ahead),
-    });
+    const drift = vec3.addScaled(fields.drift, wind, Math.min(snapshot.timeOffset, age));
+    active.push({ id, fields, age, position: relative(view, worldPose(reader, id).position), drift });
   }
-  return effects;
+  return active;
 }
 
 /** A number in [0, 1) from a seed, for each of a few draws. They are multiples of square roots, which never fall into step. */

@@ -8,8 +8,21 @@ export const effectSettings = {
     max: 1000,
     description: "Multiplies every explosion's own `sizeScale`",
   }),
-  sparks: field.boolean({ default: true, description: 'Draws sparks, debris, clods and dust' }),
+  smokeColor: field.optional(field.color({ description: 'For each explosion that has the default `smokeColor`' })),
+  dustColor: field.optional(field.color({ description: 'Likewise' })),
+  smokeLifetime: field.optional(
+    field.number({ min: 0.01, max: 3600, unit: 's', description: 'Likewise, for as long as its entity lasts' }),
+  ),
+  scorchLifetime: field.optional(field.number({ min: 0, max: 1e9, unit: 's', description: 'Likewise' })),
+  sparks: field.boolean({
+    default: true,
+    description: 'Draws sparks, debris, clods and dust: the layers with `detail`',
+  }),
   flashLight: field.boolean({ default: true, description: 'Effects light their surroundings' }),
   scorchMarks: field.boolean({ default: true, description: 'Ground bursts mark the ground' }),
   tracers: field.boolean({ default: true, description: 'Draws streaks behind projectiles' }),
+  replayShaders: field.boolean({
+    default: false,
+    description: "Runs the WGSL of effects that came in a replay. It is someone else's code, and could hang the GPU",
+  }),
 };

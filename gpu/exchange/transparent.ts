@@ -4,6 +4,7 @@ import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
+import { withOwnShaders } from '../particles/programs.ts';
 import depthShader from './depth.wesl';
 import { DepthWriter } from './depth-writer.ts';
 import { heldDepth, hostPicture } from './feature.ts';
@@ -12,7 +13,7 @@ import { hostViewOf } from './views.ts';
 
 const findOpaqueDepth = computePipeline(depthShader, 'opaque');
 const findWholeDepth = computePipeline(depthShader, 'everything');
-const fill = computePipeline(veilShader);
+export const fill = computePipeline(veilShader);
 export const emptyVeil = computePipeline(veilShader, 'clear');
 
 /** The depth of the host's own surfaces, and that with the opaque effects added. */
@@ -73,7 +74,11 @@ export const fillVeil = definePass({
     if (!veil) return;
     const cells = cellsIn(veil, [placement.viewport.width, placement.viewport.height]);
     const opaqueMetres = frame.get(opaqueDepth) ?? null;
-    frame.dispatch(fill, cells.counts, { cells, opaqueMetres, veilOut: hostViewOf(frame, veil) });
+    frame.dispatch(withOwnShaders(frame, fill), cells.counts, {
+      cells,
+      opaqueMetres,
+      veilOut: hostViewOf(frame, veil),
+    });
     frame.state(FilledVeils).textures.add(veil);
   },
 });

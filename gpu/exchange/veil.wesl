@@ -8,7 +8,7 @@ import package::core::view::{rayThrough, skyDepth, view};
 import package::exchange::placement::{ownPixel, placement};
 import package::particles::shapes::spriteAt;
 import package::particles::sprite::tileSide;
-import package::particles::tiles::{cursorAt, settled};
+import package::particles::tiles::{cursorAt, entryAt, mostVisits, settled, visitsOfCover};
 import package::smoke::profile::{Profile, profileAt, smokeBefore};
 import package::water::hit::{WaterHit, hasStretch, waterHitAt};
 import package::water::through::throughWater;
@@ -91,9 +91,13 @@ fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: WaterHit) {
   for (var isSumming = false;; isSumming = true) {
     var span = vec2f(skyDepth, 0.0);
     var weighted = vec2f(0.0);
+    var visits = 0u;
     for (var cursor = settled(cursorAt(tile), tile); cursor.bits != 0u; cursor = settled(cursor, tile)) {
-      var depth = solid;
-      var color = spriteAt(cursor.word * 32u + firstTrailingBit(cursor.bits), vec2f(pixel) + 0.5, solid, &depth);
+      let fragment = spriteAt(entryAt(cursor).y, vec2f(pixel) + 0.5, solid);
+      let depth = fragment.depth;
+      var color = fragment.color;
+      visits += select(visitsOfCover, 1u, depth == 0.0);
+      if visits > mostVisits { break; }
       cursor.bits &= cursor.bits - 1u;
       if all(color <= vec4f(0.0)) { continue; }
       span = vec2f(min(span.x, depth), max(span.y, depth));

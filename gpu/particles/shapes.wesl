@@ -1,128 +1,121 @@
-// The colour of each shape of sprite at a pixel.
-import package::core::maths::{ease, square};
-import package::core::view::view;
-import package::effects::heat::flameRadiance;
-import package::noise::noise::{billow, billowMean, perlin};
-import package::particles::emitter::{chunkShape, flameShape, puffShape, sprayShape};
-import package::particles::jet::jetAt;
-import package::particles::sprite::{Sprite, sprites};
+// The colour of a sprite at a pixel.
+import package::core::maths::{ease, linearFromSrgb};
+import package::core::view::{pixelSize, view};
+import package::effects::heat::tintedFlame;
+import package::noise::noise::perlin;
+import package::particles::hooks::{OwnPixel, ownShade};
+import package::particles::images::imagesAt;
+import package::particles::look::{
+  additiveBlend, glowPattern, imagePattern, jetPattern, litBlend, looks, puffPattern, solidPattern,
+};
+import package::particles::patterns::{Pattern, patternAt, plainPattern};
+import package::effects::screen::softened;
+import package::particles::spots::{Spot, spotOn};
+import package::particles::sprite::{Sprite, sectorForm, segmentForm, spriteList, sprites, triangleForm};
 import package::sky::daylight::daylight;
 
-// Lit as a ball with bumps. `place` is on the unit disc, with y down.
-fn litBall(sprite: Sprite, place: vec2f, bumps: vec3f, wrap: f32) -> vec3f {
-  let normal = normalize(vec3f(place, sqrt(saturate(1.0 - dot(place, place))) + 0.2) + bumps);
-  let world = view.right * normal.x - view.up * normal.y - view.forward * normal.z;
-  return sprite.shaded * (0.85 + 0.4 * world.y)
-    + sprite.sunlit * saturate((dot(world, daylight.sunDirection) + wrap) / (1.0 + wrap));
+struct Fragment {
+  // Radiance times opacity, and opacity.
+  color: vec4f,
+  // The pixels by which it shifts what is behind it.
+  shift: vec2f,
+  depth: f32,
 }
 
-// Three octaves of billows, which eddies tear more as it ages. Its fire lasts longest in their creases.
-fn puffAt(sprite: Sprite, place: vec2f, across: vec2f, radius: f32) -> vec4f {
-  let body = 1.0 - dot(place, place);
-  let straight = vec3f(across, 0.45 * sqrt(body)) * 1.3 + sprite.grain;
-  let eddy = perlin(straight * 0.9);
-  let cell = straight + vec3f(eddy.z, -eddy.y, eddy.w) * (0.07 + 0.17 * sprite.state * sprite.state);
-  let coarse = billow(cell);
-  let middle = billow(cell * 2.6);
-  // Finer than a few pixels, it would twinkle.
-  var fine = vec4f(0.0);
-  if radius > 14.0 {
-    fine = (billow(cell * 6.3) - vec4f(billowMean, 0.0, 0.0, 0.0)) * saturate(0.07 * (radius - 14.0));
+// A flame's radiance, as a share of that of its heat.
+const flameBrightness = 0.833;
+
+// A segment of a ribbon fades from its own colours to those of the next.
+fn spriteAlong(number: u32, along: f32) -> Sprite {
+  var sprite = sprites[number];
+  if sprite.form != segmentForm { return sprite; }
+  let next = sprites[number + 1u];
+  sprite.sunlit = mix(sprite.sunlit, next.sunlit, along);
+  sprite.shaded = mix(sprite.shaded, next.shaded, along);
+  sprite.emission = mix(sprite.emission, next.emission, along);
+  sprite.grain = mix(sprite.grain, next.grain, along);
+  sprite.opacity = mix(sprite.opacity, next.opacity, along);
+  sprite.heat = mix(sprite.heat, next.heat, along);
+  sprite.erosion = mix(sprite.erosion, next.erosion, along);
+  sprite.distortion = mix(sprite.distortion, next.distortion, along);
+  sprite.age = mix(sprite.age, next.age, along);
+  sprite.life = mix(sprite.life, next.life, along);
+  return sprite;
+}
+
+fn litSurface(sprite: Sprite, spot: Spot, pattern: Pattern, isMirrored: bool) -> vec3f {
+  var normal = spot.normal;
+  if all(normal == vec3f(0.0)) {
+    let height = sqrt(saturate(1.0 - dot(pattern.place, pattern.place)));
+    let own = normalize(vec3f(pattern.place, height + 0.2) + pattern.bumps);
+    let across = spot.turn * own.xy;
+    normal = view.right * across.x - view.up * across.y - view.forward * own.z;
   }
-  let height = 0.56 * coarse.x + 0.3 * middle.x + 0.17 * fine.x + 0.12 * eddy.x - 0.56;
-  let thickness = 0.66 * body - 0.16 - 0.14 * sprite.state + height * (1.0 + 0.5 * sprite.state);
-  let opacity = saturate(thickness / (0.2 + 0.6 * sprite.state * sprite.state + 1.5 / radius)) * ease(0.0, 0.3, body);
-  let bumps = -(0.3 * coarse.yzw + 0.3 * middle.yzw + 0.26 * fine.yzw) * (1.15 - sprite.state);
-  let lit = litBall(sprite, place * 0.75, bumps, 0.15 + sprite.state);
-  let fire = saturate(
-    0.05 + 0.45 * body
-      - 1.3 * (0.56 * coarse.x + 0.3 * middle.x - 0.56) - 0.25 * fine.x + 0.45 * eddy.x + 0.25 * place.y
-  );
-  return vec4f(
-    lit * (0.92 + height * (1.8 - 1.3 * sprite.state))
-      + sprite.emission * fire * fire * vec3f(1.6, 0.5 + 1.3 * fire, 1.8 * fire),
-    1.0,
-  ) * opacity * opacity * (3.0 - 2.0 * opacity);
+  if isMirrored { normal.y = -normal.y; }
+  let sun = saturate((dot(normal, daylight.sunDirection) + pattern.wrap) / (1.0 + pattern.wrap));
+  return (sprite.shaded * (0.85 + 0.4 * normal.y) + sprite.sunlit * sun) * pattern.tone;
 }
 
-// A lump with a few flat faces and an uneven outline.
-fn chunkAt(sprite: Sprite, place: vec2f, radius: f32) -> vec4f {
-  let turn = mat2x2f(cos(sprite.state), sin(sprite.state), -sin(sprite.state), cos(sprite.state));
-  let own = place * turn;
-  let lumps = perlin(vec3f(own * 1.1, 0.0) + sprite.grain);
-  let outline = length(own * vec2f(1.0, 1.3)) + 0.28 * lumps.x;
-  let opacity = saturate((min(0.72 - outline, 1.0 - length(own))) * radius + 0.5);
-  return vec4f(
-    litBall(sprite, place, vec3f(turn * lumps.yz * 0.5, 0.0), 0.0) + sprite.emission * saturate(0.5 + lumps.x),
-    1.0,
-  ) * opacity;
+// The images hold how bright it is with the light from each of six sides.
+fn litSixWays(sprite: Sprite, spot: Spot, images: mat2x4f) -> vec3f {
+  let across = vec2f(dot(daylight.sunDirection, view.right), -dot(daylight.sunDirection, view.up)) * spot.turn;
+  let sun = vec3f(across.x, -across.y, dot(daylight.sunDirection, view.forward));
+  return sprite.shaded * dot(images[0].rgb + images[1].rgb, vec3f(1.0 / 6.0))
+    + sprite.sunlit * dot(sun * sun, select(images[1].rgb, images[0].rgb, sun > vec3f(0.0)));
 }
 
-// A tongue that is widest low down. Eddies climb through it, fold it, and tear pieces off towards its tip; it is
-// brightest along the folds, where the sheet of flame is seen edge on. `slender` is its length over its width.
-fn flameAt(sprite: Sprite, across: f32, along: f32, slender: f32, radius: f32) -> vec4f {
-  let straight = sprite.grain + vec3f(across * 0.9, along * (1.3 - 0.35 * along) * min(slender, 2.6), 0.0);
-  let sway = perlin(straight);
-  let cell = straight * vec3f(2.3, 1.5, 1.0) + vec3f(sway.z, -0.6 * sway.y, 3.0) * (0.1 + 0.3 * along);
-  let licks = perlin(cell);
-  let shreds = perlin(cell * 2.4 + licks.zyw * vec3f(0.3, -0.3, 0.0)).x * saturate(0.12 * radius - 0.4);
-  let turbulence = licks.x + 0.42 * shreds;
-  let body = (0.85 - 0.8 * along) * ease(-0.12, 0.2, along)
-    - 1.15 * square(across + 0.45 * sway.x * along)
-    - 0.35 * along * abs(across);
-  let fuel = body + (0.3 + 0.42 * along) * turbulence - 0.14 - 1.1 * square(saturate(2.8 * along - 1.8));
-  let folds = square(saturate(1.0 - 2.2 * abs(turbulence - 0.1)));
-  let heat = sprite.state * (0.47 + 0.3 * saturate(1.6 * fuel) + 0.3 * folds) * (1.0 - 0.2 * along);
-  let cover = ease(0.0, 0.09 + 1.0 / radius, fuel) * ease(0.0, 0.16, along + 0.05 * turbulence - 0.03);
-  return vec4f(flameRadiance(heat) * 0.6, 0.72) * cover * sprite.sunlit.x;
-}
+fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32) -> Fragment {
+  var spot = spotOn(number, pixel);
+  if spot.depth == 0.0 { return Fragment(); }
+  let layer = sprites[number].layer;
+  let look = looks[layer].pattern;
+  let isOnDisc = dot(spot.place, spot.place) < 1.0;
+  if !isOnDisc && look != imagePattern && looks[layer].shader == 0u { return Fragment(); }
+  let showing = softened(solidDepth - spot.depth, sprites[number].softness);
+  if showing == 0.0 { return Fragment(); }
+  let sprite = spriteAlong(number, spot.along);
+  let blend = looks[layer].blend;
+  spot.cell *= looks[layer].noiseScale;
+  if sprite.form == segmentForm && look == glowPattern { spot.slender = 0.0; }
 
-// Radiance times opacity, and opacity; `depth` is set to the sprite's depth here.
-fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32, depth: ptr<function, f32>) -> vec4f {
-  let depths = sprites[number].depths;
-  let axis = sprites[number].head - sprites[number].tail;
-  let offset = pixel - sprites[number].tail;
-  let along = saturate(dot(offset, axis) / max(dot(axis, axis), 1e-6));
-  let radius = mix(sprites[number].radii.x, sprites[number].radii.y, along);
-  let place = (offset - axis * along) / radius;
-  if dot(place, place) >= 1.0 { return vec4f(0.0); }
-  let sprite = sprites[number];
-  let own = mix(
-    depths.x,
-    depths.y,
-    select(along * depths.x / mix(depths.y, depths.x, along), along, view.orthographic != 0u),
-  );
-  let showing = sprite.opacity * ease(-0.6, 1.0, (solidDepth - own) / sprite.softness);
-  if showing == 0.0 { return vec4f(0.0); }
-  *depth = min(own, solidDepth);
-  let span = length(axis);
-  let heading = select(vec2f(0.0, -1.0), axis / span, span > 1e-3);
-  switch sprite.shape {
-    case puffShape: { return showing * puffAt(sprite, place, (offset - 0.5 * axis) / radius, radius); }
-    case chunkShape: { return showing * chunkAt(sprite, place, radius); }
-    case sprayShape: {
-      let jet = jetAt(
-        vec2f(dot(offset, vec2f(-heading.y, heading.x)), dot(offset, heading) + 0.7 * radius) / radius,
-        span / radius + 1.4,
-        radius,
-        sprite.state,
-        sprite.grain,
-      );
-      return showing * ease(1.0, 0.8, length(place)) * jet.x * vec4f(sprite.shaded * 1.15 + sprite.sunlit * jet.y, 1.0);
-    }
-    case flameShape: {
-      // Seen end on, a tongue is a patch as long as it is wide.
-      let overhang = max(radius - 0.35 * span, 0.0);
-      let whole = span + 2.0 * overhang;
-      let share = (dot(offset, heading) + overhang) / whole;
-      if share <= 0.0 || share >= 1.0 { return vec4f(0.0); }
-      return showing * ease(1.0, 0.8, length(place))
-        * flameAt(sprite, dot(offset, vec2f(-heading.y, heading.x)) / radius, share, 0.5 * whole / radius, radius);
-    }
-    default: {
-      let fading = mix(1.0, 0.1 + 0.9 * along * along, saturate(span / radius - 1.0));
-      let core = square(1.0 - length(place));
-      return vec4f(showing * sprite.emission * core * (0.6 + 1.4 * core) * fading, 0.0);
-    }
+  var pattern = plainPattern(f32(isOnDisc), 0.5 * spot.place, select(0.0, 1.0, all(spot.normal == vec3f(0.0))));
+  var images = mat2x4f();
+  let hasSixWays = looks[layer].sixWay.w != 0u;
+  if look == imagePattern {
+    images = imagesAt(layer, spot.uv, sprite.frame, sprite.age, spot.radius);
+    pattern.cover = images[0].a;
+    if hasSixWays { pattern.glow = images[1].a; } else { spot.tint *= linearFromSrgb(images[0].rgb); }
+  } else if isOnDisc && (sprite.form != triangleForm || look != solidPattern) {
+    pattern = patternAt(look, spot, sprite.grain, looks[layer].noiseScale, sprite.erosion);
   }
+  pattern.cover *= mix(1.0, pow(max(dot(spot.place, spot.place), 1e-9), 2.0), looks[layer].rim);
+  let erodes = sprite.erosion > 0.0 && look != puffPattern && look != jetPattern;
+  var shift = vec2f(0.0);
+  if erodes || sprite.distortion != 0.0 {
+    let noise = perlin(spot.cell * 1.7 + sprite.grain) + 0.4 * perlin(spot.cell * 4.3 + sprite.grain.zxy);
+    let left = min(pattern.cover, 1.0) * (0.55 + 0.45 * noise.x) - sprite.erosion;
+    if erodes { pattern.cover *= mix(1.0, ease(-0.05, 0.1, left), saturate(20.0 * sprite.erosion)); }
+    // A ring is a lens, which bends light towards its band from both sides.
+    shift = spot.turn * select(0.4 * noise.yz, 2.0 * spot.place, sprite.form == sectorForm);
+  }
+
+  var radiance = sprite.shaded * pattern.tone;
+  if hasSixWays { radiance = litSixWays(sprite, spot, images); }
+  else if blend == litBlend && look == jetPattern { radiance = sprite.shaded * 1.15 + sprite.sunlit * pattern.tone; }
+  else if blend == litBlend { radiance = litSurface(sprite, spot, pattern, number >= spriteList.particleCount); }
+  radiance += sprite.emission * pattern.glow;
+  if sprite.heat > 0.0 {
+    radiance += tintedFlame(sprite.heat * pattern.heat, looks[layer].flameColor) * (flameBrightness * sprite.clearness);
+  }
+  var color = vec4f(radiance * spot.tint, pattern.cover * sprite.opacity);
+  if looks[layer].shader != 0u {
+    let own = OwnPixel(spot.uv, color.rgb, color.a, sprite.age, sprite.life, sprite.random, looks[layer].inputs);
+    color = max(ownShade(looks[layer].shader, own), vec4f(0.0));
+  }
+  let opacity = select(min(color.a, 1.0), color.a, blend == additiveBlend) * showing;
+  return Fragment(
+    vec4f(color.rgb, f32(blend != additiveBlend)) * opacity,
+    shift * (sprite.distortion * min(opacity, 1.0) / pixelSize(spot.depth)),
+    min(spot.depth, solidDepth),
+  );
 }

@@ -1,66 +1,55 @@
-// Puts sprites in order of depth, ties in order of number, and marks the columns and rows of tiles that each covers.
-// A sprite's rank is how many come before it: found within its block by counting, and in other blocks by bisection.
-import package::core::view::view;
-import package::particles::sprite::{Sprite, areaOf, spriteList, tileSide, unseen};
+// Puts sprites in order of depth, ties in order of number, by merging many sorted lists at a time. An entry's place
+// is the count of those that come before it, which it finds in each of the other lists by bisection.
+import package::particles::sprite::{spriteList, sprites};
 
-var<storage> unsorted: array<Sprite>;
-// Depths, rising within each block, and which sprite each belongs to.
-var<storage, read_write> blockOrder: array<vec2u>;
-var<storage, read_write> sortedOut: array<Sprite>;
-var<storage, read_write> tileBitsOut: array<atomic<u32>>;
-
-const blockSize = 256u;
-
-// Both steps spend their time waiting for memory, so they ask for several keys at once.
-@compute @workgroup_size(64)
-fn withinBlocks(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (
-    var word = invocation.x;
-    word < (spriteList.columns + spriteList.rows) * spriteList.words;
-    word += groups.x * 64u
-  ) {
-    atomicStore(&tileBitsOut[word], 0u);
-  }
-  let key = unsorted[invocation.x].key;
-  let start = invocation.x / blockSize * blockSize;
-  var rank = start;
-  for (var first = start; first < start + blockSize; first += 16u) {
-    for (var other = 0u; other < 16u; other++) {
-      let otherKey = unsorted[first + other].key;
-      rank += u32(select(otherKey < key, otherKey <= key, first + other < invocation.x));
-    }
-  }
-  blockOrder[rank] = vec2u(key, invocation.x);
+struct Merging {
+  // The length of the lists that are already in order.
+  width: u32,
 }
 
-fn keysAt(places: vec4u) -> vec4u {
-  return vec4u(blockOrder[places.x].x, blockOrder[places.y].x, blockOrder[places.z].x, blockOrder[places.w].x);
+var<uniform> merging: Merging;
+var<storage> unmerged: array<vec2u>;
+var<storage, read_write> mergedOut: array<vec2u>;
+
+const ways = 32u;
+
+// The first merge is of lists of one, which are the sprites themselves.
+@compute @workgroup_size(64)
+fn start(@builtin(global_invocation_id) invocation: vec3u) {
+  let number = invocation.x;
+  if number >= spriteList.count { return; }
+  let key = sprites[number].key;
+  let first = number / ways * ways;
+  var rank = first;
+  for (var other = first; other < first + ways; other++) {
+    let otherKey = sprites[min(other, spriteList.count - 1u)].key;
+    rank += u32(other < spriteList.count && (otherKey < key || (otherKey == key && other < number)));
+  }
+  mergedOut[rank] = vec2u(key, number);
+}
+
+// Whether each of four entries comes before a key. They are asked for at once, as the time goes in waiting.
+fn areBefore(places: vec4u, key: u32, winsTies: vec4<bool>) -> vec4u {
+  let within = min(places, vec4u(spriteList.count - 1u));
+  let keys = vec4u(unmerged[within.x].x, unmerged[within.y].x, unmerged[within.z].x, unmerged[within.w].x);
+  return vec4u((places == within) & ((keys < vec4u(key)) | ((keys == vec4u(key)) & winsTies)));
 }
 
 @compute @workgroup_size(64)
-fn acrossBlocks(@builtin(global_invocation_id) invocation: vec3u) {
-  let own = blockOrder[invocation.x];
-  if own.x == unseen { return; }
-  var rank = invocation.x % blockSize;
-  let ownStart = vec4u(invocation.x - rank);
-  for (var starts = vec4u(0u, 1u, 2u, 3u) * blockSize; starts.x < spriteList.count; starts += 4u * blockSize) {
-    let isOther = vec4u(starts != ownStart) * vec4u(starts < vec4u(spriteList.count));
-    let firsts = starts * isOther;
-    let bounds = own.x + vec4u(starts < ownStart);
+fn merge(@builtin(global_invocation_id) invocation: vec3u) {
+  if invocation.x >= spriteList.count { return; }
+  let own = unmerged[invocation.x];
+  let width = merging.width;
+  let ownStart = vec4u(invocation.x / width * width);
+  let first = invocation.x / (width * ways) * (width * ways);
+  let end = min(first + width * ways, spriteList.count);
+  var rank = first + invocation.x % width;
+  for (var starts = first + vec4u(0u, 1u, 2u, 3u) * width; starts.x < end; starts += 4u * width) {
     var before = vec4u(0u);
-    for (var stride = blockSize / 2u; stride > 0u; stride /= 2u) {
-      before += stride * vec4u(keysAt(firsts + before + stride - 1u) < bounds);
+    for (var stride = width / 2u; stride > 0u; stride /= 2u) {
+      before += stride * areBefore(starts + before + stride - 1u, own.x, starts < ownStart);
     }
-    rank += dot(isOther, before + vec4u(keysAt(firsts + before) < bounds));
+    rank += dot(vec4u(starts != ownStart), before + areBefore(starts + before, own.x, starts < ownStart));
   }
-  let sprite = unsorted[own.y];
-  sortedOut[rank] = sprite;
-  let tiles = vec4u(clamp(areaOf(sprite), vec4f(0.0), view.size.xyxy - 1.0)) / tileSide;
-  let bit = 1u << (rank % 32u);
-  for (var column = tiles.x; column <= tiles.z; column++) {
-    atomicOr(&tileBitsOut[column * spriteList.words + rank / 32u], bit);
-  }
-  for (var row = tiles.y; row <= tiles.w; row++) {
-    atomicOr(&tileBitsOut[(spriteList.columns + row) * spriteList.words + rank / 32u], bit);
-  }
+  mergedOut[rank] = own;
 }

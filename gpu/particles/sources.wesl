@@ -1,15 +1,14 @@
 // Where the kernel in queries/effects/kernel/ reads its input on the GPU. On the CPU it is given the same names.
 import package::ground::terrains::groundUnder;
+import package::particles::table::effectTable;
 import package::queries::effects::kernel::records::{Conditions, Emitter, Layer};
 
 var<uniform> conditions: Conditions;
 var<storage> emitters: array<Emitter>;
 var<storage> layers: array<Layer>;
-// The keys of curves, the triangles of meshes and the knots of paths.
-var<storage> table: array<vec4f>;
 
 fn tableAt(index: u32) -> vec4f {
-  return table[index];
+  return effectTable[index];
 }
 
 // The normal of one of the world's planes and terrains, and the metres above it.

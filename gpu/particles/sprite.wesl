@@ -1,48 +1,68 @@
-// A particle as it lies on the screen.
+// A particle, or one part of one, as it lies on the screen.
 // Optional: with no particles, their count is 0.
 
+// These three are capsules. `first` is the tail and the head, and `second` their radii and their depths.
+// A billboard's `third` is the matrix from the screen to its own axes.
+const billboardForm = 0u;
+const streakForm = 1u;
+// It runs to the next sprite. `third` is the ribbon's heading at both ends; zero where the ribbon ends.
+const segmentForm = 2u;
+// These three lie in a plane of the world. `first` is its origin, and `second` and `third` measure along its axes.
+// `first.w` is its radius in pixels, and `second.w` the thickness of a ring.
+const quadForm = 3u;
+const sectorForm = 4u;
+const triangleForm = 5u;
+
 struct Sprite {
-  // In pixels.
-  tail: vec2f,
-  head: vec2f,
-  // At the tail and at the head.
-  radii: vec2f,
-  depths: vec2f,
+  first: vec4f,
+  second: vec4f,
+  third: vec4f,
+  form: u32,
+  layer: u32,
+  // What it is sorted by: the bits of its depth.
+  key: u32,
+  // Metres over which it fades as it nears a surface.
+  softness: f32,
   // Its radiance on the side that faces the sun is `shaded` + `sunlit`.
   sunlit: vec3f,
   opacity: f32,
   shaded: vec3f,
-  shape: u32,
-  grain: vec3f,
-  state: f32,
+  // The share of its light that the fog lets through.
+  clearness: f32,
   emission: vec3f,
-  // Metres over which it fades as it nears a surface.
-  softness: f32,
-  // What it is sorted by: the bits of its least depth.
-  key: u32,
+  heat: f32,
+  grain: vec3f,
+  erosion: f32,
+  // Those of a triangle's corners.
+  normals: vec3u,
+  part: u32,
+  // The first and the last tile that it covers, each as a column and a row of 16 bits.
+  tiles: vec2u,
+  frame: f32,
+  distortion: f32,
+  age: f32,
+  life: f32,
+  random: f32,
+  along: f32,
 }
 
 struct SpriteList {
+  // The mirror images of the particles, if there are any, come after them all.
+  particleCount: u32,
   count: u32,
-  emitterCount: u32,
   // Each column and each row of tiles has this many words, with a bit for each sprite from nearest to furthest.
   words: u32,
   columns: u32,
+  // The rows of the picture, and those together with the rows of its mirror image.
+  pictureRows: u32,
   rows: u32,
-  // For a camera under water, the height of the surface over it and the index of refraction; otherwise zeros.
-  overhead: vec2f,
 }
 
 var<uniform> spriteList: SpriteList;
 var<storage> sprites: array<Sprite>;
+// Each sprite's key and number, from nearest to furthest.
+var<storage> spriteOrder: array<vec2u>;
 
 const tileSide = 8u;
 const unseen = 0xffffffffu;
-
-// Left, top, right and bottom, in pixels.
-fn areaOf(sprite: Sprite) -> vec4f {
-  return vec4f(
-    min(sprite.tail - sprite.radii.x, sprite.head - sprite.radii.y),
-    max(sprite.tail + sprite.radii.x, sprite.head + sprite.radii.y),
-  );
-}
+const ringSectors = 16.0;

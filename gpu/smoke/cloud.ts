@@ -1,10 +1,6 @@
-import type { Explosion } from '../../components/explosion/explosion.ts';
-import { chargeScale } from '../../components/explosion/scaling.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
-import type { FrameInput } from '../core/graph/input.ts';
 import { approach } from '../core/maths.wesl';
-import type { ActiveEffect } from '../effects/active.ts';
-import { explosionSize, groundLevel, groundSlope, spraySize } from '../effects/bursts.ts';
+import type { Burst } from './lists.ts';
 import { headReach } from './lobes.wesl';
 
 /**
@@ -38,8 +34,6 @@ const billowReach = 0.25;
 const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
 const steepestLean = 0.75;
-/** Mist lasts this share of `smokeLifetime`. */
-const mistShare = 0.55;
 
 /** Hot gas swells and rises, and over ground it is first thrown up. */
 function fireball(time: number, onGround: boolean): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
@@ -61,18 +55,15 @@ function spout(time: number): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
   };
 }
 
-export function cloudOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Cloud {
-  const { fields, age, position, drift } = effect;
-  const isSpray = fields.burst === 'water';
-  const size = isSpray ? spraySize(frame, effect) : explosionSize(frame, fields);
+export function cloudOf({ form, position, drift, size, age, lifetime, ground, slope }: Burst): Cloud {
+  const isSpray = form === 'water';
   // At the very start it already has the size of its flash.
-  const time = age / chargeScale(fields) + 0.004;
-  const onGround = fields.burst !== 'air';
+  const time = age + 0.004;
+  const onGround = form !== 'air';
   const spread = Math.sqrt(1 + time) - 1;
   const { radius, rise, spikes } = isSpray ? spout(time) : fireball(time, onGround);
 
   const carried = vec3.scale(drift, 1 - (windLag / time) * approach(time, windLag));
-  const ground = groundLevel(frame, effect);
   // A buried charge bursts from the surface, and one high up throws no dust until it is near.
   const start = onGround ? Math.max(ground, Math.min(position[1], ground + size)) : position[1];
   const origin = vec3.add([position[0], start, position[2]], onGround ? [carried[0], 0, carried[2]] : carried);
@@ -85,7 +76,6 @@ export function cloudOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Clo
   ];
 
   const skirt = onGround ? 2.5 * approach(time, 0.09) + 1.4 * approach(time, 0.8) + 0.4 * spread : 0;
-  const slope = groundSlope(fields);
   const head = radius * (headReach + billowReach);
   let [low, high]: vec3.Vec3[] = [
     [-head, rise - head, -head],
@@ -97,7 +87,7 @@ export function cloudOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Clo
     low[1] = foot[1] - 0.25 * radius - Math.hypot(...slope) * wide;
     high = vec3.max(high, vec3.add(foot, [wide, spikes + 0.3 * radius, wide]));
   }
-  const life = time / (fields.smokeLifetime * (isSpray ? mistShare : 1));
+  const life = time / lifetime;
   return { origin, size, time, life, radius, rise, foot, slope, skirt, spikes, low, high };
 }
 

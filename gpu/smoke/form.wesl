@@ -1,10 +1,9 @@
 // Blends each cloud's lobes into a distance field, and works out where the gas in each voxel has come from.
 import package::core::maths::{approach, ease};
-import package::effects::heat::flameRadiance;
 import package::noise::noise::perlin;
 import package::smoke::lobes::{Lobe, columnLobes, headLobes, headReach, lobeCount, spikesGone};
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, outermost};
-import package::smoke::volume::{Volume, blockSide, volumes, voxelOf};
+import package::smoke::volume::{Volume, blockSide, fireOf, volumes, voxelOf};
 
 var<storage> lobes: array<Lobe>;
 var formOut: texture_storage_3d<rgba16float, write>;
@@ -92,16 +91,17 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
   let room = min(local - cloud.low, cloud.high - local);
   form.x = max(form.x - 0.1 * cloud.relief, cloud.relief * outermost - 1.5 * min(room.x, min(room.y, room.z)));
   let flow = flowAt(cloud, local);
-  var medium = vec4f(0.0, 0.0, 0.2, form.z);
+  var medium = vec4f(0.0, 0.0, 0.6, form.z);
   if form.x < cloud.relief * outermost {
     let billows = coarseBillows(voxel.index, local + flow.xyz, form.z).x;
     let inside = billows - form.x / cloud.relief;
-    let fire = flameRadiance(min(heatAt(form, inside, billows, flow.w, 0.0), 1.3));
+    let heat = min(heatAt(form, inside, billows, flow.w, 0.0), 1.3);
+    let fire = fireOf(voxel.index, heat);
     // A hard edge would alias on this grid, and shadows would crawl as the cloud grows.
     medium = vec4f(
       extinctionAt(voxel.index, form, inside, cloud.softness + 0.25),
-      fire.r,
-      (fire.g + 0.002) / (fire.r + 0.01),
+      max(fire.r, max(fire.g, fire.b)),
+      max(heat, 0.6),
       form.z,
     );
   }

@@ -3,7 +3,7 @@ import package::core::maths::{crossBox, pi};
 import package::core::samplers::clampSampler;
 import package::sky::daylight::daylight;
 import package::smoke::volume::{
-  absorption, localOf, mediumAtlas, ownLightAtlas, passedOn, placeOf, volumeList, volumes,
+  absorption, fireHue, glowHue, localOf, mediumAtlas, ownLightAtlas, passedOn, placeOf, volumeList, volumes,
 };
 
 const glimpseSteps = 20;
@@ -25,7 +25,7 @@ fn smokeAlong(origin: vec3f, direction: vec3f, reach: f32, skyLight: vec3f) -> v
       if medium.x <= 0.0 { continue; }
       let light = textureSampleLevel(ownLightAtlas, clampSampler, place, 0.0);
       let white = daylight.sunIrradiance * (0.8 / pi * passedOn(light.x * absorption(index))) + skyLight * light.y;
-      let fire = medium.y * vec3f(1.0, medium.z, medium.z * medium.z * medium.z) + light.z * vec3f(0.3, 0.09, 0.02);
+      let fire = medium.y * fireHue(index, medium.z) + 0.3 * light.z * glowHue(index);
       seen += vec4f(mix(volumes[index].smokeColor, volumes[index].dustColor, medium.w) * white + fire, 1.0)
         * (1.0 - seen.a) * (1.0 - exp(-medium.x * step));
     }

@@ -1,19 +1,33 @@
-import type { Explosion } from '../../components/explosion/explosion.ts';
+import type { vec3 } from '../../engine/math/index.ts';
 import { defineChannel, defineList } from '../core/graph/channel.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
-import type { ActiveEffect } from '../effects/active.ts';
 
-/** The column of a fire's smoke, as its shadow has it: four knots, from the flames up. */
-export interface Plume {
-  /** For each knot, its position relative to the camera and its radius; then their optical depths, and places in the noise. */
-  readonly knots: readonly number[];
-  /** The metres from the camera to its fire. */
-  readonly distance: number;
+/** One particle of a layer of the kind `volume`. Positions and heights are relative to the camera. */
+export interface Burst {
+  readonly id: number;
+  readonly seed: number;
+  readonly form: 'air' | 'ground' | 'water';
+  readonly position: vec3.Vec3;
+  /** How far the wind has blown since it started. */
+  readonly drift: vec3.Vec3;
+  /** The metres that stand for one in the explosion of 1 kg. */
+  readonly size: number;
+  /** Its age and its lifetime, in the seconds of that explosion. */
+  readonly age: number;
+  readonly lifetime: number;
+  /** The height of the ground under it, which is `-Infinity` if there is none, and its rise along X and Z. */
+  readonly ground: number;
+  readonly slope: vec3.Vec2;
+  readonly smokeColor: vec3.ReadonlyVec3;
+  readonly dustColor: vec3.ReadonlyVec3;
+  /** Multiplies the heat of its fire. */
+  readonly heat: number;
+  /** The radiance of its fire at a heat, if that is not natural flame. */
+  readonly fire?: (heat: number) => vec3.ReadonlyVec3;
 }
 
-/** The explosions whose clouds are marched. */
-export const cloudList = defineList<ActiveEffect<Explosion>>('clouds');
-export const plumeList = defineList<Plume>('plumes');
+/** The bursts whose clouds are marched. */
+export const cloudList = defineList<Burst>('clouds');
 
 /** What the march needs of the frame's clouds, beside volume.wesl. */
 export interface SmokeInView {

@@ -28,7 +28,7 @@ var<storage, read_write> lobesOut: array<Lobe>;
 
 // The heat of a lobe: white at first, and then a fire that lasts about `lasting` seconds.
 fn heatOf(cloud: Volume, lasting: f32) -> f32 {
-  return cloud.burns * (1.3 * exp(-cloud.time / 0.028) + 1.12 * exp(-pow(cloud.time / lasting, 1.25)));
+  return cloud.burns * cloud.heat * (1.3 * exp(-cloud.time / 0.028) + 1.12 * exp(-pow(cloud.time / lasting, 1.25)));
 }
 
 // Lobe 0 is the core. The rest lie round it at uneven distances, and every fourth is a small jet that shoots further.

@@ -6,12 +6,11 @@ import package::core::depth::depthAt;
 import package::core::maths::{crossBox, ease, largestHalf, luminance, pi};
 import package::core::samplers::clampSampler;
 import package::core::view::{pixelSize, rayThrough, skyDepth, view};
-import package::effects::heat::flameRadiance;
 import package::noise::noise::{billow, billowMean};
 import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, octaves, outermost};
 import package::smoke::profile::{firstLevels, marching, secondLevels};
-import package::smoke::volume::{formAtlas, localOf, placeOf, volumeList, volumes};
+import package::smoke::volume::{fireOf, formAtlas, glowHue, localOf, placeOf, volumeList, volumes};
 
 var flowAtlas: texture_3d<f32>;
 var lightAtlas: texture_3d<f32>;
@@ -106,14 +105,15 @@ fn litAt(index: u32, sample: CloudSample, light: vec4f, finest: vec4f, forward: 
     1.55 * saturate(0.16 + 0.84 * facing) + 0.3 * (forward - 0.7),
     solidity * mix(0.55, 1.0, volumes[index].burns),
   ) * (0.45 + 0.65 * sheltered);
-  let glow = light.z * vec3f(1.0, 0.3, 0.06) * (1.5 - 0.8 * sheltered);
+  let glow = light.z * glowHue(index) * (1.5 - 0.8 * sheltered);
   // Fresh soot, and earth that is still in lumps, are darker than the smoke and dust that they become.
   let albedo = mix(volumes[index].smokeColor, volumes[index].dustColor, form.z)
     * (1.0 - 0.6 * saturate(2.2 * abs(form.y)));
   var radiance = albedo * (daylight.sunIrradiance * (sun / pi) + glow);
   if form.y > 0.02 {
-    radiance += flameRadiance(
-      heatAt(form, sample.inside + 0.03, sample.billows.x, sample.flow.w, sample.fine.x + 0.55 * finest.x)
+    radiance += fireOf(
+      index,
+      heatAt(form, sample.inside + 0.03, sample.billows.x, sample.flow.w, sample.fine.x + 0.55 * finest.x),
     );
   }
   return Lit(radiance, albedo * sheltered * mix(0.2, 1.45, light.y) * clamp(1.0 - 0.5 * solidity * bumps.y, 0.35, 1.9));

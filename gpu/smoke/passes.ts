@@ -6,7 +6,7 @@ import { skyDescription, sunDirectionOf } from '../sky/description.ts';
 import { layBricks } from './bricks.ts';
 import formShader from './form.wesl';
 import lightShader from './light.wesl';
-import { cloudList, plumeList, smokeInView } from './lists.ts';
+import { cloudList, smokeInView } from './lists.ts';
 import lobeShader, { Lobe, lobeCount } from './lobes.wesl';
 import marchShader, { mostVolumes } from './march.wesl';
 import profileModule from './profile.wesl';
@@ -54,16 +54,15 @@ export const buildClouds = definePass({
   pipelines: [layOutLobes, formClouds, gatherLight, combineLight],
   run(frame) {
     const sunDirection = sunDirectionOf(frame.get(skyDescription));
-    const plumes = frame.get(plumeList);
-    const all = frame.get(cloudList).flatMap((effect) => volumeOf(frame, effect, sunDirection) ?? []);
+    const all = frame.get(cloudList).flatMap((burst) => volumeOf(frame, burst, sunDirection) ?? []);
     // Past the limit, those that look smallest are left out.
     const clouds =
       all.length > mostVolumes ? all.sort((a, b) => smallness(a) - smallness(b)).slice(0, mostVolumes) : all;
     clouds.sort((a, b) => a.nearest - b.nearest);
     Object.assign(frame.counts, { volumes: clouds.length, volumesLeftOut: all.length - clouds.length, voxels: 0 });
-    if (sunDirection && clouds.length + plumes.length > 0) {
+    if (sunDirection && clouds.length > 0) {
       const { smokeShadows } = frame.settings(smokeSettings);
-      frame.provide(shadowModule, { smokeShade: binShade(sunDirection, clouds, plumes, smokeShadows) });
+      frame.provide(shadowModule, { smokeShade: binShade(sunDirection, clouds, !smokeShadows) });
     }
     if (clouds.length > 0) fillBricks(frame, clouds);
   },

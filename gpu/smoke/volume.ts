@@ -1,13 +1,12 @@
-import type { Explosion } from '../../components/explosion/explosion.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { pixelSize, sphereOnScreen } from '../core/view.ts';
-import { type ActiveEffect, seededRandom } from '../effects/active.ts';
-import { groundLevel, sprayColor } from '../effects/bursts.ts';
+import { seededRandom } from '../effects/active.ts';
 import type { Brick } from './bricks.ts';
 import { cloudOf, structureOf } from './cloud.ts';
+import type { Burst } from './lists.ts';
 import { smokeSettings } from './settings.ts';
-import type { Volume } from './volume.wesl';
+import { fireStops, heatStep, type Volume } from './volume.wesl';
 
 /** A cloud in one picture: all of its `Volume` but for its brick, and what the CPU needs to sort and bin it. */
 export interface CloudVolume extends Omit<Volume, keyof Brick | 'low' | 'high'> {
@@ -39,13 +38,13 @@ export const defaultSteps = 32;
 /** `undefined` if neither it nor its shadow can be seen. */
 export function volumeOf(
   frame: FrameInput,
-  effect: ActiveEffect<Explosion>,
+  burst: Burst,
   sunDirection: vec3.Vec3 | undefined,
 ): CloudVolume | undefined {
   const { view } = frame;
   const settings = frame.settings(smokeSettings);
-  const { id, fields } = effect;
-  const cloud = cloudOf(frame, effect);
+  const { id, seed, fire } = burst;
+  const cloud = cloudOf(burst);
   if (cloud.life >= 1) return undefined;
   const { origin, size, radius, rise } = cloud;
   const center = vec3.addScaled(origin, vec3.lerp(cloud.low, cloud.high, 0.5), size);
@@ -54,8 +53,7 @@ export function volumeOf(
   const area = sphereOnScreen(view, center, reach);
   if (!area) {
     if (!sunDirection || !settings.smokeShadows) return undefined;
-    const half =
-      Math.min((center[1] + reach - groundLevel(frame, effect)) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
+    const half = Math.min((center[1] + reach - burst.ground) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
     if (!sphereOnScreen(view, vec3.addScaled(center, sunDirection, -half), reach + half)) return undefined;
   }
 
@@ -67,8 +65,7 @@ export function volumeOf(
   const detail =
     clamp(Math.max(wanted, finestVoxel), side / mostVoxels, side / fewestVoxels) *
     Math.cbrt(defaultSteps / settings.marchSteps);
-  const { seed } = fields;
-  const isSpray = fields.burst === 'water';
+  const isSpray = burst.form === 'water';
   return Object.assign(structureOf(cloud, isSpray), {
     center,
     halfSides,
@@ -92,7 +89,10 @@ export function volumeOf(
     grain: [8 * seededRandom(seed, 0), 8 * seededRandom(seed, 1), 8 * seededRandom(seed, 2)],
     step: (strideShare * side) / settings.marchSteps,
     burns: !isSpray,
-    smokeColor: fields.smokeColor,
-    dustColor: isSpray ? sprayColor : fields.dustColor,
+    heat: burst.heat,
+    smokeColor: burst.smokeColor,
+    dustColor: isSpray ? burst.smokeColor : burst.dustColor,
+    hasOwnFire: fire !== undefined,
+    fire: fire ? Array.from({ length: fireStops }, (_, stop) => [...fire(stop * heatStep), 0]).flat() : [],
   });
 }

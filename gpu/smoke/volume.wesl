@@ -1,9 +1,12 @@
 // Clouds of fire and smoke. Each has a brick of cubic voxels at the same place in several atlases. In a cloud's own
 // space its head is at the origin and has a radius of 1.
 // Optional: with no clouds, their count is 0.
+import package::effects::heat::flameRadiance;
 
 // Voxels along a side of a block, which is one workgroup's share of a brick.
 const blockSide = 4u;
+const fireStops = 16u;
+const heatStep = 0.12;
 
 struct Volume {
   // Relative to the camera.
@@ -47,6 +50,11 @@ struct Volume {
   tearing: f32,
   seed: u32,
   id: u32,
+  // Multiplies the heat of its fire.
+  heat: f32,
+  hasOwnFire: u32,
+  // If so, the radiance of its fire at even steps of heat.
+  fire: array<vec4f, fireStops>,
 }
 
 struct Volumes {
@@ -57,11 +65,29 @@ var<storage> volumes: array<Volume>;
 var<uniform> volumeList: Volumes;
 // Distance to the cloud's smooth surface, heat (below 0 in flung earth), the share that is dust, and density.
 var formAtlas: texture_3d<f32>;
-// Extinction, the red of the fire's radiance, its green over that, and the share that is dust.
+// Extinction, the fire's radiance in its brightest channel, its heat, and the share that is dust.
 var mediumAtlas: texture_3d<f32>;
 // Optical depth towards the sun through this cloud alone, the share of the sky in sight, the glow of its fire, and
 // the cosine between its smooth surface and the sun.
 var ownLightAtlas: texture_3d<f32>;
+
+fn fireOf(index: u32, heat: f32) -> vec3f {
+  if volumes[index].hasOwnFire == 0u { return flameRadiance(heat); }
+  let place = clamp(heat / heatStep, 0.0, f32(fireStops) - 1.001);
+  return mix(volumes[index].fire[u32(place)], volumes[index].fire[u32(place) + 1u], fract(place)).rgb;
+}
+
+// The colour of that fire, with 1 in its brightest channel.
+fn fireHue(index: u32, heat: f32) -> vec3f {
+  let fire = fireOf(index, heat) + 1e-6;
+  return fire / max(fire.r, max(fire.g, fire.b));
+}
+
+// The colour of the light that it casts in its own smoke.
+fn glowHue(index: u32) -> vec3f {
+  if volumes[index].hasOwnFire == 0u { return vec3f(1.0, 0.3, 0.06); }
+  return fireHue(index, 0.9);
+}
 
 fn localOf(index: u32, position: vec3f) -> vec3f {
   return (position - volumes[index].head) * volumes[index].scale;

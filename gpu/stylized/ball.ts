@@ -1,11 +1,11 @@
-import type { Explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale } from '../../components/explosion/scaling.ts';
 import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { directionAt } from '../core/maths.wesl';
 import { pixelSize } from '../core/view.ts';
-import { type ActiveEffect, seededRandom } from '../effects/active.ts';
-import { explosionSize, groundLevel, sprayColor } from '../effects/bursts.ts';
+import { type ActiveExplosion, seededRandom } from '../effects/active.ts';
+import { explosionSize, groundLevel } from '../effects/bursts.ts';
+import { flameOf, type Gradient, gradientAt } from '../effects/glow.ts';
 
 /** A stylised explosion at one moment: a ball of fire, which goes on as a ball of smoke that dissolves. */
 export interface Ball {
@@ -18,6 +18,7 @@ export interface Ball {
   readonly burning: boolean;
   /** The share of the smoke's life that has passed. */
   readonly elapsed: number;
+  readonly swirl: number;
   readonly puffiness: number;
   readonly puffs: number;
   /** Radiance in general, in creases, deep in them, and on crests and at the rim. */
@@ -29,8 +30,6 @@ export interface Ball {
   /** The unit axes of the three vortices that swirl its smoke. */
   readonly axes: readonly number[];
 }
-
-type Gradient = NonNullable<Explosion['gradient']>;
 
 /** How long it burns, in seconds, for a charge of 1 kg. */
 const fireTime = 0.45;
@@ -44,6 +43,12 @@ const easeCut = 0.7;
 const mostDistortion = 2;
 const [arms, armPuffs, crownPuffs, ringPuffs] = [6, 4, 12, 14];
 
+const sprayColor: vec3.Vec3 = [0.85, 0.88, 0.9];
+/** Each vortex turns its smoke by this many radians at first, and by this many more at the end. */
+const swirls = { puffy: [0.35, 1.1], sphere: [2.3, 0.8] };
+/** The heat of flame at each stop of the default gradient, for fire of another hue. */
+const stopHeats = [1.5, 1.05, 0.72, 0.45, 0.25];
+
 const defaultGradient: Gradient = [
   { at: 0, color: [14, 12, 8] },
   { at: 0.2, color: [6, 2.6, 0.25] },
@@ -52,20 +57,16 @@ const defaultGradient: Gradient = [
   { at: 1, color: [0.12, 0.015, 0.008] },
 ];
 
+function gradientOfHue(hue: vec3.ReadonlyVec3): Gradient {
+  return defaultGradient.map(({ at, color }, stop) => {
+    const flame = flameOf(stopHeats[stop], hue);
+    return { at, color: vec3.scale(flame, color[0] / (Math.max(...flame) || 1)) };
+  });
+}
+
 /** The last colour of the fire lingers a moment in the smoke, so that the change does not show. */
 function glowAt(gradient: Gradient, share: number): vec3.Vec3 {
-  if (share >= 1.25) return [0, 0, 0];
-  let before: Gradient[number] | undefined;
-  let after: Gradient[number] | undefined;
-  for (const stop of gradient) {
-    if (stop.at <= share && !(before && before.at > stop.at)) before = stop;
-    if (stop.at > share && !(after && after.at <= stop.at)) after = stop;
-  }
-  const color =
-    before && after
-      ? vec3.lerp(before.color, after.color, (share - before.at) / (after.at - before.at))
-      : ((before ?? after) as Gradient[number]).color;
-  return vec3.scale(color, smoothstep(1.25, 1, share));
+  return vec3.scale(gradientAt(gradient, share), smoothstep(1.25, 1, share));
 }
 
 /** The radius, from 0 to 1 while it burns, at a time in units of the fire's length. The smoke starts at the fire's last speed. */
@@ -82,14 +83,16 @@ function directionBetween(turns: number, share: number, bottom = -1, top = 1): v
 
 /** `burnt` is time in units of the fire's length. */
 function ballAt(
-  { id, fields }: ActiveEffect<Explosion>,
+  { id, fields }: ActiveExplosion,
   part: number,
   center: vec3.Vec3,
   size: number,
   burnt: number,
   elapsed: number,
 ): Ball {
-  const { gradient = defaultGradient } = fields;
+  const { flameColor, gradient = flameColor ? gradientOfHue(flameColor) : defaultGradient } = fields;
+  const isSphere = fields.style === 'sphere';
+  const [firstSwirl, laterSwirl] = isSphere ? swirls.sphere : swirls.puffy;
   const axes: number[] = [];
   for (let axis = 0; axis < 3; axis++)
     axes.push(
@@ -102,7 +105,8 @@ function ballAt(
     radius: size * (1.25 + mostDistortion * elapsed),
     burning: part === 0 && burnt < 1,
     elapsed,
-    puffiness: 0.28 + 0.3 * smoothstep(0, 0.9, burnt),
+    swirl: firstSwirl + laterSwirl * elapsed,
+    puffiness: isSphere ? 0 : 0.28 + 0.3 * smoothstep(0, 0.9, burnt),
     puffs: part === 0 ? 1.8 : 1.25,
     glow: glowAt(gradient, burnt),
     creaseGlow: glowAt(gradient, 0.6 * burnt),
@@ -159,17 +163,17 @@ function puffOf(seed: number, number: number, onGround: boolean, burnt: number, 
 }
 
 /** The main ball first, and then its puffs. None once it has dissolved. */
-export function ballsOf(frame: FrameInput, effect: ActiveEffect<Explosion>): Ball[] {
+export function ballsOf(frame: FrameInput, effect: ActiveExplosion): Ball[] {
   const { fields, age, position, drift } = effect;
   const time = age / chargeScale(fields);
   const elapsed = Math.max(time - fireTime, 0) / (smokeShare * fields.smokeLifetime);
   if (elapsed >= 1) return [];
   const burnt = time / fireTime;
-  const full = fullRadius * explosionSize(frame, fields);
+  const full = fullRadius * explosionSize(fields);
   const center = vec3.addScaled(position, drift, elapsed);
   const size = full * Math.max(swelling(burnt), 0.05);
   // Puffs shrink away with distance, before they would be specks. Where they show, the main ball draws back among them.
-  const seen = smoothstep(14, 30, full / pixelSize(frame.view, vec3.length(center)));
+  const seen = fields.style === 'sphere' ? 0 : smoothstep(14, 30, full / pixelSize(frame.view, vec3.length(center)));
   const balls = [ballAt(effect, 0, center, size * (1 - 0.75 * seen * smoothstep(0.1, 0.95, elapsed)), burnt, elapsed)];
   if (seen === 0) return balls;
 

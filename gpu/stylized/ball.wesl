@@ -17,6 +17,8 @@ struct Ball {
   // Puffs along a radius.
   puffs: f32,
   coreGlow: vec3f,
+  // The radians by which each vortex has turned its smoke.
+  swirl: f32,
 }
 
 var<storage> balls: array<Ball>;
@@ -34,6 +36,7 @@ fn peakAt(ball: Ball, direction: vec3f) -> f32 {
 // Round puffs that meet in creases, with smaller ones on a ball that has many; from about −0.5 to 0.35. They roll
 // slowly upward.
 fn puffAt(ball: Ball, direction: vec3f) -> f32 {
+  if ball.puffiness == 0.0 { return 0.0; }
   let cell = grainOf(ball) + ball.puffs * direction - vec3f(0.0, 0.7 * ball.elapsed, 0.0);
   return billow(cell).x - billowMean + 0.4 * (ball.puffs - 1.25) * (billow(2.3 * cell).x - billowMean);
 }
@@ -44,7 +47,7 @@ fn swirled(ball: Ball, direction: vec3f) -> vec3f {
   var axes = ball.axes;
   for (var number = 0; number < 3; number++) {
     let along = axes[number] * dot(place, axes[number]);
-    let angle = smoothstep(0.2, 1.0, distance(place, along)) * (0.35 + 1.1 * ball.elapsed);
+    let angle = smoothstep(0.2, 1.0, distance(place, along)) * ball.swirl;
     place = along + (place - along) * cos(angle) + cross(axes[number], place) * sin(angle);
   }
   return place;

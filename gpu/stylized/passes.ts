@@ -1,4 +1,3 @@
-import { explosion } from '../../components/explosion/explosion.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { computePipeline, renderPipeline } from '../core/device/pipelines.ts';
 import { ceilPowerOfTwo, createFilledBuffer, depthFormat } from '../core/device/resources.ts';
@@ -10,7 +9,7 @@ import { type DrawCall, drawCall } from '../core/graph/recorder.ts';
 import { Projection } from '../core/projection.wesl';
 import { boxGeometry } from '../core/scene/primitives.ts';
 import { pixelSize, type View } from '../core/view.ts';
-import { activeEffects } from '../effects/active.ts';
+import { activeExplosions } from '../effects/active.ts';
 import { addGlow } from '../effects/glow.ts';
 import { hasShadowCasters, shadowMap } from '../shadows/cascades.ts';
 import { shadowSettings } from '../shadows/settings.ts';
@@ -91,8 +90,8 @@ function ballDrawCalls(
 export const listBalls = definePass({
   name: 'stylized',
   run(frame) {
-    for (const effect of activeEffects(frame, explosion)) {
-      if (effect.fields.style !== 'stylized') continue;
+    for (const effect of activeExplosions(frame)) {
+      if (effect.fields.style === 'volumetric' || effect.fields.effect) continue;
       for (const ball of ballsOf(frame, effect)) {
         if (ball.burning) addGlow(frame, ball.center, ball.size, ball.glow, glowReach);
         if (frame.shown.smoke) frame.add(ballList, ball);

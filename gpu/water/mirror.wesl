@@ -1,8 +1,9 @@
 // What the surface mirrors: solids in the picture, then those off screen, distant scenery and the sky, through any
-// smoke.
+// smoke and particles.
 import package::core::maths::pi;
 import package::core::samplers::clampSampler;
 import package::core::view::Ray;
+import package::effects::mirrored::particlesAlong;
 import package::reflections::screen::{distantAlong, filledShare, traceScreen};
 import package::sky::daylight::{ambient, daylight, foggedSky};
 import package::smoke::glimpse::smokeAlong;
@@ -60,6 +61,9 @@ fn seenAlong(hit: WaterHit, position: vec3f, direction: vec3f, inWater: bool, tr
       vec4f(seen, 1.0),
     );
   }
-  let smoke = smokeAlong(position, direction, select(1e9, found.distance, found.trust > 0.5), skyLight);
-  return smoke.rgb + (1.0 - smoke.a) * seen;
+  let reach = select(1e9, found.distance, found.trust > 0.5);
+  let smoke = smokeAlong(position, direction, reach, skyLight);
+  var particles = vec4f(0.0);
+  if !inWater && !hit.fromBelow { particles = particlesAlong(position, direction, reach); }
+  return particles.rgb + (1.0 - particles.a) * (smoke.rgb + (1.0 - smoke.a) * seen);
 }

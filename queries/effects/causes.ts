@@ -31,12 +31,24 @@ export interface Cause {
   readonly floor?: { readonly height: number; readonly normal: vec3.ReadonlyVec3 };
   /** What its particles meet: `all` grounds near it and its floor; the terrain `under` it, or else its floor; or its `floor`. */
   readonly meets: 'all' | 'under' | 'floor';
+  /** Whether it depends on the time, and so holds for this moment alone. */
+  readonly isPassing?: boolean;
   /** The colours of the fire in its volumes, for those that have none of their own. */
   readonly gradient?: readonly { readonly at: number; readonly color: vec3.ReadonlyVec3 }[];
 }
 
+/** The settings of a renderer that change how explosions look. */
+export interface Tuning {
+  readonly sizeScale?: number;
+  readonly smokeColor?: vec3.ReadonlyVec3;
+  readonly dustColor?: vec3.ReadonlyVec3;
+  readonly smokeLifetime?: number;
+  readonly scorchLifetime?: number;
+}
+
 export interface CauseInput {
   readonly reader: Reader<Component>;
+  readonly tuning?: Tuning;
 }
 
 /** A path that ends at the present pose. One that was set since the last tick is not in the record yet. */
@@ -84,11 +96,16 @@ export function causeOfEffect({ reader }: CauseInput, id: number): Cause | undef
     path: pathToPresent(past?.path, pose, reader.time),
     floor: groundHeight === undefined ? undefined : { height: groundHeight, normal: [0, 1, 0] },
     meets: 'all',
+    isPassing: history ? history.path && !isSamePose(poseOfKnot(history.path, -1), pose) : past !== undefined,
   };
 }
 
-/** Each component that is drawn as an effect, and what reads it. */
-export const causeKinds: readonly {
+/** A component that is drawn as an effect, and what reads it. */
+export interface CauseKind {
   readonly component: Component;
+  /** Whether it has a record in `effectHistories`. */
+  readonly hasHistory?: boolean;
   read(input: CauseInput, id: number): Cause | undefined;
-}[] = [{ component: effect, read: causeOfEffect }];
+}
+
+export const effectKind: CauseKind = { component: effect, read: causeOfEffect, hasHistory: true };

@@ -24,6 +24,11 @@ export interface TableSpan extends Span {
 
 const still: vec3.ReadonlyVec3 = [0, 0, 0];
 
+const noFloor = [0, 0, 0, 0];
+
+const floorOf = ({ floor, pose }: Cause): number[] =>
+  floor ? [...floor.normal, floor.normal[1] * (pose.position[1] - floor.height)] : noFloor;
+
 const wrapped = (x: number): number => x - period * Math.floor(x / period + 0.5);
 
 function spansOf({ effect, epochs, defaultDuration }: Cause, tables: TableCache): TableSpan[] {
@@ -53,6 +58,9 @@ export class Emitter implements Timing {
   /** The time after which nothing that it emitted on the move still shows. */
   readonly settlesAt: number;
   readonly collides: boolean;
+  readonly castsShadow: boolean;
+  /** The age after which none of its lights, decals and volumes shows; below 0 if it has none. */
+  readonly fewEnd: number;
   age = 0;
   /** The terms of `Reach` for all its layers, with its path and its scale taken in. */
   #own = 0;
@@ -63,17 +71,18 @@ export class Emitter implements Timing {
     readonly cause: Cause,
     tables: TableCache,
   ) {
-    const { pose, path, floor, ownWind, velocity = still } = cause;
+    const { pose, path, ownWind, velocity = still } = cause;
     this.spans = spansOf(cause, tables);
     this.position = pose.position;
     this.startTime = cause.startTime;
     this.seed = cause.seed;
     this.travelled = path ? knotValue(path, -1, knot.distance) : 0;
     this.stop = this.spans[this.spans.length - 1].stop;
-    let [end, tail, carried, collides] = [0, 0, 0, false];
+    let [end, fewEnd, tail, carried, collides, castsShadow] = [0, -1, 0, 0, false, false];
     for (const { table, until, stop } of this.spans) {
       const { plan, cues } = table;
       end = Math.max(end, Math.min(plan.end + (stop > plan.stop ? stop - plan.stop : 0), until + plan.tail));
+      if (table.few.length > 0) fewEnd = stop > plan.stop ? Infinity : Math.max(fewEnd, table.fewEnd);
       tail = Math.max(tail, plan.tail);
       for (const { reach, plan: own } of cues) {
         this.#own = Math.max(this.#own, reach.own);
@@ -81,9 +90,13 @@ export class Emitter implements Timing {
         this.#blown = Math.max(this.#blown, reach.blown);
         carried = Math.max(carried, reach.carried);
         collides ||= own.layer.collision !== undefined;
+        castsShadow ||= own.layer.castsShadow;
       }
     }
-    [this.end, this.collides] = [end, collides];
+    this.end = end;
+    this.fewEnd = fewEnd;
+    this.collides = collides;
+    this.castsShadow = castsShadow;
     this.settlesAt = path && knotCount(path) > 1 ? knotValue(path, -1, knot.time) + tail + 1 : -Infinity;
     this.#takeInPath(carried, vec3.length(velocity), tail);
     this.record = {
@@ -100,7 +113,7 @@ export class Emitter implements Timing {
       clock: 0,
       anchor: pose.position.map(wrapped),
       waterLevel: -never,
-      ownFloor: floor ? [...floor.normal, floor.normal[1] * (pose.position[1] - floor.height)] : [0, 0, 0, 0],
+      ownFloor: floorOf(cause),
       grounds: 0,
       firstKnot: 0,
       knotCount: 0,
@@ -113,7 +126,7 @@ export class Emitter implements Timing {
     const { record, cause, position } = this;
     if (!this.collides || cause.meets === 'floor') return;
     record.grounds = (cause.meets === 'all' ? groundsAround : terrainUnder)(grounds, position);
-    if (cause.meets === 'under' && record.grounds) record.ownFloor = [0, 0, 0, 0];
+    if (cause.meets === 'under') record.ownFloor = record.grounds ? noFloor : floorOf(cause);
   }
 
   /** Returns false if nothing of it shows then. */
@@ -136,6 +149,10 @@ export class Emitter implements Timing {
       ? Math.max(vec3.length(ownWind.start), vec3.length(ownWind.drift) / (this.age || 1), windSpeed)
       : windSpeed;
     return this.#own + this.#falling * gravity + this.#blown * blown;
+  }
+
+  distanceFrom(point: vec3.ReadonlyVec3): number {
+    return vec3.distance(this.position, point);
   }
 
   distanceAt(age: number): number {

@@ -1,6 +1,7 @@
 // The wind's past, as rows of a time and the wind from then on, oldest first.
 import { longestHistory } from '../../components/effects/effect.ts';
 import { lerp, vec3 } from '../../engine/math/index.ts';
+import { firstWhere } from '../../engine/search.ts';
 
 const rowSize = 4;
 /** The oldest wind is taken to have blown for this many seconds. */
@@ -59,4 +60,23 @@ export function driftEntries(
   for (let at = gusts.length - rowSize; at >= oldest; at -= rowSize)
     blow(windOf(gusts, at), at > oldest ? gusts[at] : reached - longAgo);
   return Float64Array.from(entries);
+}
+
+/** How far the wind has blown in the last seconds, from `driftEntries`. */
+export function driftAgo(drifts: Float64Array, wind: vec3.ReadonlyVec3, seconds: number): vec3.Vec3 {
+  if (drifts.length === 0) return vec3.scale(wind, seconds);
+  const key = firstWhere(drifts.length / rowSize - 1, (index) => drifts[index * rowSize + 3] > seconds);
+  const [before, after] = [Math.max(key - 1, 0) * rowSize, key * rowSize];
+  const share = (seconds - drifts[before + 3]) / (drifts[after + 3] - drifts[before + 3] || 1);
+  return [0, 1, 2].map((axis) => lerp(drifts[before + axis], drifts[after + axis], share)) as vec3.Vec3;
+}
+
+/** The greatest speed that the wind has had, from `driftEntries`. */
+export function strongestGust(drifts: Float64Array): number {
+  let strongest = 0;
+  for (let at = rowSize; at < drifts.length; at += rowSize) {
+    const [x, y, z, seconds] = [0, 1, 2, 3].map((part) => drifts[at + part] - drifts[at + part - rowSize]);
+    strongest = Math.max(strongest, vec3.length([x, y, z]) / seconds);
+  }
+  return strongest;
 }

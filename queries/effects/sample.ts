@@ -5,7 +5,8 @@ import { refuseValue, unknownName } from '../../engine/error.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { watersOf } from '../water/waters.ts';
-import { causeKinds } from './causes.ts';
+import { builtInKinds } from './built-in.ts';
+import { effectKind } from './causes.ts';
 import { Emitter } from './emitter.ts';
 import { Evaluator, waterLevelUnder, weatherOf } from './evaluator.ts';
 import { particleGrounds } from './grounds.ts';
@@ -42,7 +43,7 @@ export function sampleParticles<C extends Component>(
   refuseExtraArguments('sampleParticles', 3, arguments);
   const reader = source as unknown as Reader<Component>;
   const id = requireEntity(reader, entity);
-  const causes = causeKinds.flatMap(({ read }) => read({ reader }, id) ?? []);
+  const causes = [effectKind, ...Object.values(builtInKinds)].flatMap(({ read }) => read({ reader }, id) ?? []);
   if (causes.length === 0) throw refuseValue(['id'], entity, 'an entity that is drawn as an effect');
   const namesOf = ({ effect }: (typeof causes)[number]): string[] => effect.layers.map(({ fixed }) => fixed.name);
   const cause = causes.find((one) => namesOf(one).includes(layerName));

@@ -3,6 +3,9 @@ import { transform } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { builtInKinds } from '../../queries/effects/built-in.ts';
+import { Emitter } from '../../queries/effects/emitter.ts';
+import { TableCache } from '../../queries/effects/tables.ts';
 import { effectKinds } from './kinds.ts';
 
 /** Takes an effect off an entity. The entity goes too, unless it has children or is more than a place for the effect. */
@@ -13,6 +16,17 @@ export function removeEffect(context: Context<Component>, id: number, { name }: 
   const going = present.filter((other) => names.includes(other)).map((other) => [other, null]);
   if (isMore || context.childrenOf(id).length > 0) context.set(id, Object.fromEntries(going));
   else context.remove(id);
+}
+
+const createTables = (): TableCache => new TableCache();
+
+/** An effect that is drawn in place of a built-in one may outlast it. */
+function isReplacementShowing(context: Context<Component>, id: number, component: Component): boolean {
+  const kind = Object.values(builtInKinds).find((one) => one.component === component);
+  const cause = (context.view(id, component) as { effect?: unknown }).effect
+    ? kind?.read({ reader: context }, id)
+    : undefined;
+  return cause !== undefined && context.time - cause.startTime <= new Emitter(cause, context.cached(createTables)).end;
 }
 
 export function removeExpired(context: Context<Component>): void {
@@ -27,7 +41,8 @@ export function removeExpired(context: Context<Component>): void {
       if (time - numbers[at + startTime] > duration(numbers, at, offsets)) over.push(ids[index]);
     }
     // Children are mostly younger, so going backward lets a parent go in the same tick as its last child.
-    for (const id of over.reverse()) removeEffect(context, id, component);
+    for (const id of over.reverse())
+      if (!isReplacementShowing(context, id, component)) removeEffect(context, id, component);
   }
 }
 

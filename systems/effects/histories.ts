@@ -45,7 +45,7 @@ export function withEpoch(
   earlier: readonly Epoch[],
   age: number,
   given: Omit<Settings, 'since'>,
-  plan: EffectPlan,
+  plan: Pick<EffectPlan, 'tail' | 'end' | 'stop'>,
 ): readonly Epoch[] {
   const last = earlier.at(-1);
   const isSame =

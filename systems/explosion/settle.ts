@@ -13,7 +13,7 @@ const groundBurstHeight = 1;
 /** A charge less than this far over water, in m/kg^⅓, bursts as spray. */
 const waterBurstHeight = 0.5;
 
-type Charge = Pick<Explosion, 'burst' | 'crater' | 'chargeMass'> & Partial<Explosion>;
+type Charge = Pick<Explosion, 'burst' | 'crater' | 'chargeMass'> & Partial<Omit<Explosion, 'effect'>>;
 
 /** The water that a charge bursts in. A deck or a jetty between the two keeps `auto` from being a water burst. */
 function waterOf(given: Charge, position: vec3.ReadonlyVec3, ground: number, waters: Waters): Partial<Explosion> {

@@ -19,6 +19,11 @@ export function wordOf<Values>({ members }: StructLayout<Values>, name: keyof Va
   return (members.find((member) => member.name === name) as StructMember).offset / 4;
 }
 
+/** The same for every member. */
+export function wordsOf<Values>({ members }: StructLayout<Values>): Readonly<Record<keyof Values, number>> {
+  return Object.fromEntries(members.map(({ name, offset }) => [name, offset / 4])) as Record<keyof Values, number>;
+}
+
 /** Writes records one after another, from the byte `start` on. What a list leaves unfilled is set to zeros. */
 export function writeStructs<Values>(
   layout: StructLayout<Values>,

@@ -1,4 +1,4 @@
-import type { PipelineVariant } from '../device/pipelines.ts';
+import type { Pipeline, PipelineVariant } from '../device/pipelines.ts';
 import type { Channel } from './channel.ts';
 import type { SceneInput } from './input.ts';
 import type { Pass, PassStage } from './pass.ts';
@@ -28,7 +28,14 @@ export interface Feature<Passes = unknown> {
   isUsed?(input: SceneInput): boolean;
   /** How it changes the pipelines of other features. */
   readonly variant?: Partial<PipelineVariant>;
-  load(): Promise<Passes>;
+  /** The pipelines that it needs for what is in one scene, beside those of its passes. This is asked in every frame. */
+  extensionFor?(input: SceneInput): Extension | undefined;
+  load(host: Host): Promise<Passes>;
+}
+
+/** Pipelines that are loaded as a feature is. It takes the place of the last one that extended the same feature. */
+export interface Extension extends Feature<{ readonly pipelines: readonly Pipeline[] }> {
+  readonly extends: Feature;
 }
 
 export const onStage = ({ kind }: Host): boolean => kind === 'stage';

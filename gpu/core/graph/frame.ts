@@ -1,6 +1,6 @@
 import { RepriseError } from '../../../engine/error.ts';
 import depthModule from '../depth.wesl';
-import type { ComputePipeline, PipelineVariant, RenderPipeline } from '../device/pipelines.ts';
+import type { ComputePipeline, Pipeline, PipelineVariant, RenderPipeline } from '../device/pipelines.ts';
 import { readTexture } from '../device/read-back.ts';
 import type { BufferRange, TextureShape } from '../device/resources.ts';
 import type { ShaderModule, StructLayout } from '../device/shader.ts';
@@ -141,6 +141,11 @@ export class Frame implements FrameInput {
   /** Builds a render pipeline at once, if it has not been built. This stalls, so it is only for a host's formats. */
   buildNow(pipeline: RenderPipeline): void {
     this.#resources.buildNow(pipeline);
+  }
+
+  /** Whether a pipeline that no pass lists is ready for use. */
+  isBuilt(pipeline: Pipeline): boolean {
+    return this.#resources.pipelines.has(pipeline);
   }
 
   /** The renderer's one instance of a class, made on first use. It may be a cache, but must not change a picture. */

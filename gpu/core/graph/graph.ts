@@ -3,7 +3,7 @@ import { defaultVariant } from '../device/pipeline-cache.ts';
 import type { PipelineVariant } from '../device/pipelines.ts';
 import viewModule from '../view.wesl';
 import { FrameBindings } from './bindings.ts';
-import type { Feature, Host, Step } from './feature.ts';
+import type { Extension, Feature, Host, Step } from './feature.ts';
 import { Frame } from './frame.ts';
 import { GraphResources } from './graph-resources.ts';
 import type { FrameInput, SceneInput } from './input.ts';
@@ -21,6 +21,8 @@ export interface FrameHooks<Result> {
   /** Stops once the effects have been listed, before any work on the GPU. */
   readonly onlyLists?: boolean;
 }
+
+const isExtension = (feature: Feature): feature is Extension => 'extends' in feature;
 
 const flatten = (steps: readonly Step[]): Step[] => steps.flatMap((one) => ('steps' in one ? flatten(one.steps) : one));
 
@@ -56,7 +58,11 @@ export class FrameGraph {
   missing(input?: SceneInput, wanted: readonly Feature[] = []): Feature[] {
     const isNeeded = (feature: Feature): boolean =>
       wanted.includes(feature) || !feature.isUsed || (input !== undefined && feature.isUsed(input));
-    return this.features.filter((feature) => !this.#loaded.has(feature) && isNeeded(feature));
+    const extensions = input ? this.features.flatMap((feature) => feature.extensionFor?.(input) ?? []) : [];
+    return [
+      ...this.features.filter((feature) => !this.#loaded.has(feature) && isNeeded(feature)),
+      ...[...wanted.filter(isExtension), ...extensions].filter((extension) => !this.#loaded.has(extension)),
+    ];
   }
 
   /** Loads features with those that they need, and builds their pipelines. Frames meanwhile go on without them. */
@@ -105,9 +111,10 @@ export class FrameGraph {
   async #load(features: readonly Feature[]): Promise<void> {
     const wanted = new Set([...this.#loaded.keys(), ...features]);
     for (const { needs = [] } of wanted) for (const needed of needs) wanted.add(needed);
-    const all = this.features.filter((feature) => wanted.has(feature));
-    if (all.length === this.#loaded.size) return;
-    const modules = await Promise.all(all.map((feature) => feature.load()));
+    const extensions = [...new Map([...wanted].filter(isExtension).map((one) => [one.extends, one])).values()];
+    const all = [...this.features.filter((feature) => wanted.has(feature)), ...extensions];
+    if (all.every((feature) => this.#loaded.has(feature))) return;
+    const modules = await Promise.all(all.map((feature) => feature.load(this.host)));
     const loaded: LoadedFeatures = new Map(all.map((feature, at) => [feature, modules[at] as Record<string, Pass>]));
     const changes = all.map((feature) => feature.variant);
     const variant: PipelineVariant = Object.assign({ ...defaultVariant }, ...changes, {
@@ -117,7 +124,8 @@ export class FrameGraph {
     const passes = flatten(this.steps).flatMap(
       (one) => ('feature' in one && loaded.get(one.feature)?.[one.exported]) || [],
     );
-    const pipelines = [...passes, ...this.ownPasses].flatMap((pass) => pass.pipelines ?? []);
+    const extended = modules.slice(all.length - extensions.length) as Pick<Pass, 'pipelines'>[];
+    const pipelines = [...passes, ...this.ownPasses, ...extended].flatMap((pass) => pass.pipelines ?? []);
     // Nothing changes until every pipeline is built, so no frame sees a feature that is half loaded.
     for (const [pipeline, built] of await this.resources.pipelineCache.build(pipelines, variant))
       this.resources.pipelines.set(pipeline, built);

@@ -1,12 +1,11 @@
 // Which particle a slot holds, and when it was born. A particle's seed follows from its layer's name, its number and
 // its parent's seed, and never from its slot.
 import package::particles::sources::{emitters, layers};
+import package::queries::effects::kernel::groups::StartValues;
 import package::queries::effects::kernel::maths::{draw, never, scrambled, shareOfWord};
 import package::queries::effects::kernel::past::agoAtDistance;
 import package::queries::effects::kernel::records::{Run, burstRun, distanceRun, heldRun, lifeEvent, rateRun};
-import package::queries::effects::kernel::values::{
-  Traits, burstChannel, chanceChannel, jitterChannel, numberOf, rateChannel,
-};
+import package::queries::effects::kernel::values::{burstChannel, chanceChannel, jitterChannel, varyChannels};
 
 struct Birth {
   seed: u32,
@@ -53,8 +52,10 @@ fn rootBirth(run: Run, layer: u32, index: u32) -> Birth {
 fn childBirth(parent: u32, layer: u32, event: u32, slot: u32, slots: u32, since: f32, left: f32) -> Birth {
   let start = layers[layer].start;
   if slot < layers[layer].burstSlots {
-    let traits = Traits(layer, scrambled(parent ^ layers[layer].salt, event), 0.0, 0.0, 0.0);
-    let count = floor(numberOf(traits, layers[layer].burst, burstChannel, 0.0) + 0.5);
+    let own = scrambled(parent ^ layers[layer].salt, event);
+    let burst = layers[layer].burst;
+    let drawn = mix(burst.x, burst.y, pow(max(draw(own, burstChannel), 1e-20), burst.z));
+    let count = floor(drawn * (1.0 - burst.w * draw(own, varyChannels + burstChannel)) + 0.5);
     let time = select(-1.0, start, f32(slot) < count);
     return Birth(seedOf(parent, layer, 2u * event, slot), slot, time, count, f32(slot) / max(count - 1.0, 1.0));
   }
@@ -72,8 +73,6 @@ fn childBirth(parent: u32, layer: u32, event: u32, slot: u32, slots: u32, since:
 }
 
 // Whether a birth that has a slot does happen. A rate that varies between particles or parents is thinned here.
-fn happens(traits: Traits, birth: Birth) -> bool {
-  var chance = numberOf(traits, layers[traits.layer].chance, rateChannel, 0.0);
-  if birth.count == 0.0 { chance *= numberOf(traits, layers[traits.layer].rateShare, rateChannel, traits.progress); }
-  return draw(traits.seed, chanceChannel) < chance;
+fn happens(birth: Birth, values: StartValues) -> bool {
+  return draw(birth.seed, chanceChannel) < values.chance * select(1.0, values.rateShare, birth.count == 0.0);
 }

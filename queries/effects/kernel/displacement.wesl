@@ -3,21 +3,13 @@ import package::particles::sources::{conditions, emitters, layers};
 import package::queries::effects::kernel::arcs::{decayOver, positionOn, velocityOn};
 import package::queries::effects::kernel::flight::Flight;
 import package::queries::effects::kernel::forces::Launch;
+import package::queries::effects::kernel::groups::offsetValuesOf;
 import package::queries::effects::kernel::maths::{rotated, scrambled, turnAbout, wobble};
 import package::queries::effects::kernel::past::driftSince;
-import package::queries::effects::kernel::values::{
-  Traits, distanceChannel, meanOf, noiseChannel, numberOf, orbitChannel, positionChannel, vectorOf,
-};
+import package::queries::effects::kernel::values::{meanOf, noiseChannel};
 
 // The seconds over which the velocity of these is measured.
 const instant = 0.001953125;
-
-// Where its `position` and `distance` put it, from its spot in the shape.
-fn offsetOf(traits: Traits, rotation: vec4f, direction: vec3f, life: f32) -> vec3f {
-  let layer = traits.layer;
-  let position = vectorOf(traits, layers[layer].positionMin, layers[layer].positionMax, positionChannel, life);
-  return rotated(rotation, position) + direction * numberOf(traits, layers[layer].distance, distanceChannel, life);
-}
 
 struct Motion {
   position: vec3f,
@@ -26,9 +18,9 @@ struct Motion {
   tail: vec3f,
 }
 
-// `ago` is the seconds since its birth, and `firstOffset` what `offsetOf` gave then.
+// `ago` is the seconds since its birth. `firstOffset` is where its `position` and `distance` put it then.
 fn motionAt(
-  emitter: u32, launch: Launch, flight: Flight, firstOffset: vec3f, ago: f32, age: f32, stretch: f32
+  emitter: u32, launch: Launch, flight: Flight, firstOffset: vec3f, orbit: f32, ago: f32, age: f32, stretch: f32
 ) -> Motion {
   let traits = launch.traits;
   let layer = traits.layer;
@@ -46,11 +38,12 @@ fn motionAt(
     for (var moment = 0u; moment < select(2u, 3u, then < now); moment++) {
       let time = select(now + f32(moment) * instant, then, moment == 2u);
       let life = time / launch.lifetime;
+      let values = offsetValuesOf(traits, life);
       var place = flown.position + select(flown.velocity * (time - now), flown.tail, moment == 2u) - launch.origin
-        + (offsetOf(traits, launch.rotation, launch.direction, life) - firstOffset) * launch.scale;
-      let turns = meanOf(traits, layers[layer].orbit, orbitChannel, life) * time;
+        + (rotated(launch.rotation, values.position) + launch.direction * values.distance - firstOffset) * launch.scale;
+      let turns = orbit * meanOf(layer, layers[layer].orbitCurve, life) * time;
       if turns != 0.0 { place = rotated(turnAbout(rotated(launch.rotation, layers[layer].orbitAxis), turns), place); }
-      var amount = numberOf(traits, layers[layer].noise, noiseChannel, life) * launch.scale;
+      let amount = values.noise * launch.scale;
       if amount != 0.0 {
         let x = time * layers[layer].noiseFrequency;
         var noise = vec3f(0.0);

@@ -5,8 +5,8 @@ import package::queries::effects::kernel::contacts::{
   firstContact, nearestSurface, searchSteps, startAmong, waterSurface,
 };
 import package::queries::effects::kernel::forces::{Launch, arcBetween, givenVelocity, limited};
+import package::queries::effects::kernel::groups::{StartValues, stepValuesOf};
 import package::queries::effects::kernel::maths::never;
-import package::queries::effects::kernel::values::{frictionChannel, numberOf, restitutionChannel, sizeChannel};
 
 // However a file is written, a flight has no more arcs than this.
 const mostArcs = 192u;
@@ -29,7 +29,7 @@ struct Flight {
 }
 
 // It stops early at the impact with the number `lastImpact`, counted from 1.
-fn fly(emitter: u32, launch: Launch, until: f32, lastImpact: u32) -> Flight {
+fn fly(emitter: u32, launch: Launch, values: StartValues, until: f32, lastImpact: u32) -> Flight {
   let traits = launch.traits;
   let layer = traits.layer;
   let stepCount = layers[layer].stepCount;
@@ -38,34 +38,35 @@ fn fly(emitter: u32, launch: Launch, until: f32, lastImpact: u32) -> Flight {
   var surfaces = 0u;
   var standoff = 0.0;
   if layers[layer].collides != 0u {
-    standoff = layers[layer].standoff * launch.scale * numberOf(traits, layers[layer].size, sizeChannel, -1.0);
+    standoff = layers[layer].standoff * launch.scale * values.size;
     let start = startAmong(emitter, position, standoff);
     position = start.position;
     surfaces = start.surfaces;
   }
-  var given = givenVelocity(launch, 0.0);
+  var given = givenVelocity(launch, values.velocity, values.speed);
   var velocity = given + launch.inherited;
   var slope = vec3f(0.0);
   var step = 0u;
   var stepEnd = 0.0;
   var crossing = never;
   for (var count = 0u; count < mostArcs; count++) {
-    if flight.since >= stepEnd {
+    let isNewStep = flight.since >= stepEnd;
+    if isNewStep {
       stepEnd = launch.lifetime;
-      if stepCount > 0u {
-        let life = tableAt(layers[layer].firstKey + layers[layer].firstStep + step).x;
-        let next = givenVelocity(launch, life);
-        stepEnd *= life;
-        slope = (next - given) / max(stepEnd - flight.since, 1e-6);
-        given = next;
-      }
+      if stepCount > 0u { stepEnd *= tableAt(layers[layer].firstKey + layers[layer].firstStep + step).x; }
       step += 1u;
       crossing = never;
     }
+    let own = stepValuesOf(traits, 0.5 * (flight.since + stepEnd) / launch.lifetime, stepEnd / launch.lifetime);
+    if isNewStep && stepCount > 0u {
+      let next = givenVelocity(launch, own.velocity, own.speed);
+      slope = (next - given) / max(stepEnd - flight.since, 1e-6);
+      given = next;
+    }
     var ages = vec2f(flight.since, stepEnd);
-    flight.arc = arcBetween(launch, position, velocity, ages, slope);
+    flight.arc = arcBetween(launch, position, velocity, ages, slope, own.drag);
     if layers[layer].damping > 0.0 {
-      let slowed = limited(launch, flight.arc, ages);
+      let slowed = limited(launch, flight.arc, ages, own.speedLimit * launch.scale);
       flight.arc = slowed.arc;
       // A step is cut once, where it passes its limit.
       if crossing == never {
@@ -90,8 +91,8 @@ fn fly(emitter: u32, launch: Launch, until: f32, lastImpact: u32) -> Flight {
 
     let surface = nearestSurface(emitter, surfaces, position);
     let into = dot(velocity, surface.normal);
-    let leaving = abs(into) * numberOf(traits, layers[layer].restitution, restitutionChannel, 0.0);
-    let kept = 1.0 - numberOf(traits, layers[layer].friction, frictionChannel, 0.0);
+    let leaving = abs(into) * values.restitution;
+    let kept = 1.0 - values.friction;
     velocity = (velocity - surface.normal * into) * kept + surface.normal * leaving;
     flight.impacts += 1u;
     flight.impactAge = ages.x + contact;

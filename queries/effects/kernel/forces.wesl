@@ -2,11 +2,9 @@
 // particle's past is the same at every age.
 import package::particles::sources::{conditions, layers};
 import package::queries::effects::kernel::arcs::{Arc, positionOn, velocityOn};
+import package::queries::effects::kernel::groups::pushValuesOf;
 import package::queries::effects::kernel::maths::{never, rotated, sineOf, unitOr};
-import package::queries::effects::kernel::values::{
-  Traits, accelerationChannel, attractionChannel, curlChannel, dragChannel, gravityChannel, numberOf, speedChannel,
-  speedLimitChannel, vectorOf, velocityChannel,
-};
+import package::queries::effects::kernel::values::Traits;
 
 // A particle at its birth.
 struct Launch {
@@ -25,10 +23,7 @@ struct Launch {
 }
 
 // The velocity that its layer gives it, before any force has acted.
-fn givenVelocity(launch: Launch, life: f32) -> vec3f {
-  let layer = launch.traits.layer;
-  let velocity = vectorOf(launch.traits, layers[layer].velocityMin, layers[layer].velocityMax, velocityChannel, life);
-  let speed = numberOf(launch.traits, layers[layer].speed, speedChannel, life);
+fn givenVelocity(launch: Launch, velocity: vec3f, speed: f32) -> vec3f {
   return (rotated(launch.rotation, velocity) + launch.direction * speed) * launch.scale;
 }
 
@@ -53,30 +48,27 @@ fn eddiesAt(place: vec3f, time: f32) -> vec3f {
 
 // All but drag.
 fn accelerationAt(launch: Launch, position: vec3f, time: f32) -> vec3f {
-  let traits = launch.traits;
-  let layer = traits.layer;
-  let life = time / launch.lifetime;
-  let own = vectorOf(traits, layers[layer].accelerationMin, layers[layer].accelerationMax, accelerationChannel, life);
-  var sum = rotated(launch.rotation, own);
+  let layer = launch.traits.layer;
+  let values = pushValuesOf(launch.traits, time / launch.lifetime);
+  var sum = rotated(launch.rotation, values.acceleration);
   if layers[layer].attractorRadius > 0.0 {
     let offset = ((launch.origin - position) / launch.scale + rotated(launch.rotation, layers[layer].attractor))
       / layers[layer].attractorRadius;
     let weakening = pow(max(length(offset), 1.0), -1.0 - layers[layer].falloff);
-    sum += offset * weakening * numberOf(traits, layers[layer].attraction, attractionChannel, life);
+    sum += offset * weakening * values.attraction;
   }
   if layers[layer].curlSize > 0.0 {
     let place = (launch.anchor.xyz + position - launch.origin) / (layers[layer].curlSize * launch.scale);
     let eddies = eddiesAt(place, (launch.anchor.w + time) * layers[layer].curlFrequency);
-    sum += eddies * numberOf(traits, layers[layer].curl, curlChannel, life);
+    sum += eddies * values.curl;
   }
-  return sum * launch.scale + conditions.gravity * numberOf(traits, layers[layer].gravity, gravityChannel, life);
+  return sum * launch.scale + conditions.gravity * values.gravity;
 }
 
 // The arc from one age to another. `slope` is how fast its given velocity changes meanwhile.
-fn arcBetween(launch: Launch, position: vec3f, velocity: vec3f, ages: vec2f, slope: vec3f) -> Arc {
+fn arcBetween(launch: Launch, position: vec3f, velocity: vec3f, ages: vec2f, slope: vec3f, drag: f32) -> Arc {
   let layer = launch.traits.layer;
   let span = max(ages.y - ages.x, 1e-6);
-  let drag = numberOf(launch.traits, layers[layer].drag, dragChannel, 0.5 * (ages.x + ages.y) / launch.lifetime);
   var arc = Arc(position, velocity, vec3f(0.0), vec3f(0.0), drag);
   // The force at the start says where the end will be, and so what the force is there.
   for (var end = 0u; end <= min(layers[layer].stepCount, 1u); end++) {
@@ -94,11 +86,9 @@ struct Limited {
 }
 
 // Above its limit, a particle's excess speed decays. That is drag against air which moves with it, at the limit.
-fn limited(launch: Launch, free: Arc, ages: vec2f) -> Limited {
+fn limited(launch: Launch, free: Arc, ages: vec2f, limit: f32) -> Limited {
   let layer = launch.traits.layer;
   let span = max(ages.y - ages.x, 1e-6);
-  let life = 0.5 * (ages.x + ages.y) / launch.lifetime;
-  let limit = launch.scale * numberOf(launch.traits, layers[layer].speedLimit, speedLimitChannel, life);
   let speed = length(free.velocity);
   let freeEnd = velocityOn(free, span);
   if speed < 0.999 * limit {

@@ -2,9 +2,10 @@
 // birth, so nothing is kept from one frame to another.
 import package::particles::sources::{emitters, layers};
 import package::queries::effects::kernel::births::{Birth, childBirth, happens, orderOf, rootBirth};
-import package::queries::effects::kernel::displacement::{motionAt, offsetOf};
+import package::queries::effects::kernel::displacement::motionAt;
 import package::queries::effects::kernel::flight::{Flight, fly};
 import package::queries::effects::kernel::forces::Launch;
+import package::queries::effects::kernel::groups::{LookValues, StartValues, lookValuesOf, startValuesOf};
 import package::queries::effects::kernel::maths::{
   composed, draw, heading, never, rotated, scrambled, turnAbout, turnTowards, unitOr, wobble, wrapped,
 };
@@ -13,11 +14,7 @@ import package::queries::effects::kernel::records::{
   Particle, Run, cameraFacing, deathEvent, fixedFacing, heldRun, impactEvent, lifeEvent, velocityFacing,
 };
 import package::queries::effects::kernel::shapes::spotOf;
-import package::queries::effects::kernel::values::{
-  Traits, colorChannel, colorOf, distortionChannel, emissionChannel, erosionChannel, flickerChannel, frameChannel,
-  heatChannel, lengthChannel, lifetimeChannel, meanOf, numberOf, opacityChannel, proportionsChannel, rotationChannel,
-  sizeChannel, spinChannel, stretchChannel, thicknessChannel, tumbleChannel, vectorOf,
-};
+import package::queries::effects::kernel::values::{Traits, flickerChannel, meanOf, tumbleChannel};
 
 // The air that tilts a flame is that of this many seconds.
 const leanTime = 0.3;
@@ -27,24 +24,24 @@ fn meanScale(scale: vec3f) -> f32 {
 }
 
 // Fills in how a particle lies, and all of its look that a child cannot inherit.
-fn finished(emitter: u32, moving: Particle, launch: Launch, flight: Flight) -> Particle {
+fn finished(
+  emitter: u32, moving: Particle, launch: Launch, flight: Flight, start: StartValues, look: LookValues
+) -> Particle {
   var particle = moving;
   let traits = launch.traits;
   let layer = traits.layer;
   let life = particle.life;
-  particle.emission = colorOf(traits, layers[layer].emissionMin, layers[layer].emissionMax, emissionChannel, life);
-  particle.heat = numberOf(traits, layers[layer].heat, heatChannel, life);
-  particle.erosion = numberOf(traits, layers[layer].erosion, erosionChannel, life);
-  particle.thickness = numberOf(traits, layers[layer].thickness, thicknessChannel, life);
-  particle.distortion = numberOf(traits, layers[layer].distortion, distortionChannel, life) * launch.scale;
-  particle.frame = numberOf(traits, layers[layer].frame, frameChannel, life);
-  particle.proportions =
-    vectorOf(traits, layers[layer].proportionsMin, layers[layer].proportionsMax, proportionsChannel, life);
+  particle.emission = look.emission;
+  particle.heat = look.heat;
+  particle.erosion = look.erosion;
+  particle.thickness = look.thickness;
+  particle.distortion = look.distortion * launch.scale;
+  particle.frame = look.frame;
+  particle.proportions = look.proportions;
 
-  let flicker = numberOf(traits, layers[layer].flicker, flickerChannel, life);
-  if flicker > 0.0 {
+  if look.flicker > 0.0 {
     let x = particle.age * layers[layer].flickerFrequency;
-    particle.opacity *= max(1.0 + flicker * wobble(scrambled(traits.seed, flickerChannel + 1u), x), 0.0);
+    particle.opacity *= max(1.0 + look.flicker * wobble(scrambled(traits.seed, flickerChannel + 1u), x), 0.0);
   }
   if particle.age > flight.landed && layers[layer].linger < never {
     particle.opacity *= saturate(1.0 - (particle.age - flight.landed) / max(layers[layer].linger, 1e-9));
@@ -53,8 +50,8 @@ fn finished(emitter: u32, moving: Particle, launch: Launch, flight: Flight) -> P
 
   let facing = layers[layer].facing;
   let moved = min(particle.age, flight.landed);
-  particle.angle = numberOf(traits, layers[layer].rotation, rotationChannel, 0.0)
-    + meanOf(traits, layers[layer].spin, spinChannel, min(life, moved / launch.lifetime)) * moved;
+  particle.angle = start.rotation
+    + start.spin * meanOf(layer, layers[layer].spinCurve, min(life, moved / launch.lifetime)) * moved;
   var rotation = launch.rotation;
   var spinAxis = vec3f(0.0, 1.0, 0.0);
   if facing != cameraFacing && facing != fixedFacing {
@@ -65,7 +62,7 @@ fn finished(emitter: u32, moving: Particle, launch: Launch, flight: Flight) -> P
         * (layers[layer].lean / leanTime);
       axis = unitOr(axis + passing / sqrt(1.0 + 0.5 * dot(passing, passing)), axis);
     }
-    let span = axis * numberOf(traits, layers[layer].length, lengthChannel, life) * launch.scale;
+    let span = axis * look.length * launch.scale;
     particle.tail -= span * layers[layer].pivot;
     particle.head = span * (1.0 - layers[layer].pivot);
     rotation = turnTowards(axis);
@@ -80,7 +77,7 @@ fn finished(emitter: u32, moving: Particle, launch: Launch, flight: Flight) -> P
   return particle;
 }
 
-// `slot` counts from the run's first, and not the parts that a particle is drawn in.
+// `slot` counts from the run's first, and not the parts that a particle is drawn in. An empty one has no `lifetime`.
 fn particleOf(run: Run, slot: u32) -> Particle {
   let emitter = run.emitter;
   let depth = layers[run.layer].depth;
@@ -98,8 +95,9 @@ fn particleOf(run: Run, slot: u32) -> Particle {
     let layer = run.layer - ancestors[level];
     let spot = spotOf(layer, birth);
     let traits = Traits(layer, birth.seed, orderOf(birth), spot.rim, saturate(birth.progress));
-    var lifetime = numberOf(traits, layers[layer].lifetime, lifetimeChannel, 0.0);
-    if birth.time < 0.0 || age < 0.0 || lifetime <= 0.0 || !happens(traits, birth) { return Particle(); }
+    let start = startValuesOf(traits);
+    let lifetime = start.lifetime;
+    if birth.time < 0.0 || age < 0.0 || lifetime <= 0.0 || !happens(birth, start) { break; }
 
     // How far it is to be flown: to its present age, or to where its child starts.
     var until = age;
@@ -117,15 +115,15 @@ fn particleOf(run: Run, slot: u32) -> Particle {
       slots /= windows[level + 1u];
       until = min(age, lifetime);
       if event == impactEvent { lastImpact = own / slotsInEvent + 1u; }
-      else if event == deathEvent { if age < lifetime && layers[layer].collides == 0u { return Particle(); } }
+      else if event == deathEvent { if age < lifetime && layers[layer].collides == 0u { break; } }
       else {
         child = childBirth(birth.seed, next, 0u, own, slotsInEvent, age, lifetime);
-        if child.time < 0.0 || child.time > age { return Particle(); }
+        if child.time < 0.0 || child.time > age { break; }
         if !follows { until = select(0.0, child.time, event == lifeEvent); }
       }
     }
     let isHeld = run.kind == heldRun;
-    if age >= lifetime && !isHeld && (isLeaf || follows) { return Particle(); }
+    if age >= lifetime && !isHeld && (isLeaf || follows) { break; }
 
     if level == 0u {
       pose = poseAt(emitter, select(age, age - until, isHeld || layers[layer].follows != 0u));
@@ -137,7 +135,7 @@ fn particleOf(run: Run, slot: u32) -> Particle {
     let spotPosition = rotated(rotation, rotated(layers[layer].orientation, spot.position) * pose.scale);
     rotation = composed(rotation, layers[layer].orientation);
     let direction = rotated(rotation, spot.direction);
-    let firstOffset = offsetOf(traits, rotation, direction, 0.0);
+    let firstOffset = rotated(rotation, start.position) + direction * start.distance;
     let launch = Launch(
       traits,
       pose.position,
@@ -151,30 +149,28 @@ fn particleOf(run: Run, slot: u32) -> Particle {
       select(lifetime, max(age, 1e-6) / max(run.rate, 1e-9), isHeld),
       wrapped(vec4f(emitters[emitter].anchor + pose.position, emitters[emitter].clock - age)),
     );
-    let flight = fly(emitter, launch, until, lastImpact);
+    let flight = fly(emitter, launch, start, until, lastImpact);
     if until >= flight.death && flight.death < lifetime && !isHeld && (isLeaf || follows || event == lifeEvent) {
-      return Particle();
+      break;
     }
     until = min(until, select(flight.death, never, isHeld));
     if lastImpact > 0u {
-      if flight.impacts < lastImpact { return Particle(); }
+      if flight.impacts < lastImpact { break; }
       until = flight.impactAge;
     }
 
     let life = select(until / lifetime, run.rate, isHeld);
-    var stretch = 0.0;
-    if isLeaf { stretch = numberOf(traits, layers[layer].stretch, stretchChannel, life); }
-    var motion = motionAt(emitter, launch, flight, firstOffset, age, until, stretch);
+    let look = lookValuesOf(traits, life);
+    let stretch = look.stretch * f32(isLeaf);
+    var motion = motionAt(emitter, launch, flight, firstOffset, start.orbit, age, until, stretch);
     if level == 0u && (isHeld || layers[layer].follows != 0u) {
       motion.velocity += pose.velocity;
       motion.tail -= pose.velocity * min(stretch, age);
     }
-    let size = numberOf(traits, layers[layer].size, sizeChannel, life);
-    particle.size = size * select(scale, particle.size, layers[layer].inheritsSize != 0u);
+    particle.size = look.size * select(scale, particle.size, layers[layer].inheritsSize != 0u);
     let inherited = select(vec4f(1.0), vec4f(particle.color, particle.opacity), layers[layer].inheritsColor != 0u);
-    let color = colorOf(traits, layers[layer].colorMin, layers[layer].colorMax, colorChannel, life);
-    particle.color = color * inherited.xyz;
-    particle.opacity = numberOf(traits, layers[layer].opacity, opacityChannel, life) * inherited.w;
+    particle.color = look.color * inherited.xyz;
+    particle.opacity = look.opacity * inherited.w;
     if isLeaf {
       particle.position = motion.position;
       particle.velocity = motion.velocity;
@@ -185,12 +181,13 @@ fn particleOf(run: Run, slot: u32) -> Particle {
       particle.seed = birth.seed;
       particle.number = birth.number;
       particle.along = select(life, traits.order, birth.count > 0.0);
-      return finished(emitter, particle, launch, flight);
+      particle = finished(emitter, particle, launch, flight, start, look);
+      break;
     }
 
     pose = Pose(motion.position, pose.rotation, pose.scale, motion.velocity, 0u);
     if event == impactEvent || event == deathEvent {
-      if event == deathEvent && age < flight.death { return Particle(); }
+      if event == deathEvent && age < flight.death { break; }
       if event == impactEvent {
         pose.rotation = turnTowards(flight.normal);
         pose.velocity = flight.rebound;
@@ -202,5 +199,5 @@ fn particleOf(run: Run, slot: u32) -> Particle {
     age -= child.time;
     birth = child;
   }
-  return Particle();
+  return particle;
 }

@@ -81,8 +81,8 @@ const velocityFacing = 1u;
 const uprightFacing = 2u;
 const fixedFacing = 3u;
 
-// A layer with one set of parameters. components/effects/layer.ts explains most members, and values.wesl how a
-// `vec4f`, or a pair of them, holds a value that varies. Places in the table count from `firstKey`.
+// A layer with one set of parameters. components/effects/layer.ts explains most members, and values.wesl how
+// they vary. Places in the table count from `firstKey`.
 struct Layer {
   // For each of its ancestors and then itself: how many layers back that is, and its slots for each of its parents.
   ancestors: vec4u,
@@ -102,10 +102,11 @@ struct Layer {
   // The greatest rate. `rateShare` thins it.
   rate: f32,
   jitter: f32,
+  // A child's: its least, its greatest, its power and its `vary`.
   burst: vec4f,
-  rateShare: vec4f,
-  chance: vec4f,
-  lifetime: vec4f,
+  rateShare: f32,
+  chance: f32,
+  lifetime: f32,
 
   shape: u32,
   isEven: u32,
@@ -127,69 +128,73 @@ struct Layer {
   inheritsColor: u32,
   // Whether anything moves it beside its flight: an orbit, noise, or a curve of `position` or `distance`.
   isDisplaced: u32,
-  positionMin: vec4f,
-  positionMax: vec4f,
-  distance: vec4f,
-  velocityMin: vec4f,
-  velocityMax: vec4f,
-  speed: vec4f,
+  position: vec3f,
+  distance: f32,
+  velocity: vec3f,
+  speed: f32,
 
-  gravity: vec4f,
-  drag: vec4f,
-  accelerationMin: vec4f,
-  accelerationMax: vec4f,
+  gravity: f32,
+  drag: f32,
+  acceleration: vec3f,
   wind: f32,
   // The shares of its life at which its steps end. With none, its forces never change.
   firstStep: u32,
   stepCount: u32,
   collides: u32,
-  curl: vec4f,
-  attraction: vec4f,
-  speedLimit: vec4f,
+  curl: f32,
+  attraction: f32,
+  speedLimit: f32,
   attractor: vec3f,
   attractorRadius: f32,
   falloff: f32,
   damping: f32,
   curlSize: f32,
   curlFrequency: f32,
-  restitution: vec4f,
-  friction: vec4f,
+  restitution: f32,
+  friction: f32,
   bounces: u32,
   // How far off the ground it stays, as a share of its size before the curve.
   standoff: f32,
   linger: f32,
   noiseFrequency: f32,
-  noise: vec4f,
-  orbit: vec4f,
+  noise: f32,
+  orbit: f32,
   orbitAxis: vec3f,
   fadeOut: f32,
 
-  size: vec4f,
-  colorMin: vec4f,
-  colorMax: vec4f,
-  opacity: vec4f,
-  emissionMin: vec4f,
-  emissionMax: vec4f,
-  heat: vec4f,
-  erosion: vec4f,
-  flicker: vec4f,
+  size: f32,
+  color: vec3f,
+  opacity: f32,
+  emission: vec3f,
+  heat: f32,
+  erosion: f32,
+  flicker: f32,
   flickerFrequency: f32,
   facing: u32,
   pivot: f32,
   lean: f32,
-  stretch: vec4f,
-  length: vec4f,
-  rotation: vec4f,
-  spin: vec4f,
-  proportionsMin: vec4f,
-  proportionsMax: vec4f,
-  thickness: vec4f,
-  distortion: vec4f,
-  frame: vec4f,
+  stretch: f32,
+  length: f32,
+  rotation: f32,
+  spin: f32,
+  proportions: vec3f,
+  thickness: f32,
+  distortion: f32,
+  frame: f32,
   tumbles: u32,
-  // Which of the effects' own `particle` functions it has, from 1, and what that is given.
-  hook: u32,
-  inputs: vec4f,
+  isMirrored: u32,
+  flameColor: vec3f,
+
+  // The lists of those that vary, for each group of groups.wesl. The first `givenCount` of a step's are its velocity's.
+  givenCount: u32,
+  startList: vec2u,
+  stepList: vec2u,
+  pushList: vec2u,
+  offsetList: vec2u,
+  lookList: vec2u,
+  // The keys of two curves that are summed over its life.
+  spinCurve: vec2u,
+  orbitCurve: vec2u,
 }
 
 // One particle now. One with no `lifetime` does not exist.
@@ -222,7 +227,8 @@ struct Particle {
   strand: u32,
   // Where it is along that ribbon, from 0 at the head.
   along: f32,
-  // Its layer, and which of its sectors or triangles this record is for.
+  // Its emitter, its layer, and which of its sectors or triangles this record is for.
+  emitter: u32,
   layer: u32,
   part: u32,
 }

@@ -1,7 +1,8 @@
-// Values that vary. A number is held as its least, its greatest, its power and a link, and a vector as two `vec4f`s:
-// its least and its power, then its greatest and a link. A link of 0 is a plain range. Any other is a place in the
-// table, which says what picks within the range, how many keys the curve and the envelope have, and `vary`. The keys
-// follow, each as a value and then where it is.
+// Values that vary. A layer's record has each value as a constant, and a list of those that vary for each group of
+// values that are needed together. A shader's functions are all inlined, so a call for each value would take a driver
+// many times as long to compile.
+// In a list, a value is three entries of the table: its least and its power; its greatest and its `vary`; and its
+// channel, what picks within its range, where its keys are, and how many it has. A key is a value and then its place.
 import package::particles::sources::{layers, tableAt};
 import package::queries::effects::kernel::maths::draw;
 
@@ -9,6 +10,11 @@ const randomSource = 0.0;
 const sharedSource = 1.0;
 const orderSource = 2.0;
 const shapeSource = 3.0;
+// Each part of a vector has a draw of its own.
+const vectorSource = 4.0;
+const valueEntries = 3u;
+// The keys of its curve count once, and those of its envelope, which follow them, this many times.
+const envelopeKey = 256u;
 
 // What tells one particle's values from another's. All but the seed run from 0 to 1.
 struct Traits {
@@ -59,6 +65,7 @@ const thicknessChannel = 48u;
 const distortionChannel = 49u;
 const frameChannel = 50u;
 const tumbleChannel = 51u;
+const grainChannel = 52u;
 const varyChannels = 1024u;
 
 // Of some entries of the table, `stride` apart and in rising order of `w`: the last that is not past `x`, or the first.
@@ -79,75 +86,58 @@ fn curveAt(first: u32, count: u32, x: f32) -> vec3f {
   return mix(before.xyz, after.xyz, saturate((x - before.w) / max(after.w - before.w, 1e-9)));
 }
 
-// Where a particle is within a range.
-fn pick(traits: Traits, link: f32, power: f32, channel: u32) -> f32 {
-  var source = randomSource;
-  if link != 0.0 { source = tableAt(layers[traits.layer].firstKey + u32(link)).x; }
-  var share = draw(traits.seed, select(channel, sharedChannel, source == sharedSource));
-  if source >= orderSource { share = select(traits.order, traits.rim, source == shapeSource); }
-  if power == 1.0 { return share; }
-  return pow(max(share, 1e-20), power);
+struct Value {
+  parts: vec3f,
+  channel: u32,
 }
 
-// All that multiplies a range. With a `life` below 0, the curve is left out.
-fn factorOf(traits: Traits, link: f32, channel: u32, life: f32) -> vec3f {
-  var factor = vec3f(1.0);
-  if link == 0.0 { return factor; }
-  var first = layers[traits.layer].firstKey + u32(link);
-  let header = tableAt(first);
-  first += 1u;
-  if header.w > 0.0 { factor *= 1.0 - header.w * draw(traits.seed, varyChannels + channel); }
-  for (var turn = 0u; turn < 2u; turn++) {
-    let count = u32(select(header.y, header.z, turn == 1u));
-    let x = select(life, traits.progress, turn == 1u);
-    if count > 0u && x >= 0.0 { factor *= curveAt(first, count, x); }
+// One value of a list, which is where it starts and its length. `life` is the place in its curve.
+fn valueIn(traits: Traits, list: vec2u, index: u32, life: f32) -> Value {
+  let base = layers[traits.layer].firstKey;
+  let entry = base + list.x + index * valueEntries;
+  let least = tableAt(entry);
+  let greatest = tableAt(entry + 1u);
+  let header = tableAt(entry + 2u);
+  let channel = u32(header.x);
+  var shares = vec3f(draw(traits.seed, select(channel, sharedChannel, header.y == sharedSource)));
+  shares = select(shares, vec3f(traits.order), header.y == orderSource);
+  shares = select(shares, vec3f(traits.rim), header.y == shapeSource);
+  if header.y == vectorSource {
+    shares = vec3f(shares.x, draw(traits.seed, channel + 1u), draw(traits.seed, channel + 2u));
+  }
+  if least.w != 1.0 { shares = pow(max(shares, vec3f(1e-20)), vec3f(least.w)); }
+  var parts = mix(least.xyz, greatest.xyz, shares) * (1.0 - greatest.w * draw(traits.seed, varyChannels + channel));
+  var first = base + u32(header.z);
+  var place = life;
+  for (var counts = u32(header.w); counts > 0u; counts /= envelopeKey) {
+    let count = counts % envelopeKey;
+    if count > 0u { parts *= curveAt(first, count, place); }
     first += count;
+    place = traits.progress;
   }
-  return factor;
+  return Value(parts, channel);
 }
 
-fn numberOf(traits: Traits, value: vec4f, channel: u32, life: f32) -> f32 {
-  var number = value.x;
-  if value.x != value.y { number = mix(value.x, value.y, pick(traits, value.w, value.z, channel)); }
-  if value.w == 0.0 { return number; }
-  return number * factorOf(traits, value.w, channel, life).x;
+fn numberIf(value: Value, channel: u32, otherwise: f32) -> f32 {
+  return select(otherwise, value.parts.x, value.channel == channel);
 }
 
-// Each part of a vector has a draw of its own.
-fn vectorOf(traits: Traits, least: vec4f, greatest: vec4f, channel: u32, life: f32) -> vec3f {
-  var vector = least.xyz;
-  if any(least.xyz != greatest.xyz) {
-    var shares = vec3f(0.0);
-    for (var axis = 0u; axis < 3u; axis++) {
-      shares = vec3f(shares.yz, pick(traits, greatest.w, least.w, channel + axis));
-    }
-    vector = mix(least.xyz, greatest.xyz, shares);
-  }
-  return vector * factorOf(traits, greatest.w, channel, life);
+fn vectorIf(value: Value, channel: u32, otherwise: vec3f) -> vec3f {
+  return select(otherwise, value.parts, value.channel == channel);
 }
 
-// The parts of a colour share one.
-fn colorOf(traits: Traits, least: vec4f, greatest: vec4f, channel: u32, life: f32) -> vec3f {
-  var color = least.xyz;
-  if any(least.xyz != greatest.xyz) { color = mix(color, greatest.xyz, pick(traits, greatest.w, least.w, channel)); }
-  return color * factorOf(traits, greatest.w, channel, life);
-}
-
-// The mean of a number from a particle's birth to `life`. Times its age, that is how far a speed has taken it.
-fn meanOf(traits: Traits, value: vec4f, channel: u32, life: f32) -> f32 {
-  let number = numberOf(traits, value, channel, -1.0);
-  if value.w == 0.0 { return number; }
-  let first = layers[traits.layer].firstKey + u32(value.w) + 1u;
-  let count = u32(tableAt(first - 1u).y);
-  if count == 0u { return number; }
+// The mean of a curve, which is where its keys start and their count, from a particle's birth to `life`.
+fn meanOf(layer: u32, curve: vec2u, life: f32) -> f32 {
+  if curve.y == 0u { return 1.0; }
+  let first = layers[layer].firstKey + curve.x;
   let end = max(life, 1e-9);
   var before = vec2f(tableAt(first).x, 0.0);
   var area = 0.0;
-  for (var index = 0u; index < count && before.y < end; index++) {
+  for (var index = 0u; index < curve.y && before.y < end; index++) {
     let key = tableAt(first + index).xw;
     let reached = mix(before, key, saturate((end - before.y) / max(key.y - before.y, 1e-9)));
     area += 0.5 * (before.x + reached.x) * (reached.y - before.y);
     before = reached;
   }
-  return number * (area + before.x * (end - before.y)) / end;
+  return (area + before.x * (end - before.y)) / end;
 }

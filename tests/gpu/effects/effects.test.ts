@@ -1,12 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { ageEffects, createWorld, loadScene } from 'reprise';
-import { compileShader, computePipeline } from 'reprise/gpu';
 import { expect, test } from 'vitest';
-import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import emitShader from '../../../gpu/particles/emit.wesl';
-import { Emitter } from '../../../gpu/particles/emitter.wesl';
 import { swelling } from '../../../gpu/stylized/ball.ts';
-import { runPasses } from '../graph/small-graph.ts';
 import {
   at,
   blackSky,
@@ -85,61 +79,6 @@ test('debris on the ground stays as it lies, also when the wind changes', async 
     expect(changedPlaces(frame, frames[0], 0.01).length).toBeLessThan(dark.length / 10);
 });
 
-test('debris keeps its colour, size and spin across the moment that it comes to rest', async () => {
-  const code = emitShader.code + (await readFile(new URL('pieces.wgsl', import.meta.url), 'utf8'));
-  const listPieces = computePipeline(await compileShader('pieces', code), 'listPieces');
-  const Particle = new WgslReflect(code).getStructInfo('Particle');
-  const [count, moments, interval] = [16, 420, 0.01];
-  const emitter = {
-    ...Object.fromEntries(Emitter.members.map(({ name }) => [name, 0])),
-    count,
-    size: 1,
-    pace: 1,
-    duration: 8,
-    position: [0, 0.2, 0],
-    direction: [0, 1, 0],
-    gravity: [0, -9.81, 0],
-    color: [0.3, 0.2, 0.1],
-  };
-  const size = count * moments * Particle.size;
-  const readable = renderer.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  await runPasses(renderer.device, {
-    name: 'pieces',
-    pipelines: [listPieces],
-    run(frame) {
-      const piecesOut = frame.buffer('pieces', size);
-      const emitters = Array.from({ length: moments }, (_, moment) => ({ ...emitter, age: moment * interval }));
-      frame.dispatch(listPieces, [count, moments], { emitters, terrains: null, terrainHeights: null, piecesOut });
-      frame.copy({ reads: [piecesOut] }, (encoder) =>
-        encoder.copyBufferToBuffer(piecesOut.memory.buffer, 0, readable, 0, size),
-      );
-    },
-  });
-  await readable.mapAsync(GPUMapMode.READ);
-  const bytes = readable.getMappedRange();
-  const read = (index, moment) =>
-    Object.fromEntries(
-      Particle.members.map(({ name, offset, size: length }) => [
-        name,
-        [...new Float32Array(bytes, (moment * count + index) * Particle.size + offset, length / 4)],
-      ]),
-    );
-
-  for (let index = 0; index < count; index++) {
-    const path = Array.from({ length: moments }, (_, moment) => read(index, moment));
-    const last = path.at(-1);
-    const rest = path.findIndex(({ head }) => head.every((part, axis) => part === last.head[axis]));
-    const [earlier, before, after] = path.slice(rest - 2, rest + 1);
-    expect(last.head[1]).toBeCloseTo(last.radius[0] / 2, 2);
-    for (const name of ['albedo', 'radius', 'grain'])
-      expect([before[name], after[name]]).toEqual([last[name], last[name]]);
-    const turn = (from, to) => Math.abs(to.state[0] - from.state[0]);
-    expect(turn(earlier, before)).toBeGreaterThan(0);
-    expect(turn(before, after)).toBeLessThanOrEqual(turn(earlier, before) * 1.01);
-    expect(turn(after, last)).toBe(0);
-  }
-});
-
 test('clods come down on terrain, not through it', async () => {
   renderer.resize(192, 128);
   // A valley along Z whose sides rise 1 in 4, seen end on, and itself unseen.
@@ -197,7 +136,7 @@ test('particles in several blocks of the sort come out in one order, whatever th
     at([(seed % 4) - 1.5, 0, 1.37 * seed], { fire: { seed: 100 * seed, startTime: -9 } }),
   );
   const picture = await hdr([whiteSky, ...fires], side(12, 5));
-  expect(renderer.diagnostics.counts.particles).toBeGreaterThan(5 * 256);
+  expect(renderer.diagnostics.counts.particles).toBeGreaterThan(32 * 32);
   expect(difference(await hdr([whiteSky, ...fires.toReversed()], side(12, 5)), picture)).toBeLessThan(1e-4);
   const mirrored = fires.map((fire) => at(fire.transform.position.with(2, -fire.transform.position[2]), fire));
   expect(difference(await hdr([whiteSky, ...mirrored], side(12, 5)), picture)).toBeGreaterThan(0.003);

@@ -1,8 +1,5 @@
 import { loadScene, readSnapshot } from 'reprise';
 import { beforeEach, expect, test } from 'vitest';
-import { explosion } from '../../../components/explosion/explosion.ts';
-import { makeView } from '../../../gpu/core/view.ts';
-import { activeEffects } from '../../../gpu/effects/active.ts';
 import { cloudOf } from '../../../gpu/smoke/cloud.ts';
 import {
   at,
@@ -86,13 +83,8 @@ test.each([1, 2, 4])(
 
 test("a camera just inside and just outside a cloud's bounds sees nearly the same", async () => {
   const snapshot = still([whiteSky, { sun: {} }, cloud([0, 0, 0], 2)]);
-  const input = {
-    snapshot,
-    reader: readSnapshot(snapshot),
-    view: makeView({ position: [0, 0, 0] }, 1, 1),
-    settings: () => renderer.settings,
-  };
-  const { high, rise } = cloudOf(input, activeEffects(input, explosion)[0]);
+  const unmoved = { position: [0, 0, 0], drift: [0, 0, 0], ground: -Infinity, slope: [0, 0] };
+  const { high, rise } = cloudOf({ ...unmoved, form: 'air', size: 1, age: 2, lifetime: 8 });
   const from = (offset) => hdr(snapshot, { position: [0, rise, high[2] + offset], target: [0, rise, 0], fov: 100 });
   const outside = await from(0.002);
   expect(difference(await from(-0.002), outside)).toBeLessThan(0.002);

@@ -1,0 +1,110 @@
+// The layers that have few particles, which the CPU works out and hands to other features: lights, decals and volumes.
+import { naturalFlame } from '../../components/effects/layer.ts';
+import { effectLimits } from '../../components/effects/limits.ts';
+import type { LayerPlan } from '../../components/effects/plan.ts';
+import type { Key } from '../../components/effects/values.ts';
+import { type quat, smoothstep, vec3 } from '../../engine/math/index.ts';
+import type { Emitter } from '../../queries/effects/emitter.ts';
+import type { Evaluator } from '../../queries/effects/evaluator.ts';
+import type { Particle } from '../../queries/effects/kernel/particle.wesl';
+import type { Frame } from '../core/graph/frame.ts';
+import { relative } from '../core/view.ts';
+import { addGlow, flameOf, gradientAt } from '../effects/glow.ts';
+import { effectSettings } from '../effects/settings.ts';
+import { decalList } from '../lights/lists.ts';
+import { type Burst, cloudList } from '../smoke/lists.ts';
+
+/** The size of a volume that looks like the explosion of 1 kg, in metres. */
+const unitVolume = 4;
+/** The heat at the start of a volume's gradient, and that below which its fire goes out. */
+const [hottest, coolest] = [1.5, 0.3];
+/** The steepest ground that a volume leans with, as a tangent. */
+const steepestGround = 0.8;
+
+/** One particle, with its position relative to the camera. */
+interface Placed {
+  readonly particle: Particle;
+  readonly plan: LayerPlan;
+  readonly position: vec3.Vec3;
+}
+
+const vectorOf = (parts: ArrayLike<number>): vec3.Vec3 => [parts[0], parts[1], parts[2]];
+
+function addLight(frame: Frame, { particle, plan: { layer, scale }, position }: Placed): void {
+  const { color, emission, heat, opacity, size } = particle;
+  const radiance = vec3.add(vec3.add(vectorOf(color), vectorOf(emission)), flameOf(heat, layer.flameColor));
+  const furthest = layer.range === undefined ? undefined : (2 * layer.range * scale) / size;
+  addGlow(frame, position, size / 2, vec3.scale(radiance, opacity), furthest);
+}
+
+function addDecal(frame: Frame, { particle, plan, position }: Placed): void {
+  const { color, opacity, orientation, proportions, seed, size } = particle;
+  frame.add(decalList, {
+    kind: plan.layer.mark,
+    position,
+    rotation: Array.from(orientation) as quat.Quat,
+    halfExtents: vec3.max(vec3.scale(vectorOf(proportions), size / 2), [1e-6, 1e-6, 1e-6]),
+    color: vectorOf(color),
+    opacity: Math.min(opacity, 1),
+    seed,
+  });
+}
+
+function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPlan): Burst['fire'] {
+  const keys: readonly Key<vec3.Vec3>[] | undefined = gradient?.curve.length
+    ? gradient.curve
+    : gradient && [[0, [1, 1, 1]]];
+  const stops =
+    keys?.map(([at, color]) => ({ at, color: vec3.multiply(color, gradient?.max ?? color) })) ?? cause.gradient;
+  if (stops)
+    return (heat) =>
+      vec3.scale(gradientAt(stops, (hottest - heat) / (hottest - coolest)), smoothstep(0, 1.5 * coolest, heat));
+  return flameColor.every((part, at) => part === naturalFlame[at]) ? undefined : (heat) => flameOf(heat, flameColor);
+}
+
+function addVolume(frame: Frame, emitter: Emitter, drift: vec3.Vec3, { particle, plan, position }: Placed): void {
+  const { form, burnTime, dustColor } = plan.layer;
+  const { id, floor, seed } = emitter.cause;
+  const pace = burnTime * plan.timeScale;
+  const [x, y, z] = floor?.normal ?? [0, 1, 0];
+  const run = Math.max(Math.abs(y), Math.hypot(x, z) / steepestGround);
+  frame.add(cloudList, {
+    id,
+    // An effect's only volume has the effect's own seed.
+    seed: plan.particles === 1 && plan.index === 0 ? seed : particle.seed,
+    form,
+    position,
+    drift,
+    size: particle.size / unitVolume,
+    age: particle.age / pace,
+    lifetime: particle.lifetime / pace,
+    ground: floor ? floor.height - frame.view.position[1] : form === 'air' ? -Infinity : position[1],
+    slope: [-x / run, -z / run],
+    smokeColor: vectorOf(particle.color),
+    dustColor,
+    heat: particle.heat,
+    fire: fireOf(emitter, plan),
+  });
+}
+
+export function listFew(frame: Frame, evaluator: Evaluator, emitter: Emitter): void {
+  const { sparks, flashLight } = frame.settings(effectSettings);
+  const { plan: newest, few } = emitter.spans[emitter.spans.length - 1].table;
+  let origin: vec3.Vec3 | undefined;
+  for (const index of few) {
+    const { kind, detail } = newest.layers[index].layer;
+    if ((detail && !sparks) || (kind === 'light' && !flashLight) || (kind === 'volume' && !frame.shown.smoke)) continue;
+    if (!origin) evaluator.setEmitter(emitter);
+    origin ??= relative(frame.view, emitter.position);
+    evaluator.forEach(index, effectLimits.lightsDecalsAndVolumes, (particle, { plan }) => {
+      if (!(particle.size > 0 && particle.opacity > 0)) return;
+      const placed = {
+        particle,
+        plan: plan.layers[index],
+        position: vec3.add(origin as vec3.Vec3, vectorOf(particle.position)),
+      };
+      if (kind === 'volume') addVolume(frame, emitter, evaluator.driftSince(particle.age), placed);
+      else (kind === 'light' ? addLight : addDecal)(frame, placed);
+    });
+  }
+}
