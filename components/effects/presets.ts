@@ -1,16 +1,28 @@
 import { compileDefinition } from './compile.ts';
 import type { EffectAsset, EffectDefinition } from './definition.ts';
 import airBurst from './presets/air-burst.effect.json';
+import bulletMark from './presets/bullet-mark.effect.json';
 import chips from './presets/chips.effect.json';
 import dust from './presets/dust.effect.json';
+import embers from './presets/embers.effect.json';
 import fire from './presets/fire.effect.json';
+import fireworks from './presets/fireworks.effect.json';
+import flamethrower from './presets/flamethrower.effect.json';
 import groundBurst from './presets/ground-burst.effect.json';
 import impact from './presets/impact.effect.json';
 import mist from './presets/mist.effect.json';
 import muzzleFlash from './presets/muzzle-flash.effect.json';
+import plasmaBlast from './presets/plasma-blast.effect.json';
+import portal from './presets/portal.effect.json';
+import rain from './presets/rain.effect.json';
+import rocketTrail from './presets/rocket-trail.effect.json';
+import shockRing from './presets/shock-ring.effect.json';
+import snow from './presets/snow.effect.json';
 import spray from './presets/spray.effect.json';
+import steam from './presets/steam.effect.json';
 import tracer from './presets/tracer.effect.json';
 import waterBurst from './presets/water-burst.effect.json';
+import weldingSparks from './presets/welding-sparks.effect.json';
 
 export const presetNames = [
   'airBurst',
@@ -24,6 +36,18 @@ export const presetNames = [
   'chips',
   'dust',
   'mist',
+  'bulletMark',
+  'rocketTrail',
+  'flamethrower',
+  'plasmaBlast',
+  'portal',
+  'fireworks',
+  'rain',
+  'snow',
+  'embers',
+  'steam',
+  'weldingSparks',
+  'shockRing',
 ] as const;
 
 const files: Readonly<Record<PresetName, unknown>> = {
@@ -38,6 +62,18 @@ const files: Readonly<Record<PresetName, unknown>> = {
   chips,
   dust,
   mist,
+  bulletMark,
+  rocketTrail,
+  flamethrower,
+  plasmaBlast,
+  portal,
+  fireworks,
+  rain,
+  snow,
+  embers,
+  steam,
+  weldingSparks,
+  shockRing,
 };
 
 export type PresetName = (typeof presetNames)[number];
