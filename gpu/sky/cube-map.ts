@@ -4,6 +4,7 @@ import type { Frame } from '../core/graph/frame.ts';
 import { drawCall } from '../core/graph/recorder.ts';
 import environmentShader from './environment.wesl';
 import seamsShader from './seams.wesl';
+import type { SkyTexture } from './sky-map.ts';
 
 const gather = computePipeline(environmentShader, 'gather');
 const halve = computePipeline(environmentShader, 'halve');
@@ -33,9 +34,10 @@ export class CubeMap {
     return this.texture.createView({ label, dimension, baseMipLevel, mipLevelCount: 1 });
   }
 
-  /** Fills it with the frame's sky, or with `skyMap` in place of that sky's panorama. Each level halves the last. */
-  capture(frame: Frame, skyMap?: GPUTextureView): void {
-    frame.dispatch(gather, this.sizeOf(0), { facesOut: this.level(0, '2d-array'), skyMap });
+  /** Fills it with the frame's sky, or with `map` in place of that sky's panorama. Each level halves the last. */
+  capture(frame: Frame, map?: SkyTexture): void {
+    const replaced = map && { skyMap: map.view, skyMapScale: { factor: map.scale } };
+    frame.dispatch(gather, this.sizeOf(0), { facesOut: this.level(0, '2d-array'), ...replaced });
     for (let level = 1; level < this.texture.mipLevelCount; level++) {
       const [sourceCube, facesOut] = [this.level(level - 1, 'cube'), this.level(level, '2d-array')];
       frame.dispatch(halve, this.sizeOf(level), { sourceCube, facesOut });

@@ -7,10 +7,10 @@ import { definePass } from '../core/graph/pass.ts';
 import atmosphereShader from './atmosphere.wesl';
 import { CubeMap, cubeMapPipelines } from './cube-map.ts';
 import daylightModule from './daylight.wesl';
-import { defaultSun, type SkyMapSource, skyDescription } from './description.ts';
+import { defaultSun, type SkyDescription, type SkyMapSource, skyDescription } from './description.ts';
 import environmentShader from './environment.wesl';
-import skyModule, { constants as skyConstants } from './sky.wesl';
-import { uploadSkyMap } from './sky-map.ts';
+import skyModule, { type MapSun, constants as skyConstants } from './sky.wesl';
+import { type SkyTexture, uploadSkyMap } from './sky-map.ts';
 
 const drawHaze = computePipeline(atmosphereShader);
 const blurGlossy = computePipeline(environmentShader, 'glossy');
@@ -27,6 +27,8 @@ const atmosphereFog = 0.00025;
 const tintFromAir = 0.6;
 /** A panorama is large, so it is freed soon after its last use. */
 const panoramaIdleFrames = 2;
+/** A panorama's sun that casts no shadow is spread until the cube's texels can sample it, and half floats hold it. */
+const [sharpestGlow, brightestGlow] = [(cubeSide / 2) ** 2, 30_000];
 
 /** The maps that are made from the sun and the sky. They are kept until either changes. */
 class SkyMaps {
@@ -34,7 +36,7 @@ class SkyMaps {
   readonly ambient: CubeMap;
   readonly haze: ViewedTexture;
   readonly #source: CubeMap;
-  readonly #panoramas = new FrameCache<ViewedTexture>(({ texture }) => texture.destroy(), panoramaIdleFrames);
+  readonly #panoramas = new FrameCache<SkyTexture>(({ texture }) => texture.destroy(), panoramaIdleFrames);
   /** Names the sky that the maps hold. */
   #key = '';
   #mirror: { cube: CubeMap; key: string } | undefined;
@@ -46,8 +48,8 @@ class SkyMaps {
     this.haze = createTexture(device, 'haze', { format: 'rgba16float', size: hazeSize });
   }
 
-  panorama(source: SkyMapSource | undefined): GPUTextureView | undefined {
-    return source && this.#panoramas.get(source.key, () => uploadSkyMap(this.device, source.build())).view;
+  panorama(source: SkyMapSource | undefined): SkyTexture | undefined {
+    return source && this.#panoramas.get(source.key, () => uploadSkyMap(this.device, source.build()));
   }
 
   update(frame: Frame, key: string, isAtmosphere: boolean): void {
@@ -104,13 +106,24 @@ export function mirroredSky(frame: Frame, side: number): GPUTextureView {
   return frame.state(SkyMaps).mirror(frame, side);
 }
 
+function mapSunRecord(found: SkyDescription['mapSun'], tint: vec3.ReadonlyVec3): MapSun {
+  const none = [0, 0, 0];
+  if (!found) return { center: none, leastCosine: 1, ceiling: none, direction: none, glow: none, sharpness: 0 };
+  const { center, radius, ceiling, direction, irradiance, castsShadow } = found;
+  const brightest = Math.max(...vec3.multiply(irradiance, tint));
+  const sharpness = Math.min(sharpestGlow, (2 * Math.PI * brightestGlow) / brightest);
+  const glow = vec3.scale(irradiance, castsShadow ? 0 : sharpness / (2 * Math.PI));
+  return { center, leastCosine: Math.cos(radius), ceiling, direction, glow, sharpness };
+}
+
 /** Provides the sky, and the light that it and the sun give. */
 export const provideDaylight = definePass({
   name: 'sky',
   pipelines: [drawHaze, blurGlossy, blurMatt, ...cubeMapPipelines],
   run(frame) {
     const maps = frame.state(SkyMaps);
-    const { sun, kind, color, clouds, fogDensity, map, fogMap } = frame.get(skyDescription);
+    const { sun, kind, color, clouds, fogDensity, map, fogMap, mapSun, angleRadians = 0 } = frame.get(skyDescription);
+    const panorama = maps.panorama(map);
     const light = sun ?? defaultSun;
     const isAtmosphere = kind === 'atmosphere';
     const sunDirection = vec3.normalize(light.direction);
@@ -123,8 +136,14 @@ export const provideDaylight = definePass({
       clouds,
       lightDirection: sunDirection,
       lightIrradiance: vec3.scale(aboveAir, light.intensity),
+      turn: [Math.cos(angleRadians), Math.sin(angleRadians)],
     };
-    frame.provide(skyModule, { sky, skyMap: maps.panorama(map) ?? null });
+    frame.provide(skyModule, {
+      sky,
+      mapSun: mapSunRecord(mapSun, color),
+      skyMap: panorama?.view ?? null,
+      skyMapScale: { factor: panorama?.scale ?? 1 },
+    });
     frame.provide(daylightModule, {
       daylight: {
         sunDirection,
@@ -132,10 +151,14 @@ export const provideDaylight = definePass({
         hasFogColor: fogMap !== undefined,
         fogDensity: fogDensity ?? (isAtmosphere ? atmosphereFog : 0),
       },
-      hazePanorama: maps.panorama(fogMap) ?? maps.haze.view,
+      hazePanorama: maps.panorama(fogMap)?.view ?? maps.haze.view,
       ambientCube: maps.ambient.view,
       glossyCube: maps.glossy.view,
     });
-    maps.update(frame, JSON.stringify(isAtmosphere ? [sky, sunIrradiance] : [kind, color, map?.key]), isAtmosphere);
+    maps.update(
+      frame,
+      JSON.stringify(isAtmosphere ? [sky, sunIrradiance] : [kind, color, map?.key, angleRadians, mapSun]),
+      isAtmosphere,
+    );
   },
 });

@@ -27,8 +27,11 @@ const exrMark = 0x76;
 export const skyMapType: AssetType<SkyMap> = {
   type: 'sky map',
   extensions: ['.hdr', '.exr'],
-  decode: async (bytes) =>
-    bytes[0] === exrMark
-      ? (await import('./exr.ts')).readExr(bytes)
-      : (await import('./radiance.ts')).readRadiance(bytes),
+  async decode(bytes) {
+    const panorama =
+      bytes[0] === exrMark
+        ? (await import('./exr.ts')).readExr(bytes)
+        : (await import('./radiance.ts')).readRadiance(bytes);
+    return { ...panorama, sun: (await import('./sun.ts')).findSun(panorama) };
+  },
 };
