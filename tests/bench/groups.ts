@@ -1,12 +1,14 @@
 import { benchAccelerator } from './accelerator.ts';
 import type { Bench } from './bench.ts';
 import { benchBake, benchBounce } from './bounce.ts';
+import { benchCharacters } from './characters.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
 import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
 import { benchBodies, benchSimulation } from './simulation.ts';
 import { benchSteadyPlay } from './steady.ts';
+import { benchTerrain } from './terrain.ts';
 import { benchThreeVolumes } from './three-volumes.ts';
 import { benchThreeWater } from './three-water.ts';
 import { benchWater } from './water.ts';
@@ -18,6 +20,8 @@ type Groups = Readonly<Record<string, (bench: Bench) => Promise<Row[]>>>;
 const everywhere: Groups = {
   'gpu steady play': benchSteadyPlay,
   'gpu still solids': benchStillSolids,
+  'gpu characters': benchCharacters,
+  'gpu terrain': benchTerrain,
   'gpu large picture': benchLargePicture,
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,

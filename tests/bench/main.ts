@@ -5,6 +5,7 @@ import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
 import { benchGrowth } from './growth.ts';
 import { benchAllocation, liveMemory } from './heap.ts';
+import { benchModelLoading } from './model-loading.ts';
 import { benchReplay } from './replay.ts';
 import { formatRow, heading } from './rows.ts';
 
@@ -29,5 +30,10 @@ await runBench(
     print: (row) => console.log(formatRow(row)),
     save: (name, picture) => writePng(`${values.out}/${name.replaceAll(/\W+/g, '-')}.png`, picture),
   },
-  { 'cpu growth': benchGrowth, 'cpu allocation': benchAllocation, 'cpu replay': () => benchReplay() },
+  {
+    'cpu growth': benchGrowth,
+    'cpu allocation': benchAllocation,
+    'cpu model loading': benchModelLoading,
+    'cpu replay': () => benchReplay(),
+  },
 );

@@ -1,5 +1,5 @@
 // three.js's loader, as a reader that shares no code with ours. Node lacks its workers and its image decoders.
-import draco3d from 'draco3d';
+import { createRequire } from 'node:module';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { AnimationMixer, BufferAttribute, BufferGeometry, DataTexture, Matrix4, Vector3 } from 'three/webgpu';
@@ -10,7 +10,8 @@ let started;
 const dracoLoader = {
   preload: () => undefined,
   async decodeDracoFile(bytes, done, ids, types) {
-    started ??= draco3d.createDecoderModule();
+    // It finds its WebAssembly beside itself, so it must stay out of the benchmark's bundle.
+    started ??= createRequire(import.meta.url)('draco3d').createDecoderModule();
     const draco = await started;
     const [decoder, mesh, geometry] = [new draco.Decoder(), new draco.Mesh(), new BufferGeometry()];
     decoder.DecodeArrayToMesh(new Int8Array(bytes), bytes.byteLength, mesh);
