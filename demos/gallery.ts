@@ -15,6 +15,7 @@ const pictures = [
   { name: 'pool', scene: 'pool', time: 4, camera: 'waterline' },
   { name: 'pond', scene: 'pond', time: 2, camera: 'main' },
   { name: 'crossing', scene: 'crossing', time: 5.5, camera: 'main' },
+  { name: 'parade', scene: 'parade', time: 3, camera: 'main' },
   { name: 'room', scene: 'room', time: 1, camera: 'main' },
   { name: 'bunker', scene: 'bunker', time: 1.3, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },

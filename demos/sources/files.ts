@@ -4,8 +4,10 @@ import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { crossing, crossingFloor } from './crossing.ts';
 import { dam, damFloor } from './dam.ts';
+import { figureGlb } from './models/figure.ts';
 import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
+import { parade, paradeImages } from './parade.ts';
 import { pond, pondFloor } from './pond.ts';
 import { pool } from './pool.ts';
 import { range } from './range.ts';
@@ -30,7 +32,7 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing };
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing, parade };
 const patches = [valleyFloor, valleyHills, pit, pondFloor, crossingFloor, creekFloor, creekBed, damFloor, townFloor];
 
 /** Every file of demos/scenes, by name. */
@@ -38,6 +40,8 @@ export async function sceneFiles(): Promise<Record<string, string | Uint8Array>>
   return Object.fromEntries([
     ...Object.entries(scenes).map(([name, scene]) => [`${name}.json`, sceneText(scene)]),
     ...patches.map((patch) => [patch.src, heightMap(patch)]),
+    ...Object.entries(paradeImages).map(([name, make]) => [name, make()]),
+    ['figure.glb', await figureGlb()],
     ...(await modelFiles()),
   ]);
 }
