@@ -1,9 +1,18 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import * as reprise from 'reprise';
+import { figureGlb } from '../../demos/sources/models/figure.ts';
 import { makeGiven, scene } from './given.ts';
 
 const root = resolve(import.meta.dirname, '../..');
+
+/** The files that an example may load. */
+const files = {
+  'scene.json': JSON.stringify(scene),
+  'duel.json': JSON.stringify(scene),
+  'figure.glb': await figureGlb(),
+  'island.r16': new Uint16Array(65 * 65),
+};
 
 const hostFile = `${root}/tests/docs/given-host.ts`;
 const hostNames = readFileSync(hostFile, 'utf8').match(/(?<=^export (declare const|\{|\* as) )\w+/gm);
@@ -47,7 +56,7 @@ export function writeExamples(folderName, from = pages()) {
   const folder = `${root}/build/${folderName}`;
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  for (const name of ['scene.json', 'duel.json']) writeFileSync(`${folder}/${name}`, JSON.stringify(scene));
+  for (const [name, contents] of Object.entries(files)) writeFileSync(`${folder}/${name}`, contents);
   const examples = from
     .flatMap((page) => blocksOf(page, 'ts'))
     .map(({ page, line, code }) => {
