@@ -3,6 +3,7 @@ import { depthFormat } from '../core/device/resources.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { drawCall } from '../core/graph/recorder.ts';
 import environmentShader from './environment.wesl';
+import { mapLightOf } from './map-light.ts';
 import seamsShader from './seams.wesl';
 import type { SkyTexture } from './sky-map.ts';
 
@@ -36,7 +37,7 @@ export class CubeMap {
 
   /** Fills it with the frame's sky, or with `map` in place of that sky's panorama. Each level halves the last. */
   capture(frame: Frame, map?: SkyTexture): void {
-    const replaced = map && { skyMap: map.view, skyMapScale: { factor: map.scale } };
+    const replaced = map && { skyMap: map.view, mapLight: mapLightOf(map) };
     frame.dispatch(gather, this.sizeOf(0), { facesOut: this.level(0, '2d-array'), ...replaced });
     for (let level = 1; level < this.texture.mipLevelCount; level++) {
       const [sourceCube, facesOut] = [this.level(level - 1, 'cube'), this.level(level, '2d-array')];

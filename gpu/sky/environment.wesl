@@ -2,7 +2,8 @@
 // Unreal Engine 4", with the filtered importance sampling of Křivánek and Colbert 2008), and cosine-weighted.
 import package::core::maths::{directionAt, frameAround, goldenTurns, largestHalf, pi, square};
 import package::core::samplers::clampSampler;
-import package::sky::sky::{skyMap, skyRadiance};
+import package::sky::map_light::mapRadiance;
+import package::sky::sky::{mapSky, sky, skyMap, skyRadiance};
 
 struct Blur {
   roughness: f32,
@@ -41,7 +42,9 @@ fn gather(@builtin(global_invocation_id) texel: vec3u) {
   let across = clamp(textureDimensions(skyMap).x / (3u * textureDimensions(facesOut).x) + 1u, 1u, 16u);
   var total = vec4f(0.0);
   for (var index = 0u; index < across * across; index++) {
-    total += vec4f(skyRadiance(facing(texel, (vec2f(vec2u(index % across, index / across)) + 0.5) / f32(across))), 1.0);
+    let direction = facing(texel, (vec2f(vec2u(index % across, index / across)) + 0.5) / f32(across));
+    if sky.kind == mapSky { total += vec4f(mapRadiance(direction), 1.0); }
+    else { total += vec4f(skyRadiance(direction), 1.0); }
   }
   store(texel, total);
 }

@@ -7,9 +7,11 @@ import { definePass } from '../core/graph/pass.ts';
 import atmosphereShader from './atmosphere.wesl';
 import { CubeMap, cubeMapPipelines } from './cube-map.ts';
 import daylightModule from './daylight.wesl';
-import { defaultSun, type SkyDescription, type SkyMapSource, skyDescription } from './description.ts';
+import { defaultSun, type SkyMapSource, skyDescription } from './description.ts';
 import environmentShader from './environment.wesl';
-import skyModule, { type MapSun, constants as skyConstants } from './sky.wesl';
+import mapLightModule from './map_light.wesl';
+import { mapLightOf } from './map-light.ts';
+import skyModule, { constants as skyConstants } from './sky.wesl';
 import { type SkyTexture, uploadSkyMap } from './sky-map.ts';
 
 const drawHaze = computePipeline(atmosphereShader);
@@ -27,8 +29,6 @@ const atmosphereFog = 0.00025;
 const tintFromAir = 0.6;
 /** A panorama is large, so it is freed soon after its last use. */
 const panoramaIdleFrames = 2;
-/** A panorama's sun that casts no shadow is spread until the cube's texels can sample it, and half floats hold it. */
-const [sharpestGlow, brightestGlow] = [(cubeSide / 2) ** 2, 30_000];
 
 /** The maps that are made from the sun and the sky. They are kept until either changes. */
 class SkyMaps {
@@ -106,16 +106,6 @@ export function mirroredSky(frame: Frame, side: number): GPUTextureView {
   return frame.state(SkyMaps).mirror(frame, side);
 }
 
-function mapSunRecord(found: SkyDescription['mapSun'], tint: vec3.ReadonlyVec3): MapSun {
-  const none = [0, 0, 0];
-  if (!found) return { center: none, leastCosine: 1, ceiling: none, direction: none, glow: none, sharpness: 0 };
-  const { center, radius, ceiling, direction, irradiance, castsShadow } = found;
-  const brightest = Math.max(...vec3.multiply(irradiance, tint));
-  const sharpness = Math.min(sharpestGlow, (2 * Math.PI * brightestGlow) / brightest);
-  const glow = vec3.scale(irradiance, castsShadow ? 0 : sharpness / (2 * Math.PI));
-  return { center, leastCosine: Math.cos(radius), ceiling, direction, glow, sharpness };
-}
-
 /** Provides the sky, and the light that it and the sun give. */
 export const provideDaylight = definePass({
   name: 'sky',
@@ -136,14 +126,11 @@ export const provideDaylight = definePass({
       clouds,
       lightDirection: sunDirection,
       lightIrradiance: vec3.scale(aboveAir, light.intensity),
+      mapScale: panorama?.scale ?? 1,
       turn: [Math.cos(angleRadians), Math.sin(angleRadians)],
     };
-    frame.provide(skyModule, {
-      sky,
-      mapSun: mapSunRecord(mapSun, color),
-      skyMap: panorama?.view ?? null,
-      skyMapScale: { factor: panorama?.scale ?? 1 },
-    });
+    frame.provide(skyModule, { sky, skyMap: panorama?.view ?? null });
+    frame.provide(mapLightModule, { mapLight: mapLightOf(panorama, mapSun, color) });
     frame.provide(daylightModule, {
       daylight: {
         sunDirection,

@@ -5,18 +5,6 @@ import package::noise::noise::perlin;
 import package::sky::clouds::cumulus;
 import package::sky::daylight::{clearSky, daylight, foggedSky, longitudeOf};
 
-// The sun in a panorama, which is taken out of the light that the panorama gives.
-struct MapSun {
-  // Within this cone, what is over `ceiling` is the sun's.
-  center: vec3f,
-  leastCosine: f32,
-  ceiling: vec3f,
-  // If it casts no shadow, its light is put back as a von Mises-Fisher lobe with this peak.
-  glow: vec3f,
-  direction: vec3f,
-  sharpness: f32,
-}
-
 struct Sky {
   color: vec3f,
   kind: u32,
@@ -24,18 +12,13 @@ struct Sky {
   lightDirection: vec3f,
   clouds: f32,
   lightIrradiance: vec3f,
+  // A panorama's texels times this are radiance.
+  mapScale: f32,
   // The cosine and sine of the angle that it is turned by.
   turn: vec2f,
 }
 
-// A panorama's texels times this are radiance.
-struct MapScale {
-  factor: f32,
-}
-
 var<uniform> sky: Sky;
-var<uniform> mapSun: MapSun;
-var<uniform> skyMapScale: MapScale;
 var skyMap: texture_2d<f32>;
 
 const atmosphereSky = 0u;
@@ -53,7 +36,7 @@ fn unturned(direction: vec3f) -> vec3f {
 // `own` is a direction in the panorama's frame.
 fn panoramaAt(own: vec3f) -> vec3f {
   let place = vec2f(longitudeOf(own), acos(clamp(own.y, -1.0, 1.0)) / pi);
-  return textureSampleLevel(skyMap, panoramaSampler, place, 0.0).rgb * skyMapScale.factor;
+  return textureSampleLevel(skyMap, panoramaSampler, place, 0.0).rgb;
 }
 
 fn cloudy(direction: vec3f, clear: vec3f) -> vec3f {
@@ -66,15 +49,9 @@ fn cloudy(direction: vec3f, clear: vec3f) -> vec3f {
   return mix(clear, shade + sunlight * cloud.x, cloud.y * ease(0.0, 0.15, direction.y));
 }
 
-// The sky as it lights the scene, without the sun's disc.
+// A sky that is not a panorama, without the sun's disc.
 fn skyRadiance(direction: vec3f) -> vec3f {
   if sky.kind == uniformSky { return sky.color; }
-  if sky.kind == mapSky {
-    let own = unturned(direction);
-    var radiance = panoramaAt(own);
-    if dot(own, mapSun.center) > mapSun.leastCosine { radiance = min(radiance, mapSun.ceiling); }
-    return (radiance + mapSun.glow * exp(mapSun.sharpness * (dot(own, mapSun.direction) - 1.0))) * sky.color;
-  }
   let clear = clearSky(direction);
   let land = landAlbedo
     * (daylight.sunIrradiance * saturate(daylight.sunDirection.y) / pi + 1.5 * clearSky(vec3f(0.0, 1.0, 0.0)));
@@ -91,7 +68,7 @@ fn sunPastClouds(position: vec3f, eye: vec2f) -> f32 {
 }
 
 fn background(direction: vec3f) -> vec3f {
-  if sky.kind == mapSky { return foggedSky(panoramaAt(unturned(direction)) * sky.color, direction); }
+  if sky.kind == mapSky { return foggedSky(panoramaAt(unturned(direction)) * sky.mapScale * sky.color, direction); }
   var radiance = skyRadiance(direction);
   if sky.kind == atmosphereSky && direction.y > 0.0 {
     // The disc is far dimmer than the true one, which would overflow half floats and drown the picture in bloom.
