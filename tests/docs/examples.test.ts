@@ -40,7 +40,7 @@ for (const example of examples.filter(({ needs }) => needs === 'nothing')) {
 
 const scenes = pages()
   .flatMap((page) => blocksOf(page, 'jsonc?'))
-  .filter(({ code }) => code.includes('"entities"') && !code.includes('"src"'));
+  .filter(({ code }) => code.includes('"entities"') && !/"(src|texture)"/.test(code));
 
 test('the pages have blocks of every kind, so that no check of them is empty', () => {
   expect(new Set(examples.map(({ needs }) => needs))).toEqual(new Set(['nothing', 'gpu', 'browser']));
