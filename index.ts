@@ -96,6 +96,7 @@ export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.t
 export { type DebugLine, type DebugLineKind, debugLines } from './queries/debug/lines.ts';
 export { type SampledParticle, sampleParticles } from './queries/effects/sample.ts';
 export type { RayHit } from './queries/solids/caster.ts';
+export { type PieceMesh, pieceMesh } from './queries/solids/piece-mesh.ts';
 export { type TerrainHeights, terrainHeights } from './queries/terrain/heights.ts';
 export * from './queries/water/index.ts';
 export { applyForce, applyImpulse, applyTorque, massProperties } from './systems/bodies/forces.ts';

@@ -13,7 +13,9 @@ export interface BuiltInEvents {
   separate: NoDetails;
   enter: NoDetails;
   exit: NoDetails;
-  break: { force: number };
+  /** A joint gives its `force`, and a solid all the rest. */
+  break: { force: number; by?: 'blast' | 'round' | 'blow' | 'load'; mass?: number; fragments?: readonly number[] };
+  ricochet: Owned & { normal: ReadonlyVec3; direction: ReadonlyVec3; energy: number };
   expire: Owned;
   launch: Owned & { direction: ReadonlyVec3; energy: number };
   hit: Owned & { normal: ReadonlyVec3; energy: number; projectile: number; body: number };

@@ -2,7 +2,9 @@ import { air } from './air.ts';
 import { animation } from './animation/animation.ts';
 import { articulation } from './animation/articulation.ts';
 import { attachment } from './animation/attachment.ts';
+import { blastTarget } from './blast-target.ts';
 import { body } from './body.ts';
+import { breakable, fragment, mark, rubble } from './breakable.ts';
 import { camera } from './camera.ts';
 import { character } from './character.ts';
 import { decal } from './decal.ts';
@@ -36,6 +38,11 @@ export const definitions = [
   joint,
   character,
   vehicle,
+  breakable,
+  fragment,
+  mark,
+  rubble,
+  blastTarget,
   explosion,
   projectile,
   launch,

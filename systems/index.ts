@@ -16,6 +16,9 @@ import { forceCommands } from './bodies/forces.ts';
 import { settleJoint } from './bodies/joint-frames.ts';
 import { keepMotion, keepPlace } from './bodies/set-free.ts';
 import { settleVehicle } from './bodies/settle-vehicle.ts';
+import { breaking, clearing } from './breaking/breaking.ts';
+import { checkBreakable } from './breaking/recipe.ts';
+import { settleBreakable } from './breaking/subject.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
@@ -34,7 +37,7 @@ import { keepClock } from './water/clock.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
 
 /** The hooks of definitions that must look at the rest of the world, such as to fill in derived fields. */
-const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle' | 'setFree'>>> = {
+const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle' | 'setFree' | 'checkEntity'>>> = {
   transform: { setFree: keepPlace },
   animation: { settle: settleAnimation },
   articulation: { settle: settleArticulation },
@@ -42,6 +45,7 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle'
   body: { setFree: keepMotion },
   joint: { settle: settleJoint },
   vehicle: { settle: settleVehicle },
+  breakable: { checkEntity: checkBreakable, settle: settleBreakable },
   explosion: { settle: (context, id) => settleExplosion(context, id) },
   projectile: { settle: settleProjectile },
   launch: { settle: settleLaunch },
@@ -64,10 +68,12 @@ export const builtInSystems: readonly System[] = [
   attachments,
   buoyancy,
   bodies,
+  breaking,
   ballistics,
   detonation,
   blast,
   craters,
+  clearing,
   flowing([bodySamples, roundSamples, fireSamples]),
   dousing,
   trails,

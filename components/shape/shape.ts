@@ -5,8 +5,11 @@ import type { ImageAsset } from '../image.ts';
 import { layerField, maskField } from '../layers.ts';
 import { type HeightMap, largestTerrain, largestWrittenTerrain } from './height-map.ts';
 import type { Model } from './model.ts';
+import { piecesField } from './pieces.ts';
 
 const size = { min: 1e-6, max: 1e6, unit: 'm' };
+
+export const breakableKinds: readonly string[] = ['box', 'cylinder', 'mesh'];
 
 export const shape = defineComponent({
   name: 'shape',
@@ -44,6 +47,7 @@ export const shape = defineComponent({
       max: 1e6,
       description: "Multiplies a terrain's heights; white in an image is 1 m",
     }),
+    pieces: piecesField,
     visible: field.boolean({ default: true }),
     castsShadow: field.boolean({ default: true }),
     collides: field.boolean({ default: true }),
@@ -64,7 +68,9 @@ export const shape = defineComponent({
     }),
     bouncesLight: field.boolean({ default: true, description: 'It takes part in indirect light' }),
   },
-  check({ kind, src, heights }) {
+  check({ kind, src, heights, pieces }) {
+    if (pieces && !breakableKinds.includes(kind))
+      throw refuseValue(['shape', 'kind'], kind, 'a box, a cylinder or a mesh, unless shape.pieces is set to null');
     if (kind === 'mesh' && src?.type !== 'model')
       throw refuseValue(['shape', 'src'], src && 'an image', 'the path of a .glb or .gltf file when kind is "mesh"');
     if (kind !== 'terrain') return;

@@ -24,12 +24,6 @@ export const health = defineComponent({
   fields: { points: field.number({ default: 100, min: 0 }) },
 });
 
-export const masonry = defineComponent({
-  name: 'masonry',
-  description: 'A block of the dam, fixed until its health or the block under it is gone',
-  fields: {},
-});
-
 export const target = defineComponent({
   name: 'target',
   description: 'Scores when it is destroyed',
@@ -47,7 +41,7 @@ export const patrol = defineComponent({
   fields: { phase: field.number({ unit: 'rad' }) },
 });
 
-export const components = [battle, health, masonry, target, patrol];
+export const components = [battle, health, target, patrol];
 export type Own = (typeof components)[number];
 export type GameContext = Context<Own>;
 export type Battle = ValuesOf<typeof battle>;

@@ -1,5 +1,4 @@
 import { defineSystem, math, sampleWater, type ValuesOf, worldPose } from 'reprise';
-import type { Point } from '../sources/parts.ts';
 import { battleOf, components, type GameContext, health, target, updateBattle } from './components.ts';
 
 const { vec3 } = math;
@@ -11,28 +10,6 @@ function stain(context: GameContext, id: number, shade: number): void {
   const color = context.get(id, 'material')?.color;
   if (color) context.set(id, { material: { color: vec3.scale(color, shade), emissive: null } });
   for (const child of context.childrenOf(id)) stain(context, child, shade);
-}
-
-/** A loose block loses its corners, or the blocks would jam as an arch. Those that it bore come down too. */
-function loosen(context: GameContext, id: number, burst: Point): void {
-  const { position } = worldPose(context, id);
-  const between = (low: number, high: number): number => math.lerp(low, high, context.random('rubble'));
-  const [x, y] = vec3.subtract(position, burst);
-  const speed = between(12, 22) / (1.5 + vec3.distance(position, burst));
-  context.set(id, {
-    masonry: null,
-    health: null,
-    transform: { scale: [between(0.5, 0.8), between(0.55, 0.85), between(0.45, 0.7)] },
-    body: {
-      density: 1900,
-      velocity: vec3.scale(vec3.normalize([0.5 * x, 0.5 * y + 1, 2]), speed),
-      angularVelocity: [between(-3, 3), between(-3, 3), between(-3, 3)],
-    },
-  });
-  for (const other of context.query('masonry')) {
-    const [across, up] = vec3.subtract(worldPose(context, other).position, position);
-    if (context.has(other, 'masonry') && Math.abs(across) < 0.7 && up > 0.1 && up < 1) loosen(context, other, burst);
-  }
 }
 
 function destroy(context: GameContext, id: number, cause: 'shelled' | 'flooded'): void {
@@ -52,7 +29,7 @@ function destroy(context: GameContext, id: number, cause: 'shelled' | 'flooded')
   context.emit({ type: 'kill', position, target: id, label, worth, cause });
 }
 
-/** Blast hardly moves masonry, so the game has its own measure of harm, which takes no account of cover. */
+/** The game's own measure of harm to its targets, which takes no account of cover. The engine breaks the dam. */
 export const damage = defineSystem({
   name: 'damage',
   after: 'blast',
@@ -67,8 +44,7 @@ export const damage = defineSystem({
         if (harm < left.points) {
           context.set(id, { health: { points: left.points - harm } });
           stain(context, id, 1 - harm / 250);
-        } else if (context.has(id, 'masonry')) loosen(context, id, position);
-        else if (battleOf(context).outcome === 'open') destroy(context, id, 'shelled');
+        } else if (battleOf(context).outcome === 'open') destroy(context, id, 'shelled');
       }
     }
   },

@@ -44,7 +44,8 @@ const scenery = dam.entities
   .map((entity): Piece => {
     if (entity.flow) return { ...entity, flow: { ...entity.flow, cellSize: 72 / 128 } };
     if (entity.shape?.kind === 'mesh') return { ...entity, shape: onlySeen({ shape: entity.shape }).shape };
-    return entity.name?.startsWith('block') ? { ...entity, masonry: {}, health: {} } : entity;
+    // The game's shells are lighter than the demo's, and so is its wall.
+    return entity.breakable ? { ...entity, breakable: { ...entity.breakable, strength: 0.6 } } : entity;
   });
 
 const boats = times(3, (index) => {

@@ -41,42 +41,20 @@ const wings = [
   ]).map(unseen),
 ];
 
-/** The middle of the dam is masonry, which stands fixed until the shell loosens it. */
-const blocks = times(6, (course) =>
-  times(5 + (course % 2), (index) => {
-    const edges = [index, index + 1].map((joint) => math.clamp(1.2 * (joint - (course % 2) / 2) - gap, -gap, gap));
-    const position: Point = [(edges[0] + edges[1]) / 2, 0.4 + 0.8 * course, damAt];
-    return {
-      name: `block ${course + 1}.${index + 1}`,
-      ...box(position, [(edges[1] - edges[0]) / 2, 0.4, 0.6], stone(0.5 + 0.07 * course + 0.2 * random())),
-      position,
-    };
-  }),
-);
+/** The middle of the dam is thinner than its wings, and can break. */
+const wall: Entity = {
+  name: 'wall',
+  ...box([0, crest / 2, damAt], [gap, crest / 2, 0.5], stone(0.85)),
+  breakable: { material: 'brick', pieceSize: 0.75 },
+};
 const sill = box([0, -0.5, damAt], [gap, 0.5, 1.6], stone(0.5));
 
-const aim: Point = [0.3, 2.3, damAt + 0.6];
+const aim: Point = [0.3, 1.9, damAt + 0.5];
 const [fired, flight] = [1.5, 0.2];
 const gun: Point = [12, height(12, 9) + 0.1, 9];
 const gunYaw = (math.atan2(gun[2] - aim[2], aim[0] - gun[0]) * 180) / Math.PI;
 const muzzle = vec3.add(gun, quat.rotate(turned(gunYaw), tankMuzzle));
 const velocity = vec3.add(vec3.scale(vec3.subtract(aim, muzzle), 1 / flight), [0, 4.9 * flight, 0]);
-
-/** It loses its corners too, or the blocks would jam as an arch. */
-function loosened({ name, position }: (typeof blocks)[number]): NonNullable<Scene['timeline']>[number] {
-  const away = vec3.subtract(position, vec3.add(aim, [0, -1.2, -1.6]));
-  const speed = (lerp(14, 28, random()) * 1.5) / (1.5 + vec3.length(away));
-  const angularVelocity = times(3, () => 5 * (random() - 0.5));
-  const thrown = vec3.scale(vec3.normalize(vec3.multiply(away, [0.5, 0.8, 1.6])), speed);
-  return {
-    time: fired + flight + 0.04,
-    set: {
-      name,
-      transform: { scale: [lerp(0.5, 0.8, random()), lerp(0.55, 0.85, random()), lerp(0.45, 0.7, random())] },
-      body: { density: 1900, velocity: thrown, angularVelocity },
-    },
-  };
-}
 
 const on = (x: number, z: number, lift = 0.04): Point => [x, height(x, z) + lift, z];
 const yard = times(14, (index): [number, number][] => [
@@ -130,7 +108,7 @@ export const dam: Scene = {
     { name: 'above', transform: { position: [26, 30, 18] }, camera: { target: [0, 0, -4] } },
     ...wings,
     sill,
-    ...blocks.map(({ position: _, ...block }): Entity => block),
+    wall,
     ...stores,
     ...rowingBoat('boat', [4, level + 0.12, damAt - 9], 60),
     ...tank('tank', gun, gunYaw),
@@ -190,10 +168,9 @@ export const dam: Scene = {
           mass: 14,
           diameter: 0.1,
           owner: 'tank',
-          explosion: { chargeMass: 9, smokeLifetime: 4, dustColor: [0.3, 0.28, 0.24], burst: 'ground' },
+          explosion: { chargeMass: 24, smokeLifetime: 4, dustColor: [0.3, 0.28, 0.24], burst: 'ground' },
         },
       },
     },
-    ...blocks.map(loosened),
   ],
 };

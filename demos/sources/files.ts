@@ -4,6 +4,7 @@ import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { crossing, crossingFloor } from './crossing.ts';
 import { dam, damFloor } from './dam.ts';
+import { demolition } from './demolition.ts';
 import { figureGlb } from './models/figure.ts';
 import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
@@ -32,7 +33,7 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing, parade };
+const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing, parade, demolition };
 const patches = [valleyFloor, valleyHills, pit, pondFloor, crossingFloor, creekFloor, creekBed, damFloor, townFloor];
 
 /** Every file of demos/scenes, by name. */

@@ -1,14 +1,12 @@
 import { type Entity, math, type Scene } from 'reprise';
-import seedrandom from 'seedrandom';
 import { damWall } from './models/town.ts';
 import { birch, scatter, spruce } from './nature.ts';
-import { bothSides, box, model, type Point, times, turned, unseen } from './parts.ts';
+import { bothSides, box, model, type Point, turned, unseen } from './parts.ts';
 import { hills, type Patch, terrain } from './terrain.ts';
 import { paving, street, streets } from './town-streets.ts';
 import { floorHeight, valley, valleyFloor } from './valley.ts';
 
 const { smoothstep, lerp, vec3 } = math;
-const random = seedrandom.alea('breach');
 
 /** The other demos' landscape, made this much wider and taller. */
 const [wider, taller] = [2.5, 2];
@@ -65,37 +63,21 @@ const wings = bothSides((side) => [
   ].map(unseen),
 ]);
 
-const [courses, stones] = [4, 9];
-const masonry = times(courses * stones, (index) => {
-  const half: Point = [gap / stones, (damWall.height + 0.4) / courses / 2, 1.5];
-  const position: Point = [
-    (2 * (index % stones) + 1) * half[0] - gap,
-    street - 0.4 + (2 * Math.floor(index / stones) + 1) * half[1],
-    damAt,
-  ];
-  const color = vec3.scale([0.27, 0.25, 0.21], 0.55 + (0.45 * index) / (courses * stones) + 0.1 * random());
-  return { name: `stone ${index + 1}`, ...box(position, half, { surface: 'masonry', color }) };
-});
+const masonry: Entity = {
+  name: 'wall',
+  ...box([0, street + damWall.height / 2 - 0.2, damAt], [gap, damWall.height / 2 + 0.2, 1.5], {
+    surface: 'masonry',
+    color: [0.23, 0.21, 0.18],
+  }),
+  breakable: { material: 'brick', pieceSize: 2.2 },
+};
 
-/** Each stone is thrown as a smaller piece of itself, so that the gap clears. */
-const loosened = masonry.map(({ name }) => ({
-  time: breach + 0.05,
-  set: {
-    name,
-    transform: { scale: [lerp(0.25, 0.5, random()), lerp(0.3, 0.6, random()), lerp(0.25, 0.5, random())] as Point },
-    body: {
-      density: 2000,
-      velocity: [12 * (random() - 0.5), lerp(3, 14, random()), lerp(4, 13, random())] as Point,
-      angularVelocity: times(3, () => 4 * (random() - 0.5)),
-    },
-  },
-}));
-
+/** They lie in the water against the wall, which drives their blast through it. */
 const charges = [-11, 0, 11].map((x, index) => ({
   time: breach - 0.1 + 0.07 * index,
   spawn: {
-    transform: { position: [x, street + 4, damAt + 2] as Point },
-    explosion: { chargeMass: 70, burst: 'ground' as const, smokeLifetime: 2, dustColor: [0.3, 0.28, 0.24] as Point },
+    transform: { position: [x, street + 5, damAt - 3] as Point },
+    explosion: { chargeMass: 250, smokeLifetime: 2 },
   },
 }));
 
@@ -147,11 +129,11 @@ export const town: Scene = {
     view('dam', [-38, 30, -108], [0, 3, -50], 54),
     view('above', [-120, 135, 140], [0, 0, -8], 45),
     ...wings,
-    ...masonry,
+    masonry,
     ...streets,
     ...scatter('town woods', 150, { height, suits: isWooded, reach: 150 }, (position, draw) =>
       draw() < 0.7 ? spruce(position, draw, lerp(11, 20, draw())) : birch(position, draw, lerp(9, 14, draw())),
     ),
   ],
-  timeline: [...charges, ...loosened],
+  timeline: charges,
 };

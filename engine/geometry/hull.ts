@@ -1,10 +1,5 @@
 import { vec3 } from '../math/index.ts';
-
-/** The points p with normal · p ≤ offset. */
-export interface HalfSpace {
-  readonly normal: vec3.Vec3;
-  readonly offset: number;
-}
+import { type HalfSpace, heightOver } from './polygon.ts';
 
 export interface Face extends HalfSpace {
   /** Anticlockwise, seen from outside. */
@@ -24,10 +19,6 @@ const thickness = 1e-7;
 function faceOf(a: vec3.Vec3, b: vec3.Vec3, c: vec3.Vec3): Growing {
   const normal = vec3.normalize(vec3.cross(vec3.subtract(b, a), vec3.subtract(c, a)));
   return { corners: [a, b, c], normal, offset: vec3.dot(normal, a), beyond: [], farthest: a, reach: 0 };
-}
-
-function heightOver({ normal, offset }: HalfSpace, point: vec3.Vec3): number {
-  return vec3.dot(normal, point) - offset;
 }
 
 function greatest<Item>(items: readonly Item[], measure: (item: Item) => number): Item {

@@ -3,7 +3,7 @@ import { shape } from '../../components/shape/shape.ts';
 import { firstWhere } from '../../engine/search.ts';
 import type { SceneInput } from '../core/graph/input.ts';
 import { SolidTracker } from '../core/scene/changed-solids.ts';
-import { drawnKinds } from '../core/scene/shapes.ts';
+import { drawnKindOf } from '../core/scene/shapes.ts';
 import type { GridPlacement } from './layout.ts';
 import type { MeshFields } from './mesh-fields.ts';
 import { TerrainPatches } from './terrain-patches.ts';
@@ -46,7 +46,7 @@ export class TracedSolidList {
       const solid = reader.view(id, shape);
       if (!solid?.visible || !solid.bouncesLight) continue;
       const solids = tracedSolidsOf(reader, id, solid, grid, { meshes, terrains: this.#terrains });
-      const model = drawnKinds[solid.kind].model?.(solid);
+      const model = drawnKindOf(solid).model?.(solid);
       this.#entities.set(id, { solids, model });
       for (const one of solids) added.push(one);
       this.#countUsers(model, 1);

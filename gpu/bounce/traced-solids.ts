@@ -4,11 +4,12 @@ import { type Geometry, type Model, modelKey } from '../../components/shape/mode
 import type { Shape } from '../../components/shape/shape.ts';
 import { type Terrain, terrainOf } from '../../components/shape/terrain.ts';
 import { worldPose } from '../../components/transform.ts';
+import { centerOf, halfExtentsOf } from '../../engine/geometry/bounds.ts';
 import type { DistanceField } from '../../engine/geometry/distance-field/field.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import type { SceneInput } from '../core/graph/input.ts';
 import { meanMaterial, type ResolvedMaterial } from '../core/scene/materials.ts';
-import { type AnalyticSolid, drawnKinds } from '../core/scene/shapes.ts';
+import { type AnalyticSolid, drawnKindOf } from '../core/scene/shapes.ts';
 import { type GridBox, type GridPlacement, gapBetween, litBox } from './layout.ts';
 import type { MeshFields } from './mesh-fields.ts';
 import type { TerrainPatch, TerrainPatches } from './terrain-patches.ts';
@@ -106,9 +107,18 @@ export function tracedSolidsOf(
     const [albedo, { castsShadow }, part] = [albedoOf(surface), solid, solids.length];
     solids.push(Object.assign(form, { albedo, emissive, castsShadow, lift, bounds, prominence, id, part }));
   };
-  const kind = drawnKinds[solid.kind];
+  const kind = drawnKindOf(solid);
   const model = kind.model?.(solid);
-  if (model) {
+  if (kind.boxes) {
+    const surface = meanMaterial(own, false, model?.materials[model.parts[0].material]);
+    for (const box of kind.boxes(solid)) {
+      const matrix = mat4d.translate(frame, vec3.multiply(centerOf(box), scale));
+      add(
+        { form: 'box', matrix, halfExtents: vec3.multiply(halfExtentsOf(box), scale).map(Math.abs) as vec3.Vec3 },
+        surface,
+      );
+    }
+  } else if (model) {
     const { fields, glows } = meshes.of(model);
     const outer = mat4d.scale(frame, scale);
     const forms = model.parts.map(({ geometry, matrix }) =>

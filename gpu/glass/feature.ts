@@ -3,12 +3,12 @@ import { shape } from '../../components/shape/shape.ts';
 import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
-import { drawnKinds } from '../core/scene/shapes.ts';
+import { drawnKindOf } from '../core/scene/shapes.ts';
 
 const transparentEntities = entitiesWhere([shape, material], (reader, id) => {
   const solid = reader.view(id, shape);
   if (!solid) return false;
-  const materials = drawnKinds[solid.kind].model?.(solid).materials ?? [];
+  const materials = drawnKindOf(solid).model?.(solid).materials ?? [];
   return (
     (reader.view(id, material)?.opacity ?? 1) < 1 ||
     materials.some(({ alphaMode, finish }) => alphaMode === 'BLEND' || finish?.transmission)

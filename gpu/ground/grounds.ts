@@ -5,7 +5,7 @@ import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineChannel } from '../core/graph/channel.ts';
-import { drawnKinds } from '../core/scene/shapes.ts';
+import { drawnKindOf } from '../core/scene/shapes.ts';
 
 /** A plane or a terrain. */
 export interface DrawnGround {
@@ -18,7 +18,7 @@ export interface DrawnGround {
 
 export const groundIds = entitiesWhere([shape], (reader: Reader<Component>, id) => {
   const solid = reader.view(id, shape);
-  return solid !== undefined && drawnKinds[solid.kind].ground !== undefined;
+  return solid !== undefined && drawnKindOf(solid).ground !== undefined;
 });
 
 /** Every plane and terrain of the frame's snapshot, in rising order of id. */

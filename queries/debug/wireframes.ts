@@ -4,10 +4,10 @@ import { type Bounds, centerOf, cornersOf } from '../../engine/geometry/bounds.t
 import { convexHull } from '../../engine/geometry/hull.ts';
 import { withVolume } from '../../engine/geometry/points.ts';
 import { cos, sin, type vec3 } from '../../engine/math/index.ts';
+import { MeshForm } from '../models/mesh-form.ts';
 import { boundsToLocal, cellsUnder } from '../solids/convexes.ts';
 import { outlinePoints } from '../solids/kinds/index.ts';
 import type { Primitive } from '../solids/kinds/kind.ts';
-import { MeshForm } from '../solids/kinds/mesh-form.ts';
 import type { Solid } from '../solids/solid.ts';
 import { TerrainForm } from '../solids/terrain-form.ts';
 

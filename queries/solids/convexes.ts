@@ -11,8 +11,9 @@ import {
   placedConvex,
 } from '../../engine/geometry/support.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { PiecesForm } from '../breakable/pieces-form.ts';
+import { MeshForm } from '../models/mesh-form.ts';
 import { kindOf, outlinePoints } from './kinds/index.ts';
-import { MeshForm } from './kinds/mesh-form.ts';
 import type { Solid } from './solid.ts';
 import { TerrainForm } from './terrain-form.ts';
 
@@ -70,12 +71,18 @@ function* meshTriangles(form: MeshForm, box: Bounds): Generator<vec3.Vec3[]> {
   for (const triangle of form.trianglesWithin(box)) yield form.cornersOf(triangle);
 }
 
+function* pieceHulls(form: PiecesForm, box: Bounds): Generator<vec3.Vec3[]> {
+  const near = form.boundsToCutting(box);
+  for (const hull of form.hulls(false)) if (boundsOverlap(hull.bounds, 0, near)) yield form.cornersOf(hull);
+}
+
 function* planeBlock(box: Bounds): Generator<vec3.Vec3[]> {
   if (box[1] <= 0) yield cornersOf([box[0] - 1, box[1] - 1, box[2] - 1, box[3] + 1, 0, box[5] + 1]);
 }
 
 /** Whether a solid is many convex pieces, so that a query of it costs what its box holds. */
-export const isConcave = ({ form }: Solid): boolean => form instanceof TerrainForm || form instanceof MeshForm;
+export const isConcave = ({ form }: Solid): boolean =>
+  form instanceof TerrainForm || form instanceof MeshForm || form instanceof PiecesForm;
 
 /** A quick test that is false only if a solid has nothing within a box. */
 export function mayMeet({ bounds, form, pose }: Solid, box: Bounds): boolean {
@@ -94,5 +101,6 @@ export function* convexesWithin(solid: Solid, box: Bounds): Generator<Convex> {
   let pieces = planeBlock(local);
   if (form instanceof TerrainForm) pieces = terrainPrisms(form, local);
   if (form instanceof MeshForm) pieces = meshTriangles(form, local);
+  if (form instanceof PiecesForm) pieces = pieceHulls(form, local);
   for (const points of pieces) yield hullConvex(points.map((point) => pointToWorld(pose, point)));
 }

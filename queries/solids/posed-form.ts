@@ -7,7 +7,7 @@ import { vec3 } from '../../engine/math/index.ts';
 import { ModelPose } from '../animation/pose.ts';
 import type { Posing } from '../animation/posing.ts';
 import { type MovingPart, type Reach, stretchOf } from '../animation/reach.ts';
-import { MeshForm } from './kinds/mesh-form.ts';
+import { MeshForm } from '../models/mesh-form.ts';
 
 const formOf = (geometry: Geometry): MeshForm =>
   new MeshForm({ parts: [{ geometry: 0, material: 0, node: 0, matrix: identityMatrix }], geometries: [geometry] });

@@ -31,6 +31,9 @@ export function hasVolume({ kind, form }: Solid): boolean {
 /** Whether it adds to its body's mass. */
 export const hasWeight = (solid: Solid): boolean => hasVolume(solid) && solid.shape.density !== 0;
 
+/** Whether it has broken off another solid. */
+export const isFragment = ({ id, shape: { pieces } }: Solid): boolean => pieces !== undefined && pieces.source !== id;
+
 /** A typed array is slow to make, so a solid has plain ones. NaN differs from any transform. */
 const unsetNumbers = (count: number): number[] => new Array<number>(count).fill(Number.NaN);
 

@@ -7,7 +7,7 @@ import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { type Bounds, boundsOverlap } from '../../engine/geometry/bounds.ts';
 import { DynamicTree } from '../../engine/geometry/dynamic-tree.ts';
-import type { Form, Ray } from '../../engine/geometry/ray.ts';
+import type { Ray } from '../../engine/geometry/ray.ts';
 import type { Visitor } from '../../engine/geometry/ray-probe.ts';
 import { IdIndex } from '../../engine/id-index.ts';
 import { firstWhere } from '../../engine/search.ts';
@@ -45,7 +45,6 @@ export class Solids {
   /** The lineage of each solid that has a parent, and for each of their ancestors the solids under it. */
   readonly #lineages = new Map<number, readonly number[]>();
   readonly #descendants = new IdIndex();
-  readonly #meshes = new WeakMap<object, Form>();
   /** Landscapes reach endlessly far down, which would spoil a tree that they shared with the rest. */
   readonly #landscapeTree = new DynamicTree();
   readonly #fixedTree = new DynamicTree();
@@ -163,9 +162,7 @@ export class Solids {
     const reader = this.#reader;
     const kind = kindOf(view);
     const key = kind.key(view);
-    const model = kind.triangles && view.src;
-    const form = earlier?.formKey === key ? earlier.form : ((model && this.#meshes.get(model)) ?? kind.form(view));
-    if (model) this.#meshes.set(model, form);
+    const form = earlier?.formKey === key ? earlier.form : kind.form(view);
     const solid = new Solid(id, view, key, form, lineageOf(reader, id), bodyOf(reader, id));
     solid.follow(tableOf(reader, transform));
     return solid;
@@ -255,7 +252,9 @@ export class Solids {
         (leaf ? this.get(id) : this.#fixed.get(id)) ??
         this.make(id, this.#reader.view(id, shape) as Shape);
       if (leaf) this.#treeOf(solid).move(leaf, solid.bounds);
-      else this.#leaves.set(id, this.#treeOf(solid).insert(id, solid.bounds));
+      // One with nothing in it has no box, and would spoil those of the tree.
+      else if (solid.form.min[0] <= solid.form.max[0])
+        this.#leaves.set(id, this.#treeOf(solid).insert(id, solid.bounds));
     }
     unplaced.clear();
   }

@@ -176,3 +176,20 @@ export class TerrainForm implements Form {
     return top;
   }
 }
+
+/** A rectangle of a terrain's cells. */
+export interface TerrainWindow {
+  readonly row: number;
+  readonly column: number;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+/** Names the craters that reach a window. */
+export function cratersIn({ grid, dug }: Terrain, { row, column, rows, columns }: TerrainWindow): string {
+  const hashes: (string | undefined)[] = [];
+  for (let down = row - (row % tileSide); down <= row + rows; down += tileSide)
+    for (let across = column - (column % tileSide); across <= column + columns; across += tileSide)
+      hashes.push(dug?.tiles[tileIndex(grid.columns, down, across)]?.hash);
+  return hashes.join('');
+}

@@ -4,8 +4,9 @@ import { composePoses, type Pose, pointToWorld, transform, worldPose } from '../
 import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { convexHull, type Face, type HalfSpace } from '../../engine/geometry/hull.ts';
+import { convexHull, type Face } from '../../engine/geometry/hull.ts';
 import { withVolume } from '../../engine/geometry/points.ts';
+import type { HalfSpace } from '../../engine/geometry/polygon.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../solids/kinds/index.ts';
 import { PlacedCache } from './placed-cache.ts';

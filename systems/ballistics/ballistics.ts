@@ -14,14 +14,16 @@ import { randomFrom } from '../../engine/random.ts';
 import { parentIn } from '../../engine/storage/identity.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { type Ground, groundAmong } from '../../queries/solids/ground.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { watersOf } from '../../queries/water/waters.ts';
-import { collide } from '../bodies/forces.ts';
+import { collide, push } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
 import { leaveEffects } from '../effects/leave.ts';
 import { siteOf } from '../explosion/settle.ts';
 import { effectKey } from '../keys.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
+import { harm } from './harm.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
 /** A shell goes off this far from what it struck, in m/kg^⅓, so that the charge is on the side that it came from. */
@@ -36,6 +38,10 @@ function seedsOf({ seed }: Projectile): Record<'launch' | 'hit' | 'explosion' | 
 function kineticEnergy(mass: number, velocity: vec3.ReadonlyVec3): number {
   return (mass * vec3.dot(velocity, velocity)) / 2;
 }
+
+/** The joules that a round gives to what it strikes. */
+const energyLost = ({ mass }: Projectile, { velocity, passage }: Strike): number =>
+  kineticEnergy(mass, velocity) - (passage ? kineticEnergy(mass, passage.velocity) : 0);
 
 /** A vector as a field of direction takes it: up, if it is zero. */
 function heading(vector: vec3.ReadonlyVec3): vec3.Vec3 {
@@ -75,7 +81,7 @@ function carryOver(context: Context<Component>, id: number, mark: Plain): void {
 
 /** The entities that a strike leaves, with nothing left for `settle` to search for. */
 function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.Vec3) => Ground | undefined): object[] {
-  const { id, time: startTime, solid, target, point, velocity } = strike;
+  const { id, time: startTime, solid, target, point } = strike;
   const round = context.view(id, projectile) as Projectile;
   const { explosion: charge, owner } = round;
   const seeds = seedsOf(round);
@@ -83,7 +89,7 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
   const cause = { owner, startTime, drift: vec3.scale(airOf(context).wind, context.time - startTime) };
   const position = vec3.addScaled(point, normal, standoff * (charge ? chargeScale(charge) : 1));
   const ground = solid || charge ? find(position) : undefined;
-  const energy = kineticEnergy(round.mass, velocity);
+  const energy = energyLost(round, strike);
   const look = { ...cause, normal, seed: solid ? seeds.hit : seeds.splash, explosive: Boolean(charge) };
   const mark: Plain = solid
     ? { transform: placeAt(point), hit: { ...look, target, projectile: id, energy, groundHeight: ground?.point[1] } }
@@ -100,6 +106,35 @@ function aftermath(context: Context<Component>, strike: Strike, find: (at: vec3.
   return [mark, { transform: placeAt(position), explosion }];
 }
 
+/** A round ends once, but may splash in several ticks, and pass several solids in one. */
+function causeOf(context: Context<Component>, { id, ends, passage, target }: Strike): unknown[] {
+  return [context.causeOf(id), ends ? 'end' : context.tick, ...(passage ? [context.causeOf(target)] : [])];
+}
+
+/** Gives a solid the momentum and the energy that a round lost to it. */
+function deliver(context: Context<Component>, strike: Strike, solid: Solid): void {
+  const { id, point, normal, velocity, passage } = strike;
+  const round = context.view(id, projectile) as Projectile;
+  const [energy, cause] = [energyLost(round, strike), causeOf(context, strike)];
+  if (solid.body && passage) {
+    const impulse = vec3.scale(vec3.subtract(velocity, passage.velocity), round.mass);
+    push(context, solid.body, impulse, vec3.cross(point, impulse));
+  } else if (solid.body) collide(context, solid.body, round.mass, velocity, point);
+  harm(context, strike, round, energy, cause);
+  if (!passage?.isRicochet) return;
+  context.emit({
+    type: 'ricochet',
+    key: `ricochet:${cause.join(':')}`,
+    position: point,
+    source: id,
+    target: solid.id,
+    owner: round.owner,
+    normal,
+    direction: heading(passage.velocity),
+    energy: kineticEnergy(round.mass, passage.velocity),
+  });
+}
+
 function flyRounds(context: Context<Component>): void {
   const { ids, rows } = context.peek(projectile).members();
   if (ids.length === 0) return;
@@ -112,13 +147,11 @@ function flyRounds(context: Context<Component>): void {
   const { strikes, expired } = new Sweep(context).run();
   strikes.sort((a, b) => a.time - b.time);
   const spawns = strikes.flatMap((strike) => {
-    // A round ends once, but may splash in several ticks.
-    const cause = [context.causeOf(strike.id), strike.ends ? 'end' : context.tick];
+    const cause = causeOf(context, strike);
     const entities = aftermath(context, strike, (position) => groundAmong(solids, position, strike.id));
     return entities.map((entity) => ({ entity, cause }));
   });
-  for (const { id, solid, point, velocity } of strikes)
-    if (solid?.body) collide(context, solid.body, (context.view(id, projectile) as Projectile).mass, velocity, point);
+  for (const strike of strikes) if (strike.solid) deliver(context, strike, strike.solid);
   for (const id of expired) {
     const { owner } = context.view(id, projectile) as Projectile;
     context.emit({

@@ -1,6 +1,6 @@
 import { airOf } from '../../components/air.ts';
 import { bodyOf } from '../../components/body.ts';
-import { projectile } from '../../components/projectile.ts';
+import { type Projectile, projectile } from '../../components/projectile.ts';
 import { transform, worldExtent } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
@@ -12,6 +12,7 @@ import { Crossing } from '../../queries/water/crossing.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
 import { Flight } from './flight.ts';
 import { futureBounds, longestFlight, maySplash, shortestFlight } from './landing.ts';
+import { type Passage, passageOf, substanceOf } from './penetration.ts';
 import { turnAlong } from './turning.ts';
 
 /** Seconds after its launch in which a round passes through its owner. */
@@ -19,6 +20,9 @@ const ownerGrace = 0.5;
 
 /** The most times in one tick that a round may go into water or come out. */
 const mostCrossings = 64;
+
+/** The most solids that a round may go through or glance off in one tick. */
+const mostPassages = 16;
 
 /** A round meeting a solid, or else going into water. */
 export interface Strike {
@@ -33,6 +37,8 @@ export interface Strike {
   readonly point: vec3.Vec3;
   readonly normal: vec3.Vec3;
   readonly velocity: vec3.Vec3;
+  /** For one that goes through a solid, or glances off it. */
+  readonly passage?: Passage;
 }
 
 /** One tick of every projectile's flight. It moves them, and leaves it to its caller to end those that it lists. */
@@ -53,6 +59,8 @@ export class Sweep {
   #owner = 0;
   #age = 0;
   #mask = 0;
+  /** The body that the round has just passed, which it would meet again as that moves. */
+  #passed = 0;
 
   constructor(private readonly context: Context<Component>) {
     const { wind, density } = airOf(context);
@@ -135,6 +143,8 @@ export class Sweep {
     const { ray } = caster;
     const { dt } = this.context;
     let crossings = this.#crossing ? mostCrossings : 0;
+    let passages = mostPassages;
+    this.#passed = 0;
     for (let left = begin - end; left > 0; ) {
       const { x, y, z, u, v, w } = flight;
       const span = flight.advance(left);
@@ -163,11 +173,28 @@ export class Sweep {
         crossings--;
         if (this.#cross(crossing, moment)) return true;
       } else if (solid) {
-        this.strikes.push({ ...moment, solid, target: solid.id, ends: true, ...caster.surface() });
-        return true;
+        const surface = caster.surface();
+        const passage = passages-- > 0 && !caster.buried ? this.#pass(solid, surface, velocity) : undefined;
+        this.strikes.push({ ...moment, solid, target: solid.id, ends: !passage, ...surface, passage });
+        if (!passage) return true;
+        left -= passage.seconds;
       }
     }
     return false;
+  }
+
+  /** Takes an inert round through a solid or off it, if it can go on. */
+  #pass(solid: Solid, surface: Pick<Strike, 'point' | 'normal'>, velocity: vec3.Vec3): Passage | undefined {
+    if (!substanceOf(this.context, solid)) return undefined;
+    const { explosion, mass, diameter } = this.context.view(this.#id, projectile) as Projectile;
+    const passage = explosion ? undefined : passageOf(this.context, solid, surface, { velocity, mass, diameter });
+    if (!passage) return undefined;
+    const flight = this.#flight;
+    [flight.x, flight.y, flight.z] = passage.from;
+    [flight.u, flight.v, flight.w] = passage.velocity.map((part, axis) => part - flight.wind[axis]);
+    this.#passed = solid.body && solid.id;
+    if (this.#crossing) this.#immerse();
+    return passage;
   }
 
   /** Takes the round back to where it changed sides, and says whether it ends there, as a shell does. */
@@ -211,8 +238,8 @@ export class Sweep {
     wind.set(velocity);
   }
 
-  #stops({ lineage, body, shape }: Solid, inside: boolean): boolean {
-    if (!(shape.layer & this.#mask) || lineage.includes(this.#id)) return false;
+  #stops({ id, lineage, body, shape }: Solid, inside: boolean): boolean {
+    if (id === this.#passed || !(shape.layer & this.#mask) || lineage.includes(this.#id)) return false;
     const owner = this.#owner;
     if (!owner || !(inside || this.#age < ownerGrace)) return true;
     return !lineage.includes(owner) && !(body && body === bodyOf(this.context, owner));

@@ -6,6 +6,7 @@ import type { HashFunction } from '../../engine/hash.ts';
 import type { Resource } from '../../engine/resource.ts';
 import { hasWeight } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
+import type { Blow } from './blow.ts';
 import { walkCharacters } from './characters.ts';
 import type { Lump } from './mass.ts';
 import { LumpCache } from './rapier/lumps.ts';
@@ -56,6 +57,11 @@ export class Physics implements Resource<Saved> {
     driveVehicles(context);
     sensors.update(solver.step());
     if (isEmpty) this.dispose();
+  }
+
+  /** The blows of this tick's step. */
+  get blows(): readonly Blow[] {
+    return (this.#hasStepped && this.#live?.solver.blows) || [];
   }
 
   /** The matter of a body, as its entities are now. */

@@ -1,5 +1,7 @@
 import { type Area, areaUnder, cellCount, cellInWorld, type GridFrame } from '../../components/flow/frame.ts';
 import { endless, Ray } from '../../engine/geometry/ray.ts';
+import { PiecesForm } from '../../queries/breakable/pieces-form.ts';
+import { depthAlong } from '../../queries/solids/inside.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 
 /** A solid, with the box around it in the world and the cells that it may touch. */
@@ -73,6 +75,14 @@ export class SolidRasterizer {
     for (let row = area[0], at = 0; row < area[2]; row++)
       for (let column = area[1]; column < area[3]; column++, at++) {
         const [x, z] = cellInWorld(this.frame, row, column);
+        if (solid.form instanceof PiecesForm) {
+          // Water runs through a hole, so only the lowest stretch counts, and none that hangs over the solid's foot.
+          const [[low, high] = [Infinity, Infinity]] = this.#stretchesOf(placed, x, z);
+          if (low > Math.min(ceiling, bottom + solid.form.pieces.size)) continue;
+          spans.bottoms[at] = low;
+          spans.tops[at] = high > ceiling ? Infinity : high;
+          continue;
+        }
         if (solid.kind.isLandscape || (isMesh(solid) && top > ceiling)) {
           spans.bottoms[at] = -Infinity;
           spans.tops[at] = this.#holds(solid, x, ceiling, z)
@@ -93,14 +103,16 @@ export class SolidRasterizer {
    * and has no underside, reaches all the way down.
    */
   eachLayer(
-    { solid, bottom, top }: PlacedSolid,
+    placed: PlacedSolid,
     x: number,
     z: number,
     floor: number,
     ceiling: number,
     visit: (bottom: number, top: number) => void,
   ): void {
-    if (solid.kind.isLandscape) {
+    const { solid, bottom, top } = placed;
+    if (solid.form instanceof PiecesForm) for (const stretch of this.#stretchesOf(placed, x, z)) visit(...stretch);
+    else if (solid.kind.isLandscape) {
       if (!this.#holds(solid, x, ceiling, z)) visit(-Infinity, this.#firstSurface(solid, x, z, ceiling, floor));
       else if (this.#holds(solid, x, floor, z)) visit(-Infinity, Infinity);
     } else if (isMesh(solid)) {
@@ -137,7 +149,8 @@ export class SolidRasterizer {
   isThin({ solid }: PlacedSolid): boolean {
     const { form, pose } = solid;
     const widths = form.max.map((end, axis) => (end - form.min[axis]) * Math.abs(pose.scale[axis]));
-    return !solid.kind.isLandscape && (isMesh(solid) || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize));
+    const isHollow = solid.shape.kind === 'mesh';
+    return !solid.kind.isLandscape && (isHollow || Math.min(...widths) < 1.5 * Math.max(...this.frame.cellSize));
   }
 
   /**
@@ -173,6 +186,15 @@ export class SolidRasterizer {
       : Infinity;
   }
 
+  /** The bottom and the top of each stretch of a broken solid over a place, lowest first. */
+  *#stretchesOf({ solid, bottom, top }: PlacedSolid, x: number, z: number): Generator<[number, number]> {
+    for (let low = this.#firstSurface(solid, x, z, bottom - 1, top + 1); low > -Infinity; ) {
+      const high = low + depthAlong(solid, [x, low, z], [0, 1, 0]);
+      yield [low, high];
+      low = this.#firstSurface(solid, x, z, high + hair, top + 1);
+    }
+  }
+
   /** The top of what lies between two places, and the share of the way at which it begins. */
   #ridge(
     solid: Solid,
@@ -182,9 +204,13 @@ export class SolidRasterizer {
     highest: number,
   ): { top: number; share: number } | undefined {
     const crosses = (y: number): boolean => this.gapTo(solid, from, to, y) <= 1;
-    let step = (highest - lowest) / probes;
+    let reached = highest;
+    // A broken wall is only as high as its lowest hole.
+    if (solid.form instanceof PiecesForm)
+      for (let y = lowest; y < reached; y += solid.form.pieces.size / 2) if (!crosses(y)) reached = y;
+    let step = (reached - lowest) / probes;
     for (let probe = 0; probe <= probes; probe++) {
-      let top = highest - probe * step;
+      let top = reached - probe * step;
       if (!crosses(top)) continue;
       const share = this.#local.reach;
       for (let left = probe ? halvings : 0; left > 0; left--) {

@@ -41,7 +41,8 @@ export class SolidStacks {
         const at = this.indexOf(row, column);
         const [x, z] = cellInWorld(this.frame, row, column);
         rasterizer.eachLayer(placed, x, z, this.floor, this.frame.center[1] + highestSolid, (bottom, top) => {
-          if (bottom > this.startLevel(row, column)) overhead.push({ at, bottom, top });
+          const isOverHole = placed.solid.shape.pieces && bottom > placed.bottom + gap.metres;
+          if (isOverHole || bottom > this.startLevel(row, column)) overhead.push({ at, bottom, top });
           else heights[at] = Math.max(heights[at], top);
         });
       });

@@ -28,7 +28,10 @@ test('in the showcase, the shell lets out a flood that carries the stores off an
   world.step(90);
   const start = downstream();
   expect(sampleWater(world, [0, -5]).wet).toBe(false);
-  world.step(390);
+  world.step(20);
+  const opened = world.get('wall', 'shape').pieces.kept.length;
+  world.step(520);
+  expect(world.get('wall', 'shape').pieces.kept.length).toBeLessThan(opened);
   expect(sampleWater(world, [0, -5]).depth).toBeGreaterThan(0.3);
   expect(downstream() - start).toBeGreaterThan(5);
   for (const id of fires) expect(world.get(id, 'fire').dousedAge).toBeGreaterThan(0);

@@ -54,6 +54,25 @@ const scene = {
       thing(`on ${name}`, at(-82.3, -0.5, 9 * index + 0.9), { kind: 'box' }),
     ]),
 
+    // A shed that a charge brings down, and a pane and a plank that a round goes through.
+    { rubble: { budget: 30, marks: 3 } },
+    ...[-1, 1].map((x) => ({
+      transform: { position: [x, -2, 60] },
+      shape: { kind: 'cylinder', radius: 0.2, halfHeight: 1 },
+      breakable: { material: x < 0 ? 'stone' : 'brick' },
+    })),
+    {
+      transform: { position: [0, -0.9, 60] },
+      shape: { kind: 'box', halfExtents: [1.6, 0.1, 0.8] },
+      breakable: { pieceSize: 0.7 },
+    },
+    { ...at(3, -2, 60, 1), shape: { kind: 'mesh', src: 'wedge.glb' }, blastTarget: {} },
+    ...['glass', 'wood'].map((material, index) => ({
+      ...at(8, -2.6, 60 - index, 0.1),
+      shape: { kind: 'box', halfExtents: [0.4, 0.4, 0.01] },
+      breakable: { material },
+    })),
+
     {
       name: 'pool',
       transform: { position: [40, 0, 0] },
@@ -90,6 +109,8 @@ const scene = {
     { time: 1.2, spawn: { ...at(0, 9, 0), explosion: { style: 'stylized' } } },
     { time: 0.7, set: { name: 'draco', animation: { clip: 'hop', blendTime: 0.8 } } },
     ...[0, 9].map((z) => ({ time: 1, spawn: { ...at(-79.9, -2.4, z + 4), projectile: { velocity: [0, 0, -800] } } })),
+    { time: 0.3, spawn: { ...at(-1, -2.4, 60.3), explosion: { chargeMass: 2 } } },
+    { time: 0.1, spawn: { ...at(8, -2.5, 70), projectile: { velocity: [0, 0, -800] } } },
     { time: 1.5, set: { name: 'drum', body: { restitution: 0.7 } } },
     { time: 2.5, remove: 'crate 0' },
   ],

@@ -3,7 +3,7 @@ import { shape } from '../../../components/shape/shape.ts';
 import { transform } from '../../../components/transform.ts';
 import { ChangeTracker } from '../../../engine/changes.ts';
 import type { SceneInput } from '../graph/input.ts';
-import { drawnKinds } from './shapes.ts';
+import { drawnKindOf } from './shapes.ts';
 
 export interface ChangedSolids {
   /** The entities whose shape or material has changed, come or gone. */
@@ -26,8 +26,8 @@ export class SolidTracker {
     const altered = new Set<number>();
     for (const [id, stillHolds] of this.#watched) if (!stillHolds()) altered.add(id);
     for (const id of [...reshaped, ...altered]) {
-      const kind = reader.view(id, shape)?.kind;
-      const stillHolds = kind && drawnKinds[kind].watch?.(reader, id);
+      const solid = reader.view(id, shape);
+      const stillHolds = solid && drawnKindOf(solid).watch?.(reader, id);
       if (stillHolds) this.#watched.set(id, stillHolds);
       else this.#watched.delete(id);
     }

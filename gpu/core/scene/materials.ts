@@ -1,6 +1,7 @@
 import { meanColorOf } from '../../../components/image.ts';
 import type { material, Surface } from '../../../components/material.ts';
 import type { ModelMaterial } from '../../../components/shape/model.ts';
+import type { Substance } from '../../../components/shape/substances.ts';
 import type { ViewOf } from '../../../engine/component.ts';
 import { vec3 } from '../../../engine/math/index.ts';
 import { constants as materialConstants } from './material.wesl';
@@ -91,4 +92,21 @@ export function meanMaterial(
     color,
     emissive: vec3.multiply(resolved.emissive, emissiveTexture ? meanColorOf(emissiveTexture) : white),
   };
+}
+
+/** The material of the faces that a break has opened. Those of a clear solid are as clear as its outside. */
+export function insideLook(
+  own: ViewOf<typeof material> | undefined,
+  { color, surface }: Pick<Substance, 'color' | 'surface'>,
+): ViewOf<typeof material> {
+  const opacity = own?.opacity ?? 1;
+  // Stone is much the same all through.
+  const isStone = own?.surface === 'masonry' || own?.surface === 'rock' || own?.surface === 'concrete';
+  return {
+    color: isStone ? vec3.lerp(resolveMaterial(own, false).color, color, 0.25) : color,
+    surface,
+    opacity,
+    specular: 1,
+    roughness: opacity < 1 ? own?.roughness : 0.9,
+  } as ViewOf<typeof material>;
 }

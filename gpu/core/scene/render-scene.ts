@@ -11,17 +11,19 @@ import { Batch, type BatchTraits } from './batch.ts';
 import { SolidTracker } from './changed-solids.ts';
 import { drawnPose, MeshInstance, planeUnder } from './instance.ts';
 import materialModule, { Material } from './material.wesl';
-import { type ResolvedMaterial, resolveMaterial } from './materials.ts';
+import { insideLook, type ResolvedMaterial, resolveMaterial } from './materials.ts';
 import { MeshPool } from './mesh-pool.ts';
 import movedModule, { MovedPart } from './moved.wesl';
 import placementModule, { Placement } from './placement.wesl';
 import { RecordBuffer } from './record-buffer.ts';
-import { type DrawnKind, drawnKinds, type ShapePart } from './shapes.ts';
+import { type DrawnKind, drawnKindOf, type ShapePart } from './shapes.ts';
 import { hasOwnTextures, TextureSets } from './texture-set.ts';
 
 /** An entity that is drawn. */
 interface DrawnEntity {
   readonly kind: DrawnKind;
+  /** The entity whose pattern it has: itself, or the solid that it broke off. */
+  readonly source: number;
   readonly instances: readonly MeshInstance[];
 }
 
@@ -55,7 +57,7 @@ function materialRecord(
   return Object.assign(resolved, {
     hasNormals,
     hasTangents,
-    isBox: kind.isBox ?? false,
+    isBox: !!kind.isBox && !part.inside,
     isTerrain: kind.ground === 'terrain',
     isGround: kind.ground !== undefined,
     // glTF asks that points and lines with no normals be drawn without light.
@@ -160,9 +162,9 @@ export class RenderScene {
   #add({ reader }: FrameInput, id: number): void {
     const solid = reader.view(id, shape);
     if (!solid?.visible) return;
-    const kind = drawnKinds[solid.kind];
+    const kind = drawnKindOf(solid);
     const own = reader.view(id, material);
-    const model = modelOf(solid);
+    const model = solid.pieces ? undefined : modelOf(solid);
     const posing =
       this.#posings.posings.get(id) ?? (model?.strokes.length ? { model, playing: undefined, offsets: [] } : undefined);
     const reach = posing && reachOf(reader, posing);
@@ -175,7 +177,8 @@ export class RenderScene {
     });
     const instances = parts.map((part, index) => {
       const ofModel = part.source?.model.materials[part.source.material];
-      const resolved = resolveMaterial(own, kind.ground !== undefined, ofModel);
+      const look = part.inside ? insideLook(own, part.inside) : own;
+      const resolved = resolveMaterial(look, kind.ground !== undefined, ofModel);
       if (resolved.opacity === 0) return undefined;
       const traits = {
         doubleSided: part.isStroke || (ofModel?.doubleSided ?? kind.ground !== undefined),
@@ -183,7 +186,7 @@ export class RenderScene {
         isCut: resolved.cutoff > 0,
         castsShadow: solid.castsShadow && !part.isStroke,
         isConvex: kind.isConvex ?? false,
-        textures: this.#textureSets.of(own, part.source, resolved),
+        textures: this.#textureSets.of(look, part.source, resolved),
       };
       const batch = this.#batchFor(part, traits, kind.ground === 'plane' ? id : 0);
       const moving = part.movesWithin ? (this.#freeMovingSlots.pop() ?? ++this.#movingSlotCount) : 0;
@@ -198,7 +201,11 @@ export class RenderScene {
       this.#materials.set(instance.slot, materialRecord(resolved, instance, kind, id));
       return instance;
     });
-    this.#entities.set(id, { kind, instances: instances.filter((instance) => instance !== undefined) });
+    this.#entities.set(id, {
+      kind,
+      source: solid.pieces?.source || id,
+      instances: instances.filter((instance) => instance !== undefined),
+    });
     const moving = instances.filter((_, index) => parts[index].movesWithin);
     if (moving.some(Boolean)) this.moving.set(id, { instances: moving, reach, posing });
     if (kind.ground === 'plane') this.#planes.add(id);
@@ -211,7 +218,9 @@ export class RenderScene {
     const pose = worldPose(reader, id);
     const { ground } = entity.kind;
     const drawn =
-      ground === 'plane' ? planeUnder(view.position, pose) : drawnPose(pose, ground ? [0, 0, 0] : patternOffsetOf(id));
+      ground === 'plane'
+        ? planeUnder(view.position, pose)
+        : drawnPose(pose, ground ? [0, 0, 0] : patternOffsetOf(entity.source));
     for (const instance of entity.instances) {
       const { batch } = instance;
       this.#placements.set(instance.slot, instance.place(drawn));

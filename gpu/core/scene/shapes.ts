@@ -2,12 +2,15 @@ import { mat4d } from 'wgpu-matrix';
 import { excavation } from '../../../components/shape/excavation.ts';
 import type { HeightMap } from '../../../components/shape/height-map.ts';
 import type { Geometry, Model } from '../../../components/shape/model.ts';
-import { type Shape, terrainGrid } from '../../../components/shape/shape.ts';
+import { breakableKinds, type Shape, terrainGrid } from '../../../components/shape/shape.ts';
+import type { Substance } from '../../../components/shape/substances.ts';
 import type { Component } from '../../../engine/component.ts';
 import type { Reader } from '../../../engine/context.ts';
+import type { Bounds } from '../../../engine/geometry/bounds.ts';
 import { vec3 } from '../../../engine/math/index.ts';
 import type { Reach } from '../../../queries/animation/reach.ts';
 import type { WorldBox } from './batch.ts';
+import { brokenKind } from './broken.ts';
 import { modelParts } from './model-parts.ts';
 import { fewestSegments, mostSegments } from './placement.wesl';
 import { boxGeometry, capsuleGeometry, cylinderGeometry, planeGeometry, texturedBoxGeometry } from './primitives.ts';
@@ -38,6 +41,8 @@ export interface ShapePart {
   /** How its entity's textures lie on it, as in material.wesl. By default they fit its coordinates. */
   readonly repeats?: Readonly<vec3.Vec2>;
   readonly sides?: vec3.ReadonlyVec3;
+  /** For the faces that a break has opened, their look in place of the entity's. */
+  readonly inside?: Pick<Substance, 'color' | 'surface'>;
 }
 
 /** What decides an entity's parts, beside its shape. */
@@ -72,6 +77,8 @@ export interface DrawnKind {
   /** What indirect light takes it for, unless it is ground: one of these two. `size` is its entity's scale. */
   analytic?(solid: Shape, size: vec3.Vec3): AnalyticSolid;
   model?(solid: Shape): Model;
+  /** Or else these boxes, in its entity's frame. */
+  boxes?(solid: Shape): readonly Bounds[];
 }
 
 const scaling = (size: vec3.ReadonlyVec3): number[] => mat4d.scaling(size as vec3.Vec3, new Array<number>(16));
@@ -143,7 +150,7 @@ function round(form: 'capsule' | 'cylinder', radius: number, height: number, siz
 }
 
 /** How each kind of shape is drawn. Nothing else in the renderer asks what kind a shape is. */
-export const drawnKinds: Readonly<Record<Shape['kind'], DrawnKind>> = {
+const drawnKinds: Readonly<Record<Shape['kind'], DrawnKind>> = {
   box: {
     isConvex: true,
     isBox: true,
@@ -205,3 +212,9 @@ export const drawnKinds: Readonly<Record<Shape['kind'], DrawnKind>> = {
   },
   mesh: fromModel(({ src }) => src as Model),
 };
+
+const brokenKinds = Object.fromEntries(
+  breakableKinds.map((kind) => [kind, brokenKind(drawnKinds[kind as Shape['kind']])]),
+);
+
+export const drawnKindOf = ({ kind, pieces }: Shape): DrawnKind => (pieces ? brokenKinds : drawnKinds)[kind];

@@ -3,13 +3,14 @@ import type { vec3 } from '../../../engine/math/index.ts';
 import { box } from './box.ts';
 import type { ShapeKind } from './kind.ts';
 import { mesh } from './mesh.ts';
+import { pieces } from './pieces.ts';
 import { plane } from './plane.ts';
 import { capsule, cylinder, sphere } from './round.ts';
 import { terrain } from './terrain.ts';
 
 const shapeKinds: Readonly<Record<Shape['kind'], ShapeKind>> = { box, sphere, capsule, cylinder, plane, mesh, terrain };
 
-export const kindOf = ({ kind }: Pick<Shape, 'kind'>): ShapeKind => shapeKinds[kind];
+export const kindOf = (shape: Shape): ShapeKind => (shape.pieces ? pieces : shapeKinds[shape.kind]);
 
 export const formKey = (shape: Shape): string => kindOf(shape).key(shape);
 

@@ -1,10 +1,10 @@
 import { type Model, partVertex } from '../../../components/shape/model.ts';
+import { type MeshForm, meshFormOf } from '../../models/mesh-form.ts';
 import type { ShapeKind } from './kind.ts';
-import { MeshForm } from './mesh-form.ts';
 
 export const mesh: ShapeKind = {
   key: ({ src }) => `mesh ${src?.hash}`,
-  form: ({ src }) => new MeshForm(src as Model),
+  form: ({ src }) => meshFormOf(src as Model),
   outline({ src }) {
     const { parts, geometries } = src as Model;
     return parts.flatMap((part) => {

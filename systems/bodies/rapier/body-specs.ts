@@ -1,9 +1,11 @@
 import type { Body } from '../../../components/body.ts';
 import { vec3 } from '../../../engine/math/index.ts';
+import { PiecesForm } from '../../../queries/breakable/pieces-form.ts';
 import { hasVolume, hasWeight, type Solid } from '../../../queries/solids/solid.ts';
 import { statureOf } from '../../../queries/solids/stature.ts';
 import type { Lump } from '../mass.ts';
 import type { ColliderSpec } from './colliders.ts';
+import { pieceGeometry } from './piece-specs.ts';
 import * as rapier from './rapier.ts';
 import { convexGeometry } from './scenery-specs.ts';
 import { solvable } from './shapes.ts';
@@ -37,6 +39,15 @@ export function bodySpecs(
     const { collides, friction = settings.friction, restitution = settings.restitution } = solid.shape;
     if (!hasVolume(solid) || !(lump || collides)) return [];
     const trunk = stepHeight !== undefined && solid.id === solid.body ? trunkOf(solid, stepHeight) : undefined;
-    return [{ ...convexGeometry(solid), solid, friction, restitution, lump, ...trunk }];
+    const { form } = solid;
+    const geometries = form instanceof PiecesForm && !trunk ? pieceGeometry(solid, form) : [convexGeometry(solid)];
+    return geometries.map((geometry, index) => ({
+      ...geometry,
+      solid,
+      friction,
+      restitution,
+      lump: index ? undefined : lump,
+      ...trunk,
+    }));
   });
 }

@@ -9,6 +9,8 @@ export interface ColliderSpec {
   readonly solid: Solid;
   /** With the solid's form and scale, this decides what `makeShape` gives. */
   readonly variant: string;
+  /** In place of the solid's own, so that a collider outlasts changes to the rest of a broken solid. */
+  readonly formKey?: string;
   /**
    * Against a half-space Rapier tries only four corners of a hull's face, so a barrel would sink into a plane. Hulls
    * therefore meet a slab in its place, and all else the half-space, which is exact and cheaper.
@@ -26,6 +28,8 @@ export interface ColliderSpec {
   readonly lump?: Lump;
   makeShape(): rapier.Shape;
 }
+
+export type Geometry = Pick<ColliderSpec, 'variant' | 'formKey' | 'role' | 'position' | 'rotation' | 'makeShape'>;
 
 /** A collider in Rapier's world, and what it was last made to be. */
 export interface ColliderRecord {
@@ -58,8 +62,8 @@ const solverGroups: Record<ColliderSpec['role'], number> = {
 const groupsOf = ({ shape }: Solid): number =>
   shape.collides ? shape.layer * 0x1_0000 + (shape.mask & everyLayer) : 0;
 
-const keyOf = ({ solid, role, variant }: ColliderSpec): string =>
-  `${solid.id} ${solid.body} ${solid.formKey} ${solid.fit.scale} ${groupsOf(solid)} ${role} ${variant}`;
+const keyOf = ({ solid, role, variant, formKey = solid.formKey }: ColliderSpec): string =>
+  `${solid.id} ${solid.body} ${formKey} ${solid.fit.scale} ${groupsOf(solid)} ${role} ${variant}`;
 
 const placeOf = ({ position, rotation }: ColliderSpec): string => `${position} ${rotation}`;
 

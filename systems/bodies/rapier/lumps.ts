@@ -1,5 +1,8 @@
 import type { Body } from '../../../components/body.ts';
+import { spreadAxes } from '../../../engine/geometry/polyhedron.ts';
+import { principalAxes } from '../../../engine/geometry/principal-axes.ts';
 import { quat, vec3 } from '../../../engine/math/index.ts';
+import { PiecesForm } from '../../../queries/breakable/pieces-form.ts';
 import type { Solid } from '../../../queries/solids/solid.ts';
 import { type Lump, shapelessLump, weighed } from '../mass.ts';
 import * as rapier from './rapier.ts';
@@ -25,6 +28,18 @@ function measure(shape: rapier.Shape): Lump {
   }
 }
 
+function lumpOfPieces({ bulk, pieces }: PiecesForm, scale: vec3.ReadonlyVec3): Lump {
+  const stretch = vec3.divide(scale, pieces.scale);
+  const swell = Math.abs(stretch[0] * stretch[1] * stretch[2]);
+  const spread = spreadAxes.map(([i, j], at) => bulk.spread[at] * stretch[i] * stretch[j] * swell);
+  const {
+    values: [x, y, z],
+    frame,
+  } = principalAxes(spread);
+  const center = vec3.multiply(vec3.subtract(bulk.center, pieces.origin), stretch);
+  return { mass: bulk.volume * swell, center, moments: [y + z, z + x, x + y], frame };
+}
+
 /** Works out the matter of solids. It is a cache, and holds no state of the world. */
 export class LumpCache {
   readonly #measured = new Map<string, Lump>();
@@ -48,7 +63,8 @@ export class LumpCache {
     );
   }
 
-  #ownLump({ formKey, shape, fit }: Solid): Lump {
+  #ownLump({ formKey, form, shape, fit }: Solid): Lump {
+    if (form instanceof PiecesForm) return lumpOfPieces(form, fit.scale);
     const key = `${formKey} ${fit.scale}`;
     const lump = this.#measured.get(key) ?? measure(convexShape(shape, fit.scale));
     if (this.#measured.size >= mostKept) this.#measured.clear();

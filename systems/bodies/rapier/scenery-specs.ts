@@ -1,24 +1,19 @@
 // The colliders of solids that nothing pushes: fixed ones, and the parts of kinematic bodies. A large fixed one is cut
 // down to what the bodies of a region are near, so that its cost and its rounding do not grow with its size.
-import type { Terrain } from '../../../components/shape/terrain.ts';
+
 import { type Pose, pointToLocal, pointToWorld } from '../../../components/transform.ts';
 import { type Bounds, boundsOverlap, centerOf } from '../../../engine/geometry/bounds.ts';
 import { clamp, quat, vec3 } from '../../../engine/math/index.ts';
-import { tileIndex, tileSide } from '../../../engine/tiled-grid.ts';
+import { tileSide } from '../../../engine/tiled-grid.ts';
+import { PiecesForm } from '../../../queries/breakable/pieces-form.ts';
+import { MeshForm } from '../../../queries/models/mesh-form.ts';
 import { boundsToLocal, cellsUnder } from '../../../queries/solids/convexes.ts';
-import { MeshForm } from '../../../queries/solids/kinds/mesh-form.ts';
 import type { Solid } from '../../../queries/solids/solid.ts';
-import { TerrainForm } from '../../../queries/solids/terrain-form.ts';
-import type { ColliderSpec } from './colliders.ts';
+import { cratersIn, TerrainForm, type TerrainWindow } from '../../../queries/solids/terrain-form.ts';
+import type { ColliderSpec, Geometry } from './colliders.ts';
+import { pieceGeometry } from './piece-specs.ts';
 import * as rapier from './rapier.ts';
-import {
-  convexShape,
-  heightfieldRotation,
-  heightfieldShape,
-  solvable,
-  surfaceShape,
-  type TerrainWindow,
-} from './shapes.ts';
+import { convexShape, heightfieldRotation, heightfieldShape, solvable, surfaceShape } from './shapes.ts';
 
 /** It holds for as long as the terrain has that `fit`, which a crater also renews. */
 export interface AssignedWindow {
@@ -45,8 +40,6 @@ export interface Surroundings {
   readonly visitors: ReadonlySet<Visitor>;
 }
 
-type Geometry = Pick<ColliderSpec, 'variant' | 'role' | 'position' | 'rotation' | 'makeShape'>;
-
 /** Half the thickness of the slab under a plane, in metres. */
 const slabDepth = 10;
 
@@ -68,15 +61,6 @@ function planeGeometry({ fit, body }: Solid, { origin, reach, visitors }: Surrou
   const side = body ? wholeSlab : 2 * reach;
   const makeSlab = () => new rapier.Cuboid(side, slabDepth, side);
   return [halfSpace, { variant: `${side}`, role: 'slab', position: at(-slabDepth), rotation, makeShape: makeSlab }];
-}
-
-/** Names the craters that reach a window. */
-function cratersIn({ grid, dug }: Terrain, { row, column, rows, columns }: TerrainWindow): string {
-  const hashes: (string | undefined)[] = [];
-  for (let down = row - (row % tileSide); down <= row + rows; down += tileSide)
-    for (let across = column - (column % tileSide); across <= column + columns; across += tileSide)
-      hashes.push(dug?.tiles[tileIndex(grid.columns, down, across)]?.hash);
-  return hashes.join('');
 }
 
 /**
@@ -196,6 +180,7 @@ function geometryOf(solid: Solid, surroundings: Surroundings): Geometry[] {
   const { form, kind, shape, fit, body } = solid;
   if (form instanceof TerrainForm) return terrainGeometry(solid, form, surroundings);
   if (form instanceof MeshForm) return meshGeometry(solid, form, surroundings);
+  if (form instanceof PiecesForm) return pieceGeometry(solid, form);
   if (kind.isLandscape) return planeGeometry(solid, surroundings);
   const primitive = kind.primitive?.(shape, fit.scale);
   const isLarge = !body && primitive?.type === 'cuboid' && Math.max(...primitive.halfExtents) > surroundings.reach;

@@ -4,18 +4,19 @@ import type { Pose } from '../../../components/transform.ts';
 import { withVolume } from '../../../engine/geometry/points.ts';
 import { clamp, quat, vec3 } from '../../../engine/math/index.ts';
 import { kindOf, outlinePoints } from '../../../queries/solids/kinds/index.ts';
+import type { TerrainWindow } from '../../../queries/solids/terrain-form.ts';
 import * as rapier from './rapier.ts';
 
 /** Metres, within what single precision can work with. */
 export const solvable = (length: number): number => clamp(Math.abs(length), 1e-5, 1e6);
 
+export const hullShape = (points: vec3.Vec3[]): rapier.Shape =>
+  new rapier.ConvexPolyhedron(Float32Array.from(withVolume(points).flat()));
+
 /** A shape with a volume: exact if it is a primitive, and otherwise its convex hull. */
 export function convexShape(shape: Shape, scale: vec3.ReadonlyVec3): rapier.Shape {
   const primitive = kindOf(shape).primitive?.(shape, scale);
-  if (!primitive) {
-    const points = withVolume(outlinePoints(shape).map((point) => vec3.multiply(point, scale)));
-    return new rapier.ConvexPolyhedron(Float32Array.from(points.flat()));
-  }
+  if (!primitive) return hullShape(outlinePoints(shape).map((point) => vec3.multiply(point, scale)));
   if (primitive.type === 'cuboid') return new rapier.Cuboid(...(primitive.halfExtents.map(solvable) as vec3.Vec3));
   if (primitive.type === 'ball') return new rapier.Ball(solvable(primitive.radius));
   const Tube = primitive.type === 'capsule' ? rapier.Capsule : rapier.Cylinder;
@@ -37,14 +38,6 @@ export function surfaceShape(
   const { FIX_INTERNAL_EDGES, FIX_INTERNAL_EDGES_TWO_SIDED } = rapier.TriMeshFlags;
   if (isMirrored(scale)) indices.reverse();
   return new rapier.TriMesh(vertices, indices, hasBacks ? FIX_INTERNAL_EDGES_TWO_SIDED : FIX_INTERNAL_EDGES);
-}
-
-/** A rectangle of a terrain's cells. */
-export interface TerrainWindow {
-  readonly row: number;
-  readonly column: number;
-  readonly rows: number;
-  readonly columns: number;
 }
 
 const isMirrored = ([x, y, z]: vec3.ReadonlyVec3): boolean => x * y * z < 0;

@@ -1,3 +1,4 @@
+import { vec3 } from '../../../engine/math/index.ts';
 import type { AwakeBodies } from './awake.ts';
 import type { FatBounds } from './fat-bounds.ts';
 import { edit } from './mirror.ts';
@@ -5,6 +6,7 @@ import { isUnusual, usualDemand } from './pace.ts';
 import type { Partition } from './partition.ts';
 import { ascending, type BodyProxy } from './proxy.ts';
 import type { TickParts } from './region-tick.ts';
+import { stir } from './rubble.ts';
 import { Sweeps } from './sweeps.ts';
 
 /** Groups of bodies are checked for having left their region once in this many ticks, unless they are fast or moved. */
@@ -12,6 +14,7 @@ const rehomingInterval = 32;
 
 /** m/s. */
 const wanderingSpeed = 100;
+const stirringSpeed = 0.02;
 
 /** Before each tick, gives the awake bodies their fat bounds and their regions. */
 export class Arranger {
@@ -26,7 +29,7 @@ export class Arranger {
   ) {}
 
   /** `carriers` are the kinematic bodies that move. It gives the bodies that will be struck. */
-  arrange(tick: number, carriers: Iterable<BodyProxy>): BodyProxy[] {
+  arrange(tick: number, carriers: Iterable<BodyProxy>, hasRubble: boolean): BodyProxy[] {
     const { partition, awake } = this;
     const unsettled = new Set(this.parts.joints.straddlers());
     const renew = (proxy: BodyProxy, farther: number): void => {
@@ -35,10 +38,12 @@ export class Arranger {
       unsettled.add(proxy.id);
       this.renewed.add(proxy);
     };
+    if (hasRubble) this.#stirRubble([...awake.list, ...carriers]);
     for (const proxy of awake.list) renew(proxy, 0);
     const struck = this.#foresee([...awake.list, ...carriers]);
     for (const [proxy, farther] of struck) {
       if (proxy.isKinematic) continue;
+      if (proxy.isRubble) stir(proxy);
       awake.add(proxy);
       renew(proxy, farther);
     }
@@ -52,6 +57,24 @@ export class Arranger {
       for (const members of awake.byRegion().values())
         partition.isolate(members.filter(this.#isDemanding), members.length);
     return [...struck.keys()];
+  }
+
+  /** Loosens the fragments in the way of other bodies, which they would otherwise stop as a wall does. */
+  #stirRubble(movers: readonly BodyProxy[]): void {
+    for (const mover of movers) {
+      const { dt } = this.parts;
+      if (mover.isRubble || mover.speedAfter(dt, 0) + mover.spin * mover.extent.swing < stirringSpeed) continue;
+      for (const proxy of this.partition.bodies.within(this.fatBounds.needs(mover))) {
+        if (
+          !proxy.isRubble ||
+          vec3.distance(proxy.position, mover.position) >
+            proxy.extent.radius + mover.extent.radius + this.fatBounds.margin + mover.speed * dt
+        )
+          continue;
+        stir(proxy);
+        this.awake.add(proxy);
+      }
+    }
   }
 
   #foresee(movers: readonly BodyProxy[]): Sweeps['struck'] {

@@ -31,7 +31,7 @@ export interface ContactHost {
 const touchDepth = 0.005;
 
 /** The middle of the points at which two colliders touch, on the first. Meshes and terrains list no solver contacts. */
-function touchOf({ world, origin }: Region, first: number, second: number): Touch | undefined {
+export function touchOf({ world, origin }: Region, first: number, second: number): Touch | undefined {
   const points: (Touch & { gap: number })[] = [];
   world.narrowPhase.contactPair(first, second, world.bodies, (manifold, flipped) => {
     const normal = rapier.fromVector(flipped ? manifold.localNormal2() : manifold.localNormal1());
@@ -86,14 +86,16 @@ export class Contacts {
     return pair;
   };
 
-  /** Takes up a step's events. Proxies must still hold the velocities from before the tick. */
-  drain(region: Region, queue: rapier.EventQueue): void {
+  /** Takes up a step's events, and gives those of colliders that have parted. Proxies must still hold the velocities from before the tick. */
+  drain(region: Region, queue: rapier.EventQueue): (readonly [ColliderRecord, ColliderRecord, boolean])[] {
     const changes: [ColliderRecord, ColliderRecord, boolean][] = [];
     queue.drainCollisionEvents((first, second, started) => {
       const [a, b] = [region.colliders.withHandle(first), region.colliders.withHandle(second)];
       if (a && b) changes.push([a, b, started]);
     });
-    for (const [a, b, started] of changes) {
+    // Rapier forgets the contacts of two fixed colliders, but a firm fragment must know what it lies on.
+    const real = changes.filter(([a, b, started]) => started || !region.isFirm(a) || !region.isFirm(b));
+    for (const [a, b, started] of real) {
       const pair = this.beforeTouch(a, b);
       region.setTouching(a, b, started);
       if (!started || pair.wasTouching || pair.began) continue;
@@ -105,6 +107,7 @@ export class Contacts {
       const speed = Math.max(along(pair.target) - along(pair.source), 0);
       if (Number.isFinite(speed + vec3.dot(touch.position, touch.normal))) pair.began = { ...touch, speed };
     }
+    return real.filter(([, , started]) => !started);
   }
 
   emit(): void {

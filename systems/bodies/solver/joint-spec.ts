@@ -64,6 +64,8 @@ export function fitJoint(region: Region, spec: JointSpec): void {
   if (known?.structure.length === structure.length && known.structure.every((part, index) => part === structure[index]))
     return;
   if (known) region.removeJoint(known);
+  for (const member of ends.flatMap(({ body }) => region.members.get(body) ?? []))
+    if (member.isRubble) region.wake(member);
   const { world, origin } = region;
   const { kind, limits, motor, collides } = settings;
   const native = world.createImpulseJoint(

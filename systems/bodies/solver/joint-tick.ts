@@ -185,7 +185,7 @@ export class JointTick {
     const command = speed + (working.wanted + (servoGain * record.lag) / dt - speed) / closed;
     const isRunning =
       Math.abs(working.wanted) > (motor.target === undefined ? 0 : creepingSpeed) && !record.isSaturated;
-    if (isRunning) for (const body of bodies) if (body?.matter) region.nativeOf(body).wakeUp();
+    if (isRunning) for (const body of bodies) if (body?.matter) region.wake(body);
     // Any new command wakes the bodies.
     if (!isRunning && Math.abs(command - record.command) < creepingSpeed) return;
     region.world.impulseJoints.raw.jointConfigureMotorVelocity(

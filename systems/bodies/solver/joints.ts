@@ -106,7 +106,7 @@ export class Joints {
     const joints = [...region.joints.values()].flatMap((record) => {
       const bodies = record.bodies.map((id) => this.host.proxyOf(id));
       for (const carrier of bodies.filter((each) => each?.isKinematic && each.isMoving))
-        for (const other of bodies) if (other?.matter && other !== carrier) region.nativeOf(other).wakeUp();
+        for (const other of bodies) if (other?.matter && other !== carrier) region.wake(other);
       const isAwake = bodies.some((each) => each?.matter && !region.nativeOf(each).isSleeping());
       return isAwake ? [{ record, spec: this.#specs.get(record.id) as JointSpec, bodies }] : [];
     });

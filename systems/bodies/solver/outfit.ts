@@ -1,7 +1,7 @@
 import { type Body, body } from '../../../components/body.ts';
 import type { Component } from '../../../engine/component.ts';
 import type { Context } from '../../../engine/context.ts';
-import { hasWeight } from '../../../queries/solids/solid.ts';
+import { hasWeight, isFragment } from '../../../queries/solids/solid.ts';
 import type { Solids } from '../../../queries/solids/solids.ts';
 import { combined, type Lump, scaledLump } from '../mass.ts';
 import { bodySpecs } from '../rapier/body-specs.ts';
@@ -61,6 +61,7 @@ export class Outfitter {
     proxy.leastInertia = lumps.reduce((sum, { moments }) => sum + Math.min(...moments), 0);
     proxy.extent = extentOf(parts, proxy.matter.center);
     proxy.hasHull = specs.some(({ role }) => role === 'hull');
+    proxy.isRubble = parts.length === 1 && isFragment(parts[0]);
     if (!region) return;
     for (const scenery of proxy.scenery) region.stale.add(scenery);
     if (region.colliders.fit(id, specs, proxy.handle)) proxy.edits |= edit.settings;

@@ -76,13 +76,15 @@ export class Pacer {
 
   /** Raises a demand to that of a body. */
   include(demand: Demand, proxy: BodyProxy): void {
+    if (proxy.isRubble) return;
     const turns = (proxy.spinAfter(this.dt) * this.usualStep) / widestTurn;
     demand.steps = Math.max(demand.steps, turns, proxy.sweepSteps / this.#usualSteps);
     demand.stiffness = Math.max(demand.stiffness, stiffnessFor(proxy.mirror[slots.load]));
   }
 
   /** Raises a demand for the spin that a body would get if its end were stopped, as one of `crowd` awake bodies. */
-  includeBlow(demand: Demand, { speed, extent }: BodyProxy, crowd: number): void {
+  includeBlow(demand: Demand, { speed, extent, isRubble }: BodyProxy, crowd: number): void {
+    if (isRubble) return;
     const turns = (((1.5 * speed) / extent.radius || 0) * this.usualStep) / widestTurn;
     demand.steps = Math.max(demand.steps, Math.min(turns, guessBudget / crowd));
   }

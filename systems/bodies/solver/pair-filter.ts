@@ -29,7 +29,7 @@ export class PairFilter implements rapier.PhysicsHooks {
     let decks = false;
     for (const { extent } of region.members.values()) decks ||= extent.parts.length > 1;
     for (const proxy of awake) {
-      if (!decks && proxy.scenery.size < 2 && region.replicas.size === 0) continue;
+      if (proxy.isRubble || (!decks && proxy.scenery.size < 2 && region.replicas.size === 0)) continue;
       const floors = this.#floorsOf(proxy, decks);
       if (floors.length > 1) this.#sliders.push({ proxy, floors });
     }

@@ -6,6 +6,7 @@ import type { AssignedWindow } from '../rapier/scenery-specs.ts';
 import { type Extent, extentOf } from './extent.ts';
 import { applyLocks, edit, isZero, rotationIn, slots, vectorIn } from './mirror.ts';
 import type { Region } from './region.ts';
+import { setFirm } from './rubble.ts';
 
 const { velocity, angularVelocity, force, torque, asleep, position, rotation, locks, fatBounds, handle } = slots;
 
@@ -23,6 +24,8 @@ export class BodyProxy {
   /** In kg·m². */
   leastInertia = Infinity;
   hasHull = false;
+  /** It is a fragment. There are many, and none is worth more steps or stiffer contacts for all the rest. */
+  isRubble = false;
   /** Metres ahead that Rapier must look for its contacts in this tick. */
   lookAhead = 0;
   /** How many steps this tick needs so that its turning sweeps through nothing. */
@@ -149,8 +152,9 @@ export class BodyProxy {
     if (this.matter && !isZero(mirror, torque, 3)) {
       native.addTorque(this.#limited(torque, (2 * fastestSpin * this.leastInertia) / dt), false);
     }
-    if (edits & edit.sleep && this.isAsleep && isZero(mirror, velocity, 12)) native.sleep();
-    else native.wakeUp();
+    if (!(edits & edit.sleep && this.isAsleep && isZero(mirror, velocity, 12))) native.wakeUp();
+    else if (this.isRubble) setFirm(this, native);
+    else native.sleep();
     this.edits = 0;
   }
 
@@ -163,7 +167,7 @@ export class BodyProxy {
       mirror.fill(0, force, force + 6);
     }
     const wasAsleep = this.isAsleep;
-    mirror[asleep] = native.isSleeping() ? 1 : 0;
+    mirror[asleep] = native.isSleeping() || (wasAsleep && native.isFixed()) ? 1 : 0;
     if (wasAsleep && this.isAsleep) return;
     this.#take(velocity, native.linvel(scratch));
     this.#take(angularVelocity, native.angvel(scratch));

@@ -1,15 +1,19 @@
+import { vec3 } from '../../../engine/math/index.ts';
 import type { Solids } from '../../../queries/solids/solids.ts';
+import type { ColliderRecord } from '../rapier/colliders.ts';
 import type { Stepper } from '../rapier/internals.ts';
+import type { Blows } from './blows.ts';
 import type { Contacts } from './contacts.ts';
 import type { Joints } from './joints.ts';
-import { slots } from './mirror.ts';
+import { edit, slots } from './mirror.ts';
 import { type Pacer, split, usualDemand } from './pace.ts';
 import { PairFilter } from './pair-filter.ts';
-import type { BodyProxy } from './proxy.ts';
+import { type BodyProxy, byId } from './proxy.ts';
 import type { ProxyTree } from './proxy-tree.ts';
 import type { Region } from './region.ts';
-import { contactLoad, vetoSleep } from './rest.ts';
+import { contactLoad, touchCount, vetoSleep } from './rest.ts';
 import { steadyRolling } from './rolling.ts';
+import { loosen, restrain } from './rubble.ts';
 
 export interface TickParts {
   readonly dt: number;
@@ -19,17 +23,33 @@ export interface TickParts {
   readonly pacer: Pacer;
   readonly contacts: Contacts;
   readonly joints: Joints;
+  /** Only while something can break. */
+  readonly blows?: Blows;
 }
 
 /** The members that were awake before the tick, and those that it woke. */
 function movedIn(region: Region, active: readonly BodyProxy[]): readonly BodyProxy[] {
-  if (active.length === region.members.size) return active;
   const moved = new Set(active);
+  if (moved.size === region.members.size) return [...moved];
   region.world.islands.forEachActiveRigidBodyHandle((handle) => {
     const proxy = region.withHandle(handle);
     if (proxy && !proxy.isKinematic) moved.add(proxy);
   });
   return [...moved];
+}
+
+/** Loosens each firm fragment that has parted from something lower than itself, or from all that it touched. */
+function loosenUndermined(region: Region, parted: readonly (readonly [ColliderRecord, ColliderRecord])[]): BodyProxy[] {
+  const undermined = new Set<BodyProxy>();
+  for (const [own, other] of parted) {
+    const [proxy, leaver] = [region.members.get(own.owner), region.members.get(other.owner)];
+    if (!proxy?.isRubble || !proxy.isAsleep || region.touching(own).has(other)) continue;
+    const wasUnder = !leaver || vec3.dot(vec3.subtract(leaver.position, proxy.position), region.gravity) > 0;
+    if (wasUnder || touchCount(proxy, region) === 0) undermined.add(proxy);
+  }
+  const sorted = [...undermined].sort(byId);
+  for (const proxy of sorted) region.wake(proxy);
+  return sorted;
 }
 
 /** Takes one region through a tick, and gives the members whose mirrors it has brought up to date. */
@@ -48,7 +68,12 @@ export function tickRegion(region: Region, active: readonly BodyProxy[], parts: 
     native.setTranslation(place, false);
     foresighted.push(proxy);
   };
+  const speedOf = (proxy: BodyProxy): number => proxy.speedAfter(dt, 0) + proxy.spin * proxy.extent.swing;
+  const speeds = active.some(({ isRubble }) => isRubble) && new Map(active.map((proxy) => [proxy, speedOf(proxy)]));
   for (const proxy of active) {
+    if (proxy.edits & edit.pose && proxy.isRubble)
+      for (const record of region.colliders.ownedBy(proxy.id)) region.disturb(record, false);
+    if (proxy.edits && (proxy.isRubble || proxy.edits & edit.settings)) loosen(proxy, region);
     if (proxy.edits) proxy.flush(region.nativeOf(proxy), origin, dt);
     pacer.include(demand, proxy);
     if (proxy.scenery.size || proxy.lookAhead) pacer.includeBlow(demand, proxy, active.length);
@@ -64,12 +89,13 @@ export function tickRegion(region: Region, active: readonly BodyProxy[], parts: 
   const pace = pacer.paceOf(demand, mayBreak);
   jointTick?.drive(pace);
   const filter = new PairFilter(region, active, parts.solids, kinematics);
+  const parted: (readonly [ColliderRecord, ColliderRecord])[] = [];
   for (let step = 0; step < pace.steps; step++) {
     filter.prepare(step * pace.seconds, pace.seconds);
     // A blow from between ticks shows in the first substep, and Rapier keeps the impulses of only the last in a step.
     for (const part of split(pace, region.substep, mayBreak && step === 0)) {
       stepper.step(world, part, filter);
-      contacts.drain(region, stepper.queue);
+      for (const [a, b] of contacts.drain(region, stepper.queue)) parted.push([a, b], [b, a]);
       if (mayBreak || step === pace.steps - 1) jointTick?.read(stepper.jointImpulses(world), part);
     }
     region.substep = pace.seconds / pace.substeps;
@@ -77,17 +103,21 @@ export function tickRegion(region: Region, active: readonly BodyProxy[], parts: 
   filter.clear();
   for (const proxy of foresighted) region.nativeOf(proxy).setSoftCcdPrediction(0);
 
-  const moved = movedIn(region, active);
+  const moved = movedIn(region, [...active, ...loosenUndermined(region, parted)]);
   for (const proxy of active) steadyRolling(proxy, region, pace.seconds);
   const heaviest = moved.reduce((most, { mass }) => Math.max(most, mass), 0);
+  parts.blows?.remember(moved, region);
   const scratch = { x: 0, y: 0, z: 0, w: 1 };
   for (const proxy of moved) {
     const native = world.getRigidBody(proxy.handle);
+    const from = proxy.isRubble ? proxy.position : undefined;
     proxy.pull(native, origin, scratch);
     if (proxy.isAsleep) continue;
+    if (from && speeds) restrain(proxy, region, from, speeds, dt);
     vetoSleep(proxy, native, region, joints.isJointed(proxy.id), dt);
     proxy.mirror[slots.load] = contactLoad(proxy, region, heaviest, pace.seconds, dt);
   }
+  parts.blows?.find(moved, region);
   region.needsStep = false;
   return moved;
 }

@@ -4,6 +4,7 @@ import { type ColliderHost, type ColliderRecord, Colliders } from '../rapier/col
 import * as rapier from '../rapier/rapier.ts';
 import { edit, slots } from './mirror.ts';
 import { BodyProxy, byId } from './proxy.ts';
+import { loosen } from './rubble.ts';
 
 /** A joint in Rapier's world, and what it was last made to be. */
 export interface JointRecord {
@@ -88,7 +89,7 @@ export class Region implements RegionHeader, ColliderHost {
 
   constructor(
     header: RegionHeader | SavedRegion,
-    private readonly gravity: vec3.ReadonlyVec3,
+    readonly gravity: vec3.ReadonlyVec3,
     private readonly beforeTouch: TouchListener,
   ) {
     const saved = 'bytes' in header ? header : undefined;
@@ -116,6 +117,17 @@ export class Region implements RegionHeader, ColliderHost {
 
   nativeOf(proxy: BodyProxy): rapier.RigidBody {
     return this.world.getRigidBody(proxy.handle);
+  }
+
+  /** Whether a collider is scenery that never moves, or is that of a fragment that has been set firm. */
+  isFirm({ owner, body }: ColliderRecord): boolean {
+    const member = this.members.get(owner);
+    return member ? member.isRubble && this.nativeOf(member).isFixed() : body === 0;
+  }
+
+  wake(member: BodyProxy): void {
+    if (member.isRubble) loosen(member, this);
+    this.nativeOf(member).wakeUp();
   }
 
   withHandle(handle: number): BodyProxy | undefined {
@@ -170,7 +182,7 @@ export class Region implements RegionHeader, ColliderHost {
   disturb(record: ColliderRecord, isRemoved: boolean): void {
     for (const other of [...this.touching(record)].sort((a, b) => a.handle - b.handle)) {
       const member = this.members.get(other.owner);
-      if (member) this.nativeOf(member).wakeUp();
+      if (member) this.wake(member);
       if (isRemoved) this.setTouching(record, other, false);
     }
   }

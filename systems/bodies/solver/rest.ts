@@ -3,6 +3,7 @@ import { impulseBetween } from './contacts.ts';
 import { slots } from './mirror.ts';
 import type { BodyProxy } from './proxy.ts';
 import type { Region } from './region.ts';
+import { setFirm, settlingTime, stillRubble } from './rubble.ts';
 
 const { position, restPose, stillTime } = slots;
 
@@ -21,11 +22,11 @@ const easingRate = 2;
 /** Loads are multiples of a body's weight under this many m/s², since it is the acceleration that makes it sink. */
 export const standardGravity = 9.81;
 
-function touchCount(proxy: BodyProxy, region: Region): number {
+export function touchCount(proxy: BodyProxy, region: Region): number {
   return region.colliders.ownedBy(proxy.id).reduce((count, record) => count + region.touching(record).size, 0);
 }
 
-/** Keeps a body awake for as long as it is really moving. */
+/** Keeps a body awake for as long as it is really moving, and sets a fragment firm once it is not. */
 export function vetoSleep(
   proxy: BodyProxy,
   native: rapier.RigidBody,
@@ -39,10 +40,16 @@ export function vetoSleep(
     const change = (mirror[position + cell] - mirror[restPose + cell]) * (cell < 3 ? 1 : 2 * proxy.extent.radius);
     moved += change * change;
   }
-  const hasMoved = moved > stillDistance * stillDistance;
+  const allowed = proxy.isRubble ? stillRubble : stillDistance;
+  const hasMoved = moved > allowed * allowed;
   if (hasMoved) mirror.copyWithin(restPose, position, position + 7);
   mirror[stillTime] = hasMoved ? 0 : mirror[stillTime] + dt;
-  if (hasMoved || (isJointed ? mirror[stillTime] < jointedStillTime : proxy.isMoving && !touchCount(proxy, region)))
+  if (proxy.isRubble && !isJointed && mirror[stillTime] >= settlingTime && touchCount(proxy, region))
+    setFirm(proxy, native);
+  else if (
+    hasMoved ||
+    (isJointed ? mirror[stillTime] < jointedStillTime : proxy.isMoving && !touchCount(proxy, region))
+  )
     native.wakeUp();
 }
 
@@ -52,7 +59,7 @@ export function vetoSleep(
  */
 export function contactLoad(proxy: BodyProxy, region: Region, heaviest: number, seconds: number, dt: number): number {
   const { mass } = proxy;
-  if (heaviest < squeezingRatio * mass || touchCount(proxy, region) < 2) return 0;
+  if (proxy.isRubble || heaviest < squeezingRatio * mass || touchCount(proxy, region) < 2) return 0;
   const lingering = proxy.mirror[slots.load] * (1 - easingRate * dt);
   let load = 0;
   for (const record of region.colliders.ownedBy(proxy.id)) {

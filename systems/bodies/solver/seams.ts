@@ -38,8 +38,8 @@ interface Face extends Neighbour {
 }
 
 /** Boxes, cylinders and meshes count as the boxes round them. */
-export const mayHaveSeams = ({ shape: { kind } }: Solid): boolean =>
-  kind !== 'terrain' && kind !== 'sphere' && kind !== 'capsule';
+export const mayHaveSeams = ({ shape: { kind, pieces } }: Solid): boolean =>
+  !pieces && kind !== 'terrain' && kind !== 'sphere' && kind !== 'capsule';
 
 function facesNear(slider: Convex, neighbour: Neighbour): Face[] {
   const { solid, offset, motion } = neighbour;

@@ -1,11 +1,14 @@
+import { breakable, fragment } from '../../../components/breakable.ts';
 import type { Component } from '../../../engine/component.ts';
 import type { Context } from '../../../engine/context.ts';
 import { vec3 } from '../../../engine/math/index.ts';
 import { solidsOf } from '../../../queries/solids/solids.ts';
+import type { Blow } from '../blow.ts';
 import { Stepper } from '../rapier/internals.ts';
 import type { LumpCache } from '../rapier/lumps.ts';
 import { Arranger } from './arrange.ts';
 import { AwakeBodies } from './awake.ts';
+import { Blows } from './blows.ts';
 import { Contacts } from './contacts.ts';
 import { FatBounds } from './fat-bounds.ts';
 import { Joints } from './joints.ts';
@@ -24,6 +27,8 @@ import { Scenery } from './scenery.ts';
  * ran straight through, so nothing may touch a region unless an entity really differs from it, and then in order of id.
  */
 export class Solver {
+  /** Those that breakable solids took in the last step. */
+  blows: readonly Blow[] = [];
   readonly #roster: Roster;
   readonly #partition: Partition;
   readonly #scenery: Scenery;
@@ -104,7 +109,7 @@ export class Solver {
       const proxy = this.#partition.bodies.get(id);
       if (proxy) this.#unsurveyed.add(proxy);
     }
-    const struck = this.#arranger.arrange(context.tick, this.#carriers);
+    const struck = this.#arranger.arrange(context.tick, this.#carriers, context.peek(fragment).count > 0);
     const carriers = Array.from(this.#carriers, ({ id }) => id);
     this.#furnish(suspects.solids && [...kinematics, ...carriers, ...suspects.solids], tables);
     joints.install();
@@ -179,10 +184,14 @@ export class Solver {
   #tickRegions(tables: BodyTables): number[] {
     const moved: number[] = [];
     const groups = this.#active.byRegion();
+    const breakables = this.context.peek(breakable);
+    const blows = breakables.count ? new Blows((entity) => breakables.rowOf(entity) >= 0) : undefined;
+    const parts = { ...this.#parts, blows };
+    this.blows = blows?.found ?? [];
     for (const region of this.regions) {
       const active = groups.get(region);
       if (!active && !region.needsStep) continue;
-      for (const proxy of tickRegion(region, active ?? [], this.#parts)) {
+      for (const proxy of tickRegion(region, active ?? [], parts)) {
         moved.push(proxy.id);
         tables.writeMotion(proxy.id, proxy.mirror);
         tables.writePose(proxy.id, proxy.mirror);

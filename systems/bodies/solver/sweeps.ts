@@ -43,11 +43,13 @@ export class Sweeps {
   isFast(proxy: BodyProxy): boolean {
     const { swing, thinness } = proxy.extent;
     const travel = (proxy.speed + proxy.spin * swing) * this.dt;
+    if (proxy.isRubble) return proxy.speed * this.dt > this.margin / 2;
     return travel > Math.min(safeShare * thinness, this.margin / 4);
   }
 
   /** At least one of the two is dynamic. */
   test(first: BodyProxy, second: BodyProxy): void {
+    if (first.isRubble && second.isRubble) return;
     const { dt } = this;
     const [a, b] = first.isKinematic ? [second, first] : [first, second];
     const motion = vec3.scale(vec3.subtract(a.velocity, b.velocity), dt);

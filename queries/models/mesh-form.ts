@@ -1,9 +1,9 @@
-import type { Model } from '../../../components/shape/model.ts';
-import { type Bounds, halfExtentsOf } from '../../../engine/geometry/bounds.ts';
-import { BoxTree } from '../../../engine/geometry/box-tree.ts';
-import { endless, type Form, Ray, slack } from '../../../engine/geometry/ray.ts';
-import type { Visitor } from '../../../engine/geometry/ray-probe.ts';
-import { vec3 } from '../../../engine/math/index.ts';
+import type { Model } from '../../components/shape/model.ts';
+import { type Bounds, halfExtentsOf } from '../../engine/geometry/bounds.ts';
+import { BoxTree } from '../../engine/geometry/box-tree.ts';
+import { endless, type Form, Ray, slack } from '../../engine/geometry/ray.ts';
+import type { Visitor } from '../../engine/geometry/ray-probe.ts';
+import { vec3 } from '../../engine/math/index.ts';
 
 /** Triangles that lie near each other. */
 export interface MeshChunk {
@@ -173,4 +173,13 @@ export class MeshForm implements Form, Visitor {
     this.#struck = triangle;
     ray.leaves = side < 0;
   }
+}
+
+/** Models never change, so all worlds share one form of each. */
+const forms = new WeakMap<Model, MeshForm>();
+
+export function meshFormOf(model: Model): MeshForm {
+  const form = forms.get(model) ?? new MeshForm(model);
+  forms.set(model, form);
+  return form;
 }

@@ -1,0 +1,144 @@
+import { breakable } from '../../components/breakable.ts';
+import { shape } from '../../components/shape/shape.ts';
+import { ChangeTracker } from '../../engine/changes.ts';
+import type { Component } from '../../engine/component.ts';
+import type { Reader } from '../../engine/context.ts';
+import { sweptBounds } from '../../engine/geometry/bounds.ts';
+import { hashOf } from '../../engine/hash.ts';
+import { IdIndex } from '../../engine/id-index.ts';
+import { vec3 } from '../../engine/math/index.ts';
+import { cracked } from '../../queries/breakable/bonds.ts';
+import { boundsToLocal, cellsUnder } from '../../queries/solids/convexes.ts';
+import type { Solid } from '../../queries/solids/solid.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import { cratersIn, TerrainForm } from '../../queries/solids/terrain-form.ts';
+import { islandsOf } from './islands.ts';
+import { joiningGap, neighboursOf, type Seat, seatsOf } from './seats.ts';
+import { createWholes, type Subject, subjectOf } from './subject.ts';
+
+/** A fixed breakable solid, and what it is joined to. */
+export class Member {
+  #ties: readonly { seat: Seat; piece: number }[] | undefined;
+  #islands: readonly number[][] | undefined;
+
+  constructor(
+    readonly subject: Subject,
+    readonly neighbours: readonly Solid[],
+    /** Stands for all that its seats and its islands follow from. */
+    readonly signature: string,
+  ) {}
+
+  /** The seats at which neither side has cracked, each with the piece that it meets if that is of another member. */
+  tiesAmong(all: Members): readonly { seat: Seat; piece: number }[] {
+    const { subject } = this;
+    this.#ties ??= seatsOf(subject, this.neighbours).flatMap((seat) => {
+      if (subject.damageOf(seat.piece) >= cracked) return [];
+      const other = all.get(seat.other)?.subject;
+      if (!other) return [{ seat, piece: -1 }];
+      const beyond = subject.toWorld(vec3.addScaled(seat.center, seat.normal, joiningGap / 2));
+      const piece = other.form.pieceAt(other.fromWorld(beyond), 1.5 * joiningGap);
+      return piece >= 0 && other.damageOf(piece) < cracked ? [{ seat, piece }] : [];
+    });
+    return this.#ties;
+  }
+
+  /** Takes over what an earlier member with the same signature has worked out. */
+  inherit(earlier: Member): void {
+    this.#ties = earlier.#ties;
+    this.#islands = earlier.#islands;
+  }
+
+  get islands(): readonly number[][] {
+    this.#islands ??= islandsOf(this.subject);
+    return this.#islands;
+  }
+}
+
+/** What is seen of a solid from a box in the world. */
+function aspectOf(
+  reader: Reader<Component>,
+  { id, form, formKey, pose, shape: own }: Solid,
+  from: readonly number[],
+): unknown {
+  const settings = reader.view(id, breakable);
+  const aspect = [id, formKey, pose.position, pose.rotation, pose.scale, own.density];
+  if (settings) return [...aspect, { ...settings, checked: '', borne: 0, held: settings.held === true }];
+  if (!(form instanceof TerrainForm)) return aspect;
+  const [[left, right], [top, bottom]] = cellsUnder(form, boundsToLocal(pose, from));
+  return [
+    ...aspect,
+    cratersIn(form.terrain, { row: top, column: left, rows: bottom - top + 1, columns: right - left + 1 }),
+  ];
+}
+
+/**
+ * The fixed breakable solids. It is a cache: it suspects more after a restore than after a straight run, so a member is
+ * checked only if its signature is not that in its `breakable.checked`.
+ */
+export class Members {
+  /** Those whose signatures may have changed. Its caller removes them. */
+  readonly suspects = new Set<number>();
+  readonly #members = new Map<number, Member>();
+  readonly #stale = new Set<number>();
+  /** For each solid, the members that have it as a neighbour. */
+  readonly #dependants = new IdIndex();
+  readonly #edits = new ChangeTracker([breakable]);
+  #seen: object | undefined;
+
+  constructor(private readonly reader: Reader<Component>) {}
+
+  /** Call it again after anything has changed. */
+  refresh(): this {
+    const { reader } = this;
+    const solids = solidsOf(reader);
+    const moved = this.#seen && solids.layoutChanges.since(this.#seen);
+    this.#seen = solids.layoutChanges.position();
+    const changed = new Set([
+      ...this.#edits.since(reader),
+      ...(moved ?? [...this.#members.keys(), ...reader.query(breakable)]),
+    ]);
+    for (const id of changed) {
+      const solid = solids.get(id);
+      const isFixed = solid && !solid.body;
+      if (!reader.has(id, breakable) || reader.view(id, shape)?.pieces) reader.cached(createWholes).forget(id);
+      if (this.#members.has(id) || (isFixed && reader.has(id, breakable))) this.#suspect(id);
+      for (const other of this.#dependants.get(id)) this.#suspect(other);
+      if (!isFixed || !moved) continue;
+      for (const other of solids.fixedWithin(sweptBounds(solid.presentBounds, [0, 0, 0], 2 * joiningGap)))
+        if (reader.has(other.id, breakable)) this.#suspect(other.id);
+    }
+    return this;
+  }
+
+  /** Lets go of the last members, in a world that has no more. */
+  clear(): void {
+    if (this.#members.size === 0) return;
+    for (const id of this.refresh().suspects) this.get(id);
+    this.suspects.clear();
+  }
+
+  get(id: number): Member | undefined {
+    const known = this.#members.get(id);
+    if (!this.#stale.delete(id)) return known;
+    const { reader } = this;
+    for (const other of known?.neighbours ?? []) this.#dependants.delete(other.id, id);
+    this.#members.delete(id);
+    const subject = subjectOf(reader, id);
+    if (!subject || subject.solid.body) return undefined;
+    const { solid } = subject;
+    const neighbours = neighboursOf(solidsOf(reader), solid);
+    const signature = hashOf([solid, ...neighbours].map((each) => aspectOf(reader, each, solid.presentBounds)));
+    for (const other of neighbours) this.#dependants.add(other.id, id);
+    const member = new Member(subject, neighbours, signature);
+    if (known?.signature === signature) member.inherit(known);
+    this.#members.set(id, member);
+    return member;
+  }
+
+  #suspect(id: number): void {
+    this.suspects.add(id);
+    this.#stale.add(id);
+  }
+}
+
+export const createMembers = (reader: Reader<Component>): Members => new Members(reader);
