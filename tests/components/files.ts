@@ -20,8 +20,26 @@ function packed(samples, depth) {
 const adam7 = ['0088', '4088', '0448', '2044', '0224', '1022', '0112'].map((pass) => [...pass].map(Number));
 const colorTypes = { grey: 0, rgb: 2, palette: 3, greyAlpha: 4, rgba: 6 };
 
-/** `rows` holds pixels, each a sample or a list of them. */
-export function png(rows, { depth = 8, type = 'grey', interlaced = false, chunks = {} } = {}) {
+/** What each filter predicts from the bytes to the left, above, and above that to the left. */
+const predictors = [
+  () => 0,
+  (left) => left,
+  (_, up) => up,
+  (left, up) => (left + up) >> 1,
+  (...near) =>
+    near.toSorted((a, b) => Math.abs(near[0] + near[1] - near[2] - a) - Math.abs(near[0] + near[1] - near[2] - b))[0],
+];
+
+function filtered(lines, filter, step) {
+  const at = (row, column) => lines[row]?.[column] ?? 0;
+  return lines.flatMap((line, y) => [
+    filter,
+    ...line.map((byte, x) => byte - predictors[filter](at(y, x - step), at(y - 1, x), at(y - 1, x - step))),
+  ]);
+}
+
+/** `rows` holds pixels, each a sample or a list of them. A `filter` needs whole bytes, and no interlacing. */
+export function png(rows, { depth = 8, type = 'grey', interlaced = false, filter = 0, chunks = {} } = {}) {
   const header = Buffer.alloc(13);
   header.writeUInt32BE(rows[0].length);
   header.writeUInt32BE(rows.length, 4);
@@ -29,7 +47,10 @@ export function png(rows, { depth = 8, type = 'grey', interlaced = false, chunks
   const lines = (interlaced ? adam7 : [[0, 0, 1, 1]]).flatMap(([left, top, across, down]) =>
     rows.filter((_, y) => y % down === top).map((row) => row.filter((_, x) => x % across === left).flat()),
   );
-  const data = lines.flatMap((line) => (line.length ? [0, ...packed(line, depth)] : []));
+  const bytes = lines.filter(({ length }) => length).map((line) => packed(line, depth));
+  const data = filter
+    ? filtered(bytes, filter, bytes[0].length / rows[0].length)
+    : bytes.flatMap((line) => [0, ...line]);
   return Buffer.concat([
     Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
     chunk('IHDR', header),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { encode as encodeJpeg } from 'jpeg-js';
+import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
 import { readImage } from '../../../importers/images/decode.ts';
 import { createWorld, loadAsset, terrainHeights } from '../../../index.ts';
@@ -127,6 +128,17 @@ describe('a texture', () => {
       expect((await readImage(whole)).width).toBe(16);
     },
   );
+
+  test.each([1, 2, 3, 4])('may be a PNG with the filter %i', async (filter) => {
+    const random = seedrandom('filters');
+    // Few levels make Paeth's neighbours tie.
+    const level = (depth) => Math.floor(random() * 6) * (depth === 8 ? 51 : 0x3131);
+    for (const depth of [8, 16]) {
+      const rows = ramp(1).map((row) => row.map(() => [level(depth), level(depth), level(depth)]));
+      const { samples } = await load('a.png', png(rows, { type: 'rgb', depth, filter }));
+      expect([...samples]).toEqual(rows.flat(2));
+    }
+  });
 
   test('a PNG that unpacks to more than any image could is refused', async () => {
     // Blocks of deflate that end on a whole byte can be repeated.
