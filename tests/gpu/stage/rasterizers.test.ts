@@ -4,6 +4,7 @@ import seedrandom from 'seedrandom';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { hasSlowRasterizer } from '../../../gpu/compute_rasterizer/feature.ts';
 import { folder, gltf, png } from '../../components/files.ts';
+import { contraption, writeGlb } from '../../importers/gltf/models.ts';
 import { at, box, changedPlaces, floor, matt, placesWhere, sharedRenderer, still, uniformSky } from '../pictures.ts';
 
 // The GPU's own rasteriser is the independent reference. A shared device reuses the pipelines that it has.
@@ -54,6 +55,18 @@ test.each([
   expect(unequal([found, expected])).toBeLessThan(0.01 * size.width * size.height);
   const moved = await compute.capture(still([floor(grey, 0.4), ...clutter]), camera, { output: 'id' });
   expect(unequal([moved, expected])).toBeGreaterThan(0.01 * size.width * size.height);
+});
+
+test('they see the same of a posed model and of a terrain', async () => {
+  const world = await createWorld({ ...folder({ 'rig.glb': await writeGlb(contraption()) }), physics: false });
+  await world.load('rig.glb');
+  const heights = Array.from({ length: 40 }, (_, z) => Array.from({ length: 40 }, (__, x) => 0.1 * Math.sin(x * z)));
+  world.spawn({ shape: { kind: 'terrain', size: [9, 9], heights }, material: grey });
+  world.spawn({ shape: { kind: 'mesh', src: 'rig.glb' }, animation: {} });
+  world.step(50);
+  const [found, expected] = await both(world.snapshot(), overview, 'id');
+  expect(new Set(expected.data).size).toBe(3);
+  expect(unequal([found, expected])).toBeLessThan(0.002 * size.width * size.height);
 });
 
 test('no pixel falls between triangles, large, small or clipped', async () => {
