@@ -69,10 +69,12 @@ export const animation = defineComponent({
 export type Animation = ViewOf<typeof animation>;
 
 /** −1 if the model has no such clip. */
-export function clipIndex({ clips }: Model, clip: Playback['clip']): number {
+export function clipIndex(model: Model, clip: Playback['clip']): number {
+  const { clips } = model;
   if (typeof clip === 'number') return clip < clips.length ? clip : -1;
+  for (let index = 0; index < clips.length; index++) if (clips[index].name === clip) return index;
   const wanted = clip.normalize();
-  return clips.findIndex(({ name }) => name === wanted);
+  return wanted === clip ? -1 : clipIndex(model, wanted);
 }
 
 /** Seconds into a clip of some `duration`. Before its start, it waits. */
@@ -89,6 +91,7 @@ export function blendShare({ blendStart, blendTime }: Playback, time: number): n
 
 /** The clips that make up a pose, oldest first. The first makes all of it, and each of the rest replaces its share. */
 export function activePlaybacks(fading: readonly Playback[], newest: Playback, time: number): Playback[] {
+  if (fading.length === 0) return [newest];
   const all = [...fading, newest];
   return all.slice(
     Math.max(

@@ -7,10 +7,12 @@ import type { Posing } from '../../queries/animation/posing.ts';
 import type { Reach } from '../../queries/animation/reach.ts';
 import { FrameCache } from '../core/device/cache.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
+import { scalarViews, wordsOf } from '../core/device/structs.ts';
 import { boxInFrustum } from '../core/frustum.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import type { TransientBuffer } from '../core/graph/transient.ts';
+import type { MeshInstance } from '../core/scene/instance.ts';
 import { Vertex } from '../core/scene/meshes.wesl';
 import { cornersPerLine } from '../core/scene/model-parts.ts';
 import posedModule from '../core/scene/posed.wesl';
@@ -22,7 +24,7 @@ import deformShader from './deform.wesl';
 import { MovingParts } from './moving-parts.ts';
 import rigModule from './rig.wesl';
 import { RigBuffers } from './rig-buffers.ts';
-import sampleShader, { type Offset, type Poser } from './sample.wesl';
+import sampleShader, { type Offset, Poser } from './sample.wesl';
 
 const sample = computePipeline(sampleShader);
 const carry = computePipeline(carryShader);
@@ -82,22 +84,24 @@ function crowdsInView(frame: Frame): Crowd[] {
   const { view } = frame;
   const frusta = [view, ...(frame.get(shadowMap)?.cascades ?? [])].map(({ frustum }) => frustum);
   const [crowds, filling] = [[] as Crowd[], new Map<Reach, Crowd>()];
-  for (const [id, entity] of frame.state(RenderScene).moving) {
+  const center: vec3.Vec3 = [0, 0, 0];
+  const isSeen = (instance: MeshInstance | undefined): boolean => {
+    if (!instance) return false;
+    for (let axis = 0; axis < 3; axis++) center[axis] = instance.center[axis] - view.position[axis];
+    for (const frustum of frusta) if (boxInFrustum(frustum, center, instance.halfExtents)) return true;
+    return false;
+  };
+  frame.state(RenderScene).moving.forEach((entity, id) => {
     const { reach, instances } = entity;
-    if (!reach) continue;
-    for (const instance of instances) {
-      const center = instance && relative(view, instance.center);
-      if (!center || !frusta.some((frustum) => boxInFrustum(frustum, center, instance.halfExtents))) continue;
-      let crowd = filling.get(reach);
-      if (!crowd || crowd.posers.length === mostPosers) {
-        crowd = { reach, parts: frame.state(Rigs).partsOf(reach), posers: [], deformedCount: 0 };
-        filling.set(reach, crowd);
-        crowds.push(crowd);
-      }
-      crowd.deformedCount = crowd.posers.push({ id, entity, distance: vec3.length(center) });
-      break;
+    if (!reach || !instances.some(isSeen)) return;
+    let crowd = filling.get(reach);
+    if (!crowd || crowd.posers.length === mostPosers) {
+      crowd = { reach, parts: frame.state(Rigs).partsOf(reach), posers: [], deformedCount: 0 };
+      filling.set(reach, crowd);
+      crowds.push(crowd);
     }
-  }
+    crowd.deformedCount = crowd.posers.push({ id, entity, distance: vec3.length(center) });
+  });
   return crowds;
 }
 
@@ -114,29 +118,32 @@ function shareVertices(crowds: readonly Crowd[], most: number): void {
   }
 }
 
+/** There may be thousands, so their records are written in place. */
 function listPosers(
   { posers }: Crowd,
   time: number,
-): { posers: Poser[]; offsets: Offset[]; offsetWeights: Float32Array } {
+): { posers: Uint32Array; offsets: Offset[]; offsetWeights: Float32Array } {
   const [offsets, weights]: [Offset[], number[]] = [[], []];
-  const records = posers.map(({ entity }): Poser => {
-    const posing = entity.posing as Posing;
+  const { f32, u32 } = scalarViews(new ArrayBuffer(posers.length * Poser.size));
+  const { clips, times, shares, layerCount, firstOffset, offsetCount } = wordsOf(Poser);
+  for (let index = 0; index < posers.length; index++) {
+    const posing = posers[index].entity.posing as Posing;
     const layers = layersAt(posing, time);
-    const firstOffset = offsets.length;
+    const at = (index * Poser.size) / 4;
+    for (let layer = 0; layer < layers.length; layer++) {
+      u32[at + clips + layer] = layers[layer].clip;
+      f32[at + times + layer] = layers[layer].time;
+      f32[at + shares + layer] = layers[layer].share;
+    }
+    u32[at + layerCount] = layers.length;
+    u32[at + firstOffset] = offsets.length;
+    u32[at + offsetCount] = posing.offsets.length;
     for (const offset of posing.offsets) {
       offsets.push({ ...offset, firstWeight: weights.length, weightCount: offset.weights.length });
       weights.push(...offset.weights);
     }
-    return {
-      clips: layers.map((layer) => layer.clip),
-      times: layers.map((layer) => layer.time),
-      shares: layers.map((layer) => layer.share),
-      layerCount: layers.length,
-      firstOffset,
-      offsetCount: posing.offsets.length,
-    };
-  });
-  return { posers: records, offsets, offsetWeights: new Float32Array(weights) };
+  }
+  return { posers: u32, offsets, offsetWeights: new Float32Array(weights) };
 }
 
 function poseCrowd(frame: Frame, crowd: Crowd, posedOut: TransientBuffer, firstVertex: number): void {

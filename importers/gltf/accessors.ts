@@ -39,6 +39,17 @@ export interface PackedView extends Range {
 
 const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0;
 
+/** Copies elements of `length` bytes that lie `stride` apart. Most are whole words, which copy four times as fast. */
+function unstride(from: Uint8Array, stride: number, length: number, to: Uint8Array): void {
+  const unit = (from.byteOffset | stride | length) % 4 === 0 ? 4 : 1;
+  const [source, packed] = [from, to].map((bytes) =>
+    unit === 4 ? new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2) : bytes,
+  );
+  const [step, width] = [stride / unit, length / unit];
+  for (let next = 0, at = 0; next < packed.length; at += step)
+    for (let part = 0; part < width; part++) packed[next++] = source[at + part];
+}
+
 export function arrayTypeOf(componentType: number) {
   const type = arrayTypes[componentType as keyof typeof arrayTypes];
   if (!type) throw new Error(`an accessor has the componentType ${componentType}, which glTF does not have`);
@@ -147,9 +158,7 @@ export class Accessors {
     }
     const packed = new Uint8Array(count * length);
     if (byteStride === length) packed.set(bytes.subarray(byteOffset, byteOffset + packed.length));
-    else
-      for (let to = 0, at = byteOffset; to < packed.length; at += byteStride)
-        for (let part = 0; part < length; part++) packed[to++] = bytes[at + part];
+    else unstride(bytes.subarray(byteOffset), byteStride, length, packed);
     return new Type(packed.buffer);
   }
 }

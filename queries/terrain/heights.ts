@@ -1,4 +1,4 @@
-import { heightAt } from '../../components/shape/height-map.ts';
+import { scaledHeights } from '../../components/shape/height-map.ts';
 import { type Terrain, terrainOf, vertexHeight } from '../../components/shape/terrain.ts';
 import type { Component } from '../../engine/component.ts';
 import { type EntityRef, type Reader, requireEntity } from '../../engine/context.ts';
@@ -56,19 +56,11 @@ export function changedTiles(
   return changed;
 }
 
-function undugHeights(terrain: Terrain): HeldHeights {
-  const { grid, heightScale } = terrain;
-  const heights = new Float32Array(grid.rows * grid.columns);
-  // Adding 0 turns −0 into 0, as a crater's offset does.
-  for (let vertex = 0; vertex < heights.length; vertex++) heights[vertex] = heightAt(grid, vertex) * heightScale + 0;
-  return { heights, terrain: { ...terrain, dug: undefined } };
-}
-
 /** Brings `earlier` up to date if it differs only by craters, and otherwise starts from the undug terrain. */
 export function followHeights(terrain: Terrain, earlier?: HeldHeights): { held: HeldHeights; changed: TerrainTile[] } {
   const { grid, heightScale } = terrain;
   const fits = earlier?.terrain.grid.hash === grid.hash && earlier.terrain.heightScale === heightScale;
-  const held = fits ? earlier : undugHeights(terrain);
+  const held = fits ? earlier : { heights: scaledHeights(grid, heightScale), terrain: { ...terrain, dug: undefined } };
   const changed = changedTiles(terrain, held.terrain.dug, terrain.dug);
   for (const tile of changed) {
     for (let row = tile.row; row < tile.row + tile.rows; row++)

@@ -1,19 +1,30 @@
 import { encode } from 'fast-png';
 import { createWorld } from 'reprise';
-import { hills } from '../../demos/sources/terrain.ts';
+import { blend, hills } from '../../demos/sources/terrain.ts';
 import type { Bench } from './bench.ts';
 import { type Row, summary, timedAsync } from './rows.ts';
 import { Stopwatch, sample } from './stopwatch.ts';
 
 const [size, heightScale] = [4096, 700];
-/** From 0 to 1. Its finest hills are 2 m across, so the larger map has detail that the smaller lacks. */
-const land = (x: number, z: number): number => 0.5 + 0.45 * hills(x / 900, z / 900, 10);
+/** From 0 to 1. */
+const land = (x: number, z: number): number => 0.5 + 0.45 * hills(x / 900, z / 900, 8);
+const coarseCell = 4;
+const coarseSide = size / coarseCell + 1;
 
+/** Bumps of 20 cm, about 2 m across, give the larger map detail that the smaller lacks. */
 function heightsOf(side: number): Uint16Array<ArrayBuffer> {
-  const metres = (index: number): number => (index / (side - 1) - 0.5) * size;
-  return new Uint16Array(side * side).map((_, at) =>
-    Math.round(0xffff * land(metres(at % side), metres(Math.floor(at / side)))),
+  const metres = (index: number): number => index * coarseCell - size / 2;
+  const coarse = new Float32Array(coarseSide ** 2).map((_, at) =>
+    land(metres(at % coarseSide), metres(Math.floor(at / coarseSide))),
   );
+  const coarseAt = (column: number, row: number): number => coarse[row * coarseSide + column] ?? 0;
+  return new Uint16Array(side * side).map((_, at) => {
+    const [x, z] = [((at % side) * size) / (side - 1), (Math.floor(at / side) * size) / (side - 1)];
+    const smooth = blend(x / coarseCell, z / coarseCell, coarseAt, (share) => share);
+    return Math.round(
+      0xffff * (smooth + (0.2 / heightScale) * Math.sin(1.3 * x + Math.sin(0.9 * z)) * Math.sin(1.1 * z)),
+    );
+  });
 }
 
 /** It flies at 60 m/s, 40 m over the land, and looks to the horizon. */
