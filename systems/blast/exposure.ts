@@ -61,7 +61,7 @@ export class Exposure {
       if (face === source[axis]) continue;
       const [corner, patch] = [form.min.with(axis, face), size.with(axis, 0)] as vec3.Vec3[];
       const breadth = this.#breadthOf(solid, corner, patch, axis);
-      this.#divide({ solid, source, axis, breadth, load }, corner, patch, true);
+      this.#divide({ solid, source, axis, breadth, load }, corner, patch, !isFragment(solid));
     }
   }
 
@@ -109,7 +109,7 @@ export class Exposure {
     return breadth;
   }
 
-  /** A whole face is always cut in four, so that a shield or a charge to one side of it turns it. */
+  /** A whole face is cut in four, unless it is a fragment's, so that a shield or a charge to one side of it turns it. */
   #divide(sight: Sight, corner: vec3.ReadonlyVec3, patch: vec3.ReadonlyVec3, isWhole: boolean): void {
     const { solid, source, axis } = sight;
     const { scale } = solid.pose;

@@ -7,7 +7,7 @@ import { sweptBounds } from '../../engine/geometry/bounds.ts';
 import { hashOf } from '../../engine/hash.ts';
 import { IdIndex } from '../../engine/id-index.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import { cracked } from '../../queries/breakable/bonds.ts';
+import { cracked, shattered } from '../../queries/breakable/bonds.ts';
 import { boundsToLocal, cellsUnder } from '../../queries/solids/convexes.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
@@ -62,7 +62,13 @@ function aspectOf(
 ): unknown {
   const settings = reader.view(id, breakable);
   const aspect = [id, formKey, pose.position, pose.rotation, pose.scale, own.density];
-  if (settings) return [...aspect, { ...settings, checked: '', borne: 0, held: settings.held === true }];
+  if (settings) {
+    const { damage = [], checked: _checked, borne: _borne, held, ...rest } = settings;
+    const failed = damage.flatMap((value, at) =>
+      at % 2 && value >= cracked ? [damage[at - 1], value >= shattered] : [],
+    );
+    return [...aspect, rest, failed, held === true];
+  }
   if (!(form instanceof TerrainForm)) return aspect;
   const [[left, right], [top, bottom]] = cellsUnder(form, boundsToLocal(pose, from));
   return [

@@ -3,7 +3,7 @@ import { quat, vec3 } from '../../../engine/math/index.ts';
 import type { Blow } from '../blow.ts';
 import { touchOf } from './contacts.ts';
 import { slots, vectorIn } from './mirror.ts';
-import { type BodyProxy, byId } from './proxy.ts';
+import type { BodyProxy } from './proxy.ts';
 import type { Region } from './region.ts';
 
 /** m/s. A slower change, or a slower closing, is no blow. */
@@ -36,7 +36,8 @@ export class Blows {
 
   /** Once they have been. */
   find(moved: readonly BodyProxy[], region: Region): void {
-    for (const proxy of moved.toSorted(byId)) {
+    const found: Blow[] = [];
+    for (const proxy of moved) {
       const [before, after] = [this.#before.get(proxy) as Motion, motionOf(proxy)];
       const change = vec3.distance(before.velocity, after.velocity);
       const turned = vec3.subtract(after.angularVelocity, before.angularVelocity);
@@ -53,8 +54,9 @@ export class Blows {
         // No more can be lost than the body had, relative to what it met.
         energy: Math.min(energy / total, proxy.mass / 2) * speed * speed,
       }));
-      this.found.push({ body: proxy.id, ...before, strikes });
+      found.push({ body: proxy.id, ...before, strikes });
     }
+    this.found.push(...found.sort((a, b) => a.body - b.body));
   }
 
   #velocityAt(proxy: BodyProxy | undefined, point: vec3.ReadonlyVec3): vec3.Vec3 {

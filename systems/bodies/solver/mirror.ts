@@ -24,6 +24,8 @@ const extras = {
   /** Where it was when it last moved enough to stay awake, and the seconds since. */
   restPose: 7,
   stillTime: 1,
+  /** For a fragment, the seconds for which it has been touching something since it was last loosened. */
+  looseTime: 1,
   /** How many times its own weight presses on it. */
   load: 1,
   handle: 1,

@@ -3,7 +3,7 @@ import { impulseBetween } from './contacts.ts';
 import { slots } from './mirror.ts';
 import type { BodyProxy } from './proxy.ts';
 import type { Region } from './region.ts';
-import { setFirm, settlingTime, stillRubble } from './rubble.ts';
+import { setFirm, settlingTime, stillDistanceOf } from './rubble.ts';
 
 const { position, restPose, stillTime } = slots;
 
@@ -35,17 +35,18 @@ export function vetoSleep(
   dt: number,
 ): void {
   const { mirror } = proxy;
+  const isLying = proxy.isRubble && !isJointed && touchCount(proxy, region) > 0;
+  if (isLying) mirror[slots.looseTime] += dt;
   let moved = 0;
   for (let cell = 0; cell < 7; cell++) {
     const change = (mirror[position + cell] - mirror[restPose + cell]) * (cell < 3 ? 1 : 2 * proxy.extent.radius);
     moved += change * change;
   }
-  const allowed = proxy.isRubble ? stillRubble : stillDistance;
+  const allowed = proxy.isRubble ? stillDistanceOf(proxy) : stillDistance;
   const hasMoved = moved > allowed * allowed;
   if (hasMoved) mirror.copyWithin(restPose, position, position + 7);
   mirror[stillTime] = hasMoved ? 0 : mirror[stillTime] + dt;
-  if (proxy.isRubble && !isJointed && mirror[stillTime] >= settlingTime && touchCount(proxy, region))
-    setFirm(proxy, native);
+  if (isLying && mirror[stillTime] >= settlingTime) setFirm(proxy, native);
   else if (
     hasMoved ||
     (isJointed ? mirror[stillTime] < jointedStillTime : proxy.isMoving && !touchCount(proxy, region))

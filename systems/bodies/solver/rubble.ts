@@ -8,8 +8,14 @@ import type { BodyProxy } from './proxy.ts';
 import type { Region } from './region.ts';
 
 /** A fragment is set firm when it has moved less than `stillRubble` metres in `settlingTime` seconds. */
-export const stillRubble = 0.03;
+const stillRubble = 0.03;
 export const settlingTime = 0.25;
+
+/** One that is wedged may rattle for ever, so it is allowed that much more for each second that it has been loose, up to this. */
+const mostRattle = 0.15;
+
+export const stillDistanceOf = ({ mirror }: BodyProxy): number =>
+  Math.min(stillRubble * (1 + mirror[slots.looseTime]), mostRattle);
 
 export function setFirm({ mirror }: BodyProxy, native: rapier.RigidBody): void {
   native.setBodyType(rapier.RigidBodyType.Fixed, false);
@@ -22,14 +28,14 @@ export function loosen(proxy: BodyProxy, region: Region): void {
   const native = region.nativeOf(proxy);
   if (!native.isFixed()) return;
   native.setBodyType(rapier.RigidBodyType.Dynamic, true);
-  proxy.mirror[slots.stillTime] = 0;
+  proxy.mirror[slots.stillTime] = proxy.mirror[slots.looseTime] = 0;
   for (const record of region.colliders.ownedBy(proxy.id))
     for (const other of [...region.touching(record)]) region.setTouching(record, other, false);
 }
 
 /** Keeps a fragment loose through the coming tick. */
 export function stir(proxy: BodyProxy): void {
-  proxy.mirror[slots.stillTime] = 0;
+  proxy.mirror[slots.stillTime] = proxy.mirror[slots.looseTime] = 0;
   if (!proxy.isAsleep) return;
   proxy.mirror[slots.asleep] = 0;
   proxy.edits |= edit.motion;
