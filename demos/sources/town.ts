@@ -73,11 +73,11 @@ const masonry: Entity = {
 };
 
 /** They lie in the water against the wall, which drives their blast through it. */
-const charges = [-11, 0, 11].map((x, index) => ({
+const charges = [-8, 0, 8].map((x, index) => ({
   time: breach - 0.1 + 0.07 * index,
   spawn: {
     transform: { position: [x, street + 5, damAt - 3] as Point },
-    explosion: { chargeMass: 250, smokeLifetime: 2 },
+    explosion: { chargeMass: 45, smokeLifetime: 2 },
   },
 }));
 

@@ -75,12 +75,13 @@ function contactLines(part: Solid, other: Solid): DebugLine[] {
   );
   const shrunk: Pose = {
     ...pose,
-    scale: (own.kind === 'box'
+    scale: (part.kind.fillsBounds
       ? scale
       : vec3.scale(pose.scale, Math.min(...vec3.divide(scale as vec3.Vec3, pose.scale)))) as vec3.Vec3,
   };
-  const corners =
-    own.kind === 'box' ? outlinePoints(own).map((corner) => hullConvex([pointToWorld(shrunk, corner)])) : [];
+  const corners = part.kind.fillsBounds
+    ? outlinePoints(own).map((corner) => hullConvex([pointToWorld(shrunk, corner)]))
+    : [];
   const marks: Segment[] = [];
   for (const piece of convexesWithin(other, sweptBounds(part.presentBounds, [0, 0, 0], touchingGap))) {
     const touches = (convexes: typeof corners) =>

@@ -4,6 +4,7 @@ import { type Bounds, centerOf, cornersOf } from '../../engine/geometry/bounds.t
 import { convexHull } from '../../engine/geometry/hull.ts';
 import { withVolume } from '../../engine/geometry/points.ts';
 import { cos, sin, type vec3 } from '../../engine/math/index.ts';
+import { PiecesForm } from '../breakable/pieces-form.ts';
 import { MeshForm } from '../models/mesh-form.ts';
 import { boundsToLocal, cellsUnder } from '../solids/convexes.ts';
 import { outlinePoints } from '../solids/kinds/index.ts';
@@ -95,8 +96,10 @@ function localWireframe({ form, kind, shape }: Solid, box: Bounds, isHull: boole
     const [x, , z] = centerOf(box).map((middle) => Math.round(middle) - mostGridLines / 2);
     return lattice(mostGridLines, mostGridLines, (across, down) => [x + across, 0, z + down]);
   }
-  if (isHull || !(form instanceof MeshForm))
-    return convexHull(withVolume(outlinePoints(shape)), mostTriangles / 2).flatMap(({ corners }) => edgesOf(corners));
+  const hullOf = (points: readonly vec3.Vec3[]): Segment[] =>
+    convexHull(withVolume(points), mostTriangles / 2).flatMap(({ corners }) => edgesOf(corners));
+  if (form instanceof PiecesForm) return form.hulls(isHull).flatMap((hull) => hullOf(form.cornersOf(hull)));
+  if (isHull || !(form instanceof MeshForm)) return hullOf(outlinePoints(shape));
   return form
     .trianglesWithin(box)
     .slice(0, mostTriangles)

@@ -1,8 +1,9 @@
 import { type Area, areaUnder, cellCount, cellInWorld, type GridFrame } from '../../components/flow/frame.ts';
 import { endless, Ray } from '../../engine/geometry/ray.ts';
+import type { vec3 } from '../../engine/math/index.ts';
 import { PiecesForm } from '../../queries/breakable/pieces-form.ts';
 import { depthAlong } from '../../queries/solids/inside.ts';
-import type { Solid } from '../../queries/solids/solid.ts';
+import { isFragment, type Solid } from '../../queries/solids/solid.ts';
 
 /** A solid, with the box around it in the world and the cells that it may touch. */
 export interface PlacedSolid {
@@ -15,11 +16,19 @@ export interface PlacedSolid {
   readonly area: Area;
 }
 
+/** The world y of its bottom. For what is left of a broken solid it is that of the whole, so that an arch is not a wall. */
+function footOf(solid: Solid): number {
+  const { form } = solid;
+  if (!(form instanceof PiecesForm) || isFragment(solid) || form.kept.length === 0) return solid.bounds[1];
+  const [min, max] = [0, 3].map((at) => form.fromCutting(form.cutting.bounds.slice(at, at + 3) as vec3.Vec3));
+  return solid.boundsOf({ min, max })[1];
+}
+
 export function placeSolid(frame: GridFrame, solid: Solid): PlacedSolid {
   const { bounds } = solid;
   return {
     solid,
-    bottom: bounds[1],
+    bottom: footOf(solid),
     top: bounds[4],
     breadth: Math.max(bounds[3] - bounds[0], bounds[5] - bounds[2]),
     area: areaUnder(frame, bounds[0], bounds[2], bounds[3], bounds[5]),

@@ -1,6 +1,7 @@
 import { benchAccelerator } from './accelerator.ts';
 import type { Bench } from './bench.ts';
 import { benchBake, benchBounce } from './bounce.ts';
+import { benchBreaking, benchBrokenFrames } from './breaking.ts';
 import { benchCharacters } from './characters.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
@@ -26,8 +27,10 @@ const everywhere: Groups = {
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,
+  'gpu breaking': benchBrokenFrames,
   'gpu accelerator': benchAccelerator,
   'cpu bodies': benchBodies,
+  'cpu breaking': benchBreaking,
   'cpu effects': benchSimulation,
   'cpu water': benchWater,
   'cpu water growth': benchWaterGrowth,

@@ -30,7 +30,7 @@ test('in the showcase, the shell lets out a flood that carries the stores off an
   expect(sampleWater(world, [0, -5]).wet).toBe(false);
   world.step(20);
   const opened = world.get('wall', 'shape').pieces.kept.length;
-  world.step(520);
+  world.step(580);
   expect(world.get('wall', 'shape').pieces.kept.length).toBeLessThan(opened);
   expect(sampleWater(world, [0, -5]).depth).toBeGreaterThan(0.3);
   expect(downstream() - start).toBeGreaterThan(5);

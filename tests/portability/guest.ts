@@ -1,6 +1,6 @@
 // Bundled, this runs in each engine under test. It takes its work from the test's server, and posts back its hashes.
 import { loadReplay } from 'reprise';
-import { openScene, play, ticks } from './scene.ts';
+import { collapse, openScene, play, ticks } from './scene.ts';
 
 const server = globalThis.location?.origin ?? process.argv[2];
 
@@ -19,6 +19,7 @@ async function work() {
     played: play(await openScene(files)),
     replayed: hashesFrom(await loadReplay(new Uint8Array(replay)), 0),
     resumed: hashesFrom(await loadReplay(new Uint8Array(replay)), keyframe),
+    collapse: await collapse(),
   };
 }
 

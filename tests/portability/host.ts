@@ -9,7 +9,7 @@ import { codecPlugin } from '../../tools/build/codecs.ts';
 import { shaderPlugin } from '../../tools/build/shaders/plugin.ts';
 import { glb, gltf, png } from '../components/files.ts';
 import { contraption, withDraco, withMeshopt } from '../importers/gltf/models.ts';
-import { openScene, play } from './scene.ts';
+import { collapse, openScene, play } from './scene.ts';
 
 const hills = Array.from({ length: 33 }, (_, row) =>
   Array.from({ length: 33 }, (_, column) => (row * row * 131 + column * row * 517) % 65536),
@@ -47,7 +47,7 @@ export async function prepare() {
     plugins: [codecPlugin, shaderPlugin],
     write: false,
   });
-  return { hashes, replay, script: outputFiles[0].text };
+  return { hashes, replay, script: outputFiles[0].text, fall: await collapse() };
 }
 
 export const firstDifference = (ours, theirs) => ours.findIndex((hash, index) => hash !== theirs[index]);
@@ -86,7 +86,7 @@ export async function resultFrom(pages, start) {
 }
 
 /** Has an engine do the work, and compares what it posts with Node's hashes. */
-export async function expectSameHashes({ hashes, replay, script }, engine, start) {
+export async function expectSameHashes({ hashes, replay, script, fall }, engine, start) {
   const pages = {
     '/': ['text/html', '<script type="module" src="guest.js"></script>'],
     '/guest.js': ['text/javascript', script],
@@ -95,6 +95,8 @@ export async function expectSameHashes({ hashes, replay, script }, engine, start
   const result = await resultFrom(pages, start);
   expect(result.failure).toBeUndefined();
   expect(result.engine).toContain(engine);
+  expect(fall.fragments).toBeGreaterThan(5);
+  expect(result.collapse).toEqual({ ...fall, restored: fall.straight });
   expect({
     played: firstDifference(hashes, result.played),
     replayed: firstDifference(hashes, result.replayed),

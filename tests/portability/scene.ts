@@ -14,6 +14,30 @@ const jointExtras = {
   ball: { breakForce: 140 },
 };
 
+/** A shed that a charge brings down, and a pane and a plank that a round goes through. */
+const shed = [
+  { rubble: { budget: 30, marks: 3 } },
+  ...[-1, 1].map((x) => ({
+    transform: { position: [x, -2, 60] },
+    shape: { kind: 'cylinder', radius: 0.2, halfHeight: 1 },
+    breakable: { material: x < 0 ? 'stone' : 'brick' },
+  })),
+  {
+    transform: { position: [0, -0.9, 60] },
+    shape: { kind: 'box', halfExtents: [1.6, 0.1, 0.8] },
+    breakable: { pieceSize: 0.7 },
+  },
+  ...['glass', 'wood'].map((material, index) => ({
+    ...at(8, -2.6, 60 - index, 0.1),
+    shape: { kind: 'box', halfExtents: [0.4, 0.4, 0.01] },
+    breakable: { material },
+  })),
+];
+const attack = [
+  { time: 0.1, spawn: { ...at(8, -2.5, 70), projectile: { velocity: [0, 0, -800] } } },
+  { time: 0.3, spawn: { ...at(-1, -2.4, 60.3), explosion: { chargeMass: 2 } } },
+];
+
 /** Land round the origin, a pool with waves at x = 40, and a stream at x = −40. */
 const scene = {
   seed: 'portability',
@@ -54,24 +78,8 @@ const scene = {
       thing(`on ${name}`, at(-82.3, -0.5, 9 * index + 0.9), { kind: 'box' }),
     ]),
 
-    // A shed that a charge brings down, and a pane and a plank that a round goes through.
-    { rubble: { budget: 30, marks: 3 } },
-    ...[-1, 1].map((x) => ({
-      transform: { position: [x, -2, 60] },
-      shape: { kind: 'cylinder', radius: 0.2, halfHeight: 1 },
-      breakable: { material: x < 0 ? 'stone' : 'brick' },
-    })),
-    {
-      transform: { position: [0, -0.9, 60] },
-      shape: { kind: 'box', halfExtents: [1.6, 0.1, 0.8] },
-      breakable: { pieceSize: 0.7 },
-    },
+    ...shed,
     { ...at(3, -2, 60, 1), shape: { kind: 'mesh', src: 'wedge.glb' }, blastTarget: {} },
-    ...['glass', 'wood'].map((material, index) => ({
-      ...at(8, -2.6, 60 - index, 0.1),
-      shape: { kind: 'box', halfExtents: [0.4, 0.4, 0.01] },
-      breakable: { material },
-    })),
 
     {
       name: 'pool',
@@ -109,8 +117,7 @@ const scene = {
     { time: 1.2, spawn: { ...at(0, 9, 0), explosion: { style: 'stylized' } } },
     { time: 0.7, set: { name: 'draco', animation: { clip: 'hop', blendTime: 0.8 } } },
     ...[0, 9].map((z) => ({ time: 1, spawn: { ...at(-79.9, -2.4, z + 4), projectile: { velocity: [0, 0, -800] } } })),
-    { time: 0.3, spawn: { ...at(-1, -2.4, 60.3), explosion: { chargeMass: 2 } } },
-    { time: 0.1, spawn: { ...at(8, -2.5, 70), projectile: { velocity: [0, 0, -800] } } },
+    ...attack,
     { time: 1.5, set: { name: 'drum', body: { restitution: 0.7 } } },
     { time: 2.5, remove: 'crate 0' },
   ],
@@ -138,4 +145,26 @@ export function play(world, afterTick = () => {}) {
     afterTick();
     return world.hash();
   });
+}
+
+/** The hashes of the shed's collapse: from a straight run, and from two ticks after a restore to each tick before. */
+export async function collapse() {
+  const world = await loadScene({
+    entities: [{ transform: { position: [0, -3, 0] }, shape: { kind: 'plane' } }, ...shed],
+    timeline: attack,
+  });
+  const moments = Array.from({ length: 90 }, () => {
+    world.step();
+    return { checkpoint: world.checkpoint(), hash: world.hash() };
+  });
+  const fragments = world.query('fragment').length;
+  const restored = moments
+    .slice(0, -2)
+    .toReversed()
+    .map(({ checkpoint }) => {
+      world.restore(checkpoint);
+      world.step(2);
+      return world.hash();
+    });
+  return { straight: moments.slice(2).map(({ hash }) => hash), restored: restored.toReversed(), fragments };
 }
