@@ -14,7 +14,7 @@ const fields = {
       description: "By default its material's, but less for a small solid and more for a huge one",
     }),
   ),
-  strength: field.number({ default: 1, min: 0, max: 1e9, description: 'Multiplies all that it can bear' }),
+  strength: field.number({ default: 1, min: 1e-6, max: 1e9, description: 'Multiplies all that it can bear' }),
   seed: cuttingSeedField,
   damage: field.optional(
     field.list(field.number({ min: 0 }), {

@@ -22,7 +22,8 @@ export interface Posing {
 
 /** `undefined` for an entity that is not a mesh. */
 export function posingOf(reader: Reader<Component>, id: number): Posing | undefined {
-  const model = modelOf(reader.view(id, shape));
+  const solid = reader.view(id, shape);
+  const model = solid?.pieces ? undefined : modelOf(solid);
   if (!model) return undefined;
   const offsets = reader.childrenOf(id).flatMap((child) => {
     const offset = reader.view(child, articulation);

@@ -1,4 +1,5 @@
 import { body } from '../../components/body.ts';
+import { breakable } from '../../components/breakable.ts';
 import { character } from '../../components/character.ts';
 import { joint } from '../../components/joint.ts';
 import { vehicle } from '../../components/vehicle.ts';
@@ -14,7 +15,7 @@ export const physics = defineResource<Physics>({
   create: async (context) => (await import('./physics.ts')).createPhysics(context),
 });
 
-const needingPhysics: readonly string[] = [body, joint, character, vehicle].map(({ name }) => name);
+const needingPhysics: readonly string[] = [body, joint, character, vehicle, breakable].map(({ name }) => name);
 
 /** A component as a world without physics has it. */
 export function withoutBodies(component: Component): Component {

@@ -1,7 +1,9 @@
 import { body } from '../../components/body.ts';
+import { fragment } from '../../components/breakable.ts';
 import { character } from '../../components/character.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Peek } from '../../engine/context.ts';
+import { cbrt } from '../../engine/math/index.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { forecastTicks, type SampleForecast } from '../../queries/water/forecast.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
@@ -15,7 +17,7 @@ import { type VesselCursor, vesselsOf } from './vessels.ts';
 /** A body that meets the surface more slowly than this, in m/s, makes no splash. */
 const splashSpeed = 0.5;
 
-const { type, submerged, addedMass, velocity } = bodyOffsets;
+const { type, submerged, addedMass, velocity, asleep } = bodyOffsets;
 
 /** An upper bound on how fast the body whose row starts at `numbers[at]` moves along X and Z together, in m/s. */
 const levelSpeed = (numbers: Float64Array, at: number): number =>
@@ -68,12 +70,20 @@ class Flotation {
       }
       wet += immersion.cut.share * float.volume;
       if (!floats) continue;
+      if (numbers[at + asleep] && this.#liesFirm(id, vessel, surface.density)) return numbers[at + submerged];
       if (!isLoaded) forces.begin(vessel, surface);
       isLoaded = true;
       forces.add(float, immersion, surface);
     }
     if (isLoaded) this.addedMass = forces.apply(vessel, numbers, this.context.write(body, id));
     return wet && Math.min(wet / vessel.volume, 1);
+  }
+
+  /** Whether it is a fragment that has sunk, in a current that is too slow to roll it (Isbash 1936). */
+  #liesFirm(id: number, { mass, volume }: Vessel, density: number): boolean {
+    const { slip } = this.#immersion;
+    const weight = (mass / (density * volume) - 1) * Math.abs(this.context.gravity[1]) * cbrt(volume);
+    return slip[0] * slip[0] + slip[1] * slip[1] + slip[2] * slip[2] < weight && this.context.has(id, fragment);
   }
 
   /** Notes a splash, unless the body is slow, or is deeper than it could have got in a tick and so was placed there. */

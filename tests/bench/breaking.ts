@@ -17,7 +17,7 @@ const wall = (seed: number, x = 0, z = 0) =>
   }) as const;
 
 async function benchCutting(): Promise<Row[]> {
-  const world = await createWorld({ physics: false });
+  const world = await createWorld();
   const ours = Array.from({ length: 12 }, (_, seed) => timed(() => world.spawn(wall(seed))));
   world.dispose();
   const mesh = new DestructibleMesh(new BoxGeometry(5, 2.5, 0.5), new MeshBasicMaterial(), new MeshBasicMaterial());

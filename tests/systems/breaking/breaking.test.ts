@@ -251,3 +251,55 @@ test('what cannot break is refused, and says why', async () => {
   expect(spawn({ kind: 'box' }, { pieceSize: 0.01 })).toThrow(/1000000 pieces/);
   expect(world.query('shape')).toEqual([]);
 });
+
+test('fragments break again after their source has been removed', async () => {
+  const world = await site();
+  const [foot, id] = [box([0, 0.1, 0], [1, 0.1, 1]), box([0, 1.2, 0], [1, 1, 0.1], { breakable: {} })].map((each) =>
+    world.spawn(each),
+  );
+  world.step();
+  world.remove(foot);
+  world.step();
+  world.remove(id);
+  world.spawn(charge([0, 1, 0.3], 5));
+  world.step();
+  expect(world.query('fragment').length).toBeGreaterThan(3);
+  expectWithin(looseMass(world), 2400 * 0.8, 1e-4);
+});
+
+test('rubble at rest gives way to a body, and falls when its floor goes', async () => {
+  const world = await site();
+  const floor = world.spawn(box([0, 1.5, 0], [4, 0.5, 4]));
+  const hook = world.spawn(box([0, 2.5, 0], [0.3, 0.1, 0.3]));
+  world.spawn(box([0, 2.25, 0], [0.15, 0.15, 0.15], { breakable: { material: 'wood' } }));
+  world.step();
+  world.remove(hook);
+  world.step(60);
+  const [piece] = world.query('fragment');
+  expect(world.get(piece, 'body').asleep).toBe(true);
+  const resting = world.checkpoint();
+  const ball = world.spawn(ballAt([-2, 2.15, 0], 0.15, { mass: 500, velocity: [4, 0, 0], friction: 0 }));
+  world.step(40);
+  expect(velocityOf(world, ball)[0]).toBeGreaterThan(3);
+  expect(positionOf(world, piece)[0]).toBeGreaterThan(0.4);
+  world.restore(resting);
+  world.remove(floor);
+  world.step(60);
+  expect(positionOf(world, piece)[1]).toBeLessThan(0.3);
+});
+
+test('rubble falls asleep at the bottom of a lake', async () => {
+  const world = await site();
+  world.spawn({ ...at(0, 3, 0), water: { preset: 'calmLake', depth: 3 } });
+  const foot = world.spawn(box([0, 0.5, 0]));
+  world.spawn(box([0, 1.3, 0], [0.3, 0.3, 0.3], { breakable: {} }));
+  world.step();
+  world.remove(foot);
+  world.step(180);
+  const [piece] = world.query('fragment');
+  expect(positionOf(world, piece)[1]).toBeLessThan(0.4);
+  for (let tick = 0; tick < 30; tick++) {
+    world.step();
+    expect(world.get(piece, 'body').asleep).toBe(true);
+  }
+});
