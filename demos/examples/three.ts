@@ -1,7 +1,7 @@
 // A three.js scene with a Reprise world in it. three.js draws every solid; Reprise moves the crates, and draws the rest.
-import { createDriver, createWorld, type Vec3 } from 'reprise';
 import { createThreeEffects, type ThreeEffects } from 'reprise/three';
 import * as THREE from 'three/webgpu';
+import { createQuayWorld, showFailure } from './quay.ts';
 
 /** Fills the scene, and gives its world and the call that draws it `elapsed` seconds later. */
 export async function createQuay(renderer: THREE.WebGPURenderer, scene: THREE.Scene, effects: ThreeEffects) {
@@ -19,38 +19,22 @@ export async function createQuay(renderer: THREE.WebGPURenderer, scene: THREE.Sc
   camera.position.set(3, 5, 16);
   camera.lookAt(0, 2, 0);
 
-  const world = await createWorld();
-
-  function addBox(position: Vec3, halfExtents: Vec3, color: number, body?: { density: number }): number {
-    const id = world.spawn({ transform: { position }, shape: { kind: 'box', halfExtents }, body });
-    const geometry = new THREE.BoxGeometry(...halfExtents.map((half) => 2 * half));
-    const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color, roughness: 0.8 }));
+  const { world, boxes, advance } = await createQuayWorld();
+  for (const { id, size, color } of boxes) {
+    const mesh = new THREE.Mesh(
+      new THREE.BoxGeometry(...size),
+      new THREE.MeshStandardMaterial({ color, roughness: 0.8 }),
+    );
     mesh.castShadow = mesh.receiveShadow = true;
     scene.add(mesh);
     effects.attach(mesh, id);
-    return id;
   }
 
-  world.spawn({ transform: { position: [0, -0.8, 0] }, water: { preset: 'calmLake', shape: 'ocean' } });
-  world.spawn({ air: { wind: [-1.5, 0, -0.5] } });
-  addBox([-2, -2, -1], [8, 2, 6], 0xa09a8c);
-  for (let crate = 0; crate < 9; crate++)
-    addBox([2, 0.3 + 0.6 * Math.floor(crate / 3), 0.65 * (crate % 3)], [0.3, 0.3, 0.3], 0xa06a34, { density: 60 });
-  const brazier = addBox([-6, 0.4, 2], [0.6, 0.4, 0.6], 0x404448, { density: 900 });
-  world.spawn({ parent: brazier, transform: { position: [0, 0.4, 0] }, fire: { size: 0.6 } });
-  const start = world.checkpoint();
-  const driver = createDriver(world);
-
   function frame(elapsed: number): void {
-    const before = world.time;
-    const { alpha } = driver.update(elapsed);
-    if (before < 1 && world.time >= 1)
-      world.spawn({ transform: { position: [0, 0.2, 0] }, explosion: { chargeMass: 4 } });
-    if (world.time > 10) world.restore(start);
     const { width, height } = renderer.getSize(new THREE.Vector2());
     camera.aspect = width / height;
     camera.updateProjectionMatrix();
-    effects.render(world.snapshot(alpha), camera);
+    effects.render(advance(elapsed), camera);
   }
   return { world, frame };
 }
@@ -61,10 +45,7 @@ if (typeof document !== 'undefined') {
   addEventListener('resize', fit);
   fit();
   const scene = new THREE.Scene();
-  const effects = await createThreeEffects(renderer, scene).catch((error) => {
-    document.body.textContent = error.message;
-    throw error;
-  });
+  const effects = await createThreeEffects(renderer, scene).catch(showFailure);
   const { frame } = await createQuay(renderer, scene, effects);
   document.body.append(renderer.domElement);
   const timer = new THREE.Timer();

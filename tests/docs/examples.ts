@@ -16,7 +16,7 @@ const files = {
 
 const hostFile = `${root}/tests/docs/given-host.ts`;
 const hostNames = readFileSync(hostFile, 'utf8').match(/(?<=^export (declare const|\{|\* as) )\w+/gm);
-const hasHost = (code) => /\beffects\.|reprise\/three/.test(code);
+const hasHost = (code) => /\beffects\.|reprise\/(three|babylon|playcanvas)/.test(code);
 
 function importing(names, from, code) {
   const isDeclared = (name) => new RegExp(`(const|let|import[^;]*) ${name}\\b`).test(code);

@@ -4,6 +4,7 @@ import type { createThreeEffects } from 'reprise/three';
 import type { Camera, Mesh, Scene, WebGPURenderer } from 'three/webgpu';
 
 export { bloom } from 'three/addons/tsl/display/BloomNode.js';
+export { pass } from 'three/tsl';
 export { texture } from 'three/tsl';
 export * as THREE from 'three/webgpu';
 

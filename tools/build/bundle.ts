@@ -13,6 +13,8 @@ const entries = {
   index: 'index.ts',
   gpu: 'gpu/index.ts',
   three: 'gpu/hosts/three/index.ts',
+  babylon: 'gpu/hosts/babylon/index.ts',
+  playcanvas: 'gpu/hosts/playcanvas/index.ts',
   node: 'tools/node/index.ts',
   testing: 'tools/testing/index.ts',
 };

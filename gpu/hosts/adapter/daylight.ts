@@ -40,3 +40,11 @@ export function fogOf(color: vec3.Vec3, law: FogLaw): HostLight['fog'] {
       : (law.kind === 'squared' ? Math.sqrt(Math.LN2) : Math.LN2) / law.density;
   return { color, density: Math.LN2 / Math.max(halfway, 0.1) };
 }
+
+/** Adds up ambient lights, each given as its radiance over the horizon and under it. */
+export function sumOfHalves(lights: readonly (readonly vec3.Vec3[])[]): { color: vec3.Vec3; below: vec3.Vec3 } {
+  const [color, below] = [0, 1].map((half) =>
+    lights.reduce<vec3.Vec3>((sum, halves) => vec3.add(sum, halves[half] ?? [0, 0, 0]), [0, 0, 0]),
+  );
+  return { color, below };
+}

@@ -11,7 +11,7 @@ import {
   Vector3,
 } from 'three/webgpu';
 import { vec3 } from '../../../engine/math/index.ts';
-import { brightestOf, type DistantLight, fogOf, scaled } from '../adapter/daylight.ts';
+import { brightestOf, type DistantLight, fogOf, scaled, sumOfHalves } from '../adapter/daylight.ts';
 import type { HostLight } from '../neutral/types.ts';
 import type { Panoramas } from './panoramas.ts';
 
@@ -49,14 +49,10 @@ export function lightOf(
   { environment, background }: Panoramas,
 ): { light: HostLight; sun: DirectionalLight | undefined } {
   const brightest = brightestOf((lights as DirectionalLight[]).flatMap(distantLightOf));
-  const halves = lights.map(halvesOf);
-  const [color, below] = [0, 1].map((half) =>
-    halves.reduce<vec3.Vec3>((sum, own) => vec3.add(sum, own[half] ?? [0, 0, 0]), [0, 0, 0]),
-  );
   const plain = (scene.background as Color | null)?.isColor && { color: scaled(scene.background as Color) };
   const light = {
     sun: brightest?.sun,
-    ambient: { color, below, panorama: environment },
+    ambient: { ...sumOfHalves(lights.map(halvesOf)), panorama: environment },
     sky: background ? { panorama: background } : plain || undefined,
     fog: scene.fog ? fogIn(scene.fog) : undefined,
   };

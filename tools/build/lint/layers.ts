@@ -17,7 +17,11 @@ export const layers: Readonly<Record<string, readonly string[]>> = {
 const outsideLibrary = ['tools', 'demos'];
 
 /** An optional peer, and the one folder of the library that may import it. */
-const peers = { three: /^gpu\/(hosts\/)?three\// };
+const peers = {
+  three: /^gpu\/(hosts\/)?three\//,
+  '@babylonjs': /^gpu\/hosts\/babylon\//,
+  playcanvas: /^gpu\/hosts\/playcanvas\//,
+};
 
 /** An entry point joins layers that do not know each other. */
 const entryPoints = ['gpu/index.ts'];

@@ -1,0 +1,1 @@
+export { type BabylonEffects, type BabylonEffectsOptions, createBabylonEffects } from './effects.ts';

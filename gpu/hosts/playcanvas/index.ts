@@ -1,0 +1,1 @@
+export { createPlayCanvasEffects, type PlayCanvasEffects, type PlayCanvasEffectsOptions } from './effects.ts';
