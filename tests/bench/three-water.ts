@@ -71,7 +71,13 @@ export async function benchThreeWater(bench: Bench): Promise<Row[]> {
     const snapshot = createSnapshot({ time: 0, entities });
     rows.push(await added(name, () => effects.render(snapshot, camera)));
   }
+  // The last two rows have a pane across the whole view.
+  const glass = new THREE.MeshBasicMaterial({ color: 0x80c0ff, transparent: true, opacity: 0.3 });
+  scene.add(camera.add(new THREE.Mesh(new THREE.PlaneGeometry(200, 200), glass).translateZ(-60)));
+  const explosion = createSnapshot({ time: 0, entities: guests['an explosion'] });
+  rows.push(await added('an explosion before glass', () => effects.render(explosion, camera)));
   effects.dispose();
+  rows.push(await added('that glass alone', plain));
   await dispose();
   return rows;
 }

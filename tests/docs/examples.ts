@@ -15,8 +15,10 @@ const files = {
 };
 
 const hostFile = `${root}/tests/docs/given-host.ts`;
-const hostNames = readFileSync(hostFile, 'utf8').match(/(?<=^export (declare const|\{|\* as) )\w+/gm);
-const hasHost = (code) => /\beffects\.|reprise\/(three|babylon|playcanvas)/.test(code);
+const hostNames = readFileSync(hostFile, 'utf8')
+  .match(/(?<=^export (declare const|\{|\* as) )\w+(, \w+)*/gm)
+  .flatMap((names) => names.split(', '));
+const hasHost = (code) => /\beffects\.|\bveilShader\b|reprise\/(three|babylon|playcanvas)/.test(code);
 
 function importing(names, from, code) {
   const isDeclared = (name) => new RegExp(`(const|let|import[^;]*) ${name}\\b`).test(code);

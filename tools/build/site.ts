@@ -17,9 +17,10 @@ const withoutServer: Plugin = {
 
 /** Writes the viewer, the demo scenes, the game, the examples and the benchmark as a static site, for any path. */
 export async function buildSite(outdir = siteFolder): Promise<void> {
-  const examples = (await readdir('demos/examples'))
-    .filter((name) => name.endsWith('.html'))
-    .flatMap((page) => [page, page.replace(/html$/, 'ts')]);
+  const files = await readdir('demos/examples');
+  const examples = files.filter(
+    (name) => files.includes(name.replace(/\.tsx?$/, '.html')) && /\.(html|tsx?)$/.test(name),
+  );
   const folders: [from: string, to: string, names: readonly string[]][] = [
     ['tools/build/site', '.', ['index.html']],
     ['tools/viewer', 'viewer', viewerFiles],

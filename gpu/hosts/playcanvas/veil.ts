@@ -19,11 +19,14 @@ const onlyIf = (condition: string, ...lines: string[]): string =>
   ['', `#if ${condition}`, ...lines, '#endif', ''].join('\n');
 const declarations = onlyIf(`defined(${define})`, `var ${name}: texture_2d<u32>;`, veilShader);
 
-const veiling = (color: string, cover: string): string => `${color} = veiled(${name}, pcPosition.xyz, ${color}, ${cover});`;
+const veiling = (color: string, cover: string): string =>
+  `${color} = veiled(${name}, pcPosition.xyz, ${color}, ${cover});`;
 
 /** The cover of a standard material, by its kind of blending. Its colour is premultiplied only afterwards. */
 const covers = { NORMAL: '1.0', PREMULTIPLIED: '1.0', ADDITIVE: '0.0', ADDITIVEALPHA: '0.0', SCREEN: '0.0' };
-const materialVeiling = Object.entries(covers).map(([kind, cover]) => onlyIf(`LIT_BLEND_TYPE == ${kind}`, veiling('finalRgb', cover)));
+const materialVeiling = Object.entries(covers).map(([kind, cover]) =>
+  onlyIf(`LIT_BLEND_TYPE == ${kind}`, veiling('finalRgb', cover)),
+);
 /** A particle's shader has the cover at hand, for its fog. */
 const particleVeiling = onlyIf('BLEND != MULTIPLICATIVE', veiling('rgb', 'dBlendModeFogFactor'));
 

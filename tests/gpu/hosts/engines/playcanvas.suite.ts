@@ -148,7 +148,9 @@ test('the example has its blast', async () => {
 
 test('it says why it cannot run, and leaves the frame as it was when it is disposed of', async () => {
   const { app, frame } = await openApp();
-  await expect(createPlayCanvasEffects(app)).rejects.toThrow(/cameraFrame is "_?AppBase"; it must be a `new CameraFrame/);
+  await expect(createPlayCanvasEffects(app)).rejects.toThrow(
+    /cameraFrame is "_?AppBase"; it must be a `new CameraFrame/,
+  );
   const entity = new pc.Entity('', app);
   const camera = entity.addComponent('camera');
   app.root.addChild(entity);
