@@ -110,7 +110,7 @@ export class Veil {
   readonly #releases = new Map<Material | ParticleSystem, () => void>();
 
   constructor(private readonly scene: Scene) {
-    this.#empty = this.#createTexture(1, 1);
+    this.#empty = this.#createTexture({ width: 1, height: 1 });
   }
 
   get current(): RawTexture {
@@ -120,7 +120,7 @@ export class Veil {
   /** `undefined`, which takes no memory, until the scene has had something transparent. */
   get gpuTexture(): GPUTexture | undefined {
     if (this.#releases.size === 0) return undefined;
-    this.#filled ??= this.#createTexture(...veilSize);
+    this.#filled ??= this.#createTexture(veilSize);
     return gpuTextureOf(this.#filled.getInternalTexture());
   }
 
@@ -143,7 +143,7 @@ export class Veil {
     this.#empty.dispose();
   }
 
-  #createTexture(width: number, height: number): RawTexture {
+  #createTexture({ width, height }: typeof veilSize): RawTexture {
     const { TEXTUREFORMAT_RGBA_INTEGER: format, TEXTURETYPE_UNSIGNED_INTEGER: type } = Constants;
     const { TEXTURE_NEAREST_SAMPLINGMODE: sampling, TEXTURE_CREATIONFLAG_STORAGE: flags } = Constants;
     const texture = new RawTexture(null, width, height, format, this.scene, false, false, sampling, type, flags);

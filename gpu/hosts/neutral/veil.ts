@@ -4,4 +4,4 @@ import source from '../../exchange/veiled.wgsl?raw';
 export const veilShader: string = /* @__PURE__ */ source.replace(/^ *\/\/.*\n/gm, '');
 
 /** The width and height of a veil that has room for 512 × 512 cells. It takes 48 MiB. */
-export const veilSize: readonly [number, number] = [2048, 1537];
+export const veilSize: { readonly width: number; readonly height: number } = { width: 2048, height: 1537 };

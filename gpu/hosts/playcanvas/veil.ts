@@ -44,7 +44,7 @@ function extendChunks(device: GraphicsDevice): void {
   insert('particle_endPS', 'rgb = toneMap', onlyIf(`defined(${define})`, particleVeiling));
 }
 
-function createTexture(device: GraphicsDevice, width: number, height: number): Texture {
+function createTexture(device: GraphicsDevice, { width, height }: typeof veilSize): Texture {
   const filters = { minFilter: FILTER_NEAREST, magFilter: FILTER_NEAREST, mipmaps: false };
   return new Texture(device, { name: 'veil', width, height, format: PIXELFORMAT_RGBA32U, storage: true, ...filters });
 }
@@ -57,7 +57,7 @@ export class Veil {
   readonly #joined = new WeakSet<Material>();
 
   constructor(private readonly device: GraphicsDevice) {
-    this.#empty = device.scope.resolve(name).getValue() ?? createTexture(device, 1, 1);
+    this.#empty = device.scope.resolve(name).getValue() ?? createTexture(device, { width: 1, height: 1 });
     this.leave();
   }
 
@@ -75,7 +75,7 @@ export class Veil {
       material.setDefine(define, true);
       material.update();
     }
-    this.#filled ??= createTexture(this.device, ...veilSize);
+    this.#filled ??= createTexture(this.device, veilSize);
     this.device.scope.resolve(name).setValue(this.#filled);
     return gpuTextureOf(this.#filled);
   }

@@ -31,7 +31,7 @@ function coverOf({ blending, blendSrc, blendDst, premultipliedAlpha }: Material,
 
 /** Has three.js draw its transparent objects behind the effects that are in front of them, with no change to a material. */
 export class Veil {
-  readonly #texture = Object.assign(new StorageTexture(...veilSize), {
+  readonly #texture = Object.assign(new StorageTexture(veilSize.width, veilSize.height), {
     name: 'veil',
     format: RGBAIntegerFormat,
     type: UnsignedIntType,
