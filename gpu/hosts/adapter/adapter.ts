@@ -63,7 +63,7 @@ export abstract class HostAdapter<Node, Mesh extends Node> implements HostEffect
   dispose(): void {
     this.#isDisposed = true;
     this.snapshot = undefined;
-    this.#attachments.clear();
+    this.#attachments.dispose();
     this.effects.dispose();
   }
 }

@@ -2,6 +2,7 @@ import { worldPose } from '../../../components/transform.ts';
 import type { Component } from '../../../engine/component.ts';
 import type { Reader } from '../../../engine/context.ts';
 import { refuseValue } from '../../../engine/error.ts';
+import { fragmentsBySource } from './piece-parts.ts';
 import { StandIns } from './stand-ins.ts';
 import type { SceneGraph } from './types.ts';
 
@@ -45,11 +46,13 @@ export class Attachments<Node, Mesh extends Node> {
   follow(reader: Reader<Component>): void {
     const { graph } = this;
     const levelOf = (object: Node | null): number => (object ? levelOf(graph.parentOf(object)) + 1 : 0);
+    let fragments: ReturnType<typeof fragmentsBySource> | undefined;
     // Parents first, since a child is placed by where its parent now is.
     for (const [object, { entity, standIns }] of [...this.#attached].sort(([a], [b]) => levelOf(a) - levelOf(b))) {
       const named = typeof entity === 'string' ? reader.find(entity) : entity;
       const id = named && reader.has(named) ? named : undefined;
-      const isReplaced = standIns?.follow(reader, id) ?? false;
+      if (standIns) fragments ??= fragmentsBySource(reader);
+      const isReplaced = fragments && standIns?.follow(reader, id, fragments);
       if (id) graph.place(object, worldPose(reader, id));
       if (id && !isReplaced) {
         if (this.#hidden.delete(object)) graph.show(object, true);
@@ -60,7 +63,8 @@ export class Attachments<Node, Mesh extends Node> {
     }
   }
 
-  clear(): void {
+  dispose(): void {
     for (const object of this.#attached.keys()) this.detach(object);
+    this.graph.dispose();
   }
 }

@@ -1,8 +1,7 @@
 import type { Component } from '../../../engine/component.ts';
 import type { Reader } from '../../../engine/context.ts';
 import { type TerrainHeights, terrainHeights } from '../../../queries/terrain/heights.ts';
-import type { Part } from './stand-ins.ts';
-import type { MeshData } from './types.ts';
+import type { MeshData, Part } from './types.ts';
 
 /** A terrain is cut into squares of this many cells a side, or into `mostSquares` a side if those would be more. */
 const leastCells = 64;

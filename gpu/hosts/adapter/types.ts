@@ -1,4 +1,5 @@
 import type { Pose } from '../../../components/transform.ts';
+import type { vec3 } from '../../../engine/math/index.ts';
 import type { Snapshot } from '../../../engine/snapshot.ts';
 import type { EffectSettings, EffectSettingsInput } from '../neutral/settings.ts';
 import type { CommonOptions, Diagnostics, Preparation } from '../types.ts';
@@ -33,6 +34,24 @@ export interface MeshData {
   readonly indices: Uint32Array;
 }
 
+/** One of an engine's own meshes, in its own frame, with the scale that it has in the world. */
+export interface ScaledMesh {
+  readonly positions: ArrayLike<number>;
+  readonly normals: ArrayLike<number>;
+  readonly uvs: ArrayLike<number> | undefined;
+  readonly indices: ArrayLike<number> | undefined;
+  readonly scale: vec3.ReadonlyVec3;
+}
+
+/** One mesh to show, in the frame of an entity. It is built only if no mesh with its key is in the scene already. */
+export interface Part {
+  readonly key: string;
+  readonly entity: number;
+  /** The albedo of a part that does not take the host's material. */
+  readonly color?: vec3.ReadonlyVec3;
+  build(): MeshData;
+}
+
 /** The few things that are done to an engine's scene graph. */
 export interface SceneGraph<Node, Mesh extends Node> {
   /** These two refuse what is not one of the engine's. */
@@ -44,8 +63,12 @@ export interface SceneGraph<Node, Mesh extends Node> {
   setScale(mesh: Mesh, scale: Pose['scale']): void;
   isShown(node: Node): boolean;
   show(node: Node, isShown: boolean): void;
-  /** Adds a mesh at the root of the scene, with the material and the shadows of `model`. */
-  addMesh(model: Mesh, data: MeshData): Mesh;
+  /** `undefined` for a mesh that has no normals. */
+  readMesh(mesh: Mesh): ScaledMesh | undefined;
+  /** Adds a mesh at the root of the scene, with the shadows of `model`, and with its material unless there is a `color`. */
+  addMesh(model: Mesh, data: MeshData, color?: vec3.ReadonlyVec3): Mesh;
   /** Removes a mesh that `addMesh` made, and frees its geometry. */
   removeMesh(mesh: Mesh): void;
+  /** Frees the materials that `addMesh` made. */
+  dispose(): void;
 }

@@ -1,11 +1,14 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
 import type { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Matrix, Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { refuseValue } from '../../../engine/error.ts';
+import { MattMaterials } from '../adapter/matt-materials.ts';
 import type { SceneGraph } from '../adapter/types.ts';
 
 /** The lists of meshes that cast shadows. */
@@ -20,7 +23,13 @@ const casterListsOf = ({ lights }: Scene) =>
 export function sceneGraphOf(scene: Scene): SceneGraph<TransformNode, Mesh> {
   const [matrix, inverse] = [new Matrix(), new Matrix()];
   const [rotation, position] = [new Quaternion(), new Vector3()];
+  const insides = new MattMaterials(
+    (color) =>
+      Object.assign(new PBRMaterial('inside', scene), { albedoColor: new Color3(...color), metallic: 0, roughness: 1 }),
+    (material) => material.dispose(),
+  );
   return {
+    dispose: () => insides.dispose(),
     checkNode(node) {
       if (!(node instanceof TransformNode)) throw refuseValue(['object'], node, 'a Babylon.js mesh or TransformNode');
     },
@@ -44,12 +53,20 @@ export function sceneGraphOf(scene: Scene): SceneGraph<TransformNode, Mesh> {
     },
     isShown: (node) => node.isEnabled(false),
     show: (node, isShown) => node.setEnabled(isShown),
-    addMesh(model, data) {
+    readMesh(mesh) {
+      const [positions, normals, uvs] = ['position', 'normal', 'uv'].map(
+        (kind) => mesh.getVerticesData(kind) ?? undefined,
+      );
+      mesh.computeWorldMatrix(true);
+      const indices = mesh.isUnIndexed ? undefined : (mesh.getIndices() ?? undefined);
+      return positions && normals && { positions, normals, uvs, indices, scale: mesh.absoluteScaling.asArray() };
+    },
+    addMesh(model, data, color) {
       const mesh = new Mesh(model.name, scene);
       Object.assign(new VertexData(), data).applyToMesh(mesh);
       const { material, receiveShadows, layerMask, renderingGroupId } = model;
       Object.assign(mesh, { receiveShadows, layerMask, renderingGroupId });
-      mesh.material = (material as MultiMaterial | null)?.subMaterials?.[0] ?? material;
+      mesh.material = color ? insides.of(color) : ((material as MultiMaterial | null)?.subMaterials?.[0] ?? material);
       mesh.sideOrientation = scene.useRightHandedSystem
         ? Material.CounterClockWiseSideOrientation
         : Material.ClockWiseSideOrientation;

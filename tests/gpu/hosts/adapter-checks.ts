@@ -1,8 +1,8 @@
 // What must hold of every engine's adapter. A stage gives the few calls in which the engines differ.
-import { createWorld, terrainHeights } from 'reprise';
+import { createWorld, raycast, terrainHeights } from 'reprise';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { flatTerrain } from '../../systems/things.ts';
-import { at, centroid, changedPlaces, errorOf, pixel, placesWhere, still } from '../pictures.ts';
+import { at, centroid, changedPlaces, errorOf, pixel, places, placesWhere, still } from '../pictures.ts';
 import { reflectance } from '../water/waters.ts';
 
 export const [width, height] = [60, 40];
@@ -141,28 +141,86 @@ export function checkAdapter(stage) {
       effects.detach(rod);
       expect(() => effects.attach(7, 1)).toThrow(/object is 7; it must be a/);
     });
+  });
 
-    test('shows a terrain with its crater, and without it again after a rewind', async () => {
-      const world = await createWorld();
-      const ground = world.spawn(flatTerrain(16, 32));
-      stage.look([0, 9, 4], [0, 0, 0]);
-      const model = addFloor();
-      const flat = pixel(await radianceWith([]));
-      effects.attachShape(model, ground);
-      effects.configure({ scorchMarks: false });
-      const before = await radianceWith(world.snapshot());
-      expect(errorOf(pixel(before), flat)).toBeLessThan(0.01);
-      const start = world.checkpoint();
-      const blast = world.spawn({ transform: { position: [2, 0, 1] }, explosion: { chargeMass: 20, crater: true } });
-      world.step(2);
-      world.remove(blast);
-      expect(Math.min(...terrainHeights(world, ground).heights)).toBeLessThan(-0.3);
-      const dug = changedPlaces(await radianceWith(world.snapshot()), before);
-      expect(Math.hypot(...centroid(dug).map((middle, axis) => middle - onScreen([2, 0, 1])[axis]))).toBeLessThan(3);
-      world.restore(start);
-      expect((await radianceWith(world.snapshot())).data).toEqual(before.data);
-      effects.detach(model);
-      world.dispose();
+  checkShapes(stage);
+}
+
+/** `attachShape`, for any stage. */
+export function checkShapes(stage) {
+  const { effects, onScreen, radiance: radianceWith } = stage;
+
+  test('shows a terrain with its crater, and without it again after a rewind', async () => {
+    const world = await createWorld();
+    const ground = world.spawn(flatTerrain(16, 32));
+    stage.look([0, 9, 4], [0, 0, 0]);
+    const model = stage.addBox([0, -0.5, 0], [60, 1, 60], 0.5);
+    const flat = pixel(await radianceWith(still([])));
+    effects.attachShape(model, ground);
+    effects.configure({ scorchMarks: false });
+    const before = await radianceWith(world.snapshot());
+    expect(errorOf(pixel(before), flat)).toBeLessThan(0.01);
+    const start = world.checkpoint();
+    const blast = world.spawn({ transform: { position: [2, 0, 1] }, explosion: { chargeMass: 20, crater: true } });
+    world.step(2);
+    world.remove(blast);
+    expect(Math.min(...terrainHeights(world, ground).heights)).toBeLessThan(-0.3);
+    const dug = changedPlaces(await radianceWith(world.snapshot()), before);
+    expect(Math.hypot(...centroid(dug).map((middle, axis) => middle - onScreen([2, 0, 1])[axis]))).toBeLessThan(3);
+    world.restore(start);
+    expect((await radianceWith(world.snapshot())).data).toEqual(before.data);
+    effects.detach(model);
+    world.dispose();
+  });
+
+  test('shows a broken wall and its fragments where rays meet them, and whole again after a rewind', async () => {
+    const world = await createWorld({ gravity: [0, 0, 0] });
+    const solid = { shape: { kind: 'box', halfExtents: [2, 2, 0.1] }, breakable: { pieceSize: 0.8 } };
+    const wall = world.spawn({ transform: { position: [0, 2, 0], scale: [2, 1, 1] }, ...solid });
+    const eye = [0, 2, 9];
+    stage.look(eye, [0, 2, 0]);
+    const empty = await radianceWith(still([]));
+    const model = stage.addBox([0, 0, 0], [8, 4, 0.2], 0.05);
+    effects.attachShape(model, wall);
+    effects.configure({ scorchMarks: false });
+    const whole = await radianceWith(world.snapshot());
+    const start = world.checkpoint();
+    const blast = world.spawn({ transform: { position: [1.5, 2, 1] }, explosion: { chargeMass: 30 } });
+    world.step(2);
+    world.remove(blast);
+    expect(world.query('fragment').length).toBeGreaterThan(3);
+    for (const id of world.query('fragment')) {
+      const [x, y] = world.get(id, 'transform').position;
+      world.set(id, { transform: { position: [x + 1, y + 2, -1] } });
+    }
+    world.step();
+    // The dust of the break would cover pixels too.
+    for (const id of world.query('effect')) world.remove(id);
+    const broken = await radianceWith(world.snapshot());
+    const covered = new Set(changedPlaces(broken, empty, 0.005).map(String));
+    const isMet = (x, y) => {
+      const [near, far] = [onScreen([0, 2, 0]), onScreen([1, 3, 0])];
+      const target = [(x - near[0]) / (far[0] - near[0]), (y - near[1]) / (far[1] - near[1]), -eye[2]];
+      return raycast(world, eye, target) !== undefined;
+    };
+    // A pixel is judged only if rays through all its corners and its middle agree.
+    const judged = places(broken).flatMap(([x, y]) => {
+      const met = [
+        [0, 0],
+        [1, 0],
+        [0, 1],
+        [1, 1],
+        [0.5, 0.5],
+      ].map(([across, down]) => isMet(x + across, y + down));
+      return new Set(met).size === 1 ? [{ place: [x, y], isSolid: met[0] }] : [];
     });
+    const wrongIn = (cover) => judged.filter(({ place, isSolid }) => cover.has(String(place)) !== isSolid).length;
+    const control = wrongIn(new Set(changedPlaces(whole, empty, 0.005).map(String)));
+    expect(control).toBeGreaterThan(60);
+    expect(wrongIn(covered)).toBeLessThan(0.05 * control);
+    world.restore(start);
+    expect((await radianceWith(world.snapshot())).data).toEqual(whole.data);
+    effects.detach(model);
+    world.dispose();
   });
 }

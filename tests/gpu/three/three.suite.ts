@@ -6,6 +6,7 @@ import { mrt, normalView, output, pass, vec4 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createQuay } from '../../../demos/examples/three.ts';
+import { checkShapes } from '../hosts/adapter-checks.ts';
 import { device } from '../hosts/device.ts';
 import { at, centroid, changedPlaces, difference, errorOf, pixel, places, placesWhere, still } from '../pictures.ts';
 import { reflectance } from '../water/waters.ts';
@@ -54,7 +55,7 @@ const campfire = (position) => at(position, { fire: { startTime: -0.5, seed: 1 }
 /** With no entities, three.js draws alone. */
 function drawWith(entities, from = camera) {
   renderer.updateFrame(0);
-  if (entities) effects.render(still(entities), from);
+  if (entities) effects.render(Array.isArray(entities) ? still(entities) : entities, from);
   else renderer.render(scene, from);
 }
 
@@ -290,6 +291,33 @@ describe('an attached object', () => {
     object.visible = false;
     expect([visibleWith(), visibleWith({ name: 'crate' })]).toEqual([false, false]);
     effects.detach(object);
+  });
+});
+
+describe('an attached shape', () => {
+  const added = new THREE.Group();
+  beforeEach(() => {
+    floor.visible = false;
+    scene.add(added);
+    effects.configure({ flashLight: false });
+    return () => added.clear().removeFromParent();
+  });
+  checkShapes({
+    effects,
+    onScreen,
+    radiance: radianceWith,
+    look(from, to) {
+      camera.position.fromArray(from);
+      camera.lookAt(...to);
+    },
+    addBox(center, size, gray) {
+      const material = new THREE.MeshLambertMaterial({ color: new THREE.Color(gray, gray, gray) });
+      const mesh = new THREE.Mesh(new THREE.BoxGeometry().toNonIndexed(), material);
+      mesh.position.fromArray(center);
+      mesh.scale.fromArray(size);
+      added.add(mesh);
+      return mesh;
+    },
   });
 });
 

@@ -2,7 +2,7 @@ import * as pc from 'playcanvas';
 import { createPlayCanvasEffects } from 'reprise/playcanvas';
 import { describe, expect, test } from 'vitest';
 import { createApp, createQuay } from '../../../../demos/examples/playcanvas.ts';
-import { still } from '../../pictures.ts';
+import { pixel, still } from '../../pictures.ts';
 import { readRadiance } from '../../three/headless.ts';
 import { checkAdapter, fieldOfView, fieryPixels, height, skyFaces, toSun, width } from '../adapter-checks.ts';
 import { device } from '../device.ts';
@@ -161,6 +161,10 @@ test('it says why it cannot run, and leaves the frame as it was when it is dispo
   const effects = await createPlayCanvasEffects(cameraFrame);
   effects.update(still([{ water: { shape: 'ocean' } }]));
   expect((await frame()).data).not.toEqual(own.data);
+  // A resize replaces the textures that effects read.
+  app.graphicsDevice.setResolution(32, 24);
+  expect(pixel(await frame(), 16, 22)).not.toEqual(pixel(own, 30, 38));
+  app.graphicsDevice.setResolution(width, height);
   effects.dispose();
   expect((await frame()).data).toEqual(own.data);
 });
