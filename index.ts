@@ -31,7 +31,8 @@ export {
   type EffectDefinition,
 } from './components/effects/definition.ts';
 export { describeEffect, type EffectSummary, type LayerSummary } from './components/effects/describe.ts';
-export { type Layer, type LayerDefinition, layerFieldGroups } from './components/effects/layer.ts';
+export { layerFieldGroups } from './components/effects/layer.ts';
+export type { Layer, LayerDefinition } from './components/effects/layer-types.ts';
 export { effectLimits } from './components/effects/limits.ts';
 export { effectPresets, type PresetName } from './components/effects/presets.ts';
 export { effectSchema } from './components/effects/schema.ts';

@@ -10,7 +10,8 @@ import {
   effectFormat,
 } from './definition.ts';
 import { type Expression, isReservedName, namesIn, parseExpression, type Quantity } from './expressions.ts';
-import { type Layer, layerFields } from './layer.ts';
+import { layerFields } from './layer.ts';
+import type { Layer } from './layer-types.ts';
 import { effectLimits } from './limits.ts';
 import { isBuiltInMesh } from './meshes.ts';
 import { limitFault, planEffect } from './plan.ts';
@@ -89,7 +90,7 @@ class Compiler {
     if (path.length > 2 * effectLimits.depth)
       throw refuse(`is past the limit of ${effectLimits.depth} layers within each other`);
     const { children = [], ...given } = input;
-    const parsed = parseFields({ ...layerFields, children: childrenField }, given, path);
+    const parsed: Plain = parseFields({ ...layerFields, children: childrenField }, given, path);
     if (!parsed.name || this.layers.some(({ fixed }) => fixed.name === parsed.name))
       throw refuseValue([...path, 'name'], parsed.name, 'a name that no other layer has');
     const [fixed, varying]: Plain[] = [{}, {}];
@@ -102,9 +103,10 @@ class Compiler {
       (name.split('.').reduce<unknown>((holder, key) => (holder as Plain | undefined)?.[key], given) ?? false) !==
       false;
     const hasChildren = Array.isArray(children) && children.length > 0;
-    const judged = { layer: fixed as Layer, has, parent, hasChildren, effectEnds: this.effectEnds };
+    const layer = fixed as unknown as Layer;
+    const judged = { layer, has, parent, hasChildren, effectEnds: this.effectEnds };
     checkLayer(judged, given, path);
-    const index = this.layers.push({ path, parent: parentIndex, fixed: fixed as Layer, varying }) - 1;
+    const index = this.layers.push({ path, parent: parentIndex, fixed: layer, varying }) - 1;
     this.addLayers(children, [...path, 'children'], judged, index);
   }
 }
@@ -137,11 +139,11 @@ export function compileDefinition(definition: unknown): CompiledEffect {
     const message = `this effect has format ${rest.format}, from a newer Reprise; this one reads up to ${effectFormat}`;
     throw new RepriseError(message, { path: ['format'] });
   }
-  const header = parseFields({ ...definitionFields, layers: childrenField }, rest, []);
+  const header: Plain = parseFields({ ...definitionFields, layers: childrenField }, rest, []);
   const written = (rest.parameters ?? {}) as Plain;
   const parameters = Object.keys(written)
     .filter((name) => written[name] !== undefined)
-    .map((name) => [name, parameterField(name, header.parameters[name], written[name])] as const);
+    .map((name) => [name, parameterField(name, (header.parameters as Plain)[name], written[name])] as const);
   const defaults = Object.fromEntries(
     parameters.map(([name, spec]) => [name, Array.isArray(spec.default) ? spec.default : Number(spec.default)]),
   );

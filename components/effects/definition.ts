@@ -1,13 +1,13 @@
 import type { Asset, MadeAsset } from '../../engine/assets/asset.ts';
 import type { BesideFile } from '../../engine/assets/read.ts';
-import { type Field, field, type Inputs } from '../../engine/fields/field.ts';
+import { type Field, field } from '../../engine/fields/field.ts';
 import type { Plain } from '../../engine/fields/parse.ts';
 import type { Image } from '../image.ts';
 import type { Model } from '../shape/model.ts';
 import type { Expression, Quantity } from './expressions.ts';
-import type { Layer, LayerDefinition } from './layer.ts';
+import type { Layer, LayerDefinition } from './layer-types.ts';
 import { effectLimits } from './limits.ts';
-import { value } from './values.ts';
+import { type EffectFieldSpec, type NumberInput, value } from './values.ts';
 
 export const effectFormat = 1;
 export const effectEnding = '.effect.json';
@@ -32,7 +32,7 @@ const parameterDetails = {
 };
 
 /** The fields of an effect, but for its `layers`. */
-export const definitionFields = {
+export const definitionFields: Readonly<Record<string, EffectFieldSpec>> = {
   $schema: field.optional(field.string()),
   format: field.integer({ default: effectFormat, min: 1, max: effectFormat }),
   description: field.optional(field.string()),
@@ -53,8 +53,27 @@ export const definitionFields = {
   }),
 };
 
+/** A string is a colour, as `#rrggbb`. */
+export type ParameterValue = number | boolean | string | readonly number[];
+
+export interface ParameterDefinition {
+  readonly default: ParameterValue;
+  readonly kind?: 'number' | 'boolean' | 'vector' | 'color';
+  readonly min?: number;
+  readonly max?: number;
+  readonly unit?: string;
+  readonly description?: string;
+}
+
 /** An effect as it is written, in a file or for `defineEffect`. */
-export interface EffectDefinition extends Inputs<typeof definitionFields> {
+export interface EffectDefinition {
+  readonly $schema?: string;
+  readonly format?: number;
+  readonly description?: string;
+  readonly parameters?: Readonly<Record<string, ParameterValue | ParameterDefinition>>;
+  readonly duration?: NumberInput;
+  readonly scale?: NumberInput;
+  readonly timeScale?: NumberInput;
   readonly layers: readonly LayerDefinition[];
 }
 

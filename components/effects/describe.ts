@@ -4,7 +4,7 @@ import { parseField } from '../../engine/fields/parse.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
 import type { EffectAsset } from './definition.ts';
 import { checkParameters, effect } from './effect.ts';
-import type { Layer } from './layer.ts';
+import type { Layer } from './layer-types.ts';
 import { planEffect } from './plan.ts';
 import { effectNamed, type PresetName, presetNames } from './presets.ts';
 

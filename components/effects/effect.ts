@@ -1,9 +1,11 @@
 import { type Component, defineComponent, type ViewOf } from '../../engine/component.ts';
 import { RepriseError, refuseValue, unknownName, within } from '../../engine/error.ts';
-import { field } from '../../engine/fields/field.ts';
+import { type Field, field } from '../../engine/fields/field.ts';
 import { parseField } from '../../engine/fields/parse.ts';
+import type { Quat } from '../../engine/math/quat.ts';
+import type { Vec3 } from '../../engine/math/vec3.ts';
 import { effectFields } from './common.ts';
-import { type EffectAsset, parameterValueField } from './definition.ts';
+import { type EffectAsset, type ParameterValue, parameterValueField } from './definition.ts';
 import { effectLimits } from './limits.ts';
 import { limitFault, planEffect } from './plan.ts';
 import { effectNamed, type PresetName, presetNames } from './presets.ts';
@@ -11,7 +13,23 @@ import { effectNamed, type PresetName, presetNames } from './presets.ts';
 /** The most places that are kept of an effect's path, and the most changes to its parameters. */
 export const longestHistory = 1024;
 
-const parameters = field.record(parameterValueField, {
+/** An effect's parameters, by name. */
+export type ParametersField = Field<Record<string, number | boolean | Vec3>, Readonly<Record<string, ParameterValue>>>;
+
+/** Where an effect was at a time, and the parameters that it had until then. */
+export interface PastMoment<Position, Rotation, Parameters> {
+  readonly time: number;
+  readonly position: Position;
+  readonly rotation?: Rotation;
+  readonly parameters?: Parameters;
+}
+
+export type PathField = Field<
+  PastMoment<Vec3, Quat, Record<string, number | boolean | Vec3>>[] | undefined,
+  readonly PastMoment<readonly number[], readonly number[], Readonly<Record<string, ParameterValue>>>[] | null
+>;
+
+const parameters: ParametersField = field.record(parameterValueField, {
   default: {},
   maxLength: effectLimits.parameters,
   description:
@@ -48,7 +66,7 @@ const fields = {
       maxLength: longestHistory,
       description: 'Where it has been, oldest first, for `createSnapshot`. A world keeps its own record',
     }),
-  ),
+  ) as PathField,
   endAge: field.optional(
     field.number({
       min: 0,

@@ -1,15 +1,10 @@
 // Every field of a layer. The parser, the JSON Schema, the manual's tables and an editor's forms all come from these.
-import { field, type Inputs, type Values } from '../../engine/fields/field.ts';
+import { type Field, type Fields, field } from '../../engine/fields/field.ts';
 import { decalKinds } from '../decal.ts';
+import { blends, facings, type Layer, layerEvents, layerKinds, looks, shapeKinds } from './layer-types.ts';
 import { effectLimits } from './limits.ts';
 import { type EffectFieldSpec, forKinds, value } from './values.ts';
 
-export const layerKinds = ['sprite', 'ring', 'ribbon', 'mesh', 'volume', 'light', 'decal'] as const;
-export const shapeKinds = ['point', 'sphere', 'cone', 'disc', 'torus', 'line', 'box', 'mesh'] as const;
-export const layerEvents = ['start', 'end', 'birth', 'life', 'impact', 'death'] as const;
-export const facings = ['camera', 'velocity', 'upright', 'fixed'] as const;
-export const blends = ['additive', 'blended', 'lit'] as const;
-export const looks = ['glow', 'soft', 'solid', 'star', 'puff', 'chunk', 'flame', 'jet', 'wisp'] as const;
 export const builtInMeshes = ['box', 'sphere', 'cylinder', 'cone', 'shard'] as const;
 
 /** The kinds that are laid over the picture. The others are few, and the CPU works them out. */
@@ -87,7 +82,7 @@ const emission = {
   ),
 };
 
-export const shapeFields = {
+const shapeFields = {
   kind: field.choice(shapeKinds, { default: 'point' }),
   ...forKinds(['sphere', 'cone', 'disc', 'torus'], { radius: value.number({ default: 0, ...metres }) }),
   ...forKinds(['sphere', 'cone', 'disc', 'torus'], {
@@ -506,25 +501,6 @@ export const layerFieldGroups: Readonly<Record<string, Readonly<Record<string, E
   code,
 };
 
-type LayerFields = typeof identity &
-  typeof emission &
-  typeof birth &
-  typeof motion &
-  typeof form &
-  typeof look &
-  typeof code;
-
-export const layerFields: LayerFields = { ...identity, ...emission, ...birth, ...motion, ...form, ...look, ...code };
-
-/** A layer as it is written. */
-export interface LayerDefinition extends Inputs<typeof layerFields> {
-  readonly name: string;
-  readonly children?: readonly LayerDefinition[];
-}
-
-type Settled = 'at' | 'facing' | 'color' | 'blend' | 'look' | 'softness';
-
-/** A layer with every default filled in and every expression worked out. Its `scale` and `timeScale` are still to apply. */
-export type Layer = Omit<Values<typeof layerFields>, Settled> & {
-  [Name in Settled]: NonNullable<Values<typeof layerFields>[Name]>;
-};
+export const layerFields = { ...identity, ...emission, ...birth, ...motion, ...form, ...look, ...code } satisfies {
+  [Name in keyof Layer]: Field<Layer[Name] | undefined, unknown, unknown>;
+} as Fields;

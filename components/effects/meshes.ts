@@ -1,7 +1,8 @@
 import { cos, sin, vec3 } from '../../engine/math/index.ts';
 import { partVertex } from '../shape/model.ts';
 import type { EffectFile, EffectFiles } from './definition.ts';
-import type { builtInMeshes, Layer } from './layer.ts';
+import type { builtInMeshes } from './layer.ts';
+import type { Layer } from './layer-types.ts';
 
 /** A corner of a triangle. Three in a row, counter-clockwise from the front, make one. */
 export interface Corner {

@@ -2,7 +2,8 @@
 import { type Path, RepriseError, showPath } from '../../engine/error.ts';
 import type { Fields } from '../../engine/fields/field.ts';
 import { isPlain, type Plain } from '../../engine/fields/parse.ts';
-import { type Layer, layerFields } from './layer.ts';
+import { layerFields } from './layer.ts';
+import type { Layer } from './layer-types.ts';
 import { isStepped } from './plan.ts';
 import type { EffectFieldSpec } from './values.ts';
 
