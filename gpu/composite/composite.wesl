@@ -8,7 +8,8 @@ import package::core::view::{outsidePicture, rayThrough, skyDepth, view};
 import package::glass::layers::{layerDepthAt, layerRadiance, layerTintAt};
 import package::particles::shapes::spriteAt;
 import package::particles::specks::specksAt;
-import package::particles::tiles::{Cursor, cursorAt, entryAt, groupsPerTile, mostVisits, settled, visitsOfCover};
+import package::particles::sprite::sprites;
+import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 import package::smoke::profile::{profileAt, smokeBefore};
 import package::water::hit::{WaterHit, waterHitAt};
 import package::water::through::{depthBehindWater, throughWater};
@@ -30,7 +31,11 @@ fn underWater(water: WaterHit, pixel: vec2u, color: vec4f, depth: f32) -> vec4f 
 // The opaque picture, seen through distortion that is at `depth`. What is in front of that is not drawn into it.
 fn shiftedRadiance(pixel: vec2u, shift: vec2f, depth: f32) -> vec3f {
   let place = clamp(vec2f(pixel) + 0.5 + shift, vec2f(0.5), view.size - 0.5);
-  if all(shift == vec2f(0.0)) || depthAt(vec2u(place)) < depth { return radianceAt(pixel); }
+  if all(shift == vec2f(0.0)) { return radianceAt(pixel); }
+  for (var corner = 0u; corner < 4u; corner++) {
+    let texel = min(vec2u(place - 0.5) + vec2u(corner & 1u, corner >> 1u), vec2u(view.size) - 1u);
+    if depthAt(texel) < depth { return radianceAt(pixel); }
+  }
   return textureSampleLevel(sceneRadiance, clampSampler, place / view.size, 0.0).rgb;
 }
 
@@ -62,19 +67,21 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   var shiftDepth = skyDepth;
   var visits = 0u;
   while any(clearness > vec3f(hidden)) {
-    cursor = settled(cursor, tile.xy);
+    var next = cursor;
     var color = vec4f(0.0);
     // A layer that lies on the opaque surface itself still shows.
     var depth = min(solidDepth * 1.0001, skyDepth);
     let nextOther = min(nextLayer, specks.depths.x);
     if cursor.bits != 0u {
-      let entry = entryAt(cursor);
+      let sprite = sprites[rankAt(cursor)];
+      // What the next sprite needs is fetched while this one is shaded.
+      next = advanced(cursor, tile.xy);
       // Behind opaque smoke, this one and all after it are hidden.
-      if entry.x > furthest || visits > mostVisits {
-        cursor = Cursor(groupsPerTile(), 0u, 0u, 0u);
+      if sprite.key > furthest || visits > mostVisits {
+        cursor.bits = 0u;
         continue;
       }
-      let fragment = spriteAt(entry.y, vec2f(pixel) + 0.5, solidDepth);
+      let fragment = spriteAt(sprite, vec2f(pixel) + 0.5, solidDepth);
       visits += select(visitsOfCover, 1u, fragment.depth == 0.0);
       color = fragment.color;
       depth = fragment.depth;
@@ -83,7 +90,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
         shiftDepth = min(shiftDepth, depth);
       }
       if nextOther >= depth && all(color <= vec4f(0.0)) {
-        cursor.bits &= cursor.bits - 1u;
+        cursor = next;
         continue;
       }
     }
@@ -92,7 +99,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
     if isLast {
       color = vec4f(shiftedRadiance(pixel, shift, shiftDepth), 1.0);
     } else if nextOther >= depth {
-      cursor.bits &= cursor.bits - 1u;
+      cursor = next;
     } else if nextOther == nextLayer {
       tint = layerTintAt(pixel, layer).rgb;
       color = textureLoad(layerRadiance, pixel, layer, 0);

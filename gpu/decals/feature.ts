@@ -2,7 +2,7 @@ import { decal } from '../../components/decal.ts';
 import { entitiesWhere } from '../../queries/tracked.ts';
 import { defineFeature } from '../core/graph/feature.ts';
 
-export const texturedDecals = entitiesWhere([decal], (reader, id) => !!reader.view(id, decal)?.texture);
+const texturedDecals = entitiesWhere([decal], (reader, id) => !!reader.view(id, decal)?.texture);
 
 export const decalTextures = defineFeature({
   name: 'decal textures',

@@ -6,7 +6,6 @@ import { imageSourceOf } from '../core/scene/texture-set.ts';
 import mapModule from '../lights/decal_maps.wesl';
 import { decalLayers, decalList } from '../lights/lists.ts';
 import { fillLevel, ImageTextures, levelCountOf, mipmapPipelines, resize } from '../textures/image-textures.ts';
-import { texturedDecals } from './feature.ts';
 
 /** The layers that every device can have. Decals with further textures are left out. */
 const mostLayers = 256;
@@ -58,7 +57,7 @@ class DecalMaps {
 export const uploadDecalTextures = definePass({
   name: 'textures',
   pipelines: [...mipmapPipelines, resize],
-  when: ({ reader }) => texturedDecals(reader).length > 0,
+  when: (frame) => frame.get(decalList).some(({ texture }) => texture),
   run(frame) {
     const used = new Map(
       frame.get(decalList).flatMap(({ texture }) => (texture ? [[texture.hash, texture] as const] : [])),

@@ -6,6 +6,7 @@ import { launch } from '../../components/launch.ts';
 import { projectile } from '../../components/projectile.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineFeature, type Feature } from '../core/graph/feature.ts';
+import { decalTextures } from '../decals/feature.ts';
 import { particles } from '../particles/feature.ts';
 import { smoke } from '../smoke/feature.ts';
 import { shaderExtension } from './shader-loading.ts';
@@ -13,7 +14,7 @@ import { shaderExtension } from './shader-loading.ts';
 const featureFor = (name: string, components: readonly Component[]) =>
   defineFeature({
     name,
-    needs: [particles, smoke],
+    needs: [particles, smoke, decalTextures],
     isUsed: ({ reader }) => components.some((component) => reader.query(component).length > 0),
     load: () => import('./passes.ts'),
   });

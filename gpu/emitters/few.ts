@@ -1,9 +1,13 @@
 // The layers that have few particles, which the CPU works out and hands to other features: lights, decals and volumes.
+import type { EffectAsset } from '../../components/effects/definition.ts';
 import { naturalFlame } from '../../components/effects/layer.ts';
+import type { Layer } from '../../components/effects/layer-types.ts';
 import { effectLimits } from '../../components/effects/limits.ts';
 import type { LayerPlan } from '../../components/effects/plan.ts';
 import type { Key } from '../../components/effects/values.ts';
+import type { ImageAsset } from '../../components/image.ts';
 import { type quat, smoothstep, vec3 } from '../../engine/math/index.ts';
+import type { Cause } from '../../queries/effects/causes.ts';
 import type { Emitter } from '../../queries/effects/emitter.ts';
 import type { Evaluator } from '../../queries/effects/evaluator.ts';
 import type { Particle } from '../../queries/effects/kernel/particle.wesl';
@@ -37,10 +41,36 @@ function addLight(frame: Frame, { particle, plan: { layer, scale }, position }: 
   addGlow(frame, position, size / 2, vec3.scale(radiance, opacity), furthest);
 }
 
-function addDecal(frame: Frame, { particle, plan, position }: Placed): void {
+/** One frame of a layer's texture. Its texels are cut out only if the renderer does not have them yet. */
+function decalImage({ hash, named }: EffectAsset, { texture }: Layer, frame: number): ImageAsset | undefined {
+  const [image] = (texture && named[texture.src].levels) ?? [];
+  if (!texture || !image) return undefined;
+  const number = Math.floor(frame) % (texture.columns * texture.rows);
+  const [columns, rows] = [image.width / texture.columns, image.height / texture.rows].map((side) =>
+    Math.max(Math.floor(side), 1),
+  );
+  const left = Math.floor(((number % texture.columns) * image.width) / texture.columns);
+  const top = Math.floor((Math.floor(number / texture.columns) * image.height) / texture.rows);
+  return {
+    type: 'image',
+    hash: `${hash} ${texture.src} ${texture.columns} ${texture.rows} ${number}`,
+    ...{ columns, rows, channels: 4, white: 255 },
+    get samples() {
+      const samples = new Uint8Array(4 * columns * rows);
+      for (let row = 0; row < rows; row++) {
+        const start = 4 * ((top + row) * image.width + left);
+        samples.set(image.data.subarray(start, start + 4 * columns), 4 * row * columns);
+      }
+      return samples;
+    },
+  };
+}
+
+function addDecal(frame: Frame, { effect }: Cause, { particle, plan, position }: Placed): void {
   const { color, opacity, orientation, proportions, seed, size } = particle;
   frame.add(decalList, {
-    kind: plan.layer.mark,
+    kind: plan.layer.texture ? 'rectangle' : plan.layer.mark,
+    texture: decalImage(effect, plan.layer, particle.frame),
     position,
     rotation: Array.from(orientation) as quat.Quat,
     halfExtents: vec3.max(vec3.scale(vectorOf(proportions), size / 2), [1e-6, 1e-6, 1e-6]),
@@ -104,7 +134,8 @@ export function listFew(frame: Frame, evaluator: Evaluator, emitter: Emitter): v
         position: vec3.add(origin as vec3.Vec3, vectorOf(particle.position)),
       };
       if (kind === 'volume') addVolume(frame, emitter, evaluator.driftSince(particle.age), placed);
-      else (kind === 'light' ? addLight : addDecal)(frame, placed);
+      else if (kind === 'light') addLight(frame, placed);
+      else addDecal(frame, emitter.cause, placed);
     });
   }
 }

@@ -51,7 +51,7 @@ export class EmitterTracker {
       if (cause?.isPassing) this.#passing.add(id);
       else this.#passing.delete(id);
       if (cause) {
-        this.#byId.set(id, new Emitter(cause, tables));
+        this.#byId.set(id, new Emitter(cause, tables, this.#byId.get(id)));
         this.#places.watch(id);
       } else if (this.#byId.delete(id)) this.#places.unwatch(id);
     }

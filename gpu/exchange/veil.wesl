@@ -7,8 +7,8 @@ import package::core::maths::{largestHalf, packHalves};
 import package::core::view::{rayThrough, skyDepth, view};
 import package::exchange::placement::{ownPixel, placement};
 import package::particles::shapes::spriteAt;
-import package::particles::sprite::tileSide;
-import package::particles::tiles::{cursorAt, entryAt, mostVisits, settled, visitsOfCover};
+import package::particles::sprite::{sprites, tileSide};
+import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 import package::smoke::profile::{Profile, profileAt, smokeBefore};
 import package::water::hit::{WaterHit, hasStretch, waterHitAt};
 import package::water::through::throughWater;
@@ -92,13 +92,12 @@ fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: WaterHit) {
     var span = vec2f(skyDepth, 0.0);
     var weighted = vec2f(0.0);
     var visits = 0u;
-    for (var cursor = settled(cursorAt(tile), tile); cursor.bits != 0u; cursor = settled(cursor, tile)) {
-      let fragment = spriteAt(entryAt(cursor).y, vec2f(pixel) + 0.5, solid);
+    for (var cursor = cursorAt(tile); cursor.bits != 0u; cursor = advanced(cursor, tile)) {
+      let fragment = spriteAt(sprites[rankAt(cursor)], vec2f(pixel) + 0.5, solid);
       let depth = fragment.depth;
       var color = fragment.color;
       visits += select(visitsOfCover, 1u, depth == 0.0);
       if visits > mostVisits { break; }
-      cursor.bits &= cursor.bits - 1u;
       if all(color <= vec4f(0.0)) { continue; }
       span = vec2f(min(span.x, depth), max(span.y, depth));
       weighted += vec2f(depth, 1.0) * (color.a + 0.01);

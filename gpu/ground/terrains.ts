@@ -1,22 +1,9 @@
 import { mat4d } from 'wgpu-matrix';
-import { terrainSurface } from '../../components/shape/terrain.ts';
-import { pointToLocal } from '../../components/transform.ts';
-import type { vec3 } from '../../engine/math/index.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { relative, type View } from '../core/view.ts';
 import type { DrawnGround } from './grounds.ts';
 import { HeightFields } from './height-fields.ts';
 import terrainModule from './terrains.wesl';
-
-/** Which terrain is nearest to a point along its own Y, counted from 1; 0 if the point is over none. */
-export function terrainUnder(grounds: readonly DrawnGround[], position: vec3.Vec3): number {
-  const gaps = grounds.map(({ terrain, pose }) => {
-    const [x, y, z] = pointToLocal(pose, position);
-    return Math.abs(y - ((terrain && terrainSurface(terrain, x, z)?.height) ?? Infinity));
-  });
-  const least = Math.min(...gaps);
-  return Number.isFinite(least) ? gaps.indexOf(least) + 1 : 0;
-}
 
 function gridFromWorld(view: View, { terrain, pose }: DrawnGround): Float64Array {
   const placed = mat4d.multiply(mat4d.translation(relative(view, pose.position)), mat4d.fromQuat(pose.rotation));

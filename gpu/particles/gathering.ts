@@ -1,14 +1,15 @@
 import type { vec3 } from '../../engine/math/index.ts';
 import type { Emitter, Weather } from '../../queries/effects/emitter.ts';
 import { knotCount, pathEntries } from '../../queries/effects/paths.ts';
+import type { EffectTable } from '../../queries/effects/tables.ts';
 import { GrowingBuffer } from '../core/device/growing-buffer.ts';
-import { wordsOf } from '../core/device/structs.ts';
+import { type ScalarViews, wordsOf } from '../core/device/structs.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { pixelSize } from '../core/view.ts';
 import { effectSettings } from '../effects/settings.ts';
 import { Emitter as EmitterRecord } from './records.ts';
 import { type Room, RunList } from './runs.ts';
-import { TableStore } from './store.ts';
+import { type StoredLayer, TableStore } from './store.ts';
 
 const words = wordsOf(EmitterRecord);
 
@@ -18,10 +19,18 @@ const mostCost = 2 ** 28;
 /** A layer is drawn as specks while its particles are under this many pixels across, where its effect is. */
 const widestSpeck = 12;
 
-function copy(to: Float32Array, at: number, parts: ArrayLike<number>): void {
-  to[at] = parts[0];
-  to[at + 1] = parts[1];
-  to[at + 2] = parts[2];
+function writeLasting({ f32, u32 }: ScalarViews, at: number, record: Emitter['record']): void {
+  for (let axis = 0; axis < 3; axis++) {
+    f32[at + words.rotation + axis] = record.rotation[axis];
+    f32[at + words.scale + axis] = record.scale[axis];
+    f32[at + words.velocity + axis] = record.velocity[axis];
+    f32[at + words.wind + axis] = record.wind[axis];
+    f32[at + words.anchor + axis] = record.anchor[axis];
+  }
+  f32[at + words.rotation + 3] = record.rotation[3];
+  u32[at + words.seed] = record.seed;
+  u32[at + words.hasOwnWind] = record.hasOwnWind;
+  u32[at + words.jumps] = record.jumps;
 }
 
 /** Turns a frame's emitters into what evaluate.wesl reads. */
@@ -39,6 +48,7 @@ export class Gathering {
   hidesLight = false;
   hasShaders = false;
   readonly #shadowless: RunList;
+  #written: readonly Emitter[] = [];
 
   constructor(device: GPUDevice) {
     this.store = new TableStore(device);
@@ -59,10 +69,14 @@ export class Gathering {
     specks.reset(rooms[1]);
     this.casters = [];
     this.hidesLight = this.hasShaders = false;
+    let lastTable: EffectTable | undefined;
+    let newest: readonly (StoredLayer | undefined)[] = [];
     for (let number = 0; number < emitters.length; number++) {
       const emitter = emitters[number];
       const { spans, cause } = emitter;
-      const newest = store.layersOf(frame, spans[spans.length - 1].table);
+      const { table } = spans[spans.length - 1];
+      if (table !== lastTable) newest = store.layersOf(frame, table);
+      lastTable = table;
       const castBefore = sorted.slots;
       // A layer's spans come in a row, so that a ribbon runs on through a change of parameters.
       for (let index = 0; index < cause.effect.layers.length; index++) {
@@ -94,30 +108,26 @@ export class Gathering {
     this.emitters.extend(emitters.length * EmitterRecord.size);
     const { f32, u32 } = this.emitters.views;
     for (let number = 0; number < emitters.length; number++) {
-      const { record, position, cause, settlesAt } = emitters[number];
+      const emitter = emitters[number];
+      const { record, position, cause, settlesAt } = emitter;
       const at = (number * EmitterRecord.size) / 4;
       const path = now < settlesAt ? cause.path : undefined;
+      // What an emitter never changes is still there from the last frame, if it was in the same place in the list.
+      if (this.#written[number] !== emitter) writeLasting(this.emitters.views, at, record);
       for (let axis = 0; axis < 3; axis++) f32[at + words.origin + axis] = position[axis] - eye[axis];
-      copy(f32, at + words.rotation, record.rotation);
-      copy(f32, at + words.scale, record.scale);
-      copy(f32, at + words.velocity, record.velocity);
-      copy(f32, at + words.wind, record.wind);
-      copy(f32, at + words.drift, record.drift);
-      copy(f32, at + words.anchor, record.anchor);
-      copy(f32, at + words.ownFloor, record.ownFloor);
-      f32[at + words.rotation + 3] = record.rotation[3];
-      f32[at + words.ownFloor + 3] = record.ownFloor[3];
       f32[at + words.age] = record.age;
       f32[at + words.sinceStop] = record.sinceStop;
       f32[at + words.clock] = record.clock;
-      f32[at + words.waterLevel] = record.waterLevel;
-      u32[at + words.seed] = record.seed;
-      u32[at + words.hasOwnWind] = record.hasOwnWind;
-      u32[at + words.grounds] = record.grounds;
-      u32[at + words.jumps] = record.jumps;
+      if (record.hasOwnWind) f32.set(record.drift, at + words.drift);
+      if (emitter.collides) {
+        f32.set(record.ownFloor, at + words.ownFloor);
+        f32[at + words.waterLevel] = record.waterLevel;
+        u32[at + words.grounds] = record.grounds;
+      }
       u32[at + words.firstKnot] = path ? this.store.addPassing(pathEntries(path, position, now)) : 0;
       u32[at + words.knotCount] = path ? knotCount(path) : 0;
     }
+    this.#written = emitters;
   }
 
   dispose(): void {

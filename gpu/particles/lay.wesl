@@ -1,6 +1,6 @@
 // Lights each particle, and lays it on the screen.
 import package::bounce::lookup::ambientInAir;
-import package::core::maths::{ease, packDirection, pi};
+import package::core::maths::{ease, packDirection, packHalves, pi};
 import package::core::view::{pixelOf, pixelSize, view};
 import package::effects::heat::tintedFlame;
 import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
@@ -12,8 +12,8 @@ import package::particles::look::{
 import package::effects::screen::{apparent, capsuleOf, mirrorScale, nearDepth, screen, taper, thinnest};
 import package::particles::table::effectTable;
 import package::particles::sprite::{
-  Sprite, billboardForm, quadForm, ringSectors, sectorForm, segmentForm, spriteList, streakForm, tileSide, triangleForm,
-  unseen,
+  Sprite, billboardForm, quadForm, ringSectors, sectorForm, segmentForm, shortestAxis, spriteList, streakForm, tileSide,
+  triangleForm, unseen,
 };
 import package::queries::effects::kernel::maths::{rotated, unitOr};
 import package::queries::effects::kernel::records::{Particle, cameraFacing, fixedFacing};
@@ -51,6 +51,12 @@ fn isJoined(slot: u32, other: u32) -> bool {
     && particles[other].strand == particles[slot].strand && looks[particles[other].layer].kind == ribbonKind;
 }
 
+// A unit vector, or zero for points that are too close to have a direction between them.
+fn stepBetween(start: vec2f, end: vec2f) -> vec2f {
+  let span = distance(start, end);
+  return (end - start) * f32(span > shortestAxis) / max(span, shortestAxis);
+}
+
 // The way that a ribbon runs on the screen at one of its particles; zero at its ends.
 fn headingAt(slot: u32, isMirrored: bool) -> vec2f {
   if !isJoined(slot, slot - 1u) || !isJoined(slot, slot + 1u) { return vec2f(0.0); }
@@ -60,8 +66,8 @@ fn headingAt(slot: u32, isMirrored: bool) -> vec2f {
     if dot(point, view.forward) < nearDepth() { return vec2f(0.0); }
     pixels[index] = pixelOf(point);
   }
-  let steps = mat2x3f(vec3f(pixels[1] - pixels[0], 0.0), vec3f(pixels[2] - pixels[1], 0.0));
-  return unitOr(unitOr(steps[0], vec3f(0.0)) + unitOr(steps[1], vec3f(0.0)), vec3f(0.0)).xy;
+  let sum = stepBetween(pixels[0], pixels[1]) + stepBetween(pixels[1], pixels[2]);
+  return unitOr(vec3f(sum, 0.0), vec3f(0.0)).xy;
 }
 
 fn laidCapsule(slot: u32, particle: Particle, isMirrored: bool) -> Laid {
@@ -75,7 +81,7 @@ fn laidCapsule(slot: u32, particle: Particle, isMirrored: bool) -> Laid {
     let next = select(slot, slot + 1u, isJoined(slot, slot + 1u));
     ends[1] = particles[next].position;
     radii.y = 0.5 * particles[next].size;
-    laid.sprite.form = segmentForm;
+    laid.sprite.style = segmentForm;
     laid.sprite.third = vec4f(headingAt(slot, isMirrored), headingAt(next, isMirrored));
     reach = select(1.5, 0.0, next == slot);
   } else if look.facing == cameraFacing {
@@ -84,10 +90,10 @@ fn laidCapsule(slot: u32, particle: Particle, isMirrored: bool) -> Laid {
     let squeeze = longest / max(particle.proportions.xz, vec2f(1e-6));
     let flip = select(1.0, -1.0, isMirrored);
     radii *= longest;
-    laid.sprite.form = billboardForm;
+    laid.sprite.style = billboardForm;
     laid.sprite.third = vec4f(turn.x, turn.y, -turn.y * flip, turn.x * flip) * squeeze.xyxy;
   } else {
-    laid.sprite.form = streakForm;
+    laid.sprite.style = streakForm;
     if look.pattern == glowPattern && any(particle.tail != particle.head) { radii.x *= taper; }
   }
   let least = thinnest * f32(select(1u, mirrorScale, isMirrored));
@@ -148,13 +154,13 @@ fn laidPlane(particle: Particle, isMirrored: bool) -> Laid {
   var origin = apparent(particle.position, isMirrored);
   var axes = mat2x3f(turn[0] * 0.5 * sizes.x, turn[2] * 0.5 * sizes.z);
   var outline = mat4x2f(-1.0, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0);
-  laid.sprite.form = quadForm;
+  laid.sprite.style = quadForm;
   if look.kind == ringKind {
     let angles = (f32(particle.part) + vec2f(0.0, 1.0)) * (2.0 * pi / ringSectors);
     let sides = mat2x2f(cos(angles.x), -sin(angles.x), cos(angles.y), -sin(angles.y));
     let radii = vec2f(1.0 - particle.thickness, 1.0 / cos(pi / ringSectors));
     outline = mat4x2f(sides[0] * radii.x, sides[0] * radii.y, sides[1] * radii.y, sides[1] * radii.x);
-    laid.sprite.form = sectorForm;
+    laid.sprite.style = sectorForm;
   }
   if look.kind == meshKind {
     var corners = mat3x3f();
@@ -167,7 +173,7 @@ fn laidPlane(particle: Particle, isMirrored: bool) -> Laid {
     origin += corners[0];
     axes = mat2x3f(corners[1] - corners[0], corners[2] - corners[0]);
     outline = mat4x2f(0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0, 1.0);
-    laid.sprite.form = triangleForm;
+    laid.sprite.style = triangleForm;
   }
   let normal = cross(axes[0], axes[1]);
   let squared = dot(normal, normal);
@@ -189,6 +195,10 @@ fn painted(laid: Sprite, particle: Particle) -> Sprite {
   var sprite = laid;
   let center = particle.position + 0.5 * (particle.tail + particle.head);
   let clearness = fogClearness(length(center));
+  let isSpecial = look.pattern == imagePattern || look.shader != 0u || look.rim > 0.0;
+  sprite.style |= (look.pattern << 8u) | (look.blend << 16u) | (u32(isSpecial) << 24u);
+  sprite.noiseScale = look.noiseScale;
+  sprite.flameColor = packHalves(vec4f(look.flameColor, 0.0)).xy;
   sprite.layer = particle.layer;
   sprite.part = particle.part;
   sprite.opacity *= select(min(particle.opacity, 1.0), particle.opacity, look.blend == additiveBlend);
@@ -250,5 +260,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let tiles = vec4u(clamp(laid.area, vec4f(0.0), view.size.xyxy - 1.0))
     / (tileSide * select(1u, mirrorScale, isMirrored));
   sprite.tiles = tiles.xz | ((tiles.yw + u32(isMirrored) * spriteList.pictureRows) << vec2u(16u));
+  sprite.number = number;
   spritesOut[number] = sprite;
 }

@@ -4,8 +4,8 @@ import package::core::view::skyDepth;
 import package::effects::screen::mirrorScale;
 import package::particles::shapes::spriteAt;
 import package::particles::specks::specksAt;
-import package::particles::sprite::spriteList;
-import package::particles::tiles::{cursorAt, entryAt, mostVisits, settled, visitsOfCover};
+import package::particles::sprite::{spriteList, sprites};
+import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 
 var mirrorOut: texture_storage_2d<rgba16float, write>;
 
@@ -20,9 +20,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   var total = vec4f(0.0);
   // The sum of the weights over the depths, and that of the weights.
   var nearness = vec2f(0.0);
-  var cursor = settled(cursorAt(tile), tile);
+  var cursor = cursorAt(tile);
   for (var visits = 0u; cursor.bits != 0u && total.a < 0.99 && visits < mostVisits; visits++) {
-    let fragment = spriteAt(entryAt(cursor).y, (vec2f(cell) + 0.5) * f32(mirrorScale), skyDepth);
+    let fragment = spriteAt(sprites[rankAt(cursor)], (vec2f(cell) + 0.5) * f32(mirrorScale), skyDepth);
     if fragment.depth > 0.0 {
       let seen = fragment.color * (1.0 - total.a);
       total += seen;
@@ -30,8 +30,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
       speckClearness *= 1.0 - fragment.color.a * vec2f(vec2f(fragment.depth) < specks.depths);
       visits += visitsOfCover;
     }
-    cursor.bits &= cursor.bits - 1u;
-    cursor = settled(cursor, tile);
+    cursor = advanced(cursor, tile);
   }
   let glints = specks.radiance * 0.5 * (speckClearness.x + speckClearness.y);
   nearness += vec2f(1.0 / max(specks.depths.x, 1e-3), 1.0) * luminance(glints);

@@ -48,7 +48,7 @@ interface Evaluated {
   readonly grounds: readonly Landscape[];
 }
 
-const evaluated = defineChannel<Evaluated>('particles');
+export const evaluated = defineChannel<Evaluated>('particles');
 
 /** The height in the world of the water that mirrors particles: the highest in view that is under the camera. */
 function mirrorHeight(frame: Frame): number | undefined {
@@ -96,7 +96,7 @@ function evaluateRuns(frame: Frame, list: RunList, areSpecks: boolean, out: Tran
     runs: list.buffer.flush(),
     ...(areSpecks
       ? { particlesOut: unused, specksOut: out }
-      : { particlesOut: out, specksOut: unused, speckGrid: null, sceneDepth: null }),
+      : { particlesOut: out, specksOut: unused, speckGrid: null, sceneDepth: null, daylight: null }),
   });
 }
 

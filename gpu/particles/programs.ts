@@ -1,6 +1,6 @@
 // A layer's own WGSL is put into copies of the few pipelines that call it. One set of copies serves every such layer.
 import type { EffectAsset } from '../../components/effects/definition.ts';
-import type { Layer } from '../../components/effects/layer.ts';
+import type { Layer } from '../../components/effects/layer-types.ts';
 import { shaderText } from '../../components/effects/shader.ts';
 import type { Pipeline } from '../core/device/pipelines.ts';
 import type { Frame } from '../core/graph/frame.ts';

@@ -1,5 +1,5 @@
 // The colour of a sprite at a pixel.
-import package::core::maths::{ease, linearFromSrgb};
+import package::core::maths::{ease, linearFromSrgb, square, unpackHalves};
 import package::core::view::{pixelSize, view};
 import package::effects::heat::tintedFlame;
 import package::noise::noise::perlin;
@@ -11,7 +11,7 @@ import package::particles::look::{
 import package::particles::patterns::{Pattern, patternAt, plainPattern};
 import package::effects::screen::softened;
 import package::particles::spots::{Spot, spotOn};
-import package::particles::sprite::{Sprite, sectorForm, segmentForm, spriteList, sprites, triangleForm};
+import package::particles::sprite::{Sprite, formOf, sectorForm, segmentForm, spriteList, triangleForm, unsortedSprites};
 import package::sky::daylight::daylight;
 
 struct Fragment {
@@ -26,10 +26,10 @@ struct Fragment {
 const flameBrightness = 0.833;
 
 // A segment of a ribbon fades from its own colours to those of the next.
-fn spriteAlong(number: u32, along: f32) -> Sprite {
-  var sprite = sprites[number];
-  if sprite.form != segmentForm { return sprite; }
-  let next = sprites[number + 1u];
+fn spriteAlong(given: Sprite, along: f32) -> Sprite {
+  var sprite = given;
+  if formOf(sprite) != segmentForm { return sprite; }
+  let next = unsortedSprites[sprite.number + 1u];
   sprite.sunlit = mix(sprite.sunlit, next.sunlit, along);
   sprite.shaded = mix(sprite.shaded, next.shaded, along);
   sprite.emission = mix(sprite.emission, next.emission, along);
@@ -64,31 +64,31 @@ fn litSixWays(sprite: Sprite, spot: Spot, images: mat2x4f) -> vec3f {
     + sprite.sunlit * dot(sun * sun, select(images[1].rgb, images[0].rgb, sun > vec3f(0.0)));
 }
 
-fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32) -> Fragment {
-  var spot = spotOn(number, pixel);
-  if spot.depth == 0.0 { return Fragment(); }
-  let layer = sprites[number].layer;
-  let look = looks[layer].pattern;
+fn spriteAt(given: Sprite, pixel: vec2f, solidDepth: f32) -> Fragment {
+  var spot = spotOn(given, pixel);
+  let look = (given.style >> 8u) & 255u;
+  let blend = (given.style >> 16u) & 255u;
+  let isSpecial = given.style >= (1u << 24u);
   let isOnDisc = dot(spot.place, spot.place) < 1.0;
-  if !isOnDisc && look != imagePattern && looks[layer].shader == 0u { return Fragment(); }
-  let showing = softened(solidDepth - spot.depth, sprites[number].softness);
-  if showing == 0.0 { return Fragment(); }
-  let sprite = spriteAlong(number, spot.along);
-  let blend = looks[layer].blend;
-  spot.cell *= looks[layer].noiseScale;
-  if sprite.form == segmentForm && look == glowPattern { spot.slender = 0.0; }
+  let showing = softened(solidDepth - spot.depth, given.softness);
+  if spot.depth == 0.0 || showing == 0.0 || !(isOnDisc || isSpecial) { return Fragment(); }
+  let sprite = spriteAlong(given, spot.along);
+  let layer = sprite.layer;
+  spot.cell *= sprite.noiseScale;
+  if formOf(sprite) == segmentForm && look == glowPattern { spot.slender = 0.0; }
 
   var pattern = plainPattern(f32(isOnDisc), 0.5 * spot.place, select(0.0, 1.0, all(spot.normal == vec3f(0.0))));
   var images = mat2x4f();
-  let hasSixWays = looks[layer].sixWay.w != 0u;
+  var hasSixWays = false;
   if look == imagePattern {
+    hasSixWays = looks[layer].sixWay.w != 0u;
     images = imagesAt(layer, spot.uv, sprite.frame, sprite.age, spot.radius);
     pattern.cover = images[0].a;
     if hasSixWays { pattern.glow = images[1].a; } else { spot.tint *= linearFromSrgb(images[0].rgb); }
-  } else if isOnDisc && (sprite.form != triangleForm || look != solidPattern) {
-    pattern = patternAt(look, spot, sprite.grain, looks[layer].noiseScale, sprite.erosion);
+  } else if isOnDisc && (formOf(sprite) != triangleForm || look != solidPattern) {
+    pattern = patternAt(look, spot, sprite.grain, sprite.noiseScale, sprite.erosion);
   }
-  pattern.cover *= mix(1.0, pow(max(dot(spot.place, spot.place), 1e-9), 2.0), looks[layer].rim);
+  if isSpecial { pattern.cover *= mix(1.0, square(dot(spot.place, spot.place)), looks[layer].rim); }
   let erodes = sprite.erosion > 0.0 && look != puffPattern && look != jetPattern;
   var shift = vec2f(0.0);
   if erodes || sprite.distortion != 0.0 {
@@ -96,26 +96,25 @@ fn spriteAt(number: u32, pixel: vec2f, solidDepth: f32) -> Fragment {
     let left = min(pattern.cover, 1.0) * (0.55 + 0.45 * noise.x) - sprite.erosion;
     if erodes { pattern.cover *= mix(1.0, ease(-0.05, 0.1, left), saturate(20.0 * sprite.erosion)); }
     // A ring is a lens, which bends light towards its band from both sides.
-    shift = spot.turn * select(0.4 * noise.yz, 2.0 * spot.place, sprite.form == sectorForm);
+    shift = spot.turn * select(0.4 * noise.yz, 2.0 * spot.place, formOf(sprite) == sectorForm)
+      * (sprite.distortion / pixelSize(spot.depth));
   }
 
   var radiance = sprite.shaded * pattern.tone;
   if hasSixWays { radiance = litSixWays(sprite, spot, images); }
   else if blend == litBlend && look == jetPattern { radiance = sprite.shaded * 1.15 + sprite.sunlit * pattern.tone; }
-  else if blend == litBlend { radiance = litSurface(sprite, spot, pattern, number >= spriteList.particleCount); }
+  else if blend == litBlend { radiance = litSurface(sprite, spot, pattern, sprite.number >= spriteList.particleCount); }
   radiance += sprite.emission * pattern.glow;
   if sprite.heat > 0.0 {
-    radiance += tintedFlame(sprite.heat * pattern.heat, looks[layer].flameColor) * (flameBrightness * sprite.clearness);
+    let hue = unpackHalves(sprite.flameColor.xyxy).rgb;
+    radiance += tintedFlame(sprite.heat * pattern.heat, hue) * (flameBrightness * sprite.clearness);
   }
   var color = vec4f(radiance * spot.tint, pattern.cover * sprite.opacity);
-  if looks[layer].shader != 0u {
+  if isSpecial && looks[layer].shader != 0u {
     let own = OwnPixel(spot.uv, color.rgb, color.a, sprite.age, sprite.life, sprite.random, looks[layer].inputs);
     color = max(ownShade(looks[layer].shader, own), vec4f(0.0));
   }
   let opacity = select(min(color.a, 1.0), color.a, blend == additiveBlend) * showing;
-  return Fragment(
-    vec4f(color.rgb, f32(blend != additiveBlend)) * opacity,
-    shift * (sprite.distortion * min(opacity, 1.0) / pixelSize(spot.depth)),
-    min(spot.depth, solidDepth),
-  );
+  let seen = vec4f(color.rgb, f32(blend != additiveBlend)) * opacity;
+  return Fragment(seen, shift * min(opacity, 1.0), min(spot.depth, solidDepth));
 }

@@ -1,6 +1,6 @@
 // Puts sprites in order of depth, ties in order of number, by merging many sorted lists at a time. An entry's place
 // is the count of those that come before it, which it finds in each of the other lists by bisection.
-import package::particles::sprite::{spriteList, sprites};
+import package::particles::sprite::{spriteList, unsortedSprites};
 
 struct Merging {
   // The length of the lists that are already in order.
@@ -18,11 +18,11 @@ const ways = 32u;
 fn start(@builtin(global_invocation_id) invocation: vec3u) {
   let number = invocation.x;
   if number >= spriteList.count { return; }
-  let key = sprites[number].key;
+  let key = unsortedSprites[number].key;
   let first = number / ways * ways;
   var rank = first;
   for (var other = first; other < first + ways; other++) {
-    let otherKey = sprites[min(other, spriteList.count - 1u)].key;
+    let otherKey = unsortedSprites[min(other, spriteList.count - 1u)].key;
     rank += u32(other < spriteList.count && (otherKey < key || (otherKey == key && other < number)));
   }
   mergedOut[rank] = vec2u(key, number);

@@ -5,7 +5,8 @@ import package::particles::look::looks;
 import package::effects::screen::{depthAlong, nearDepth};
 import package::particles::table::effectTable;
 import package::particles::sprite::{
-  billboardForm, quadForm, ringSectors, sectorForm, segmentForm, sprites, triangleForm,
+  Sprite, billboardForm, formOf, quadForm, ringSectors, sectorForm, segmentForm, shortestAxis, triangleForm,
+  unsortedSprites,
 };
 
 struct Spot {
@@ -41,11 +42,11 @@ fn roundSpot(place: vec2f, depth: f32, radius: f32) -> Spot {
   );
 }
 
-// Outside the unit disc or square, the caller leaves the pixel out.
-fn spotOnCapsule(number: u32, form: u32, pixel: vec2f) -> Spot {
-  let ends = sprites[number].first;
-  let sizes = sprites[number].second;
-  let third = sprites[number].third;
+fn spotOnCapsule(sprite: Sprite, pixel: vec2f) -> Spot {
+  let form = formOf(sprite);
+  let ends = sprite.first;
+  let sizes = sprite.second;
+  let third = sprite.third;
   let axis = ends.zw - ends.xy;
   let offset = pixel - ends.xy;
   if form == billboardForm {
@@ -55,7 +56,11 @@ fn spotOnCapsule(number: u32, form: u32, pixel: vec2f) -> Spot {
     return spot;
   }
   let span = length(axis);
-  let heading = select(vec2f(0.0, -1.0), axis / span, span > 1e-3);
+  var heading = select(vec2f(0.0, -1.0), axis / span, span > shortestAxis);
+  if form == segmentForm && span <= shortestAxis {
+    heading = select(third.xy, third.zw, all(third.xy == vec2f(0.0)));
+    if all(heading == vec2f(0.0)) { return Spot(); }
+  }
   let side = vec2f(-heading.y, heading.x);
   var along = saturate(dot(offset, heading) / max(span, 1e-3));
   var nearest = offset - axis * along;
@@ -79,7 +84,7 @@ fn spotOnCapsule(number: u32, form: u32, pixel: vec2f) -> Spot {
   spot.cell = vec3f((offset - 0.5 * axis) / radius, 0.0);
   spot.uv = vec2f(0.5 + 0.5 * spot.lengthwise.x, 1.0 - (spot.lengthwise.y + 1.0) / (spot.slender + 2.0));
   if form == segmentForm {
-    spot.uv = vec2f(mix(sprites[number].along, sprites[number + 1u].along, along), spot.uv.x);
+    spot.uv = vec2f(mix(sprite.along, unsortedSprites[sprite.number + 1u].along, along), spot.uv.x);
     spot.cell = vec3f(spot.lengthwise.x, 0.0, 0.0);
     spot.lengthwise.y = spot.uv.x * ribbonSlender;
     spot.slender = ribbonSlender;
@@ -87,10 +92,11 @@ fn spotOnCapsule(number: u32, form: u32, pixel: vec2f) -> Spot {
   return spot;
 }
 
-fn spotOnPlane(number: u32, form: u32, pixel: vec2f) -> Spot {
-  let origin = sprites[number].first;
-  let second = sprites[number].second;
-  let axes = mat2x3f(second.xyz, sprites[number].third.xyz);
+fn spotOnPlane(sprite: Sprite, pixel: vec2f) -> Spot {
+  let form = formOf(sprite);
+  let origin = sprite.first;
+  let second = sprite.second;
+  let axes = mat2x3f(second.xyz, sprite.third.xyz);
   let ray = rayThrough(pixel);
   let normal = normalize(cross(normalize(axes[0]), normalize(axes[1])));
   let depth = dot(origin.xyz - ray.origin, normal) / dot(ray.direction, normal);
@@ -102,7 +108,7 @@ fn spotOnPlane(number: u32, form: u32, pixel: vec2f) -> Spot {
   if form == sectorForm {
     let turns = fract(atan2(-place.y, place.x) / (2.0 * pi));
     let inward = (1.0 - length(place)) / max(second.w, 1e-6);
-    if inward <= 0.0 || inward >= 1.0 || min(u32(turns * ringSectors), u32(ringSectors) - 1u) != sprites[number].part {
+    if inward <= 0.0 || inward >= 1.0 || min(u32(turns * ringSectors), u32(ringSectors) - 1u) != sprite.part {
       return Spot();
     }
     spot = roundSpot(vec2f(0.0, 2.0 * inward - 1.0), depth, 0.5 * origin.w * second.w);
@@ -119,13 +125,13 @@ fn spotOnPlane(number: u32, form: u32, pixel: vec2f) -> Spot {
     spot = roundSpot(vec2f(0.0), depth, origin.w);
     spot.uv = vec2f(0.0);
     spot.tint = vec3f(0.0);
-    let first = looks[sprites[number].layer].firstCorner + 9u * sprites[number].part;
+    let first = looks[sprite.layer].firstCorner + 9u * sprite.part;
     for (var corner = 0u; corner < 3u; corner++) {
       let entry = first + 3u * corner;
       spot.cell += 2.0 * weights[corner] * effectTable[entry].xyz;
       spot.uv += weights[corner] * vec2f(effectTable[entry].w, effectTable[entry + 1u].w);
       spot.tint += weights[corner] * effectTable[entry + 2u].xyz;
-      spot.normal += weights[corner] * unpackDirection(sprites[number].normals[corner]);
+      spot.normal += weights[corner] * unpackDirection(sprite.normals[corner]);
     }
     spot.normal = normalize(spot.normal + 1e-6);
     // A round pattern is spread over its outline, as it would be over a ball's.
@@ -136,8 +142,7 @@ fn spotOnPlane(number: u32, form: u32, pixel: vec2f) -> Spot {
   return spot;
 }
 
-fn spotOn(number: u32, pixel: vec2f) -> Spot {
-  let form = sprites[number].form;
-  if form <= segmentForm { return spotOnCapsule(number, form, pixel); }
-  return spotOnPlane(number, form, pixel);
+fn spotOn(sprite: Sprite, pixel: vec2f) -> Spot {
+  if formOf(sprite) <= segmentForm { return spotOnCapsule(sprite, pixel); }
+  return spotOnPlane(sprite, pixel);
 }

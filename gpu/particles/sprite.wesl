@@ -13,16 +13,18 @@ const quadForm = 3u;
 const sectorForm = 4u;
 const triangleForm = 5u;
 
+// It has all that a plain sprite is drawn from, since a pixel's time goes in waiting for one load after another.
 struct Sprite {
   first: vec4f,
   second: vec4f,
   third: vec4f,
-  form: u32,
-  layer: u32,
+  // Its form, its pattern and its blend, a byte each; and then 1 if its look has an image, a shader or a rim.
+  style: u32,
   // What it is sorted by: the bits of its depth.
   key: u32,
   // Metres over which it fades as it nears a surface.
   softness: f32,
+  noiseScale: f32,
   // Its radiance on the side that faces the sun is `shaded` + `sunlit`.
   sunlit: vec3f,
   opacity: f32,
@@ -33,13 +35,18 @@ struct Sprite {
   heat: f32,
   grain: vec3f,
   erosion: f32,
+  // As half floats.
+  flameColor: vec2u,
+  distortion: f32,
+  // Its place before the sort.
+  number: u32,
   // Those of a triangle's corners.
   normals: vec3u,
   part: u32,
   // The first and the last tile that it covers, each as a column and a row of 16 bits.
   tiles: vec2u,
   frame: f32,
-  distortion: f32,
+  layer: u32,
   age: f32,
   life: f32,
   random: f32,
@@ -59,10 +66,17 @@ struct SpriteList {
 }
 
 var<uniform> spriteList: SpriteList;
+// From nearest to furthest, and by their numbers.
 var<storage> sprites: array<Sprite>;
-// Each sprite's key and number, from nearest to furthest.
-var<storage> spriteOrder: array<vec2u>;
+var<storage> unsortedSprites: array<Sprite>;
 
 const tileSide = 8u;
 const unseen = 0xffffffffu;
+// Pixels. A shorter axis has no direction of its own.
+const shortestAxis = 0.01;
+// As in components/effects/meshes.ts.
 const ringSectors = 16.0;
+
+fn formOf(sprite: Sprite) -> u32 {
+  return sprite.style & 255u;
+}

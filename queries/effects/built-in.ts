@@ -6,7 +6,7 @@ import { effectNamed, type PresetName } from '../../components/effects/presets.t
 import { energyScale } from '../../components/energy.ts';
 import { type Explosion, explosion } from '../../components/explosion/explosion.ts';
 import { chargeScale, explosionDuration, scorchFade } from '../../components/explosion/scaling.ts';
-import { burningTime, type Fire, fire, hasJumped, jumpDuration } from '../../components/fire.ts';
+import { burningTime, type Fire, fire, hasJumped, jumpDuration, type TrailKnot } from '../../components/fire.ts';
 import { hit, hitDuration } from '../../components/hit.ts';
 import { launch, launchDuration } from '../../components/launch.ts';
 import { projectile } from '../../components/projectile.ts';
@@ -160,23 +160,33 @@ export const fireParameters = ({ size, flameColor, smokeColor }: Fire): Record<s
 });
 
 /** Where a fire has been, from its trail; `undefined` if it has stood still. */
-function pathOfFire(reader: Reader<Component>, fields: Fire, pose: Pose): Float64Array | undefined {
+function pathOfFire(
+  reader: Reader<Component>,
+  fields: Fire,
+  pose: Pose,
+  wind: vec3.ReadonlyVec3,
+): Float64Array | undefined {
   const { time } = reader;
-  const { wind } = airOf(reader);
   const drifts = driftEntries(reader.viewResource(effectHistories)?.gusts, wind, time, time);
+  const { trail, drift, lastPlace = pose.position } = fields;
+  const placeOf = (knot: TrailKnot): vec3.Vec3 => {
+    const place = driftAgo(drifts, wind, Math.max(time - knot.time, 0));
+    for (let axis = 0; axis < 3; axis++) place[axis] = knot.origin[axis] + drift[axis] - place[axis];
+    return place;
+  };
+  // A fire that was put somewhere else since the last tick has yet to get the knots of that jump.
+  const hasJustJumped = hasJumped(fields, vec3.distance(lastPlace, pose.position));
+  const hasStoodAt = (knot: TrailKnot): boolean =>
+    knot.time >= time || vec3.distance(placeOf(knot), pose.position) < stillness;
+  if (!hasJustJumped && trail.every(hasStoodAt)) return undefined;
   const moments: Moment[] = [];
   const add = (when: number, position: vec3.ReadonlyVec3): void => {
     const since = when - (moments.at(-1)?.time ?? -Infinity);
     if (since > 0)
       moments.push({ time: when, pose: { ...pose, position: [...position] }, isJump: since < 2 * jumpDuration });
   };
-  for (const knot of fields.trail)
-    if (knot.time < time)
-      add(knot.time, vec3.subtract(vec3.add(knot.origin, fields.drift), driftAgo(drifts, wind, time - knot.time)));
-  // A fire that was put somewhere else since the last tick has yet to get the knots of that jump.
-  if (fields.lastPlace && hasJumped(fields, vec3.distance(fields.lastPlace, pose.position)))
-    add(time - jumpDuration, fields.lastPlace);
-  if (moments.every((moment) => vec3.distance(moment.pose.position, pose.position) < stillness)) return undefined;
+  for (const knot of trail) if (knot.time < time) add(knot.time, placeOf(knot));
+  if (hasJustJumped) add(time - jumpDuration, lastPlace);
   add(time, pose.position);
   return extendPath(undefined, moments);
 }
@@ -197,8 +207,9 @@ function causeOfFire({ reader }: CauseInput, id: number): Cause | undefined {
     },
     duration: burning,
   }));
-  const path = pathOfFire(reader, fields, pose);
-  const isPassing = path !== undefined || airOf(reader).wind.some(Boolean);
+  const { wind } = airOf(reader);
+  const path = pathOfFire(reader, fields, pose, wind);
+  const isPassing = path !== undefined || wind.some(Boolean);
   return {
     id,
     effect: effectNamed(fields.effect ?? 'fire'),

@@ -7,7 +7,6 @@ import { causeNumber } from '../../engine/cause.ts';
 import { clamp, lerp, pow } from '../../engine/math/index.ts';
 import { createKernel, period } from './kernel/maths.wesl';
 import { burstRun, distanceRun, heldRun, rateRun } from './kernel/records.wesl';
-import { type Reach, reachOf } from './reach.ts';
 
 /** Takes runs. kernel/records.wesl explains all but `count`, which is the number of births. */
 export interface RunSink {
@@ -89,7 +88,6 @@ const countOn = ({ start, rate, slope, before }: Ramp, time: number): number =>
 export class Cue {
   /** The slots that one birth takes. */
   readonly slots: number;
-  readonly reach: Reach;
   readonly #root: LayerPlan;
   readonly #earliest: number;
   readonly #latest: number;
@@ -109,12 +107,10 @@ export class Cue {
   constructor(
     readonly plan: LayerPlan,
     stop: number,
-    surfaceRadii: readonly number[],
   ) {
     const [root] = plan.chain;
     const { layer, timeScale, scale } = root;
     this.slots = plan.windows.reduce((a, b) => a * b, plan.parts);
-    this.reach = reachOf(plan, surfaceRadii);
     this.#root = root;
     this.#earliest = plan.earliest;
     this.#latest = plan.latest;

@@ -1,6 +1,6 @@
 import { longestHistory } from '../../components/effects/effect.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import type { Cause } from './causes.ts';
+import type { Cause, Settings } from './causes.ts';
 import type { RunSink, Span, Timing } from './cues.ts';
 import { groundsAround, type Landscape, terrainUnder } from './grounds.ts';
 import { never, period } from './kernel/maths.wesl';
@@ -30,6 +30,23 @@ const floorOf = ({ floor, pose }: Cause): number[] =>
   floor ? [...floor.normal, floor.normal[1] * (pose.position[1] - floor.height)] : noFloor;
 
 const wrapped = (x: number): number => x - period * Math.floor(x / period + 0.5);
+
+const isSameValue = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a[0] === b[0] && a[1] === b[1] && a[2] === b[2]);
+
+function isSameEpoch(a: Settings, b: Settings): boolean {
+  if (a.since !== b.since || a.duration !== b.duration) return false;
+  for (const name in a.parameters) if (!isSameValue(a.parameters[name], b.parameters[name])) return false;
+  for (const name in b.parameters) if (!(name in a.parameters)) return false;
+  return true;
+}
+
+/** Whether two causes have the same tables. Finding those costs more than all else that makes an emitter. */
+const hasSameSpans = (a: Cause, b: Cause): boolean =>
+  a.effect === b.effect &&
+  a.defaultDuration === b.defaultDuration &&
+  a.epochs.length === b.epochs.length &&
+  a.epochs.every((epoch, index) => isSameEpoch(epoch, b.epochs[index]));
 
 function spansOf({ effect, epochs, defaultDuration }: Cause, tables: TableCache): TableSpan[] {
   const recent = epochs.length > longestHistory ? epochs.slice(-longestHistory) : epochs;
@@ -70,33 +87,33 @@ export class Emitter implements Timing {
   constructor(
     readonly cause: Cause,
     tables: TableCache,
+    before?: Emitter,
   ) {
     const { pose, path, ownWind, velocity = still } = cause;
-    this.spans = spansOf(cause, tables);
+    this.spans = before && hasSameSpans(before.cause, cause) ? before.spans : spansOf(cause, tables);
     this.position = pose.position;
     this.startTime = cause.startTime;
     this.seed = cause.seed;
     this.travelled = path ? knotValue(path, -1, knot.distance) : 0;
     this.stop = this.spans[this.spans.length - 1].stop;
-    let [end, fewEnd, tail, carried, collides, castsShadow] = [0, -1, 0, 0, false, false];
+    let end = 0;
+    let fewEnd = -1;
+    let tail = 0;
+    let carried = 0;
     for (const { table, until, stop } of this.spans) {
-      const { plan, cues } = table;
+      const { plan, reach } = table;
       end = Math.max(end, Math.min(plan.end + (stop > plan.stop ? stop - plan.stop : 0), until + plan.tail));
       if (table.few.length > 0) fewEnd = stop > plan.stop ? Infinity : Math.max(fewEnd, table.fewEnd);
       tail = Math.max(tail, plan.tail);
-      for (const { reach, plan: own } of cues) {
-        this.#own = Math.max(this.#own, reach.own);
-        this.#falling = Math.max(this.#falling, reach.falling);
-        this.#blown = Math.max(this.#blown, reach.blown);
-        carried = Math.max(carried, reach.carried);
-        collides ||= own.layer.collision !== undefined;
-        castsShadow ||= own.layer.castsShadow;
-      }
+      this.#own = Math.max(this.#own, reach.own);
+      this.#falling = Math.max(this.#falling, reach.falling);
+      this.#blown = Math.max(this.#blown, reach.blown);
+      carried = Math.max(carried, reach.carried);
     }
     this.end = end;
     this.fewEnd = fewEnd;
-    this.collides = collides;
-    this.castsShadow = castsShadow;
+    this.collides = this.spans.some(({ table }) => table.collides);
+    this.castsShadow = this.spans.some(({ table }) => table.castsShadow);
     this.settlesAt = path && knotCount(path) > 1 ? knotValue(path, -1, knot.time) + tail + 1 : -Infinity;
     this.#takeInPath(carried, vec3.length(velocity), tail);
     this.record = {
@@ -111,7 +128,7 @@ export class Emitter implements Timing {
       hasOwnWind: Number(ownWind !== undefined),
       drift: still,
       clock: 0,
-      anchor: pose.position.map(wrapped),
+      anchor: [wrapped(pose.position[0]), wrapped(pose.position[1]), wrapped(pose.position[2])],
       waterLevel: -never,
       ownFloor: floorOf(cause),
       grounds: 0,
@@ -170,7 +187,9 @@ export class Emitter implements Timing {
 
   #takeInPath(carried: number, speed: number, tail: number): void {
     const { path, pose } = this.cause;
-    let [scale, furthest, fastest] = [Math.max(...pose.scale.map(Math.abs)), speed * tail, speed];
+    let scale = Math.max(Math.abs(pose.scale[0]), Math.abs(pose.scale[1]), Math.abs(pose.scale[2]));
+    let furthest = speed * tail;
+    let fastest = speed;
     for (let index = 0; path && index < knotCount(path); index++) {
       const past = poseOfKnot(path, index);
       const change = (member: number): number => knotValue(path, index, member) - knotValue(path, index - 1, member);

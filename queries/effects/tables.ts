@@ -18,6 +18,7 @@ import { quat, vec3 } from '../../engine/math/index.ts';
 import { Cue } from './cues.ts';
 import { never } from './kernel/maths.wesl';
 import { constants as codes, type Layer as LayerRecord } from './kernel/records.wesl';
+import { type Reach, reachOf } from './reach.ts';
 import { turnsInDegree, ValuePacker } from './values.ts';
 
 export interface EffectTable {
@@ -29,6 +30,11 @@ export interface EffectTable {
   readonly few: readonly number[];
   /** The age at which the last of those is gone. */
   readonly fewEnd: number;
+  /** The greatest of each term, over all its layers. */
+  readonly reach: Reach;
+  /** Whether any layer does. */
+  readonly collides: boolean;
+  readonly castsShadow: boolean;
   /** The entries that the records link to, four numbers each. */
   readonly keys: Float64Array;
   /** For each layer that starts on a mesh, its triangles as kernel/shapes.wesl reads them. */
@@ -195,11 +201,21 @@ export class TableCache {
     );
     const few = plan.layers.filter(({ layer }) => layer.visible && !drawnKinds.includes(layer.kind));
     const radii = surfaces.map((surface) => surface?.radius ?? 0);
-    const cues = plan.layers.map((layer) => new Cue(layer, plan.stop, radii));
+    const cues = plan.layers.map((layer) => new Cue(layer, plan.stop));
+    const reaches = plan.layers.map((layer) => reachOf(layer, radii));
+    const greatest = (term: keyof Reach): number => Math.max(0, ...reaches.map((reach) => reach[term]));
     return {
       plan,
       records,
       cues,
+      reach: {
+        own: greatest('own'),
+        falling: greatest('falling'),
+        blown: greatest('blown'),
+        carried: greatest('carried'),
+      },
+      collides: plan.layers.some(({ layer }) => layer.collision),
+      castsShadow: plan.layers.some(({ layer }) => layer.castsShadow),
       few: few.map(({ index }) => index),
       fewEnd: Math.max(...few.map((layer) => endOf(layer, plan.stop))),
       keys: Float64Array.from(pack.entries),
