@@ -17,6 +17,7 @@ import {
 } from './arguments.ts';
 import { bake } from './bake.ts';
 import { diff } from './diff.ts';
+import { effectEnding, importEffect } from './import.ts';
 import { info } from './info.ts';
 import { checkRecording } from './outputs.ts';
 import { render } from './render.ts';
@@ -124,6 +125,10 @@ command('bake <model>', bake, 'a .glb or .gltf model')
   .description("store a model's distance fields with it, so that loading need not make them")
   .requiredOption('--out <file.glb>', 'where to write; it may be the model itself')
   .option('--resolution <voxels>', "along a mesh's longest side (default: 64)", parseCount);
+
+command('import <file>', importEffect, 'a JSON file of three.quarks')
+  .description('turn particle systems into an effect, and name what could not be carried over')
+  .requiredOption('--out <file.effect.json>', 'where to write; its images go beside it', pathEndingIn(effectEnding));
 
 command('schema', schema)
   .description("write a JSON Schema of scenes for editors, with a game's components")
