@@ -5,6 +5,7 @@ import { benchBreaking, benchBrokenFrames } from './breaking.ts';
 import { benchCharacters } from './characters.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
+import { benchParticles } from './particles.ts';
 import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
 import { benchBodies, benchSimulation } from './simulation.ts';
@@ -24,6 +25,7 @@ const everywhere: Groups = {
   'gpu characters': benchCharacters,
   'gpu terrain': benchTerrain,
   'gpu large picture': benchLargePicture,
+  'gpu particles': benchParticles,
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,

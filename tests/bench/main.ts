@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { loadSceneFile, writePng } from 'reprise/node';
 import { openDevice } from '../gpu/three/dawn.ts';
+import { benchBabylonParticles } from './babylon-particles.ts';
 import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
 import { benchGrowth } from './growth.ts';
@@ -34,6 +35,7 @@ await runBench(
     'cpu growth': benchGrowth,
     'cpu allocation': benchAllocation,
     'cpu model loading': benchModelLoading,
+    'gpu Babylon.js particles': benchBabylonParticles,
     'cpu replay': () => benchReplay(),
   },
 );

@@ -25,7 +25,8 @@ async function lint(): Promise<void> {
 function script(entry: string, bundle: string): Task {
   return async (parameters) => {
     await buildScenes();
-    await buildScript(entry, bundle);
+    // If Babylon.js's list of side effects is heeded, its modules are started out of order.
+    await buildScript(entry, bundle, { ignoreAnnotations: true });
     runScript(bundle, parameters);
   };
 }
