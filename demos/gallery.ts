@@ -22,6 +22,7 @@ const pictures = [
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
   { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
   { name: 'range', scene: 'range', time: 2.55, camera: 'main' },
+  { name: 'effects', scene: 'effects', time: 6.2, camera: 'main' },
   { name: 'arena', scene: 'arena', time: 4.1, camera: 'main' },
 ];
 

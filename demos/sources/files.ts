@@ -5,6 +5,7 @@ import { creek, creekBed, creekFloor } from './creek.ts';
 import { crossing, crossingFloor } from './crossing.ts';
 import { dam, damFloor } from './dam.ts';
 import { demolition } from './demolition.ts';
+import { effects } from './effects.ts';
 import { figureGlb } from './models/figure.ts';
 import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
@@ -33,7 +34,23 @@ function sceneText(scene: Scene): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-const scenes = { outpost, range, arena, sea, pool, pond, creek, dam, town, room, bunker, crossing, parade, demolition };
+const scenes = {
+  outpost,
+  range,
+  arena,
+  sea,
+  pool,
+  pond,
+  creek,
+  dam,
+  town,
+  room,
+  bunker,
+  crossing,
+  parade,
+  demolition,
+  effects,
+};
 const patches = [valleyFloor, valleyHills, pit, pondFloor, crossingFloor, creekFloor, creekBed, damFloor, townFloor];
 
 /** Every file of demos/scenes, by name. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { settingFields } from '../../gpu/settings.ts';
-import { builtInComponents, describeField } from '../../index.ts';
+import { builtInComponents, describeField, effectDefinitionFields, layerFieldGroups } from '../../index.ts';
 
 function defaultOf(spec) {
   if (spec.default !== undefined) return `\`${JSON.stringify(spec.default).replaceAll(',', ', ')}\``;
@@ -53,11 +53,47 @@ const aboutSettings = `# Renderer settings
 <!-- Made from gpu/settings.ts. To refresh it: npx vitest run tests/components/reference -u -->
 
 Give these to \`createRenderer\` or \`configure\`. Those that trade quality for time, such as counts of steps and resolutions,
-are clamped to their ranges. Any other value out of range is refused. An explosion's colours and lifetimes are
-[its own fields](components.md#explosion), which a scene's \`defaults\` can set for all.
+are clamped to their ranges. Any other value out of range is refused.
 `;
 
 test('docs/settings.md matches the definitions', async () => {
   const table = tableOf(['Setting', 'Default', 'Accepts', 'Notes'], rowsOf(settingFields));
   await expect(`${aboutSettings}\n${table}\n`).toMatchFileSnapshot('../../docs/settings.md');
+});
+
+const aboutEffects = `# Effect files
+
+<!-- Made from components/effects/. To refresh it: npx vitest run tests/components/reference -u -->
+
+[Effects of your own](own-effects.md) explains these. A file has \`layers\`, and each layer may have \`children\`. "Varies" says
+whether a [value](own-effects.md#values) may be an expression, also a range, or also a curve.
+`;
+
+const forms = { never: 'expression', birth: 'range', life: 'curve', emission: 'curve' };
+
+function effectRowsOf(fields, prefix = '') {
+  return Object.entries(fields).flatMap(([name, spec]) => {
+    const [[, fallback, accepts]] = rowsOf({ [name]: spec });
+    const notes = [spec.kinds && `For ${spec.kinds.join(', ')}`, spec.description].filter(Boolean).join('. ');
+    const inner = spec.fields ?? spec.item?.fields;
+    const row = [
+      `\`${prefix}${name}\``,
+      fallback,
+      spec.form ? rowsOf({ [name]: spec.form.constant })[0][2] : spec.fields ? 'an object' : accepts,
+      forms[spec.form?.varies] ?? '',
+      notes,
+    ];
+    return [row, ...effectRowsOf(inner ?? {}, `${prefix}${name}${spec.item ? '[]' : ''}.`)];
+  });
+}
+
+test('docs/effect-files.md matches the definitions', async () => {
+  const sections = [
+    ['The file', effectDefinitionFields],
+    ...Object.entries(layerFieldGroups).map(([name, fields]) => [`A layer's ${name}`, fields]),
+  ].map(
+    ([title, fields]) =>
+      `## ${title}\n\n${tableOf(['Field', 'Default', 'Accepts', 'Varies', 'Notes'], effectRowsOf(fields))}\n`,
+  );
+  await expect([aboutEffects, ...sections].join('\n')).toMatchFileSnapshot('../../docs/effect-files.md');
 });
