@@ -1,11 +1,10 @@
+import { planEffect } from '../../components/effects/plan.ts';
 import { hit } from '../../components/hit.ts';
 import { transform } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { defineSystem } from '../../engine/system.ts';
 import { builtInKinds } from '../../queries/effects/built-in.ts';
-import { Emitter } from '../../queries/effects/emitter.ts';
-import { TableCache } from '../../queries/effects/tables.ts';
 import { effectKinds } from './kinds.ts';
 
 /** Takes an effect off an entity. The entity goes too, unless it has children or is more than a place for the effect. */
@@ -18,15 +17,15 @@ export function removeEffect(context: Context<Component>, id: number, { name }: 
   else context.remove(id);
 }
 
-const createTables = (): TableCache => new TableCache();
-
 /** An effect that is drawn in place of a built-in one may outlast it. */
 function isReplacementShowing(context: Context<Component>, id: number, component: Component): boolean {
   const kind = Object.values(builtInKinds).find((one) => one.component === component);
   const cause = (context.view(id, component) as { effect?: unknown }).effect
     ? kind?.read({ reader: context }, id)
     : undefined;
-  return cause !== undefined && context.time - cause.startTime <= new Emitter(cause, context.cached(createTables)).end;
+  if (!cause) return false;
+  const { effect, epochs, defaultDuration, startTime } = cause;
+  return epochs.some((epoch) => context.time - startTime <= planEffect(effect, { ...epoch, defaultDuration }).end);
 }
 
 export function removeExpired(context: Context<Component>): void {
