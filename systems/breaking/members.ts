@@ -32,7 +32,6 @@ export class Member {
   tiesAmong(all: Members): readonly { seat: Seat; piece: number }[] {
     const { subject } = this;
     this.#ties ??= seatsOf(subject, this.neighbours).flatMap((seat) => {
-      if (subject.damageOf(seat.piece) >= cracked) return [];
       const other = all.get(seat.other)?.subject;
       if (!other) return [{ seat, piece: -1 }];
       const beyond = subject.toWorld(vec3.addScaled(seat.center, seat.normal, joiningGap / 2));

@@ -10,6 +10,7 @@ import {
 } from '../../engine/geometry/polygon.ts';
 import { Ray } from '../../engine/geometry/ray.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
+import { cracked } from '../../queries/breakable/bonds.ts';
 import { holds } from '../../queries/solids/inside.ts';
 import { hasVolume, type Solid } from '../../queries/solids/solid.ts';
 import type { Solids } from '../../queries/solids/solids.ts';
@@ -67,13 +68,16 @@ function meets(other: Solid, point: vec3.ReadonlyVec3, normal: vec3.ReadonlyVec3
   return other.form.cast(ray) || holds(other, to);
 }
 
-/** Where the outside of a solid's pieces meets its neighbours. */
+/** Where the outside of a solid's pieces is joined to its neighbours. One that has cracked is not, unless it is buried. */
 export function seatsOf(subject: Subject, neighbours: readonly Solid[]): Seat[] {
   const seats: Seat[] = [];
   for (const other of neighbours) {
     const sides = sidesAround(subject, other);
     for (const piece of piecesNear(subject, other, sides)) {
-      for (const { plane, corners: whole } of subject.form.cutting.pieces[piece].skin) {
+      const { skin, center: middle } = subject.form.cutting.pieces[piece];
+      if (subject.damageOf(piece) >= cracked && !(other.kind.isLandscape && holds(other, subject.toWorld(middle))))
+        continue;
+      for (const { plane, corners: whole } of skin) {
         const corners = clipToAll(whole, sides);
         if (corners.length === 0) continue;
         const { area, center } = patchOf(corners);

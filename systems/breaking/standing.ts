@@ -56,7 +56,7 @@ function crackOverloaded(context: Context<Component>, framework: Framework): boo
     }
   }
   for (const wreck of wrecks.values()) wreck.commit({ by: 'load', cause: context.tick });
-  return true;
+  return [...wrecks.values()].some(({ failed }) => failed.size > 0);
 }
 
 function check(context: Context<Component>, structure: Structure): void {

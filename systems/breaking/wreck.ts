@@ -108,7 +108,7 @@ export class Wreck {
     const { subject } = this;
     const { solid, settings } = subject;
     const seats = seatsOf(subject, neighboursOf(solidsOf(this.context), solid));
-    const seated = new Set(seats.map(({ piece }) => piece).filter((piece) => subject.damageOf(piece) < cracked));
+    const seated = new Set(seats.map(({ piece }) => piece));
     const loose = islands.filter((island) => !island.some((piece) => seated.has(piece)));
     const keepsLargest = loose.length === islands.length && (solid.body || settings.held);
     const largest = keepsLargest ? largestOf(subject, islands) : undefined;

@@ -117,3 +117,18 @@ test('water pours through a hole under an arch, and widens it', async () => {
   expect(world.get(id, 'shape').pieces.kept.length).toBeLessThan(opened);
   expect(raycast(world, [3.9, 1, 2], [0, 0, -1]).entity).toBe(id);
 });
+
+test('the buried foot of a wall stays in the ground, and nothing falls through it', async () => {
+  const world = await testWorld();
+  world.spawn(flatTerrain(60, 16));
+  const id = world.spawn(box([0, 0.2, 0], [1, 0.8, 0.15], { breakable: { material: 'brick' } }));
+  world.spawn(charge([0, 0.1, 0.3], 1.5));
+  world.step(90);
+  expect(world.get(id, 'shape').pieces.kept.length).toBeGreaterThan(0);
+  const near = world
+    .query('fragment')
+    .map((piece) => positionOf(world, piece))
+    .filter(([x, , z]) => Math.hypot(x, z) < 25);
+  expect(near.length).toBeGreaterThan(0);
+  expect(Math.min(...near.map(([, y]) => y))).toBeGreaterThan(0);
+});
