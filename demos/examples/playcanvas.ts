@@ -23,7 +23,7 @@ export async function createQuay(app: pc.AppBase) {
   app.scene.exposure = 0.6;
   const sun = add('light', { intensity: 1.3, castShadows: true, shadowBias: 0.2, normalOffsetBias: 0.05 });
   sun.setEulerAngles(43, 59, 0);
-  const camera = add('camera', { fov: 50, farClip: 5000, clearColor: new pc.Color(0.7, 0.82, 1) });
+  const camera = add('camera', { fov: 50, farClip: 5000, clearColor: new pc.Color(0.3, 0.5, 1) });
   camera.setPosition(3, 5, 16);
   camera.lookAt(0, 2, 0);
   const frame = new pc.CameraFrame(app, camera.camera as pc.CameraComponent);
