@@ -1,5 +1,5 @@
-// Nearly every PNG is plain rows of 8 or 16 bits. The platform's own inflate reads those several times as fast as a
-// library in JavaScript, and can be stopped at the size that the header states.
+// Height maps and photographs are plain rows of 8 or 16 bits that pack badly. With the platform's own inflate they take
+// about half the time that the library needs.
 import CRC32 from 'crc-32';
 import type { Samples } from '../../components/image.ts';
 import { chunksOf, inflated } from './png-chunks.ts';
@@ -7,6 +7,8 @@ import { chunksOf, inflated } from './png-chunks.ts';
 const [widthOffset, heightOffset, depthOffset, colorOffset, methodsOffset] = [16, 20, 24, 25, 26];
 /** By colour type. A palette is left to the library. */
 const channelCounts: Readonly<Record<number, number>> = { 0: 1, 2: 3, 4: 2, 6: 4 };
+/** A file that packs better than this is read as fast by the library, which has no stream to wait for. */
+const bestRatio = 16;
 const filters = { sub: 1, up: 2, average: 3, paeth: 4 };
 
 /** Undoes a row's filter in place. `step` is the bytes in a pixel. */
@@ -42,6 +44,7 @@ async function readPlain(bytes: Uint8Array): Promise<Samples | undefined> {
   const isPlain =
     channels &&
     (depth === 8 || depth === 16) &&
+    (rows * columns * channels * depth) / 8 < bestRatio * bytes.length &&
     !bytes.subarray(methodsOffset, methodsOffset + 3).some(Boolean) &&
     chunks.at(-1)?.name === 'IEND' &&
     chunks.every(({ name, checked, crc }) => name !== 'tRNS' && CRC32.buf(checked) === crc);
@@ -70,5 +73,5 @@ async function readPlain(bytes: Uint8Array): Promise<Samples | undefined> {
 }
 
 export async function readPng(bytes: Uint8Array): Promise<Samples> {
-  return (await readPlain(bytes)) ?? (await import('./unusual-png.ts')).readUnusualPng(bytes);
+  return (await readPlain(bytes)) ?? (await import('./any-png.ts')).readAnyPng(bytes);
 }

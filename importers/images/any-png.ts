@@ -20,7 +20,7 @@ async function checkUnpackedSize(bytes: Uint8Array): Promise<void> {
 }
 
 /** Reads any PNG, or says what is wrong with it. */
-export async function readUnusualPng(bytes: Uint8Array): Promise<Samples> {
+export async function readAnyPng(bytes: Uint8Array): Promise<Samples> {
   await checkUnpackedSize(bytes);
   if (bytes[depthOffset] < 8 && bytes[interlaceOffset])
     throw new Error('it is interlaced with under 8 bits a pixel; save it without interlacing');
