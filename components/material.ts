@@ -14,6 +14,7 @@ export const surfaces = [
   'masonry',
   'foliage',
   'highland',
+  'sand',
 ] as const;
 export type Surface = (typeof surfaces)[number];
 

@@ -24,7 +24,8 @@ import { solids } from './solids/feature.ts';
 import { stylized } from './stylized/feature.ts';
 import { surfaceResolve } from './surfaces/feature.ts';
 import { terrainTiles } from './terrain/feature.ts';
-import { drawnWater, flowingWater, tracedWater } from './water/feature.ts';
+import { underwaterOverlay } from './underwater/feature.ts';
+import { drawnWater, flowingWater, roughWater, tracedWater } from './water/feature.ts';
 
 /** Every pass of a frame, in order, for every host. A renderer runs those whose feature it has loaded. */
 export const passList: readonly Step[] = [
@@ -59,6 +60,8 @@ export const passList: readonly Step[] = [
   step(particles, 'evaluateParticles'),
   step(smoke, 'buildClouds'),
   step(flowingWater, 'mapFlows'),
+  step(roughWater, 'chooseRoughPipelines'),
+  step(roughWater, 'transformCascades'),
   step(drawnWater, 'uploadWater'),
 
   // The opaque picture: another renderer's, or our own.
@@ -88,14 +91,20 @@ export const passList: readonly Step[] = [
     step(glass, 'lightLayer'),
   ]),
   step(particles, 'laySprites'),
+  step(drawnWater, 'findFarWater'),
+  step(tracedWater, 'traceOffscreen'),
+  step(drawnWater, 'shadeWater'),
   step(drawnWater, 'findWater'),
   step(tracedWater, 'traceOffscreen'),
   step(flowingWater, 'throwSpray'),
+  step(flowingWater, 'drawFalls'),
+  step(roughWater, 'throwSeaSpray'),
   step(drawnWater, 'shadeWater'),
   step(smoke, 'marchClouds'),
   step(composite, 'layTransparent'),
   step(finishes, 'blurBehindRoughGlass'),
   { stage: 'effects' },
+  step(underwaterOverlay, 'layOverlay'),
   step(debugView, 'drawDebugLines'),
 
   // Where the picture goes.

@@ -10,6 +10,7 @@ import { plantSettings } from './plants/settings.ts';
 import { postSettings } from './post/settings.ts';
 import { shadowSettings } from './shadows/settings.ts';
 import { smokeSettings } from './smoke/settings.ts';
+import { underwaterSettings } from './underwater/settings.ts';
 import { waterSettings } from './water/settings.ts';
 
 /** The settings of every feature. */
@@ -22,6 +23,7 @@ export const settingFields = {
   ...effectSettings,
   ...smokeSettings,
   ...waterSettings,
+  ...underwaterSettings,
   ...bounceSettings,
   ...debugSettings,
 };

@@ -5,6 +5,7 @@ import type { Component } from '../engine/component.ts';
 import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
 import { effectHistories } from '../queries/effects/history.ts';
+import { wakeTrails } from '../queries/water/wakes/trails.ts';
 import { attachments, settleAttachment } from './animation/attachments.ts';
 import { settleAnimation, settleArticulation } from './animation/settle.ts';
 import { ballistics } from './ballistics/ballistics.ts';
@@ -80,6 +81,6 @@ export const builtInSystems: readonly System[] = [
   expiry,
 ];
 
-export const builtInResources: readonly ResourceType[] = [excavation, physics, flows, effectHistories];
+export const builtInResources: readonly ResourceType[] = [excavation, physics, flows, wakeTrails, effectHistories];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -4,6 +4,7 @@ import { type Field, field, type Inputs } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { type WaterPreset, waterPresets } from './presets.ts';
+import { seaFields, seaWaves } from './sea.ts';
 import { completeSpectrum, generateWaves, mostWaves, spectrumFields, type Wave, waveFields } from './spectrum.ts';
 
 /** A field that is stored only if it is given, so that a change of preset can never overwrite it. */
@@ -44,6 +45,15 @@ const fields = {
   ),
   spectrum: field.optional(
     field.object(spectrumFields, { description: "Makes the waves. What it leaves out is the preset's or the ocean's" }),
+  ),
+  sea: field.optional(
+    field.object(seaFields, { description: 'A sea that the wind has raised, in place of any other waves' }),
+  ),
+  surf: field.optional(
+    field.boolean({
+      description:
+        'In shallows, waves turn, break and run up instead of dying down. By default only those of a `sea` do',
+    }),
   ),
   density: field.number({ default: 1000, min: 0, max: 1e5, unit: 'kg/m³' }),
   timeScale: field.number({
@@ -97,12 +107,18 @@ export const water = defineComponent({
   name: 'water',
   description: "A sea, lake or pool, whose mean surface is level with the entity's position",
   fields,
-  watches: { fields: ['preset', 'waves', 'spectrum', 'timeScale'], components: [] },
-  check({ waves, spectrum, preset = 'ocean' }) {
+  watches: { fields: ['preset', 'waves', 'spectrum', 'sea', 'timeScale'], components: [] },
+  check({ waves, spectrum, sea, preset = 'ocean' }) {
     if (waves && spectrum)
       throw new RepriseError('water takes one of water.waves and water.spectrum, and this has both; set one to null', {
         path: ['water'],
       });
+    if (sea && (spectrum || waves?.length)) {
+      const other = spectrum ? 'spectrum' : 'waves';
+      throw new RepriseError(`water takes one of water.sea and water.${other}, and this has both; set one to null`, {
+        path: ['water'],
+      });
+    }
     if (spectrum) completeSpectrum(spectrum, waterPresets[preset].spectrum);
   },
 });
@@ -110,16 +126,22 @@ export const water = defineComponent({
 export type Water = ViewOf<typeof water>;
 export type WaterInput = Inputs<typeof fields>;
 
-/** Every field of a water body. It is itself valid as a `water` component. */
+/** Every field of a water body. It is itself valid as a `water` component, so a `sea` leaves its `waves` empty. */
 export type WaterSettings = Omit<Water, keyof WaterPreset | 'waves'> &
   Omit<WaterPreset, 'spectrum'> & { readonly waves: readonly Wave[] };
 
 /** A component's fields, with those that it leaves to its preset or its spectrum filled in. */
 export function completeWater({ spectrum, ...given }: Water): WaterSettings {
   const { spectrum: base, ...preset } = structuredClone(waterPresets[given.preset ?? 'ocean']);
-  const waves = given.waves ?? (spectrum || given.preset ? generateWaves(completeSpectrum(spectrum ?? {}, base)) : []);
-  return { ...preset, ...given, waves } as WaterSettings;
+  const isMade = (spectrum || given.preset) && !given.sea;
+  const waves = given.waves ?? (isMade ? generateWaves(completeSpectrum(spectrum ?? {}, base)) : []);
+  // The wind roughens and whitens any water alike.
+  const { rippleStrength, crestFoamStrength } = waterPresets.ocean;
+  return { ...preset, ...(given.sea && { rippleStrength, crestFoamStrength }), ...given, waves } as WaterSettings;
 }
+
+/** The waves that move a body's surface. Those of a sea are slow to make. */
+export const wavesOf = ({ sea, waves }: WaterSettings): readonly Wave[] => (sea ? seaWaves(sea) : waves);
 
 /** Checks a `water` component as `spawn` does, and fills in every field. It needs no world. */
 export function resolveWater(input: WaterInput): WaterSettings {
@@ -132,5 +154,5 @@ export function resolveWater(input: WaterInput): WaterSettings {
 /** Metres that the waves can lift the surface over its mean level: the sum of their amplitudes. */
 export function maxWaveHeight(input: WaterInput): number {
   refuseExtraArguments('maxWaveHeight', 1, arguments);
-  return resolveWater(input).waves.reduce((sum, wave) => sum + wave.amplitude, 0);
+  return wavesOf(resolveWater(input)).reduce((sum, wave) => sum + wave.amplitude, 0);
 }

@@ -15,9 +15,18 @@ const aside = (x: number, z: number): number =>
 const hillside = (x: number, z: number): number =>
   floorHeight(x, z) - slope * Math.max(Math.min(x, 30), -40) * inland(x, z) + 0.07 * pooling(x) * (x - 12);
 
+/** The stream falls over a ledge into its pool. Away from the water, that eases into a slope. */
+const ledge = { x: 9, height: 1.9 };
+const terrace = (x: number, z: number): number =>
+  ledge.height *
+  inland(x, z) *
+  smoothstep(0.1 + 1.3 * Math.max(aside(x, z) - 1.1, 0), 0, x - ledge.x - 0.25 * hills(1, z / 0.9, 2));
+
 function meadow(x: number, z: number): number {
   const channel = smoothstep(1.9, 0.7, aside(x, z)) * smoothstep(21, 19.5, x);
-  return hillside(x, z) + 0.12 * (1 + hills(x / 3, z / 3, 2)) * inland(x, z) - 1.1 * channel;
+  return (
+    hillside(x, z) + 0.12 * (1 + hills(x / 3, z / 3, 2)) * inland(x, z) - 1.1 * channel + terrace(x + 0.7 * channel, z)
+  );
 }
 
 function gravel(x: number, z: number): number {
@@ -27,6 +36,7 @@ function gravel(x: number, z: number): number {
     0.03 -
     (0.36 + 0.3 * pooling(x)) * smoothstep(1.35, 0.35, aside(x, z)) +
     steps +
+    terrace(x, z) +
     0.045 * hills(x / 0.7, z / 0.7, 2) -
     smoothstep(3, 4, aside(x, z))
   );
@@ -48,6 +58,8 @@ const along = (from: number, to: number): Parameters<typeof scatter>[2] => ({
   reach: 18.5,
   suits: (x, z) => x > -16 && aside(x, z) > from && aside(x, z) < to,
 });
+/** The level that the stream starts at. */
+const brim = (x: number): number => gravel(x, course(x)) + 0.08 + 0.2 * pooling(x) * smoothstep(9.5, 10, x);
 const spring = -17.2;
 
 function ball(time: number): { time: number; spawn: Entity } {
@@ -100,14 +112,14 @@ export const creek: Scene = {
       },
       flow: {
         cellSize: 0.08,
-        bedCeiling: 6,
+        initial: { level: [times(304, (reach) => brim((reach + 0.5) / 8 - 19))] },
         manningRoughness: 0.035,
         sources: [{ position: [spring, course(spring)], radius: 0.5, flowRate: 0.18, velocity: [0.8, 0] }],
       },
     },
-    { sun: { direction: [-0.5, 0.46, 0.73], color: [1, 0.88, 0.68], intensity: 5 } },
-    { name: 'main', transform: { position: [-3.2, 1.3, -0.2] }, camera: { target: [-10.5, 0.9, -1.3] } },
-    { name: 'pool', transform: { position: [16.2, 0.1, 1.2] }, camera: { target: [8, -0.3, -0.2] } },
+    { sun: { direction: [0.35, 0.6, 0.72], color: [1, 0.88, 0.68], intensity: 5 } },
+    { name: 'main', transform: { position: [14.8, 0.2, 0.9] }, camera: { target: [9, 0.1, 0] } },
+    { name: 'rapids', transform: { position: [-3.2, 3.2, -0.2] }, camera: { target: [-10.5, 2.8, -1.3] } },
     { name: 'above', transform: { position: [8, 13, 13] }, camera: { target: [0, 0, 0] } },
     ...grove('creek', 70, meadow, (x, z) => Math.abs(z) > 7 + 0.3 * Math.max(x, 0) && x * x + z * z < 45 * 45),
     ...scatter('stones', 26, along(0.25, 0.9), (position, random) => boulder(position, 0.08 + 0.14 * random(), random)),

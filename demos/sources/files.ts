@@ -1,11 +1,13 @@
 import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
+import { beach, beachFloor } from './beach.ts';
 import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { crossing, crossingFloor } from './crossing.ts';
 import { dam, damFloor } from './dam.ts';
 import { demolition } from './demolition.ts';
 import { effects } from './effects.ts';
+import { gale } from './gale.ts';
 import { figureGlb } from './models/figure.ts';
 import { modelFiles } from './models/index.ts';
 import { outpost } from './outpost.ts';
@@ -39,6 +41,8 @@ const scenes = {
   range,
   arena,
   sea,
+  gale,
+  beach,
   pool,
   pond,
   creek,
@@ -51,7 +55,18 @@ const scenes = {
   demolition,
   effects,
 };
-const patches = [valleyFloor, valleyHills, pit, pondFloor, crossingFloor, creekFloor, creekBed, damFloor, townFloor];
+const patches = [
+  valleyFloor,
+  valleyHills,
+  pit,
+  beachFloor,
+  pondFloor,
+  crossingFloor,
+  creekFloor,
+  creekBed,
+  damFloor,
+  townFloor,
+];
 
 /** Every file of demos/scenes, by name. */
 export async function sceneFiles(): Promise<Record<string, string | Uint8Array>> {

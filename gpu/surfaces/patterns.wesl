@@ -2,11 +2,12 @@
 import package::core::maths::ease;
 import package::core::scene::material::{
   concreteSurface, foliageSurface, grasslandSurface, highlandSurface, masonrySurface, planksSurface, rockSurface,
-  soilSurface, tilesSurface, wornPaintSurface,
+  sandSurface, soilSurface, tilesSurface, wornPaintSurface,
 };
 import package::noise::noise::{billow, billowMean, perlin};
 import package::surfaces::built::{concrete, planks, tiles, wornPaint};
 import package::surfaces::land::land;
+import package::surfaces::sand::sand;
 
 // A point of a solid, in its own axes and in metres.
 struct SurfacePoint {
@@ -62,6 +63,7 @@ fn patternAt(surface: u32, point: SurfacePoint, color: vec3f, roughness: f32) ->
   switch surface {
     case grasslandSurface, soilSurface, rockSurface, highlandSurface: { return land(surface, point, plain); }
     case concreteSurface, masonrySurface: { return concrete(point, plain, surface == masonrySurface); }
+    case sandSurface: { return sand(point, plain); }
     case planksSurface: { return planks(point, plain); }
     case wornPaintSurface: { return wornPaint(point, plain); }
     case tilesSurface: { return tiles(point, plain); }

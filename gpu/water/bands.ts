@@ -1,10 +1,5 @@
-import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
-import type { TransientBuffer } from '../core/graph/transient.ts';
 import bandModule, { marginRows } from './band.wesl';
-
-/** The spray over each band of the picture. The list is empty if there is none. */
-export const mistByBand = defineChannel('mist', (): readonly TransientBuffer[] => []);
 
 /**
  * Calls `draw` for each band of the picture, with that band provided. It is given the band's width and height, the

@@ -7,7 +7,21 @@ import package::core::view::Ray;
 const gravity = 9.81;
 const lensCount = 10u;
 // Four waves share this many rows of `waves`.
-const rowsPerFourWaves = 7u;
+const rowsPerFourWaves = 8u;
+// The same for `breakers`.
+const rowsPerFourBreakers = 5u;
+const cascadeCount = 5u;
+
+// False in the pipelines for frames that have no sea, surf or wake, which leaves their code out.
+override hasRoughWater = false;
+
+// The `Surf` of components/water. Its depth is 0 for a body that has none.
+struct Surf {
+  direction: vec2f,
+  angularFrequency: f32,
+  runUp: f32,
+  depth: f32,
+}
 
 struct Water {
   center: vec3f,
@@ -42,12 +56,36 @@ struct Water {
   shorelineFadeDepth: f32,
   // Still water deeper than this leaves every wave as it is.
   shoalDepth: f32,
+  // The most that waves, rings and wakes lift the surface.
+  waveHeight: f32,
   waveRows: u32,
   ringCount: u32,
   id: u32,
-  waves: array<vec4f, 56>,
+  // The first and the end of its rows in `waterRows`.
+  shoreRows: vec2u,
+  wakeRows: vec2u,
+  // The members of its `Surf`.
+  surfDirection: vec2f,
+  surfFrequency: f32,
+  runUp: f32,
+  surfDepth: f32,
+  // The wind's velocity. From here to `breakers`, all is zeros for a body that is not a wind's sea.
+  wind: vec2f,
+  // The share of it that is white, and the standard deviations of compression at which a crest breaks.
+  whitecapCover: f32,
+  whitecapThreshold: f32,
+  // The seconds between two of the times at which crests are looked at, and the share of that since the last.
+  lag: f32,
+  sinceLag: f32,
+  breakerRows: u32,
+  // Its first layer in `cascadeMap`.
+  firstCascade: u32,
+  // For each cascade: the place of the camera in its tile, tiles in a metre, and its root mean square slope.
+  cascades: array<vec4f, cascadeCount>,
+  breakers: array<vec4f, 30>,
+  waves: array<vec4f, 128>,
   rings: array<vec4f, 48>,
-  patterns: array<vec4f, 24>,
+  patterns: array<vec4f, 30>,
   lenses: array<vec4f, lensCount>,
 }
 
@@ -56,17 +94,28 @@ struct Waters {
   bedCount: u32,
   dryCount: u32,
   reflectionSteps: u32,
+  refractionSteps: u32,
   reflectionDistance: f32,
   underwaterView: u32,
 }
 
 var<storage> waters: array<Water>;
 var<uniform> waterList: Waters;
+// Lists of any length, which surf.wesl and wakes.wesl describe.
+var<storage> waterRows: array<vec4f>;
 
 // Returns `count` in a way that the driver cannot work out in advance. This stops it from unrolling a large loop, which
 // would make the shader that many times slower to compile.
 fn dynamicCount(count: u32) -> u32 {
   return count * min(waterList.count, 1u);
+}
+
+fn surfOf(body: u32) -> Surf {
+  return Surf(waters[body].surfDirection, waters[body].surfFrequency, waters[body].runUp, waters[body].surfDepth);
+}
+
+fn isSea(body: u32) -> bool {
+  return hasRoughWater && waters[body].lag > 0.0;
 }
 
 // Turns a vector from the world's X and Z to the body's own.

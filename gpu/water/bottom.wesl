@@ -8,7 +8,7 @@ import package::water::current::{currentAt, driftAt, driftCopies, flows};
 import package::water::dry::pastDry;
 import package::water::medium::{sunFromBelow, sunLetIn};
 import package::water::underwater_light::UnderwaterLight;
-import package::water::waves::levelOver;
+import package::water::waves::surfaceOver;
 
 var sunOut: texture_storage_2d<rgba16float, write>;
 var skyOut: texture_storage_2d<rg32uint, write>;
@@ -47,7 +47,7 @@ fn wetnessAt(body: u32, position: vec3f) -> f32 {
   let ragged = 0.16 * perlin(own * 0.6).x + 0.08 * perlin(own * 2.3).x;
   let over = position.y - current.level;
   // Under the water, its darkness gives way to the water's own.
-  return ease(0.1, 0.75, current.wetness * (1.0 + 2.0 * ragged)) * ease(0.8 * cell, 0.3 * cell, over + ragged * cell)
+  return ease(0.1, 0.75, current.wetness * (1.0 + 2.0 * ragged)) * ease(1.8 * cell, 0.8 * cell, over + ragged * cell)
     * ease(-0.3, -0.05, over);
 }
 
@@ -75,7 +75,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     if height < -waters[body].depth - margin || any(roomIn(body, position.xz) < vec2f(-margin)) { continue; }
     if flows(body) { underwater.wetness = max(underwater.wetness, wetnessAt(body, position)); }
     if height > waters[body].crest { continue; }
-    let under = levelOver(body, position) - position.y;
+    let surface = surfaceOver(body, position);
+    let under = surface.x - position.y;
+    let washed = surface.y * ease(0.05, 0.0, under) * ease(1.3, 1.1, height / (waters[body].runUp + 1e-6));
+    underwater.wetness = max(underwater.wetness, washed);
     if under <= 0.0 || pastDry(ray, depth) > depth { continue; }
     let toSun = sunFromBelow(body);
     let entered = ease(0.0, waters[body].shorelineFadeDepth + 1e-6, under);

@@ -22,17 +22,24 @@ export function drawnBodies({ reader, snapshot }: FrameInput): DrawnBody[] {
   return waterBodies(reader, snapshot.timeOffset).map((body) => {
     const state = flowStateOf(reader, body.id);
     // At the tick before, it may have stood a little higher.
-    const crest = state ? Math.max(state.top, -body.depth) + state.cellSize[0] : body.maxHeight;
+    const crest = state ? Math.max(state.top, -body.depth) + state.cellSize[0] + body.maxHeight : body.maxHeight;
     const { bedCeiling = state ? crest + wettedHeight : 0, foamStrength = 0 } = reader.view(body.id, flow) ?? {};
-    return Object.assign(body, { flow: state, crest, ceiling: Math.max(bedCeiling, crest), foamStrength });
+    return Object.assign(body, {
+      flow: state,
+      surf: state ? undefined : body.surf,
+      crest,
+      ceiling: Math.max(bedCeiling, crest),
+      foamStrength,
+    });
   });
 }
 
 export function isInView(
   { view }: FrameInput,
-  { shape, center, axis: [x, z], halfExtents: [wide, long], depth, ceiling: top }: DrawnBody,
+  { shape, center, axis: [x, z], halfExtents: [wide, long], depth, ceiling: top, flow }: DrawnBody,
 ): boolean {
-  if (shape === 'ocean') return true;
+  // Falling water may be far outside its body.
+  if (shape === 'ocean' || flow?.falls.strands.length) return true;
   const middle = relative(view, [center[0], center[1] + (top - depth) / 2, center[2]]);
   return turnedBoxInFrustum(view.frustum, middle, [
     [wide * x, 0, wide * z],

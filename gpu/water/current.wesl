@@ -2,6 +2,7 @@
 // Optional: the maps are read only for a body that flows.
 import package::core::maths::{ease, random4};
 import package::core::samplers::clampSampler;
+import package::water::brinks::isSheer;
 import package::water::body::{turnedFrom, turnedInto, waters};
 
 // X is the level. Y is the weight of that level in a dry cell, or 1 more than the depth in a wet one. Z and W are the
@@ -19,6 +20,8 @@ struct Current {
   velocity: vec2f,
   foam: f32,
   wetness: f32,
+  // Whether the surface breaks off within a cell of here.
+  isAtBrink: bool,
 }
 
 // Seconds for which a pattern is carried along before it is laid afresh, and the cycles after which
@@ -40,15 +43,28 @@ fn currentAt(body: u32, place: vec2f) -> Current {
     vec2f(0.0),
     size - 1.0,
   );
-  var total = vec4f(0.0);
-  var known = vec2f(0.0);
+  var corners: mat4x4f;
   for (var corner = 0u; corner < 4u; corner++) {
     let side = vec2f(f32(corner & 1u), f32(corner >> 1u));
-    let cell = textureLoad(levelMap, vec2u(waters[body].gridCorner + min(floor(cells) + side, size - 1.0)), 0);
-    let shares = mix(1.0 - fract(cells), fract(cells), side);
-    total += vec4f(cell.x, 1.0, cell.zw) * shares.x * shares.y * clamp(cell.y, 1e-7, 1.0);
-    known += shares.x * shares.y * vec2f(f32(cell.y > 0.0), max(cell.y - 1.0, 0.0));
+    corners[corner] = textureLoad(levelMap, vec2u(waters[body].gridCorner + min(floor(cells) + side, size - 1.0)), 0);
   }
+  let parts = transpose(corners);
+  let levels = parts[0];
+  let depths = max(parts[1] - 1.0, vec4f(0.0));
+  let within = vec4f(1.0 - fract(cells), fract(cells));
+  var shares = within.xzxz * within.yyww;
+  // Water that falls is drawn apart, so the surfaces above and below a brink are not joined. The nearer one is taken.
+  let below = min(levels.yxwz, levels.zwxy);
+  let brinks = isSheer(levels, depths, below, 2.0 * waters[body].halfExtents.x / size.x);
+  if any(brinks) {
+    let middles = select(vec4f(-1e9), 0.5 * (levels - depths + below), brinks);
+    let upper = vec4f(levels > vec4f(max(max(middles.x, middles.y), max(middles.z, middles.w))));
+    shares *= select(1.0 - upper, upper, dot(shares, upper) > 0.5);
+    shares /= dot(shares, vec4f(1.0));
+  }
+  let weights = shares * clamp(parts[1], vec4f(1e-7), vec4f(1.0));
+  let total = vec4f(dot(weights, levels), dot(weights, vec4f(1.0)), dot(weights, parts[2]), dot(weights, parts[3]));
+  let known = vec2f(dot(shares, vec4f(parts[1] > vec4f(0.0))), dot(shares, depths));
   let rest = textureSampleLevel(
     currentMap,
     clampSampler,
@@ -63,6 +79,7 @@ fn currentAt(body: u32, place: vec2f) -> Current {
     turnedFrom(body, rest.xy),
     rest.z,
     rest.w,
+    any(brinks),
   );
 }
 

@@ -2,20 +2,22 @@
 import package::core::depth::depthAt;
 import package::core::maths::{discPoint, ease, pi, square};
 import package::core::view::{Ray, pixelOf, pixelSize, pointAt, view};
-import package::water::body::{gravity, waters};
+import package::water::body::{gravity, isSea, waters};
+import package::water::cascades::cascadesAt;
 import package::water::current::{Current, driftAt, flows};
 import package::water::foam::{Lace, foamCover, laceAt, laceKept};
 import package::water::hit::WaterHit;
 import package::water::ripples::{boilAt, distantWavesAt, ripplesAt};
 import package::water::waves::{WaveSample, normalOf, upwardOf};
+import package::water::whitecaps::whitecapsAt;
 
 const clearanceTaps = 8u;
 // Fast water draws its patterns out to this many times their length, along the nearest of `headings` directions.
 const streaking = 3.0;
 const headings = 10.0;
-// How much of a flow's own foam shows. The first gain brings out a trace of it, and the second thickens a sheet.
-const thinFoamGain = 0.36;
-const thickFoamGain = 0.27;
+// How much of a flow's own foam shows. The first gain makes lace of it, and the second thickens that into a sheet.
+const thinFoamGain = 0.42;
+const thickFoamGain = 0.55;
 // The foam that is added to a face too steep to stand, and to water that shoots down a slope.
 const topplingFoam = 0.3;
 const fallingFoam = 0.45;
@@ -54,7 +56,7 @@ fn waveSpeed(current: Current) -> f32 {
 fn currentFoam(body: u32, current: Current) -> f32 {
   let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
   let toppling = ease(0.7, 1.8, length(current.slope)) * ease(0.0, 0.3, current.foam);
-  let carried = thinFoamGain * sqrt(current.foam) + thickFoamGain * square(current.foam);
+  let carried = thinFoamGain * ease(0.06, 0.75, current.foam) + thickFoamGain * square(square(current.foam));
   let drawnIn = topplingFoam * toppling
     + fallingFoam * waters[body].foamStrength * falling * saturate(1.0 - current.foam);
   let cell = 2.0 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0);
@@ -87,7 +89,8 @@ fn detailAt(body: u32, rest: vec2f, blur: mat2x2f, current: Current, boiling: f3
       );
     }
     if drift.z <= 0.0 { continue; }
-    var found = ripplesAt(body, place, blur);
+    var found: vec3f;
+    if isSea(body) { found = cascadesAt(body, place, blur); } else { found = ripplesAt(body, place, blur); }
     if boiling > 0.0 {
       found += boilAt(body, mix(place, drift.xy, 0.5), blur) * vec3f(boiling, boiling, boiling * boiling);
     }
@@ -125,28 +128,37 @@ fn withDetail(
   let position = ray.origin + ray.direction * hit.surface;
   let upward = upwardOf(sample);
   let shoreline = waters[body].shorelineFoamDepth;
+  let depth = sample.still + sample.position.y - select(waters[body].center.y, current.level, flows(body));
   let shallows = min(
-    sample.still + sample.position.y - waters[body].center.y,
+    // Surf has foam of its own, and leaves this to the very edge of the swash.
+    depth * select(1.0, 4.0, waters[body].surfDepth > 0.0),
     clearanceAround(position, hit.surface, 1.6 * shoreline) / 1.6,
   );
-  let churned = max(max(crestFoam(body, sample), sample.churn), currentFoam(body, current));
+  var caps = vec2f(0.0);
+  if isSea(body) {
+    caps = whitecapsAt(body, rest, blur) * ease(0.0, 0.5 * waters[body].shoalDepth, sample.still);
+  } else {
+    caps.x = crestFoam(body, sample);
+  }
+  let churn = max(sample.churn, sample.wash.foam);
+  let churned = max(max(caps.x, churn), currentFoam(body, current));
   let amount = max(churned, 0.8 * sqrt(saturate((shoreline - shallows) / max(shoreline, 1e-6))));
 
   // A current breaks up waves, and boils the more the faster it runs.
   let speed = length(current.velocity);
-  let boiling = 0.24 * speed / (speed + 2.0) + 0.2 * current.foam + 0.2 * sample.churn;
+  let boiling = 0.24 * speed / (speed + 2.0) + 0.2 * current.foam + 0.2 * churn;
   let stirred = 0.45 * churned
-    + 0.3 * sample.churn
+    + 0.3 * churn
     + 0.65 * waters[body].foamStrength * ease(0.4, 1.8, speed / min(waveSpeed(current), 2.5));
   let fine = ease(0.0, 0.1, amount);
   let kept = laceKept(body, blur) * vec4f(1.0, 1.0, fine, fine);
-  let detail = detailAt(body, rest, blur, current, boiling, kept, amount + stirred > 0.0);
+  let detail = detailAt(body, rest - sample.wash.surge, blur, current, boiling, kept, amount + stirred > 0.0);
   let waves = distantWavesAt(body, rest, blur, -upward.xz / max(upward.y, 0.3));
   var thickness = (solid - hit.surface) * mix(abs(dot(ray.direction, normalOf(current.slope))), 1.0, 0.1);
   // A film on a ridge may have nothing near behind it.
   if flows(body) { thickness = min(thickness, 1.5 * current.depth); }
   hit.presence = select(ease(0.0, waters[body].shorelineFadeDepth + 1e-6, thickness), 1.0, hit.fromBelow);
-  hit.foam = foamCover(amount, detail.lace.thickness, kept) * ease(0.0, 0.3, hit.presence);
+  hit.foam = mix(foamCover(amount, detail.lace.thickness, kept), 1.0, caps.y) * ease(0.0, 0.3, hit.presence);
   hit.bubbles = saturate(
     stirred * max(0.7 + 0.28 * detail.lace.cloud + 0.7 * detail.lace.thickness, 0.66 + 0.08 * detail.lace.cloud)
   );

@@ -3,15 +3,24 @@
 import package::core::depth::depthAt;
 import package::core::view::{Ray, pixelSize, rayThrough, skyDepth, view};
 import package::water::band::{band, bandIndex, outsideBand};
-import package::water::body::{dynamicCount, isOver, spanIn, waterList, waters};
+import package::water::body::{dynamicCount, hasRoughWater, isOver, spanIn, waterList, waters};
 import package::water::current::{Current, currentAt, flows};
 import package::water::detail::withDetail;
 import package::water::dry::pastDry;
-import package::water::hit::{WaterHit, hasStretch, packStretch, packSurface};
+import package::water::hit::{WaterHit, hasStretch, packStretch, packSurface, waterHitAt};
 import package::water::mesh_samples::unpackMeshSample;
 import package::water::solid_heights::noteSolid;
-import package::water::waves::{WaveSample, fromTangents, levelOver, normalOf, restStep, sampleWaves, upwardOf};
+import package::water::waves::{
+  WaveSample, fromNothing, fromTangents, levelOver, normalOf, restStep, sampleWaves, upwardOf,
+};
 
+// The bodies that are being drawn. Those that others may be seen behind are drawn in a second layer, over the first.
+struct Layer {
+  first: u32,
+  end: u32,
+}
+
+var<uniform> layer: Layer;
 var<storage> meshSamples: array<u32>;
 var firstOut: texture_storage_2d<rgba32uint, write>;
 var secondOut: texture_storage_2d<rgba32uint, write>;
@@ -39,7 +48,7 @@ fn roughHit(pixel: vec2u, ray: Ray) -> WaterHit {
       abs(over) < 4.0 * meshError && spanIn(hit.surfaceBody, ray).x < view.near,
     );
   }
-  for (var body = 0u; body < waterList.count && ray.direction.y != 0.0; body++) {
+  for (var body = layer.first; body < layer.end && ray.direction.y != 0.0; body++) {
     let depth = (waters[body].center.y - ray.origin.y) / ray.direction.y;
     let position = ray.origin + ray.direction * depth;
     if depth <= view.near || depth >= hit.surface || distance(position, waters[body].focus) < waters[body].meshReach
@@ -74,48 +83,55 @@ fn steadyNormal(sample: WaveSample) -> vec3f {
   return normalize(vec3f(upward.x, max(upward.y, 0.2), upward.z));
 }
 
+struct Try {
+  miss: f32,
+  depth: f32,
+  rest: vec2f,
+  current: Current,
+}
+
 fn withSurface(rough: WaterHit, ray: Ray, solid: f32) -> WaterHit {
   var hit = rough;
   let body = hit.surfaceBody;
   let blur = footprint(ray, hit.surface);
   var rest = (ray.origin + ray.direction * hit.surface).xz;
   var current = Current();
-  if flows(body) {
-    // A flow's mesh is nearly exact, and its waves and rings are only shaded.
-    var depth = hit.surface;
-    var least = 1.0;
-    hit.surface = skyDepth;
-    for (var turn = 0u; turn < dynamicCount(3u); turn++) {
-      let point = ray.origin + ray.direction * depth;
-      let found = currentAt(body, point.xz);
-      // On a steep face a step can lead away, so the nearest try is kept.
-      let leeway = 1.5 * waters[body].halfExtents.x / waters[body].gridSize.x + 2.0 * pixelSize(depth);
-      let miss = abs(found.level - point.y) / (leeway * (1.0 + 2.0 * length(found.slope)));
-      if miss < least {
-        least = miss;
-        current = found;
-        rest = point.xz;
-        hit.surface = select(skyDepth, depth, found.known >= 0.9);
-      }
-      let nearer = nearerDepth(ray, depth, vec3f(point.x, found.level, point.z), normalOf(found.slope));
-      if abs(nearer - depth) < min(0.2 * pixelSize(nearer), 0.002) { break; }
-      depth = nearer;
-    }
-    if hit.surface >= solid { return hit; }
+  // Of these first samples only the sway is used, which is a small part of their cost. They save a whole one.
+  let place = rest;
+  for (var turn = 0u; turn < dynamicCount(select(1u, 2u, hasRoughWater)) && !flows(body); turn++) {
+    rest += place - sampleWaves(body, rest, blur, fromNothing, current).position.xz;
   }
   var sample: WaveSample;
+  // On a flow's steep face a step can lead away, so the nearest try is kept.
+  var nearest = Try(1.0, skyDepth, rest, current);
   for (var turn = 0u; ; turn++) {
-    sample = sampleWaves(body, rest, blur, fromTangents);
-    if flows(body) { break; }
-    hit.surface = nearerDepth(ray, hit.surface, sample.position, steadyNormal(sample));
+    let point = ray.origin + ray.direction * hit.surface;
+    if flows(body) { current = currentAt(body, point.xz); }
+    sample = sampleWaves(body, rest, blur, fromTangents, current);
+    var normal = steadyNormal(sample);
+    if flows(body) {
+      let slope = current.slope - normal.xz / normal.y;
+      normal = normalOf(slope);
+      sample.position.y += dot(current.slope, sample.position.xz - point.xz);
+      let cell = 2.0 * waters[body].halfExtents.x / waters[body].gridSize.x;
+      let leeway = select(0.75, 0.1, current.isAtBrink) * cell + 2.0 * pixelSize(hit.surface);
+      let miss = abs(dot(normal, sample.position - point)) / (normal.y * leeway * (1.0 + 2.0 * length(slope)));
+      let depth = select(skyDepth, hit.surface, current.known >= 0.9);
+      if miss < nearest.miss { nearest = Try(miss, depth, rest, current); }
+    }
+    let before = hit.surface;
+    hit.surface = nearerDepth(ray, hit.surface, sample.position, normal);
     let step = restStep(sample, (ray.origin + ray.direction * hit.surface).xz);
     rest += step;
     // The last step is trusted, and the waves' slope barely changes over it.
-    if turn == dynamicCount(5u) || length(
-      cross(vec3f(step.x, 0.0, step.y), ray.direction)
-    ) + 0.1 * length(step) < 0.002 + 0.002 * hit.surface {
-      break;
-    }
+    let moved = length(cross(vec3f(step.x, 0.0, step.y), ray.direction)) + 0.1 * length(step);
+    let hasSettled = !flows(body) || abs(hit.surface - before) < min(0.2 * pixelSize(before), 0.002);
+    if turn == dynamicCount(5u) || (hasSettled && moved < 0.002 + 0.002 * hit.surface) { break; }
+  }
+  if flows(body) {
+    hit.surface = nearest.depth;
+    rest = nearest.rest;
+    current = nearest.current;
   }
   if hit.surface >= solid { return hit; }
   return withDetail(hit, ray, solid, rest, blur, sample, current);
@@ -125,7 +141,7 @@ fn withSurface(rough: WaterHit, ray: Ray, solid: f32) -> WaterHit {
 fn withStretch(given: WaterHit, met: WaterHit, ray: Ray, start: f32, end: f32) -> WaterHit {
   var hit = given;
   var nearest = end;
-  for (var body = 0u; body < waterList.count; body++) {
+  for (var body = layer.first; body < layer.end; body++) {
     let span = spanIn(body, ray);
     let entry = max(span.x, start);
     if entry >= min(span.y, nearest) || (waterList.underwaterView == 0u && span.x < start) { continue; }
@@ -175,6 +191,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if hit.surface >= solid { hit.surface = skyDepth; }
   let end = min(hit.surface, solid);
   hit = withStretch(hit, met, ray, start, end);
+  // What is drawn after the water is dimmed by the nearest that there is.
+  if layer.first > 0u && hit.surface >= skyDepth && !hasStretch(hit) { hit = waterHitAt(pixel); }
   textureStore(firstOut, pixel, packSurface(hit));
   if hasStretch(hit) { textureStore(secondOut, pixel, packStretch(hit)); }
   textureStore(depthOut, pixel, vec4f(end));

@@ -1,6 +1,7 @@
 // Turns a flowing body's grid into the maps of current.wesl. The level is carried one cell into the dry ground, so
 // that a shoreline is where the surface meets the solid itself, and not where a cell ends.
 import package::core::maths::ease;
+import package::water::brinks::isSheer;
 
 struct FlowGrid {
   corner: vec2u,
@@ -73,6 +74,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     wetness += weight * f32(until > 0.0) * exp(-max(grid.time - until, 0.0) / dryingTime);
     if water.y <= wetDepth { continue; }
     highest = max(highest, water.x);
+    let levels = vec2f(own.x, water.x);
+    if isWet && any(isSheer(levels.xyxy, vec2f(own.y, water.y).xyxy, levels.yxyx, grid.cellSize.x)) { continue; }
     let velocity = 0.5 * vec2f(
       valueAt(velocityXPlane, other) + valueAt(velocityXPlane, other + vec2i(1, 0)),
       valueAt(velocityZPlane, other) + valueAt(velocityZPlane, other + vec2i(0, 1)),

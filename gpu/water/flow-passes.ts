@@ -5,15 +5,15 @@ import type { FlowState } from '../../queries/flow/state.ts';
 import { FrameCache } from '../core/device/cache.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
 import { definePass } from '../core/graph/pass.ts';
-import type { TransientBuffer } from '../core/graph/transient.ts';
-import { effectSettings } from '../effects/settings.ts';
-import { forEachBand, mistByBand } from './bands.ts';
 import currentModule from './current.wesl';
 import { CopiedGrid, drawnPlanes, residentGrid } from './drawn-grid.ts';
 import dropletShader, { threadsPerSite } from './droplets.wesl';
-import { depthWithWater, visibleWater } from './feature.ts';
+import { visibleWater } from './feature.ts';
 import flowMapShader, { constants as flowMapConstants } from './flow-maps.wesl';
 import { gridCorners } from './lists.ts';
+import { addSpray, showsDroplets } from './spray.ts';
+
+export { drawFalls } from './falls.ts';
 
 const fillMaps = computePipeline(flowMapShader, 'main', { tileSide, wetDepth });
 const chooseSites = computePipeline(dropletShader, 'choose');
@@ -103,27 +103,21 @@ export const throwSpray = definePass({
   name: 'water spray',
   pipelines: [chooseSites, scatterDroplets],
   run(frame) {
-    const { enabled, sparks } = frame.settings(effectSettings);
-    const nearestDepth = frame.get(depthWithWater);
     const foaming = frame
       .get(visibleWater)
       ?.bodies.flatMap(({ flow }, body) => (flow?.tiles.foam.some(Boolean) ? { flow, body } : []));
-    if (!enabled || !sparks || !nearestDepth || !foaming?.length) return;
+    if (!showsDroplets(frame) || !foaming?.length) return;
     const pixels = frame.view.size[0] * frame.view.size[1];
     const threads =
       Math.min(Math.ceil(pixels / pixelsPerInvocation / threadsPerSite), mostSitesAtOnce) * threadsPerSite;
-    const mists: TransientBuffer[] = [];
-    forEachBand(frame, (_, bytes) => {
-      const mistOut = frame.zeroedBuffer('mist', bytes);
+    addSpray(frame, () => {
       for (const { flow, body } of foaming) {
         const sites = [flow.columns, flow.rows].map((cells) => Math.ceil(cells / siteSide));
         const spraySites = frame.zeroedBuffer('spray sites', 4 + 4 * sites[0] * sites[1], 4);
         const spraying = { body, threads, sites };
         frame.dispatch(chooseSites, sites, { spraying, spraySites });
-        frame.dispatch(scatterDroplets, [threads], { spraying, spraySites, mistOut, nearestDepth });
+        frame.dispatch(scatterDroplets, [threads], { spraying, spraySites });
       }
-      mists.push(mistOut);
     });
-    frame.set(mistByBand, mists);
   },
 });

@@ -1,14 +1,14 @@
 import { computePipeline } from '../core/device/pipelines.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import type { TransientBuffer } from '../core/graph/transient.ts';
-import meshShader, { Lattice } from './mesh.wesl';
+import { Lattice } from './mesh.wesl';
+import { surfacePipelines } from './pipelines.ts';
 import rasterShader, { lanesFor } from './raster.wesl';
 import { quadsPerTile, type Tiling } from './tiles.ts';
 
-const placeVertices = computePipeline(meshShader);
 const drawSmall = computePipeline(rasterShader, 'drawSmall');
 const drawLarge = computePipeline(rasterShader, 'drawLarge');
-export const meshPipelines = [placeVertices, drawSmall, drawLarge];
+export const meshPipelines = [drawSmall, drawLarge];
 
 /** The most quads that are drawn at once. This bounds the memory that the finest settings take. */
 const quadsInBatch = 2 ** 19;
@@ -23,6 +23,7 @@ export function drawMesh(frame: Frame, tilings: readonly Tiling[], meshSamplesOu
   const all: number[] = [];
   for (const [body, { tiles }] of tilings.entries())
     for (const tile of tiles) all.push(tile[0], tile[1], tile[2], body);
+  const { placeVertices } = frame.get(surfacePipelines);
   const side = quadsPerTile(frame);
   const tilesInBatch = Math.min(Math.floor(quadsInBatch / side ** 2), all.length / 4);
   const team = lanesFor[1];

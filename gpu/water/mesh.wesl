@@ -4,7 +4,7 @@
 import package::core::maths::ease;
 import package::core::view::{pixelSize, view};
 import package::water::body::{turnedFrom, waters};
-import package::water::current::{currentAt, flows};
+import package::water::current::{Current, currentAt, flows};
 import package::water::waves::{fromAll, sampleWaves};
 
 // Places are counted in the finest grid's cells, from a point near the focus that lies on every grid.
@@ -51,16 +51,14 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   }
   spot = clamp(spot, lattice.low, lattice.high);
   let rest = waters[body].focus.xz + turnedFrom(body, (spot - lattice.focus) * lattice.cell);
-  var position: vec3f;
   var bodyNumber = tile.w + 1.0;
+  var current = Current();
   if flows(body) {
-    let current = currentAt(body, rest);
-    position = vec3f(rest.x, current.level, rest.y);
+    current = currentAt(body, rest);
     if current.known < 0.05 { bodyNumber = 0.0; }
-  } else {
-    let spacing = max(sampleSpread * cellsAway(lattice, spot) / lattice.range, 1.0) * lattice.cell.x;
-    position = sampleWaves(body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll).position;
   }
+  let spacing = max(sampleSpread * cellsAway(lattice, spot) / lattice.range, 1.0) * lattice.cell.x;
+  let position = sampleWaves(body, rest, mat2x2f(spacing, 0.0, 0.0, spacing), fromAll, current).position;
   let depth = dot(position, view.forward);
   let place = vec2f(dot(position, view.right), -dot(position, view.up)) + 0.5 * view.size * pixelSize(depth);
   verticesOut[invocation.y * across * across + invocation.x] = vec4f(place, depth, bodyNumber);

@@ -1,7 +1,7 @@
 import { hasTracedSolids } from '../bounce/feature.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
 import { definePass } from '../core/graph/pass.ts';
-import { offscreenSolids, visibleWater } from './feature.ts';
+import { type FoundLayer, waterProgress } from './feature.ts';
 import offscreenShader from './offscreen.wesl';
 
 const trace = computePipeline(offscreenShader);
@@ -9,10 +9,10 @@ const trace = computePipeline(offscreenShader);
 export const traceOffscreen = definePass({
   name: 'water shading',
   pipelines: [trace],
-  when: (frame) => frame.get(visibleWater) !== undefined && frame.get(hasTracedSolids),
+  when: (frame) => frame.get(waterProgress).layer !== undefined && frame.get(hasTracedSolids),
   run(frame) {
     const offscreenOut = frame.texture('water offscreen', 'rgba16float');
     frame.dispatch(trace, frame.view.size, { offscreenOut });
-    frame.set(offscreenSolids, offscreenOut);
+    (frame.get(waterProgress).layer as FoundLayer).offscreen = offscreenOut;
   },
 });

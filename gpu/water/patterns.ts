@@ -2,7 +2,8 @@ import { angularFrequencyOf } from '../../components/water/dispersion.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import type { WaterBody } from '../../queries/water/bodies.ts';
 import type { View } from '../core/view.ts';
-import { foamPattern, gustPattern, wavePattern } from './ripples.wesl';
+import { foamPattern, gustPattern, patchPattern, streakPattern, wavePattern } from './ripples.wesl';
+import { tileSizeOf, windOf } from './seas.ts';
 
 /** Cells after which the noise repeats, even where it is read at an eighth of the scale. */
 const noisePeriod = 64;
@@ -44,9 +45,12 @@ function distantWaves({ waves, rippleDirection }: WaterBody): Pattern {
   };
 }
 
-/** Ripples, gusts, foam and distant waves. */
+/** Ripples, gusts, foam, distant waves and whitecaps. A sea has cascades for ripples, and their patterns shuffle those. */
 function patternsOf(body: WaterBody): Pattern[] {
-  const patterns = rippleOctaves.map(({ size: share, heading, slope }): Pattern => {
+  const wind = windOf(body);
+  const fixed = { stretch: 1, heading: 0, speed: 0, change: 0, slope: 0 };
+  const patterns = rippleOctaves.map(({ size: share, heading, slope }, octave): Pattern => {
+    if (wind) return { ...fixed, size: 1.3 * tileSizeOf(octave) };
     const size = share * body.rippleScale;
     // A cell is about half a wavelength. What the eye follows is the groups, which go at half the speed of the crests.
     const frequency = angularFrequencyOf(Math.PI / size);
@@ -60,7 +64,14 @@ function patternsOf(body: WaterBody): Pattern[] {
     };
   });
   const { rippleScale } = body;
-  patterns[gustPattern] = { size: 6 * rippleScale, stretch: 0.6, heading: 0, speed: 1.2, change: 0.05, slope: 0 };
+  patterns[gustPattern] = {
+    size: (body.sea ? 12 : 6) * rippleScale,
+    stretch: 0.6,
+    heading: 0,
+    speed: 1.2,
+    change: 0.05,
+    slope: 0,
+  };
   patterns[foamPattern] = {
     size: 0.4 * Math.sqrt(rippleScale),
     stretch: 1,
@@ -70,6 +81,11 @@ function patternsOf(body: WaterBody): Pattern[] {
     slope: 0,
   };
   patterns[wavePattern] = distantWaves(body);
+  // Sizes are rounded, or far from the body's centre the patterns would race as the wind changed.
+  const capSize = wind ? 2 ** Math.round(Math.log2(0.05 * wind.peakWavelength)) : 1;
+  const heading = wind ? wind.heading - Math.atan2(body.rippleDirection[1], body.rippleDirection[0]) : 0;
+  patterns[patchPattern] = { ...fixed, size: capSize, stretch: 1.3, heading, change: 0.02 };
+  patterns[streakPattern] = { ...fixed, size: 9 * capSize, stretch: 0.1, heading, change: 0.01 };
   return patterns;
 }
 

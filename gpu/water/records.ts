@@ -7,6 +7,7 @@ import { lensCount, rowsPerFourWaves, type Water } from './body.wesl';
 import type { DrawnBody } from './bounds.ts';
 import { driftLoop, driftPeriods } from './current.wesl';
 import { patternRows } from './patterns.ts';
+import { seaRecord } from './seas.ts';
 import { waterSettings } from './settings.ts';
 import type { Tiling } from './tiles.ts';
 
@@ -45,8 +46,8 @@ function ringRows({ position }: View, { rings }: WaterBody): number[] {
 }
 
 /**
- * Seven rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the
- * wavenumber, 1 / shoal depth, and its part in whitecaps.
+ * Eight rows for every four waves: wavevector along X and Z, phase under the camera, amplitude, sway over the
+ * wavenumber, 1 / shoal depth, its part in the foam on crests, and angular frequency.
  */
 function waveRows({ position }: View, body: WaterBody): number[] {
   const rows = new Array<number>(4 * rowsPerFourWaves * Math.ceil(body.waves.length / 4)).fill(0);
@@ -63,16 +64,29 @@ function waveRows({ position }: View, body: WaterBody): number[] {
     rows[at + 16] = steepness / wavenumber ** 2;
     rows[at + 20] = 1 / shoalDepth;
     rows[at + 24] = lasting[index] * scale;
+    rows[at + 28] = wave.angularFrequency;
   }
   return rows;
 }
 
-/** A body as the shaders read it. `gridCorner` is where a flowing body's cells are in the maps of current.wesl. */
+/** A sea's crests never come near the sum of its amplitudes. This is over five standard deviations of its height. */
+function likelyHeightOf({ sea, waves, rings, wakes, maxHeight }: WaterBody): number {
+  if (!sea) return maxHeight;
+  const others = [...rings, ...wakes.slice(0, 1)].reduce((sum, { amplitude }) => sum + amplitude, 0);
+  return Math.min(3.8 * Math.hypot(...waves.map(({ amplitude }) => amplitude)) + others, maxHeight);
+}
+
+/** Where a body's parts are in the buffers and the maps that all bodies share. */
+export interface Places extends Pick<Water, 'gridCorner' | 'shoreRows' | 'wakeRows'> {
+  readonly firstCascade: number;
+}
+
+/** A body as the shaders read it. */
 export function waterRecord(
   { view, settings }: FrameInput,
   body: DrawnBody,
   { focus, meshReach }: Tiling,
-  gridCorner: vec3.Vec2 | undefined,
+  { firstCascade, ...places }: Places,
 ): Water {
   const center = relative(view, body.center);
   const waves = waveRows(view, body);
@@ -99,7 +113,13 @@ export function waterRecord(
     extinction: vec3.add(body.absorption, body.scattering),
     focus,
     meshReach,
-    gridCorner: gridCorner ?? [0, 0],
+    ...places,
+    waveHeight: likelyHeightOf(body),
+    surfDirection: body.surf?.direction ?? [1, 0],
+    surfFrequency: body.surf?.angularFrequency ?? 1,
+    runUp: body.surf?.runUp ?? 0,
+    surfDepth: body.surf?.depth ?? 0,
+    ...seaRecord(view, body, firstCascade),
     gridSize: body.flow ? [body.flow.columns, body.flow.rows] : [0, 0],
     driftCycles: driftPeriods.map((period) => (((body.time / period) % driftLoop) + driftLoop) % driftLoop),
     causticStrength: settings(waterSettings).waterCaustics ? body.causticStrength : 0,

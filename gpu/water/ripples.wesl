@@ -5,10 +5,12 @@ import package::core::maths::{ease, square};
 import package::noise::noise::perlin;
 import package::water::body::waters;
 
-// A body has a pattern for each octave of its ripples, and then these three.
+// A body has a pattern for each octave of its ripples, and then these.
 const gustPattern = 5u;
 const foamPattern = 6u;
 const wavePattern = 7u;
+const patchPattern = 8u;
+const streakPattern = 9u;
 
 fn axesOf(body: u32, pattern: u32) -> mat2x3f {
   return mat2x3f(waters[body].patterns[3u * pattern].xyz, waters[body].patterns[3u * pattern + 1u].xyz);

@@ -23,7 +23,7 @@ export const waterSettings = {
       default: 32,
       min: 4,
       max: 96,
-      description: 'Samples in the search for what water mirrors',
+      description: 'Samples in the search for what water mirrors; that for what lies under it has half as many',
     }),
   ),
   waterReflectionMaxDistance: qualitySetting(

@@ -1,8 +1,8 @@
 // Lights the water's surface from either side, and draws the scene through it.
 import package::core::depth::depthAt;
-import package::core::maths::{discPoint, ease, largestHalf, packHalves, pi, square};
+import package::core::maths::{discPoint, ease, largestHalf, packHalves, pi, square, unpackHalves};
 import package::core::radiance::sceneRadiance;
-import package::core::view::{Ray, pixelOf, pixelSize, pointAt, rayThrough, skyDepth, view};
+import package::core::view::{Ray, pixelSize, pointAt, rayThrough, skyDepth, view};
 import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
@@ -16,12 +16,15 @@ import package::water::hit::{WaterHit, hasStretch, waterHitAt};
 import package::water::medium::{WaterFog, behindFog, bubbleFog, fresnel, waterFog};
 import package::water::mirror::seenAlong;
 import package::water::mist::withMist;
+import package::water::refraction::refractedPixel;
 import package::water::shafts::shaftsAlong;
-import package::water::through::stretchFog;
+import package::water::through::{stretchFog, waterSheen};
 
 struct Extras {
   hasMist: u32,
   hasOffscreen: u32,
+  // Bodies before this one are in a layer that has been shaded already.
+  firstBody: u32,
 }
 
 var<uniform> extras: Extras;
@@ -49,21 +52,6 @@ fn glitter(normal: vec3f, eye: vec3f, light: vec3f, spread: f32) -> f32 {
       1e-3,
     )
   );
-}
-
-// The pixel that shows what lies under the surface, moved by as much as the waves bend the ray from where level
-// water would. One that is in front of the surface or above it is not taken.
-fn refractedPixel(hit: WaterHit, pixel: vec2u, ray: Ray, bending: vec3f) -> vec2u {
-  let solid = min(depthAt(pixel), hit.surface + 6.0);
-  let surface = ray.origin + ray.direction * hit.surface;
-  var reach = 0.8 * min((solid - hit.surface) * abs(ray.direction.y), 2.5);
-  for (var attempt = 0; attempt < 2; attempt++) {
-    let moved = clamp(pixelOf(ray.origin + ray.direction * solid + bending * reach), vec2f(0.5), view.size - 0.5);
-    let other = depthAt(vec2u(moved));
-    if other > hit.surface && pointAt(moved, min(other, 1e9)).y < surface.y { return vec2u(moved); }
-    reach *= 0.3;
-  }
-  return pixel;
 }
 
 // Light spreads in froth, and its lumps stand up, so a shadow's edge on it is soft and ragged.
@@ -142,12 +130,12 @@ fn litSurface(hit: WaterHit, pixel: vec2u, ray: Ray) -> Lit {
   );
   if hit.fromBelow { return Lit(sheen, sheen.rgb + sheen.a * seen[1]); }
 
-  let levelBent = refract(heading, up, 1.0 / facet.ratio);
-  let source = refractedPixel(hit, pixel, ray, facet.bent - levelBent);
-  let reached = min(depthAt(source), max(spanIn(body, ray).y, hit.surface));
-  let path = max(position.y - pointAt(vec2f(source) + 0.5, reached).y, 0.1 * (reached - hit.surface))
-    / max(-facet.bent.y, 0.3);
-  let smoke = smokeAlong(position, heading, (reached - hit.surface) * length(ray.direction), ambient(up));
+  let source = refractedPixel(hit, pixel, ray, facet.bent);
+  let drop = max(position.y - pointAt(vec2f(source) + 0.5, min(depthAt(source), 1e9)).y, 0.0);
+  let straight = (min(depthAt(pixel), max(spanIn(body, ray).y, hit.surface)) - hit.surface) * length(ray.direction);
+  let reached = max(drop / max(-facet.bent.y, 0.3), 0.1 * min(straight, depthAt(source) - hit.surface));
+  let path = min(reached, max(spanIn(body, Ray(position, facet.bent)).y, 0.0));
+  let smoke = smokeAlong(position, heading, straight, ambient(up));
   var under = waterFog(body, 0.0, facet.bent, path, sunlit);
   // Smoke in the water is taken to be a metre down.
   let toSmoke = exp(-waters[body].extinction * min(path, 1.0));
@@ -175,9 +163,12 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let hit = waterHitAt(pixel);
   let ray = rayThrough(vec2f(pixel) + 0.5);
   var lit = Lit(vec4f(0.0, 0.0, 0.0, 1.0), textureLoad(sceneRadiance, pixel, 0).rgb);
-  if hit.surface < skyDepth { lit = litSurface(hit, pixel, ray); }
+  if hit.surface < skyDepth {
+    if hit.surfaceBody >= extras.firstBody { lit = litSurface(hit, pixel, ray); }
+    else { lit.sheen = unpackHalves(textureLoad(waterSheen, pixel, 0)); }
+  }
   var radiance = lit.radiance;
-  if hasStretch(hit) {
+  if hasStretch(hit) && hit.stretchBody >= extras.firstBody {
     radiance = behindFog(stretchFog(hit, ray, skyDepth, shaftsAlong(hit, ray)), vec4f(radiance, 1.0));
     // Where the surface is cut, by the near plane or a tank's wall, its meniscus is a dark line.
     let pixelsUnder = (hit.level - ray.origin.y - ray.direction.y * hit.stretch.x) / pixelSize(hit.stretch.x);

@@ -5,8 +5,8 @@ import type { FrameInput } from '../core/graph/input.ts';
 import { relative, type View } from '../core/view.ts';
 import type { DrawnBody } from './bounds.ts';
 import { sampleSpread } from './mesh.wesl';
+import { unresolvedRadians } from './resolution.wesl';
 import { waterSettings } from './settings.ts';
-import { unresolvedRadians } from './waves.wesl';
 
 /** The finest grid that a body's vertices lie on; mesh.wesl explains it. */
 interface Lattice {
@@ -43,6 +43,8 @@ type AreaTest = (left: number, top: number, right: number, bottom: number) => bo
 
 /** Metres between the nearest vertices, at 32 quads to a tile. */
 const finestCell = 1 / 16;
+/** A wake's amplitude times the wavenumber of its longer waves is about this. */
+const wakeSteepness = 0.3;
 /** A level reaches this many of its own tiles from the focus. A flow's reach further, or a narrow stream would fall between vertices. */
 const tilesInRange = { waves: 1.5, flow: 6 };
 
@@ -60,7 +62,7 @@ function focusOf({ view }: FrameInput, level: number): vec3.Vec3 {
 }
 
 /** A flow's vertices are the middles of its cells. Waves need a mesh until it has smoothed away even the longest. */
-function spacingOf(frame: FrameInput, { flow, waves, rings, crest, depth }: DrawnBody): Spacing {
+function spacingOf(frame: FrameInput, { flow, waves, rings, wakes, crest, depth }: DrawnBody): Spacing {
   const side = quadsPerTile(frame);
   const range = side * tilesInRange[flow ? 'flow' : 'waves'] * frame.settings(waterSettings).waterLodDistanceScale;
   if (flow)
@@ -71,7 +73,10 @@ function spacingOf(frame: FrameInput, { flow, waves, rings, crest, depth }: Draw
       meshReach: Infinity,
       heights: [-depth, crest],
     };
-  const wavenumber = Math.min(...[...waves, ...rings].map((wave) => wave.wavenumber));
+  const wavenumber = Math.min(
+    ...[...waves, ...rings].map((wave) => wave.wavenumber),
+    ...wakes.map(({ amplitude }) => wakeSteepness / amplitude),
+  );
   // The mesh's samples are `sampleSpread / range` of their distance apart.
   const meshReach = (unresolvedRadians * range) / (sampleSpread * wavenumber);
   return { cell: pair(() => (finestCell * 32) / side), middle: [0, 0], range, meshReach, heights: [-crest, crest] };

@@ -7,7 +7,8 @@ import { field, type Inputs } from '../../engine/fields/field.ts';
 import { parseField, parseFields } from '../../engine/fields/parse.ts';
 import type { Vec3 } from '../../engine/math/vec3.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
-import { placeWater } from './bodies.ts';
+import { BedSampler } from './bed.ts';
+import { placeWater, poseWater } from './bodies.ts';
 import { isWet } from './surface.ts';
 import { WaveSurface } from './surfaces/waves.ts';
 import { Waters, watersOf } from './waters.ts';
@@ -61,7 +62,8 @@ export function waterAt(
   refuseExtraArguments('waterAt', 2, arguments);
   const settings = resolveWater(entity?.water);
   const pose = parseFields(transform.fields, entity.transform ?? {}, ['transform']);
-  return new Waters([new WaveSurface(placeWater(settings, pose, parseField(timeField, time, ['time']) as number), [])]);
+  const body = placeWater(poseWater(settings, pose), parseField(timeField, time, ['time']) as number);
+  return new Waters([new WaveSurface(body, new BedSampler([], 0))]);
 }
 
 function watersIn(source: WaterSource): Waters {

@@ -34,6 +34,13 @@ export class SurfaceQuery {
   spreadZZ = 0;
   /** Metres under the surface at which it feels the water's slope and motion. */
   depth = 0;
+  /** Its entity. It does not feel its own wake. */
+  body = 0;
+}
+
+/** About exp(−loss): how much of a wave a floating thing feels. */
+export function feltShare(loss: number): number {
+  return 1 / (1 + loss * (1 + loss * (1 / 2 + loss * (1 / 6 + loss * (1 / 24)))));
 }
 
 /** One body of water at one moment, as samples, buoyancy, rounds and fires see it. */
@@ -48,6 +55,8 @@ export interface WaterSurface {
   readonly outline: Pick<PlacedWater, 'shape' | 'center' | 'axis' | 'halfExtents'>;
   /** Metres. No crest or channel within the outline is narrower. */
   readonly grain: number;
+  /** Whether bodies leave wakes on it. A flow's own cells carry theirs. */
+  readonly takesWakes: boolean;
   /** Fills `out`, or gives false outside its outline. */
   read(query: SurfaceQuery, out: SurfaceSample): boolean;
   /** A quick test that is false only if nothing that lies within a circle in the world can find it wet. */

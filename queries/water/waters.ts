@@ -8,6 +8,7 @@ import { type DryVolume, dryVolumesOf, isWithin } from './dry.ts';
 import { ringsOn } from './rings.ts';
 import { isWet, SurfaceQuery, SurfaceSample, type WaterSurface } from './surface.ts';
 import { surfaceKinds } from './surfaces/index.ts';
+import { wakesOn } from './wakes/wakes.ts';
 
 /** Every surface and dry volume at one moment. It chooses the surface that answers for a query. */
 export class Waters {
@@ -126,11 +127,11 @@ class WatersCache {
     if (
       entities === this.#entities &&
       time === this.#time &&
-      this.#bodies.every(({ id, rings }) => rings === ringsOf(id))
+      this.#bodies.every(({ id, rings, wakes }) => rings === ringsOf(id) && wakes === wakesOn(reader, id, time))
     )
       return false;
-    this.#bodies = entities.map(({ id, settings, pose }) =>
-      placeWater(settings, pose, time, { id, rings: ringsOf(id) }),
+    this.#bodies = entities.map(({ id, resting }) =>
+      placeWater(resting, time, { id, rings: ringsOf(id), wakes: wakesOn(reader, id, time) }),
     );
     this.#entities = entities;
     this.#time = time;

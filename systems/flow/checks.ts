@@ -5,7 +5,7 @@ import { completeWater, type Water, water } from '../../components/water/water.t
 import type { Component, PendingChange } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { RepriseError, refuseValue, showValue } from '../../engine/error.ts';
-import { placeWater } from '../../queries/water/bodies.ts';
+import { poseWater } from '../../queries/water/bodies.ts';
 import { cellsOfDisc } from './solver/supply.ts';
 
 /** Gravity may lean by this share of its strength, which covers a direction that was rounded. */
@@ -54,7 +54,7 @@ export function checkSources(
 const unmoved: Pose = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 
 const frameAt = (fields: Water, { cellSize }: Flow, pose: Pose): GridFrame =>
-  frameOf(placeWater(completeWater(fields), pose, 0), cellSize);
+  frameOf(poseWater(completeWater(fields), pose, []), cellSize);
 
 /** Refuses a flow that its world's gravity cannot drive, and a change that leaves a source outside its water. */
 export function checkFlowChange(context: Context<Component>, { id, parent, view }: PendingChange): undefined {

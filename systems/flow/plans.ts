@@ -12,7 +12,7 @@ function planOf(reader: Reader<Component>, id: number): FlowPlan | undefined {
   const settings = reader.view(id, flow);
   const entity = settings && waterEntities(reader).find((one) => one.id === id);
   if (!settings || !entity) return undefined;
-  const body = placeWater(entity.settings, entity.pose, 0, { id, rings: [] });
+  const body = placeWater(entity.resting, 0, { id, rings: [], wakes: [] });
   const frame = frameOf(body, settings.cellSize);
   const { rowOf, boxes, boxStride, offsets } = reader.peek(flow);
   const initial = boxes[rowOf(id) * boxStride + offsets.initial]?.hash;

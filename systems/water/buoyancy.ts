@@ -13,6 +13,8 @@ import { BodyMotion, bodyOffsets } from './motion.ts';
 import { splashOf, type WaterEntry } from './splash.ts';
 import type { Vessel } from './vessel.ts';
 import { type VesselCursor, vesselsOf } from './vessels.ts';
+import { type Passage, recordWakes } from './wakes.ts';
+import { Waterline } from './waterline.ts';
 
 /** A body that meets the surface more slowly than this, in m/s, makes no splash. */
 const splashSpeed = 0.5;
@@ -26,6 +28,7 @@ const levelSpeed = (numbers: Float64Array, at: number): number =>
 /** One tick of the water's work on every body. */
 class Flotation {
   readonly entries: WaterEntry[] = [];
+  readonly passages: Passage[] = [];
   /** The kilograms of water that move with the body that was last floated. */
   addedMass = 0;
   /** These swim by rules of their own. */
@@ -34,6 +37,7 @@ class Flotation {
   readonly #motion: BodyMotion;
   readonly #immersion: Immersion;
   readonly #forces: WaterForces;
+  readonly #waterline: Waterline;
 
   constructor(
     private readonly context: Context<Component>,
@@ -45,6 +49,7 @@ class Flotation {
     this.#skin = 2 * Math.abs(context.gravity[1]) * context.dt * context.dt;
     this.#immersion = new Immersion(waters, this.#motion, this.#skin);
     this.#forces = new WaterForces(this.#motion, context.gravity, context.dt);
+    this.#waterline = new Waterline(this.#motion);
   }
 
   /** Applies the water's forces to a body, and gives the share of it that is under water. */
@@ -58,6 +63,7 @@ class Flotation {
     const isDynamic = numbers[at + type] === 0;
     const floats = isDynamic && this.#characters.rowOf(id) < 0;
     this.#motion.predict(vessel, numbers, at, pose, poseAt);
+    this.#waterline.begin(numbers, at + velocity);
     let wet = 0;
     let isLoaded = false;
     for (const float of vessel.floats) {
@@ -69,6 +75,7 @@ class Flotation {
         this.#enter(id, surface.id, moved);
       }
       wet += immersion.cut.share * float.volume;
+      if (surface.takesWakes) this.#waterline.add(float, immersion, this.waters.found, surface.id);
       if (!floats) continue;
       if (numbers[at + asleep] && this.#liesFirm(id, vessel, surface.density)) return numbers[at + submerged];
       if (!isLoaded) forces.begin(vessel, surface);
@@ -76,6 +83,8 @@ class Flotation {
       forces.add(float, immersion, surface);
     }
     if (isLoaded) this.addedMass = forces.apply(vessel, numbers, this.context.write(body, id));
+    const passage = this.#waterline.passage(id, wet);
+    if (passage) this.passages.push(passage);
     return wet && Math.min(wet / vessel.volume, 1);
   }
 
@@ -104,7 +113,7 @@ function dryOff(context: Context<Component>): void {
       if (numbers[rows[index] * stride + kept]) numbers[context.write(body, ids[index]) + kept] = 0;
 }
 
-function floatBodies(context: Context<Component>, waters: Waters): void {
+function floatBodies(context: Context<Component>, waters: Waters): Passage[] {
   const flotation = new Flotation(context, waters);
   vesselsOf(context).forEach((cursor) => {
     const { id, vessel, numbers, at } = cursor;
@@ -115,16 +124,17 @@ function floatBodies(context: Context<Component>, waters: Waters): void {
       numbers[context.write(body, id) + addedMass] = flotation.addedMass;
   });
   for (const entry of flotation.entries) context.spawn(splashOf(entry));
+  return flotation.passages;
 }
 
-/** Gives bodies the lift and the drag of the water for this tick's step, and splashes those that fall in. */
+/** Gives bodies the lift and the drag of the water for this tick's step, and notes their splashes and wakes. */
 export const buoyancy = defineSystem<Component>({
   name: 'buoyancy',
   run(context) {
-    if (context.peek(body).count === 0) return;
-    const waters = watersOf(context);
-    if (waters.surfaces.length) floatBodies(context, waters);
-    else dryOff(context);
+    const waters = context.peek(body).count ? watersOf(context) : undefined;
+    const hasWater = !!waters?.surfaces.length;
+    if (waters && !hasWater) dryOff(context);
+    recordWakes(context, hasWater ? floatBodies(context, waters) : []);
   },
 });
 

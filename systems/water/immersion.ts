@@ -52,6 +52,7 @@ export class Immersion {
     const { turn, center } = this.motion;
     const world = this.#world;
     spreadOver(float, this.motion, waters.query, world);
+    waters.query.body = id;
     const surface = waters.find();
     const { found, query } = waters;
     if (!surface || !isWet(found)) return undefined;

@@ -1,7 +1,7 @@
 import { readCamera } from 'reprise';
 import type { Bench } from './bench.ts';
 import { covers, effectsShare } from './coverage.ts';
-import { flowWorkload, oceanWorkloads } from './ocean.ts';
+import { flowWorkload, oceanWorkloads, stormWorkload } from './ocean.ts';
 import { summary } from './rows.ts';
 import { medianOf, Stopwatch } from './stopwatch.ts';
 import { workloads } from './workloads.ts';
@@ -15,7 +15,7 @@ const showings = Object.entries({ dam: 6, sea: 2.6, outpost: 2, range: 3.5, aren
 /** GPU time: what each workload adds to its bare scene, and whole frames of the demos, standing still. */
 export async function benchFrames(bench: Bench): Promise<void> {
   const isWanted = ({ name }: { name: string }): boolean => bench.wants(`gpu ${name}`);
-  const drawn = [...workloads(), ...oceanWorkloads(), await flowWorkload()].filter(isWanted);
+  const drawn = [...workloads(), ...oceanWorkloads(), await stormWorkload(), await flowWorkload()].filter(isWanted);
   const shown = showings.filter(isWanted);
   if (drawn.length + shown.length === 0) return;
   const watch = await Stopwatch.open(bench);

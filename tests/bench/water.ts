@@ -1,4 +1,5 @@
 import { createWorld, sampleWaterBatch, waterAt } from 'reprise';
+import { stormWorld } from './ocean.ts';
 import { type Row, summary, timed } from './rows.ts';
 
 const primitives = [
@@ -8,8 +9,8 @@ const primitives = [
   { kind: 'cylinder', radius: 0.4 },
 ] as const;
 
-/** Boxes, spheres, capsules and cylinders, 3 m apart on the ocean preset. */
-async function floaters(): Promise<Row[]> {
+/** Boxes, spheres, capsules and cylinders, 3 m apart on the ocean preset, or among the wakes of a storm. */
+async function floaters(isStormy: boolean): Promise<Row[]> {
   const [buoyancy, ticks]: number[][] = [[], []];
   let last = 0;
   const afterSystem = (system: string): void => {
@@ -17,10 +18,11 @@ async function floaters(): Promise<Row[]> {
     if (system === 'buoyancy') buoyancy.push(now - last);
     last = now;
   };
-  const world = await createWorld({ afterSystem });
-  world.spawn({ water: { preset: 'ocean' } });
+  const world = await (isStormy ? stormWorld : createWorld)({ afterSystem });
+  if (!isStormy) world.spawn({ water: { preset: 'ocean' } });
+  const name = `256 floating bodies${isStormy ? ' in a storm' : ''}`;
   for (let index = 0; index < 256; index++) {
-    const position = [(index % 16) * 3, 0, Math.floor(index / 16) * 3];
+    const position = [(index % 16) * 3, 0, Math.floor(index / 16) * -3];
     world.spawn({ transform: { position }, shape: primitives[index % 4], body: { density: 300 + index } });
   }
   world.step(300);
@@ -29,8 +31,8 @@ async function floaters(): Promise<Row[]> {
   const afloat = world.query('body').filter((id) => world.get(id, 'body')?.submerged).length;
   world.dispose();
   return [
-    summary('256 floating bodies, buoyancy', buoyancy, 'ms', `target 1 ms; ${afloat} in the water`),
-    summary('256 floating bodies, a whole tick', ticks, 'ms'),
+    summary(`${name}, buoyancy`, buoyancy, 'ms', `target ${isStormy ? 1.5 : 0.7} ms; ${afloat} in the water`),
+    summary(`${name}, a whole tick`, ticks, 'ms'),
   ];
 }
 
@@ -47,5 +49,9 @@ export function oceanBatch(): () => void {
 export async function benchWater(): Promise<Row[]> {
   const batch = oceanBatch();
   const times = Array.from({ length: 50 }, () => timed(batch));
-  return [...(await floaters()), summary('10,000 samples of an ocean, in a batch', times.slice(20), 'ms')];
+  return [
+    ...(await floaters(false)),
+    ...(await floaters(true)),
+    summary('10,000 samples of an ocean, in a batch', times.slice(20), 'ms'),
+  ];
 }

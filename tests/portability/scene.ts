@@ -90,6 +90,20 @@ const scene = {
     thing('anchor', at(43, 1, 2), { kind: 'sphere' }, 4000),
     { parent: 'anchor', fire: { size: 0.3 } },
 
+    { transform: { position: [40, 0, 300] }, water: { shape: 'rectangle', halfExtents: [9, 9], sea: { swell: 0.3 } } },
+    {
+      transform: { position: [40, 0, 300] },
+      shape: {
+        kind: 'terrain',
+        size: [18, 18],
+        heights: [
+          [-3, 0.5],
+          [-3, 0.2],
+        ],
+      },
+    },
+    { transform: { position: [33, 0, 300] }, shape: { kind: 'box' }, body: { density: 400, velocity: [4, 0, 1] } },
+
     {
       transform: { position: [-40, -1, 0] },
       shape: { kind: 'terrain', size: [14, 10], src: 'hills.png', heightScale: 0.4 },

@@ -1,6 +1,7 @@
 import { buoy, rowingBoat } from './boat.ts';
 import { boulder, container, drum, sandbag, wallSlab, watchtower } from './camp.ts';
 import { glb } from './glb.ts';
+import { patrolHull, patrolTopsides } from './patrol-boat.ts';
 import { birch, reeds, spruce } from './plants.ts';
 import { arenaBay, banner, damWings } from './stonework.ts';
 import { tankHull, tankTurret } from './tank.ts';
@@ -21,6 +22,8 @@ const solids = {
   parasol,
   'wall-slab': wallSlab,
   'rowing-boat': rowingBoat,
+  'patrol-hull': patrolHull,
+  'patrol-topsides': patrolTopsides,
   'dam-wings': damWings,
   'arena-bay': arenaBay,
   'tank-hull': tankHull,

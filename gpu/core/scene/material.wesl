@@ -48,3 +48,4 @@ const tilesSurface = 7u;
 const masonrySurface = 8u;
 const foliageSurface = 9u;
 const highlandSurface = 10u;
+const sandSurface = 11u;

@@ -7,6 +7,7 @@ import type { CellWindow } from '../../flow/window.ts';
 import type { PlacedWater } from '../bodies.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
 import { PlaneFit } from './plane-fit.ts';
+import { WavyFlowSurface } from './wavy-flow.ts';
 
 /**
  * A floating thing feels water that is shallower than this, in metres, only in part, so that nothing jumps as a cell
@@ -22,7 +23,7 @@ const farthestSearch = 64;
  */
 const leastWeight = 1e-7;
 
-/** Water whose surface is that of a grid. The waves that are drawn on it are only for show. */
+/** Water whose surface is that of a grid. */
 export class FlowSurface implements WaterSurface {
   readonly id: number;
   readonly density: number;
@@ -30,6 +31,7 @@ export class FlowSurface implements WaterSurface {
   readonly bottom: number;
   readonly outline: PlacedWater;
   readonly grain: number;
+  readonly takesWakes = false;
   readonly #footprint: Footprint;
   readonly #cell = new Cell();
   readonly #pointWeights = new Float64Array(4);
@@ -202,6 +204,7 @@ export const flowSurfaces: SurfaceKind = {
   create(reader, body) {
     const settings = reader.view(body.id, flow);
     const cells = settings && cellsOf(reader, body.id);
-    return cells && new FlowSurface(body, cells, settings.bedCeiling);
+    const surface = cells && new FlowSurface(body, cells, settings.bedCeiling);
+    return surface && body.waves.length > 0 ? new WavyFlowSurface(surface, body) : surface;
   },
 };

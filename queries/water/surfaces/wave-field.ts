@@ -1,10 +1,22 @@
-import { type Bed, BedSampler } from '../bed.ts';
+import type { Incline } from '../../../components/shape/terrain.ts';
+import { surfShareOf } from '../../../components/water/surf.ts';
 import type { PlacedWater } from '../bodies.ts';
-import type { SurfaceQuery } from '../surface.ts';
+import { Breakers } from '../surf/breakers.ts';
+import { ShoreSampler } from '../surf/shore-sampler.ts';
+import type { Shore } from '../surf/shores.ts';
+import { feltShare, type SurfaceQuery } from '../surface.ts';
 import { Phasor } from './phasor.ts';
 
-/** A row of `#waves`: direction x and z, wavenumber, angular frequency, amplitude, sway, phase, 1 / shoal depth. */
-const waveStride = 8;
+/** What waves lie over. `sample` fills in its height and its slope at its `x` and `z`. */
+export interface WaveBed extends Incline {
+  sample(): void;
+}
+
+/**
+ * A row of `#waves`: direction x and z, wavenumber, angular frequency, amplitude, sway, phase, 1 / shoal depth, and its
+ * share in the surf.
+ */
+const waveStride = 9;
 
 /**
  * Gerstner waves and rings, as the place that each point at rest is carried to.
@@ -17,6 +29,8 @@ const waveStride = 8;
  *            y += gain · amplitude · cos θ,    xz −= gain · direction · steepness / wavenumber · sin θ
  *     ring:  r = |p − (x, z)|,    u = (r − radius) / width
  *            y += gain · amplitude · max(1 − u², 0)² · S(0, π, wavenumber · r) · cos(wavenumber · r + phase)
+ *
+ * With surf, θ also has angularFrequency · delay(p), and in shallows `Breakers` gives the height of the longer waves.
  */
 export class WaveField {
   /** The rest point, from the body's centre. */
@@ -40,16 +54,19 @@ export class WaveField {
   /** How much of each wave is felt. */
   readonly #weights: Float64Array;
   readonly #edge = { gain: 1, slopeX: 0, slopeZ: 0 };
-  readonly #bed: BedSampler;
+  readonly #shore: ShoreSampler;
+  readonly #breakers: Breakers | undefined;
   readonly #phasor = new Phasor();
   #floats = false;
 
   constructor(
     private readonly body: PlacedWater,
-    beds: readonly Bed[],
+    private readonly bed: WaveBed,
+    shores: readonly Shore[],
   ) {
-    const { waves } = body;
-    this.#bed = new BedSampler(beds, body.center[1]);
+    const { waves, surf } = body;
+    this.#shore = new ShoreSampler(shores);
+    this.#breakers = surf && new Breakers(surf);
     this.#waves = new Float64Array(waves.length * waveStride);
     this.#weights = new Float64Array(waves.length).fill(1);
     for (const [index, wave] of waves.entries()) {
@@ -58,14 +75,20 @@ export class WaveField {
         direction[0],
         direction[1],
         k,
-        angularFrequency * body.timeScale,
+        angularFrequency,
         amplitude,
         steepness / k,
         phase,
         1 / shoalDepth,
+        surf ? surfShareOf(surf, angularFrequency) : 0,
       ];
       this.#waves.set(row, index * waveStride);
     }
+  }
+
+  /** The share of the waves that a rectangle's edges leave at the rest point. */
+  get edge(): number {
+    return this.#edge.gain;
   }
 
   /** A footprint of variance σ² along a wave leaves exp(−k²σ²/2) of it, and a depth d leaves exp(−kd). */
@@ -79,8 +102,8 @@ export class WaveField {
       const dx = waves[at];
       const dz = waves[at + 1];
       const k = waves[at + 2];
-      const loss = k * (depth + k * (0.5 * (dx * dx * spreadXX + dz * dz * spreadZZ) + dx * dz * spreadXZ));
-      weights[index] = 1 / (1 + loss * (1 + loss * (1 / 2 + loss * (1 / 6 + loss * (1 / 24)))));
+      const spread = 0.5 * (dx * dx * spreadXX + dz * dz * spreadZZ) + dx * dz * spreadXZ;
+      weights[index] = feltShare(k * (depth + k * spread));
     }
   }
 
@@ -88,12 +111,20 @@ export class WaveField {
   evaluate(): void {
     const { restX, restZ, body } = this;
     const { center } = body;
-    const bed = this.#bed;
+    const { bed } = this;
     bed.x = center[0] + restX;
     bed.z = center[2] + restZ;
     bed.sample();
     if (body.shape === 'rectangle' && body.edgeFadeDistance > 0) this.#fadeEdges();
-    this.#sumWaves();
+    if (body.surf) {
+      this.#shore.x = bed.x;
+      this.#shore.z = bed.z;
+      this.#shore.sample();
+    }
+    const breakers = body.surf && center[1] - bed.height < body.surf.depth ? this.#breakers : undefined;
+    breakers?.clear();
+    this.#sumWaves(breakers);
+    if (breakers) this.#addBreakers(breakers);
     if (body.rings.length) this.#addRings();
     const { gain: edge, slopeX, slopeZ } = this.#edge;
     if (edge === 1) return;
@@ -126,11 +157,13 @@ export class WaveField {
     this.#edge.slopeZ = riseX * axis[1] + riseZ * axis[0];
   }
 
-  #sumWaves(): void {
+  /** Hands the longer waves' heights to `breakers`, if it is given. */
+  #sumWaves(breakers: Breakers | undefined): void {
     const { restX, restZ } = this;
     const waves = this.#waves;
     const weights = this.#weights;
-    const { height: bed, slopeX, slopeZ } = this.#bed;
+    const { height: bed, slopeX, slopeZ } = this.bed;
+    const { delay, delayByX, delayByZ } = this.#shore;
     const still = Math.max(this.body.center[1] - bed, 0);
     const phasor = this.#phasor;
     let x = 0;
@@ -138,6 +171,7 @@ export class WaveField {
     let z = 0;
     let xByX = 0;
     let xByZ = 0;
+    let zByX = 0;
     let zByZ = 0;
     let yByX = 0;
     let yByZ = 0;
@@ -151,11 +185,18 @@ export class WaveField {
       const dx = waves[at];
       const dz = waves[at + 1];
       const k = waves[at + 2];
-      phasor.radians = k * (dx * restX + dz * restZ) + waves[at + 6];
+      const frequency = waves[at + 3];
+      const kx = k * dx + frequency * delayByX;
+      const kz = k * dz + frequency * delayByZ;
+      phasor.radians = k * (dx * restX + dz * restZ) + waves[at + 6] + frequency * delay;
       phasor.turn();
       const { sine, cosine } = phasor;
       let amplitude = waves[at + 4] * weights[index];
       let sway = waves[at + 5] * weights[index];
+      if (breakers && waves[at + 8] > 0) {
+        breakers.add(amplitude * waves[at + 8] * cosine, amplitude * waves[at + 8] * sine, kx, kz, frequency);
+        amplitude *= 1 - waves[at + 8];
+      }
       const deep = still * waves[at + 7];
       if (deep < 1) {
         const rise = 6 * deep * (1 - deep) * waves[at + 7];
@@ -171,15 +212,17 @@ export class WaveField {
       x -= sway * sine * dx;
       y += amplitude * cosine;
       z -= sway * sine * dz;
-      xByX -= alongX * k * dx;
-      xByZ -= alongX * k * dz;
-      zByZ -= alongZ * k * dz;
-      yByX -= lift * k * dx;
-      yByZ -= lift * k * dz;
-      velocityX += alongX * waves[at + 3];
-      velocityY += lift * waves[at + 3];
-      velocityZ += alongZ * waves[at + 3];
+      xByX -= alongX * kx;
+      xByZ -= alongX * kz;
+      zByX -= alongZ * kx;
+      zByZ -= alongZ * kz;
+      yByX -= lift * kx;
+      yByZ -= lift * kz;
+      velocityX += alongX * frequency;
+      velocityY += lift * frequency;
+      velocityZ += alongZ * frequency;
     }
+    const { timeScale } = this.body;
     this.x = x;
     this.y = y;
     this.z = z;
@@ -187,17 +230,29 @@ export class WaveField {
     this.xByZ = xByZ - xByDepth * slopeZ;
     this.yByX = yByX - yByDepth * slopeX;
     this.yByZ = yByZ - yByDepth * slopeZ;
-    this.zByX = xByZ - zByDepth * slopeX;
+    this.zByX = zByX - zByDepth * slopeX;
     this.zByZ = zByZ - zByDepth * slopeZ;
-    this.velocityX = velocityX;
-    this.velocityY = velocityY;
-    this.velocityZ = velocityZ;
+    this.velocityX = velocityX * timeScale;
+    this.velocityY = velocityY * timeScale;
+    this.velocityZ = velocityZ * timeScale;
+  }
+
+  #addBreakers(breakers: Breakers): void {
+    const { exposure } = this.#shore;
+    const { center, timeScale } = this.body;
+    breakers.shape(center[1] - this.bed.height, this.bed);
+    this.y += exposure * breakers.height;
+    this.yByX += exposure * breakers.slopeX;
+    this.yByZ += exposure * breakers.slopeZ;
+    this.velocityX += exposure * timeScale * breakers.velocityX;
+    this.velocityY += exposure * timeScale * breakers.velocityY;
+    this.velocityZ += exposure * timeScale * breakers.velocityZ;
   }
 
   /** A ring's velocity is that of its crests, without the slower change of the packet. */
   #addRings(): void {
     const { center, rings } = this.body;
-    const bed = this.#bed;
+    const { bed } = this;
     for (let index = 0; index < rings.length; index++) {
       const ring = rings[index];
       if (this.#floats && !ring.acts) return;

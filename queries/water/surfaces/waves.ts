@@ -1,7 +1,9 @@
-import { type Bed, BedSampler, bedsOf } from '../bed.ts';
-import type { PlacedWater } from '../bodies.ts';
+import { BedSampler, bedsOf } from '../bed.ts';
+import { isWithinOutline, type PlacedWater } from '../bodies.ts';
+import { type Shore, shoresOf } from '../surf/shores.ts';
 import type { SurfaceKind, SurfaceQuery, SurfaceSample, WaterSurface } from '../surface.ts';
-import { WaveField } from './wave-field.ts';
+import { WakeField } from './wake-field.ts';
+import { type WaveBed, WaveField } from './wave-field.ts';
 
 /** How far the point that is found may be from the one asked for, in metres. The slope then makes up for the miss. */
 const queryTolerance = 1e-7;
@@ -17,7 +19,7 @@ const mostEvaluations = 60;
 /** At a cusp the surface has no area and no one slope. It is taken to have this much of its area at rest. */
 const leastArea = 1e-6;
 
-/** Water whose surface is a sum of waves and rings. */
+/** Water whose surface is a sum of waves, rings and wakes. */
 export class WaveSurface implements WaterSurface {
   readonly id: number;
   readonly density: number;
@@ -25,28 +27,30 @@ export class WaveSurface implements WaterSurface {
   readonly bottom: number;
   readonly outline: PlacedWater;
   readonly grain = 0.5;
+  readonly takesWakes = true;
   readonly #field: WaveField;
-  readonly #bed: BedSampler;
+  readonly #wakes: WakeField;
 
-  constructor(body: PlacedWater, beds: readonly Bed[]) {
-    this.#bed = new BedSampler(beds, body.center[1]);
+  constructor(
+    body: PlacedWater,
+    private readonly bed: WaveBed,
+    shores: readonly Shore[] = [],
+  ) {
     this.id = body.id;
     this.density = body.density;
     this.top = body.center[1] + body.maxHeight;
     this.bottom = body.shape === 'ocean' ? -Infinity : body.center[1] - body.depth;
     this.outline = body;
-    this.#field = new WaveField(this.outline, beds);
+    this.#field = new WaveField(body, bed, shores);
+    this.#wakes = new WakeField(body.wakes);
   }
 
   read(query: SurfaceQuery, out: SurfaceSample): boolean {
-    const { center, axis, halfExtents, shape } = this.outline;
+    const { bed, outline } = this;
+    if (!isWithinOutline(outline, query.x, query.z)) return false;
+    const { center } = outline;
     const x = query.x - center[0];
     const z = query.z - center[2];
-    if (
-      shape === 'rectangle' &&
-      (Math.abs(x * axis[0] + z * axis[1]) > halfExtents[0] || Math.abs(z * axis[0] - x * axis[1]) > halfExtents[1])
-    )
-      return false;
     const field = this.#field;
     field.feel(query);
     const hasArrived = this.#findRest(query);
@@ -61,22 +65,16 @@ export class WaveSurface implements WaterSurface {
     out.velocityX = field.velocityX;
     out.velocityY = field.velocityY;
     out.velocityZ = field.velocityZ;
-    this.#bed.x = query.x;
-    this.#bed.z = query.z;
-    this.#bed.sample();
-    out.bed = Math.max(this.#bed.height, this.bottom);
+    if (outline.wakes.length) this.#wakes.add(query, field.edge, center[1] - bed.height, out);
+    bed.x = query.x;
+    bed.z = query.z;
+    bed.sample();
+    out.bed = Math.max(bed.height, this.bottom);
     return true;
   }
 
   mayWet(x: number, z: number, radius: number): boolean {
-    const { center, axis, halfExtents, shape } = this.outline;
-    const awayX = x - center[0];
-    const awayZ = z - center[2];
-    return (
-      shape !== 'rectangle' ||
-      (Math.abs(awayX * axis[0] + awayZ * axis[1]) <= halfExtents[0] + radius &&
-        Math.abs(awayZ * axis[0] - awayX * axis[1]) <= halfExtents[1] + radius)
-    );
+    return isWithinOutline(this.outline, x, z, radius);
   }
 
   /** Leaves the field at the rest point that is carried to `query`, by Newton's method with backtracking. */
@@ -128,5 +126,6 @@ export class WaveSurface implements WaterSurface {
 export const waveSurfaces: SurfaceKind = {
   components: [],
   versionOf: bedsOf,
-  create: (reader, body) => new WaveSurface(body, bedsOf(reader)),
+  create: (reader, body) =>
+    new WaveSurface(body, new BedSampler(bedsOf(reader), body.center[1]), shoresOf(reader, body)),
 };

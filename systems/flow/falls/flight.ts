@@ -3,7 +3,7 @@ import { vec3 } from '../../../engine/math/index.ts';
 import { strand, strandStride } from '../../../queries/flow/falls.ts';
 import type { FlowGrid } from '../grid/grid.ts';
 import { snapHeight } from '../ground.ts';
-import { plunge, plungeRadii } from './plunge.ts';
+import { boilReach, plunge, plungeRadii } from './plunge.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** What holds for all of a grid's falling water in one tick. */
@@ -109,7 +109,7 @@ export class Flight {
       const next = this.#pointAt(values, values[strand.headAge] + 2 * seconds);
       if (values[strand.brink] && next[1] > receiver.height) return true;
       values[strand.brink] = values[strand.endAge] = 0;
-      this.handovers.push({ to: receiver.body.id, values: [...values] });
+      this.handovers.push({ to: receiver.id, values: [...values] });
       return false;
     }
     values[strand.endAge] ||= this.#ageAtSolid(values);
@@ -148,7 +148,7 @@ export class Flight {
 export function landingAreas({ frame, falls }: FlowGrid, seconds: number): Area[] {
   const { strands } = falls;
   const areas: Area[] = [];
-  const reach = (plungeRadii.most + 1) * Math.max(...frame.cellSize);
+  const reach = (boilReach * plungeRadii.most + 1) * Math.max(...frame.cellSize);
   for (let at = 0; at < strands.length; at += strandStride) {
     const age = strands[at + strand.headAge] + seconds;
     const x = strands[at + strand.x] + strands[at + strand.velocityX] * age;

@@ -3,11 +3,12 @@ import type { Component } from '../../../engine/component.ts';
 import type { Context } from '../../../engine/context.ts';
 import type { vec3 } from '../../../engine/math/index.ts';
 import { raycast } from '../../../queries/casts/raycast.ts';
-import { isWithinOutline, type PlacedWater, placeWater, waterEntities } from '../../../queries/water/bodies.ts';
+import { isWithinOutline, type RestingWater, waterEntities } from '../../../queries/water/bodies.ts';
 
 /** Another body of water, that falling water may land in. */
 export interface Receiver {
-  readonly body: PlacedWater;
+  readonly id: number;
+  readonly body: RestingWater;
   readonly flows: boolean;
   /** The world y that it takes water at: the bottom of a flow, or the level of any other. */
   readonly height: number;
@@ -37,10 +38,9 @@ export class Surroundings {
     const { context } = this;
     return waterEntities(context)
       .filter(({ id }) => id !== this.own)
-      .map(({ id, settings, pose }): Receiver => {
-        const body = placeWater({ ...settings, waves: [] }, pose, 0, { id, rings: [] });
+      .map(({ id, resting: body }): Receiver => {
         const flows = context.has(id, flow);
-        return { body, flows, height: body.center[1] - (flows ? body.depth : 0) };
+        return { id, body, flows, height: body.center[1] - (flows ? body.depth : 0) };
       })
       .sort((a, b) => b.height - a.height);
   }

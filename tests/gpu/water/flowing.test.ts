@@ -1,8 +1,12 @@
 import { loadScene, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
+import { terrace } from '../../systems/flow/scenes.ts';
 import {
+  box,
+  centroid,
   difference,
   floor,
+  glowing,
   matt,
   mean,
   meanColor,
@@ -12,7 +16,7 @@ import {
   sharedRenderer,
   whiteSky,
 } from '../pictures.ts';
-import { above, calm } from './waters.ts';
+import { above, calm, pointsOf } from './waters.ts';
 
 const { renderer, color, hdr, depth, ids, normals } = await sharedRenderer();
 
@@ -37,6 +41,33 @@ describe('flowing water', () => {
     world.seek(30);
     expect((await color(world, above)).data).toEqual(early.data);
     expect(renderer.diagnostics.water.flowBodies).toBe(1);
+  });
+
+  test('is moved by its waves, where it is sampled', async () => {
+    const waves = [{ wavelength: 3, amplitude: 0.08, steepness: 0.2 }];
+    const world = await flowing({ edges: 'closed' }, (more) => calm({ ...more, waves }));
+    world.step(10);
+    const camera = { position: [0, 3, 2], target: [0, 0, 0] };
+    const points = pointsOf(await depth(world, camera), camera, 4.5);
+    expect(Math.max(...points.map(([, y]) => y))).toBeGreaterThan(0.07);
+    expect(Math.max(...points.map(([x, y, z]) => Math.abs(sampleWater(world, [x, z]).height - y)))).toBeLessThan(0.01);
+  });
+
+  test('falls as a white sheet along its parabola, with no surface down the cliff', async () => {
+    renderer.configure({ sparks: false });
+    const backdrop = box([0, 0, -6], [30, 30, 0.1], glowing([0, 0, 0]));
+    const world = await loadScene({ entities: [whiteSky, backdrop, ...terrace(3, 0.4)] }, { physics: false });
+    world.step(420);
+    const camera = { position: [1, 1.5, 5], target: [1, 1.5, 0], orthoHeight: 2 };
+    const picture = await hdr(world, camera);
+    const { depth: deep, velocity } = sampleWater(world, [-0.5, 0]);
+    const reach = (velocity[0] + (9.81 * deep) / (2 * velocity[0])) * Math.sqrt((2 * 1.5) / 9.81);
+    const [x] = centroid(
+      placesWhere(picture, ([red], [column, row]) => red > 0.4 && column > 18 && Math.abs(row - 32) < 3),
+    );
+    expect(Math.abs((1 + (x - 48) / 32) / reach - 1)).toBeLessThan(0.15);
+    const facing = { position: [3, 1.5, 0], target: [0, 1.5, 0], orthoHeight: 0.5 };
+    expect(placesWhere(await ids(world, facing), (id) => id === world.find('water'))).toEqual([]);
   });
 
   test('at rest it has the optics of any other water, from above and below', async () => {

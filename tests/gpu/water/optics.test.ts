@@ -5,6 +5,7 @@ import {
   at,
   blackSky,
   box,
+  centroid,
   changedPlaces,
   errorOf,
   floor,
@@ -150,6 +151,53 @@ describe('optics', () => {
     expect((await mirrored(burst(1.3)))[2]).toBeLessThan(0.2 * sky);
     renderer.configure({ waterScreenSpaceReflections: false });
     expect((await mirrored(post))[0]).toBe(0);
+  });
+
+  test("what lies on the floor is seen where Snell's law puts it, and a pole breaks at the surface", async () => {
+    renderer.resize(128, 128);
+    renderer.configure({ waterScreenSpaceReflections: false });
+    const view = { position: [0, 6, 6], target: [0, 0, 0], orthoHeight: 8 };
+    const seen = async (thing) =>
+      placesWhere(await hdr([blackSky, clear(), floor(glowing([0, 1, 0]), -2), thing], view), ([red]) => red > 0.3);
+    // A ray at 45° goes on at 32°, and a pixel is 1/16 m.
+    const rowOf = (drop, z) => 64 + 16 * Math.SQRT1_2 * (z + drop * Math.tan(Math.asin(Math.SQRT1_2 / 1.333)));
+    const [, coin] = centroid(await seen(box([0, -2, -1], [0.3, 0.01, 0.3], glowing([1, 0, 0]))));
+    expect(Math.abs(coin - rowOf(2, -1))).toBeLessThan(1);
+    const pole = await seen(box([0, 0, 0], [0.2, 2, 0.02], glowing([1, 0, 0])));
+    const rows = pole.map(([, y]) => y + 0.5);
+    expect(Math.abs(Math.min(...rows) - (64 - 32 * Math.SQRT1_2))).toBeLessThan(1.5);
+    expect(Math.abs(Math.max(...rows) - rowOf(2, 0))).toBeLessThan(1.5);
+  });
+
+  test('water is seen behind water', async () => {
+    const tank = at([0, 4, 0], calm({ shape: 'rectangle', halfExtents: [2, 2], depth: 1, absorption: [0, 1, 0] }));
+    const lake = calm({ absorption: [0.5, 0, 0] });
+    const picture = await hdr([blackSky, tank, lake, floor(glowing([1, 1, 1]), -2)], above);
+    const passed = 1 - reflectance(0.01);
+    expect(
+      errorOf(
+        pixel(picture),
+        [Math.exp(-1), Math.exp(-1), 1].map((share) => share * passed ** 2),
+      ),
+    ).toBeLessThan(0.02);
+    expect(
+      errorOf(
+        pixel(picture, 90, 32),
+        [Math.exp(-1), 1, 1].map((share) => share * passed),
+      ),
+    ).toBeLessThan(0.02);
+  });
+
+  test('the underwater overlay tints and hazes a picture that has no water', async () => {
+    const underwaterTint = [0.2, 0.5, 0.8];
+    renderer.configure({ underwaterEnabled: true, underwaterTint, underwaterVisibility: 3 });
+    const seen = pixel(await hdr([blackSky, floor(glowing([1, 1, 1]))], above));
+    expect(
+      errorOf(
+        seen,
+        underwaterTint.map((share) => share * Math.exp(-2)),
+      ),
+    ).toBeLessThan(0.01);
   });
 
   test('refraction does not pull in what stands in front', async () => {

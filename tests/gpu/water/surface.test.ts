@@ -1,20 +1,10 @@
 import { loadScene, readSnapshot, sampleWater } from 'reprise';
-import { cameraRay, waterQualities } from 'reprise/gpu';
+import { waterQualities } from 'reprise/gpu';
 import { describe, expect, test } from 'vitest';
 import { at, difference, floor, mean, pixel, places, placesWhere, sharedRenderer, still } from '../pictures.ts';
-import { above, calm, ocean } from './waters.ts';
+import { above, calm, ocean, pointsOf } from './waters.ts';
 
 const { renderer, color, depth, ids, normals } = await sharedRenderer();
-
-/** The points of the world that a depth picture shows, within `furthest` metres. */
-function pointsOf(depths, camera, furthest) {
-  const { direction: forward } = cameraRay(camera, 2, 2, 1, 1);
-  return placesWhere(depths, (metres) => metres < furthest).map(([x, y]) => {
-    const { origin, direction } = cameraRay(camera, depths.width, depths.height, x + 0.5, y + 0.5);
-    const along = pixel(depths, x, y) / direction.reduce((total, part, axis) => total + part * forward[axis], 0);
-    return origin.map((part, axis) => part + direction[axis] * along);
-  });
-}
 
 async function heightError(snapshot, camera, sampled = snapshot) {
   const points = pointsOf(await depth(snapshot, camera), camera, 10);

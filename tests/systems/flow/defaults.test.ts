@@ -154,3 +154,15 @@ test('every call takes a name in place of an id, and no more arguments than it u
   resetFlow(world, 'water');
   expect(waterVolume(world, id)).toBe(16);
 });
+
+test('waves move the surface of a flow as they do that of a lake as deep, and leave its volume alone', async () => {
+  const waves = [{ wavelength: 4, amplitude: 0.2, steepness: 0.3 }];
+  const { flow, ...lake } = water([6, 6], { edges: 'closed' }, 2);
+  lake.water = { ...lake.water, waves };
+  const [flowing, still] = await Promise.all([{ ...lake, flow }, lake].map((one) => loadScene({ entities: [one] })));
+  for (const world of [flowing, still]) world.step(30);
+  const heights = (world) => [0, 1, 2, 3].map((x) => sampleWater(world, [x, 0]).height);
+  expect(heights(flowing)).toEqual(heights(still).map((height) => expect.closeTo(height, 5)));
+  expect(Math.max(...heights(flowing))).toBeGreaterThan(0.1);
+  expect(waterVolume(flowing, 'water')).toBe(288);
+});
