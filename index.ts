@@ -127,7 +127,7 @@ const builtIn: Features = {
 const withoutPhysics: Features = {
   ...builtIn,
   components: builtInComponents.map(withoutBodies),
-  resources: builtInResources.filter((resource) => resource !== physics),
+  resources: builtInResources.filter(({ name }) => name !== physics.name),
 };
 
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;

@@ -1,5 +1,6 @@
-// Column-major matrices of sixteen doubles. These give the same bits everywhere.
-import { mat4d } from 'wgpu-matrix';
+// Column-major matrices of sixteen doubles. These give the same bits everywhere, and spare a program that only simulates
+// the 11 KB of a matrix library.
+import { vec3 } from '../../engine/math/index.ts';
 import type { Pose } from '../transform.ts';
 
 export type Matrix = readonly number[];
@@ -20,11 +21,23 @@ export function matrixOfPose({ position, rotation: [x, y, z, w], scale: [sx, sy,
 }
 
 export function multiplyMatrices(outer: ArrayLike<number>, inner: ArrayLike<number>): Matrix {
-  return mat4d.multiply(outer as number[], inner as number[], [...identityMatrix]);
+  const product = [...identityMatrix];
+  for (let at = 0; at < 16; at += 4)
+    for (let row = 0; row < 4; row++)
+      product[at + row] =
+        outer[row] * inner[at] +
+        outer[4 + row] * inner[at + 1] +
+        outer[8 + row] * inner[at + 2] +
+        outer[12 + row] * inner[at + 3];
+  return product;
 }
 
-/** `undefined` for one that flattens space. */
-export function invertMatrix(matrix: Matrix): Matrix | undefined {
-  const inverse = mat4d.inverse(matrix as number[], [...identityMatrix]);
+/** Of an affine matrix, by Cramer's rule. It is `undefined` for one that flattens space. */
+export function invertMatrix(m: Matrix): Matrix | undefined {
+  const [x, y, z, place] = [0, 4, 8, 12].map((at): vec3.Vec3 => [m[at], m[at + 1], m[at + 2]]);
+  const determinant = vec3.dot(x, vec3.cross(y, z));
+  const rows = [vec3.cross(y, z), vec3.cross(z, x), vec3.cross(x, y)].map((row) => vec3.scale(row, 1 / determinant));
+  const axes = [0, 1, 2].flatMap((column) => [...rows.map((row) => row[column]), 0]);
+  const inverse = [...axes, ...rows.map((row) => -vec3.dot(row, place)), 1];
   return inverse.every(Number.isFinite) ? inverse : undefined;
 }

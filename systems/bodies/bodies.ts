@@ -1,3 +1,4 @@
+import { blastTarget } from '../../components/blast-target.ts';
 import { body } from '../../components/body.ts';
 import { breakable } from '../../components/breakable.ts';
 import { character } from '../../components/character.ts';
@@ -15,7 +16,9 @@ export const physics = defineResource<Physics>({
   create: async (context) => (await import('./physics.ts')).createPhysics(context),
 });
 
-const needingPhysics: readonly string[] = [body, joint, character, vehicle, breakable].map(({ name }) => name);
+const needingPhysics: readonly string[] = [body, joint, character, vehicle, breakable, blastTarget].map(
+  ({ name }) => name,
+);
 
 /** A component as a world without physics has it. */
 export function withoutBodies(component: Component): Component {

@@ -1,23 +1,15 @@
-import { breakable, fragment, mark, rubble } from '../../components/breakable.ts';
+import { fragment, mark, rubble } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
-import { physics } from '../bodies/bodies.ts';
-import { takeBlows } from './blows.ts';
-import { feelWater } from './flood.ts';
-import { createMembers } from './members.ts';
-import { checkStructures } from './standing.ts';
+import { OnDemand } from '../on-demand.ts';
+
+export const breakingCode = new OnDemand(() => import('./strain.ts'));
 
 /** Breaks solids by the blows of bodies, by water and by their own weight. Blast and rounds do so in their own systems. */
 export const breaking = defineSystem<Component>({
   name: 'breaking',
   run(context) {
-    if (context.peek(breakable).count === 0) {
-      context.cached(createMembers).clear();
-      return;
-    }
-    takeBlows(context, context.resource(physics)?.blows ?? []);
-    feelWater(context);
-    checkStructures(context);
+    breakingCode.loaded?.strain(context);
   },
 });
 
