@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build, transform } from 'esbuild';
@@ -12,6 +12,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveFolder } from '../../../tools/build/site.ts';
 import { findChromiums } from '../../../tools/node/chromium.ts';
 import { png } from '../../components/files.ts';
+import { openDevice } from '../../gpu/three/dawn.ts';
 import { execute, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder, writeForwardingPackage } from '../folders.ts';
 
@@ -117,7 +118,30 @@ async function bundle(contents) {
     for (const next of metafile.outputs[path].imports) if (next.kind === 'import-statement') eager.add(next.path);
   const isEager = ({ path }) => [...eager].some((name) => join(project.path, name) === path);
   const texts = (files) => files.map(({ text }) => text);
-  return { first: texts(outputFiles.filter(isEager)), later: texts(outputFiles.filter((file) => !isEager(file))) };
+  return {
+    first: texts(outputFiles.filter(isEager)),
+    later: texts(outputFiles.filter((file) => !isEager(file))),
+    files: outputFiles,
+  };
+}
+
+const kilobytes = (texts) => texts.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
+
+/** Runs a page that draws a sea, a solid and an explosion, and gives the texts of the files that it fetches. */
+async function fetchedToDraw(files) {
+  const fetched = new Set();
+  globalThis.noteFetch = (path) => fetched.add(path);
+  for (const { path, text } of files)
+    project.write(relative(project.path, path), `${text}\nnoteFetch(${JSON.stringify(path)});`);
+  project.write('site/package.json', '{ "type": "module" }');
+  const page = await import(pathToFileURL(join(project.path, 'site/page.js')).href);
+  const entities = [{ sun: {} }, { water: { preset: 'ocean' } }, { shape: { kind: 'box' } }, { explosion: {} }];
+  const world = await page.loadScene({ entities }, { physics: false });
+  const device = await openDevice();
+  const renderer = await page.createRenderer({ device, width: 16, height: 16, prepare: [world.snapshot()] });
+  renderer.dispose();
+  device.destroy();
+  return files.filter(({ path }) => fetched.has(path)).map(({ text }) => text);
 }
 
 test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, and it is within its size', async () => {
@@ -126,15 +150,20 @@ test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, 
   const drawn = await bundle(`${simulation} export { createRenderer } from 'reprise/gpu';`);
   for (const sign of ['KHR_mesh_quantization', 'rawphysicspipeline'])
     expect([drawn.first, drawn.later].map((texts) => texts.some((text) => text.includes(sign)))).toEqual([false, true]);
-  const kilobytes = (texts) => texts.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
-  // All the renderer's features count. esbuild also writes the linker and the accelerator, which this page never loads.
+  // esbuild also writes the linker and the accelerator, which this page never loads.
   const isReachable = (text) => !text.includes('"reprise::"') && !text.includes('"schedule.wesl"');
-  const [withRenderer, without] = [drawn, alone].map(({ first, later }) =>
-    kilobytes([...first, ...later.filter(isReachable)]),
+  const [all, without] = [drawn, alone].map(({ first, later }) => kilobytes([...first, ...later.filter(isReachable)]));
+  const sizes = {
+    simulation: kilobytes(alone.first),
+    renderer: kilobytes(await fetchedToDraw(drawn.files)) - kilobytes(alone.first),
+    'all features': all - without,
+  };
+  console.log(
+    `Gzipped KB: ${Object.entries(sizes)
+      .map(([name, size]) => `${name} ${size.toFixed(1)}`)
+      .join(', ')}`,
   );
-  const sizes = { simulation: kilobytes(alone.first), renderer: withRenderer - without };
-  console.log(`Gzipped: simulation ${sizes.simulation.toFixed(1)} KB, renderer ${sizes.renderer.toFixed(1)} KB more`);
-  for (const part of Object.keys(sizes)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
+  for (const part of Object.keys(ceilings)) expect(sizes[part], part).toBeLessThan(ceilings[part]);
 });
 
 test('no file of it has a top-level await, which many bundlers and Safari trip on', async () => {

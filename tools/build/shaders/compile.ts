@@ -13,6 +13,8 @@ export interface CompiledShader extends LinkedShader {
   /** The structs that the file itself declares. */
   readonly structs: readonly StructLayout[];
   readonly formulas: ReadonlyMap<string, Translation>;
+  /** The paths of the files that it imports, directly or not. */
+  readonly imported: readonly string[];
   /** Whether the file itself declares a name, and does not only import it. */
   declares(name: string): boolean;
 }
@@ -43,7 +45,7 @@ export const declaredIn = (text: string): Set<string> =>
   new Set(text.match(/(?<=^(?:const|fn|struct|override|var(?:<.*>)?) )\w+/gm));
 
 export async function compileShaderFile(file: string): Promise<CompiledShader> {
-  const { label, sources } = await readShaderSources(file);
+  const { label, sources, root } = await readShaderSources(file);
   const linked = await linkShader(label, sources).catch((cause) => {
     throw new Error(`${file}: ${cause.message}`, { cause });
   });
@@ -52,6 +54,7 @@ export async function compileShaderFile(file: string): Promise<CompiledShader> {
     ...linked,
     structs: linked.reflection.structs.flatMap((struct) => (own.has(struct.name) && structLayoutOf(struct)) || []),
     formulas: translateFormulas(linked.shader.code),
+    imported: Object.keys(sources).flatMap((name) => (name === label ? [] : pathOf(root, name))),
     declares: (name) => own.has(name),
   };
 }
@@ -59,22 +62,4 @@ export async function compileShaderFile(file: string): Promise<CompiledShader> {
 /** The names of the file's own constants that are numbers. */
 export function scalarConstants({ formulas, declares }: CompiledShader): string[] {
   return [...formulas].filter(([name, { type }]) => declares(name) && type === 'number').map(([name]) => name);
-}
-
-/**
- * The JavaScript that importing a shader file gives. Its default export is a `Shader` if it has entry points, and
- * otherwise a `ShaderModule`. Its structs, constants and scalar formulas are exported by name. `constants` also holds
- * those that are numbers, for looking one up by a name that is put together, such as a kind and a suffix.
- */
-export async function shaderModuleText(file: string): Promise<string> {
-  const compiled = await compileShaderFile(file);
-  const { shader, structs, formulas, declares } = compiled;
-  const resources = Object.fromEntries(Object.entries(shader.resources).filter(([name]) => declares(name)));
-  const main = Object.keys(shader.entries).length > 0 ? shader : { label: shader.label, resources };
-  return [
-    `export default ${JSON.stringify(main)};`,
-    ...structs.map((layout) => `export const ${layout.name} = ${JSON.stringify(layout)};`),
-    ...Array.from(formulas, ([name, { code }]) => (declares(name) ? `export ${code}` : code)),
-    `export const constants = { ${scalarConstants(compiled).join(', ')} };`,
-  ].join('\n');
 }

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Plugin } from 'esbuild';
-import { shaderModuleText } from './compile.ts';
 import { isKernel, kernelModuleText } from './kernel.ts';
+import { shaderModuleText } from './module.ts';
 
 /** The JavaScript that importing a `.wesl` file gives. */
 export const importedText = (file: string): Promise<string> =>
