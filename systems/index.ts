@@ -8,16 +8,16 @@ import { effectHistories } from '../queries/effects/history.ts';
 import { wakeTrails } from '../queries/water/wakes/trails.ts';
 import { attachments, settleAttachment } from './animation/attachments.ts';
 import { settleAnimation, settleArticulation } from './animation/settle.ts';
-import { ballistics, harmCode } from './ballistics/ballistics.ts';
+import { ballistics } from './ballistics/ballistics.ts';
 import { roundSamples } from './ballistics/forecast.ts';
 import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
-import { blast, blastCode } from './blast/blast.ts';
-import { bodies, physics } from './bodies/bodies.ts';
+import { blast } from './blast/blast.ts';
+import { bodies } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
 import { settleJoint } from './bodies/joint-frames.ts';
 import { keepMotion, keepPlace } from './bodies/set-free.ts';
 import { settleVehicle } from './bodies/settle-vehicle.ts';
-import { breaking, breakingCode, clearing } from './breaking/breaking.ts';
+import { breaking, clearing } from './breaking/breaking.ts';
 import { checkBreakable } from './breaking/recipe.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
@@ -30,10 +30,10 @@ import { detonation } from './explosion/detonation.ts';
 import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
 import { checkFlowChange } from './flow/checks.ts';
-import { floatsCode } from './flow/flow-body.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
-import { bodySamples, buoyancy, buoyancyCode } from './water/buoyancy.ts';
+import { bodyCodeOf, physics } from './on-demand.ts';
+import { bodySamples, buoyancy } from './water/buoyancy.ts';
 import { keepClock } from './water/clock.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
 
@@ -48,7 +48,7 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle'
   vehicle: { settle: settleVehicle },
   breakable: {
     checkEntity: checkBreakable,
-    settle: (context, id) => breakingCode.loaded?.settleBreakable(context, id),
+    settle: (context, id) => bodyCodeOf(context)?.settleBreakable(context, id),
   },
   explosion: { settle: (context, id) => settleExplosion(context, id) },
   projectile: { settle: settleProjectile },
@@ -84,20 +84,6 @@ export const builtInSystems: readonly System[] = [
   expiry,
 ];
 
-const physicsWithCode: ResourceType = {
-  name: physics.name,
-  async create(context) {
-    const loads = [blastCode, breakingCode, buoyancyCode, floatsCode, harmCode].map((code) => code.load());
-    return (await Promise.all([physics.create(context), ...loads]))[0];
-  },
-};
-
-export const builtInResources: readonly ResourceType[] = [
-  excavation,
-  physicsWithCode,
-  flows,
-  wakeTrails,
-  effectHistories,
-];
+export const builtInResources: readonly ResourceType[] = [excavation, physics, flows, wakeTrails, effectHistories];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -17,17 +17,14 @@ import { type Ground, groundAmong } from '../../queries/solids/ground.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { watersOf } from '../../queries/water/waters.ts';
-import { physics } from '../bodies/bodies.ts';
 import { collide, push } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
 import { leaveEffects } from '../effects/leave.ts';
 import { siteOf } from '../explosion/settle.ts';
 import { effectKey } from '../keys.ts';
-import { OnDemand } from '../on-demand.ts';
+import { bodyCodeOf } from '../on-demand.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
 import { type Strike, Sweep } from './sweep.ts';
-
-export const harmCode = new OnDemand(() => import('./harm.ts'));
 
 /** A shell goes off this far from what it struck, in m/kg^⅓, so that the charge is on the side that it came from. */
 const standoff = 0.02;
@@ -123,7 +120,7 @@ function deliver(context: Context<Component>, strike: Strike, solid: Solid): voi
     const impulse = vec3.scale(vec3.subtract(velocity, passage.velocity), round.mass);
     push(context, solid.body, impulse, vec3.cross(point, impulse));
   } else if (solid.body) collide(context, solid.body, round.mass, velocity, point);
-  if (context.resource(physics)) harmCode.loaded?.harm(context, strike, round, energy, cause);
+  bodyCodeOf(context)?.harm(context, strike, round, energy, cause);
   if (!passage?.isRicochet) return;
   context.emit({
     type: 'ricochet',

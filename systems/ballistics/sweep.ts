@@ -10,9 +10,10 @@ import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { Crossing } from '../../queries/water/crossing.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
+import { bodyCodeOf } from '../on-demand.ts';
 import { Flight } from './flight.ts';
 import { futureBounds, longestFlight, maySplash, shortestFlight } from './landing.ts';
-import { type Passage, passageOf, substanceOf } from './penetration.ts';
+import type { Passage } from './penetration.ts';
 import { turnAlong } from './turning.ts';
 
 /** Seconds after its launch in which a round passes through its owner. */
@@ -185,9 +186,10 @@ export class Sweep {
 
   /** Takes an inert round through a solid or off it, if it can go on. */
   #pass(solid: Solid, surface: Pick<Strike, 'point' | 'normal'>, velocity: vec3.Vec3): Passage | undefined {
-    if (!substanceOf(this.context, solid)) return undefined;
+    const code = bodyCodeOf(this.context);
+    if (!code?.substanceOf(this.context, solid)) return undefined;
     const { explosion, mass, diameter } = this.context.view(this.#id, projectile) as Projectile;
-    const passage = explosion ? undefined : passageOf(this.context, solid, surface, { velocity, mass, diameter });
+    const passage = explosion ? undefined : code.passageOf(this.context, solid, surface, { velocity, mass, diameter });
     if (!passage) return undefined;
     const flight = this.#flight;
     [flight.x, flight.y, flight.z] = passage.from;

@@ -6,15 +6,8 @@ import { joint } from '../../components/joint.ts';
 import { vehicle } from '../../components/vehicle.ts';
 import type { Component } from '../../engine/component.ts';
 import { RepriseError } from '../../engine/error.ts';
-import { defineResource } from '../../engine/resource.ts';
 import { defineSystem } from '../../engine/system.ts';
-import type { Physics } from './physics.ts';
-
-/** Rapier is large, so it and all that uses it are loaded by the first world that has this resource. */
-export const physics = defineResource<Physics>({
-  name: 'physics',
-  create: async (context) => (await import('./physics.ts')).createPhysics(context),
-});
+import { physics } from '../on-demand.ts';
 
 const needingPhysics: readonly string[] = [body, joint, character, vehicle, breakable, blastTarget].map(
   ({ name }) => name,

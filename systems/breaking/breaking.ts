@@ -1,15 +1,13 @@
 import { fragment, mark, rubble } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
-import { OnDemand } from '../on-demand.ts';
-
-export const breakingCode = new OnDemand(() => import('./strain.ts'));
+import { bodyCodeOf } from '../on-demand.ts';
 
 /** Breaks solids by the blows of bodies, by water and by their own weight. Blast and rounds do so in their own systems. */
 export const breaking = defineSystem<Component>({
   name: 'breaking',
   run(context) {
-    breakingCode.loaded?.strain(context);
+    bodyCodeOf(context)?.strain(context);
   },
 });
 

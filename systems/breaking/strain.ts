@@ -1,13 +1,11 @@
 import { breakable } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { physics } from '../bodies/bodies.ts';
+import { physics } from '../on-demand.ts';
 import { takeBlows } from './blows.ts';
 import { feelWater } from './flood.ts';
 import { createMembers } from './members.ts';
 import { checkStructures } from './standing.ts';
-
-export { settleBreakable } from './subject.ts';
 
 /** One tick of the `breaking` system. */
 export function strain(context: Context<Component>): void {

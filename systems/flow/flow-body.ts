@@ -10,7 +10,7 @@ import type { PlacedWater } from '../../queries/water/bodies.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { FlowSurface } from '../../queries/water/surfaces/flow.ts';
 import { detonations } from '../explosion/detonation.ts';
-import { OnDemand } from '../on-demand.ts';
+import { bodyCodeOf } from '../on-demand.ts';
 import { throwWater } from './blasts.ts';
 import { Boundaries, edgeKindsOf, inflowAreas } from './boundaries.ts';
 import { isReshaped, reshapeBed, spillArea } from './eviction.ts';
@@ -25,8 +25,6 @@ import { FlowHasher } from './hasher.ts';
 import { fillToInitialLevel, initialLevel, setInitialVelocity } from './initial.ts';
 import { carryOver } from './moving.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
-
-export const floatsCode = new OnDemand(() => import('./placed-floats.ts'));
 
 /** A flowing body as its entity describes it now. */
 export interface FlowPlan {
@@ -230,7 +228,7 @@ export class FlowBody {
     const solids = solidsOf(context);
     const surface = new FlowSurface({ ...body, timeScale: 1 }, grid, bedCeiling);
     const displacements = this.#floaters.measure(
-      (movingBodies && floatsCode.loaded?.placeFloats(context, surface, body.timeScale)) || [],
+      (movingBodies && bodyCodeOf(context)?.placeFloats(context, surface, body.timeScale)) || [],
       surface,
       dt,
     );
