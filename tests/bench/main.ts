@@ -1,7 +1,6 @@
 import { parseArgs } from 'node:util';
 import { loadSceneFile, writePng } from 'reprise/node';
 import { openDevice } from '../gpu/three/dawn.ts';
-import { benchBabylonParticles } from './babylon-particles.ts';
 import { defaults, readOptions } from './bench.ts';
 import { runBench } from './groups.ts';
 import { benchGrowth } from './growth.ts';
@@ -35,7 +34,8 @@ await runBench(
     'cpu growth': benchGrowth,
     'cpu allocation': benchAllocation,
     'cpu model loading': benchModelLoading,
-    'gpu Babylon.js particles': benchBabylonParticles,
+    // Loading it would add to the memory of every other benchmark.
+    'gpu Babylon.js particles': async (bench) => (await import('./babylon-particles.ts')).benchBabylonParticles(bench),
     'cpu replay': () => benchReplay(),
   },
 );
