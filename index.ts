@@ -19,9 +19,8 @@ import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
 import { builtInAssetTypes } from './importers/index.ts';
-import { withoutBodies } from './systems/bodies/bodies.ts';
+import { physics, withoutBodies } from './systems/bodies/bodies.ts';
 import { builtInCommands, builtInComponents, builtInResources, builtInSystems } from './systems/index.ts';
-import { physics } from './systems/on-demand.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
 export { defineEffect } from './components/effects/define.ts';
@@ -128,7 +127,7 @@ const builtIn: Features = {
 const withoutPhysics: Features = {
   ...builtIn,
   components: builtInComponents.map(withoutBodies),
-  resources: builtInResources.filter((resource) => resource !== physics),
+  resources: builtInResources.filter(({ name }) => name !== physics.name),
 };
 
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;

@@ -7,9 +7,9 @@ import { readCamera } from 'reprise';
 import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
 
 const pictures = [
-  { name: 'dam', scene: 'dam', time: 3.3, camera: 'main' },
-  { name: 'flood', scene: 'dam', time: 4.7, camera: 'breach' },
-  { name: 'town', scene: 'town', time: 8, camera: 'main' },
+  { name: 'dam', scene: 'dam', time: 5.4, camera: 'main' },
+  { name: 'flood', scene: 'dam', time: 6.5, camera: 'breach' },
+  { name: 'town', scene: 'town', time: 14, camera: 'main' },
   { name: 'creek', scene: 'creek', time: 12, camera: 'main' },
   { name: 'sea', scene: 'sea', time: 2.7, camera: 'main' },
   { name: 'gale', scene: 'gale', time: 12, camera: 'main' },
@@ -20,7 +20,7 @@ const pictures = [
   { name: 'parade', scene: 'parade', time: 3, camera: 'main' },
   { name: 'room', scene: 'room', time: 1, camera: 'main' },
   { name: 'bunker', scene: 'bunker', time: 1.3, camera: 'main' },
-  { name: 'demolition', scene: 'demolition', time: 2.6, camera: 'main' },
+  { name: 'demolition', scene: 'demolition', time: 3, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
   { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
   { name: 'range', scene: 'range', time: 2.55, camera: 'main' },

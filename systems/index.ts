@@ -12,7 +12,7 @@ import { ballistics } from './ballistics/ballistics.ts';
 import { roundSamples } from './ballistics/forecast.ts';
 import { settleHit, settleLaunch, settleProjectile } from './ballistics/settle.ts';
 import { blast } from './blast/blast.ts';
-import { bodies } from './bodies/bodies.ts';
+import { bodies, bodyCodeOf, physics } from './bodies/bodies.ts';
 import { forceCommands } from './bodies/forces.ts';
 import { settleJoint } from './bodies/joint-frames.ts';
 import { keepMotion, keepPlace } from './bodies/set-free.ts';
@@ -32,7 +32,6 @@ import { reset } from './flow/calls.ts';
 import { checkFlowChange } from './flow/checks.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
-import { bodyCodeOf, physics } from './on-demand.ts';
 import { bodySamples, buoyancy } from './water/buoyancy.ts';
 import { keepClock } from './water/clock.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
@@ -48,7 +47,7 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle'
   vehicle: { settle: settleVehicle },
   breakable: {
     checkEntity: checkBreakable,
-    settle: (context, id) => bodyCodeOf(context)?.settleBreakable(context, id),
+    settle: (context, id) => bodyCodeOf<typeof import('./breaking/subject.ts')>(context)?.settleBreakable(context, id),
   },
   explosion: { settle: (context, id) => settleExplosion(context, id) },
   projectile: { settle: settleProjectile },
@@ -84,6 +83,21 @@ export const builtInSystems: readonly System[] = [
   expiry,
 ];
 
-export const builtInResources: readonly ResourceType[] = [excavation, physics, flows, wakeTrails, effectHistories];
+/** Rapier is large, so it and all that acts only on bodies are loaded by the first world that has this resource. */
+const loadedPhysics: typeof physics = {
+  name: physics.name,
+  async create(context) {
+    const code = await import('./body-code.ts');
+    return Object.assign(await code.createPhysics(context), { code });
+  },
+};
+
+export const builtInResources: readonly ResourceType[] = [
+  excavation,
+  loadedPhysics,
+  flows,
+  wakeTrails,
+  effectHistories,
+];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -17,12 +17,12 @@ import { type Ground, groundAmong } from '../../queries/solids/ground.ts';
 import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { watersOf } from '../../queries/water/waters.ts';
+import { bodyCodeOf } from '../bodies/bodies.ts';
 import { collide, push } from '../bodies/forces.ts';
 import { takeDue } from '../due.ts';
 import { leaveEffects } from '../effects/leave.ts';
 import { siteOf } from '../explosion/settle.ts';
 import { effectKey } from '../keys.ts';
-import { bodyCodeOf } from '../on-demand.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
@@ -120,7 +120,7 @@ function deliver(context: Context<Component>, strike: Strike, solid: Solid): voi
     const impulse = vec3.scale(vec3.subtract(velocity, passage.velocity), round.mass);
     push(context, solid.body, impulse, vec3.cross(point, impulse));
   } else if (solid.body) collide(context, solid.body, round.mass, velocity, point);
-  bodyCodeOf(context)?.harm(context, strike, round, energy, cause);
+  bodyCodeOf<typeof import('./harm.ts')>(context)?.harm(context, strike, round, energy, cause);
   if (!passage?.isRicochet) return;
   context.emit({
     type: 'ricochet',

@@ -10,7 +10,7 @@ import type { Solid } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
 import { Crossing } from '../../queries/water/crossing.ts';
 import { type Waters, watersOf } from '../../queries/water/waters.ts';
-import { bodyCodeOf } from '../on-demand.ts';
+import { bodyCodeOf } from '../bodies/bodies.ts';
 import { Flight } from './flight.ts';
 import { futureBounds, longestFlight, maySplash, shortestFlight } from './landing.ts';
 import type { Passage } from './penetration.ts';
@@ -186,7 +186,7 @@ export class Sweep {
 
   /** Takes an inert round through a solid or off it, if it can go on. */
   #pass(solid: Solid, surface: Pick<Strike, 'point' | 'normal'>, velocity: vec3.Vec3): Passage | undefined {
-    const code = bodyCodeOf(this.context);
+    const code = bodyCodeOf<typeof import('./penetration.ts')>(this.context);
     if (!code?.substanceOf(this.context, solid)) return undefined;
     const { explosion, mass, diameter } = this.context.view(this.#id, projectile) as Projectile;
     const passage = explosion ? undefined : code.passageOf(this.context, solid, surface, { velocity, mass, diameter });

@@ -3,8 +3,8 @@ import { body } from '../../components/body.ts';
 import { breakable } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { bodyCodeOf } from '../bodies/bodies.ts';
 import { detonations } from '../explosion/detonation.ts';
-import { bodyCodeOf } from '../on-demand.ts';
 
 /** Pushes bodies and breaks solids by the blast of each explosion in this tick, and emits what it did to each. */
 export const blast = defineSystem<Component>({
@@ -12,6 +12,6 @@ export const blast = defineSystem<Component>({
   run(context) {
     if ([body, breakable, blastTarget].every((component) => context.peek<Component>(component).count === 0)) return;
     for (const detonation of detonations(context))
-      if (detonation.charge.force) bodyCodeOf(context)?.strike(context, detonation);
+      if (detonation.charge.force) bodyCodeOf<typeof import('./strike.ts')>(context)?.strike(context, detonation);
   },
 });

@@ -37,7 +37,7 @@ interface Sight {
   /** The axis that the face is square to. */
   readonly axis: number;
   /** Metres from the face's middle to the nearest edge of the wall that it is part of. */
-  readonly breadth: number;
+  breadth(): number;
   readonly load: Load;
 }
 
@@ -60,7 +60,11 @@ export class Exposure {
       const face = clamp(source[axis], form.min[axis], form.max[axis]);
       if (face === source[axis]) continue;
       const [corner, patch] = [form.min.with(axis, face), size.with(axis, 0)] as vec3.Vec3[];
-      const breadth = this.#breadthOf(solid, corner, patch, axis);
+      let known: number | undefined;
+      const breadth = (): number => {
+        known ??= this.#breadthOf(solid, corner, patch, axis);
+        return known;
+      };
       this.#divide({ solid, source, axis, breadth, load }, corner, patch, !isFragment(solid));
     }
   }
@@ -166,15 +170,16 @@ export class Exposure {
     }
     if (!(area > 0 && facing > 0)) return;
     const point = pointToWorld(pose, vec3.scale(weighted, 1 / area));
+    const share = this.wave.shareAt(point, solid.id);
+    if (!share) return;
     const path = vec3.subtract(point, pointToWorld(pose, source));
     const shock = this.wave.shockAt(
       point,
       vec3.length(path),
-      breadth,
+      breadth(),
       this.wave.arealMassOf(solid, vec3.normalize(path)),
     );
-    const share = shock ? this.wave.shareAt(point, shock.impulse, solid.id) : 0;
     const cosine = facing / area;
-    if (shock && share) load.add(point, area, vec3.scale(inward, (share * netImpulse(shock, cosine)) / cosine));
+    if (shock) load.add(point, area, vec3.scale(inward, (share * netImpulse(shock, cosine)) / cosine));
   }
 }

@@ -66,7 +66,7 @@ function blowAt(wave: Wave, subject: Subject, point: vec3.ReadonlyVec3): Blow {
     const unshielded = damageBy(subject, impulse, obliquely(shock.pressure, shock.sidePressure, cosine), high - low);
     if (unshielded < leastDamage * subject.settings.strength) continue;
     // Only a mesh can stand in its own way.
-    const share = wave.shareAt(place, shock.impulse, form.cutting.carver ? 0 : id);
+    const share = wave.shareAt(place, form.cutting.carver ? 0 : id);
     damage = Math.max(damage, share * unshielded);
     velocity[axis] = ((isAbove ? -share : share) * impulse) / arealMass;
   }
@@ -96,7 +96,7 @@ export function shatter(wave: Wave, charge: vec3.ReadonlyVec3, wreck: Wreck): vo
   const breach = substance.breach * wave.chargeScale * (wave.isTamped ? tamping : 1);
   const breaching = (distance: number): number => (breach * breach * breach) / (distance * distance * distance);
   const mayBreach = breaching(vec3.distance(nearest, charge)) >= leastDamage * settings.strength;
-  const breachShare = mayBreach && !wave.cover.size ? wave.shareAt(nearest, 0, id) : Number(mayBreach);
+  const breachShare = mayBreach && !wave.cover.size ? wave.shareAt(nearest, id) : Number(mayBreach);
   const isLoaded = !wave.cover.has(id) && mayCrack(wave, subject, nearest);
   if (!isLoaded && !breachShare) return;
   const outward = vec3.normalize(

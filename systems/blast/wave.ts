@@ -38,6 +38,9 @@ const yieldingSpeed = 15;
 /** A charge is followed out through this many solids, and its blast through this many loose shields. */
 const mostLayers = 4;
 
+/** Less of a blast than this counts as none. */
+const leastShare = 0.05;
+
 /** The blast of one explosion, as it reaches places in the world. */
 export class Wave {
   /** The cube root of its kilograms, and whether earth, a solid or water holds it in. */
@@ -123,8 +126,8 @@ export class Wave {
     return away < farthestScaledDistance.air * this.#scale ? airShock(this.#scale, away, breadth) : undefined;
   }
 
-  /** The share of it that reaches a point past all solids but `own`. It would have had `impulse` Pa·s there. */
-  shareAt(point: vec3.ReadonlyVec3, impulse: number, own: number): number {
+  /** The share of it that reaches a point past all solids but `own`. */
+  shareAt(point: vec3.ReadonlyVec3, own: number): number {
     const path = vec3.subtract(point, this.#eye);
     const [direction, reach] = [vec3.normalize(path), vec3.length(path) - clearance];
     this.#passed.clear();
@@ -134,8 +137,8 @@ export class Wave {
       this.#caster.ray.aim(this.#eye, direction, reach);
       const shield = this.#caster.cast();
       if (!shield) break;
-      share *= layer < mostLayers ? this.#sharePast(shield, direction, share * impulse) : 0;
-      if (share < 0.02) return 0;
+      share *= layer < mostLayers ? this.#sharePast(shield, direction, share) : 0;
+      if (share < leastShare) return 0;
       this.#passed.add(shield.id);
     }
     return share;
@@ -143,21 +146,20 @@ export class Wave {
 
   /** The kg of a body for each m² that one of its solids shows along a direction. Infinity if nothing can move it. */
   arealMassOf({ body: id, form, pose }: Solid, direction: vec3.ReadonlyVec3): number {
-    const settings = this.context.view(id, body);
-    if (settings?.type !== 'dynamic' || settings.lockPosition === true) return Infinity;
-    if (!this.#masses.has(id)) this.#masses.set(id, massProperties(this.context, id).mass);
+    if (!this.#masses.has(id)) {
+      const settings = this.context.view(id, body);
+      const isLoose = settings?.type === 'dynamic' && settings.lockPosition !== true;
+      this.#masses.set(id, isLoose ? massProperties(this.context, id).mass : Infinity);
+    }
     const [x, y, z] = vec3.multiply(vec3.subtract(form.max, form.min), pose.scale).map(Math.abs);
     const along = quat.rotate(quat.conjugate(pose.rotation), direction).map(Math.abs) as vec3.Vec3;
     return (this.#masses.get(id) as number) / vec3.dot(along, [y * z, z * x, x * y]);
   }
 
   /** A shield that is loose, or that the blast breaks, lets more by the faster it is thrown. */
-  #sharePast(shield: Solid, direction: vec3.ReadonlyVec3, unshielded: number): number {
+  #sharePast(shield: Solid, direction: vec3.ReadonlyVec3, share: number): number {
     const point = this.#caster.ray.tip();
-    const impulse = Math.max(
-      unshielded,
-      this.shockAt(point, vec3.distance(point, this.origin), Infinity, Infinity)?.impulse ?? 0,
-    );
+    const impulse = share * (this.shockAt(point, vec3.distance(point, this.origin), Infinity, Infinity)?.impulse ?? 0);
     let arealMass = this.arealMassOf(shield, direction);
     const settings = this.context.view(shield.id, breakable);
     if (settings && arealMass === Infinity) {
@@ -165,7 +167,7 @@ export class Wave {
       const own = density * depthAlong(shield, point, direction);
       if (impulse > own * crackingSpeed * settings.strength) arealMass = own;
     }
-    return impulse / (impulse + yieldingSpeed * arealMass);
+    return impulse && impulse / (impulse + yieldingSpeed * arealMass);
   }
 
   /** Moves the origin out of the fixed solids that it is in, by the least cover, and gives the share of its reach that is left. */

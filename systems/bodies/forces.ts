@@ -8,7 +8,7 @@ import { field } from '../../engine/fields/field.ts';
 import { parseFields } from '../../engine/fields/parse.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
-import { physics } from '../on-demand.ts';
+import { physics } from './bodies.ts';
 import { combined, type MassProperties, shapelessLump, spinFrom } from './mass.ts';
 
 type World = Pick<Editor<Component>, 'get' | 'has' | 'find' | 'parentOf' | 'resource' | 'perform'>;

@@ -1,13 +1,13 @@
 import { fragment, mark, rubble } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
-import { bodyCodeOf } from '../on-demand.ts';
+import { bodyCodeOf } from '../bodies/bodies.ts';
 
 /** Breaks solids by the blows of bodies, by water and by their own weight. Blast and rounds do so in their own systems. */
 export const breaking = defineSystem<Component>({
   name: 'breaking',
   run(context) {
-    bodyCodeOf(context)?.strain(context);
+    bodyCodeOf<typeof import('./strain.ts')>(context)?.strain(context);
   },
 });
 

@@ -8,7 +8,7 @@ import type { Context } from '../../engine/context.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import { hasWeight } from '../../queries/solids/solid.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
-import { physics } from '../on-demand.ts';
+import { physics } from '../bodies/bodies.ts';
 import { raiseDust } from './dust.ts';
 import { volumeOf } from './islands.ts';
 import type { Subject } from './subject.ts';

@@ -1,5 +1,6 @@
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { halfExtentsOf } from '../../engine/geometry/bounds.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { cracked } from '../../queries/breakable/bonds.ts';
 import { watersOf } from '../../queries/water/waters.ts';
@@ -59,13 +60,27 @@ function crackOverloaded(context: Context<Component>, framework: Framework): boo
   return [...wrecks.values()].some(({ failed }) => failed.size > 0);
 }
 
+/** Whether it is one dry, sound box that stands on the whole of its foot. Its only stress is then that of its own weight. */
+function standsPlainly(context: Context<Component>, { members: [member, other], ties }: Structure): boolean {
+  const { solid, substance, settings, form, damage } = member.subject;
+  if (other || damage.size || !solid.kind.fillsBounds || new WaterBeside(watersOf(context), member.subject).mayBeWet)
+    return false;
+  const down = vec3.normalize(context.gravity);
+  const foot =
+    ties.get(member)?.filter(({ seat }) => vec3.dot(member.subject.directionToWorld(seat.normal), down) > 0.9999) ?? [];
+  const area = foot.reduce((sum, { seat }) => sum + seat.area, 0);
+  const height = foot.length ? 2 * Math.abs(vec3.dot(halfExtentsOf(form.bounds), foot[0].seat.normal)) : 0;
+  const stress = (solid.shape.density ?? substance.density) * vec3.length(context.gravity) * height;
+  return area * height > 0.99 * form.bulk.volume && stress < substance.compression * settings.strength;
+}
+
 function check(context: Context<Component>, structure: Structure): void {
   const isNew = structure.members.some(({ subject }) => subject.settings.held === undefined);
   if (dropUnsupported(context, structure)) return;
   if (!isNew && context.tick % Math.max(Math.round(crackingTime / context.dt), 1)) return;
-  const framework = new Framework(structure, context.gravity);
-  if (crackOverloaded(context, framework)) return;
-  for (const { subject, signature } of framework.members)
+  const framework = standsPlainly(context, structure) ? undefined : new Framework(structure, context.gravity);
+  if (framework && crackOverloaded(context, framework)) return;
+  for (const { subject, signature } of (framework ?? structure).members)
     context.set(subject.id, { breakable: { checked: signature } });
 }
 

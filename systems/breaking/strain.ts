@@ -1,7 +1,7 @@
 import { breakable } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
-import { physics } from '../on-demand.ts';
+import { physics } from '../bodies/bodies.ts';
 import { takeBlows } from './blows.ts';
 import { feelWater } from './flood.ts';
 import { createMembers } from './members.ts';

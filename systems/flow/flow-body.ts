@@ -9,8 +9,8 @@ import { solidsOf } from '../../queries/solids/solids.ts';
 import type { PlacedWater } from '../../queries/water/bodies.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { FlowSurface } from '../../queries/water/surfaces/flow.ts';
+import { bodyCodeOf } from '../bodies/bodies.ts';
 import { detonations } from '../explosion/detonation.ts';
-import { bodyCodeOf } from '../on-demand.ts';
 import { throwWater } from './blasts.ts';
 import { Boundaries, edgeKindsOf, inflowAreas } from './boundaries.ts';
 import { isReshaped, reshapeBed, spillArea } from './eviction.ts';
@@ -228,7 +228,9 @@ export class FlowBody {
     const solids = solidsOf(context);
     const surface = new FlowSurface({ ...body, timeScale: 1 }, grid, bedCeiling);
     const displacements = this.#floaters.measure(
-      (movingBodies && bodyCodeOf(context)?.placeFloats(context, surface, body.timeScale)) || [],
+      (movingBodies &&
+        bodyCodeOf<typeof import('./placed-floats.ts')>(context)?.placeFloats(context, surface, body.timeScale)) ||
+        [],
       surface,
       dt,
     );

@@ -9,9 +9,9 @@ import { quat, vec3 } from '../../engine/math/index.ts';
 import { formKey, outlinePoints } from '../../queries/solids/kinds/index.ts';
 import { hasWeight, type Solid } from '../../queries/solids/solid.ts';
 import { dryVolumesOf } from '../../queries/water/dry.ts';
+import { physics } from '../bodies/bodies.ts';
 import { axes, combined, type MassProperties } from '../bodies/mass.ts';
 import type { Physics } from '../bodies/physics.ts';
-import { physics } from '../on-demand.ts';
 import { type Displacer, Polyhedron, UnitBall } from './displacers.ts';
 
 /** One convex part of a body that displaces water, in the body's frame. */

@@ -26,6 +26,8 @@ const extras = {
   stillTime: 1,
   /** For a fragment, the seconds for which it has been touching something since it was last loosened. */
   looseTime: 1,
+  /** It is a fragment that has been set firm. */
+  firm: 1,
   /** How many times its own weight presses on it. */
   load: 1,
   handle: 1,

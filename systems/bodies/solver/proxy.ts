@@ -54,6 +54,10 @@ export class BodyProxy {
     return this.mirror[asleep] !== 0;
   }
 
+  get isFirm(): boolean {
+    return this.mirror[slots.firm] !== 0;
+  }
+
   get isMoving(): boolean {
     return !isZero(this.mirror, velocity, 6);
   }
@@ -167,7 +171,7 @@ export class BodyProxy {
       mirror.fill(0, force, force + 6);
     }
     const wasAsleep = this.isAsleep;
-    mirror[asleep] = native.isSleeping() || (wasAsleep && native.isFixed()) ? 1 : 0;
+    mirror[asleep] = native.isSleeping() || this.isFirm ? 1 : 0;
     if (wasAsleep && this.isAsleep) return;
     this.#take(velocity, native.linvel(scratch));
     this.#take(angularVelocity, native.angvel(scratch));

@@ -2,6 +2,7 @@ import { vec3 } from '../../../engine/math/index.ts';
 import type { Solids } from '../../../queries/solids/solids.ts';
 import type { ColliderRecord } from '../rapier/colliders.ts';
 import type { Stepper } from '../rapier/internals.ts';
+import * as rapier from '../rapier/rapier.ts';
 import type { Blows } from './blows.ts';
 import type { Contacts } from './contacts.ts';
 import type { Joints } from './joints.ts';
@@ -27,24 +28,34 @@ export interface TickParts {
   readonly blows?: Blows;
 }
 
+/** m/s. A body that falls from rest has this by the time that it has parted from what lay on it. */
+const leavingSpeed = 0.25;
+
 /** The members that were awake before the tick, and those that it woke. */
 function movedIn(region: Region, active: readonly BodyProxy[]): readonly BodyProxy[] {
   const moved = new Set(active);
   if (moved.size === region.members.size) return [...moved];
   region.world.islands.forEachActiveRigidBodyHandle((handle) => {
     const proxy = region.withHandle(handle);
-    if (proxy && !proxy.isKinematic) moved.add(proxy);
+    if (proxy && !proxy.isKinematic && !proxy.isFirm) moved.add(proxy);
   });
   return [...moved];
 }
 
 /** Loosens each firm fragment that has parted from something lower than itself, or from all that it touched. */
 function loosenUndermined(region: Region, parted: readonly (readonly [ColliderRecord, ColliderRecord])[]): BodyProxy[] {
+  // One that only trembles parts from its neighbours and meets them again, and would keep the whole heap awake.
+  const isLeaving = (proxy: BodyProxy): boolean => {
+    const native = region.nativeOf(proxy);
+    const [speed, spin] = [native.linvel(), native.angvel()].map((vector) => vec3.length(rapier.fromVector(vector)));
+    return speed + spin * proxy.extent.swing > leavingSpeed;
+  };
   const undermined = new Set<BodyProxy>();
   for (const [own, other] of parted) {
     const [proxy, leaver] = [region.members.get(own.owner), region.members.get(other.owner)];
-    if (!proxy?.isRubble || !proxy.isAsleep || region.touching(own).has(other)) continue;
-    const wasUnder = !leaver || vec3.dot(vec3.subtract(leaver.position, proxy.position), region.gravity) > 0;
+    if (!proxy?.isFirm || region.touching(own).has(other)) continue;
+    const wasUnder =
+      !leaver || (vec3.dot(vec3.subtract(leaver.position, proxy.position), region.gravity) > 0 && isLeaving(leaver));
     if (wasUnder || touchCount(proxy, region) === 0) undermined.add(proxy);
   }
   const sorted = [...undermined].sort(byId);
@@ -73,7 +84,7 @@ export function tickRegion(region: Region, active: readonly BodyProxy[], parts: 
   for (const proxy of active) {
     if (proxy.edits & edit.pose && proxy.isRubble)
       for (const record of region.colliders.ownedBy(proxy.id)) region.disturb(record, false);
-    if (proxy.edits && (proxy.isRubble || proxy.edits & edit.settings)) loosen(proxy, region);
+    if (proxy.edits) loosen(proxy, region);
     if (proxy.edits) proxy.flush(region.nativeOf(proxy), origin, dt);
     pacer.include(demand, proxy);
     if (proxy.scenery.size || proxy.lookAhead) pacer.includeBlow(demand, proxy, active.length);

@@ -122,11 +122,11 @@ export class Region implements RegionHeader, ColliderHost {
   /** Whether a collider is scenery that never moves, or is that of a fragment that has been set firm. */
   isFirm({ owner, body }: ColliderRecord): boolean {
     const member = this.members.get(owner);
-    return member ? member.isRubble && this.nativeOf(member).isFixed() : body === 0;
+    return member ? member.isFirm : body === 0;
   }
 
   wake(member: BodyProxy): void {
-    if (member.isRubble) loosen(member, this);
+    loosen(member, this);
     this.nativeOf(member).wakeUp();
   }
 
@@ -139,6 +139,7 @@ export class Region implements RegionHeader, ColliderHost {
     const { RigidBodyDesc } = rapier;
     const description = proxy.isKinematic ? RigidBodyDesc.kinematicVelocityBased() : RigidBodyDesc.dynamic();
     proxy.mirror[slots.handle] = this.world.createRigidBody(description).handle;
+    proxy.mirror[slots.firm] = 0;
     proxy.edits = edit.all;
     this.#enlist(proxy);
   }

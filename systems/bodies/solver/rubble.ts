@@ -20,17 +20,18 @@ export const stillDistanceOf = ({ mirror }: BodyProxy): number =>
 export function setFirm({ mirror }: BodyProxy, native: rapier.RigidBody): void {
   native.setBodyType(rapier.RigidBodyType.Fixed, false);
   mirror.fill(0, slots.velocity, slots.velocity + 6);
-  mirror[slots.asleep] = 1;
+  mirror[slots.asleep] = mirror[slots.firm] = 1;
 }
 
-/** Makes a firm fragment a dynamic body again. Rapier then finds its contacts anew. */
+/** Makes a firm fragment a dynamic body again. Rapier then finds its contacts with fixed colliders anew. */
 export function loosen(proxy: BodyProxy, region: Region): void {
-  const native = region.nativeOf(proxy);
-  if (!native.isFixed()) return;
-  native.setBodyType(rapier.RigidBodyType.Dynamic, true);
+  if (!proxy.isFirm) return;
+  proxy.mirror[slots.firm] = 0;
+  region.nativeOf(proxy).setBodyType(rapier.RigidBodyType.Dynamic, true);
   proxy.mirror[slots.stillTime] = proxy.mirror[slots.looseTime] = 0;
   for (const record of region.colliders.ownedBy(proxy.id))
-    for (const other of [...region.touching(record)]) region.setTouching(record, other, false);
+    for (const other of [...region.touching(record)])
+      if (region.isFirm(other)) region.setTouching(record, other, false);
 }
 
 /** Keeps a fragment loose through the coming tick. */

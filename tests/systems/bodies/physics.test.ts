@@ -1,7 +1,7 @@
 import { applyForce, applyImpulse } from 'reprise';
 import { expect, test } from 'vitest';
+import { physics } from '../../../systems/bodies/bodies.ts';
 import { World } from '../../../systems/bodies/rapier/rapier.ts';
-import { physics } from '../../../systems/on-demand.ts';
 import { heldBytes } from '../../memory.ts';
 import { checkRestores, pile } from '../scenarios.ts';
 import { at, box, crate, expectNear, plane, positionOf, testWorld } from '../things.ts';
