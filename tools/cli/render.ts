@@ -131,7 +131,8 @@ export async function render(file: string, options: RenderOptions): Promise<Repo
   const files = isVideo(out) ? [out] : frames.map((frame) => frame.file);
   await checkOutputs('--out', files, { file, module: options.module, assets: opened.assets?.keys() });
 
-  const renderer = await createHeadlessRenderer({ ...options.set, ...size });
+  // A capture waits for what it needs, so no pipeline is built for a feature that the scene lacks.
+  const renderer = await createHeadlessRenderer({ ...options.set, ...size, prepare: [] });
   const stepper = new Stepper(world, openBeside(renderer), options.accelerator);
   try {
     const passes = await drawFrames(renderer, stepper, frames, cameraFor, options);

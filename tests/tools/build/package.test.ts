@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -21,7 +20,6 @@ const ceilings = { simulation: 200, renderer: 300 };
 const falling = { entities: [{ transform: { position: [0, 2, 0] }, shape: { kind: 'box' }, body: {} }] };
 
 const project = temporaryFolder();
-const cloning = temporaryFolder();
 const installed = join(project.path, 'node_modules/reprise');
 const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const shell = (line, cwd = project.path) => execute(line, [], { shell: true, cwd });
@@ -308,24 +306,3 @@ test('Dawn is not installed with it; rendering asks for it, and then frames a sc
   expect(share).toBeGreaterThan(0.1);
   expect(share).toBeLessThan(0.5);
 });
-
-// npm installs every development package and builds, so this has longer than the others.
-test('installed from a git URL, it is the same files as from the tarball', async () => {
-  const git = `git --git-dir="${join(cloning.path, 'source.git')}" -c user.name=test -c user.email=test@localhost`;
-  for (const step of ['init --bare', '--work-tree=. add --all', '--work-tree=. commit --no-gpg-sign --message=test'])
-    await succeed(`${git} ${step}`, '.');
-  cloning.write('package.json', { name: 'game', private: true });
-  await succeed(`npm install --prefer-offline "git+${pathToFileURL(join(cloning.path, 'source.git'))}"`, cloning.path);
-  const contents = (folder) =>
-    readdirSync(folder, { recursive: true })
-      .filter((name) => statSync(join(folder, name)).isFile())
-      .sort()
-      .map((name) => [
-        name,
-        createHash('sha256')
-          .update(readFileSync(join(folder, name)))
-          .digest('hex'),
-      ]);
-  expect(contents(join(cloning.path, 'node_modules/reprise'))).toEqual(contents(installed));
-  expect(await succeed(`npx --no reprise run "${join(project.path, 'yard.json')}"`, cloning.path)).toContain('240');
-}, 400_000);

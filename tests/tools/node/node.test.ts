@@ -99,7 +99,7 @@ describe('finding a driver', () => {
       import { createHeadlessAccelerator, createHeadlessRenderer } from 'reprise/node';
       const variables = JSON.stringify(process.env);
       const [renderer, accelerator] = await Promise.all([
-        createHeadlessRenderer({ width: 8, height: 4, shadowResolution: 128 }),
+        createHeadlessRenderer({ width: 8, height: 4, shadowResolution: 128, prepare: [] }),
         createHeadlessAccelerator({ smallestGrid: 0 }),
       ]);
       const world = await createWorld({ physics: false, accelerator });
