@@ -224,7 +224,14 @@ export class Sweep {
       this.#blow(this.#wind);
       return 0;
     }
-    Object.assign(place, { floats: true, spreadXX: 0, spreadXZ: 0, spreadZZ: 0, depth: found.height - flight.y });
+    Object.assign(place, {
+      floats: true,
+      spreadXX: 0,
+      spreadXZ: 0,
+      spreadZZ: 0,
+      depth: found.height - flight.y,
+      body: 0,
+    });
     surface.read(place, found);
     this.#blow([found.velocityX, found.velocityY, found.velocityZ]);
     return surface.id;

@@ -84,6 +84,7 @@ class Stride {
 
   constructor(
     private readonly context: Context<Component>,
+    private readonly id: number,
     private readonly footing: Footing,
     private readonly settings: Character,
     private readonly motion: Body,
@@ -199,9 +200,20 @@ class Stride {
   #swim(): Gait {
     const { settings, motion, stature } = this;
     const waters = watersOf(this.context);
-    const { velocityX = 0, velocityZ = 0 } = waters.findAt(vec3.add(this.feet, [0, stature.height / 2, 0]))
-      ? waters.found
-      : {};
+    const [x, y, z] = vec3.add(this.feet, [0, stature.height / 2, 0]);
+    // It asks as a floating thing does, so that it does not feel its own wake.
+    Object.assign(waters.query, {
+      x,
+      y,
+      z,
+      floats: true,
+      spreadXX: 0,
+      spreadXZ: 0,
+      spreadZZ: 0,
+      depth: 0,
+      body: this.id,
+    });
+    const { velocityX = 0, velocityZ = 0 } = waters.find() ? waters.found : {};
     const floating = (motion.submerged - floatingShare) * stature.height * bobbingRate;
     const stroke = settings.velocity[1] * settings.swimSpeed;
     const rising = stroke < 0 || (stroke > 0 && motion.submerged > floatingShare) ? stroke : floating;
@@ -243,6 +255,7 @@ export function walkCharacters(context: Context<Component>): void {
     footing.use(id, solid);
     const stride = new Stride(
       context,
+      id,
       footing,
       settings,
       motion,

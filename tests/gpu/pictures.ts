@@ -4,6 +4,12 @@ import { beforeEach } from 'vitest';
 
 let shared;
 
+/** An optional setting has no default to go back to, and is cleared by `null`. */
+const unset = (settings) =>
+  Object.fromEntries(
+    Object.keys(settings).flatMap((name) => (shared.defaults[name] === undefined ? [[name, null]] : [])),
+  );
+
 /** The worker's one renderer, which is given this size and these settings before each of a file's tests. */
 export async function sharedRenderer({ width = 96, height = 64, ...settings } = {}) {
   shared ??= await createHeadlessRenderer().then((made) => ({ renderer: made, defaults: made.settings }));
@@ -12,6 +18,7 @@ export async function sharedRenderer({ width = 96, height = 64, ...settings } = 
     renderer.resize(width, height);
     renderer.configure({
       ...defaults,
+      ...unset(renderer.settings),
       shadowResolution: 256,
       shadowDistance: 60,
       waterSkyCaptureResolution: 32,

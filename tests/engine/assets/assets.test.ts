@@ -58,7 +58,7 @@ test('load takes bytes, and a name keeps its content', async () => {
   await expect(Promise.all([world.load('c.png', hill), world.load('c.png', dale)])).rejects.toThrow('other content');
   await expect(world.load('d.png', 'text')).rejects.toThrow('a Uint8Array or an ArrayBuffer');
   await expect(world.load('a.obj', hill)).rejects.toThrow('its name must end in one of .glb, .gltf, .png, .jpg');
-  expectRefusal(world, () => world.spawn({ sky: { src: 'a.png' } }), 'a sky map, not an image');
+  expectRefusal(world, () => world.spawn({ effect: { src: 'a.png' } }), 'an effect, not an image');
   const snapshot = createSnapshot({ time: 0, entities: [terrain('a.png')], assets: { 'a.png': asset } });
   expect(readSnapshot(snapshot).view(1, 'shape').src).toBe(asset);
 });
