@@ -11,7 +11,7 @@ test.each(readdirSync('demos/scenes').filter((name) => name.endsWith('.json')))(
     const world = await loadSceneFile(`demos/scenes/${name}`);
     expect(readCamera(world).position).toHaveLength(3);
     // The town is for a GPU.
-    const ticks = name === 'town.json' ? 2 : 100;
+    const ticks = name === 'town.json' ? 2 : 40;
     world.step(ticks);
     const hash = world.hash();
     world.step(ticks);

@@ -14,7 +14,7 @@ export async function pile() {
   world.spawn({ ...at(0, 0.4, 0), shape: { kind: 'sphere', radius: 0.1 }, parent: 13 });
   world.step(8);
   world.spawn({ ...at(1.2, 0.1, 1), explosion: { chargeMass: 2, crater: true, startTime: world.time + 0.05 } });
-  world.spawn(round([-60, 0.6, 0], [300, 0, 0], { mass: 1, explosion: { chargeMass: 0.2 } }));
+  world.spawn(round([-60, 0.6, 0], [300, -2, 0], { mass: 1, explosion: { chargeMass: 0.2 } }));
   return world;
 }
 

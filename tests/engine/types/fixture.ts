@@ -38,7 +38,7 @@ createDriver(world).update(0.1);
 const placed = world.get(crate, 'transform');
 same<NonNullable<typeof placed>['position'], Vec3>(true);
 const style = readSnapshot(world.snapshot()).get(crate, 'explosion')?.style;
-same<typeof style, 'volumetric' | 'stylized' | undefined>(true);
+same<typeof style, 'volumetric' | 'stylized' | 'sphere' | undefined>(true);
 // What an editor offers inside `spawn({ … })`.
 type Spawned = Parameters<typeof world.spawn>[0];
 same<Extract<keyof Spawned, 'name' | 'sun' | 'health'>, 'name' | 'sun'>(true);

@@ -2,9 +2,9 @@
 import { computePipeline, renderPipeline } from '../../../gpu/core/device/pipelines.ts';
 import type { Frame } from '../../../gpu/core/graph/frame.ts';
 import { drawCall } from '../../../gpu/core/graph/recorder.ts';
-import radianceModule from '../../../gpu/core/radiance.wesl';
 // @ts-expect-error A constant that the shader does not have.
-import { plumeBegins, plumeClimb, plumeStart } from '../../../gpu/effects/plume.wesl';
+import { approach, largestFloat, largestHalf } from '../../../gpu/core/maths.wesl';
+import radianceModule from '../../../gpu/core/radiance.wesl';
 import presentShader from '../../../gpu/post/present.wesl';
 import toneMapShader from '../../../gpu/post/tone-map.wesl';
 
@@ -42,6 +42,6 @@ frame.provide(radianceModule, { sceneRadiance: frame.radiance });
 // @ts-expect-error A misspelt resource of a module.
 frame.provide(radianceModule, { radiance: frame.radiance });
 
-plumeClimb(plumeStart, plumeBegins);
+approach(largestHalf, largestFloat);
 // @ts-expect-error A formula that is given too little.
-plumeClimb(1);
+approach(1);

@@ -1,14 +1,17 @@
 import { expect, test } from 'vitest';
-import { plumeClimb, plumeStart } from '../../../gpu/effects/plume.wesl';
+import { largestHalf } from '../../../gpu/core/maths.wesl';
+import { flameShare } from '../../../gpu/effects/heat.wesl';
 import { translateFormulas } from '../../../tools/build/shaders/formulas.ts';
 import { expectFixtureToCompile } from '../../type-check.ts';
 
 test('a misspelt binding, member, entry point or constant does not compile', () =>
   expectFixtureToCompile(import.meta.url));
 
-test("a shader's constants and formulas can be imported, with those that they use from other files", () => {
-  expect(plumeStart).toBe(0.9);
-  expect(plumeClimb(4, 3)).toBeCloseTo(2.6 * 2 * (0.42 * 3 + 0.9 * (1 - Math.exp(-3 / 1.5))), 12);
+test("a shader's constants and formulas can be imported, with the formulas that they use", () => {
+  expect(largestHalf).toBeGreaterThan(2 ** 15);
+  expect(largestHalf).toBeLessThan(2 ** 16);
+  // At a heat of 1, natural flame has a green of 0.04 + 0.32.
+  expect(flameShare(1, 0.3)).toBeCloseTo(0.36, 12);
 });
 
 test('a formula is translated only where JavaScript would give the same value', () => {
