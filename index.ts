@@ -66,19 +66,23 @@ export type { Recording } from './engine/history/recording.ts';
 export * as math from './engine/math/namespace.ts';
 export type { Quat } from './engine/math/quat.ts';
 export type { Vec2, Vec3 } from './engine/math/vec3.ts';
+export type { Migration } from './engine/migration.ts';
 export { createPlayer, momentOf, type Player, type PlayerOptions } from './engine/player.ts';
 export { type ByteSource, isReplay, replayFormat } from './engine/replay/chunks.ts';
 export { replayLimits } from './engine/replay/limits.ts';
-export { loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
+export { assetHashes, loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
 export {
   type Recorder,
   type RecorderOptions,
   type ReplaySink,
   recordReplay,
+  type SaveOptions,
   saveReplay,
   type WriteBytes,
 } from './engine/replay/recorder.ts';
+export type { RulesDescription } from './engine/replay/records.ts';
 export { type Replay, type ReplayInput, readReplay } from './engine/replay/replay.ts';
+export { parseRules, rulesDifference, rulesOf } from './engine/replay/rules.ts';
 export { defineResource, type Resource, type ResourceType } from './engine/resource.ts';
 export { parseSceneText, type SceneSource } from './engine/scene/text.ts';
 export type { Features } from './engine/setup.ts';

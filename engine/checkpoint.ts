@@ -42,9 +42,22 @@ export function checkpointOf<More extends Partial<Checkpoint>>(
   return Object.freeze(Object.defineProperty(checkpoint, 'origin', { value: { files: assets.files, branch } }));
 }
 
-export function makeCheckpoint({ simulation, pending, position, log }: History): Checkpoint {
-  const more = { pendingInputs: Object.freeze(Object.fromEntries(pending)), callCount: position.calls };
+export function makeCheckpoint({ simulation, pending, position, log }: History, waiting = pending): Checkpoint {
+  const more = { pendingInputs: Object.freeze(Object.fromEntries(waiting)), callCount: position.calls };
   return checkpointOf(simulation, simulation.captureState(), more, log.branch);
+}
+
+/** A checkpoint that the game may come back to. In one of an earlier tick, the inputs that have been used since wait again. */
+export function takeCheckpoint(history: History, tick: number): Checkpoint {
+  const now = history.simulation.tick;
+  const waiting = new Map(history.pending);
+  for (const call of history.log.between(tick, now - 1))
+    if (call.kind === 'inputs') waiting.set(call.tick, Object.freeze({ ...call.values }));
+  const take = (): Checkpoint => {
+    for (const watcher of history.watchers) watcher.checkpointed?.();
+    return makeCheckpoint(history, waiting);
+  };
+  return tick === now ? take() : history.visit(tick, take);
 }
 
 /** Checks only the pages that the world does not have itself. */

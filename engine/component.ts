@@ -2,6 +2,7 @@ import type { Context } from './context.ts';
 import { RepriseError, refuseValue, unknownName, within } from './error.ts';
 import type { FieldSpec, Fields, Inputs, Values, Views } from './fields/field.ts';
 import { type Plain, parseField } from './fields/parse.ts';
+import { checkMigrations, type Migration } from './migration.ts';
 import { refuseAsync } from './misuse.ts';
 
 /** A spawn or a set that has not yet been made. */
@@ -20,6 +21,8 @@ export interface Component<Name extends string = string, F extends Fields = Fiel
   readonly fields: F;
   /** At most one entity of a world may have it. */
   readonly unique?: boolean;
+  /** How the fields in a replay from an earlier `gameVersion` become these. */
+  readonly migrations?: readonly Migration[];
   /** Refuses combinations of fields, by throwing a `RepriseError`. */
   check?(values: Views<F>): void;
   /** Refuses combinations with the entity's other components, which `view` gives as they would be. */
@@ -81,6 +84,7 @@ export function defineComponent<const Name extends string, F extends Fields>(
   }
   const unknown = definition.watches?.fields.find((key) => !Object.hasOwn(fields, key));
   if (unknown !== undefined) throw unknownName(`${name} field`, unknown, Object.keys(fields), [name, 'watches']);
+  checkMigrations(name, definition.migrations);
   for (const hook of ['check', 'checkEntity', 'revise', 'settle'] as const)
     refuseAsync(`${name}.${hook}`, definition[hook]);
   return Object.freeze({ ...definition });

@@ -13,7 +13,7 @@ import { checkOptions, historyOptions, type KernelOptions, needsOf } from './opt
 import { deepFreeze } from './patch.ts';
 import { rehearse } from './scene/rehearse.ts';
 import { parseSceneBody, parseSceneHeader, sceneAssets } from './scene/scene.ts';
-import { type Features, makeRules, type Setup, seedText, setupFields } from './setup.ts';
+import { type Features, makeRules, type Rules, type Setup, seedText, setupFields } from './setup.ts';
 import { Simulation } from './simulation.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { applyTimeline, makeTimeline } from './timeline.ts';
@@ -22,6 +22,14 @@ import { type Origin, World } from './world.ts';
 /** Only a replay asks for the scene, and as objects it would be a third of what a still entity costs. */
 function keepScene(scene: object): () => object {
   return JSON.parse.bind(JSON, JSON.stringify(scene));
+}
+
+/** A migration to a version that the game does not declare would be applied to what the game itself has recorded. */
+function requireVersionOfMigrations({ components, gameVersion }: Rules): void {
+  for (const { name, migrations = [] } of components.values())
+    for (const { version } of migrations)
+      if (version > gameVersion)
+        throw refuseValue(['gameVersion'], gameVersion, `at least ${version}, since "${name}" has a migration to that`);
 }
 
 async function assemble(
@@ -34,6 +42,7 @@ async function assemble(
   const { seed = header.seed, tickRate: rate = header.tickRate, gravity: pull = header.gravity } = options;
   const { tickRate, gravity, ...chosen } = parseFields(setupFields, { seed, tickRate: rate, gravity: pull }, []);
   const rules = makeRules(tickRate, [builtIn, options]);
+  requireVersionOfMigrations(rules);
   const adjustments: string[] = [];
   const assets = new AssetLibrary();
   const body = parseSceneBody(rules.components, assets, scene as Plain, (message) => adjustments.push(message));

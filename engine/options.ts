@@ -33,10 +33,11 @@ const featureMarks = {
   commands: 'run',
   assetTypes: 'decode',
 };
-const featureKeys = Object.keys(featureMarks) as (keyof Features)[];
+const featureKeys = Object.keys(featureMarks) as (keyof typeof featureMarks)[];
 const optionKeys = [
   ...Object.keys(setupFields),
   ...featureKeys,
+  'gameVersion',
   'record',
   'afterSystem',
   'accelerator',

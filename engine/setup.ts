@@ -5,6 +5,7 @@ import type { Defaults } from './edits.ts';
 import { RepriseError } from './error.ts';
 import { field } from './fields/field.ts';
 import { type Column, layoutOf } from './fields/layout.ts';
+import { parseField } from './fields/parse.ts';
 import { hashOf } from './hash.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import type { Components } from './patch.ts';
@@ -19,17 +20,20 @@ export interface Features<C extends Component = Component> {
   readonly resources?: readonly ResourceType[];
   readonly commands?: readonly Command<never>[];
   readonly assetTypes?: readonly AssetType[];
+  /** A whole number that a game raises whenever its own code gives other results. It is 0 by default. */
+  readonly gameVersion?: number;
 }
 
 /** The code that a world runs. A checkpoint is valid wherever the `fingerprint` is the same. */
 export interface Rules {
   readonly tickRate: number;
+  readonly gameVersion: number;
   readonly components: Components;
   readonly systems: readonly System[];
   readonly resources: readonly ResourceType[];
   readonly commands: ReadonlyMap<string, Command<never>>;
   readonly assetTypes: readonly AssetType[];
-  readonly fingerprint: Readonly<Record<'tickRate' | 'components' | 'resources', string>>;
+  readonly fingerprint: Readonly<Record<'tickRate' | 'gameVersion' | 'components' | 'resources', string>>;
 }
 
 /** What a scene or the options decide. It never changes, but it shapes later ticks, so checkpoints carry it. */
@@ -48,6 +52,8 @@ export const setupFields = {
   tickRate: field.number({ default: 60, min: 1, max: 10000, unit: 'Hz' }),
   gravity: field.vec3({ default: [0, -9.81, 0], min: -10000, max: 10000, unit: 'm/s²' }),
 };
+
+export const gameVersionField = field.integer({ default: 0, min: 0 });
 
 /** Editors save an accented letter as one character or as two; both are the same seed. */
 export function seedText(seed: string | number): string {
@@ -84,10 +90,13 @@ export function makeRules(tickRate: number, sets: readonly Features[]): Rules {
     'resource',
     sets.flatMap((set) => set.resources ?? []),
   );
+  const declared = sets.findLast((set) => set.gameVersion !== undefined)?.gameVersion ?? 0;
+  const gameVersion = parseField(gameVersionField, declared, ['gameVersion']) as number;
   const shapeOf = ({ name, fields }: Component): string =>
     `${name}#${hashOf(layoutOf(fields).columns.map(storageOf)).slice(0, 6)}`;
   return {
     tickRate,
+    gameVersion,
     components,
     systems,
     resources: [...resources.values()],
@@ -98,6 +107,7 @@ export function makeRules(tickRate: number, sets: readonly Features[]): Rules {
     assetTypes: sets.flatMap((set) => set.assetTypes ?? []),
     fingerprint: {
       tickRate: String(tickRate),
+      gameVersion: String(gameVersion),
       components: [...components.values()].map(shapeOf).sort().join(' '),
       resources: [...resources.keys()].sort().join(' '),
     },

@@ -1,7 +1,7 @@
 import { type Accelerator, checkAccelerator } from './accelerator.ts';
 import type { Asset } from './assets/asset.ts';
 import { type AssetOptions, readAsset, reportWarnings } from './assets/read.ts';
-import { type Checkpoint, makeCheckpoint, restoreCheckpoint } from './checkpoint.ts';
+import { type Checkpoint, makeCheckpoint, restoreCheckpoint, takeCheckpoint } from './checkpoint.ts';
 import type { Command } from './command.ts';
 import type { Changes, Component, Entity } from './component.ts';
 import type { Editor, EntityRef, InputValue } from './context.ts';
@@ -92,7 +92,7 @@ export class World<C extends Component = Component> implements Editor<C> {
       seekNear: 1,
       hash: 0,
       hashAt: 1,
-      checkpoint: 0,
+      checkpoint: 1,
       restore: 1,
       branch: 0,
       snapshot: 2,
@@ -308,10 +308,11 @@ export class World<C extends Component = Component> implements Editor<C> {
     return this.#exclusively(() => history.hashAt(tick));
   }
 
-  checkpoint(): Checkpoint {
+  /** The present, or the end of an earlier tick. The world stays where it is. */
+  checkpoint(tick = this.tick): Checkpoint {
     const { history } = this.#idle;
-    for (const watcher of history.watchers) watcher.checkpointed?.();
-    return makeCheckpoint(history);
+    wholeNumber('tick', tick, history.firstTick, this.tick);
+    return this.#exclusively(() => takeCheckpoint(history, tick));
   }
 
   /** Returns to a checkpoint, and cuts the recording there. */

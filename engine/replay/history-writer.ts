@@ -87,7 +87,7 @@ export class HistoryWriter {
     const { simulation, log } = this.#history;
     const { tick } = simulation;
     const hash = simulation.hash();
-    if (this.#marks.at(-1)?.hash === hash) return;
+    if (tick < this.#firstTick || this.#marks.at(-1)?.hash === hash) return;
     if (!this.#isOpen) this.#open();
     this.#noteSkipped();
     this.#marks.push({ tick, hash, calls: log.between(tick).filter(({ kind }) => kind !== 'inputs') });
@@ -134,7 +134,8 @@ export class HistoryWriter {
     this.#waiting.push({
       tick,
       digest: isFirst || isKeyframe || tick % hashInterval === 0 ? simulation.digest() : undefined,
-      calls: log.between(tick),
+      // A clip ends before the step that leaves its last tick.
+      calls: log.between(tick).filter(({ kind }) => !isLast || kind !== 'inputs'),
       keyframe: isKeyframe ? simulation.captureState() : undefined,
     });
     this.#hasSkipped = false;

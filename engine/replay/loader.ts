@@ -12,11 +12,12 @@ import type { Table } from '../storage/table.ts';
 import { type TableData, tableOfPages } from '../storage/table-data.ts';
 import { adjustStored } from '../stored-input.ts';
 import { type Action, makeTimeline } from '../timeline.ts';
-import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
 import type { BaseCache, Container } from './container.ts';
+import { migrateFields, migrationsSince } from './migrate.ts';
 import type { KeyframeRecord, PartIndex } from './records.ts';
 import { containerOf, type Replay } from './replay.ts';
+import { describeRules, versionDifference } from './rules.ts';
 import type { KeyframeEntry } from './segments.ts';
 import { checkFamilies, loadPages, type SavedTable } from './tables.ts';
 
@@ -25,19 +26,25 @@ const counterFields = {
   nextSystemId: field.integer({ min: firstSystemId }),
 };
 
-/** A stored patch without the components and fields that have been dropped since, and within today's limits. */
-export function updatedPatch({ rules: { components }, noteAdjustment }: Simulation, patch: Patch): Patch {
+/** A patch from a version of the game: migrated, without what has been dropped since, and within today's limits. */
+export function updatedPatch(
+  { rules: { components }, noteAdjustment }: Simulation,
+  patch: Patch,
+  gameVersion: number,
+): Patch {
   const entries = Object.entries(patch).flatMap(([name, given]) => {
-    const fields = components.get(name)?.fields;
-    if (!fields) return name === 'name' || name === 'parent' ? [[name, given]] : [];
+    const component = components.get(name);
+    if (!component) return name === 'name' || name === 'parent' ? [[name, given]] : [];
     if (!isPlain(given)) return [[name, given]];
-    return [[name, Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(fields, key)))]];
+    const fields = Object.entries(migrateFields(name, migrationsSince(component, gameVersion), given));
+    return [[name, Object.fromEntries(fields.filter(([key]) => Object.hasOwn(component.fields, key)))]];
   });
   return adjustStored(components, Object.fromEntries(entries), noteAdjustment);
 }
 
-function loadSetup(simulation: Simulation, { seed, gravity, defaults, timeline }: Setup): Setup {
-  const parse = (patch: Patch): Patch => parsePatch(simulation.rules.components, updatedPatch(simulation, patch));
+function loadSetup(simulation: Simulation, { seed, gravity, defaults, timeline }: Setup, gameVersion: number): Setup {
+  const parse = (patch: Patch): Patch =>
+    parsePatch(simulation.rules.components, updatedPatch(simulation, patch, gameVersion));
   const parseAction = (action: Action): Action => {
     if ('remove' in action) return { remove: String(action.remove) };
     return 'set' in action ? { set: parse(action.set) } : { spawn: parse(action.spawn) };
@@ -51,7 +58,9 @@ function loadSetup(simulation: Simulation, { seed, gravity, defaults, timeline }
 }
 
 function requireFit({ header }: Replay, { simulation, origin }: WorldParts): void {
-  const missing = header.needs.filter((need) => !origin.needs.includes(need));
+  // A later version of a game may have dropped or renamed any of its definitions.
+  const isUpdate = simulation.rules.gameVersion > header.gameVersion;
+  const missing = isUpdate ? [] : header.needs.filter((need) => !origin.needs.includes(need));
   const remedy = header.modules.length
     ? `it was recorded with ${header.modules.map((name) => `--module ${JSON.stringify(name)}`).join(' ')}`
     : "give the game's definitions, as options or with --module";
@@ -61,10 +70,11 @@ function requireFit({ header }: Replay, { simulation, origin }: WorldParts): voi
 }
 
 /** Why a world cannot repeat a replay bit for bit; `undefined` if it can. */
-function inexactness({ header }: Replay, { rules }: Simulation): string | undefined {
-  if (header.rulesVersion !== rulesVersion)
-    return `it was recorded under rules version ${header.rulesVersion}, and this is ${rulesVersion}`;
-  const ours = [...rules.fingerprint.components.split(' '), ...rules.resources.map(({ name }) => name)];
+function inexactness({ header }: Replay, world: WorldParts): string | undefined {
+  const rules = describeRules(world);
+  const version = versionDifference(header, rules);
+  if (version) return `it was recorded under ${version}`;
+  const ours = [...rules.components, ...rules.resources];
   const changed = [...header.components, ...header.resources].filter((name) => !ours.includes(name));
   if (changed.length) return `it was recorded with another ${changed.map((name) => name.split('#')[0]).join(', ')}`;
   return header.approximate ? 'it was saved from an approximate replay' : undefined;
@@ -92,7 +102,7 @@ export class KeyframeLoader {
     this.#simulation = world.simulation;
     this.#container = containerOf(replay);
     this.#blank = world.origin.blankResources;
-    this.inexactness = inexactness(replay, world.simulation);
+    this.inexactness = inexactness(replay, world);
   }
 
   /** Decodes the files that the replay holds. Nothing else is read, whatever their names say. */
@@ -128,7 +138,9 @@ export class KeyframeLoader {
     const { tick, nextCalledId, nextSystemId, inputs, events, causes } = record.globals;
     const counters = parseFields(counterFields, { nextCalledId, nextSystemId }, []);
     const state: State = {
-      setup: this.#part('setup', record.setup, (saved: Setup) => loadSetup(this.#simulation, saved)),
+      setup: this.#part('setup', record.setup, (saved: Setup) =>
+        loadSetup(this.#simulation, saved, this.replay.header.gameVersion),
+      ),
       globals: { tick, ...counters, inputs: { ...inputs }, events: [...events], causes: { ...causes } },
       random: { ...record.random },
       tables,
@@ -151,7 +163,7 @@ export class KeyframeLoader {
       const read = (saved: SavedTable): Page[] => {
         room -= saved.ids.length;
         if (!(room >= 0)) throw new Error('it has more entities than its keyframe declares');
-        return loadPages(table, saved, gridOf);
+        return loadPages(table, saved, gridOf, this.replay.header.gameVersion);
       };
       if (Object.hasOwn(record.tables, name)) return this.#part(`table ${name}`, record.tables[name], read);
       return (record.pages?.[name] ?? []).flatMap((index) => {

@@ -2,8 +2,8 @@ import { admitCheckpoint, type Checkpoint, checkpointOf, stateOf } from '../chec
 import type { Component } from '../component.ts';
 import { buildWorld } from '../create.ts';
 import { RepriseError } from '../error.ts';
-import { field } from '../fields/field.ts';
-import { isPlain, type Plain, parseField } from '../fields/parse.ts';
+import { field, type Inputs } from '../fields/field.ts';
+import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import type { RecordedCall } from '../history/call.ts';
 import { adoptRecording } from '../history/restore.ts';
 import { refuseExtraArguments } from '../misuse.ts';
@@ -23,12 +23,14 @@ export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' |
 const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
 
 function* updatedCalls(simulation: Simulation, replay: Replay): Generator<RecordedCall> {
-  for (const call of callsOf(replay)) yield updatedCall(simulation, call);
+  for (const call of callsOf(replay)) yield updatedCall(simulation, call, replay.header.gameVersion);
 }
 
-function updatedCall(simulation: Simulation, call: RecordedCall): RecordedCall {
-  if (call.kind === 'spawn' && isPlain(call.entity)) return { ...call, entity: updatedPatch(simulation, call.entity) };
-  if (call.kind === 'set' && isPlain(call.changes)) return { ...call, changes: updatedPatch(simulation, call.changes) };
+function updatedCall(simulation: Simulation, call: RecordedCall, gameVersion: number): RecordedCall {
+  if (call.kind === 'spawn' && isPlain(call.entity))
+    return { ...call, entity: updatedPatch(simulation, call.entity, gameVersion) };
+  if (call.kind === 'set' && isPlain(call.changes))
+    return { ...call, changes: updatedPatch(simulation, call.changes, gameVersion) };
   return call;
 }
 
@@ -64,14 +66,26 @@ export async function buildReplayWorld(
   }
 }
 
-/** A checkpoint as bytes, with the world's files. They are also a replay of one tick. */
-export function saveCheckpoint<C extends Component>(world: World<C>, checkpoint?: Checkpoint): Uint8Array {
-  refuseExtraArguments('saveCheckpoint', 2, arguments);
+const savingFields = { without: field.list(field.string(), { default: [], maxLength: 100_000 }) };
+
+/** The hash of each file that a world has loaded. */
+export function assetHashes<C extends Component>(world: World<C>): string[] {
+  return World.partsOf(world).simulation.assets.files.map(({ asset }) => asset.hash);
+}
+
+/** A checkpoint as bytes, with the world's files but for the hashes in `without`. They are also a replay of one tick. */
+export function saveCheckpoint<C extends Component>(
+  world: World<C>,
+  checkpoint?: Checkpoint,
+  options: Inputs<typeof savingFields> = {},
+): Uint8Array {
+  refuseExtraArguments('saveCheckpoint', 3, arguments);
+  const { without } = parseFields(savingFields, options, []);
   const parts = World.partsOf(world);
   const saved = checkpoint ?? world.checkpoint();
   admitCheckpoint(saved, parts.simulation);
   return collectBytes((write) => {
-    const writer = new ReplayWriter(parts, write, []);
+    const writer = new ReplayWriter(parts, write, [], new Set(without));
     writer.keyframe(stateOf(saved), { first: true, pendingInputs: saved.pendingInputs, callCount: saved.callCount });
     writer.end();
   });

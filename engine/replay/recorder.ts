@@ -1,7 +1,7 @@
 import type { Component } from '../component.ts';
 import { RepriseError, refuseValue } from '../error.ts';
 import { field, type Inputs } from '../fields/field.ts';
-import { parseFields } from '../fields/parse.ts';
+import { parseField, parseFields } from '../fields/parse.ts';
 import type { History } from '../history/history.ts';
 import type { Watcher } from '../history/watcher.ts';
 import { isPromise, refuseExtraArguments } from '../misuse.ts';
@@ -78,6 +78,12 @@ export class Recorder {
     recorder.#stop();
   }
 
+  /** Finishes a clip, which may end before the world's recording does. */
+  static finishAt(recorder: Recorder, lastTick: number): void {
+    if (recorder.#active) recorder.#end(recorder.#active, lastTick);
+    recorder.#throwFailure();
+  }
+
   /** How many have been written. */
   get bytes(): number {
     return this.#bytes;
@@ -108,11 +114,11 @@ export class Recorder {
     return settled;
   }
 
-  #end({ world, history, records, writer }: Active): void {
+  #end({ world, history, records, writer }: Active, lastTick = history.lastTick): void {
     const { tick } = World.partsOf(world).simulation;
     try {
-      world.seek(Math.min(records.nextTick, history.lastTick));
-      world.step(history.lastTick - world.tick);
+      world.seek(Math.min(records.nextTick, lastTick));
+      world.step(lastTick - world.tick);
     } finally {
       // If a system has thrown on the way, the file ends at the last tick that could be reached.
       this.#quietly(() => {
@@ -175,28 +181,35 @@ export function recordReplay<C extends Component>(
   return new Recorder(world as unknown as World, write, options);
 }
 
-/** A world's whole recording as a replay. It is played once more for its hashes, and the world ends where it was. */
-export function saveReplay<C extends Component>(
-  world: World<C>,
-  { onProgress, ...options }: RecorderOptions & { readonly onProgress?: (share: number) => void } = {},
-): Uint8Array {
+export interface SaveOptions extends RecorderOptions {
+  /** The first and the last tick of a clip; by default, those of the world's recording. */
+  readonly from?: number;
+  readonly to?: number;
+  readonly onProgress?: (share: number) => void;
+}
+
+/** A world's recording, or a clip of it, as a replay. It is played once more for its hashes, and the world ends where it was. */
+export function saveReplay<C extends Component>(world: World<C>, options: SaveOptions = {}): Uint8Array {
   refuseExtraArguments('saveReplay', 2, arguments);
-  const { firstTick, lastTick } = World.partsOf(world).history;
-  const { tick } = world;
+  const { history, exclusively } = World.partsOf(world);
+  const { from = history.firstTick, to = history.lastTick, onProgress, ...recorderOptions } = options;
+  parseField(field.integer({ min: history.firstTick, max: history.lastTick }), from, ['from']);
+  parseField(field.integer({ min: from, max: history.lastTick }), to, ['to']);
+  const comeBack = history.hold();
   return collectBytes((write) => {
     let recorder: Recorder | undefined;
-    world.seek(firstTick);
     try {
-      recorder = recordReplay(world, write, options);
-      while (world.tick < lastTick) {
+      world.seek(from);
+      recorder = recordReplay(world, write, recorderOptions);
+      while (world.tick < to) {
         world.step();
-        onProgress?.((world.tick - firstTick) / (lastTick - firstTick));
+        onProgress?.((world.tick - from) / (to - from));
       }
-      recorder.finish();
+      Recorder.finishAt(recorder, to);
     } finally {
       // A recorder that was broken off would go on collecting bytes for as long as the world runs.
       if (recorder) Recorder.abandon(recorder);
-      world.seek(tick);
+      exclusively(comeBack);
     }
   });
 }

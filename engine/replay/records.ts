@@ -2,21 +2,28 @@ import { field, type Values } from '../fields/field.ts';
 import type { InputValues, RecordedCall } from '../history/call.ts';
 import type { PendingInputs } from '../history/history.ts';
 import type { RandomState } from '../random.ts';
-import { setupFields } from '../setup.ts';
+import { gameVersionField, setupFields } from '../setup.ts';
 import type { Digest, Globals } from '../state.ts';
 
 // What each kind of chunk holds. docs/formats.md describes the same.
 
 const names = field.list(field.string(), { default: [], maxLength: 10_000 });
 
-export const headerFields = {
+export const rulesFields = {
   rulesVersion: field.integer({ min: 0 }),
+  gameVersion: gameVersionField,
   tickRate: setupFields.tickRate,
   /** Each component's name, with a hash of how its fields are stored. */
   components: names,
   resources: names,
   /** What the game added, such as `system damage`. */
   needs: names,
+};
+
+export type RulesDescription = Values<typeof rulesFields>;
+
+export const headerFields = {
+  ...rulesFields,
   modules: names,
   /** It was saved from a world that was playing a replay approximately. */
   approximate: field.boolean({ default: false }),

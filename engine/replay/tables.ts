@@ -2,12 +2,13 @@ import type { GridAsset } from '../assets/asset.ts';
 import { RepriseError } from '../error.ts';
 import type { FieldSpec } from '../fields/field.ts';
 import { type Box, type Column, type Layout, readNumbers, writeNumbers } from '../fields/layout.ts';
-import { parseField } from '../fields/parse.ts';
+import { type Plain, parseField } from '../fields/parse.ts';
 import { boxOf } from '../patch.ts';
 import { parentIn } from '../storage/identity.ts';
 import { areWhole, joinPages, type Page, type Rows, rowOfId, splitIntoPages } from '../storage/page.ts';
 import type { Table } from '../storage/table.ts';
 import { pagesOf, type Tables } from '../storage/table-data.ts';
+import { migrateFields, migrationsSince } from './migrate.ts';
 
 interface SavedColumn {
   readonly name: string;
@@ -33,7 +34,9 @@ export function savePages(layout: Layout, pages: readonly Page[]): SavedTable {
   return { columns: layout.columns.map(describe), ids, numbers, previous, boxes: saved };
 }
 
-function savedLayout({ columns }: SavedTable): Pick<Layout, 'columns' | 'stride' | 'boxStride'> {
+type SavedLayout = Pick<Layout, 'columns' | 'stride' | 'boxStride'>;
+
+function savedLayout({ columns }: SavedTable): SavedLayout {
   let [stride, boxStride] = [0, 0];
   const placed = columns.map(({ name, width, ...spec }): Column => {
     stride += width;
@@ -44,7 +47,7 @@ function savedLayout({ columns }: SavedTable): Pick<Layout, 'columns' | 'stride'
 
 /** A value in the form that a field now takes; `undefined` if it no longer takes it. */
 function converted({ spec }: Column, value: unknown): unknown {
-  if (spec.kind === 'asset' || spec.kind === 'grid') return undefined;
+  if (value === undefined || spec.kind === 'asset' || spec.kind === 'grid') return undefined;
   try {
     return parseField(spec, value, []);
   } catch (error) {
@@ -57,8 +60,20 @@ function isRising(ids: Uint32Array): boolean {
   return ids.every((id, index) => id > (index ? ids[index - 1] : 0));
 }
 
-/** Fields are matched by name. One that is new, or no longer takes the saved value, gets its default. */
-export function loadPages({ layout, blank }: Table, saved: SavedTable, gridOf: (hash: string) => GridAsset): Page[] {
+/** A saved field as a migration sees it. A grid, which has no value, is its box. */
+function savedValue({ numbers, boxes }: SavedTable, old: SavedLayout, column: Column, row: number): unknown {
+  if (column.width) return readNumbers(column, numbers, row * old.stride);
+  const box = boxes[row * old.boxStride + column.offset] ?? undefined;
+  return column.spec.kind === 'grid' ? box : box?.value;
+}
+
+/** Fields are migrated, and then matched by name. One that is new, or no longer takes the saved value, gets its default. */
+export function loadPages(
+  { layout, blank, definition }: Table,
+  saved: SavedTable,
+  gridOf: (hash: string) => GridAsset,
+  gameVersion: number,
+): Page[] {
   const old = savedLayout(saved);
   const { ids } = saved;
   const isSound = ids instanceof Uint32Array && saved.numbers instanceof Float64Array && isRising(ids);
@@ -67,19 +82,33 @@ export function loadPages({ layout, blank }: Table, saved: SavedTable, gridOf: (
   const numbers = new Float64Array(ids.length * stride);
   const previous = new Float64Array(layout.interpolates ? numbers.length : 0);
   const boxes = new Array<Box | undefined>(ids.length * boxStride).fill(undefined);
+  const migrations = migrationsSince(definition, gameVersion);
+  const migrated = Array.from(migrations.length ? ids : [], (_, row): Plain => {
+    const values = old.columns.map((column) => [column.name, savedValue(saved, old, column, row)]);
+    return migrateFields(definition.name, migrations, Object.fromEntries(values));
+  });
   for (const column of layout.columns) {
     const { spec, offset, width } = column;
-    const from = old.columns.find(({ name }) => name === column.name);
+    const isMigrated = migrations.some(({ to }) => to === column.name);
+    const from = isMigrated ? undefined : old.columns.find(({ name }) => name === column.name);
     const isSame = from && JSON.stringify(describe(from)) === JSON.stringify(describe(column));
     const boxAt = (row: number): Box | undefined =>
       (from && saved.boxes[row * old.boxStride + from.offset]) ?? undefined;
     const valueAt = (row: number): unknown =>
-      from && converted(column, from.width ? readNumbers(from, saved.numbers, row * old.stride) : boxAt(row)?.value);
+      converted(column, isMigrated ? migrated[row][column.name] : from && savedValue(saved, old, from, row));
+    /** A file or a grid that was renamed keeps its box. */
+    const movedBox = (row: number): Box | undefined =>
+      saved.boxes
+        .slice(row * old.boxStride, (row + 1) * old.boxStride)
+        .find((box) => box && (box.value ?? box) === migrated[row][column.name]) ?? undefined;
+    const isAsset = spec.kind === 'asset' || spec.kind === 'grid';
     for (let row = 0; row < ids.length; row++) {
       const at = row * stride + offset;
       if (!width) {
-        const kept = isSame && (spec.kind === 'asset' || spec.kind === 'grid' || !boxAt(row));
-        const box = kept ? boxAt(row) : (boxOf(valueAt(row)) ?? blank.boxes[offset]);
+        const kept = isSame && (isAsset || !boxAt(row));
+        const box = kept
+          ? boxAt(row)
+          : ((isMigrated && isAsset ? movedBox(row) : boxOf(valueAt(row))) ?? blank.boxes[offset]);
         const hash = box?.hash as string;
         boxes[row * boxStride + offset] =
           box && spec.kind === 'grid' ? Object.freeze({ hash, grid: gridOf(hash) }) : box;

@@ -1,12 +1,12 @@
 import type { State } from '../state.ts';
 import { pagesOf, type TableData } from '../storage/table-data.ts';
-import { rulesVersion } from '../version.ts';
 import type { WorldParts } from '../world.ts';
 import { type ChunkKind, ChunkWriter, limitOf } from './chunks.ts';
 import { type Delta, deltasFrom, joinBytes, sameBytes } from './delta.ts';
 import { requireWithin } from './limits.ts';
 import { pack } from './pack.ts';
 import type { Header, KeyframeRecord, NotesRecord, PartIndex, Parts, TicksRecord } from './records.ts';
+import { describeRules } from './rules.ts';
 import { savePages } from './tables.ts';
 
 interface Part {
@@ -39,14 +39,11 @@ export class ReplayWriter {
     private readonly world: WorldParts,
     write: (bytes: Uint8Array) => void,
     modules: readonly string[],
+    /** The hashes of files that the reader has already. */
+    private readonly without: ReadonlySet<string> = new Set(),
   ) {
-    const { rules } = world.simulation;
     const header: Header = {
-      rulesVersion,
-      tickRate: rules.tickRate,
-      components: rules.fingerprint.components.split(' ').filter(Boolean),
-      resources: rules.resources.map(({ name }) => name),
-      needs: [...world.origin.needs],
+      ...describeRules(world),
       modules: [...modules],
       approximate: Boolean(world.history.inexactness),
     };
@@ -114,8 +111,8 @@ export class ReplayWriter {
   }
 
   #newFiles(): void {
-    for (const { files } of this.world.simulation.assets.files) {
-      if (!this.#files.has(files.src)) this.#record('FILE', files);
+    for (const { asset, files } of this.world.simulation.assets.files) {
+      if (!this.#files.has(files.src) && !this.without.has(asset.hash)) this.#record('FILE', files);
       this.#files.add(files.src);
     }
   }

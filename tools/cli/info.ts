@@ -74,13 +74,24 @@ function describeModel({ src, nodes, clips }: ReturnType<typeof listModels>[numb
 function describeReplay(opened: OpenRun): { data?: object; text: string[] } {
   if (!opened.replay) return { text: [] };
   const { header, firstTick, lastTick, bytes } = opened.replay;
-  const { rulesVersion, modules } = header;
+  const { rulesVersion, gameVersion, modules } = header;
   const [calls, keyframes] = [opened.replay.calls.length, opened.replay.keyframes.length];
   const segments = opened.replay.segments.map((one) => ({ firstTick: one.firstTick, lastTick: one.lastTick }));
   return {
-    data: { firstTick, lastTick, bytes, calls, keyframes, segments, rulesVersion, modules, ...replayFacts(opened) },
+    data: {
+      firstTick,
+      lastTick,
+      bytes,
+      calls,
+      keyframes,
+      segments,
+      rulesVersion,
+      gameVersion,
+      modules,
+      ...replayFacts(opened),
+    },
     text: [
-      `A replay of ticks ${firstTick} to ${lastTick}, under rules version ${rulesVersion}: ${counted(calls, 'call')}, ${counted(keyframes, 'keyframe')}, ${counted(bytes, 'byte')}`,
+      `A replay of ticks ${firstTick} to ${lastTick}, under rules version ${rulesVersion}${gameVersion ? ` and game version ${gameVersion}` : ''}: ${counted(calls, 'call')}, ${counted(keyframes, 'keyframe')}, ${counted(bytes, 'byte')}`,
       ...section(
         'Segments',
         segments.length > 1

@@ -6,12 +6,17 @@ const kinds = ['components', 'systems', 'commands', 'resources', 'assetTypes'] a
 function featuresOf(modules: readonly { name: string; exports: Record<string, unknown> }[]): Features<never> {
   const games = modules.map(({ name, exports: game }) => {
     const given = kinds.filter((kind) => game[kind] !== undefined);
-    if (given.length === 0) throw new RepriseError(`${name} exports none of ${kinds.join(', ')}`);
+    if (given.length === 0 && game.gameVersion === undefined)
+      throw new RepriseError(`${name} exports none of ${kinds.join(', ')}`);
     const wrong = given.find((kind) => !Array.isArray(game[kind]));
     if (wrong) throw new RepriseError(`${name} exports "${wrong}", which must be a list of definitions`);
     return game;
   });
-  return Object.fromEntries(kinds.map((kind) => [kind, games.flatMap((game) => game[kind] ?? [])]));
+  const versions = [...new Set(games.flatMap(({ gameVersion }) => (gameVersion as number | undefined) ?? []))];
+  if (versions.length > 1)
+    throw new RepriseError(`the modules export different values of gameVersion: ${versions.join(', ')}`);
+  const lists = kinds.map((kind) => [kind, games.flatMap((game) => game[kind] ?? [])]);
+  return { ...Object.fromEntries(lists), gameVersion: versions[0] };
 }
 
 /** The definitions of modules, each known by a name and imported from a URL. */

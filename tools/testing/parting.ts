@@ -7,11 +7,11 @@ import {
   loadCheckpoint,
   type Replay,
   RepriseError,
-  rulesVersion,
+  rulesOf,
   type World,
 } from 'reprise';
 import { type Desync, firstFew, makeDesync } from './desync.ts';
-import { causesFirst, differingParts, inParts } from './recorded.ts';
+import { causesFirst, differingParts, differingVersions, inParts } from './recorded.ts';
 
 /** A world to be stepped, and the replay that it was loaded from if it was. */
 export interface Run<Own extends Component = never> {
@@ -69,10 +69,11 @@ export async function compareRuns<Own extends Component = never>(
   const [a, b] = runs.map(({ world }) => world);
   if (a.tickRate !== b.tickRate)
     throw new RepriseError(`the runs tick at ${a.tickRate} and ${b.tickRate} Hz, so no ticks match`);
-  const versions = runs.map(({ replay }) => replay?.header.rulesVersion ?? rulesVersion);
-  if (versions[0] !== versions[1])
+  const [ours, theirs] = runs.map(({ world, replay }) => replay?.header ?? rulesOf(world));
+  const versions = differingVersions(ours, theirs);
+  if (versions)
     throw new RepriseError(
-      `the runs are from other rules, versions ${versions.join(' and ')}, so their hashes cannot be compared`,
+      `the runs are from other rules, ${versions.name}s ${versions.first} and ${versions.second}, so their hashes cannot be compared`,
     );
   if (Number.isNaN(Number(options.to ?? 0))) throw new RepriseError(`to is ${options.to}; it must be a tick`);
   const from = Math.max(a.tick, b.tick);

@@ -4,12 +4,25 @@ import {
   digestOf,
   loadCheckpoint,
   type Replay,
+  type RulesDescription,
   type TickTrace,
   type World,
 } from 'reprise';
 import { type Desync, firstFew, makeDesync } from './desync.ts';
 
 type Parts = Readonly<Record<string, string>>;
+
+/** The version, of the engine's rules or else of the game's, in which two runs differ. Such runs are not in desync. */
+export function differingVersions(
+  a: RulesDescription,
+  b: RulesDescription,
+): { name: string; first: number; second: number } | undefined {
+  if (a.rulesVersion !== b.rulesVersion)
+    return { name: 'rules version', first: a.rulesVersion, second: b.rulesVersion };
+  return a.gameVersion === b.gameVersion
+    ? undefined
+    : { name: 'game version', first: a.gameVersion, second: b.gameVersion };
+}
 
 /** The components and resources whose short hashes differ. */
 export function differingParts(a: Parts | undefined, b: Parts | undefined): string[] {

@@ -8,14 +8,14 @@ import {
   type ReplayOptions,
   RepriseError,
   readReplay,
-  rulesVersion,
+  rulesOf,
   type TickTrace,
   traceTick,
   type World,
 } from 'reprise';
 import { type Desync, firstFew, fromOtherRules, makeDesync } from './desync.ts';
 import { findUnportableCall } from './portability.ts';
-import { explainDeparture } from './recorded.ts';
+import { differingVersions, explainDeparture } from './recorded.ts';
 
 export interface SyncOptions<Own extends Component = never> {
   /** How many to run; by default, to the end of the world's `duration`. */
@@ -102,11 +102,11 @@ export async function syncTest<Own extends Component = never>(
   if (!Number.isInteger(ticks) || ticks < 0)
     throw new RepriseError(`ticks is ${ticks}; it must be a whole number of at least 0`);
   const replay = options.expected && readReplay(options.expected);
-  const recordedUnder = replay?.header.rulesVersion ?? rulesVersion;
-  if (recordedUnder !== rulesVersion)
+  const versions = replay && differingVersions(replay.header, rulesOf(world));
+  if (versions)
     return fromOtherRules(
       world.tick,
-      `it was recorded under rules version ${recordedUnder}, and this is ${rulesVersion}`,
+      `it was recorded under ${versions.name} ${versions.first}, and this is ${versions.second}`,
     );
   const between = (): void => options.between?.(given);
   const step = (): void => {
