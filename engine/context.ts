@@ -69,6 +69,8 @@ export interface Peek<Own extends Component> extends Pick<Columns<Own>, 'stride'
 export interface Editor<C extends Component> extends Reader<C> {
   /** Seconds per tick. */
   readonly dt: number;
+  /** In order of name: those who are present in a session, or else all who have given an input. It is state. */
+  readonly players: string[];
   spawn(entity: Entity<C>): number;
   set(entity: EntityRef, changes: Changes<C>): void;
   /** Removes an entity and its descendants. */

@@ -132,6 +132,10 @@ export class LeasedContext implements Context<Component> {
     return this.#reading.viewResource(type);
   }
 
+  get players(): string[] {
+    return this.#reading.players;
+  }
+
   input<Value>(player: string | number): Value | undefined {
     if (arguments.length > 1) refuseExtraArguments('context.input', 1, arguments);
     return this.#reading.input(player);

@@ -15,6 +15,7 @@ import { LeasedContext } from './leased-context.ts';
 import type { ReadonlyVec3 } from './math/vec3.ts';
 import { refusePromise } from './misuse.ts';
 import type { Patch } from './patch.ts';
+import { mergeInputs, playersIn } from './players.ts';
 import { RandomStreams } from './random.ts';
 import type { Resource, ResourceType } from './resource.ts';
 import type { Rules, Setup } from './setup.ts';
@@ -181,6 +182,10 @@ export class Simulation extends Store {
     return event;
   }
 
+  get players(): string[] {
+    return playersIn(this.#globals.inputs);
+  }
+
   input<Value>(player: string | number): Value | undefined {
     const { inputs } = this.#globals;
     return Object.hasOwn(inputs, player) ? (inputs[player] as Value) : undefined;
@@ -245,7 +250,7 @@ export class Simulation extends Store {
     const globals = this.#globals;
     this.assets.now = ++globals.tick;
     globals.causes = {};
-    if (inputs) globals.inputs = { ...globals.inputs, ...inputs };
+    if (inputs) globals.inputs = mergeInputs(globals.inputs, inputs);
     this.#events = [];
     for (const table of this.tables.values()) table.beginTick();
   }

@@ -147,6 +147,10 @@ export class World<C extends Component = Component> implements Editor<C> {
     return this.#live.simulation.gravity;
   }
 
+  get players(): string[] {
+    return this.#live.simulation.players;
+  }
+
   get events(): readonly WorldEvent[] {
     return this.#live.simulation.events;
   }
