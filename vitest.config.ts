@@ -36,6 +36,7 @@ export default defineConfig(({ mode }) => ({
       { find: /^reprise$/, replacement: source('index.ts') },
       { find: /^reprise\/gpu$/, replacement: source('gpu/index.ts') },
       { find: /^reprise\/(three|babylon|playcanvas)$/, replacement: source('gpu/hosts/$1/index.ts') },
+      { find: /^reprise\/net$/, replacement: source('net/index.ts') },
       { find: /^reprise\/testing$/, replacement: source('tools/testing/index.ts') },
       { find: /^reprise\/node$/, replacement: source('tools/node/index.ts') },
     ],

@@ -15,6 +15,7 @@ const entries = {
   three: 'gpu/hosts/three/index.ts',
   babylon: 'gpu/hosts/babylon/index.ts',
   playcanvas: 'gpu/hosts/playcanvas/index.ts',
+  net: 'net/index.ts',
   node: 'tools/node/index.ts',
   testing: 'tools/testing/index.ts',
 };

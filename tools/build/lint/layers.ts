@@ -9,6 +9,7 @@ export const layers: Readonly<Record<string, readonly string[]>> = {
   systems: ['queries', 'components', 'engine'],
   gpu: ['queries', 'components', 'engine'],
   accelerator: ['gpu', 'systems', 'queries', 'components', 'engine'],
+  net: ['engine'],
   tools: [],
   demos: [],
 };
