@@ -1,10 +1,12 @@
 import { playDuel } from './rollback.ts';
 
 const peers = await playDuel();
-for (const { world, notices } of peers) {
+for (const { world, session, events } of peers) {
   const counts = ['predicted', 'cancelled', 'confirmed'].map(
-    (wanted) => `${notices.filter(({ status }) => status === wanted).length} ${wanted}`,
+    (wanted) => `${events.filter(({ status }) => status === wanted).length} ${wanted}`,
   );
-  console.log(`tick ${world.tick}, hash ${world.hash()}; events: ${counts.join(', ')}`);
+  console.log(
+    `tick ${world.tick}, hash ${world.hash()}; ${session.stats.rollbacks} rollbacks; events: ${counts.join(', ')}`,
+  );
 }
-process.exitCode = peers[0].world.hash() === peers[1].world.hash() ? 0 : 1;
+process.exitCode = new Set(peers.map(({ world }) => world.hash())).size === 1 ? 0 : 1;

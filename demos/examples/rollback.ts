@@ -1,117 +1,67 @@
-// Two peers play one duel over a bad connection. Neither waits for the other, and both end in the same state.
-import { createEventFeed, defineSystem, type EventFeed, type EventNotice, loadScene, type World } from 'reprise';
+// A host and a guest play a duel over a bad line, and a spectator joins late. All three end in the same state.
+import type { EventNotice, World } from 'reprise';
+import { createSession, createTransportPair, type Session, type SessionOptions, type Transport } from 'reprise/net';
+import { botInput, createArena, inputFields } from './duel.ts';
 
-const players = ['left', 'right'] as const;
-type Player = (typeof players)[number];
+const frameSeconds = 1 / 60;
 
-interface Input {
-  /** Metres a second along X. */
-  readonly walk: number;
-  /** While it is held, a grenade is thrown every half second. */
-  readonly throws: boolean;
-}
-
-/** All that crosses the network. */
-interface Message {
-  readonly tick: number;
-  readonly input: Input;
-}
-
-/** Systems act on inputs, so a late one changes everything that follows from it. */
-const duel = defineSystem({
-  name: 'duel',
-  before: 'bodies',
-  run(context) {
-    for (const [side, player] of players.entries()) {
-      const id = context.find(player) as number;
-      const input = context.input<Input>(player);
-      context.set(id, { body: { velocity: [input?.walk ?? 0, 0, 0] } });
-      if (!input?.throws || context.tick % 30 !== 0) continue;
-      const [x, y, z] = context.get(id, 'transform')?.position ?? [0, 0, 0];
-      context.spawn({
-        transform: { position: [x, y + 1, z] },
-        projectile: { velocity: [side ? -12 : 12, -3, 0], explosion: { chargeMass: 0.2 }, owner: id },
-      });
-    }
-  },
-});
-
-function createArena(): Promise<World> {
-  const box = (x: number) => ({ transform: { position: [x, 0.5, 0] }, shape: { kind: 'box' as const } });
-  const entities = [
-    { shape: { kind: 'plane' as const } },
-    ...players.map((name, side) => ({ name, ...box(side ? 8 : -8), body: { type: 'kinematic' as const } })),
-    ...[-2, 0, 2].map((x) => ({ ...box(x), body: { density: 50 } })),
-  ];
-  return loadScene({ seed: 'duel', entities }, { systems: [duel], record: false });
-}
-
-export class Peer {
+export interface Peer {
+  readonly world: World;
+  readonly session: Session;
   /** What a game would turn into sound and score. */
-  readonly notices: EventNotice[] = [];
-  readonly #feed: EventFeed;
-  /** The other peer's inputs are all here for the ticks before this. */
-  #complete = 0;
-  readonly #early = new Set<number>();
-
-  constructor(
-    readonly world: World,
-    private readonly player: Player,
-  ) {
-    this.#feed = createEventFeed(world);
-  }
-
-  /** Plays a tick. The other's last known input holds until a newer one comes, which is the prediction. */
-  play(input: Input): Message {
-    const message = { tick: this.world.tick, input };
-    this.world.input(this.player, input);
-    this.world.step();
-    return message;
-  }
-
-  /** Takes this frame's messages, in any order. The world rewinds once, to the earliest that it had wrong. */
-  receive(messages: readonly Message[]): void {
-    const player = this.player === 'left' ? 'right' : 'left';
-    this.world.inputs(messages.map(({ tick, input }) => ({ player, value: input, tick })));
-    for (const { tick } of messages) this.#early.add(tick);
-    while (this.#early.delete(this.#complete)) this.#complete++;
-    this.world.confirm(Math.min(this.#complete, this.world.tick));
-    this.notices.push(...this.#feed.read());
-  }
+  readonly events: EventNotice[];
 }
 
-/** Holds each message for up to `longestDelay` ticks, so that later ones overtake it. */
-class Channel {
-  #inFlight: { readonly due: number; readonly message: Message }[] = [];
+/** Loses a tenth of the messages and holds the rest for up to `longestDelay` frames, so that later ones overtake them. */
+class BadLine {
+  #inFlight: { frames: number; readonly deliver: () => void }[] = [];
 
   constructor(
     private readonly longestDelay: number,
     private readonly random: () => number,
   ) {}
 
-  send(message: Message): void {
-    this.#inFlight.push({ due: message.tick + this.random() * this.longestDelay, message });
+  /** Any object with `send`, `listen` and `close` is a transport. */
+  spoil(transport: Transport): Transport {
+    const send: Transport['send'] = (bytes) => {
+      if (this.random() < 0.1) return;
+      this.#inFlight.push({ frames: this.random() * this.longestDelay, deliver: () => transport.send(bytes) });
+    };
+    return { ...transport, send };
   }
 
-  arrivals(tick: number): Message[] {
-    const arrived = this.#inFlight.filter(({ due }) => due <= tick);
-    this.#inFlight = this.#inFlight.filter(({ due }) => due > tick);
-    return arrived.map(({ message }) => message);
+  nextFrame(): void {
+    for (const message of this.#inFlight) if (--message.frames <= 0) message.deliver();
+    this.#inFlight = this.#inFlight.filter(({ frames }) => frames > 0);
   }
 }
 
-/** What each player presses: it changes every few ticks, so the prediction is often wrong. */
-function pressed(side: number, tick: number): Input {
-  return { walk: (Math.floor(tick / (11 + side * 6)) % 3) - 1, throws: Math.floor(tick / (7 + side * 2)) % 2 === 0 };
+async function createPeer(options: SessionOptions): Promise<Peer> {
+  const world = await createArena();
+  return { world, session: createSession(world, { input: botInput, inputFields, ...options }), events: [] };
 }
 
 export async function playDuel({ ticks = 600, longestDelay = 10, random = Math.random } = {}): Promise<Peer[]> {
-  const peers = await Promise.all(players.map(async (player) => new Peer(await createArena(), player)));
-  const inboxes = peers.map(() => new Channel(longestDelay, random));
-  for (let tick = 0; tick < ticks + longestDelay; tick++) {
-    for (const [side, peer] of peers.entries())
-      if (tick < ticks) inboxes[1 - side].send(peer.play(pressed(side, tick)));
-    for (const [side, peer] of peers.entries()) peer.receive(inboxes[side].arrivals(tick));
-  }
+  const line = new BadLine(longestDelay, random);
+  const host = await createPeer({ players: ['left'], minPlayers: 2 });
+  const transport = (): Transport => {
+    const [near, far] = createTransportPair().map((end) => line.spoil(end));
+    host.session.accept(far);
+    return near;
+  };
+  const peers = [host, await createPeer({ players: ['right'], transport })];
+  const playUntil = async (isDone: () => boolean): Promise<void> => {
+    while (!isDone()) {
+      line.nextFrame();
+      for (const { session, events } of peers) events.push(...session.update(frameSeconds).events);
+      // A joiner reads its state in the background.
+      await new Promise((resume) => setTimeout(resume));
+    }
+  };
+  await playUntil(() => host.world.tick >= ticks / 2);
+  peers.push(await createPeer({ transport }));
+  await playUntil(() => host.world.tick >= ticks);
+  host.session.close();
+  await playUntil(() => peers.every(({ session }) => session.status === 'ended'));
   return peers;
 }

@@ -1,17 +1,15 @@
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { playDuel } from '../../demos/examples/rollback.ts';
+import { allEqual, keysOf } from '../net/match.ts';
 
-const keys = ({ notices }, wanted) => notices.filter(({ status }) => status === wanted).map(({ event }) => event.key);
-
-test('two peers on a late, reordering channel end as they would on a perfect one', async () => {
-  const [perfect] = await playDuel({ ticks: 150, longestDelay: 0 });
-  const peers = await playDuel({ ticks: 150, longestDelay: 10, random: seedrandom.alea('channel') });
-  expect(keys(perfect, 'confirmed').filter((key) => key.startsWith('explosion')).length).toBeGreaterThan(1);
-  for (const peer of peers) {
-    expect(peer.world.hash()).toBe(perfect.world.hash());
-    expect(keys(peer, 'confirmed')).toEqual(keys(perfect, 'confirmed'));
-    expect(keys(peer, 'predicted').length).toBe(keys(peer, 'confirmed').length + keys(peer, 'cancelled').length);
-  }
-  expect(peers.flatMap((peer) => keys(peer, 'cancelled')).length).toBeGreaterThan(0);
+test('two players and a late spectator on a bad line end in one state, and confirm the same explosions', async () => {
+  const peers = await playDuel({ ticks: 180, random: seedrandom.alea('line') });
+  const [host, guest, spectator] = peers;
+  expect(peers.map(({ world }) => world.hash())).toEqual(allEqual(3, host.world.hash()));
+  expect(keysOf(host, 'confirmed').filter((key) => key.startsWith('explosion')).length).toBeGreaterThan(1);
+  expect(keysOf(guest, 'confirmed')).toEqual(keysOf(host, 'confirmed'));
+  for (const peer of peers)
+    expect(keysOf(peer, 'predicted').length).toBe(keysOf(peer, 'confirmed').length + keysOf(peer, 'cancelled').length);
+  expect([host, guest, spectator].map(({ session }) => session.stats.rollbacks > 0)).toEqual([true, true, false]);
 });

@@ -1,5 +1,6 @@
 import { createPlayer, createWorld, defineSystem, type Scene, type Snapshot, type WorldEvent } from 'reprise';
 import type { Camera, Renderer } from 'reprise/gpu';
+import type { Session } from 'reprise/net';
 
 export const scene: Scene = {
   entities: [{ shape: { kind: 'plane' } }, { name: 'main', transform: { position: [0, 3, 9] }, camera: {} }],
@@ -36,6 +37,14 @@ export async function makeGiven(renderer?: Renderer) {
     canvas: undefined as unknown as HTMLCanvasElement,
     show(_snapshot: Snapshot) {},
     report(_progress: number) {},
+    /** A game's loop. A guest reads its state in the background, and no time passes meanwhile. */
+    async play(seconds: number, sessions: Session[], eachFrame = (_elapsed: number) => {}) {
+      for (let frame = 0; frame < seconds * 60; frame++) {
+        for (const session of sessions) session.update(1 / 60);
+        eachFrame(1 / 60);
+        await new Promise(setImmediate);
+      }
+    },
     me: 'left',
     pressed: { fire: true },
     send(_message: unknown) {},

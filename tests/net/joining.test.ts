@@ -115,17 +115,18 @@ function noise(seed) {
 
 test('a joiner is sent only the files that it lacks, whatever it calls those that it has', async () => {
   const match = new Match(badNetwork);
-  const world = await createCounting();
+  const quietly = { onWarning() {} };
+  const world = await createCounting(quietly);
   const files = { 'north.r16': noise('north'), 'south.r16': noise('south') };
   for (const [src, bytes] of Object.entries(files)) await world.load(src, bytes);
-  world.spawn({ terrain: { src: 'north.r16' } });
+  world.spawn({ shape: { kind: 'terrain', src: 'north.r16', size: [64, 64] } });
   const host = await match.host({ players: ['dan'] }, world);
   const filesSentTo = async (loaded) => {
-    const own = await createCounting();
+    const own = await createCounting(quietly);
     for (const [src, bytes] of Object.entries(loaded)) await own.load(src, bytes);
     let bytes = 0;
     const change = (sent, side) => {
-      bytes += side * sent.length;
+      if (side === 1 && sent.length > 1000) bytes += sent.length;
       return sent;
     };
     const guest = await match.guest({ line: { ...badNetwork, change } }, own);

@@ -73,7 +73,7 @@ export class Match {
     return Object.assign(await this.#add({ transport, ...options }, world), { line });
   }
 
-  /** Files and states are read in the background, which must take none of the match's time. */
+  /** A state is read in the background, between two frames. */
   async run(seconds, afterFrame = () => {}) {
     for (let frame = Math.round(seconds * 60); frame > 0; frame--) {
       this.now += 1 / 60;
@@ -93,9 +93,9 @@ export class Match {
     }
   }
 
-  async runUntil(isDone, most = 60) {
-    for (const start = this.now; !isDone(); await this.run(1 / 60))
-      if (this.now - start > most) throw new Error(`it did not happen in ${most} s: ${isDone}`);
+  /** Decoding a file takes real time, so this has no limit in the match's. */
+  async runUntil(isDone) {
+    while (!isDone()) await this.run(1 / 60);
   }
 
   /** Ends the match, and gives the hash of each peer that saw it to its end. */

@@ -223,7 +223,7 @@ test('a kill-cam plays the confirmed ticks while the match goes on', async () =>
   expect(bob.world.confirmedTick - to).toBeGreaterThan(230);
   expect(await match.finish()).toEqual(allEqual(2, host.world.hash()));
   expect(noticesOf(bob, 'desync')).toEqual([]);
-  const joinedAt = bob.events[0].event.tick;
+  const joinedAt = Math.min(...bob.events.map(({ event }) => event.tick));
   const told = host.events.filter(({ event }) => event.tick >= joinedAt);
   expect(keysOf(bob, 'confirmed')).toEqual(keysOf({ events: told }, 'confirmed'));
 });
