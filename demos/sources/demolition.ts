@@ -10,6 +10,9 @@ const [storeyHeight, slabThickness, column] = [3.2, 0.24, 0.2];
 const clear = storeyHeight - slabThickness;
 const [width, depth, plinth] = [bay * across, bay * deep, 0.15];
 
+/** It is old, and bears about twice its own weight. */
+const strength = 0.5;
+
 const brickwork: Material = { surface: 'masonry', color: [0.34, 0.15, 0.09] };
 const glazing: Material = { color: [0.25, 0.36, 0.4], opacity: 0.45, roughness: 0.05 };
 
@@ -26,7 +29,7 @@ function infill(x: number, floor: number, z: number, isAlongX: boolean): Entity[
       isAlongX ? [reach, (to - from) / 2, thickness / 2] : [thickness / 2, (to - from) / 2, reach],
       look,
     );
-  const bricks = { breakable: { material: 'brick', pieceSize: 0.75 } } as const;
+  const bricks = { breakable: { material: 'brick', pieceSize: 0.75, strength } } as const;
   return [
     { ...panel(0, 0, sill, half, 0.24, brickwork), ...bricks },
     ...bothSides((side) => ({ ...panel(side * (half - pier / 2), sill, clear, pier / 2, 0.24, brickwork), ...bricks })),
@@ -43,7 +46,10 @@ function storey(level: number): Entity[] {
   ]);
   return [
     ...columnPlaces.map(
-      ([x, z]): Entity => ({ ...box([x, floor + clear / 2, z], [column, clear / 2, column], concrete), breakable: {} }),
+      ([x, z]): Entity => ({
+        ...box([x, floor + clear / 2, z], [column, clear / 2, column], concrete),
+        breakable: { strength },
+      }),
     ),
     {
       ...box(
@@ -51,7 +57,7 @@ function storey(level: number): Entity[] {
         [width / 2 + 0.35, slabThickness / 2, depth / 2 + 0.35],
         concrete,
       ),
-      breakable: { pieceSize: 0.56, seed: level },
+      breakable: { pieceSize: 0.56, seed: level, strength },
     },
     ...(level ? walls : []),
   ];

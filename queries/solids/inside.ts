@@ -1,4 +1,4 @@
-import { endless, Ray } from '../../engine/geometry/ray.ts';
+import { endless, type Form, Ray } from '../../engine/geometry/ray.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { PiecesForm } from '../breakable/pieces-form.ts';
 import { MeshForm } from '../models/mesh-form.ts';
@@ -14,9 +14,11 @@ function localRay(solid: Solid, point: vec3.ReadonlyVec3, direction: vec3.Readon
 }
 
 /** Whether a point is inside a solid. A mesh has an inside only if it is closed. */
-export function holds(solid: Solid, point: vec3.ReadonlyVec3): boolean {
-  const { form } = solid;
-  const local = localRay(solid, point, [0, 1, 0]);
+export const holds = (solid: Solid, point: vec3.ReadonlyVec3): boolean =>
+  formHolds(solid.form, localRay(solid, point, [0, 1, 0]));
+
+/** The same, for the start of a ray in the form's own frame. */
+export function formHolds(form: Form, local: Ray): boolean {
   if (!(form instanceof MeshForm)) return form.contains(local);
   const own: vec3.Vec3 = [local.x, local.y, local.z];
   return own.every((at, axis) => at > form.min[axis] && at < form.max[axis]) && form.isClosed && form.isBehind(own);

@@ -94,6 +94,7 @@ export class Solid {
   readonly #bounds = unsetNumbers(6);
   #pose: Pose | undefined;
   #fit: Pose | undefined;
+  #fitBounds: { readonly fit: Pose; readonly box: number[] } | undefined;
   #isPlaced = false;
   #moving = false;
   #shrink = 1;
@@ -155,6 +156,16 @@ export class Solid {
       this.#compose(this.#rows, 0, this.#bodyDepth),
     );
     return this.#fit;
+  }
+
+  /** The box round it in the frame of `fit`. */
+  get fitBounds(): readonly number[] {
+    const { fit } = this;
+    if (this.#fitBounds?.fit !== fit) {
+      this.#fitBounds = { fit, box: [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity] };
+      new InversePose().place(fit, this.form, this.#fitBounds.box);
+    }
+    return this.#fitBounds.box;
   }
 
   /** Follows a change to its form, as when a terrain is dug. */

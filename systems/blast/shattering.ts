@@ -16,7 +16,7 @@ const ejectionSpeed = 4;
 const farAway = 8;
 
 /** What a wall gets at one place. Its velocity is in the cutting's frame. */
-interface Blow {
+interface Loading {
   readonly damage: number;
   readonly velocity: vec3.Vec3;
 }
@@ -43,7 +43,7 @@ function damageBy({ substance }: Subject, impulse: number, pressure: number, thi
 }
 
 /** Takes the solid round a point as a slab across each of its axes in turn. */
-function blowAt(wave: Wave, subject: Subject, point: vec3.ReadonlyVec3): Blow {
+function loadingAt(wave: Wave, subject: Subject, point: vec3.ReadonlyVec3): Loading {
   const { form, substance, id } = subject;
   const source = subject.fromWorld(wave.origin);
   const half = halfExtentsOf(form.bounds);
@@ -104,19 +104,19 @@ export function shatter(wave: Wave, charge: vec3.ReadonlyVec3, wreck: Wreck): vo
       .subtract(subject.fromWorld(wave.origin), vec3.lerp(low, high, 0.5))
       .map((part, axis) => (Math.abs(part) >= (high[axis] - low[axis]) / 2 ? Math.sign(part) : 0)) as vec3.Vec3,
   );
-  const ofBlocks = new Map<number, Blow>();
+  const ofBlocks = new Map<number, Loading>();
   for (const piece of form.kept) {
     const { center, block } = pieces[piece];
     const distance = vec3.distance(center, source);
     const isFar = distance > farAway * form.pieces.size && blocks[block].pieces.length > 1;
-    let blow = isFar ? ofBlocks.get(block) : undefined;
-    blow ??= isLoaded ? blowAt(wave, subject, center) : { damage: 0, velocity: [0, 0, 0] };
-    ofBlocks.set(block, blow);
+    let loading = isFar ? ofBlocks.get(block) : undefined;
+    loading ??= isLoaded ? loadingAt(wave, subject, center) : { damage: 0, velocity: [0, 0, 0] };
+    ofBlocks.set(block, loading);
     const breached = breachShare * breaching(Math.max(distance, 1e-6));
-    wreck.harm(piece, Math.max(blow.damage, breached));
-    let { velocity } = blow;
+    wreck.harm(piece, Math.max(loading.damage, breached));
+    let { velocity } = loading;
     // What the blast cannot drive through a thick solid is thrown back out of its crater.
-    if (breached > Math.max(4 * blow.damage, 1)) {
+    if (breached > Math.max(4 * loading.damage, 1)) {
       const aside = vec3.normalize(vec3.subtract(center, source));
       const way = vec3.addScaled(aside, outward, 1 + Math.max(-vec3.dot(aside, outward), 0));
       velocity = vec3.scale(vec3.normalize(way), ejectionSpeed * Math.sqrt(Math.min(breached, 25)));

@@ -1,7 +1,7 @@
 import type { vec3 } from '../../engine/math/index.ts';
 
 /** Where two solids were driven together. */
-export interface Strike {
+export interface Collision {
   /** The jolted body's own solid, and the other. */
   readonly solids: readonly [number, number];
   readonly position: vec3.Vec3;
@@ -15,5 +15,5 @@ export interface Blow {
   /** What it had before. */
   readonly velocity: vec3.Vec3;
   readonly angularVelocity: vec3.Vec3;
-  readonly strikes: readonly Strike[];
+  readonly collisions: readonly Collision[];
 }

@@ -1,6 +1,6 @@
-import { halfExtentsOf } from '../../engine/geometry/bounds.ts';
+import { boundsAround, halfExtentsOf } from '../../engine/geometry/bounds.ts';
 import type { Patch, Polygon } from '../../engine/geometry/polygon.ts';
-import { vec3 } from '../../engine/math/index.ts';
+import { cbrt, vec3 } from '../../engine/math/index.ts';
 import { type Bond, cracked } from '../../queries/breakable/bonds.ts';
 import { islandsOf, isSound, volumeOf } from './islands.ts';
 import type { Member } from './members.ts';
@@ -8,10 +8,15 @@ import type { Node, Section, SectionPart } from './stress.ts';
 import type { Island, Structure } from './structure.ts';
 import type { Subject } from './subject.ts';
 
-/** Stress is worked out for this many members at a time, as about `nodesEach` nodes for each and `mostNodes` in all. */
+/** Stress is worked out closely for this many members at a time, as about `nodesEach` nodes for each and `mostNodes` in all. */
 const mostMembers = 48;
 const nodesEach = 12;
-const mostNodes = 96;
+const mostNodes = 84;
+
+/** The other members are gathered in about this many nodes. */
+const roughNodes = 18;
+
+const prop = { second: -1, tension: 0, compression: Infinity };
 
 /** A piece that parts a section there if it cracks. */
 export interface Weakness {
@@ -23,8 +28,6 @@ interface OpenSection extends Section {
   readonly parts: SectionPart[];
   readonly weaknesses: Weakness[];
 }
-
-const densityOf = ({ solid, substance }: Subject): number => solid.shape.density ?? substance.density;
 
 /** How many cubes of a side lie along each axis of what is left of a solid. */
 const cubesIn = ({ form }: Subject, side: number): number[] =>
@@ -60,8 +63,16 @@ function lumpsOf(subject: Subject, side: number): number[][] {
   return islandsOf(subject, (bond) => bond.strength > cracked || cubeOf(bond.first) === cubeOf(bond.second));
 }
 
-/** The part of a structure that is nearest to its first member, as nodes and sections. All of it must be standing. */
+function centerOf({ member: { subject }, pieces }: Pick<Island, 'member' | 'pieces'>): vec3.Vec3 {
+  const [all, volume] = [subject.form.cutting.pieces, volumeOf(subject, pieces)];
+  let center: vec3.Vec3 = [0, 0, 0];
+  for (const piece of pieces) center = vec3.addScaled(center, all[piece].center, all[piece].volume / volume);
+  return subject.toFrame(center);
+}
+
+/** A structure as nodes and sections in its frame. All of it must be standing. */
 export class Framework {
+  /** Those that are modelled closely. */
   readonly members: readonly Member[];
   readonly nodes: Node[] = [];
   readonly #sections = new Map<string, OpenSection>();
@@ -69,65 +80,91 @@ export class Framework {
 
   constructor(
     structure: Structure,
+    /** Its members, with those that matter most first. */
+    ranked: readonly Member[],
     private readonly gravity: vec3.ReadonlyVec3,
+    private readonly densityOf: (subject: Subject) => number,
   ) {
-    this.members = structure.members.slice(0, mostMembers);
+    this.members = ranked.slice(0, mostMembers);
     const side = sideFor(this.members);
     for (const member of this.members) if (!member.subject.settings.held) this.#addMember(member, side);
-    // What lies beyond is ground if it stands by itself, and otherwise a load.
-    const isBeyond = ({ member }: Island): boolean => !this.#nodesOf.has(member);
-    const ground = structure.standing(isBeyond);
-    const bearers: { member: Member; piece: number; patch: Patch }[] = [];
+    this.#addRoughly(
+      structure.islands.filter(({ member }) => !this.#nodesOf.has(member) && !member.subject.settings.held),
+    );
     for (const [member, ties] of structure.ties) {
       for (const { seat, other } of ties) {
         const ends = [{ member, piece: seat.piece }, other];
         const [near, far] = this.#nodesOf.has(member) ? ends : ends.toReversed();
-        if (!near || !this.#nodesOf.has(near.member)) continue;
-        const second = (far && this.#nodesOf.get(far.member)?.get(far.piece)) ?? -1;
+        const second = this.#nodeAt(far);
+        if (!near || this.#nodeAt(near) === second) continue;
         // Each of two members has a seat for the same place.
         const part = this.#partOf(member.subject, seat, [seat.corners], near.member === member ? 1 : -1, far ? 0.5 : 1);
-        if (far && second < 0 && !ground.has(structure.islandOf(far.member, far.piece)))
-          bearers.push({ ...near, patch: part });
-        else this.#join(near, second, part, far?.member.subject);
+        this.#join(near, second, part, far?.member.subject);
       }
     }
-    const hanging = structure.islands.filter((island) => isBeyond(island) && !ground.has(island));
-    const mass = hanging.reduce(
-      (sum, { member: { subject }, pieces }) => sum + densityOf(subject) * volumeOf(subject, pieces),
-      0,
-    );
-    const area = bearers.reduce((sum, { patch }) => sum + patch.area, 0);
-    for (const { member, piece, patch } of bearers)
-      this.load(member, piece, patch.center, vec3.scale(gravity, (mass * patch.area) / area));
   }
 
   get sections(): readonly (Section & { readonly weaknesses: readonly Weakness[] })[] {
     return [...this.#sections.values()];
   }
 
-  /** Adds newtons at a point in the world. */
+  /** Lets the ground bear a piece up, without holding it down. */
+  prop(member: Member, piece: number): void {
+    const first = this.#nodeAt({ member, piece });
+    if (first < 0) return;
+    const { center, volume } = member.subject.form.cutting.pieces[piece];
+    const key = `${first} rests`;
+    const section = this.#sections.get(key) ?? { ...prop, first, parts: [], weaknesses: [] };
+    const [side, normal] = [cbrt(volume), vec3.normalize(this.gravity)];
+    section.parts.push({ area: side * side, center: member.subject.toFrame(center), normal, corners: [] });
+    this.#sections.set(key, section);
+  }
+
+  /** Adds newtons at a point. */
   load(member: Member, piece: number, point: vec3.ReadonlyVec3, force: vec3.ReadonlyVec3): void {
-    const node = this.nodes[this.#nodesOf.get(member)?.get(piece) ?? -1];
+    const node = this.nodes[this.#nodeAt({ member, piece })];
     if (!node) return;
     node.force = vec3.add(node.force, force);
     node.torque = vec3.add(node.torque, vec3.cross(vec3.subtract(point, node.center), force));
   }
 
+  /** −1 for the ground, and for what is held. */
+  #nodeAt(place: Weakness | undefined): number {
+    return (place && this.#nodesOf.get(place.member)?.get(place.piece)) ?? -1;
+  }
+
+  #addNode(parts: readonly Pick<Island, 'member' | 'pieces'>[]): void {
+    let [mass, moment]: [number, vec3.Vec3] = [0, [0, 0, 0]];
+    for (const { member, pieces } of parts) {
+      const own = this.densityOf(member.subject) * volumeOf(member.subject, pieces);
+      mass += own;
+      moment = vec3.addScaled(moment, centerOf({ member, pieces }), own);
+      const nodeOf = this.#nodesOf.get(member) ?? new Map<number, number>();
+      for (const piece of pieces) nodeOf.set(piece, this.nodes.length);
+      this.#nodesOf.set(member, nodeOf);
+    }
+    this.nodes.push({ center: vec3.scale(moment, 1 / mass), force: vec3.scale(this.gravity, mass), torque: [0, 0, 0] });
+  }
+
+  /** Makes one node of all the islands in each cube of a grid. */
+  #addRoughly(islands: readonly Island[]): void {
+    const centers = islands.map(centerOf);
+    const box = boundsAround(centers);
+    const cubesOf = (side: number): string[] =>
+      centers.map((center) => center.map((at, axis) => Math.floor((at - box[axis]) / side)).join());
+    let side = Math.max(...halfExtentsOf(box), 1) / roughNodes;
+    while (new Set(cubesOf(side)).size > roughNodes) side *= 1.3;
+    const cubes = new Map<string, Island[]>();
+    for (const [index, cube] of cubesOf(side).entries())
+      if (!cubes.get(cube)?.push(islands[index])) cubes.set(cube, [islands[index]]);
+    for (const parts of cubes.values()) this.#addNode(parts);
+  }
+
   #addMember(member: Member, side: number): void {
     const { subject } = member;
     const { pieces } = subject.form.cutting;
-    const nodeOf = new Map<number, number>();
-    this.#nodesOf.set(member, nodeOf);
-    for (const lump of lumpsOf(subject, side)) {
-      const volume = volumeOf(subject, lump);
-      let center: vec3.Vec3 = [0, 0, 0];
-      for (const piece of lump) {
-        center = vec3.addScaled(center, pieces[piece].center, pieces[piece].volume / volume);
-        nodeOf.set(piece, this.nodes.length);
-      }
-      const force = vec3.scale(this.gravity, densityOf(subject) * volume);
-      this.nodes.push({ center: subject.toWorld(center), force, torque: [0, 0, 0] });
-    }
+    for (const lump of lumpsOf(subject, side)) this.#addNode([{ member, pieces: lump }]);
+    const nodeOf = this.#nodesOf.get(member) as Map<number, number>;
     for (const [piece, node] of nodeOf) {
       for (const bond of pieces[piece].bonds) {
         const second = nodeOf.get(bond.first === piece ? bond.second : bond.first) ?? -1;
@@ -147,31 +184,26 @@ export class Framework {
   ): SectionPart {
     return {
       area: share * patch.area,
-      center: subject.toWorld(patch.center),
-      normal: subject.directionToWorld(vec3.scale(patch.normal, sign)),
-      corners: polygons.flatMap((polygon) => polygon.map((corner) => subject.toWorld(corner))),
+      center: subject.toFrame(patch.center),
+      normal: subject.directionToFrame(vec3.scale(patch.normal, sign)),
+      corners: polygons.flatMap((polygon) => polygon.map((corner) => subject.toFrame(corner))),
     };
   }
 
   #join(weakness: Weakness, second: number, part: SectionPart, other: Subject | undefined): void {
-    const { member, piece } = weakness;
-    const first = this.#nodesOf.get(member)?.get(piece) as number;
+    const { member } = weakness;
+    const first = this.#nodeAt(weakness);
     const isTurned = second >= 0 && second < first;
     const ends = isTurned ? { first: second, second: first } : { first, second };
-    const key = `${ends.first} ${ends.second}`;
     const least = (name: 'tension' | 'compression'): number =>
       Math.min(
         ...[member.subject, other ?? member.subject].map(
           ({ substance, settings }) => substance[name] * settings.strength,
         ),
       );
-    const section = this.#sections.get(key) ?? {
-      ...ends,
-      tension: least('tension'),
-      compression: least('compression'),
-      parts: [],
-      weaknesses: [],
-    };
+    const strengths = { tension: least('tension'), compression: least('compression') };
+    const key = `${ends.first} ${ends.second} ${strengths.tension}`;
+    const section = this.#sections.get(key) ?? { ...ends, ...strengths, parts: [], weaknesses: [] };
     section.parts.push(isTurned ? { ...part, normal: vec3.scale(part.normal, -1) } : part);
     section.weaknesses.push(weakness);
     this.#sections.set(key, section);

@@ -16,7 +16,7 @@ import { islandsOf } from './islands.ts';
 import { joiningGap, neighboursOf, type Seat, seatsOf } from './seats.ts';
 import { createWholes, type Subject, subjectOf } from './subject.ts';
 
-/** A fixed breakable solid, and what it is joined to. */
+/** A breakable solid, and what it is joined to. */
 export class Member {
   #ties: readonly { seat: Seat; piece: number }[] | undefined;
   #islands: readonly number[][] | undefined;
@@ -34,8 +34,8 @@ export class Member {
     this.#ties ??= seatsOf(subject, this.neighbours).flatMap((seat) => {
       const other = all.get(seat.other)?.subject;
       if (!other) return [{ seat, piece: -1 }];
-      const beyond = subject.toWorld(vec3.addScaled(seat.center, seat.normal, joiningGap / 2));
-      const piece = other.form.pieceAt(other.fromWorld(beyond), 1.5 * joiningGap);
+      const beyond = subject.toFrame(vec3.addScaled(seat.center, seat.normal, joiningGap / 2));
+      const piece = other.form.pieceAt(other.fromFrame(beyond), 1.5 * joiningGap);
       return piece >= 0 && other.damageOf(piece) < cracked ? [{ seat, piece }] : [];
     });
     return this.#ties;
@@ -53,32 +53,25 @@ export class Member {
   }
 }
 
-/** What is seen of a solid from a box in the world. */
-function aspectOf(
-  reader: Reader<Component>,
-  { id, form, formKey, pose, shape: own }: Solid,
-  from: readonly number[],
-): unknown {
-  const settings = reader.view(id, breakable);
-  const aspect = [id, formKey, pose.position, pose.rotation, pose.scale, own.density];
-  if (settings) {
-    const { damage = [], checked: _checked, borne: _borne, held, ...rest } = settings;
-    const failed = damage.flatMap((value, at) =>
-      at % 2 && value >= cracked ? [damage[at - 1], value >= shattered] : [],
-    );
-    return [...aspect, rest, failed, held === true];
-  }
-  if (!(form instanceof TerrainForm)) return aspect;
-  const [[left, right], [top, bottom]] = cellsUnder(form, boundsToLocal(pose, from));
-  return [
-    ...aspect,
-    cratersIn(form.terrain, { row: top, column: left, rows: bottom - top + 1, columns: right - left + 1 }),
-  ];
+/** Stands for all of a solid that bears on what it is joined to. */
+function aspectOf(reader: Reader<Component>, { id, body, formKey, fit, shape: own }: Solid): string {
+  const { damage = [], checked: _checked, borne: _borne, held, ...rest } = reader.view(id, breakable) ?? {};
+  const failed = damage.flatMap((value, at) =>
+    at % 2 && value >= cracked ? [damage[at - 1], value >= shattered] : [],
+  );
+  return hashOf([id, body, formKey, fit.position, fit.rotation, fit.scale, own.density, rest, failed, held === true]);
+}
+
+/** The craters of a fixed terrain under a solid. */
+function cratersUnder({ presentBounds }: Solid, { form, body, pose }: Solid): unknown {
+  if (body || !(form instanceof TerrainForm)) return undefined;
+  const [[left, right], [top, bottom]] = cellsUnder(form, boundsToLocal(pose, presentBounds));
+  return cratersIn(form.terrain, { row: top, column: left, rows: bottom - top + 1, columns: right - left + 1 });
 }
 
 /**
- * The fixed breakable solids. It is a cache: it suspects more after a restore than after a straight run, so a member is
- * checked only if its signature is not that in its `breakable.checked`.
+ * The breakable solids that are fixed, or else those on bodies. It is a cache: it suspects more after a restore than after
+ * a straight run, so a member is checked only if its signature is not that in its `breakable.checked`.
  */
 export class Members {
   /** Those whose signatures may have changed. Its caller removes them. */
@@ -87,10 +80,14 @@ export class Members {
   readonly #stale = new Set<number>();
   /** For each solid, the members that have it as a neighbour. */
   readonly #dependants = new IdIndex();
+  readonly #aspects = new Map<number, string>();
   readonly #edits = new ChangeTracker([breakable]);
   #seen: object | undefined;
 
-  constructor(private readonly reader: Reader<Component>) {}
+  constructor(
+    private readonly reader: Reader<Component>,
+    private readonly areCarried: boolean,
+  ) {}
 
   /** Call it again after anything has changed. */
   refresh(): this {
@@ -98,19 +95,21 @@ export class Members {
     const solids = solidsOf(reader);
     const moved = this.#seen && solids.layoutChanges.since(this.#seen);
     this.#seen = solids.layoutChanges.position();
-    const changed = new Set([
-      ...this.#edits.since(reader),
-      ...(moved ?? [...this.#members.keys(), ...reader.query(breakable)]),
-    ]);
-    for (const id of changed) {
-      const solid = solids.get(id);
-      const isFixed = solid && !solid.body;
+    if (!moved) this.#aspects.clear();
+    const replaced = new Set(moved ?? [...this.#members.keys(), ...reader.query(breakable)]);
+    for (const id of new Set([...this.#edits.since(reader), ...replaced])) {
+      const [solid, aspect] = [solids.get(id), this.#aspects.get(id)];
+      this.#aspects.delete(id);
+      const isOurs = solid && Boolean(solid.body) === this.areCarried;
       if (!reader.has(id, breakable) || reader.view(id, shape)?.pieces) reader.cached(createWholes).forget(id);
-      if (this.#members.has(id) || (isFixed && reader.has(id, breakable))) this.#suspect(id);
+      if (this.#members.has(id) || (isOurs && reader.has(id, breakable))) this.#suspect(id);
+      if (aspect && solid && !replaced.has(id) && this.#aspectOf(solid) === aspect) continue;
       for (const other of this.#dependants.get(id)) this.#suspect(other);
-      if (!isFixed || !moved) continue;
-      for (const other of solids.fixedWithin(sweptBounds(solid.presentBounds, [0, 0, 0], 2 * joiningGap)))
-        if (reader.has(other.id, breakable)) this.#suspect(other.id);
+      if (!isOurs || !moved) continue;
+      const near =
+        solids.byBody.get(solid.body) ??
+        solids.fixedWithin(sweptBounds(solid.presentBounds, [0, 0, 0], 2 * joiningGap));
+      for (const other of near) if (reader.has(other.id, breakable)) this.#suspect(other.id);
     }
     return this;
   }
@@ -129,15 +128,21 @@ export class Members {
     for (const other of known?.neighbours ?? []) this.#dependants.delete(other.id, id);
     this.#members.delete(id);
     const subject = subjectOf(reader, id);
-    if (!subject || subject.solid.body) return undefined;
+    if (!subject || Boolean(subject.solid.body) !== this.areCarried) return undefined;
     const { solid } = subject;
     const neighbours = neighboursOf(solidsOf(reader), solid);
-    const signature = hashOf([solid, ...neighbours].map((each) => aspectOf(reader, each, solid.presentBounds)));
+    const signature = hashOf([solid, ...neighbours].map((each) => [this.#aspectOf(each), cratersUnder(solid, each)]));
     for (const other of neighbours) this.#dependants.add(other.id, id);
     const member = new Member(subject, neighbours, signature);
     if (known?.signature === signature) member.inherit(known);
     this.#members.set(id, member);
     return member;
+  }
+
+  #aspectOf(solid: Solid): string {
+    const aspect = this.#aspects.get(solid.id) ?? aspectOf(this.reader, solid);
+    this.#aspects.set(solid.id, aspect);
+    return aspect;
   }
 
   #suspect(id: number): void {
@@ -146,4 +151,4 @@ export class Members {
   }
 }
 
-export const createMembers = (reader: Reader<Component>): Members => new Members(reader);
+export const createMembers = (reader: Reader<Component>): Members => new Members(reader, false);

@@ -7,39 +7,20 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import { hasWeight } from '../../queries/solids/solid.ts';
-import { solidsOf } from '../../queries/solids/solids.ts';
-import { physics } from '../bodies/bodies.ts';
+import { densitiesOf, swellOf } from './density.ts';
 import { raiseDust } from './dust.ts';
 import { volumeOf } from './islands.ts';
 import type { Subject } from './subject.ts';
-import { type Culprit, motionOf, type Wreck } from './wreck.ts';
+import { type Culprit, motionOf, velocityAt, type Wreck } from './wreck.ts';
 
 /** Broken faces are rough, and a heap of them soon stops rolling. */
-const rubbleBody = { friction: 0.8, linearDamping: 0.02, angularDamping: 0.6 };
+export const rubbleBody = { friction: 0.8, linearDamping: 0.02, angularDamping: 0.6 };
 
 /** The most that a blast gives a fragment, in m/s and in rad/s. */
 const [fastestThrow, fastestTumble] = [150, 20];
 
 const limited = (vector: vec3.ReadonlyVec3, most: number): vec3.Vec3 =>
   vec3.scale(vector, Math.min(most / vec3.length(vector), 1));
-
-/** A solid's kg/m³, and the `shape.density` that keeps it so once it has broken, if it needs one. */
-function densitiesOf(context: Context<Component>, { solid, form, substance }: Subject): [number, number?] {
-  const settings = context.view(solid.body, body);
-  const { lumps } = context.resource(physics) ?? {};
-  if (!settings || !lumps || !hasWeight(solid)) return [solid.shape.density || substance.density];
-  const parts = solidsOf(context).byBody.get(solid.body)?.filter(hasWeight) ?? [];
-  const volume = form.bulk.volume * swellOf(solid.pose.scale, form.pieces.scale);
-  const { mass } = lumps.weigh(parts, settings)[parts.indexOf(solid)];
-  // An unbroken mesh weighs what its hull would.
-  const fullness = volume / lumps.unitLump(solid).mass;
-  const isSolid = Math.abs(fullness - 1) < 1e-5;
-  return [mass / volume, isSolid ? undefined : (solid.shape.density ?? settings.density) / fullness];
-}
-
-/** How much a solid's volume has grown since it broke. */
-const swellOf = (scale: vec3.ReadonlyVec3, then: vec3.ReadonlyVec3): number =>
-  Math.abs(vec3.divide(scale, then).reduce((product, part) => product * part));
 
 /** The middle of some pieces, and the velocities that their kicks give them as one. */
 function flightOf({ subject, kicks }: Wreck, island: readonly number[]) {
@@ -79,7 +60,7 @@ function moveMarks(context: Context<Component>, subject: Subject, heirs: Readonl
   }
 }
 
-/** Makes a body of each loose island of a solid, and leaves the solid with the rest. */
+/** Makes a body of each loose island of a solid, unless the wreck names one for it, and leaves the solid with the rest. */
 export function split(
   context: Context<Component>,
   wreck: Wreck,
@@ -90,7 +71,7 @@ export function split(
   const { id, solid, form, settings } = subject;
   const { rotation, scale } = solid.pose;
   const [density, ownDensity] = densitiesOf(context, subject);
-  const swell = swellOf(scale, form.pieces.scale);
+  const swell = swellOf(subject);
   const motion = wreck.motion ?? motionOf(context, solid.body);
   const source = form.pieces.source || id;
   const carrier = context.view(solid.body, body) as Partial<Body> | undefined;
@@ -99,36 +80,38 @@ export function split(
   const lineage = [context.causeOf(id), cause];
   const heirs = new Map<number, number>();
   let [mass, place]: [number, vec3.Vec3] = [0, [0, 0, 0]];
-  const fragments = loose.map((kept) => {
+  const bodies = loose.map((kept) => {
     const { volume, origin, velocity, spin } = flightOf(wreck, kept);
     const position = subject.toWorld(origin);
-    const carried = vec3.add(
-      motion.velocity,
-      vec3.cross(motion.angularVelocity, vec3.subtract(position, motion.center)),
-    );
     const { material: substance, strength, pieceSize, seed } = settings;
-    const entity = {
-      transform: { position, rotation, scale },
-      shape: { ...whole, density: undefined, pieces: { ...form.pieces, origin, source, kept } },
-      material: look,
-      body: {
-        ...rubbleBody,
-        density: clamp(density, 1e-3, 1e6),
-        gravityScale: carrier?.gravityScale,
-        velocity: limited(vec3.add(carried, velocity), 1e4),
-        angularVelocity: limited(vec3.add(motion.angularVelocity, spin), 2 * fastestTumble),
-      },
-      fragment: { source: context.has(source) ? source : 0, volume: volume * swell },
-      breakable:
-        kept.length > 1
-          ? { material: substance, strength, pieceSize, seed, damage: wreck.damageOf(kept) ?? undefined }
-          : undefined,
-    };
-    const heir = context.spawn(entity, { cause: [...lineage, kept[0]] });
+    const pieces = { ...form.pieces, origin, source, kept };
+    const breakable = { material: substance, strength, pieceSize, seed, damage: wreck.damageOf(kept) ?? undefined };
+    const parent = wreck.bodies.get(kept[0]);
+    const entity = parent
+      ? {
+          parent,
+          transform: { position: pointToLocal(worldPose(context, parent), position), rotation, scale },
+          shape: { ...whole, density: clamp(density, 1e-3, 1e6), pieces },
+          breakable: { ...breakable, held: false },
+        }
+      : {
+          transform: { position, rotation, scale },
+          shape: { ...whole, density: undefined, pieces },
+          body: {
+            ...rubbleBody,
+            density: clamp(density, 1e-3, 1e6),
+            gravityScale: carrier?.gravityScale,
+            velocity: limited(vec3.add(velocityAt(motion, position), velocity), 1e4),
+            angularVelocity: limited(vec3.add(motion.angularVelocity, spin), 2 * fastestTumble),
+          },
+          fragment: { source: context.has(source) ? source : 0, volume: volume * swell },
+          breakable: kept.length > 1 ? breakable : undefined,
+        };
+    const heir = context.spawn({ ...entity, material: look }, { cause: [...lineage, kept[0]] });
     for (const piece of kept) heirs.set(piece, heir);
     mass += density * volume * swell;
     place = vec3.addScaled(place, position, density * volume * swell);
-    return heir;
+    return parent ?? heir;
   });
   moveMarks(context, subject, heirs);
   raiseDust(context, wreck, heirs, lineage);
@@ -136,8 +119,9 @@ export function split(
   context.set(id, {
     shape: { density: ownDensity, pieces: { ...form.pieces, source, kept } },
     breakable: { damage: wreck.damageOf(kept) },
-    fragment: context.has(id, fragment) ? { volume: volumeOf(subject, kept) * swell } : undefined,
   });
+  const volume = context.view(solid.body, fragment)?.volume;
+  if (volume) context.set(solid.body, { fragment: { volume: Math.max(volume - mass / density, 0) } });
   if (carrier?.mass && hasWeight(solid))
     context.set(solid.body, { body: { mass: Math.max(carrier.mass - mass, 1e-6) } });
   context.emit({
@@ -148,6 +132,6 @@ export function split(
     force: 0,
     by,
     mass,
-    fragments,
+    fragments: [...new Set(bodies)],
   });
 }

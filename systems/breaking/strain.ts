@@ -3,6 +3,7 @@ import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { physics } from '../bodies/bodies.ts';
 import { takeBlows } from './blows.ts';
+import { checkBodies, createCarried } from './carried.ts';
 import { feelWater } from './flood.ts';
 import { createMembers } from './members.ts';
 import { checkStructures } from './standing.ts';
@@ -11,9 +12,11 @@ import { checkStructures } from './standing.ts';
 export function strain(context: Context<Component>): void {
   if (context.peek(breakable).count === 0) {
     context.cached(createMembers).clear();
+    context.cached(createCarried).members.clear();
     return;
   }
   takeBlows(context, context.resource(physics)?.blows ?? []);
   feelWater(context);
   checkStructures(context);
+  checkBodies(context);
 }

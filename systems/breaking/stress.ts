@@ -20,7 +20,7 @@ export interface SectionPart {
   readonly corners: readonly vec3.Vec3[];
 }
 
-/** All that joins two nodes. A `second` of −1 is the ground. Its strengths are in Pa. */
+/** All that joins two nodes. A `second` of −1 is the ground. Its strengths are in Pa. With no `tension` it is a prop. */
 export interface Section {
   readonly first: number;
   readonly second: number;
@@ -33,11 +33,17 @@ export interface Section {
 const shearRatio = 1.5;
 const friction = 0.6;
 
+/** A prop bears no moment, and one that would be pulled lifts off. They keep this share of their stiffness, so that nothing is free to move. */
+const slack = 1e-8;
+
+/** Props are lifted off and set down again in this many rounds at most. */
+const mostRounds = 10;
+
 interface Spring {
   readonly center: vec3.Vec3;
   readonly normal: vec3.Vec3;
   /** Stress for each metre that it opens. */
-  readonly rate: number;
+  rate: number;
   readonly area: number;
   /** The rows of its area's second moment about its centre, in the form of an inertia tensor. */
   readonly moments: vec3.Vec3[];
@@ -46,7 +52,7 @@ interface Spring {
 const flattened = (vector: vec3.ReadonlyVec3, normal: vec3.ReadonlyVec3): vec3.Vec3 =>
   vec3.addScaled(vector, normal, -vec3.dot(vector, normal));
 
-function springOf({ first, second, parts }: Section, nodes: readonly Node[]): Spring {
+function springOf({ first, second, parts, tension }: Section, nodes: readonly Node[]): Spring {
   let [sum, center]: vec3.Vec3[] = [
     [0, 0, 0],
     [0, 0, 0],
@@ -69,6 +75,10 @@ function springOf({ first, second, parts }: Section, nodes: readonly Node[]): Sp
       for (let column = 0; column < 3; column++)
         moments[row][column] += weight * ((row === column ? squared : 0) - arm[row] * arm[column]);
   };
+  if (tension === 0) {
+    for (const [axis, row] of moments.entries()) row[axis] = slack * area * area;
+    return { center, normal, rate: 1 / Math.sqrt(area), area, moments };
+  }
   for (const [index, part] of parts.entries()) {
     addPoint(vec3.subtract(part.center, center), areas[index]);
     // A rectangle's own moment is a third of that of its corners.
@@ -124,6 +134,26 @@ function displacementsOf(
   return values;
 }
 
+/** The stress at a section's centre, and the turn by which that varies across it. */
+interface Strain {
+  readonly shift: vec3.Vec3;
+  readonly turn: vec3.Vec3;
+}
+
+function strainOf(section: Section, spring: Spring, nodes: readonly Node[], moved: Float64Array): Strain {
+  let [shift, turn]: vec3.Vec3[] = [
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
+  for (const { at, sign, arm } of endsOf(section, spring, nodes)) {
+    const own: vec3.Vec3 = [moved[at + 3], moved[at + 4], moved[at + 5]];
+    const travel = vec3.add([moved[at], moved[at + 1], moved[at + 2]], vec3.cross(own, arm));
+    shift = vec3.addScaled(shift, travel, sign * spring.rate);
+    turn = vec3.addScaled(turn, own, sign * spring.rate);
+  }
+  return { shift, turn };
+}
+
 /** For each section, its greatest stress as a share of what it can bear. Each node must be joined to the ground somehow. */
 export function stressesIn(given: readonly Node[], joins: readonly Section[]): number[] {
   // In order along the structure's longest side, each node is joined only to those near it, and the matrix is narrow.
@@ -134,22 +164,23 @@ export function stressesIn(given: readonly Node[], joins: readonly Section[]): n
   const placeOf = (node: number): number => places.get(given[node]) ?? -1;
   const sections = joins.map((join) => ({ ...join, first: placeOf(join.first), second: placeOf(join.second) }));
   const springs = sections.map((section) => springOf(section, nodes));
-  const moved = displacementsOf(nodes, sections, springs);
-  return sections.map((section, index) => {
-    const { center, normal, rate } = springs[index];
-    let [shift, turn]: vec3.Vec3[] = [
-      [0, 0, 0],
-      [0, 0, 0],
-    ];
-    for (const { at, sign, arm } of endsOf(section, springs[index], nodes)) {
-      const own: vec3.Vec3 = [moved[at + 3], moved[at + 4], moved[at + 5]];
-      shift = vec3.addScaled(
-        shift,
-        vec3.add([moved[at], moved[at + 1], moved[at + 2]], vec3.cross(own, arm)),
-        sign * rate,
-      );
-      turn = vec3.addScaled(turn, own, sign * rate);
+  let strains: Strain[] = [];
+  const lifted = new Set<number>();
+  for (let round = 0, isSettled = false; round < mostRounds && !isSettled; round++) {
+    const moved = displacementsOf(nodes, sections, springs);
+    strains = sections.map((section, index) => strainOf(section, springs[index], nodes, moved));
+    isSettled = true;
+    for (const [index, spring] of springs.entries()) {
+      const isPulled = vec3.dot(strains[index].shift, spring.normal) > 0;
+      if (sections[index].tension || isPulled === lifted.has(index)) continue;
+      spring.rate *= isPulled ? slack : 1 / slack;
+      if (!lifted.delete(index)) lifted.add(index);
+      isSettled = false;
     }
+  }
+  return sections.map((section, index) => {
+    const { center, normal } = springs[index];
+    const { shift, turn } = strains[index];
     let worst = 0;
     for (const { corners } of section.parts) {
       for (const corner of corners) {

@@ -16,15 +16,15 @@ export interface Island {
   isGrounded: boolean;
 }
 
-/** The members that are joined to one, directly or through others, nearest first. */
+/** Some members, and those that are joined to them, directly or through others, nearest first. */
 export class Structure {
   readonly members: Member[];
   readonly ties = new Map<Member, Tie[]>();
   readonly islands: Island[] = [];
   readonly #islandsOf = new Map<Member, Map<number, Island>>();
 
-  constructor(start: Member, all: Members) {
-    const found = new Set([start]);
+  constructor(starts: readonly Member[], all: Members) {
+    const found = new Set(starts);
     for (const member of found) {
       const ties = member.tiesAmong(all).map(({ seat, piece }) => {
         const other = all.get(seat.other);
@@ -58,11 +58,39 @@ export class Structure {
     return this.#islandsOf.get(member)?.get(piece) as Island;
   }
 
-  /** The islands that the ground holds up, through those that `count`. */
-  standing(counts: (island: Island) => boolean = () => true): Set<Island> {
-    const standing = new Set(this.islands.filter((island) => island.isGrounded && counts(island)));
-    for (const island of standing) for (const other of island.joined) if (counts(other)) standing.add(other);
+  /** The islands that the ground holds up. */
+  standing(): Set<Island> {
+    const standing = new Set(this.islands.filter((island) => island.isGrounded));
+    for (const island of standing) for (const other of island.joined) standing.add(other);
     return standing;
+  }
+
+  /** The members that pass a test, and then the others. */
+  ranked(isFirst: (member: Member) => boolean): Member[] {
+    return [...this.members.filter(isFirst), ...this.members.filter((member) => !isFirst(member))];
+  }
+
+  /** Drops the ties to solids that cannot break. What is `held` stays so. */
+  letGoOfGround(): void {
+    for (const [member, ties] of this.ties)
+      this.ties.set(
+        member,
+        ties.filter(({ other }) => other),
+      );
+    for (const island of this.islands) island.isGrounded &&= island.member.subject.settings.held === true;
+  }
+
+  /** Some islands, in sets that hold together. */
+  groupsOf(islands: readonly Island[]): Island[][] {
+    const left = new Set(islands);
+    const groups: Island[][] = [];
+    for (const start of left) {
+      const group = [start];
+      left.delete(start);
+      for (const island of group) for (const other of island.joined) if (left.delete(other)) group.push(other);
+      groups.push(group);
+    }
+    return groups;
   }
 
   #addIslands(member: Member): void {

@@ -1,7 +1,7 @@
 import { type Breakable, breakable } from '../../components/breakable.ts';
 import { type Shape, shape } from '../../components/shape/shape.ts';
 import { type Substance, substances } from '../../components/shape/substances.ts';
-import { pointToLocal, pointToWorld, worldPose } from '../../components/transform.ts';
+import { type Pose, pointToLocal, pointToWorld, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context, Reader } from '../../engine/context.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
@@ -42,6 +42,10 @@ export function settleBreakable(context: Context<Component>, id: number): void {
   context.cached(createWholes).formOf(id, solid, settings, worldPose(context, id).scale);
 }
 
+/** A direction of a pose's own frame, turned and mirrored by it. */
+export const directionFrom = ({ rotation, scale }: Pose, direction: vec3.ReadonlyVec3): vec3.Vec3 =>
+  quat.rotate(rotation, vec3.multiply(direction, scale.map(Math.sign) as vec3.Vec3));
+
 /** A breakable solid as it is now. It is valid until its entity changes. */
 export class Subject {
   readonly id: number;
@@ -78,8 +82,20 @@ export class Subject {
   }
 
   directionToWorld(direction: vec3.ReadonlyVec3): vec3.Vec3 {
-    const { rotation, scale } = this.solid.pose;
-    return quat.rotate(rotation, vec3.multiply(direction, scale.map(Math.sign) as vec3.Vec3));
+    return directionFrom(this.solid.pose, direction);
+  }
+
+  /** Takes it into its body's frame, where what it is joined to never moves. For a fixed solid that is the world. */
+  toFrame(point: vec3.ReadonlyVec3): vec3.Vec3 {
+    return pointToWorld(this.solid.fit, this.form.fromCutting(point));
+  }
+
+  fromFrame(point: vec3.ReadonlyVec3): vec3.Vec3 {
+    return this.form.toCutting(pointToLocal(this.solid.fit, point));
+  }
+
+  directionToFrame(direction: vec3.ReadonlyVec3): vec3.Vec3 {
+    return directionFrom(this.solid.fit, direction);
   }
 }
 

@@ -33,12 +33,17 @@ export function motionOf(context: Context<Component>, id: number): Motion {
   return { center: massProperties(context, id).center, velocity, angularVelocity };
 }
 
+export const velocityAt = ({ center, velocity, angularVelocity }: Motion, point: vec3.ReadonlyVec3): vec3.Vec3 =>
+  vec3.add(velocity, vec3.cross(angularVelocity, vec3.subtract(point, center)));
+
 /** The harm that comes to one solid from one cause. Nothing changes in the world until `commit`. */
 export class Wreck {
   /** What each piece would add to its velocity in the world if it were free. */
   readonly kicks = new Map<number, vec3.Vec3>();
   /** The pieces whose damage has passed a bond's strength. */
   readonly failed = new Set<number>();
+  /** For an island that leaves together with others, by its first piece: the body that they all join. */
+  readonly bodies = new Map<number, number>();
   /** That which its fragments start with. By default it is its body's. */
   motion: Motion | undefined;
   #isHarmed = false;

@@ -10,7 +10,7 @@ import type { MeshData, Part, ScaledMesh } from './types.ts';
 /** The loose pieces of a snapshot, by the solid that they broke off. */
 export function fragmentsBySource(reader: Reader<Component>): ReadonlyMap<number, readonly number[]> {
   const found = new Map<number, number[]>();
-  for (const id of reader.query(fragment)) {
+  for (const id of reader.query(fragment).flatMap((body) => [body, ...reader.childrenOf(body)])) {
     const source = reader.view(id, shape)?.pieces?.source;
     if (source === undefined) continue;
     if (!found.get(source)?.push(id)) found.set(source, [id]);

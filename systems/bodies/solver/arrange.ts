@@ -6,7 +6,7 @@ import { isUnusual, usualDemand } from './pace.ts';
 import type { Partition } from './partition.ts';
 import { ascending, type BodyProxy } from './proxy.ts';
 import type { TickParts } from './region-tick.ts';
-import { stir } from './rubble.ts';
+import { piecesTouching, stir } from './rubble.ts';
 import { Sweeps } from './sweeps.ts';
 
 /** Groups of bodies are checked for having left their region once in this many ticks, unless they are fast or moved. */
@@ -63,18 +63,21 @@ export class Arranger {
   #stirRubble(movers: readonly BodyProxy[]): void {
     for (const mover of movers) {
       const { dt } = this.parts;
-      if (mover.isRubble || mover.speedAfter(dt, 0) + mover.spin * mover.extent.swing < stirringSpeed) continue;
-      for (const proxy of this.partition.bodies.within(this.fatBounds.needs(mover))) {
-        if (
-          !proxy.isRubble ||
-          vec3.distance(proxy.position, mover.position) >
-            proxy.extent.radius + mover.extent.radius + this.fatBounds.margin + mover.speed * dt
-        )
-          continue;
+      if (mover.isPiece || mover.speedAfter(dt, 0) + mover.spin * mover.extent.swing < stirringSpeed) continue;
+      for (const proxy of mover.isRubble ? piecesTouching(mover) : this.#rubbleNear(mover)) {
         stir(proxy);
         this.awake.add(proxy);
       }
     }
+  }
+
+  #rubbleNear(mover: BodyProxy): BodyProxy[] {
+    const reach = mover.extent.radius + this.fatBounds.margin + mover.speed * this.parts.dt;
+    return this.partition.bodies
+      .within(this.fatBounds.needs(mover))
+      .filter(
+        (proxy) => proxy.isRubble && vec3.distance(proxy.position, mover.position) <= proxy.extent.radius + reach,
+      );
   }
 
   #foresee(movers: readonly BodyProxy[]): Sweeps['struck'] {

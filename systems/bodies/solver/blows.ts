@@ -48,13 +48,13 @@ export class Blows {
       const turning = proxy.matter.inertia.reduce((sum, row, axis) => sum + spin[axis] * vec3.dot(row, spin), 0);
       const energy = (proxy.mass * change * change + turning) / 2;
       const total = closings.reduce((sum, { speed }) => sum + speed * speed, 0);
-      const strikes = closings.map(({ solids, position, speed }) => ({
+      const collisions = closings.map(({ solids, position, speed }) => ({
         solids,
         position,
         // No more can be lost than the body had, relative to what it met.
         energy: Math.min(energy / total, proxy.mass / 2) * speed * speed,
       }));
-      found.push({ body: proxy.id, ...before, strikes });
+      found.push({ body: proxy.id, ...before, collisions });
     }
     this.found.push(...found.sort((a, b) => a.body - b.body));
   }

@@ -61,7 +61,8 @@ export class Outfitter {
     proxy.leastInertia = lumps.reduce((sum, { moments }) => sum + Math.min(...moments), 0);
     proxy.extent = extentOf(parts, proxy.matter.center);
     proxy.hasHull = specs.some(({ role }) => role === 'hull');
-    proxy.isRubble = parts.length === 1 && isFragment(parts[0]);
+    proxy.isRubble = parts.length > 0 && parts.every(isFragment);
+    proxy.isPiece = proxy.isRubble && parts.length === 1;
     if (!region) return;
     for (const scenery of proxy.scenery) region.stale.add(scenery);
     if (region.colliders.fit(id, specs, proxy.handle)) proxy.edits |= edit.settings;

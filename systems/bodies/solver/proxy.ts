@@ -26,6 +26,8 @@ export class BodyProxy {
   hasHull = false;
   /** It is a fragment. There are many, and none is worth more steps or stiffer contacts for all the rest. */
   isRubble = false;
+  /** It is a fragment of one solid, which lies on other rubble without disturbing it. */
+  isPiece = false;
   /** Metres ahead that Rapier must look for its contacts in this tick. */
   lookAhead = 0;
   /** How many steps this tick needs so that its turning sweeps through nothing. */

@@ -42,6 +42,12 @@ export function stir(proxy: BodyProxy): void {
   proxy.edits |= edit.motion;
 }
 
+/** The single pieces that a larger fragment bears on. They would hold up any weight if they were firm. */
+export function piecesTouching({ id, region }: BodyProxy): BodyProxy[] {
+  const records = region?.colliders.ownedBy(id).flatMap((record) => [...region.touching(record)]) ?? [];
+  return records.flatMap(({ owner }) => region?.members.get(owner) ?? []).filter(({ isPiece }) => isPiece);
+}
+
 /** A step may give a fragment this many m/s beyond what it could get from the bodies that touch it, and no more than this many rad/s. */
 const freeSpeed = 3;
 const fastestTumble = 30;

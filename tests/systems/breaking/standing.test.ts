@@ -1,5 +1,6 @@
 import { raycast, sampleWater } from 'reprise';
 import { expect, test } from 'vitest';
+import { building } from '../../../demos/sources/demolition.ts';
 import { at, box, eventsOver, flatTerrain, gravity, positionOf, testWorld } from '../things.ts';
 import { charge, looseMass, site, wall } from './things.ts';
 
@@ -46,14 +47,15 @@ test('a bridge stands with its pier, and falls without it', async () => {
   }
 });
 
-test('a stack of many solids falls when its foot goes, each as one body', async () => {
+test('a stack of many solids falls when its foot goes, all as one body', async () => {
   const world = await site();
   const foot = world.spawn(box([0, 0.5, 0]));
   for (let level = 1; level <= 60; level++) world.spawn(box([0, 0.75 + level / 2, 0], [0.5, 0.25, 0.5], concrete));
   expect(eventsOver(world, 3, 'break')).toEqual([]);
   world.remove(foot);
   world.step();
-  expect(world.query('fragment').length).toBe(60);
+  const [stack, another] = world.query('fragment');
+  expect([world.childrenOf(stack).length, another]).toEqual([60, undefined]);
   expect(looseMass(world)).toBeCloseTo(60 * 0.5 * 2400, 0);
 });
 
@@ -131,4 +133,13 @@ test('the buried foot of a wall stays in the ground, and nothing falls through i
     .filter(([x, , z]) => Math.hypot(x, z) < 25);
   expect(near.length).toBeGreaterThan(0);
   expect(Math.min(...near.map(([, y]) => y))).toBeGreaterThan(0);
+});
+
+test('a building of more solids than are modelled closely at once stands with no crack', async () => {
+  const world = await site();
+  for (const entity of building) world.spawn(entity);
+  world.step(30);
+  const solids = world.query('breakable').map((id) => world.get(id, 'breakable'));
+  expect(solids.length).toBeGreaterThan(100);
+  expect(solids.filter(({ damage, checked }) => damage || !checked)).toEqual([]);
 });
