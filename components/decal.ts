@@ -2,7 +2,7 @@ import { defineComponent } from '../engine/component.ts';
 import { field } from '../engine/fields/field.ts';
 import { imageField } from './image.ts';
 
-export const decalKinds = ['disc', 'rectangle', 'ring', 'scorch', 'earth', 'ruts'] as const;
+export const decalKinds = ['disc', 'rectangle', 'ring', 'scorch', 'earth', 'ruts', 'hole'] as const;
 
 const soot = 0.02;
 
@@ -12,7 +12,8 @@ export const decal = defineComponent({
   fields: {
     kind: field.choice(decalKinds, {
       default: 'disc',
-      description: '`earth` is a ragged patch of bare ground, and `ruts` two wheel tracks along X',
+      description:
+        '`earth` is ragged bare ground, `ruts` two wheel tracks along X, and `hole` what a round leaves in a chipped patch',
     }),
     halfExtents: field.vec3({ default: [0.5, 0.5, 0.5], min: 0.001, max: 1e5, unit: 'm' }),
     color: field.color({ default: [soot, soot, soot], description: 'Albedo' }),

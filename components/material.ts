@@ -15,6 +15,7 @@ export const surfaces = [
   'foliage',
   'highland',
   'sand',
+  'fracture',
 ] as const;
 export type Surface = (typeof surfaces)[number];
 

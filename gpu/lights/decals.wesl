@@ -13,6 +13,7 @@ const ringDecal = 2u;
 const scorchDecal = 3u;
 const earthDecal = 4u;
 const rutsDecal = 5u;
+const holeDecal = 6u;
 
 // A charred heart, with soot thrown out from it in rays.
 fn scorchCover(place: vec2f, seed: u32) -> f32 {
@@ -26,6 +27,12 @@ fn scorchCover(place: vec2f, seed: u32) -> f32 {
     + 0.7 * perlin(own + vec3f(place * 17.0, 2.0)).x
     + 0.5 * perlin(own + vec3f(place * 47.0, 4.0)).x;
   return ease(0.85, 0.2, radius * (1.0 - 0.42 * rays) + 0.09 * blotches) * ease(1.0, 0.8, radius);
+}
+
+// The distance from the middle of a chipped patch, as a share of that to its ragged edge.
+fn chippedRadius(place: vec2f, seed: u32) -> f32 {
+  let outward = place / max(length(place), 1e-4);
+  return length(place) / (0.72 + 0.4 * perlin(random4(seed, 0u, 0u).xyz * 8.0 + vec3f(outward * 1.7, 0.0)).x);
 }
 
 // The metres from a decal's centre along its axes. Each seed shifts them, so that no two decals have the same pattern.
@@ -60,6 +67,9 @@ fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 
   if decal.kind == scorchDecal {
     return scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness);
   }
+  if decal.kind == holeDecal {
+    return ease(1.0, 0.85, chippedRadius(place.xz, decal.seed)) * depthFade * ease(0.05, 0.3, squareness);
+  }
   if decal.kind >= earthDecal {
     return wearCover(decal, place.xz, metresAcross(decal, position)) * depthFade * ease(0.4, 0.7, squareness);
   }
@@ -89,7 +99,14 @@ fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> S
       let texel = decalTexel(decal, position, footprint);
       var color = decal.color * texel.rgb;
       cover *= texel.a;
-      if decal.kind >= earthDecal && cover > 0.0 {
+      if decal.kind == holeDecal && cover > 0.0 {
+        // It is a shallow cone round a dark bore.
+        let place = (position - decal.position) * decal.axes;
+        let inward = -(normalize(decal.axes[0]) * place.x + normalize(decal.axes[2]) * place.z);
+        let radius = chippedRadius(place.xz, decal.seed);
+        color *= mix(0.03, 0.55 + 0.6 * radius, ease(0.26, 0.36, mix(length(place.xz), radius, 0.3)));
+        surface.normal = normalize(surface.normal + 0.6 * cover * inward / max(length(inward), 1e-4));
+      } else if decal.kind >= earthDecal && cover > 0.0 {
         // It wears away only what grows.
         cover *= ease(0.0, 0.2, bare.leafy);
         let metres = metresAcross(decal, position);

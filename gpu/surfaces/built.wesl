@@ -1,4 +1,4 @@
-// The surfaces of man-made things: concrete, masonry, planks, paint and tiles.
+// The surfaces of man-made things: concrete, masonry, their broken faces, planks, paint and tiles.
 import package::core::maths::{ease, luminance, random4};
 import package::surfaces::patterns::{PatternSample, SurfacePoint, lumps, octave, resolved, stretched};
 
@@ -62,6 +62,18 @@ fn concrete(point: SurfacePoint, plain: PatternSample, isMasonry: bool) -> Patte
     slope += 0.12 * mottle.yzw + axes * (0.22 * stone.zw - 0.7 * sign(within) * shoulders);
   }
   return PatternSample(plain.albedo * tone, plain.roughness, slope, 0.0);
+}
+
+// A broken face: ridges and hollows, with stones that stand out of the paste and dark pits where others were torn from it.
+fn fracture(point: SurfacePoint, plain: PatternSample) -> PatternSample {
+  let ridges = lumps(point, 0.31);
+  let chips = octave(point, 0.075);
+  let stones = lumps(point, 0.034);
+  let stone = ease(0.08, 0.16, stones.x + 0.08 * chips.x);
+  let pit = ease(-0.14, -0.24, stones.x + 0.1 * chips.x);
+  let tone = (1.0 + 0.7 * ridges.x + 0.25 * chips.x) * (1.0 - 0.45 * pit);
+  let color = mix(plain.albedo, vec3f(luminance(plain.albedo)) * (0.85 + 0.9 * chips.x), 0.7 * stone);
+  return PatternSample(color * tone, plain.roughness, 0.3 * ridges.yzw + 0.22 * chips.yzw + 0.14 * stones.yzw, 0.0);
 }
 
 // Boards run level, and a box gets a frame round each face, which makes it a crate.

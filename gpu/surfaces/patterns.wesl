@@ -1,11 +1,11 @@
 // Procedural detail for a material's `surface`. Each octave fades out as a pixel grows past it, so nothing sparkles.
 import package::core::maths::ease;
 import package::core::scene::material::{
-  concreteSurface, foliageSurface, grasslandSurface, highlandSurface, masonrySurface, planksSurface, rockSurface,
-  sandSurface, soilSurface, tilesSurface, wornPaintSurface,
+  concreteSurface, foliageSurface, fractureSurface, grasslandSurface, highlandSurface, masonrySurface, planksSurface,
+  rockSurface, sandSurface, soilSurface, tilesSurface, wornPaintSurface,
 };
 import package::noise::noise::{billow, billowMean, perlin};
-import package::surfaces::built::{concrete, planks, tiles, wornPaint};
+import package::surfaces::built::{concrete, fracture, planks, tiles, wornPaint};
 import package::surfaces::land::land;
 import package::surfaces::sand::sand;
 
@@ -63,6 +63,7 @@ fn patternAt(surface: u32, point: SurfacePoint, color: vec3f, roughness: f32) ->
   switch surface {
     case grasslandSurface, soilSurface, rockSurface, highlandSurface: { return land(surface, point, plain); }
     case concreteSurface, masonrySurface: { return concrete(point, plain, surface == masonrySurface); }
+    case fractureSurface: { return fracture(point, plain); }
     case sandSurface: { return sand(point, plain); }
     case planksSurface: { return planks(point, plain); }
     case wornPaintSurface: { return wornPaint(point, plain); }

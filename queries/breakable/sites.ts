@@ -7,6 +7,9 @@ const chunkPieces = 8;
 /** How far a site strays from the middle of its square of the grid, as a share of the square's side. */
 const scatter = 0.42;
 
+/** The same across a single layer of pieces, which would otherwise be wedges and lock each other in a hole. */
+const layerScatter = 0.04;
+
 /** How many pieces lie along each axis of a box. */
 export const pieceCounts = ({ sides, size }: Pick<Stock, 'sides' | 'size'>): vec3.Vec3 =>
   sides.map((side, axis) => Math.max(Math.round(side / size[axis]), 1)) as vec3.Vec3;
@@ -27,7 +30,9 @@ export function chunkCounts(pieces: vec3.ReadonlyVec3): vec3.Vec3 {
 export function scatterSites({ corner, sides, size, random }: Stock, counts: vec3.ReadonlyVec3): vec3.Vec3[] {
   const sites: vec3.Vec3[] = [];
   const place = (index: number, axis: number): number =>
-    (corner[axis] + ((index + 0.5 + scatter * (2 * random() - 1)) * sides[axis]) / counts[axis]) / size[axis];
+    (corner[axis] +
+      ((index + 0.5 + (counts[axis] > 1 ? scatter : layerScatter) * (2 * random() - 1)) * sides[axis]) / counts[axis]) /
+    size[axis];
   for (let y = 0; y < counts[1]; y++)
     for (let z = 0; z < counts[2]; z++)
       for (let x = 0; x < counts[0]; x++) sites.push([place(x, 0), place(y, 1), place(z, 2)]);

@@ -11,7 +11,7 @@ import { substanceOf } from './penetration.ts';
 import type { Strike } from './sweep.ts';
 
 /** A mark is this many of its round's diameters across, and no less than `smallestMark` metres. */
-const markSize = 5;
+const markSize = 7;
 const smallestMark = 0.03;
 
 /** A mark that a glancing round leaves is this many times as long. */
@@ -20,6 +20,7 @@ const streak = 3;
 function leaveMark(
   context: Context<Component>,
   { id, pose }: Solid,
+  color: vec3.Vec3,
   point: vec3.ReadonlyVec3,
   facing: quat.Quat,
   half: vec3.Vec3,
@@ -30,7 +31,7 @@ function leaveMark(
   const local = { position: pointToLocal(pose, point), rotation: [i * y * z, j * x * z, k * x * y, w] as quat.Quat };
   const { scale } = composePoses(pose, { ...local, scale: [1, 1, 1] });
   const transform = { ...local, scale: vec3.divide([1, 1, 1], scale) };
-  context.spawn({ parent: id, transform, decal: { kind: 'scorch', halfExtents: half }, mark: {} }, { cause });
+  context.spawn({ parent: id, transform, decal: { kind: 'hole', color, halfExtents: half }, mark: {} }, { cause });
 }
 
 /** Marks and damages a solid that a round has struck, if it has a material. `energy` is the joules that the round lost. */
@@ -51,6 +52,7 @@ export function harm(
     leaveMark(
       context,
       solid,
+      substance.color,
       point,
       facing,
       [radius, radius / 2, passage?.isRicochet ? streak * radius : radius],
@@ -61,6 +63,7 @@ export function harm(
       leaveMark(
         context,
         solid,
+        substance.color,
         vec3.addScaled(passage.from, vec3.normalize(velocity), -1.5e-3),
         back,
         [radius, radius / 2, radius],

@@ -2,12 +2,16 @@ import { obliquely } from '../../components/explosion/shock.ts';
 import { halfExtentsOf } from '../../engine/geometry/bounds.ts';
 import { endless, Ray } from '../../engine/geometry/ray.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { shattered } from '../../queries/breakable/bonds.ts';
 import type { Subject } from '../breaking/subject.ts';
 import { leastDamage, type Wreck } from '../breaking/wreck.ts';
 import type { Wave } from './wave.ts';
 
 /** A charge that is held in by earth or water breaches this many times as deep. */
 const tamping = 1.5;
+
+/** A breach goes right through a solid that is less than this many times its depth thick. */
+const pierce = 1.5;
 
 /** m/s, at which a piece on the rim of a breach is thrown out of it. */
 const ejectionSpeed = 4;
@@ -94,7 +98,10 @@ export function shatter(wave: Wave, charge: vec3.ReadonlyVec3, wreck: Wreck): vo
   const [low, high] = [form.bounds.slice(0, 3), form.bounds.slice(3)] as vec3.Vec3[];
   const nearest = subject.toWorld(vec3.min(vec3.max(source, low), high));
   const breach = substance.breach * wave.chargeScale * (wave.isTamped ? tamping : 1);
-  const breaching = (distance: number): number => (breach * breach * breach) / (distance * distance * distance);
+  const breaching = (distance: number): number => {
+    const nearness = (breach * breach) / (distance * distance);
+    return shattered * nearness * nearness;
+  };
   const mayBreach = breaching(vec3.distance(nearest, charge)) >= leastDamage * settings.strength;
   const breachShare = mayBreach && !wave.cover.size ? wave.shareAt(nearest, id) : Number(mayBreach);
   const isLoaded = !wave.cover.has(id) && mayCrack(wave, subject, nearest);
@@ -104,6 +111,8 @@ export function shatter(wave: Wave, charge: vec3.ReadonlyVec3, wreck: Wreck): vo
       .subtract(subject.fromWorld(wave.origin), vec3.lerp(low, high, 0.5))
       .map((part, axis) => (Math.abs(part) >= (high[axis] - low[axis]) / 2 ? Math.sign(part) : 0)) as vec3.Vec3,
   );
+  const thickness = vec3.dot(outward.map(Math.abs) as vec3.Vec3, vec3.subtract(high, low));
+  const isPierced = thickness > 0 && thickness < pierce * breach;
   const ofBlocks = new Map<number, Loading>();
   for (const piece of form.kept) {
     const { center, block } = pieces[piece];
@@ -115,10 +124,12 @@ export function shatter(wave: Wave, charge: vec3.ReadonlyVec3, wreck: Wreck): vo
     const breached = breachShare * breaching(Math.max(distance, 1e-6));
     wreck.harm(piece, Math.max(loading.damage, breached));
     let { velocity } = loading;
-    // What the blast cannot drive through a thick solid is thrown back out of its crater.
+    // A breach goes on through a thin solid. In a thick one it is thrown back out of its crater.
     if (breached > Math.max(4 * loading.damage, 1)) {
       const aside = vec3.normalize(vec3.subtract(center, source));
-      const way = vec3.addScaled(aside, outward, 1 + Math.max(-vec3.dot(aside, outward), 0));
+      const way = isPierced
+        ? vec3.scale(outward, -1)
+        : vec3.addScaled(aside, outward, 2 + Math.max(-vec3.dot(aside, outward), 0));
       velocity = vec3.scale(vec3.normalize(way), ejectionSpeed * Math.sqrt(Math.min(breached, 25)));
     }
     if (vec3.length(velocity) > 0) kicks.set(piece, subject.directionToWorld(velocity));

@@ -49,3 +49,4 @@ const masonrySurface = 8u;
 const foliageSurface = 9u;
 const highlandSurface = 10u;
 const sandSurface = 11u;
+const fractureSurface = 12u;

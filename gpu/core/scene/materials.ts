@@ -38,6 +38,7 @@ const surfaceDefaults: Record<Surface, Pick<ResolvedMaterial, 'color' | 'roughne
   masonry: { color: [0.3, 0.27, 0.22], roughness: 0.9 },
   foliage: { color: [0.06, 0.11, 0.03], roughness: 0.8 },
   sand: { color: [0.42, 0.32, 0.19], roughness: 0.9 },
+  fracture: { color: [0.42, 0.41, 0.38], roughness: 0.95 },
   highland: { color: [0.1, 0.145, 0.035], roughness: 0.95 },
 };
 

@@ -303,3 +303,18 @@ test('rubble falls asleep at the bottom of a lake', async () => {
     expect(world.get(piece, 'body').asleep).toBe(true);
   }
 });
+
+test.each([
+  [0.4, false],
+  [1.2, true],
+])('a charge that shatters %f times the thickness of a wall opens it, and no piece jams: %s', async (share, opens) => {
+  // The manual gives 0.3 m for 1 kg on concrete, and that grows with the cube root of the charge.
+  const kilograms = ((share * 0.5) / 0.3) ** 3;
+  for (const seed of [1, 2, 3, 4, 5, 6, 7, 8]) {
+    const world = await site();
+    world.spawn(wall('concrete', [6, 3, 0.5], 0, { seed }));
+    world.spawn(charge([0, 1.5, 0.27], kilograms));
+    world.step(90);
+    expect(!raycast(world, [0, 1.5, 0.5], [0, 0, -1], 1), `seed ${seed}`).toBe(opens);
+  }
+});
