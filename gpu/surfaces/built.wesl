@@ -64,7 +64,7 @@ fn concrete(point: SurfacePoint, plain: PatternSample, isMasonry: bool) -> Patte
   return PatternSample(plain.albedo * tone, plain.roughness, slope, 0.0);
 }
 
-// A broken face: ridges and hollows, with stones that stand out of the paste and dark pits where others were torn from it.
+// A broken face: ridges and hollows, with stones that stand out and dark pits where others were torn away.
 fn fracture(point: SurfacePoint, plain: PatternSample) -> PatternSample {
   let ridges = lumps(point, 0.31);
   let chips = octave(point, 0.075);
