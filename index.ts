@@ -70,7 +70,7 @@ export type { Migration } from './engine/migration.ts';
 export { createPlayer, momentOf, type Player, type PlayerOptions } from './engine/player.ts';
 export { type ByteSource, isReplay, replayFormat } from './engine/replay/chunks.ts';
 export { replayLimits } from './engine/replay/limits.ts';
-export { assetHashes, loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
+export { assetHashes, extendReplay, loadCheckpoint, type ReplayOptions, saveCheckpoint } from './engine/replay/open.ts';
 export {
   type Recorder,
   type RecorderOptions,
@@ -83,6 +83,7 @@ export {
 export type { RulesDescription } from './engine/replay/records.ts';
 export { type Replay, type ReplayInput, readReplay } from './engine/replay/replay.ts';
 export { parseRules, rulesDifference, rulesOf } from './engine/replay/rules.ts';
+export { readReplayStream } from './engine/replay/stream.ts';
 export { defineResource, type Resource, type ResourceType } from './engine/resource.ts';
 export { parseSceneText, type SceneSource } from './engine/scene/text.ts';
 export type { Features } from './engine/setup.ts';

@@ -30,6 +30,8 @@ export interface Origin {
   /** What its resources held before there was any entity. */
   readonly blankResources: State['resources'];
   scene(): object;
+  /** What feeds its recording, if it was made from a replay. */
+  playback?: object;
 }
 
 /** The inside of a world, for the engine's own tools. */

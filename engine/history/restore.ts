@@ -101,20 +101,42 @@ export function restoreMoment(history: History, moment: Moment): void {
   history.pending = new Map(Object.entries(moment.pendingInputs).map(([tick, values]) => [Number(tick), values]));
 }
 
+/** Appends a file's calls to the log, and gives the file's keyframes but for the first `skipped`. */
+function appendStored(log: Log, { calls, keyframes }: StoredRecording, skipped: number): StoredKeyframe[] {
+  for (const call of calls) log.append(call);
+  const callCount = (tick: number): number => log.between(tick).filter(({ kind }) => kind !== 'inputs').length;
+  return keyframes.slice(skipped).map((frame) => ({ ...frame, calls: callCount(frame.tick) }));
+}
+
 /** Takes up a recording from a file, and goes to its start. */
 export function adoptRecording(history: History, stored: StoredRecording): void {
-  const { calls, keyframes, lastTick, inexactness, source } = stored;
   const log = new Log();
-  const counts = new Map(keyframes.map(({ tick }) => [tick, 0]));
-  for (const call of calls) {
-    log.append(call);
-    if (call.kind !== 'inputs' && counts.has(call.tick)) counts.set(call.tick, (counts.get(call.tick) as number) + 1);
-  }
-  const [first, ...later] = keyframes.map((frame) => ({ ...frame, calls: counts.get(frame.tick) as number }));
+  const [first, ...later] = appendStored(log, stored, 0);
   startRecording(history, { tick: first.tick, calls: first.calls, state: first.load() });
   history.log = log;
   history.keyframes.stored = later;
-  history.lastTick = lastTick;
-  history.inexactness = inexactness;
-  history.source = source;
+  history.lastTick = stored.lastTick;
+  history.inexactness = stored.inexactness;
+  history.source = stored.source;
+  history.revision++;
+  for (const watcher of history.watchers) watcher.jumped?.(first.tick, true);
+}
+
+/** Replaces a file's recording from a tick on, with the calls of `stored`. The world stays at its tick, if that is still there. */
+export function extendRecording(history: History, stored: StoredRecording, from: number): void {
+  const { log, keyframes, simulation, firstTick } = history;
+  if (from === firstTick) {
+    const { tick } = simulation;
+    adoptRecording(history, stored);
+    history.runTo(Math.min(tick, stored.lastTick));
+    return;
+  }
+  log.cut({ tick: from, calls: 0 });
+  keyframes.keep(({ tick }) => tick < from);
+  keyframes.stored = [...keyframes.stored, ...appendStored(log, stored, keyframes.stored.length + 1)];
+  history.lastTick = stored.lastTick;
+  history.forgetRefusals(from);
+  history.revision++;
+  history.changed(from);
+  if (simulation.tick >= from) history.reload(Math.min(simulation.tick, stored.lastTick));
 }

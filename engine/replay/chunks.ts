@@ -119,12 +119,14 @@ export function formatOf(source: ByteSource): number {
   return format;
 }
 
-/** Every whole chunk, checked but not unpacked. */
-export function listChunks(source: ByteSource): Chunk[] {
+const endOf = ({ offset, packedBytes }: Chunk): number => offset + header.length + packedBytes;
+
+/** Every whole chunk, checked but not unpacked. For a source that has grown, it adds to the `chunks` that it gave before. */
+export function listChunks(source: ByteSource, chunks: Chunk[] = []): Chunk[] {
   requireWithin('fileBytes', source.length);
   formatOf(source);
-  const chunks: Chunk[] = [];
-  for (let offset = opening.length; offset + header.length <= source.length; ) {
+  const last = chunks.at(-1);
+  for (let offset = last ? endOf(last) : opening.length; offset + header.length <= source.length; ) {
     const bytes = source.subarray(offset, offset + header.length);
     const read = (at: number): number => viewOf(bytes).getUint32(at, true);
     const kind = String.fromCharCode(...bytes.subarray(0, header.packedBytes)) as ChunkKind;
@@ -136,7 +138,7 @@ export function listChunks(source: ByteSource): Chunk[] {
     );
     const chunk = { kind, offset, packedBytes, unpackedBytes, check };
     requireWithin('chunkBytes', Math.max(chunk.unpackedBytes, chunk.packedBytes / 2));
-    const end = offset + header.length + chunk.packedBytes;
+    const end = endOf(chunk);
     if (end > source.length) break;
     if (check !== checksum(source.subarray(offset + header.length, end)))
       throw damaged(chunkKinds[kind] ?? 'chunk', offset, failure);

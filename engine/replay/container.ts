@@ -16,24 +16,36 @@ export interface BaseCache {
 export class Container {
   readonly format: number;
   readonly header: Header;
-  readonly chunks: readonly Chunk[];
-  readonly #parts: readonly Chunk[];
+  readonly #parts: Chunk[] = [];
+  readonly #files: Chunk[] = [];
+  readonly #unpacked = { unpackedBytes: 0, indexBytes: 0 };
+  /** How many chunks `index` has seen. */
+  #indexed = 0;
 
-  constructor(readonly source: ByteSource) {
-    const chunks = listChunks(source);
+  constructor(
+    readonly source: ByteSource,
+    /** The list of a stream grows. */
+    readonly chunks: readonly Chunk[] = listChunks(source),
+  ) {
     this.format = formatOf(source);
-    this.chunks = chunks;
-    this.#parts = chunks.filter(({ kind }) => kind === 'PART');
     if (chunks[0]?.kind !== 'HEAD' || !chunks.some(({ kind }) => kind === 'KEYF'))
       throw new RepriseError(`the replay is cut short at byte ${source.length}, before its first keyframe is whole`);
-    for (const limit of ['unpackedBytes', 'indexBytes'] as const)
-      requireWithin(
-        limit,
-        chunks.reduce((sum, { kind, unpackedBytes }) => sum + (limitOf(kind) === limit ? unpackedBytes : 0), 0),
-      );
+    this.index();
     this.header = this.read(chunks[0], (content: Plain) =>
       parseFields(headerFields, Object.fromEntries(Object.keys(headerFields).map((key) => [key, content[key]])), []),
     );
+  }
+
+  /** Takes in the chunks that are new, and holds the file to its limits. */
+  index(): void {
+    for (; this.#indexed < this.chunks.length; this.#indexed++) {
+      const chunk = this.chunks[this.#indexed];
+      const limit = limitOf(chunk.kind);
+      if (limit) this.#unpacked[limit] += chunk.unpackedBytes;
+      if (chunk.kind === 'PART') this.#parts.push(chunk);
+      if (chunk.kind === 'FILE') this.#files.push(chunk);
+    }
+    for (const limit of ['unpackedBytes', 'indexBytes'] as const) requireWithin(limit, this.#unpacked[limit]);
   }
 
   /** The scene that the world was made from. */
@@ -42,10 +54,10 @@ export class Container {
     return chunk ? this.read(chunk, (scene: Plain) => ({ entities: [], ...scene })) : { entities: [] };
   }
 
-  /** Every file that the world had loaded. */
-  files(): AssetFiles[] {
-    return this.chunks
-      .filter(({ kind }) => kind === 'FILE')
+  /** Every file that the world had loaded, but for the first `skipped`. */
+  files(skipped = 0): AssetFiles[] {
+    return this.#files
+      .slice(skipped)
       .map((chunk) =>
         this.read(chunk, (files: AssetFiles) => {
           const contents = [files.bytes, ...Object.values(files.beside)];

@@ -90,6 +90,7 @@ export class KeyframeLoader {
   /** Likewise for the parts that are one page each, and for grids. */
   #pages = new Map<number, Page[]>();
   #grids = new Map<string, GridAsset>();
+  #decodedFiles = 0;
   readonly #container: Container;
   /** What resources hold in an empty world: the state of one that the replay does not know. */
   readonly #blank: State['resources'];
@@ -105,10 +106,12 @@ export class KeyframeLoader {
     this.inexactness = inexactness(replay, world);
   }
 
-  /** Decodes the files that the replay holds. Nothing else is read, whatever their names say. */
+  /** Decodes the files that the replay holds, or has gained since the last call. Nothing else is read, whatever their names say. */
   async decodeFiles(): Promise<LoadedFile[]> {
     const loaded: LoadedFile[] = [];
-    for (const files of this.replay.files()) loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
+    const skipped = this.#decodedFiles;
+    for (const files of this.#container.files(skipped)) loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
+    this.#decodedFiles = skipped + loaded.length;
     for (const file of loaded.filter(({ asset }) => !this.#simulation.assets.has(asset.hash))) {
       file.adjustments?.forEach(this.#simulation.noteAdjustment);
       reportWarnings(file, this.world.origin.files);

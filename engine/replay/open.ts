@@ -4,16 +4,14 @@ import { buildWorld } from '../create.ts';
 import { RepriseError } from '../error.ts';
 import { field, type Inputs } from '../fields/field.ts';
 import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
-import type { RecordedCall } from '../history/call.ts';
-import { adoptRecording } from '../history/restore.ts';
 import { refuseExtraArguments } from '../misuse.ts';
 import type { KernelOptions } from '../options.ts';
 import type { Features } from '../setup.ts';
-import type { Simulation } from '../simulation.ts';
 import { World } from '../world.ts';
-import { KeyframeLoader, updatedPatch } from './loader.ts';
+import { KeyframeLoader } from './loader.ts';
+import { Playback } from './playback.ts';
 import type { KeyframeRecord } from './records.ts';
-import { callsOf, containerOf, type Replay, type ReplayInput, readReplay } from './replay.ts';
+import { containerOf, type Replay, type ReplayInput, readReplay } from './replay.ts';
 import { collectBytes, ReplayWriter } from './writer.ts';
 
 /** The replay decides the rest. */
@@ -21,18 +19,6 @@ export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' |
 
 /** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
 const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
-
-function* updatedCalls(simulation: Simulation, replay: Replay): Generator<RecordedCall> {
-  for (const call of callsOf(replay)) yield updatedCall(simulation, call, replay.header.gameVersion);
-}
-
-function updatedCall(simulation: Simulation, call: RecordedCall, gameVersion: number): RecordedCall {
-  if (call.kind === 'spawn' && isPlain(call.entity))
-    return { ...call, entity: updatedPatch(simulation, call.entity, gameVersion) };
-  if (call.kind === 'set' && isPlain(call.changes))
-    return { ...call, changes: updatedPatch(simulation, call.changes, gameVersion) };
-  return call;
-}
 
 /** A world at a replay's first tick, with the replay as its recording. */
 export async function buildReplayWorld(
@@ -48,22 +34,23 @@ export async function buildReplayWorld(
   const world = await buildWorld(builtIn, empty, { ...options, tickRate, record });
   try {
     const parts = World.partsOf(world);
-    const loader = new KeyframeLoader(replay, parts);
-    for (const file of await loader.decodeFiles()) parts.simulation.assets.add(file);
+    const playback = new Playback(parts, replay);
+    await playback.takeUp(replay);
     parts.origin.scene = () => replay.scene();
-    const stored = {
-      calls: updatedCalls(parts.simulation, replay),
-      keyframes: replay.keyframes.map((entry) => ({ tick: entry.tick, load: () => loader.load(entry) })),
-      lastTick: replay.lastTick,
-      inexactness: loader.inexactness,
-      source: containerOf(replay).source,
-    };
-    parts.exclusively(() => adoptRecording(parts.history, stored));
+    parts.origin.playback = playback;
     return world;
   } catch (error) {
     world.dispose();
     throw error;
   }
+}
+
+/** Gives a world the ticks that its replay has gained since `readReplayStream` last gave it. */
+export async function extendReplay<C extends Component>(world: World<C>, replay: Replay): Promise<void> {
+  refuseExtraArguments('extendReplay', 2, arguments);
+  const { playback } = World.partsOf(world).origin;
+  if (!(playback instanceof Playback)) throw new RepriseError('this world was not made by loadReplay');
+  await playback.takeUp(readReplay(replay));
 }
 
 const savingFields = { without: field.list(field.string(), { default: [], maxLength: 100_000 }) };

@@ -7,7 +7,7 @@ import { deepFreeze } from '../patch.ts';
 import type { ByteSource } from './chunks.ts';
 import { Container } from './container.ts';
 import type { Header } from './records.ts';
-import { findSegments } from './segment-finder.ts';
+import { SegmentFinder } from './segment-finder.ts';
 import type { KeyframeEntry, Segment } from './segments.ts';
 
 /** One segment of a replay file, which most files have only one of. */
@@ -83,8 +83,14 @@ export class Replay {
 
 export const containerOf = (replay: Replay): Container => Replay.insideOf(replay).container;
 
-/** A replay's calls, of which only a few are unpacked at a time. */
-export const callsOf = (replay: Replay): Iterable<RecordedCall> => Replay.insideOf(replay).segment.calls();
+export const segmentOf = (replay: Replay): Segment => Replay.insideOf(replay).segment;
+
+/** The last segment of a file, as far as it has been written. */
+export function lastSegmentOf(finder: SegmentFinder): Replay {
+  const segments: Replay[] = [];
+  for (const segment of finder.find()) segments.push(new Replay(finder.container, segment, segments));
+  return Object.freeze(segments)[segments.length - 1];
+}
 
 export type ReplayInput = Replay | ByteSource | ArrayBuffer;
 
@@ -94,8 +100,5 @@ export function readReplay(input: ReplayInput): Replay {
   if (input instanceof Replay) return input;
   const source = input instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (typeof source?.subarray !== 'function') throw refuseValue(['replay'], input, 'a Uint8Array or an ArrayBuffer');
-  const container = new Container(source);
-  const segments: Replay[] = [];
-  for (const segment of findSegments(container)) segments.push(new Replay(container, segment, segments));
-  return Object.freeze(segments)[segments.length - 1];
+  return lastSegmentOf(new SegmentFinder(new Container(source)));
 }

@@ -32,18 +32,39 @@ interface Moment {
 }
 
 /** Follows a file's chunks as its recorder followed the world, through every rewind and restore. */
-class SegmentFinder {
+export class SegmentFinder {
   /** The last run of each segment that has ended. */
-  readonly ended: Run[] = [];
+  private readonly ended: Run[] = [];
   /** The history of the segment that is being recorded. */
-  readonly runs: Run[] = [];
+  private readonly runs: Run[] = [];
   readonly #marks = new Map<string, Moment>();
   /** The calls that a state included when the world took it as a new beginning. */
   #inherited: Pick<Moment, 'tick' | 'calls'> | undefined;
+  /** How many chunks it has followed. */
+  #followed = 0;
 
-  constructor(private readonly container: Container) {}
+  constructor(readonly container: Container) {}
 
-  addTicks({ from, hashes, calls }: TicksRecord, chunk: Chunk): void {
+  /** Checks each run of ticks and each keyframe's list of parts that is new, and gives the file's segments, oldest first. */
+  find(): Segment[] {
+    const { container } = this;
+    container.index();
+    while (this.#followed < container.chunks.length) {
+      const chunk = container.chunks[this.#followed++];
+      if (chunk.kind === 'TICK') container.read(chunk, (record: TicksRecord) => this.#addTicks(record, chunk));
+      if (chunk.kind === 'NOTE') container.read(chunk, (record: NotesRecord) => this.#addNotes(record));
+      if (chunk.kind !== 'KEYF') continue;
+      const [entities, bytes] = container.read(chunk, (record: KeyframeRecord) => {
+        this.#addKeyframe(record, chunk);
+        return [record.entities, partBytes(container, record)];
+      });
+      requireWithin('entities', entities);
+      requireWithin('unpackedBytes', bytes);
+    }
+    return [...this.ended, ...this.runs.slice(-1)].map((last) => new Segment(container, last));
+  }
+
+  #addTicks({ from, hashes, calls }: TicksRecord, chunk: Chunk): void {
     const last = this.runs[this.runs.length - 1];
     tickWithin('from', from, this.runs[0].from, last.from + last.hashes.length);
     checkCalls(calls, from, from + hashes.length - 1);
@@ -52,7 +73,7 @@ class SegmentFinder {
     this.#start(from, { hashes: Array.from(hashes, String), chunk, opening });
   }
 
-  addKeyframe({ first, jump, globals }: KeyframeRecord, chunk: Chunk): void {
+  #addKeyframe({ first, jump, globals }: KeyframeRecord, chunk: Chunk): void {
     const { runs } = this;
     if (!first) {
       const last = runs[runs.length - 1];
@@ -67,7 +88,7 @@ class SegmentFinder {
     this.#start(tick, { hashes: [], chunk: undefined, opening: { tick, chunk } });
   }
 
-  addNotes({ marks, inputs }: NotesRecord): void {
+  #addNotes({ marks, inputs }: NotesRecord): void {
     for (const { tick, values } of inputs) {
       checkCalls([{ kind: 'inputs', tick, values }], 0, lastTickOf(this.runs[this.runs.length - 1]));
       runAt(this.runs, tick)?.inputs.set(tick, values);
@@ -144,21 +165,4 @@ function partBytes(
 ): number {
   const parts = [setup, ...[tables, grids, resources, neutral].flatMap(Object.values), ...Object.values(pages).flat()];
   return parts.reduce((sum: number, index) => sum + container.sizeOf(index), 0);
-}
-
-/** Checks every run of ticks and every keyframe's list of parts, and gives the file's segments, oldest first. */
-export function findSegments(container: Container): Segment[] {
-  const finder = new SegmentFinder(container);
-  for (const chunk of container.chunks) {
-    if (chunk.kind === 'TICK') container.read(chunk, (record: TicksRecord) => finder.addTicks(record, chunk));
-    if (chunk.kind === 'NOTE') container.read(chunk, (record: NotesRecord) => finder.addNotes(record));
-    if (chunk.kind !== 'KEYF') continue;
-    const [entities, bytes] = container.read(chunk, (record: KeyframeRecord) => {
-      finder.addKeyframe(record, chunk);
-      return [record.entities, partBytes(container, record)];
-    });
-    requireWithin('entities', entities);
-    requireWithin('unpackedBytes', bytes);
-  }
-  return [...finder.ended, ...finder.runs.slice(-1)].map((last) => new Segment(container, last));
 }

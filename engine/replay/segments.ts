@@ -68,8 +68,17 @@ export class Segment {
     return this.#keyframes;
   }
 
-  *calls(): Generator<RecordedCall> {
-    for (const run of this.#all) yield* callsOfRun(this.#container, run).filter(({ tick }) => tick < this.#endOf(run));
+  *calls(from = 0): Generator<RecordedCall> {
+    for (const run of this.#all.slice(runAt(this.#all, from)?.depth))
+      yield* callsOfRun(this.#container, run).filter(({ tick }) => tick >= from && tick < this.#endOf(run));
+  }
+
+  /** The first tick that an earlier reading of the file lacks or has otherwise; `undefined` if they do not start alike. */
+  partingFrom(earlier: Segment): number | undefined {
+    const [ours, theirs] = [this.#all, earlier.#all];
+    if (ours[0].opening !== theirs[0].opening) return undefined;
+    const shared = firstWhere(ours.length, (index) => ours[index] !== theirs[index]);
+    return Math.min(ours[shared]?.from ?? this.lastTick + 1, theirs[shared]?.from ?? earlier.lastTick + 1);
   }
 
   hashAt(tick: number): string | undefined {

@@ -16,6 +16,7 @@ import {
   settingsHelp,
 } from './arguments.ts';
 import { bake } from './bake.ts';
+import { clip } from './clip.ts';
 import { diff } from './diff.ts';
 import { effectEnding, importEffect } from './import.ts';
 import { info } from './info.ts';
@@ -38,6 +39,9 @@ const acceleratorOption = new Option(
 )
   .choices(acceleratorModes)
   .default('auto');
+
+const keyframeOption = new Option('--keyframe-interval <ticks>', 'between its keyframes (default: 120)').argParser(parseCount);
+const hashOption = new Option('--hash-interval <ticks>', 'between its hashes (default: 1)').argParser(parseCount);
 
 const program = new Command('reprise')
   .description(description)
@@ -79,8 +83,17 @@ command('run <file>', async (file: string, options: RunOptions) => {
   .addOption(acceleratorOption)
   .option('--time <seconds>', "how far to simulate (default: the scene's duration)", parseSeconds)
   .option('--record <out.replay>', 'write the run as a replay, as it goes', pathEndingIn('.replay'))
-  .option('--keyframe-interval <ticks>', 'between its keyframes (default: 120)', parseCount)
-  .option('--hash-interval <ticks>', 'between its hashes (default: 1)', parseCount);
+  .addOption(keyframeOption)
+  .addOption(hashOption);
+
+command('clip <file>', clip)
+  .description('write a part of a replay, or of a scene, as a replay of its own')
+  .requiredOption('--out <clip.replay>', 'where to write', pathEndingIn('.replay'))
+  .option('--from <seconds>', 'its start (default: that of the file)', parseSeconds)
+  .option('--to <seconds>', 'its end (default: that of the file)', parseSeconds)
+  .addOption(acceleratorOption)
+  .addOption(keyframeOption)
+  .addOption(hashOption);
 
 command('render <file>', render)
   .description('draw one frame, a numbered sequence or a video')
