@@ -70,6 +70,9 @@ export const i32x4 = {
   allTrue: vector(0xa3),
 };
 
+/** Each product is of two unsigned lanes of 32 bits, from the lower or the higher half of its operands. */
+export const i64x2 = { add: vector(0xce), multiplyLow: vector(0xde), multiplyHigh: vector(0xdf) };
+
 // These are `pmin` and `pmax`, one instruction on x86 where `min` and `max` are eight. They differ only on NaN and −0.
 export const f32x4 = {
   greater: vector(0x44),

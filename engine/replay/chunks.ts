@@ -1,6 +1,7 @@
 import crc32 from 'crc-32';
 import { deflateSync, Inflate } from 'fflate';
 import { RepriseError } from '../error.ts';
+import { joinBytes } from './delta.ts';
 import { requireWithin } from './limits.ts';
 
 export const replayFormat = 2;
@@ -55,6 +56,16 @@ function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+const [samples, sampleBytes] = [16, 512];
+
+/** Judges large content by samples from all over it. Coded tiles and images would take long to deflate, for nothing. */
+function isIncompressible(content: Uint8Array): boolean {
+  if (content.length < 8 * samples * sampleBytes) return false;
+  const starts = Array.from({ length: samples }, (_, index) => Math.floor(((index + 0.5) * content.length) / samples));
+  const sample = joinBytes(starts.map((start) => content.subarray(start, start + sampleBytes)));
+  return deflateSync(sample, { level: 2 }).length > 0.97 * sample.length;
+}
+
 /** Appends chunks to a file, one call of `write` each. */
 export class ChunkWriter {
   bytes = 0;
@@ -71,7 +82,7 @@ export class ChunkWriter {
   add(kind: ChunkKind, content: Uint8Array): void {
     requireWithin('chunkBytes', content.length);
     requireWithin('chunks', ++this.#count);
-    const packed = deflateSync(content, { level: 2 });
+    const packed = deflateSync(content, { level: isIncompressible(content) ? 0 : 2 });
     const chunk = new Uint8Array(header.length + packed.length);
     const view = viewOf(chunk);
     chunk.set(new TextEncoder().encode(kind));
@@ -162,14 +173,20 @@ function inflate(packed: Uint8Array, size: number): Uint8Array {
   return content;
 }
 
-/** Inflates a chunk and hands it to `use`. Whatever goes wrong in either is laid to that chunk. */
-export function readChunk<Result>(source: ByteSource, chunk: Chunk, use: (content: Uint8Array) => Result): Result {
-  const start = chunk.offset + header.length;
+/** Whatever goes wrong in `work` is laid to a chunk. */
+export function blaming<Result>(chunk: Chunk, work: () => Result): Result {
   try {
-    const packed = source.subarray(start, start + chunk.packedBytes);
-    if (checksum(packed) !== chunk.check) throw new Error('it has changed since the replay was opened');
-    return use(inflate(packed, chunk.unpackedBytes));
+    return work();
   } catch (cause) {
     throw damaged(chunkKinds[chunk.kind], chunk.offset, `cannot be read: ${(cause as Error).message}`, cause);
   }
+}
+
+/** Inflates a chunk and hands it to `use`. */
+export function readChunk<Result>(source: ByteSource, chunk: Chunk, use: (content: Uint8Array) => Result): Result {
+  return blaming(chunk, () => {
+    const packed = source.subarray(chunk.offset + header.length, endOf(chunk));
+    if (checksum(packed) !== chunk.check) throw new Error('it has changed since the replay was opened');
+    return use(inflate(packed, chunk.unpackedBytes));
+  });
 }

@@ -1,15 +1,16 @@
 import type { AssetFiles } from '../assets/asset.ts';
 import { RepriseError } from '../error.ts';
 import { type Plain, parseFields } from '../fields/parse.ts';
-import { type ByteSource, type Chunk, formatOf, limitOf, listChunks, readChunk } from './chunks.ts';
+import { type ByteSource, blaming, type Chunk, formatOf, limitOf, listChunks, readChunk } from './chunks.ts';
 import { applyDelta, type Delta, mostGrowth } from './delta.ts';
 import { requireWithin } from './limits.ts';
 import { unpack } from './pack.ts';
-import { type Header, headerFields, type PartIndex } from './records.ts';
+import { type Header, headerFields, longestChain, type PartIndex } from './records.ts';
+import type { TileCodec } from './tiles.ts';
 
-/** Keeps a base inflated for the next delta from it. */
-export interface BaseCache {
-  base?: { readonly chunk: Chunk; readonly bytes: Uint8Array };
+/** Keeps what a whole part and its deltas made, for the next delta. */
+export interface ChainCache {
+  made?: { readonly chunks: readonly Chunk[]; readonly bytes: Uint8Array };
 }
 
 /** The chunks of a replay file, checked and listed. Their contents stay packed until they are asked for. */
@@ -56,34 +57,44 @@ export class Container {
 
   /** Every file that the world had loaded, but for the first `skipped`. */
   files(skipped = 0): AssetFiles[] {
-    return this.#files
-      .slice(skipped)
-      .map((chunk) =>
-        this.read(chunk, (files: AssetFiles) => {
-          const contents = [files.bytes, ...Object.values(files.beside)];
-          if (typeof files.src !== 'string' || !contents.every((bytes) => bytes instanceof Uint8Array))
-            throw new Error('it is not a name and bytes');
-          return files;
-        }),
-      );
+    return this.#files.slice(skipped).map((chunk) =>
+      this.read(chunk, (files: AssetFiles) => {
+        const contents = [files.bytes, ...Object.values(files.beside)];
+        if (typeof files.src !== 'string' || !contents.every((bytes) => bytes instanceof Uint8Array))
+          throw new Error('it is not a name and bytes');
+        return files;
+      }),
+    );
   }
 
   read<Content, Result>(chunk: Chunk, use: (content: Content) => Result): Result {
     return readChunk(this.source, chunk, (bytes) => use(unpack(bytes) as Content));
   }
 
-  readPart<Content, Result>(index: PartIndex, use: (content: Content) => Result, cache: BaseCache = {}): Result {
-    if (typeof index === 'number') return this.read(this.#part(index), use);
-    const [base, delta] = index.map((one) => this.#part(one));
-    if (cache.base?.chunk !== base) cache.base = { chunk: base, bytes: readChunk(this.source, base, (bytes) => bytes) };
-    const { bytes } = cache.base;
-    return this.read(delta, (changes: Delta) => use(unpack(applyDelta(bytes, changes)) as Content));
+  /** Only a resource's part may have tiles, and needs a `codec`. */
+  readPart<Content, Result>(
+    index: PartIndex,
+    use: (content: Content) => Result,
+    cache: ChainCache = {},
+    codec?: TileCodec,
+  ): Result {
+    const chunks = [index].flat().map((one) => this.#part(one));
+    const mostBytes = mostGrowth * chunks[0].unpackedBytes;
+    const known = cache.made?.chunks.every((chunk, place) => chunk === chunks[place]) ? cache.made : undefined;
+    let bytes = known?.bytes ?? readChunk(this.source, chunks[0], (whole) => whole);
+    for (const chunk of chunks.slice(known?.chunks.length ?? 1))
+      bytes = this.read(chunk, (delta: Delta) => applyDelta(bytes, delta, mostBytes));
+    cache.made = { chunks, bytes };
+    return blaming(chunks[chunks.length - 1], () => use(unpack(bytes, codec) as Content));
   }
 
-  /** The most bytes that a part can unpack to. */
+  /** The most bytes that a part can take at once while it is unpacked. */
   sizeOf(index: PartIndex): number {
     if (typeof index === 'number') return this.#part(index).unpackedBytes;
-    return mostGrowth * this.sizeOf(index[0]) + this.sizeOf(index[1]);
+    if (!(index.length > 0 && index.length <= longestChain))
+      throw new Error(`it names a list of ${index.length} parts as one`);
+    const [whole, ...deltas] = index.map((one) => this.#part(one).unpackedBytes);
+    return mostGrowth * whole + Math.max(0, ...deltas);
   }
 
   #part(index: number): Chunk {

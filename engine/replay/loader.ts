@@ -13,13 +13,14 @@ import { type TableData, tableOfPages } from '../storage/table-data.ts';
 import { adjustStored } from '../stored-input.ts';
 import { type Action, makeTimeline } from '../timeline.ts';
 import type { WorldParts } from '../world.ts';
-import type { BaseCache, Container } from './container.ts';
+import type { ChainCache, Container } from './container.ts';
 import { migrateFields, migrationsSince } from './migrate.ts';
 import type { KeyframeRecord, PartIndex } from './records.ts';
 import { containerOf, type Replay } from './replay.ts';
 import { describeRules, versionDifference } from './rules.ts';
 import type { KeyframeEntry } from './segments.ts';
 import { checkFamilies, loadPages, type SavedTable } from './tables.ts';
+import { TileCodec } from './tiles.ts';
 
 const counterFields = {
   nextCalledId: field.integer({ min: 1, max: firstSystemId }),
@@ -86,11 +87,12 @@ export class KeyframeLoader {
   readonly inexactness: string | undefined;
   readonly #simulation: Simulation;
   /** What was last loaded under each name. The same part gives the same object, which a restore passes over. */
-  readonly #loaded = new Map<string, BaseCache & { index?: string; value?: unknown }>();
+  readonly #loaded = new Map<string, ChainCache & { index?: string; value?: unknown }>();
   /** Likewise for the parts that are one page each, and for grids. */
   #pages = new Map<number, Page[]>();
   #grids = new Map<string, GridAsset>();
   #decodedFiles = 0;
+  readonly #tiles = new TileCodec();
   readonly #container: Container;
   /** What resources hold in an empty world: the state of one that the replay does not know. */
   readonly #blank: State['resources'];
@@ -110,7 +112,8 @@ export class KeyframeLoader {
   async decodeFiles(): Promise<LoadedFile[]> {
     const loaded: LoadedFile[] = [];
     const skipped = this.#decodedFiles;
-    for (const files of this.#container.files(skipped)) loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
+    for (const files of this.#container.files(skipped))
+      loaded.push(await decodeStored(this.#simulation.rules.assetTypes, files));
     this.#decodedFiles = skipped + loaded.length;
     for (const file of loaded.filter(({ asset }) => !this.#simulation.assets.has(asset.hash))) {
       file.adjustments?.forEach(this.#simulation.noteAdjustment);
@@ -191,7 +194,7 @@ export class KeyframeLoader {
   #resources(parts: KeyframeRecord['resources']): Plain {
     const known = Object.entries(parts).filter(([name]) => this.#simulation.resources.has(name));
     return Object.fromEntries(
-      known.map(([name, index]) => [name, this.#part(`resource ${name}`, index, (saved) => saved)]),
+      known.map(([name, index]) => [name, this.#part(`resource ${name}`, index, (saved) => saved, this.#tiles)]),
     );
   }
 
@@ -211,11 +214,11 @@ export class KeyframeLoader {
     return simulation.captureState();
   }
 
-  #part<Saved, Value>(name: string, index: PartIndex, load: (saved: Saved) => Value): Value {
+  #part<Saved, Value>(name: string, index: PartIndex, load: (saved: Saved) => Value, codec?: TileCodec): Value {
     const slot = this.#loaded.get(name) ?? {};
     this.#loaded.set(name, slot);
     if (slot.index !== String(index)) {
-      slot.value = this.#container.readPart(index, load, slot);
+      slot.value = this.#container.readPart(index, load, slot, codec);
       slot.index = String(index);
     }
     return slot.value as Value;

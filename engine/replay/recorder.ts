@@ -12,7 +12,7 @@ import { collectBytes, ReplayWriter } from './writer.ts';
 
 const recorderFields = {
   modules: headerFields.modules,
-  keyframeInterval: field.integer({ default: 120, min: 1, unit: 'ticks' }),
+  keyframeInterval: field.integer({ default: 150, min: 1, unit: 'ticks' }),
   hashInterval: field.integer({ default: 1, min: 1, unit: 'ticks' }),
 };
 

@@ -63,8 +63,11 @@ export interface Jump {
   readonly isNewRecording: boolean;
 }
 
-/** A part's place among those of the file; or those of a base and of a delta from it. */
-export type PartIndex = number | readonly [number, number];
+/** A part's place among those of the file; or those of a whole part and of deltas, each from the result of the last. */
+export type PartIndex = number | readonly number[];
+
+/** The most parts in such a list. Each delta makes a seek a few milliseconds slower. */
+export const longestChain = 10;
 export type Parts = Readonly<Record<string, PartIndex>>;
 
 /** The state at the end of a tick, its calls included. */

@@ -2,12 +2,21 @@ import type { State } from '../state.ts';
 import { pagesOf, type TableData } from '../storage/table-data.ts';
 import type { WorldParts } from '../world.ts';
 import { type ChunkKind, ChunkWriter, limitOf } from './chunks.ts';
-import { type Delta, deltasFrom, joinBytes, sameBytes } from './delta.ts';
+import { deltaFrom, joinBytes, mostGrowth, sameBytes } from './delta.ts';
 import { requireWithin } from './limits.ts';
 import { pack } from './pack.ts';
-import type { Header, KeyframeRecord, NotesRecord, PartIndex, Parts, TicksRecord } from './records.ts';
+import {
+  type Header,
+  type KeyframeRecord,
+  longestChain,
+  type NotesRecord,
+  type PartIndex,
+  type Parts,
+  type TicksRecord,
+} from './records.ts';
 import { describeRules } from './rules.ts';
 import { savePages } from './tables.ts';
+import { TileCodec } from './tiles.ts';
 
 interface Part {
   readonly data: unknown;
@@ -15,8 +24,15 @@ interface Part {
   readonly index: PartIndex;
 }
 
-/** A smaller part is written whole. */
-const leastForDelta = 4096;
+/** A whole part and the deltas that follow it, and the bytes that they make. */
+interface Chain {
+  readonly indices: readonly number[];
+  readonly wholeBytes: number;
+  readonly bytes: Uint8Array;
+}
+
+/** A smaller part is written whole, and so is one of which a larger share is new. */
+const [leastForDelta, mostFreshShare] = [1024, 0.9];
 
 /** A table with more entities is written page by page, so that a keyframe costs what has changed. */
 const mostInOnePart = 1024;
@@ -31,8 +47,9 @@ export class ReplayWriter {
   /** The parts of the last keyframe and of this one. What has not changed is not written again. */
   #earlier: Part[] = [];
   #current: Part[] = [];
-  /** Under each name, the last large part that was written whole. */
-  readonly #bases = new Map<string, { readonly index: number; deltaOf(bytes: Uint8Array): Delta | undefined }>();
+  /** Under each name, the last part that was written. */
+  readonly #chains = new Map<string, Chain>();
+  readonly #tiles = new TileCodec();
   #partCount = 0;
 
   constructor(
@@ -69,8 +86,9 @@ export class ReplayWriter {
     const entities = state.tables.identity.count;
     requireWithin('entities', entities);
     this.#newFiles();
-    const parts = <Data>(group: string, named: [string, Data][], save?: (data: Data) => unknown): Parts =>
+    const parts = <Data>(group: string, named: [string, Data][], save: (data: Data) => Uint8Array): Parts =>
       Object.fromEntries(named.map(([name, data]) => [name, this.#part(`${group} ${name}`, data, save)]));
+    const packResource = (saved: unknown): Uint8Array => pack(saved, this.#tiles);
     const tables = Object.entries(state.tables);
     const small = tables.filter(([, { count }]) => count > 0 && count <= mostInOnePart);
     const large = tables.filter(([, { count }]) => count > mostInOnePart);
@@ -82,14 +100,15 @@ export class ReplayWriter {
       entities,
       globals: state.globals,
       random: state.random,
-      setup: this.#part('setup', state.setup),
-      tables: parts<TableData>('table', small, (table) => savePages(table.layout, pagesOf(table))),
+      setup: this.#part('setup', state.setup, (setup) => pack(setup)),
+      tables: parts<TableData>('table', small, (table) => pack(savePages(table.layout, pagesOf(table)))),
       pages: Object.fromEntries(large.map(([name, table]) => [name, pageParts(table)])),
       grids: Object.fromEntries(grids.map((grid) => [grid.hash, this.#once(grid, () => grid)])),
-      resources: parts('resource', Object.entries(state.resources)),
+      resources: parts('resource', Object.entries(state.resources), packResource),
       neutral: parts(
         'neutral',
         [...resources].map(([name, live]) => [name, live.exportNeutral(state.resources[name])]),
+        packResource,
       ),
     };
     this.#record('KEYF', record);
@@ -125,11 +144,11 @@ export class ReplayWriter {
     return this.#written.get(data) as number;
   }
 
-  #part<Data>(name: string, data: Data, save: (data: Data) => unknown = (same) => same): PartIndex {
+  #part<Data>(name: string, data: Data, save: (data: Data) => Uint8Array): PartIndex {
     const known = [...this.#current, ...this.#earlier];
     let part = known.find((other) => other.data === data);
     if (!part) {
-      const bytes = pack(save(data));
+      const bytes = save(data);
       part = {
         data,
         bytes,
@@ -141,12 +160,18 @@ export class ReplayWriter {
   }
 
   #add(name: string, bytes: Uint8Array): PartIndex {
-    const base = bytes.length < leastForDelta ? undefined : this.#bases.get(name);
-    const delta = base?.deltaOf(bytes);
-    this.#chunks.add('PART', delta ? pack(delta) : bytes);
+    const last = this.#chains.get(name);
+    const mayExtend = last && last.indices.length < longestChain && bytes.length <= mostGrowth * last.wholeBytes;
+    const delta = mayExtend && bytes.length >= leastForDelta ? deltaFrom(last.bytes, bytes) : undefined;
     const index = this.#partCount++;
-    if (base && delta) return [base.index, index];
-    if (bytes.length >= leastForDelta) this.#bases.set(name, { index, deltaOf: deltasFrom(bytes) });
+    if (last && delta && delta.fresh.length < mostFreshShare * bytes.length) {
+      this.#chunks.add('PART', pack(delta));
+      const indices = [...last.indices, index];
+      this.#chains.set(name, { ...last, indices, bytes });
+      return indices;
+    }
+    this.#chunks.add('PART', bytes);
+    this.#chains.set(name, { indices: [index], wholeBytes: bytes.length, bytes });
     return index;
   }
 }

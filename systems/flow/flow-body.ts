@@ -21,10 +21,18 @@ import { type Displacements, Floaters, type Floating } from './floaters.ts';
 import { type Coupling, FlowGrid } from './grid/grid.ts';
 import { flowService } from './grid/remote.ts';
 import { GroundPlane, type Survey } from './ground.ts';
-import { FlowHasher } from './hasher.ts';
 import { fillToInitialLevel, initialLevel, setInitialVelocity } from './initial.ts';
 import { carryOver } from './moving.ts';
 import { Obstacles, type Resting } from './obstacles.ts';
+
+/** Hashes the areas that bodies cover and a number for each, as typed arrays, which is several times as fast as JSON. */
+function hashBodies(digest: HashFunction, areas: readonly Area[], numbers: Readonly<Record<string, number>>): string {
+  const keys = Object.keys(numbers).sort();
+  const values = new Float64Array(keys.map((key) => numbers[key]));
+  const corners = new Int32Array(4 * areas.length);
+  for (const [index, area] of areas.entries()) corners.set(area, 4 * index);
+  return digest(corners, keys.join(), values);
+}
 
 /** A flowing body as its entity describes it now. */
 export interface FlowPlan {
@@ -77,7 +85,8 @@ export class FlowBody {
   readonly #floaters: Floaters;
   readonly #boundaries: Boundaries;
   readonly #waterfalls: Waterfalls;
-  readonly #hasher = new FlowHasher();
+  /** The hashes of surveys and of resting bodies, which are replaced whenever they change. */
+  readonly #hashes = new WeakMap<object, string>();
   /** The falling water that the last tick took over other flowing bodies. */
   #handovers: readonly Handover[] = [];
   /** The last capture or restore, until the water changes. */
@@ -169,7 +178,14 @@ export class FlowBody {
   }
 
   hash(digest: HashFunction): string {
-    return this.#hasher.hash(this.capture(), digest);
+    const { survey } = this.#ground;
+    const { resting } = this.#obstacles;
+    const hashes = this.#hashes;
+    if (!hashes.has(survey)) hashes.set(survey, digest(survey));
+    if (!hashes.has(resting)) hashes.set(resting, hashBodies(digest, resting.areas, resting.shares));
+    const { floating } = this.#floaters;
+    const afloat = hashBodies(digest, floating.areas, floating.waterlines);
+    return digest(this.key, this.recipe, this.grid.hash(digest), hashes.get(survey), hashes.get(resting), afloat);
   }
 
   restore(saved: SavedFlowBody): void {

@@ -40,7 +40,9 @@ const acceleratorOption = new Option(
   .choices(acceleratorModes)
   .default('auto');
 
-const keyframeOption = new Option('--keyframe-interval <ticks>', 'between its keyframes (default: 120)').argParser(parseCount);
+const keyframeOption = new Option('--keyframe-interval <ticks>', 'between its keyframes (default: 150)').argParser(
+  parseCount,
+);
 const hashOption = new Option('--hash-interval <ticks>', 'between its hashes (default: 1)').argParser(parseCount);
 
 const program = new Command('reprise')

@@ -1,6 +1,7 @@
 import type { Brink } from '../../../components/flow/brinks.ts';
 import { type Area, type GridFrame, grown, isEmpty } from '../../../components/flow/frame.ts';
 import { planeMask } from '../../../components/flow/planes.ts';
+import type { HashFunction } from '../../../engine/hash.ts';
 import type { Cell, FlowCells } from '../../../queries/flow/cells.ts';
 import { noFalls } from '../../../queries/flow/falls.ts';
 import type { FlowState } from '../../../queries/flow/state.ts';
@@ -173,6 +174,15 @@ export class FlowGrid implements FlowCells {
     this.#commitEdits();
     const tiles = this.#access.remote?.capture() ?? this.#solver.tiles.capture();
     return Object.freeze({ columns, rows, cellSize, center, axis, tilesAcross, tiles, top, substeps, falls });
+  }
+
+  /** Of all that `capture` would give. */
+  hash(digest: HashFunction): string {
+    const { columns, rows, cellSize, center, axis } = this.frame;
+    const { top, substeps, falls } = this;
+    this.#commitEdits();
+    const tiles = this.#solver.tiles.hash(digest, this.#access.remote?.capture());
+    return digest([columns, rows, cellSize, center, axis, top, substeps], tiles, falls.brinks, falls.strands);
   }
 
   restore({ tiles, top, substeps, falls }: FlowState): void {

@@ -3,8 +3,9 @@ import { flowStages, type StageName } from '../../../components/flow/substep.ts'
 import { stageToWasm } from '../../../engine/formulas/wasm.ts';
 import { encodeModule, get, i32, loop, Routine, set, v128, valueType } from '../../../engine/formulas/wasm-encoding.ts';
 import { tileSide } from '../../../engine/tiled-grid.ts';
+import { digestRoutine } from './tile-digests.ts';
 
-export type FlowExports = Record<StageName | 'copyTile', (...words: number[]) => number>;
+export type FlowExports = Record<StageName | 'copyTile' | 'digestTile', (...words: number[]) => number>;
 
 /** Cells around the tiles, which stages may read. Two are needed, and four keep rows aligned. */
 export const margin = 4;
@@ -35,9 +36,11 @@ function copyRoutine(): Routine {
   return routine;
 }
 
-/** Compiles every stage of the scheme, and `copyTile`, for one layout of memory. It takes some 20 ms. */
+/** Compiles every stage of the scheme, and the routines for tiles, for one layout of memory. It takes some 20 ms. */
 export function compileFlowModule(rowWords: number, planeWords: number): WebAssembly.Module {
   const layout = { uniforms, planes, rowWords, planeWords, reach: margin, blockSide };
   const stages = Object.entries(flowStages).map(([name, stage]) => [name, stageToWasm(stage, layout)]);
-  return new WebAssembly.Module(encodeModule({ ...Object.fromEntries(stages), copyTile: copyRoutine() }));
+  return new WebAssembly.Module(
+    encodeModule({ ...Object.fromEntries(stages), copyTile: copyRoutine(), digestTile: digestRoutine() }),
+  );
 }

@@ -4,6 +4,7 @@ import {
   outsideHeight,
   type Plane,
   planes,
+  statePlanes,
   type Uniform,
   uniforms,
 } from '../../../components/flow/planes.ts';
@@ -13,6 +14,7 @@ import { tileSide } from '../../../engine/tiled-grid.ts';
 import type { BlockFlags } from './blocks.ts';
 import { type GridLayout, tileCells } from './layout.ts';
 import { compileFlowModule, copied, type FlowExports } from './module.ts';
+import { digestWords, writeKey } from './tile-digests.ts';
 
 const wordBytes = Float32Array.BYTES_PER_ELEMENT;
 const pageWords = 16384;
@@ -30,6 +32,9 @@ export class SimdGrid {
   readonly planes: Readonly<Record<Plane, Float32Array>>;
   /** For each block, the `largest` of the last stage that had one and ran on it. */
   readonly largest: Float32Array;
+  /** Room for a digest of each tile of each plane of the state. */
+  readonly digests: Float32Array;
+  readonly #key: Float32Array;
   readonly #exports: FlowExports;
   readonly #words: Int32Array;
   readonly #floats: Float32Array;
@@ -43,7 +48,9 @@ export class SimdGrid {
     lists: number,
   ) {
     const { pitch, planeWords, blockCount, size } = layout;
-    const words = planes.length * planeWords + tileCells + blockCount * (1 + lists * rectangleWords);
+    const allDigestWords = statePlanes.length * layout.tileCount * digestWords;
+    const words =
+      planes.length * planeWords + 2 * tileCells + allDigestWords + blockCount * (1 + lists * rectangleWords);
     const memory = new WebAssembly.Memory({ initial: Math.ceil(words / pageWords) + 1 });
     const key = `${pitch} ${planeWords}`;
     const module = SimdGrid.#modules.get(key) ?? compileFlowModule(pitch, planeWords);
@@ -54,6 +61,9 @@ export class SimdGrid {
     const take = (length: number): Float32Array => this.#floats.subarray(this.#reserve(length), this.#free);
     this.planes = Object.fromEntries(planes.map((name) => [name, take(planeWords)])) as SimdGrid['planes'];
     this.#tile = take(tileCells);
+    this.#key = take(tileCells);
+    writeKey(new Int32Array(memory.buffer, this.#key.byteOffset, tileCells));
+    this.digests = take(allDigestWords);
     this.largest = take(blockCount);
     for (const plane of [this.planes.ground, this.planes.bed]) {
       plane.fill(outsideHeight);
@@ -123,8 +133,7 @@ export class SimdGrid {
 
   /** Replaces the values of a tile, and says whether that changed any. */
   writeTile(plane: Plane, tile: number, values: Float32Array | undefined): boolean {
-    if (values) this.#tile.set(values);
-    else this.#tile.fill(0);
+    this.#stage(values);
     const found = this.#exports.copyTile(
       this.#tile.byteOffset,
       wordBytes * tileSide,
@@ -132,6 +141,27 @@ export class SimdGrid {
       wordBytes * this.layout.pitch,
     );
     return (found & copied.changed) !== 0;
+  }
+
+  /** Writes the digest of a tile, as it is in memory, to a place among `digests`. */
+  digestTile(plane: Plane, tile: number, place: number): void {
+    this.#digest(this.#addressOf(plane, tile), this.layout.pitch, place);
+  }
+
+  /** The same for a tile that has been captured. */
+  digestValues(values: Float32Array | undefined, place: number): void {
+    this.#stage(values);
+    this.#digest(this.#tile.byteOffset, tileSide, place);
+  }
+
+  #digest(address: number, pitch: number, place: number): void {
+    const digest = this.digests.byteOffset + wordBytes * digestWords * place;
+    this.#exports.digestTile(address, wordBytes * pitch, this.#key.byteOffset, digest);
+  }
+
+  #stage(values: Float32Array | undefined): void {
+    if (values) this.#tile.set(values);
+    else this.#tile.fill(0);
   }
 
   #copyOut(plane: Plane, tile: number): number {

@@ -1,10 +1,12 @@
 import type { Area } from '../../../components/flow/frame.ts';
 import { planeMask, type StatePlane, statePlanes, steppedPlanes } from '../../../components/flow/planes.ts';
+import type { HashFunction } from '../../../engine/hash.ts';
 import { tileSide } from '../../../engine/tiled-grid.ts';
 import type { FlowTiles, Tiles } from '../../../queries/flow/state.ts';
 import { type BlockFlags, flag } from './blocks.ts';
 import type { GridLayout } from './layout.ts';
 import type { SimdGrid } from './simd-grid.ts';
+import { digestWords } from './tile-digests.ts';
 
 const steppedMask = planeMask(...steppedPlanes);
 const stateBits = statePlanes.map((plane) => planeMask(plane));
@@ -15,6 +17,10 @@ export class TileStore {
   #known: FlowTiles;
   /** For each tile, the mask of the planes in which memory may differ from `#known`. */
   readonly #unsaved: Uint16Array;
+  /** For each tile of each plane, the captured values that the grid's digest is of; `null` if it is of none. */
+  readonly #digested: (Float32Array | undefined | null)[];
+  /** The hash of each plane's digests. */
+  readonly #hashes: string[] = [];
 
   constructor(
     private readonly layout: GridLayout,
@@ -24,6 +30,7 @@ export class TileStore {
     const empty: Tiles = Object.freeze(Array.from({ length: layout.tileCount }, () => undefined));
     this.#known = Object.fromEntries(statePlanes.map((plane) => [plane, empty])) as FlowTiles;
     this.#unsaved = new Uint16Array(layout.tileCount).fill(planeMask(...statePlanes));
+    this.#digested = Array.from({ length: statePlanes.length * layout.tileCount }, () => null);
   }
 
   /** Notes that some planes were written in an area. The flags of blocks tell where the solver itself has written. */
@@ -40,6 +47,34 @@ export class TileStore {
     const tiles = planes.map((plane) => [plane, this.#capturePlane(plane)]);
     this.#known = Object.freeze({ ...this.#known, ...Object.fromEntries(tiles) });
     return this.#known;
+  }
+
+  /** Hashes the state with no capture; or else the tiles that an accelerator has given, to the same result. */
+  hash(digest: HashFunction, given?: FlowTiles): string {
+    const { grid } = this;
+    const { tileCount } = this.layout;
+    const [unsaved, digested] = [this.#unsaved, this.#digested];
+    if (!given) this.#collectFlags();
+    for (const [index, plane] of statePlanes.entries()) {
+      const tiles = (given ?? this.#known)[plane];
+      const bit = given ? 0 : stateBits[index];
+      const first = index * tileCount;
+      let hasChanged = false;
+      for (let tile = 0; tile < tileCount; tile++) {
+        const place = first + tile;
+        if (unsaved[tile] & bit) {
+          grid.digestTile(plane, tile, place);
+          digested[place] = null;
+        } else if (digested[place] !== tiles[tile]) {
+          grid.digestValues(tiles[tile], place);
+          digested[place] = tiles[tile];
+        } else continue;
+        hasChanged = true;
+      }
+      if (hasChanged)
+        this.#hashes[index] = digest(grid.digests.subarray(first * digestWords, (first + tileCount) * digestWords));
+    }
+    return this.#hashes.join();
   }
 
   restore(tiles: FlowTiles): void {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
-import { applyDelta, deltasFrom, joinBytes, sameBytes } from '../../../engine/replay/delta.ts';
+import { applyDelta, deltaFrom, joinBytes, sameBytes } from '../../../engine/replay/delta.ts';
 import { saveReplay } from '../../../engine/replay/recorder.ts';
 import { defineResource } from '../../../engine/resource.ts';
 import { createStill } from '../kernel.ts';
@@ -12,26 +12,35 @@ const noise = (length) => Uint8Array.from({ length }, () => random() * 256);
 const base = noise(100_000);
 
 test('a splice anywhere costs about what it changes, and comes back whole', () => {
-  const deltaOf = deltasFrom(base);
   fc.assert(
     fc.property(fc.nat(base.length), fc.nat(3000), fc.nat(3000), (at, removed, added) => {
       const bytes = joinBytes([base.subarray(0, at), noise(added), base.subarray(at + removed)]);
-      const delta = deltaOf(bytes);
-      expect(delta.fresh.length).toBeLessThan(base.length / 4);
-      expect(sameBytes(applyDelta(base, delta), bytes)).toBe(true);
+      const delta = deltaFrom(base, bytes);
+      expect(delta.fresh.length).toBeLessThan(added + 200);
+      expect(sameBytes(applyDelta(base, delta, Infinity), bytes)).toBe(true);
     }),
     { seed: 1, numRuns: 50 },
   );
-  expect(deltaOf(noise(base.length))).toBeUndefined();
+});
+
+test('any bytes come back from any base', () => {
+  const bytes = fc.uint8Array({ max: 2, maxLength: 300, size: 'max' });
+  fc.assert(
+    fc.property(bytes, bytes, (from, to) => {
+      expect(applyDelta(from, deltaFrom(from, to), to.length)).toEqual(to);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });
 
 test('a delta cannot make more than twice its base, or copy from nowhere', () => {
   const applying =
     (...copies) =>
     () =>
-      applyDelta(base, { copies: Uint32Array.from(copies), fresh: noise(4) });
+      applyDelta(base, { copies: Uint32Array.from(copies), fresh: noise(4) }, 2 * base.length);
   expect(applying(0, 100_000, 0, 100_000, 0, 1)).toThrow('200001 bytes');
   expect(applying(100_002, 3)).toThrow('beyond');
+  expect(() => applyDelta(base, { steps: Uint8Array.of(0, 5, 1), fresh: noise(0) }, 10)).toThrow('beyond');
 });
 
 test('a replay holds once what a resource keeps from keyframe to keyframe', async () => {
@@ -43,10 +52,10 @@ test('a replay holds once what a resource keeps from keyframe to keyframe', asyn
   const scroll = defineResource({ name: 'scroll', create });
   const game = { resources: [scroll], systems: [{ name: 'grow', run: (context) => context.resource(scroll).grow() }] };
   const world = await createStill(game);
-  world.step(10);
+  world.step(9);
   const file = saveReplay(world, { keyframeInterval: 1 });
   expect(file.length).toBeLessThan(2 * base.length);
   const played = await openGame(file, game);
-  played.seekNear(10);
+  played.seekNear(9);
   expect(sameBytes(played.resource(scroll).capture(), world.resource(scroll).capture())).toBe(true);
 });

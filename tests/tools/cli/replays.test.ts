@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createWorld, recordReplay } from 'reprise';
+import { createWorld, readReplay, recordReplay } from 'reprise';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { decodeVideo, redShare, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
@@ -69,6 +69,15 @@ test('verify checks many files at once, and one that is damaged does not stop th
     { ok: true, complete: false },
     { file: 'yard.json', ok: true, to: 120 },
   ]);
+});
+
+test('a clip runs to the hash of the whole replay, and never replaces what it is cut from', async () => {
+  expect(await json('clip made/street.replay --from 1.25 --out end.replay')).toMatchObject({ from: 75, to: 120 });
+  expect(await json('run end.replay')).toMatchObject({ tick: 120, hash: recorded.hash, complete: true });
+  await json('clip end.replay --to 1.5 --out short.replay');
+  expect(readReplay(readFileSync(at('short.replay')))).toMatchObject({ firstTick: 75, lastTick: 90 });
+  expect((await json('clip end.replay --out end.replay', 2)).error).toContain('which is being read');
+  expect((await json('clip end.replay --to 9 --out none.replay', 2)).error).toContain('ends at 2 s, before 9 s');
 });
 
 test('shards of a verification meet', async () => {
