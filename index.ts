@@ -100,6 +100,7 @@ export type { CastOptions } from './queries/casts/options.ts';
 export { raycast } from './queries/casts/raycast.ts';
 export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';
 export { type DebugLine, type DebugLineKind, debugLines } from './queries/debug/lines.ts';
+export { visibility } from './queries/clouds/visibility.ts';
 export { type SampledParticle, sampleParticles } from './queries/effects/sample.ts';
 export type { RayHit } from './queries/solids/caster.ts';
 export { type PieceMesh, pieceMesh } from './queries/solids/piece-mesh.ts';

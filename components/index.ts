@@ -21,6 +21,7 @@ import { probeGrid } from './probe-grid.ts';
 import { projectile } from './projectile.ts';
 import { shape } from './shape/shape.ts';
 import { sky } from './sky.ts';
+import { smoke } from './smoke.ts';
 import { sun } from './sun.ts';
 import { transform } from './transform.ts';
 import { vehicle } from './vehicle.ts';
@@ -48,6 +49,7 @@ export const definitions = [
   launch,
   hit,
   fire,
+  smoke,
   effect,
   water,
   flow,

@@ -36,6 +36,7 @@ export const passList: readonly Step[] = [
   step(gunfire, 'listGunfire'),
   step(fires, 'listFires'),
   step(effects, 'listEffects'),
+  step(smoke, 'listScreens'),
   { stage: 'effects listed' },
   step(drawnWater, 'listWater'),
   step(exchange, 'skipIfEmpty'),

@@ -4,6 +4,7 @@ import type { Command } from '../engine/command.ts';
 import type { Component } from '../engine/component.ts';
 import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
+import { barrierHistories } from '../queries/barriers/history.ts';
 import { effectHistories } from '../queries/effects/history.ts';
 import { wakeTrails } from '../queries/water/wakes/trails.ts';
 import { attachments, settleAttachment } from './animation/attachments.ts';
@@ -19,6 +20,7 @@ import { keepMotion, keepPlace } from './bodies/set-free.ts';
 import { settleVehicle } from './bodies/settle-vehicle.ts';
 import { breaking, clearing } from './breaking/breaking.ts';
 import { checkBreakable } from './breaking/recipe.ts';
+import { barriers } from './effects/barriers.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
@@ -32,6 +34,7 @@ import { reset } from './flow/calls.ts';
 import { checkFlowChange } from './flow/checks.ts';
 import { filling, flowing } from './flow/flowing.ts';
 import { flows } from './flow/flows.ts';
+import { settleSmoke, smoking } from './smoke/smoke.ts';
 import { bodySamples, buoyancy } from './water/buoyancy.ts';
 import { keepClock } from './water/clock.ts';
 import { dousing, fireSamples } from './water/dousing.ts';
@@ -54,6 +57,7 @@ const hooks: Partial<Record<BuiltIn['name'], Pick<Component, 'revise' | 'settle'
   launch: { settle: settleLaunch },
   hit: { settle: settleHit },
   fire: { settle: settleFire },
+  smoke: { settle: settleSmoke },
   effect: { settle: settleOwnEffect },
   water: { revise: keepClock },
   flow: { revise: checkFlowChange },
@@ -80,6 +84,8 @@ export const builtInSystems: readonly System[] = [
   flowing([bodySamples, roundSamples, fireSamples]),
   dousing,
   trails,
+  smoking,
+  barriers,
   expiry,
 ];
 
@@ -98,6 +104,7 @@ export const builtInResources: readonly ResourceType[] = [
   flows,
   wakeTrails,
   effectHistories,
+  barrierHistories,
 ];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -29,8 +29,8 @@ fn approach(time: f32, constant: f32) -> f32 {
 
 // Four numbers in [0, 1) from three integers: pcg4d (Jarzynski and Olano 2020, "Hash Functions for GPU Rendering").
 fn random4(a: u32, b: u32, c: u32) -> vec4f {
-  var v = vec4u(a, b, c, 0x9e3779b9u) * 1664525u + 1013904223u;
-  for (var turn = 0; turn < 2; turn++) {
+  var v = vec4u(a, b, c, 2654435769u) * 1664525u + 1013904223u;
+  for (var turn = 0u; turn < 2u; turn++) {
     v.x += v.y * v.w;
     v.y += v.z * v.x;
     v.z += v.x * v.y;

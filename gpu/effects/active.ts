@@ -36,8 +36,3 @@ export function activeExplosions({ reader, snapshot, view, settings }: FrameInpu
   }
   return active;
 }
-
-/** A number in [0, 1) from a seed, for each of a few draws. They are multiples of square roots, which never fall into step. */
-export function seededRandom(seed: number, draw: number): number {
-  return ((seed + 1) * Math.sqrt(997.3 + 211.7 * draw)) % 1;
-}

@@ -7,6 +7,7 @@ import type { LayerPlan } from '../../components/effects/plan.ts';
 import type { Key } from '../../components/effects/values.ts';
 import type { ImageAsset } from '../../components/image.ts';
 import { type quat, smoothstep, vec3 } from '../../engine/math/index.ts';
+import { burstOfParticle, vectorOf } from '../../queries/clouds/burst.ts';
 import type { Cause } from '../../queries/effects/causes.ts';
 import type { Emitter } from '../../queries/effects/emitter.ts';
 import type { Evaluator } from '../../queries/effects/evaluator.ts';
@@ -16,14 +17,10 @@ import { relative } from '../core/view.ts';
 import { addGlow, flameOf, gradientAt } from '../effects/glow.ts';
 import { effectSettings } from '../effects/settings.ts';
 import { decalList } from '../lights/lists.ts';
-import { type Burst, cloudList } from '../smoke/lists.ts';
+import { cloudList, type ListedBurst } from '../smoke/lists.ts';
 
-/** The size of a volume that looks like the explosion of 1 kg, in metres. */
-const unitVolume = 4;
 /** The heat at the start of a volume's gradient, and that below which its fire goes out. */
 const [hottest, coolest] = [1.5, 0.3];
-/** The steepest ground that a volume leans with, as a tangent. */
-const steepestGround = 0.8;
 
 /** One particle, with its position relative to the camera. */
 interface Placed {
@@ -31,8 +28,6 @@ interface Placed {
   readonly plan: LayerPlan;
   readonly position: vec3.Vec3;
 }
-
-const vectorOf = (parts: ArrayLike<number>): vec3.Vec3 => [parts[0], parts[1], parts[2]];
 
 function addLight(frame: Frame, { particle, plan: { layer, scale }, position }: Placed): void {
   const { color, emission, heat, opacity, size } = particle;
@@ -80,7 +75,7 @@ function addDecal(frame: Frame, { effect }: Cause, { particle, plan, position }:
   });
 }
 
-function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPlan): Burst['fire'] {
+function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPlan): ListedBurst['fire'] {
   const keys: readonly Key<vec3.Vec3>[] | undefined = gradient?.curve.length
     ? gradient.curve
     : gradient && [[0, [1, 1, 1]]];
@@ -92,29 +87,8 @@ function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPl
   return flameColor.every((part, at) => part === naturalFlame[at]) ? undefined : (heat) => flameOf(heat, flameColor);
 }
 
-function addVolume(frame: Frame, emitter: Emitter, drift: vec3.Vec3, { particle, plan, position }: Placed): void {
-  const { form, burnTime, dustColor } = plan.layer;
-  const { id, floor, seed } = emitter.cause;
-  const pace = burnTime * plan.timeScale;
-  const [x, y, z] = floor?.normal ?? [0, 1, 0];
-  const run = Math.max(Math.abs(y), Math.hypot(x, z) / steepestGround);
-  frame.add(cloudList, {
-    id,
-    // An effect's only volume has the effect's own seed.
-    seed: plan.particles === 1 && plan.index === 0 ? seed : particle.seed,
-    form,
-    position,
-    drift,
-    size: particle.size / unitVolume,
-    age: particle.age / pace,
-    lifetime: particle.lifetime / pace,
-    ground: floor ? floor.height - frame.view.position[1] : form === 'air' ? -Infinity : position[1],
-    slope: [-x / run, -z / run],
-    smokeColor: vectorOf(particle.color),
-    dustColor,
-    heat: particle.heat,
-    fire: fireOf(emitter, plan),
-  });
+function addVolume(frame: Frame, emitter: Emitter, drift: vec3.Vec3, { particle, plan }: Placed): void {
+  frame.add(cloudList, { ...burstOfParticle(emitter.cause, plan, particle, drift), fire: fireOf(emitter, plan) });
 }
 
 export function listFew(frame: Frame, evaluator: Evaluator, emitter: Emitter): void {

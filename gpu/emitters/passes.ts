@@ -16,7 +16,7 @@ import { surroundings } from '../effects/surroundings.ts';
 import { decalList } from '../lights/lists.ts';
 import { emitterLists } from '../particles/lists.ts';
 import { listFew } from './few.ts';
-import { EmitterTracker } from './tracker.ts';
+import { EmitterTracker } from '../../queries/effects/tracker.ts';
 
 /** In metres, for a charge of 1 kg. */
 const scorchRadius = 2.3;

@@ -1,14 +1,14 @@
 // Fills the textures of noise.wesl: cellular noise (Worley 1996) and gradient noise (Perlin 2002).
 import package::core::maths::{directionAt, random4};
 import package::noise::noise::noiseCells;
+import package::queries::effects::kernel::lobes::billowPoint;
 
 var billowOut: texture_storage_3d<rgba16float, write>;
 var smoothOut: texture_storage_3d<rgba16float, write>;
 var latticeOut: texture_storage_3d<rgba8unorm, write>;
 
-fn cellRandom(cell: vec3i, salt: u32) -> vec4f {
-  let wrapped = vec3u(cell & vec3i(i32(noiseCells) - 1));
-  return random4(wrapped.x + salt, wrapped.y, wrapped.z);
+fn wrappedCell(cell: vec3i) -> vec3u {
+  return vec3u(cell & vec3i(i32(noiseCells) - 1));
 }
 
 fn cellular(place: vec3f) -> vec4f {
@@ -17,7 +17,7 @@ fn cellular(place: vec3f) -> vec4f {
   var total = vec4f(0.0);
   for (var index = 0; index < 27; index++) {
     let cell = vec3i(floor(place)) + vec3i(index % 3, index / 3 % 3, index / 9) - 1;
-    let offset = place - vec3f(cell) - 0.1 - 0.8 * cellRandom(cell, 0u).xyz;
+    let offset = place - vec3f(cell) - billowPoint(wrappedCell(cell));
     total += exp(-sharpness * dot(offset, offset)) * vec4f(1.0, offset);
   }
   let scale = 1.35;
@@ -30,7 +30,8 @@ fn gradientNoise(place: vec3f) -> f32 {
   var total = 0.0;
   for (var index = 0; index < 8; index++) {
     let corner = vec3i(index & 1, (index >> 1u) & 1, index >> 2u);
-    let random = cellRandom(vec3i(floor(place)) + corner, 100u);
+    let cell = wrappedCell(vec3i(floor(place)) + corner);
+    let random = random4(cell.x + 100u, cell.y, cell.z);
     let weight = mix(1.0 - fade, fade, vec3f(corner));
     // A little value noise keeps the lattice points from all being zero.
     total += weight.x * weight.y * weight.z

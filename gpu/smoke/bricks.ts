@@ -37,17 +37,18 @@ function shelve(bricks: readonly Brick[]): number[] {
 }
 
 /** A brick for each cloud, the size of the atlases, and the count of blocks in all. */
-export function layBricks(volumes: readonly Pick<CloudVolume, 'low' | 'high' | 'detail' | 'voxels'>[]): {
+export function layBricks(volumes: readonly Pick<CloudVolume, 'low' | 'high' | 'detail' | 'voxels' | 'anchor'>[]): {
   bricks: Brick[];
   size: number[];
   blocks: number;
 } {
   const coarsening = Math.cbrt(Math.max(volumes.reduce((sum, { voxels }) => sum + voxels, 0) / mostVoxels, 1));
   let total = 0;
-  const bricks = volumes.map(({ low, high, detail }): Brick => {
-    const voxel = detail * coarsening;
-    // A voxel lies on the middle of the head, so the grid does not slide through it as the box grows.
-    const firstVoxel = low.map((least) => Math.floor(least / voxel) * voxel);
+  const bricks = volumes.map(({ low, high, detail, anchor }): Brick => {
+    const voxel = anchor ? detail : detail * coarsening;
+    // In the open a voxel lies on the middle of the head, so the grid does not slide through it as the box grows.
+    const fixed = anchor ?? [0, 0, 0];
+    const firstVoxel = low.map((least, axis) => fixed[axis] + Math.floor((least - fixed[axis]) / voxel) * voxel);
     const blocks = high.map((most, axis) => Math.ceil(((most - firstVoxel[axis]) / voxel + 1) / blockSide));
     const firstBlock = total;
     total += blocks[0] * blocks[1] * blocks[2];

@@ -1,8 +1,9 @@
-import { defineFeature, onRequest } from '../core/graph/feature.ts';
+import { smoke as screen } from '../../components/smoke.ts';
+import { defineFeature } from '../core/graph/feature.ts';
 
-/** Draws the clouds that other features list, and their shadows. */
+/** Draws the component `smoke`, the clouds that other features list, and their shadows. */
 export const smoke = defineFeature({
   name: 'smoke',
-  isUsed: onRequest,
+  isUsed: ({ reader }) => reader.query(screen).length > 0,
   load: () => import('./passes.ts'),
 });

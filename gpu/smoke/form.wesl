@@ -1,14 +1,17 @@
 // Blends each cloud's lobes into a distance field, and works out where the gas in each voxel has come from.
 import package::core::maths::{approach, ease};
 import package::noise::noise::perlin;
-import package::smoke::lobes::{Lobe, columnLobes, headLobes, headReach, lobeCount, spikesGone};
+import package::queries::effects::kernel::lobes::{Lobe, headLobes, headReach, lobeCount, lobesInUse};
+import package::smoke::confined::{fitted, stages};
+import package::smoke::holes::leftByHoles;
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, outermost};
-import package::smoke::volume::{Volume, blockSide, fireOf, volumes, voxelOf};
+import package::smoke::volume::{Volume, blockSide, fireOf, outlineOf, volumes, voxelOf};
 
 var<storage> lobes: array<Lobe>;
 var formOut: texture_storage_3d<rgba16float, write>;
 var flowOut: texture_storage_3d<rgba16float, write>;
 var mediumOut: texture_storage_3d<rgba16float, write>;
+var wallOut: texture_storage_3d<rgba16float, write>;
 
 // Lobes that are nearer together than this run into each other.
 const blending = 0.06;
@@ -41,6 +44,7 @@ fn merged(first: vec4f, second: vec4f) -> vec4f {
 // swells and rises with it; its core climbs faster than its rim and its top spreads out, as a vortex ring starts to
 // turn.
 fn flowAt(cloud: Volume, local: vec3f) -> vec4f {
+  if cloud.isScreen != 0u { return vec4f(0.0); }
   let turning = cloud.roll / (1.0 + 0.8 * dot(local, local) * dot(local, local));
   var grain = local - turning * vec3f(local.x * local.y, 1.0 - 1.7 * dot(local.xz, local.xz), local.z * local.y);
   // Spray is drawn out into streaks.
@@ -60,46 +64,63 @@ fn flowAt(cloud: Volume, local: vec3f) -> vec4f {
   );
 }
 
-@compute @workgroup_size(blockSide, blockSide, blockSide)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
-  let voxel = voxelOf(group.x, within);
-  let cloud = volumes[voxel.index];
-  let local = voxel.local;
+// The form in the open, with a head that is wider by `swell`.
+fn openForm(index: u32, cloud: Volume, local: vec3f, swell: f32) -> vec4f {
+  if cloud.isScreen != 0u { return vec4f(length(local) - swell, 0.0, 0.0, 1.0); }
   let across = local.xz - cloud.foot.xz;
   let height = local.y - cloud.foot.y - dot(cloud.slope, across);
-  var used = vec2u(0u, headLobes);
+  var used = vec2u(0u, lobesInUse(outlineOf(index), cloud.skirt));
   var form = vec4f(100.0, 0.0, 0.0, 0.0);
-  if cloud.skirt > 0.0 {
-    form = skirtForm(cloud, across, height);
-    used.y = select(headLobes + columnLobes, lobeCount, spikesGone(cloud) < 1.0);
-  }
+  if cloud.skirt > 0.0 { form = skirtForm(cloud, across, height); }
   // Well clear of the head, one ball does for all its lobes.
-  let fromHead = length(local) - headReach;
+  let fromHead = length(local) - headReach - swell;
   if fromHead > 0.35 && cloud.burns > 0.0 {
     used.x = headLobes;
     if fromHead < form.x { form = vec4f(fromHead, 0.0, 0.0, 1.0); }
   }
   for (var number = used.x; number < used.y; number++) {
-    let lobe = lobes[voxel.index * lobeCount + number];
+    let lobe = lobes[index * lobeCount + number];
     let nearest = lobe.start + lobe.axis * saturate(dot(local - lobe.start.xyz, lobe.axis.xyz) * lobe.perSquare);
-    let gap = length(local - nearest.xyz) - nearest.w;
+    let gap = length(local - nearest.xyz) - nearest.w - select(0.0, swell * cloud.burns, number < headLobes);
     if gap < form.x + blending { form = merged(form, vec4f(gap, lobe.filling)); }
   }
   // The nearer the ground, the more it is dust. Spray is all of one kind.
   if cloud.skirt > 0.0 { form.z = max(form.z, max(ease(0.7, 0.0, height), 1.0 - cloud.burns)); }
+  return form;
+}
+
+@compute @workgroup_size(blockSide, blockSide, blockSide)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
+  let voxel = voxelOf(group.x, within);
+  let cloud = volumes[voxel.index];
+  let local = voxel.local;
+  var form = vec4f(0.0);
+  var wall = 0.0;
+  for (var number = u32(cloud.blend >= 1.0); number < 2u; number++) {
+    let stage = stages[cloud.firstStage + number];
+    let share = select(1.0 - cloud.blend, cloud.blend, number == 1u);
+    var own = openForm(voxel.index, cloud, local, select(0.0, stage.swell + cloud.lift * local.y, cloud.spacing > 0.0));
+    if cloud.spacing > 0.0 {
+      let distances = fitted(voxel.index, stage, local, own.x);
+      own.x = distances.x;
+      wall += share * distances.y;
+    }
+    form += share * own;
+  }
+  if cloud.spacing > 0.0 { textureStore(wallOut, voxel.texel, vec4f(wall)); }
   // Nothing reaches the walls of its box.
   let room = min(local - cloud.low, cloud.high - local);
   form.x = max(form.x - 0.1 * cloud.relief, cloud.relief * outermost - 1.5 * min(room.x, min(room.y, room.z)));
   let flow = flowAt(cloud, local);
   var medium = vec4f(0.0, 0.0, 0.6, form.z);
-  if form.x < cloud.relief * outermost {
+  if form.x < cloud.relief * outermost && wall <= 0.0 {
     let billows = coarseBillows(voxel.index, local + flow.xyz, form.z).x;
     let inside = billows - form.x / cloud.relief;
     let heat = min(heatAt(form, inside, billows, flow.w, 0.0), 1.3);
     let fire = fireOf(voxel.index, heat);
     // A hard edge would alias on this grid, and shadows would crawl as the cloud grows.
     medium = vec4f(
-      extinctionAt(voxel.index, form, inside, cloud.softness + 0.25),
+      extinctionAt(voxel.index, form, inside, cloud.softness + 0.25) * leftByHoles(voxel.index, local, billows),
       max(fire.r, max(fire.g, fire.b)),
       max(heat, 0.6),
       form.z,

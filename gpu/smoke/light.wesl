@@ -6,7 +6,8 @@ import package::sky::daylight::daylight;
 import package::smoke::medium::outermost;
 import package::smoke::shadow::depthToSun;
 import package::smoke::volume::{
-  Voxel, absorption, blockSide, formAtlas, mediumAtlas, ownLightAtlas, passedOn, placeNear, placeOf, volumes, voxelOf,
+  Voxel, absorption, blockSide, formAtlas, isBehindWall, mediumAtlas, ownLightAtlas, passedOn, placeNear, placeOf,
+  volumes, voxelOf,
 };
 
 var brickOut: texture_storage_3d<rgba16float, write>;
@@ -57,7 +58,7 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wit
     light.y = sky.x / sky.y;
     light.w = dot(normal, sun);
   }
-  let step = 1.5 * side;
+  let step = select(1.5 * side, min(1.5 * side, volumes[index].spacing), volumes[index].spacing > 0.0);
   start = clamp(start, volumes[index].low, volumes[index].high);
   let exit = crossBox(start, sun, volumes[index].low, volumes[index].high).y;
   let place = placeOf(index, start);
@@ -67,7 +68,13 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wit
     distance < min(exit, 100.0 * step) && light.x < 2.0 * deepest;
     distance += step
   ) {
-    light.x += textureSampleLevel(mediumAtlas, clampSampler, place + onward * distance, 0.0).x * step;
+    let ahead = place + onward * distance;
+    if !isBehindWall(index, ahead) { light.x += textureSampleLevel(mediumAtlas, clampSampler, ahead, 0.0).x * step; }
+    else if textureSampleLevel(formAtlas, clampSampler, ahead, 0.0).x < volumes[index].spacing {
+      // A wall shades this voxel already, and its smoke must not darken the other side of that.
+      light.x = 0.0;
+      break;
+    }
   }
   light.x = deepest * tanh(min(light.x / deepest, 2.0));
   textureStore(brickOut, voxel.texel, light);

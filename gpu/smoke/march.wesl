@@ -8,9 +8,10 @@ import package::core::samplers::clampSampler;
 import package::core::view::{pixelSize, rayThrough, skyDepth, view};
 import package::noise::noise::{billow, billowMean};
 import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
+import package::smoke::holes::leftByHoles;
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, octaves, outermost};
 import package::smoke::profile::{firstLevels, marching, secondLevels};
-import package::smoke::volume::{fireOf, formAtlas, glowHue, localOf, placeOf, volumeList, volumes};
+import package::smoke::volume::{fireOf, formAtlas, glowHue, isBehindWall, localOf, placeOf, volumeList, volumes};
 
 var flowAtlas: texture_3d<f32>;
 var lightAtlas: texture_3d<f32>;
@@ -203,12 +204,13 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let ahead = local + heading * stride;
     let leaves = stride >= room || any(ahead < volumes[index].low) || any(ahead > volumes[index].high);
     queue = replaced(queue, select(keyOf(then, index), idle, leaves));
-    if sample.inside <= 0.0 { continue; }
+    if sample.inside <= 0.0 || isBehindWall(index, place) { continue; }
 
     let light = textureSampleLevel(lightAtlas, clampSampler, place, 0.0);
     let finest = octave(sample.flow.xyz * octaves.w - own - sample.fine.yzw * 0.014, octaves.w, sample.blur);
     // Old smoke is left only in the creases of the billows, which eddies have drawn out.
-    let wisp = mix(1.0, 2.5 * ease(0.1, -0.16, height + 0.06 * finest.x), volumes[index].wisps);
+    let wisp = mix(1.0, 2.5 * ease(0.1, -0.16, height + 0.06 * finest.x), volumes[index].wisps)
+      * leftByHoles(index, local, height);
     let after = clearness * exp(-extinctionAt(index, sample.form, sample.inside, softness) * wisp * max(stride, 0.0));
     let lit = litAt(index, sample, light, finest, forward);
     seen.radiance += lit.radiance * (clearness - after);

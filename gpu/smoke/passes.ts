@@ -1,18 +1,23 @@
 import { vec3 } from '../../engine/math/index.ts';
+import { screensOf } from '../../queries/clouds/screens.ts';
+import { lobeCount } from '../../queries/effects/kernel/lobes.wesl';
 import { computePipeline } from '../core/device/pipelines.ts';
+import type { StructLayout } from '../core/device/shader.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
+import { effectSettings } from '../effects/settings.ts';
 import { skyDescription, sunDirectionOf } from '../sky/description.ts';
 import { layBricks } from './bricks.ts';
 import formShader from './form.wesl';
 import lightShader from './light.wesl';
 import { cloudList, smokeInView } from './lists.ts';
-import lobeShader, { Lobe, lobeCount } from './lobes.wesl';
+import lobeShader from './lobes.wesl';
 import marchShader, { mostVolumes } from './march.wesl';
 import profileModule from './profile.wesl';
 import { smokeSettings } from './settings.ts';
 import { binShade } from './shadow.ts';
 import shadowModule from './shadow.wesl';
+import { provideSpaces } from './spaces.ts';
 import { type CloudVolume, defaultSteps, volumeOf } from './volume.ts';
 import volumeModule, { blockSide } from './volume.wesl';
 
@@ -25,6 +30,8 @@ const march = computePipeline(marchShader);
 /** The optical depth of a stride through the thick of a cloud, with the default steps. */
 const stepDepth = 0.75;
 
+const lobeBytes = (formShader.resources.lobes.struct as StructLayout<unknown>).size;
+
 const smallness = ({ center, halfSides }: CloudVolume): number => vec3.length(center) / vec3.length(halfSides);
 
 /** `clouds` are in order of depth, and there is at least one. */
@@ -34,19 +41,30 @@ function fillBricks(frame: Frame, clouds: readonly CloudVolume[]): void {
   const atlas = (name: string) => frame.texture(`smoke ${name}`, 'rgba16float', size, '3d');
   const [formAtlas, flowAtlas, mediumAtlas] = [atlas('form'), atlas('flow'), atlas('medium')];
   const [ownLightAtlas, lightAtlas] = [atlas('own light'), atlas('light')];
-  const volumes = clouds.map((cloud, index) => Object.assign(cloud, bricks[index]));
-  frame.provide(volumeModule, { volumes, volumeList: { count: clouds.length }, formAtlas, mediumAtlas, ownLightAtlas });
+  const isConfined = clouds.some(({ confinement }) => confinement);
+  const wallAtlas = frame.texture('smoke walls', 'rgba16float', isConfined ? size : [1, 1, 1], '3d');
+  const places = provideSpaces(frame, clouds);
+  const volumes = clouds.map((cloud, index) => Object.assign(cloud, bricks[index], places[index]));
+  frame.provide(volumeModule, { volumes, volumeList: { count: clouds.length }, formAtlas, mediumAtlas, ownLightAtlas, wallAtlas });
 
-  const lobes = frame.buffer('lobes', clouds.length * lobeCount * Lobe.size);
+  const lobes = frame.buffer('lobes', clouds.length * lobeCount * lobeBytes);
   const invocations = [blocks * blockSide];
   frame.dispatch(layOutLobes, [lobeCount, clouds.length], { lobesOut: lobes });
-  frame.dispatch(formClouds, invocations, { lobes, formOut: formAtlas, flowOut: flowAtlas, mediumOut: mediumAtlas });
+  frame.dispatch(formClouds, invocations, { lobes, formOut: formAtlas, flowOut: flowAtlas, mediumOut: mediumAtlas, wallOut: wallAtlas });
   frame.dispatch(gatherLight, invocations, { brickOut: ownLightAtlas });
   frame.dispatch(combineLight, invocations, { brickOut: lightAtlas });
   const nearest = clouds.find(({ isInView }) => isInView)?.nearest;
   if (nearest !== undefined)
     frame.set(smokeInView, { nearest: Math.max(nearest, frame.view.near), flowAtlas, lightAtlas });
 }
+
+export const listScreens = definePass({
+  name: 'smoke grids',
+  run(frame) {
+    if (!frame.shown.smoke || !frame.settings(effectSettings).enabled) return;
+    for (const screen of screensOf(frame.reader)) frame.add(cloudList, screen);
+  },
+});
 
 /** Gives each cloud its shape and its light, and provides the shade of all smoke. Surfaces are lit after this. */
 export const buildClouds = definePass({

@@ -1,7 +1,9 @@
 // Clouds of fire and smoke. Each has a brick of cubic voxels at the same place in several atlases. In a cloud's own
 // space its head is at the origin and has a radius of 1.
 // Optional: with no clouds, their count is 0.
+import package::core::samplers::clampSampler;
 import package::effects::heat::flameRadiance;
+import package::queries::effects::kernel::lobes::Outline;
 
 // Voxels along a side of a block, which is one workgroup's share of a brick.
 const blockSide = 4u;
@@ -14,7 +16,7 @@ struct Volume {
   // The cloud's own units of length in a metre.
   scale: f32,
   low: vec3f,
-  // `structureOf` in cloud.ts explains these three, and `boiling`, `wisps`, `roll` and `tearing`.
+  // `structureOf` in queries/clouds/outline.ts explains these three, and `boiling`, `wisps`, `roll` and `tearing`.
   relief: f32,
   high: vec3f,
   softness: f32,
@@ -53,7 +55,18 @@ struct Volume {
   // Multiplies the heat of its fire.
   heat: f32,
   hasOwnFire: u32,
-  // If so, the radiance of its fire at even steps of heat.
+  // 1 for a screen, which has no lobes.
+  isScreen: u32,
+  // The spacing of its spaces, which is 0 in the open. queries/clouds/confine.ts explains the rest.
+  spacing: f32,
+  lift: f32,
+  steering: f32,
+  blend: f32,
+  // The first of its two stages and of its holes, and how many holes it has.
+  firstStage: u32,
+  firstHole: u32,
+  holeCount: u32,
+  // If it has its own, the radiance of its fire at even steps of heat.
   fire: array<vec4f, fireStops>,
 }
 
@@ -70,6 +83,17 @@ var mediumAtlas: texture_3d<f32>;
 // Optical depth towards the sun through this cloud alone, the share of the sky in sight, the glow of its fire, and
 // the cosine between its smooth surface and the sun.
 var ownLightAtlas: texture_3d<f32>;
+// For a cloud among solids, the signed distance to the wall that ends it: it has no smoke where that is over 0.
+var wallAtlas: texture_3d<f32>;
+
+fn outlineOf(index: u32) -> Outline {
+  let cloud = volumes[index];
+  return Outline(cloud.foot, cloud.spikes, cloud.time, cloud.life, cloud.seed, cloud.heat, cloud.burns);
+}
+
+fn isBehindWall(index: u32, place: vec3f) -> bool {
+  return volumes[index].spacing > 0.0 && textureSampleLevel(wallAtlas, clampSampler, place, 0.0).x > 0.0;
+}
 
 fn fireOf(index: u32, heat: f32) -> vec3f {
   if volumes[index].hasOwnFire == 0u { return flameRadiance(heat); }

@@ -1,10 +1,12 @@
-import { chargeScale } from '../../components/explosion/scaling.ts';
+import { worldPose } from '../../components/transform.ts';
 import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
+import { seededRandom } from '../../queries/clouds/burst.ts';
+import { mainBallOf, swelling } from '../../queries/clouds/stylized.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { directionAt } from '../core/maths.wesl';
-import { pixelSize } from '../core/view.ts';
-import { type ActiveExplosion, seededRandom } from '../effects/active.ts';
-import { explosionSize, groundLevel } from '../effects/bursts.ts';
+import { pixelSize, relative } from '../core/view.ts';
+import type { ActiveExplosion } from '../effects/active.ts';
+import { groundLevel } from '../effects/bursts.ts';
 import { flameOf, type Gradient, gradientAt } from '../effects/glow.ts';
 
 /** A stylised explosion at one moment: a ball of fire, which goes on as a ball of smoke that dissolves. */
@@ -31,14 +33,6 @@ export interface Ball {
   readonly axes: readonly number[];
 }
 
-/** How long it burns, in seconds, for a charge of 1 kg. */
-const fireTime = 0.45;
-/** The smoke lasts this share of `smokeLifetime`: being opaque, it must not hide the game for long. */
-const smokeShare = 0.14;
-/** Its radius when it has burnt, in metres, for a charge of 1 kg. */
-const fullRadius = 1.45;
-/** The ease-out is left at this share of its course, while it still has speed to hand to the smoke. */
-const easeCut = 0.7;
 /** The most that ball.wesl pushes a vertex out by the end, in radii. */
 const mostDistortion = 2;
 const [arms, armPuffs, crownPuffs, ringPuffs] = [6, 4, 12, 14];
@@ -67,13 +61,6 @@ function gradientOfHue(hue: vec3.ReadonlyVec3): Gradient {
 /** The last colour of the fire lingers a moment in the smoke, so that the change does not show. */
 function glowAt(gradient: Gradient, share: number): vec3.Vec3 {
   return vec3.scale(gradientAt(gradient, share), smoothstep(1.25, 1, share));
-}
-
-/** The radius, from 0 to 1 while it burns, at a time in units of the fire's length. The smoke starts at the fire's last speed. */
-export function swelling(time: number): number {
-  const eased = (share: number): number => 1 - (1 - share) ** 3;
-  const lastSpeed = (3 * easeCut * (1 - easeCut) ** 2) / eased(easeCut);
-  return time < 1 ? eased(time * easeCut) / eased(easeCut) : 1 + lastSpeed * (1 - Math.exp(1 - time));
 }
 
 /** A unit vector from two numbers in [0, 1), as high as `top` and as low as `bottom`. */
@@ -164,14 +151,11 @@ function puffOf(seed: number, number: number, onGround: boolean, burnt: number, 
 
 /** The main ball first, and then its puffs. None once it has dissolved. */
 export function ballsOf(frame: FrameInput, effect: ActiveExplosion): Ball[] {
-  const { fields, age, position, drift } = effect;
-  const time = age / chargeScale(fields);
-  const elapsed = Math.max(time - fireTime, 0) / (smokeShare * fields.smokeLifetime);
-  if (elapsed >= 1) return [];
-  const burnt = time / fireTime;
-  const full = fullRadius * explosionSize(fields);
-  const center = vec3.addScaled(position, drift, elapsed);
-  const size = full * Math.max(swelling(burnt), 0.05);
+  const { id, fields, age, drift } = effect;
+  const main = mainBallOf(frame.reader, fields, age, worldPose(frame.reader, id).position, drift);
+  if (!main) return [];
+  const { elapsed, burnt, full, size } = main;
+  const center = relative(frame.view, main.center);
   // Puffs shrink away with distance, before they would be specks. Where they show, the main ball draws back among them.
   const seen = fields.style === 'sphere' ? 0 : smoothstep(14, 30, full / pixelSize(frame.view, vec3.length(center)));
   const balls = [ballAt(effect, 0, center, size * (1 - 0.75 * seen * smoothstep(0.1, 0.95, elapsed)), burnt, elapsed)];

@@ -4,10 +4,10 @@ import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { isWet } from '../water/surface.ts';
-import type { Waters } from '../water/waters.ts';
+import { type Waters, watersOf } from '../water/waters.ts';
 import type { RunSink } from './cues.ts';
 import type { Emitter, Weather } from './emitter.ts';
-import { groundAt, type Landscape } from './grounds.ts';
+import { groundAt, type Landscape, particleGrounds } from './grounds.ts';
 import { driftEntries } from './gusts.ts';
 import { effectHistories } from './history.ts';
 import { shallow } from './kernel/contacts.wesl';
@@ -81,6 +81,17 @@ export class Evaluator implements RunSink {
     this.#sources.emitters = [
       path ? { ...record, firstKnot: pathBlock << blockShift, knotCount: knotCount(path) } : record,
     ];
+  }
+
+  /** Brings an emitter to a world's moment and surroundings, and takes it up. Returns false if nothing of it shows. */
+  begin(reader: Reader<Component>, emitter: Emitter): boolean {
+    const [weather, grounds] = [weatherOf(reader), particleGrounds(reader)];
+    if (!emitter.advance(weather)) return false;
+    emitter.meet(grounds);
+    emitter.record.waterLevel = waterLevelUnder(watersOf(reader), emitter);
+    this.setWorld(weather, grounds);
+    this.setEmitter(emitter);
+    return true;
   }
 
   /** How far the wind has blown the emitter's particles in the last seconds. */

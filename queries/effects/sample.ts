@@ -4,12 +4,10 @@ import { type EntityRef, type Reader, requireEntity } from '../../engine/context
 import { refuseValue, unknownName } from '../../engine/error.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
-import { watersOf } from '../water/waters.ts';
 import { builtInKinds } from './built-in.ts';
 import { effectKind } from './causes.ts';
 import { Emitter } from './emitter.ts';
-import { Evaluator, waterLevelUnder, weatherOf } from './evaluator.ts';
-import { particleGrounds } from './grounds.ts';
+import { Evaluator } from './evaluator.ts';
 import { TableCache } from './tables.ts';
 
 /** A live particle, in the world. */
@@ -51,13 +49,8 @@ export function sampleParticles<C extends Component>(
 
   const { tables, evaluator } = reader.cached(createCache);
   const emitter = new Emitter(cause, tables);
-  const [weather, grounds] = [weatherOf(reader), particleGrounds(reader)];
   const particles: SampledParticle[] = [];
-  if (!emitter.advance(weather)) return particles;
-  emitter.meet(grounds);
-  emitter.record.waterLevel = waterLevelUnder(watersOf(reader), emitter);
-  evaluator.setWorld(weather, grounds);
-  evaluator.setEmitter(emitter);
+  if (!evaluator.begin(reader, emitter)) return particles;
   evaluator.forEach(namesOf(cause).indexOf(layerName), effectLimits.particles, (particle) => {
     const { age, lifetime, size, opacity, heat, seed } = particle;
     const [position, velocity, color, emission] = [

@@ -174,6 +174,12 @@ export class Solid {
     this.#isPlaced = false;
   }
 
+  /** Places one that has no parent and no entity to follow. */
+  standAt({ position, rotation, scale }: Pose): this {
+    for (const rows of [this.#rows, this.#rowsBefore]) rows.splice(0, rowLength, ...position, ...rotation, ...scale);
+    return this;
+  }
+
   /** Reads the transforms of its lineage, and gives one of `change`. */
   follow(transforms: TableSource): number {
     const rows = this.#rows;

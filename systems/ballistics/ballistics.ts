@@ -5,6 +5,7 @@ import { type Hit, hit } from '../../components/hit.ts';
 import { definitions } from '../../components/index.ts';
 import { type Launch, launch } from '../../components/launch.ts';
 import { type Projectile, projectile } from '../../components/projectile.ts';
+import { smoke } from '../../components/smoke.ts';
 import { transform, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
@@ -23,6 +24,7 @@ import { takeDue } from '../due.ts';
 import { leaveEffects } from '../effects/leave.ts';
 import { siteOf } from '../explosion/settle.ts';
 import { effectKey } from '../keys.ts';
+import { boreHoles, type Stretch } from '../smoke/smoke.ts';
 import { placeAt, splashOf } from '../water/splash.ts';
 import { type Strike, Sweep } from './sweep.ts';
 
@@ -135,6 +137,18 @@ function deliver(context: Context<Component>, strike: Strike, solid: Solid): voi
   });
 }
 
+/** The straight stretches that rounds have flown in this tick, from where they were. `strikes` are in the order of flight. */
+function stretchesOf(context: Context<Component>, places: Map<number, vec3.Vec3>, strikes: readonly Strike[]): Stretch[] {
+  const ended = new Set(strikes.filter(({ ends }) => ends).map(({ id }) => id));
+  const flying = [...places.keys()].filter((id) => !ended.has(id));
+  return [...strikes, ...flying.map((id) => ({ id, point: worldPose(context, id).position }))].flatMap(({ id, point }) => {
+    const { diameter, launched } = context.view(id, projectile) as Projectile;
+    const from = places.get(id) as vec3.Vec3;
+    places.set(id, point);
+    return launched ? { from, to: point, diameter } : [];
+  });
+}
+
 function flyRounds(context: Context<Component>): void {
   const { ids, rows } = context.peek(projectile).members();
   if (ids.length === 0) return;
@@ -144,7 +158,9 @@ function flyRounds(context: Context<Component>): void {
       detach(context, ids[index]);
 
   const solids = solidsOf(context);
+  const starts = context.peek(smoke).count > 0 ? Array.from(ids, (id) => [id, worldPose(context, id).position] as const) : [];
   const { strikes, expired } = new Sweep(context).run();
+  if (starts.length > 0) boreHoles(context, stretchesOf(context, new Map(starts), strikes));
   strikes.sort((a, b) => a.time - b.time);
   const spawns = strikes.flatMap((strike) => {
     const cause = causeOf(context, strike);

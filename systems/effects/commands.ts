@@ -60,7 +60,7 @@ export function ageEffects(world: Pick<Editor<Component>, 'perform'>, seconds: n
   world.perform(age, seconds);
 }
 
-/** Removes every explosion, launch, hit, fire and `effect`. Projectiles in flight and craters stay. */
+/** Removes every explosion, launch, hit, fire, `smoke` and `effect`. Projectiles in flight and craters stay. */
 export function clearEffects(world: Pick<Editor<Component>, 'perform'>): void {
   refuseExtraArguments('clearEffects', 1, arguments);
   world.perform(clear, undefined);

@@ -6,6 +6,7 @@ import { explosionDuration } from '../../components/explosion/scaling.ts';
 import { fire, fireDuration } from '../../components/fire.ts';
 import { hit, hitDuration } from '../../components/hit.ts';
 import { launch, launchDuration } from '../../components/launch.ts';
+import { smoke } from '../../components/smoke.ts';
 import { splashDuration } from '../../components/water/ring.ts';
 import type { Component } from '../../engine/component.ts';
 
@@ -46,6 +47,7 @@ export const cloudKinds: readonly EffectKind<typeof cloudFields>[] = [
     duration: (numbers, at, { duration, dousedAge }) =>
       fireDuration({ duration: numbers[at + duration], dousedAge: numbers[at + dousedAge] }),
   },
+  { component: smoke, duration: (numbers, at, { duration }) => numbers[at + duration] },
 ];
 
 /** Every effect that expires. */

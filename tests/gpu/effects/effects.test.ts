@@ -1,6 +1,6 @@
 import { ageEffects, createWorld, loadScene } from 'reprise';
 import { expect, test } from 'vitest';
-import { swelling } from '../../../gpu/stylized/ball.ts';
+import { swelling } from '../../../queries/clouds/stylized.ts';
 import {
   at,
   blackSky,

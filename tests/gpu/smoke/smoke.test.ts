@@ -1,6 +1,6 @@
 import { loadScene, readSnapshot } from 'reprise';
 import { beforeEach, expect, test } from 'vitest';
-import { cloudOf } from '../../../gpu/smoke/cloud.ts';
+import { cloudOf } from '../../../queries/clouds/outline.ts';
 import {
   at,
   blackSky,

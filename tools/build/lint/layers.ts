@@ -42,8 +42,8 @@ function pathFault({ from, to }: Import): string | undefined {
   if (layer === target || layers[layer].includes(target) || to === 'package.json') return undefined;
   // The build links and reflects shaders with the code that does so for a game's own.
   if (from.startsWith('tools/build/shaders/') && layerOf(to) === 'gpu') return undefined;
-  // A kernel names what it reads after the GPU's bindings, and is given the same on the CPU.
-  if (from.endsWith('.wesl') && to === 'gpu/particles/sources.wesl') return undefined;
+  // A kernel names what it reads after the GPU's bindings, and is given the same on the CPU. It may use pure formulas.
+  if (from.endsWith('.wesl') && ['gpu/particles/sources.wesl', 'gpu/core/maths.wesl'].includes(to)) return undefined;
   if (entryPoints.includes(from) && target === 'accelerator') return undefined;
   const allowed = outsideLibrary.includes(layer) ? "the package's entry points" : layers[layer].join(', ');
   return `${layer}/ may import ${allowed || 'nothing else of the project'}`;

@@ -28,7 +28,7 @@ export async function kernelModuleText(file: string): Promise<string> {
   const maths = relative(dirname(file), join(root, '../engine/math/scalar.ts')).replaceAll(sep, '/');
   const [constants, functions] = ['const', 'function'].map((kind) => ofKind(own, kind).map(({ name }) => name));
   return [
-    `import { exp, pow } from '${maths}';`,
+    `import { cos, exp, pow, sin } from '${maths}';`,
     ...constants.map((name) => `export const ${name} = ${translator.constant(name).parts[0]};`),
     `export const constants = { ${constants} };`,
     `export function createKernel(sources) {\n${[...translator.translated.values()].join('\n')}\nreturn { ${functions} };\n}`,

@@ -52,6 +52,8 @@ const onParts: Readonly<Record<string, (keep: Keep, ...parts: string[]) => strin
   ),
   // The engine's own, which give the same bits everywhere.
   exp: (_, x) => `exp(${x})`,
+  cos: (_, x) => `cos(${x})`,
+  sin: (_, x) => `sin(${x})`,
   pow: (_, x, y) => `pow(${x}, ${y})`,
   clamp: (_, x, low, high) => `Math.min(Math.max(${x}, ${low}), ${high})`,
   saturate: (_, x) => `Math.min(Math.max(${x}, 0), 1)`,

@@ -1,14 +1,13 @@
-import { smoothstep, vec3 } from '../../engine/math/index.ts';
-import { approach } from '../core/maths.wesl';
-import type { Burst } from './lists.ts';
-import { headReach } from './lobes.wesl';
+import { exp, smoothstep, vec3 } from '../../engine/math/index.ts';
+import { headReach } from '../effects/kernel/lobes.wesl';
+import { type Burst, seededRandom } from './burst.ts';
 
 /**
  * The outline of an explosion's cloud, which the GPU fills with lobes. All but `origin` and `size` are those of
  * a 1 kg charge: lengths in units of `size`, from `origin`, and `time` in seconds over the cube root of the mass.
  */
-interface Cloud {
-  /** Relative to the camera: the charge, carried along by the wind. */
+export interface Cloud {
+  /** In the world: the charge, carried along by the wind. */
   readonly origin: vec3.Vec3;
   readonly size: number;
   readonly time: number;
@@ -35,6 +34,34 @@ const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
 const steepestLean = 0.75;
 
+/** Seconds in which a screen fills its volume, and the share of that by which it swells in the rest of its life. */
+const [fillingTime, laterSwelling] = [3, 0.1];
+/** The share of its life after which a screen thins, and its extinction until then, in 1/m, at the default volume or more. */
+const [thickShare, screenExtinction] = [0.6, 1.7];
+
+const approach = (time: number, constant: number): number => 1 - exp(-time / constant);
+const hypotenuse = (a: number, b: number): number => Math.sqrt(a * a + b * b);
+
+/** The share of its volume that a screen has. It gushes at first. */
+function filledShare(age: number): number {
+  const share = Math.min(age / fillingTime, 1);
+  return share * (2 - share) * smoothstep(-0.1, 0.15, share);
+}
+
+export function screenVolume({ size, age, lifetime }: Burst): number {
+  return ((2 * Math.PI) / 3) * size * size * size * filledShare(age) * (1 + laterSwelling * Math.min(age / lifetime, 1));
+}
+
+/** A screen is a head with no lobes, whose radius is only that of its billows: its space gives it its extent. */
+function screenOf({ position, drift, size, age, lifetime }: Burst): Cloud {
+  return {
+    ...{ origin: vec3.add(position, drift), size, time: age, life: age / lifetime },
+    radius: Math.min(0.55, 3.5 / Math.sqrt(size) / Math.sqrt(size + 4)) * (0.4 + 0.6 * Math.sqrt(filledShare(age))),
+    ...{ rise: 0, foot: [0, -2, 0], slope: [0, 0], skirt: 0, spikes: 0 },
+    ...{ low: [-1.4, -1.3, -1.4], high: [1.4, 1.1, 1.4] },
+  };
+}
+
 /** Hot gas swells and rises, and over ground it is first thrown up. */
 function fireball(time: number, onGround: boolean): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
   const thrown = onGround ? 0.5 * approach(time, 0.04) + 1.0 * approach(time, 0.4) : 0;
@@ -55,20 +82,26 @@ function spout(time: number): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
   };
 }
 
-export function cloudOf({ form, position, drift, size, age, lifetime, ground, slope }: Burst): Cloud {
+/** `headroom` is the metres to a ceiling over it. */
+export function cloudOf(burst: Burst, headroom = Infinity): Cloud {
+  const { form, position, drift, size, age, lifetime, ground, slope } = burst;
+  if (form === 'screen') return screenOf(burst);
   const isSpray = form === 'water';
   // At the very start it already has the size of its flash.
   const time = age + 0.004;
   const onGround = form !== 'air';
   const spread = Math.sqrt(1 + time) - 1;
-  const { radius, rise, spikes } = isSpray ? spout(time) : fireball(time, onGround);
+  const free = isSpray ? spout(time) : fireball(time, onGround);
+  const { radius } = free;
+  const rise = Math.min(free.rise, Math.max(headroom / size - 0.35 * radius, (0.5 * headroom) / size));
+  const spikes = Math.min(free.spikes, (1.5 * headroom) / size);
 
   const carried = vec3.scale(drift, 1 - (windLag / time) * approach(time, windLag));
   // A buried charge bursts from the surface, and one high up throws no dust until it is near.
   const start = onGround ? Math.max(ground, Math.min(position[1], ground + size)) : position[1];
   const origin = vec3.add([position[0], start, position[2]], onGround ? [carried[0], 0, carried[2]] : carried);
-  const lag = (0.6 * Math.hypot(carried[0], carried[2])) / size;
-  const leaning = -0.6 / size / Math.hypot(1, lag / (steepestLean * (rise + 0.5)));
+  const lag = (0.6 * hypotenuse(carried[0], carried[2])) / size;
+  const leaning = -0.6 / size / hypotenuse(1, lag / (steepestLean * (rise + 0.5)));
   const foot: vec3.Vec3 = [
     carried[0] * leaning,
     onGround ? (ground - start) / size : rise - 1.15 * radius,
@@ -84,7 +117,7 @@ export function cloudOf({ form, position, drift, size, age, lifetime, ground, sl
   if (onGround) {
     const wide = skirt * 1.02 + 0.35 * radius;
     low = vec3.min(low, vec3.add(foot, [-wide, 0, -wide]));
-    low[1] = foot[1] - 0.25 * radius - Math.hypot(...slope) * wide;
+    low[1] = foot[1] - 0.25 * radius - hypotenuse(...slope) * wide;
     high = vec3.max(high, vec3.add(foot, [wide, spikes + 0.3 * radius, wide]));
   }
   const life = time / lifetime;
@@ -106,14 +139,27 @@ export interface CloudStructure {
   readonly boiling: number;
 }
 
-export function structureOf({ time, life }: Cloud, isSpray: boolean): CloudStructure {
+export function structureOf({ time, life, size, radius }: Cloud, form: Burst['form']): CloudStructure {
+  const isSpray = form === 'water';
+  if (form === 'screen') {
+    const left = smoothstep(1, thickShare, life);
+    const extinction = Math.max(screenExtinction * size, 7) * radius * left * left * Math.sqrt(left);
+    const boiling = 0.7 * approach(time, 1.5) + 0.07 * time;
+    return { relief: 0.8, softness: 0.16, extinction, roll: 0, tearing: 0, wisps: 0.6 * (1 - left), boiling };
+  }
   return {
     relief: (isSpray ? 0.7 : 0.5) + 0.3 * life,
     softness: (isSpray ? 0.12 : 0.03) + 0.14 * life * life + 0.04 * life,
-    extinction: (isSpray ? 24 : 42) * (1 - life) ** 2 * Math.exp(-1.4 * life),
+    extinction: (isSpray ? 24 : 42) * (1 - life) * (1 - life) * exp(-1.4 * life),
     roll: 0.22 * approach(time, 2.5),
     tearing: 0.012 + 0.17 * life * life,
     wisps: isSpray ? 0.8 : smoothstep(0.25, 0.8, life),
     boiling: 0.5 * Math.sqrt(time) + 0.1 * time,
   };
+}
+
+/** Where in the noise a cloud's billows are. Those of a screen climb. */
+export function grainOf({ seed, form, age }: Burst): vec3.Vec3 {
+  const climbed = form === 'screen' ? 0.5 * approach(age, 1.5) + 0.05 * age : 0;
+  return [8 * seededRandom(seed, 0), 8 * seededRandom(seed, 1) - climbed, 8 * seededRandom(seed, 2)];
 }
