@@ -23,7 +23,7 @@ const fields = {
     unit: 's',
     description: 'Until it is gone; it thins over the last two fifths',
   }),
-  color: field.color({ default: [0.6, 0.61, 0.62], description: 'Albedo' }),
+  color: field.color({ default: [0.45, 0.46, 0.47], description: 'Albedo' }),
   ...cloudFields,
   origin: field.optional(
     field.vec3({ unit: 'm', description: 'Where in the world it started, kept by the world unless given' }),

@@ -21,7 +21,7 @@ fn fittedAtNode(node: vec4f, open: f32, steering: f32, margin: f32) -> vec2f {
   let distances = open + steering * node.xy;
   let distance = mix(distances.y, distances.x, ease(margin + 2.0, margin + 1.0, distances.x));
   return vec2f(
-    clamp(distance, -3.0 * margin - 1.0, max(open, margin + 1.5)),
+    min(distance, max(open, margin + 1.5)),
     mix(node.w, node.z, ease(margin + 1.0, margin, distances.x)),
   );
 }
@@ -40,4 +40,9 @@ fn fitted(index: u32, stage: Stage, local: vec3f, open: f32) -> vec2f {
       * fittedAtNode(node, open / spacing, volumes[index].steering, outermost * volumes[index].relief / spacing);
   }
   return sum * spacing;
+}
+
+// A wall that only one stage has is gone for all but the first moments of the passage from that stage.
+fn wallSlack(share: f32) -> f32 {
+  return 3.0 * saturate(1.0 - 6.0 * share);
 }

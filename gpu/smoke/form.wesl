@@ -2,7 +2,7 @@
 import package::core::maths::{approach, ease};
 import package::noise::noise::perlin;
 import package::queries::effects::kernel::lobes::{Lobe, headLobes, headReach, lobeCount, lobesInUse};
-import package::smoke::confined::{fitted, stages};
+import package::smoke::confined::{fitted, stages, wallSlack};
 import package::smoke::holes::leftByHoles;
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, outermost};
 import package::smoke::volume::{Volume, blockSide, fireOf, outlineOf, volumes, voxelOf};
@@ -95,7 +95,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
   let cloud = volumes[voxel.index];
   let local = voxel.local;
   var form = vec4f(0.0);
-  var wall = 0.0;
+  var wall = select(0.0, 100.0, cloud.spacing > 0.0);
   for (var number = u32(cloud.blend >= 1.0); number < 2u; number++) {
     let stage = stages[cloud.firstStage + number];
     let share = select(1.0 - cloud.blend, cloud.blend, number == 1u);
@@ -103,11 +103,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
     if cloud.spacing > 0.0 {
       let distances = fitted(voxel.index, stage, local, own.x);
       own.x = distances.x;
-      wall += share * distances.y;
+      wall = min(wall, distances.y + wallSlack(share) * cloud.spacing);
     }
     form += share * own;
   }
-  if cloud.spacing > 0.0 { textureStore(wallOut, voxel.texel, vec4f(wall)); }
+  if cloud.spacing > 0.0 {
+    textureStore(wallOut, voxel.texel, vec4f(wall));
+    form.x = max(form.x, -3.0 * outermost * cloud.relief - cloud.spacing);
+  }
   // Nothing reaches the walls of its box.
   let room = min(local - cloud.low, cloud.high - local);
   form.x = max(form.x - 0.1 * cloud.relief, cloud.relief * outermost - 1.5 * min(room.x, min(room.y, room.z)));

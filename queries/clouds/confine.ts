@@ -182,7 +182,7 @@ export function confinedCloud(reader: Reader<Component>, burst: Burst): Confined
     return { site, space: site.space(horizon, share(1.5), share(0)), drift: site.blown(burst.drift).drift };
   });
   const [from, to] = stages;
-  const blend = smoothstep(0, 1, seconds / stageTime - stage);
+  const blend = seconds / stageTime - stage;
   const headroom = lerp(from.site.headroom, to.site.headroom, blend);
   const drift = vec3.lerp(from.drift, to.drift, blend);
   const cloud = cloudOf({ ...burst, drift }, from.site.isCovered || to.site.isCovered ? headroom : Infinity);

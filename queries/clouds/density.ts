@@ -135,15 +135,6 @@ export class CloudDensity {
     return depth;
   }
 
-  /** How far a point is under the cloud's smooth surface, in metres; below 0 outside it. */
-  depthAt(position: vec3.ReadonlyVec3): number {
-    this.#point.set(vec3.scale(vec3.subtract(position, this.#head), this.#scale));
-    this.#nearLobes.length = 0;
-    for (let at = 0; at < this.#lobes.length; at += capsuleSize) this.#nearLobes.push(at);
-    this.#findForm();
-    return -Math.max(this.#form[0], this.#form[3] > 0 ? this.#form[3] : -Infinity) / this.#scale;
-  }
-
   #findForm(): void {
     const form = this.#form;
     const point = this.#point;
@@ -151,14 +142,20 @@ export class CloudDensity {
     if (!confinement) this.#findOpenForm(0);
     else {
       const { stages, blend, lift } = confinement;
+      const mixed = this.#mixed;
+      mixed[0] = mixed[1] = mixed[2] = 0;
+      let wall = Infinity;
       for (let number = 0; number < stages.length; number++) {
+        const share = stages.length === 1 ? 1 : number ? blend : 1 - blend;
         this.#findOpenForm(stages[number].swell * this.#scale + lift * point[1]);
         this.#fit(confinement, number);
-        for (let part = 0; part < 4; part++) {
-          if (number > 0) form[part] += (1 - blend) * (this.#mixed[part] - form[part]);
-          else this.#mixed[part] = form[part];
-        }
+        for (let part = 0; part < 3; part++) mixed[part] += share * form[part];
+        wall = Math.min(wall, form[3] + 3 * Math.max(1 - 6 * share, 0) * stages[number].space.spacing * this.#scale);
       }
+      form[0] = mixed[0];
+      form[1] = mixed[1];
+      form[2] = mixed[2];
+      form[3] = wall;
     }
     const box = this.#box;
     let room = Infinity;
@@ -228,7 +225,7 @@ export class CloudDensity {
     const y = clamp(point[1] / spacing + (head[1] - corner[1]) / metres, 0, counts[1] - 1.001);
     const z = clamp(point[2] / spacing + (head[2] - corner[2]) / metres, 0, counts[2] - 1.001);
     const [column, row, layer] = [Math.floor(x), Math.floor(y), Math.floor(z)];
-    const [least, most] = [-3 * margin - 1, Math.max(open, margin + 1.5)];
+    const most = Math.max(open, margin + 1.5);
     let [distance, wall] = [0, 0];
     for (let at = 0; at < 8; at++) {
       const [i, j, k] = [at & 1, (at >> 1) & 1, at >> 2];
@@ -236,7 +233,7 @@ export class CloudDensity {
       const node = 4 * (((row + j) * counts[2] + layer + k) * counts[0] + column + i);
       const own = open + steering * nodes[node];
       const dry = own <= margin + 1 ? 0 : smoothstep(margin + 1, margin + 2, own);
-      distance += weight * clamp(own + dry * steering * (nodes[node + 1] - nodes[node]), least, most);
+      distance += weight * Math.min(own + dry * steering * (nodes[node + 1] - nodes[node]), most);
       wall += weight * nodes[node + 2];
       if (own > margin) wall += weight * (nodes[node + 3] - nodes[node + 2]) * smoothstep(margin, margin + 1, own);
     }

@@ -25,12 +25,17 @@ export interface Space {
 const [clear, beyond] = [-Math.sqrt(1 / 3), Math.sqrt(3)];
 /** Blending would round off a corner that juts into the smoke, so a node in one empties its cells. */
 const inCorner = 8;
+/** One that takes less of an edge than this has no room inside it. */
+const thinnestCorner = 0.2;
 /** Smoke stops this far short of a face, since that of a mesh has no thickness to hide rounding in. */
 const skin = 0.02;
 /** The far side of a wall has a detour that is longer by this much. */
 const wallDetour = 1;
 /** One node in this many is a sample. They lie on a skewed lattice, which has no lines along the axes. */
 const sampling = 11;
+
+const isCorner = (cuts: readonly number[], a: number, b: number): boolean =>
+  Math.abs(cuts[a + 3] * cuts[b + 3] + cuts[a + 4] * cuts[b + 4] + cuts[a + 5] * cuts[b + 5]) < 0.5;
 
 function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shares: Float32Array): Float32Array {
   const count = detours.length;
@@ -41,7 +46,8 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     nodes[4 * node + 2] = clear;
     nodes[4 * node + 3] = detours[node] < sealed ? clear : beyond;
   }
-  const firstCuts = new Map<number, number>();
+  const [firstCuts, openCuts] = [new Map<number, number>(), new Map<number, number>()];
+  const jutting: number[] = [];
   for (let at = 0; at < cuts.length; at += cutSize) {
     const near = cuts[at];
     const far = cuts[at + 1];
@@ -52,16 +58,24 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     shares[near] *= 0.5 + cuts[at + 2];
     nodes[4 * near + 2] = Math.max(nodes[4 * near + 2], before);
     if (!firstCuts.has(near)) nodes[4 * near + 3] = nodes[4 * near + 2];
-    if (detours[far] < detours[near] + wallDetour) continue;
+    if (detours[far] < detours[near] + wallDetour) {
+      // The corner of a room may jut through an edge that has smoke at both ends.
+      const other = openCuts.get(far * count + near);
+      openCuts.set(near * count + far, at);
+      if (other !== undefined && isCorner(cuts, at, other) && cuts[at + 2] + cuts[other + 2] < 1 - thinnestCorner)
+        jutting.push(near, far);
+      continue;
+    }
     const first = firstCuts.get(far);
     let outer = before + slant;
     if (first === undefined) firstCuts.set(far, at);
-    else {
-      const cosine = cuts[at + 3] * cuts[first + 3] + cuts[at + 4] * cuts[first + 4] + cuts[at + 5] * cuts[first + 5];
-      outer = Math.max(Math.abs(cosine) < 0.5 ? inCorner : outer, nodes[4 * far + 3]);
-    }
+    else outer = Math.max(isCorner(cuts, at, first) ? inCorner : outer, nodes[4 * far + 3]);
     nodes[4 * far + 1] = Math.min(nodes[4 * far + 1], detours[near]);
     nodes[4 * far + 3] = outer;
+  }
+  for (const node of jutting) {
+    nodes[4 * node + 2] = Math.max(nodes[4 * node + 2], 0);
+    nodes[4 * node + 3] = Math.max(nodes[4 * node + 3], 0);
   }
   // A node behind a wall takes the smoke from in front of it, which the nodes round it must keep from showing.
   for (const far of firstCuts.keys()) {

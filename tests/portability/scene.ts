@@ -89,6 +89,7 @@ const scene = {
     thing('raft', at(40, 0.3, 0, 0.3), { kind: 'box', halfExtents: [1, 0.2, 1.5] }),
     thing('anchor', at(43, 1, 2), { kind: 'sphere' }, 4000),
     { parent: 'anchor', fire: { size: 0.3 } },
+    { ...at(1, 0.5, 1), smoke: { volume: 60 } },
 
     { transform: { position: [40, 0, 300] }, water: { shape: 'rectangle', halfExtents: [9, 9], sea: { swell: 0.3 } } },
     {
