@@ -6,6 +6,7 @@ import { builtInKinds } from '../../queries/effects/built-in.ts';
 import { type CauseKind, effectKind } from '../../queries/effects/causes.ts';
 import type { Emitter } from '../../queries/effects/emitter.ts';
 import { Evaluator, waterLevelUnder } from '../../queries/effects/evaluator.ts';
+import { EmitterTracker } from '../../queries/effects/tracker.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
@@ -16,7 +17,6 @@ import { surroundings } from '../effects/surroundings.ts';
 import { decalList } from '../lights/lists.ts';
 import { emitterLists } from '../particles/lists.ts';
 import { listFew } from './few.ts';
-import { EmitterTracker } from '../../queries/effects/tracker.ts';
 
 /** In metres, for a charge of 1 kg. */
 const scorchRadius = 2.3;

@@ -15,8 +15,8 @@ struct Stage {
 var<storage> stages: array<Stage>;
 var<storage> spaceNodes: array<vec4f>;
 
-// The distance to the cloud's surface and that to its wall, both in cells, at a node. `open` is the first of them with no
-// solids, and `margin` how far billows may stand out.
+// The distance to the cloud's surface and that to its wall, both in cells, at a node. `open` is the first of them
+// with no solids, and `margin` how far billows may stand out.
 fn fittedAtNode(node: vec4f, open: f32, steering: f32, margin: f32) -> vec2f {
   let distances = open + steering * node.xy;
   let distance = mix(distances.y, distances.x, ease(margin + 2.0, margin + 1.0, distances.x));

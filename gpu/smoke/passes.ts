@@ -45,12 +45,25 @@ function fillBricks(frame: Frame, clouds: readonly CloudVolume[]): void {
   const wallAtlas = frame.texture('smoke walls', 'rgba16float', isConfined ? size : [1, 1, 1], '3d');
   const places = provideSpaces(frame, clouds);
   const volumes = clouds.map((cloud, index) => Object.assign(cloud, bricks[index], places[index]));
-  frame.provide(volumeModule, { volumes, volumeList: { count: clouds.length }, formAtlas, mediumAtlas, ownLightAtlas, wallAtlas });
+  frame.provide(volumeModule, {
+    volumes,
+    volumeList: { count: clouds.length },
+    formAtlas,
+    mediumAtlas,
+    ownLightAtlas,
+    wallAtlas,
+  });
 
   const lobes = frame.buffer('lobes', clouds.length * lobeCount * lobeBytes);
   const invocations = [blocks * blockSide];
   frame.dispatch(layOutLobes, [lobeCount, clouds.length], { lobesOut: lobes });
-  frame.dispatch(formClouds, invocations, { lobes, formOut: formAtlas, flowOut: flowAtlas, mediumOut: mediumAtlas, wallOut: wallAtlas });
+  frame.dispatch(formClouds, invocations, {
+    lobes,
+    formOut: formAtlas,
+    flowOut: flowAtlas,
+    mediumOut: mediumAtlas,
+    wallOut: wallAtlas,
+  });
   frame.dispatch(gatherLight, invocations, { brickOut: ownLightAtlas });
   frame.dispatch(combineLight, invocations, { brickOut: lightAtlas });
   const nearest = clouds.find(({ isInView }) => isInView)?.nearest;

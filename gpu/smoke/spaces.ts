@@ -60,7 +60,10 @@ export function provideSpaces(frame: Frame, clouds: readonly CloudVolume[]): Pla
     return { firstStage, firstHole, holeCount: holes.length - firstHole };
   });
   const isConfined = stages.length > 0;
-  frame.provide(confinedModule, { stages: isConfined ? stages : null, spaceNodes: isConfined ? store.nodes.flush() : null });
+  frame.provide(confinedModule, {
+    stages: isConfined ? stages : null,
+    spaceNodes: isConfined ? store.nodes.flush() : null,
+  });
   frame.provide(holeModule, { holes: holes.length > 0 ? holes : null });
   return places;
 }

@@ -13,7 +13,8 @@ import { fireStops, heatStep, type Volume } from './volume.wesl';
 export type Places = Pick<Volume, 'firstStage' | 'firstHole' | 'holeCount'>;
 
 /** A cloud in one picture: all of its `Volume` but for its brick, and what the CPU needs to sort and bin it. */
-export interface CloudVolume extends Omit<Volume, keyof Brick | keyof Places | 'low' | 'high'> {
+export interface CloudVolume extends Omit<Volume, keyof Brick | keyof Places | 'low' | 'high' | 'scale'> {
+  readonly scale: number;
   /** The box that holds it, in metres and relative to the camera. */
   readonly center: vec3.Vec3;
   readonly halfSides: vec3.Vec3;
@@ -66,7 +67,8 @@ export function volumeOf(
   const area = sphereOnScreen(view, center, reach);
   if (!area) {
     if (!sunDirection || !settings.smokeShadows) return undefined;
-    const half = Math.min((center[1] + reach + view.position[1] - burst.ground) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
+    const half =
+      Math.min((center[1] + reach + view.position[1] - burst.ground) / Math.max(sunDirection[1], 0.01), 40 * reach) / 2;
     if (!sphereOnScreen(view, vec3.addScaled(center, sunDirection, -half), reach + half)) return undefined;
   }
 
@@ -78,7 +80,8 @@ export function volumeOf(
   let detail =
     clamp(Math.max(wanted, finestVoxel), side / mostVoxels, side / fewestVoxels) *
     Math.cbrt(defaultSteps / settings.marchSteps);
-  const localOf = (point: vec3.ReadonlyVec3): vec3.Vec3 => own(vec3.scale(vec3.subtract(point, cloud.origin), 1 / size));
+  const localOf = (point: vec3.ReadonlyVec3): vec3.Vec3 =>
+    own(vec3.scale(vec3.subtract(point, cloud.origin), 1 / size));
   const [low, high] = [own(cloud.low), own(cloud.high)];
   const space = confinement?.stages[0].space;
   const spacing = (space?.spacing ?? 0) * scale;

@@ -64,7 +64,12 @@ function headroomAt(barriers: readonly Barrier[], point: vec3.ReadonlyVec3, widt
 }
 
 /** How much higher the ground is at the end of a drift than at its start. */
-function groundRise(reader: Reader<Component>, from: vec3.ReadonlyVec3, drift: vec3.ReadonlyVec3, size: number): number {
+function groundRise(
+  reader: Reader<Component>,
+  from: vec3.ReadonlyVec3,
+  drift: vec3.ReadonlyVec3,
+  size: number,
+): number {
   const grounds = groundsUnder(reader, from, size);
   const [start, end] = [from, vec3.add(from, drift)].map(([x, y, z]) => {
     const [ray, local] = [new Ray().aim([x, y + 1e4, z], [0, -1, 0], 2e4), new Ray()];

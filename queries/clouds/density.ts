@@ -127,7 +127,12 @@ export class CloudDensity {
         const wisp = 1 + wisps * (2.5 * smoothstep(0.12, -0.18, height) - 1);
         if (inside > 0)
           depth +=
-            extinction * form[2] * smoothstep(0, softness + 0.06 * form[1] + 0.02, inside) * wisp * stride * this.#left(height);
+            extinction *
+            form[2] *
+            smoothstep(0, softness + 0.06 * form[1] + 0.02, inside) *
+            wisp *
+            stride *
+            this.#left(height);
       }
       along += Math.max(stride, stride / 2 + gap);
       stride = Math.min(clamp(1.5 / (extinction * form[2]), 0.06, longest), end - along);
@@ -179,7 +184,9 @@ export class CloudDensity {
   #findOpenForm(swell: number): void {
     const point = this.#point;
     const lobes = this.#lobes;
-    let distance = this.#isScreen ? Math.sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]) - swell : 9;
+    let distance = this.#isScreen
+      ? Math.sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]) - swell
+      : 9;
     let dust = 0;
     let density = 1;
     let leastDust = 0;
@@ -251,7 +258,8 @@ export class CloudDensity {
       const squared = x * x + y * y + z * z;
       const turning = roll / (1 + 0.8 * squared * squared);
       const foot = this.#foot[1];
-      const drawnOut = this.#skirt > 0 ? 0.4 * Math.max(-1 - foot, 0) * smoothstep(-0.6, Math.min(foot + 0.3, -1), y) : 0;
+      const drawnOut =
+        this.#skirt > 0 ? 0.4 * Math.max(-1 - foot, 0) * smoothstep(-0.6, Math.min(foot + 0.3, -1), y) : 0;
       const rolled = y - turning * (1 - 1.7 * (x * x + z * z));
       x -= turning * x * y;
       z -= turning * z * y;

@@ -98,12 +98,19 @@ export class Media {
     const before = surroundings.every((part, at) => part === this.#surroundings[at]) ? this.#byCause : undefined;
     const byCause = new Map<Emitter | number, SmokeSource>();
     const weather = weatherOf(reader);
-    const [gravity, wind] = [vec3.length(weather.gravity), Math.max(vec3.length(weather.wind), strongestGust(weather.drifts))];
+    const [gravity, wind] = [
+      vec3.length(weather.gravity),
+      Math.max(vec3.length(weather.wind), strongestGust(weather.drifts)),
+    ];
     for (const emitter of this.#trackers.flatMap((tracker) => tracker.current(noTuning))) {
       if (!emitter.advance(weather)) continue;
-      const volumes = emitter.age <= emitter.fewEnd && emitter.cause.effect.layers.some(({ fixed }) => fixed.kind === 'volume');
+      const volumes =
+        emitter.age <= emitter.fewEnd && emitter.cause.effect.layers.some(({ fixed }) => fixed.kind === 'volume');
       const reach = emitter.reachIn(gravity, wind) * (volumes ? 3 : 1) + (volumes ? wind * emitter.age : 0);
-      byCause.set(emitter, before?.get(emitter) ?? new SmokeSource(emitter.position, reach, () => this.#mediumOf(emitter)));
+      byCause.set(
+        emitter,
+        before?.get(emitter) ?? new SmokeSource(emitter.position, reach, () => this.#mediumOf(emitter)),
+      );
     }
     for (const burst of screensOf(reader)) {
       const find = (): Medium => ({ clouds: [this.densityOf(burst)], puffs: [] });

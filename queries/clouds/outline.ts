@@ -49,7 +49,9 @@ function filledShare(age: number): number {
 }
 
 export function screenVolume({ size, age, lifetime }: Burst): number {
-  return ((2 * Math.PI) / 3) * size * size * size * filledShare(age) * (1 + laterSwelling * Math.min(age / lifetime, 1));
+  return (
+    ((2 * Math.PI) / 3) * size * size * size * filledShare(age) * (1 + laterSwelling * Math.min(age / lifetime, 1))
+  );
 }
 
 /** A screen is a head with no lobes, whose radius is only that of its billows: its space gives it its extent. */

@@ -47,7 +47,7 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     nodes[4 * node + 3] = detours[node] < sealed ? clear : beyond;
   }
   const [firstCuts, openCuts] = [new Map<number, number>(), new Map<number, number>()];
-  const jutting: number[] = [];
+  const jutting: (readonly [number, number])[] = [];
   for (let at = 0; at < cuts.length; at += cutSize) {
     const near = cuts[at];
     const far = cuts[at + 1];
@@ -62,8 +62,8 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
       // The corner of a room may jut through an edge that has smoke at both ends.
       const other = openCuts.get(far * count + near);
       openCuts.set(near * count + far, at);
-      if (other !== undefined && isCorner(cuts, at, other) && cuts[at + 2] + cuts[other + 2] < 1 - thinnestCorner)
-        jutting.push(near, far);
+      const width = other !== undefined && isCorner(cuts, at, other) ? 1 - cuts[at + 2] - cuts[other + 2] : 0;
+      if (width > thinnestCorner) jutting.push([near, width], [far, width]);
       continue;
     }
     const first = firstCuts.get(far);
@@ -73,10 +73,8 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     nodes[4 * far + 1] = Math.min(nodes[4 * far + 1], detours[near]);
     nodes[4 * far + 3] = outer;
   }
-  for (const node of jutting) {
-    nodes[4 * node + 2] = Math.max(nodes[4 * node + 2], 0);
-    nodes[4 * node + 3] = Math.max(nodes[4 * node + 3], 0);
-  }
+  for (const [node, width] of jutting)
+    for (const at of [4 * node + 2, 4 * node + 3]) nodes[at] = Math.max(nodes[at], -clear * width);
   // A node behind a wall takes the smoke from in front of it, which the nodes round it must keep from showing.
   for (const far of firstCuts.keys()) {
     for (let side = 0; side < 6; side++) {

@@ -112,7 +112,9 @@ export function spaceAround(reader: Reader<Component>, request: SpaceRequest): S
   const names = [name, `${name} before`];
   const holdsStill = (known: Found | undefined): boolean => {
     const barriers = known && request.barriersIn(known.searched);
-    return barriers?.length === known?.barriers.length && !!barriers?.every(({ key }, at) => key === known?.barriers[at]);
+    return (
+      barriers?.length === known?.barriers.length && !!barriers?.every(({ key }, at) => key === known?.barriers[at])
+    );
   };
   const put = (key: string, entry: Found | undefined): void => {
     cache.nodes += ((entry?.space.nodes.length ?? 0) - (cache.found.get(key)?.space.nodes.length ?? 0)) / 4;

@@ -48,7 +48,9 @@ const probes = (): vec3.Vec3[] =>
 
 /** The radius at which a ball that barriers cut off has the volume of one with none, up to twice that one's. */
 function swollen(barriers: readonly Barrier[], center: vec3.Vec3, radius: number): number {
-  const reaches = probes().map((way) => vec3.distance(slide(barriers, center, vec3.scale(way, 2 * radius), 0), center) / radius);
+  const reaches = probes().map(
+    (way) => vec3.distance(slide(barriers, center, vec3.scale(way, 2 * radius), 0), center) / radius,
+  );
   const bulkAt = (factor: number): number =>
     reaches.map((reach) => Math.min(reach, factor)).reduce((sum, own) => sum + own * own * own, 0) / reaches.length;
   let factor = 1;
@@ -73,7 +75,8 @@ export function mainBallOf(
   const reach = ballReach * full + vec3.length(drift);
   const box = [-reach, reach].flatMap((side) => position.map((metres) => metres + side));
   const near = barriersWithin(reader, box);
-  if (near.length === 0) return { burnt, elapsed, full, size, center: vec3.addScaled(position, drift, elapsed), barriers: near };
+  if (near.length === 0)
+    return { burnt, elapsed, full, size, center: vec3.addScaled(position, drift, elapsed), barriers: near };
   // It starts just off the floor that it may lie on.
   const start = vec3.add(position, [0, 0.01, 0]);
   const barriers = barriersAround(near, start, reader.time);
@@ -100,5 +103,7 @@ export function stylizedPuffs(reader: Reader<Component>, id: number): Puff[] {
   const { center, size, elapsed, barriers } = ball;
   const opacity = smoothstep(0.85, 0.4, elapsed);
   const position = vec3.add(center, [0, 0.4 * elapsed * size, 0]);
-  return [{ position, radius: size * (1.08 + 0.2 * elapsed), opacity, erosion: 0, look: 'solid', held: { barriers, center } }];
+  return [
+    { position, radius: size * (1.08 + 0.2 * elapsed), opacity, erosion: 0, look: 'solid', held: { barriers, center } },
+  ];
 }

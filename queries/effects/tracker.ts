@@ -1,11 +1,11 @@
 import { ChangeTracker } from '../../engine/changes.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
+import { PlaceTracker } from '../places/tracker.ts';
 import type { CauseKind, Tuning } from './causes.ts';
 import { Emitter } from './emitter.ts';
 import { changedHistories, effectHistories, type Histories } from './history.ts';
 import { TableCache } from './tables.ts';
-import { PlaceTracker } from '../places/tracker.ts';
 
 const createTables = (): TableCache => new TableCache();
 

@@ -138,15 +138,21 @@ function deliver(context: Context<Component>, strike: Strike, solid: Solid): voi
 }
 
 /** The straight stretches that rounds have flown in this tick, from where they were. `strikes` are in the order of flight. */
-function stretchesOf(context: Context<Component>, places: Map<number, vec3.Vec3>, strikes: readonly Strike[]): Stretch[] {
+function stretchesOf(
+  context: Context<Component>,
+  places: Map<number, vec3.Vec3>,
+  strikes: readonly Strike[],
+): Stretch[] {
   const ended = new Set(strikes.filter(({ ends }) => ends).map(({ id }) => id));
   const flying = [...places.keys()].filter((id) => !ended.has(id));
-  return [...strikes, ...flying.map((id) => ({ id, point: worldPose(context, id).position }))].flatMap(({ id, point }) => {
-    const { diameter, launched } = context.view(id, projectile) as Projectile;
-    const from = places.get(id) as vec3.Vec3;
-    places.set(id, point);
-    return launched ? { from, to: point, diameter } : [];
-  });
+  return [...strikes, ...flying.map((id) => ({ id, point: worldPose(context, id).position }))].flatMap(
+    ({ id, point }) => {
+      const { diameter, launched } = context.view(id, projectile) as Projectile;
+      const from = places.get(id) as vec3.Vec3;
+      places.set(id, point);
+      return launched ? { from, to: point, diameter } : [];
+    },
+  );
 }
 
 function flyRounds(context: Context<Component>): void {
@@ -158,7 +164,8 @@ function flyRounds(context: Context<Component>): void {
       detach(context, ids[index]);
 
   const solids = solidsOf(context);
-  const starts = context.peek(smoke).count > 0 ? Array.from(ids, (id) => [id, worldPose(context, id).position] as const) : [];
+  const starts =
+    context.peek(smoke).count > 0 ? Array.from(ids, (id) => [id, worldPose(context, id).position] as const) : [];
   const { strikes, expired } = new Sweep(context).run();
   if (starts.length > 0) boreHoles(context, stretchesOf(context, new Map(starts), strikes));
   strikes.sort((a, b) => a.time - b.time);

@@ -1,5 +1,5 @@
-import { explosion } from '../../components/explosion/explosion.ts';
 import { effect } from '../../components/effects/effect.ts';
+import { explosion } from '../../components/explosion/explosion.ts';
 import { fire } from '../../components/fire.ts';
 import { smoke } from '../../components/smoke.ts';
 import { worldPose } from '../../components/transform.ts';
@@ -43,7 +43,13 @@ function barriersIn(context: Context<Component>, regions: readonly (readonly num
 
 function recordOf({ key, solid: { id, pose, shape, presentBounds } }: Barrier): BarrierRecord {
   const { kind, halfExtents, radius, halfHeight, pieces } = shape;
-  return { id, key, pose, bounds: [...presentBounds], geometry: { kind, halfExtents, radius, halfHeight, ...(pieces && { pieces }) } };
+  return {
+    id,
+    key,
+    pose,
+    bounds: [...presentBounds],
+    geometry: { kind, halfExtents, radius, halfHeight, ...(pieces && { pieces }) },
+  };
 }
 
 function watchBarriers(context: Context<Component>): void {
@@ -53,7 +59,8 @@ function watchBarriers(context: Context<Component>): void {
   let { regions, standing, gone } = resource.history;
   const isChoosing = tick % choiceInterval === 0;
   const known = (barriers: readonly Barrier[], isNew: boolean): readonly BarrierRecord[] => {
-    if (barriers.length === standing.length && barriers.every(({ key }, at) => key === standing[at].key)) return standing;
+    if (barriers.length === standing.length && barriers.every(({ key }, at) => key === standing[at].key))
+      return standing;
     const records = new Map(standing.map((record) => [record.key, record]));
     return barriers.map((one) => records.get(one.key) ?? { ...recordOf(one), ...(isNew && { since: time }) });
   };

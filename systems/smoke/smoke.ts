@@ -40,9 +40,8 @@ function cut(context: Context<Component>, cuts: readonly Cut[]): void {
     if (!origin) continue;
     const age = context.time - startTime;
     const places = [origin, vec3.addScaled(origin, drift, groundWindShare)];
-    const added = cuts.filter(
-      (one) =>
-        places.some((place) => distanceTo(one, place) < one.radius + holeReach * domeRadius(volume)),
+    const added = cuts.filter((one) =>
+      places.some((place) => distanceTo(one, place) < one.radius + holeReach * domeRadius(volume)),
     );
     const left = (hole: Hole): number => hole.age + hole.duration - age;
     if (added.length === 0 && holes.every((hole) => left(hole) > 0)) continue;
@@ -53,8 +52,8 @@ function cut(context: Context<Component>, cuts: readonly Cut[]): void {
 
 /** The stretch that a round has flown in one tick. */
 export interface Stretch {
-  readonly from: vec3.ReadonlyVec3;
-  readonly to: vec3.ReadonlyVec3;
+  readonly from: vec3.Vec3;
+  readonly to: vec3.Vec3;
   readonly diameter: number;
 }
 
@@ -77,7 +76,7 @@ export const smoking = defineSystem<Component>({
     const blasts = detonations(context)
       .filter(({ charge }) => charge.force && charge.burst !== 'water')
       .map(({ event: { position }, charge }) => ({
-        ...{ from: position, to: position, duration: clearedTime },
+        ...{ from: [...position] as vec3.Vec3, to: [...position] as vec3.Vec3, duration: clearedTime },
         radius: clearedRadius * chargeScale(charge),
       }));
     cut(context, blasts);

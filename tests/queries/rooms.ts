@@ -50,7 +50,11 @@ export function outsideHut(point, heading = 0) {
 /** It is 2 m wide and 2.5 m high, and runs 40 m each way along X. */
 export const corridor = (heading = 0) =>
   turned(
-    [slab([0, 1.25, -1.05], [40, 1.25, 0.05]), slab([0, 1.25, 1.05], [40, 1.25, 0.05]), slab([0, 2.55, 0], [40, 0.05, 1.1])],
+    [
+      slab([0, 1.25, -1.05], [40, 1.25, 0.05]),
+      slab([0, 1.25, 1.05], [40, 1.25, 0.05]),
+      slab([0, 2.55, 0], [40, 0.05, 1.1]),
+    ],
     heading,
   );
 

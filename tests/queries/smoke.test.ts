@@ -61,22 +61,25 @@ test.each([5, 3000])('%d m³ of smoke keep their volume in the open, on the grou
   }
 });
 
-test.each([0, 0.3, Math.PI / 4, 1.2])('nothing leaves a sealed hut at a heading of %d, but for an open door', (heading) => {
-  const skin = [...pointsIn([-3.6, 0, -3.6], [3.6, 3.6, 3.6], 0.18)]
-    .map((point) => turnedPoint(point, heading))
-    .filter((point) => outsideHut(point, heading) > 0.006);
-  const beforeDoor = [-2, 2].map((x) => turnedPoint([x, 1.5, 3.6], heading));
-  for (const [effect, time] of [
-    [grenade(), 4],
-    [charge(), 3],
-    [charge(), 6],
-  ]) {
-    const sealed = still([...hut({ heading }), effect], time);
-    expect(skin.filter((point) => extinctionAt(sealed, point) > 0)).toEqual([]);
-    expect(visibility(sealed, ...[-2.8, 2.8].map((x) => turnedPoint([x, 2.7, -2.7], heading)))).toBeLessThan(0.05);
-    expect(visibility(still([...hut({ heading, isOpen: true }), effect], time), ...beforeDoor)).toBeLessThan(0.3);
-  }
-});
+test.each([0, 0.3, Math.PI / 4, 1.2])(
+  'nothing leaves a sealed hut at a heading of %d, but for an open door',
+  (heading) => {
+    const skin = [...pointsIn([-3.6, 0, -3.6], [3.6, 3.6, 3.6], 0.18)]
+      .map((point) => turnedPoint(point, heading))
+      .filter((point) => outsideHut(point, heading) > 0.006);
+    const beforeDoor = [-2, 2].map((x) => turnedPoint([x, 1.5, 3.6], heading));
+    for (const [effect, time] of [
+      [grenade(), 4],
+      [charge(), 3],
+      [charge(), 6],
+    ]) {
+      const sealed = still([...hut({ heading }), effect], time);
+      expect(skin.filter((point) => extinctionAt(sealed, point) > 0)).toEqual([]);
+      expect(visibility(sealed, ...[-2.8, 2.8].map((x) => turnedPoint([x, 2.7, -2.7], heading)))).toBeLessThan(0.05);
+      expect(visibility(still([...hut({ heading, isOpen: true }), effect], time), ...beforeDoor)).toBeLessThan(0.3);
+    }
+  },
+);
 
 test('smoke from outside stays out of a sealed hut', () => {
   const source = still([...hut({ heading: 0.4 }), grenade({ volume: 600 }, [5, 0.1, 0])], 5);
@@ -89,8 +92,14 @@ test('a fireball flattens under a ceiling, and rolls round a wall without passin
   const under = still([slab([0, 3, 0], [20, 0.05, 20]), charge()], 4);
   const open = still([charge()], 4);
   const [high, wide] = [
-    [[-9, 7, 0], [9, 7, 0]],
-    [[-9, 2.6, 5], [9, 2.6, 5]],
+    [
+      [-9, 7, 0],
+      [9, 7, 0],
+    ],
+    [
+      [-9, 2.6, 5],
+      [9, 2.6, 5],
+    ],
   ];
   expect([visibility(open, ...high) < 0.1, visibility(open, ...wide) > 0.9]).toEqual([true, true]);
   expect([visibility(under, ...high), visibility(under, ...wide) < 0.1]).toEqual([1, true]);
