@@ -76,10 +76,15 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
   for (const [node, width] of jutting)
     for (const at of [4 * node + 2, 4 * node + 3]) nodes[at] = Math.max(nodes[at], -clear * width);
   // A node behind a wall takes the smoke from in front of it, which the nodes round it must keep from showing.
-  for (const far of firstCuts.keys()) {
+  for (const [far, cut] of firstCuts) {
+    const depth = Math.min(nodes[4 * far + 3], beyond);
     for (let side = 0; side < 6; side++) {
-      const next = far + (side & 1 ? 1 : -1) * strides[side >> 1];
-      if (detours[next] > nodes[4 * far + 1] + wallDetour && !firstCuts.has(next)) nodes[4 * next + 3] = beyond;
+      const sign = side & 1 ? 1 : -1;
+      const next = far + sign * strides[side >> 1];
+      if (!(detours[next] > nodes[4 * far + 1] + wallDetour)) continue;
+      const other = firstCuts.get(next);
+      if (other === undefined) nodes[4 * next + 3] = beyond;
+      else if (depth > sign * cuts[cut + 3 + (side >> 1)] && isCorner(cuts, cut, other)) nodes[4 * next + 3] = inCorner;
     }
   }
   // Nothing is seen under the ground, so what lies on it goes on down.
