@@ -96,6 +96,7 @@ export { rulesVersion } from './engine/version.ts';
 export { loadEffect } from './importers/effects/effect-type.ts';
 export { type BakedModel, bakeModel } from './importers/gltf/bake-model.ts';
 export { nodePose } from './queries/animation/node-pose.ts';
+export { burnAt, type GroundBurn } from './queries/burning/burn-at.ts';
 export type { CastOptions } from './queries/casts/options.ts';
 export { raycast } from './queries/casts/raycast.ts';
 export { overlap, type QueryShape, shapecast } from './queries/casts/shapecast.ts';

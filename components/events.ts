@@ -15,6 +15,8 @@ export interface BuiltInEvents {
   exit: NoDetails;
   /** A joint gives its `force`, and a solid all the rest. */
   break: { force: number; by?: 'blast' | 'round' | 'blow' | 'load'; mass?: number; fragments?: readonly number[] };
+  ignite: NoDetails;
+  douse: NoDetails;
   ricochet: Owned & { normal: ReadonlyVec3; direction: ReadonlyVec3; energy: number };
   expire: Owned;
   launch: Owned & { direction: ReadonlyVec3; energy: number };

@@ -11,6 +11,7 @@ import { decal } from './decal.ts';
 import { effect } from './effects/effect.ts';
 import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
+import { flammable } from './flammable.ts';
 import { flow } from './flow/flow.ts';
 import { hit } from './hit.ts';
 import { joint } from './joint.ts';
@@ -50,6 +51,7 @@ export const definitions = [
   hit,
   fire,
   smoke,
+  flammable,
   effect,
   water,
   flow,

@@ -5,6 +5,7 @@ import type { Component } from '../engine/component.ts';
 import type { ResourceType } from '../engine/resource.ts';
 import type { System } from '../engine/system.ts';
 import { barrierHistories } from '../queries/barriers/history.ts';
+import { groundBurns } from '../queries/burning/ground-burns.ts';
 import { effectHistories } from '../queries/effects/history.ts';
 import { wakeTrails } from '../queries/water/wakes/trails.ts';
 import { attachments, settleAttachment } from './animation/attachments.ts';
@@ -21,6 +22,7 @@ import { settleVehicle } from './bodies/settle-vehicle.ts';
 import { breaking, clearing } from './breaking/breaking.ts';
 import { checkBreakable } from './breaking/recipe.ts';
 import { barriers } from './effects/barriers.ts';
+import { burning, burningSamples } from './burning/burning.ts';
 import { effectCommands } from './effects/commands.ts';
 import { drift } from './effects/drift.ts';
 import { expiry } from './effects/expiry.ts';
@@ -81,8 +83,9 @@ export const builtInSystems: readonly System[] = [
   blast,
   craters,
   clearing,
-  flowing([bodySamples, roundSamples, fireSamples]),
+  flowing([bodySamples, roundSamples, fireSamples, burningSamples]),
   dousing,
+  burning,
   trails,
   smoking,
   barriers,
@@ -105,6 +108,7 @@ export const builtInResources: readonly ResourceType[] = [
   wakeTrails,
   effectHistories,
   barrierHistories,
+  groundBurns,
 ];
 
 export const builtInCommands: readonly Command<never>[] = [...forceCommands, ...effectCommands, reset];

@@ -8,6 +8,7 @@ import type { Context } from '../../engine/context.ts';
 import { clamp, vec3 } from '../../engine/math/index.ts';
 import { hasWeight } from '../../queries/solids/solid.ts';
 import { densitiesOf, swellOf } from './density.ts';
+import { bequeathFuel } from '../burning/fragments.ts';
 import { raiseDust } from './dust.ts';
 import { volumeOf } from './islands.ts';
 import type { Subject } from './subject.ts';
@@ -107,7 +108,8 @@ export function split(
           fragment: { source: context.has(source) ? source : 0, volume: volume * swell },
           breakable: kept.length > 1 ? breakable : undefined,
         };
-    const heir = context.spawn({ ...entity, material: look }, { cause: [...lineage, kept[0]] });
+    const fuel = bequeathFuel(context, id, volume / form.bulk.volume);
+    const heir = context.spawn({ ...entity, material: look, flammable: fuel }, { cause: [...lineage, kept[0]] });
     for (const piece of kept) heirs.set(piece, heir);
     mass += density * volume * swell;
     place = vec3.addScaled(place, position, density * volume * swell);

@@ -2,6 +2,7 @@ import { type Fire, fire, fireStrength } from '../../components/fire.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { fuelOfFlames } from '../../queries/burning/outline.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 
@@ -18,8 +19,12 @@ export const dousing = defineSystem<Component>({
     for (const id of context.query(fire)) {
       const burning = context.view(id, fire) as Fire;
       const age = context.time - burning.startTime;
-      if (fireStrength(burning, age) > 0 && waters.around(worldPose(context, id).position, -covered * burning.size))
-        context.set(id, { fire: { dousedAge: age } });
+      if (fireStrength(burning, age) === 0) continue;
+      const { position } = worldPose(context, id);
+      if (!waters.around(position, -covered * burning.size)) continue;
+      context.set(id, { fire: { dousedAge: age } });
+      // A flammable thing announces the end of its own flames.
+      if (!fuelOfFlames(context, id)) context.emit({ type: 'douse', position, source: id });
     }
   },
 });
