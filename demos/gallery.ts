@@ -21,6 +21,7 @@ const pictures = [
   { name: 'room', scene: 'room', time: 1, camera: 'main' },
   { name: 'bunker', scene: 'bunker', time: 1.3, camera: 'main' },
   { name: 'demolition', scene: 'demolition', time: 3, camera: 'main' },
+  { name: 'wildfire', scene: 'wildfire', time: 25, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
   { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
   { name: 'range', scene: 'range', time: 2.55, camera: 'main' },

@@ -1,5 +1,6 @@
 import { posedModels } from './animation/feature.ts';
 import { bounce } from './bounce/feature.ts';
+import { char } from './char/feature.ts';
 import { composite } from './composite/feature.ts';
 import { computeRasterizer } from './compute_rasterizer/feature.ts';
 import { repeat, type Step, step } from './core/graph/feature.ts';
@@ -8,6 +9,7 @@ import { decalTextures } from './decals/feature.ts';
 import { effects, explosions, fires, gunfire } from './emitters/features.ts';
 import { exchange } from './exchange/feature.ts';
 import { finishes } from './finishes/feature.ts';
+import { flames } from './flames/feature.ts';
 import { glass, glassLayerCount } from './glass/feature.ts';
 import { lighting } from './lighting/feature.ts';
 import { lights } from './lights/feature.ts';
@@ -35,6 +37,7 @@ export const passList: readonly Step[] = [
   step(stylized, 'listBalls'),
   step(gunfire, 'listGunfire'),
   step(fires, 'listFires'),
+  step(flames, 'listGroundFires'),
   step(effects, 'listEffects'),
   step(smoke, 'listScreens'),
   { stage: 'effects listed' },
@@ -71,6 +74,7 @@ export const passList: readonly Step[] = [
   step(models, 'rasterizeCutOuts'),
   step(computeRasterizer, 'rasterize'),
   step(surfaceResolve, 'resolveOpaque'),
+  step(char, 'charSurfaces'),
   step(finishes, 'finishOpaque'),
   step(drawnWater, 'lightUnderWater'),
   step(exchange, 'relight'),
@@ -91,6 +95,7 @@ export const passList: readonly Step[] = [
     step(drawnWater, 'lightUnderWater'),
     step(glass, 'lightLayer'),
   ]),
+  step(flames, 'marchFlames'),
   step(particles, 'laySprites'),
   step(drawnWater, 'findFarWater'),
   step(tracedWater, 'traceOffscreen'),

@@ -108,7 +108,7 @@ interface LayerMembers<T extends ValueTypes>
   look: (typeof looks)[number];
   mark: (typeof decalKinds)[number];
   range?: T['number'];
-  form: 'air' | 'ground' | 'water';
+  form: 'air' | 'ground' | 'water' | 'flames';
   gradient?: T['varyingVector'];
   wgsl?: string;
   inputs: readonly T['number'][];

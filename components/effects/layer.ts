@@ -460,9 +460,9 @@ const look = {
     range: field.optional(value.number({ ...metres, description: 'By default 12 times its size' })),
   }),
   ...forKinds(['volume'], {
-    form: field.choice(['air', 'ground', 'water'], {
+    form: field.choice(['air', 'ground', 'water', 'flames'], {
       default: 'air',
-      description: 'A ball, one on a column with a skirt, or a spout',
+      description: 'A ball, one on a column with a skirt, a spout, or the flames of a fire',
     }),
     burnTime: value.number({
       default: 1,

@@ -20,6 +20,7 @@ import { sea } from './sea.ts';
 import { heightMap } from './terrain.ts';
 import { town, townFloor } from './town.ts';
 import { pit, valleyFloor, valleyHills } from './valley.ts';
+import { prairieDowns, prairieFloor, wildfire } from './wildfire.ts';
 
 function rounded(_key: string, value: unknown): unknown {
   return typeof value === 'number' ? Number(value.toFixed(4)) : value;
@@ -54,6 +55,7 @@ const scenes = {
   parade,
   demolition,
   effects,
+  wildfire,
 };
 const patches = [
   valleyFloor,
@@ -66,6 +68,8 @@ const patches = [
   creekBed,
   damFloor,
   townFloor,
+  prairieFloor,
+  prairieDowns,
 ];
 
 /** Every file of demos/scenes, by name. */

@@ -5,6 +5,7 @@ import package::core::maths::largestHalf;
 import package::core::radiance::{radianceAt, sceneRadiance};
 import package::core::samplers::clampSampler;
 import package::core::view::{outsidePicture, rayThrough, skyDepth, view};
+import package::effects::flame_layer::flamesAt;
 import package::glass::layers::{layerDepthAt, layerRadiance, layerTintAt};
 import package::particles::shapes::spriteAt;
 import package::particles::specks::specksAt;
@@ -63,6 +64,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   var layer = 0u;
   var nextLayer = layerDepthAt(pixel, 0u);
   var specks = specksAt(pixel, false);
+  var nextFlames = flamesAt(pixel, false).depth;
   var shift = vec2f(0.0);
   var shiftDepth = skyDepth;
   var visits = 0u;
@@ -71,7 +73,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
     var color = vec4f(0.0);
     // A layer that lies on the opaque surface itself still shows.
     var depth = min(solidDepth * 1.0001, skyDepth);
-    let nextOther = min(nextLayer, specks.depths.x);
+    let nextOther = min(min(nextLayer, nextFlames), specks.depths.x);
     if cursor.bits != 0u {
       let sprite = sprites[rankAt(cursor)];
       // What the next sprite needs is fetched while this one is shaded.
@@ -106,6 +108,13 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
       depth = nextLayer;
       layer++;
       nextLayer = layerDepthAt(pixel, layer);
+    } else if nextOther == nextFlames {
+      let flames = flamesAt(pixel, false);
+      color = flames.color;
+      depth = nextFlames;
+      shift += clearness.g * flames.shift;
+      shiftDepth = min(shiftDepth, depth);
+      nextFlames = skyDepth;
     } else {
       color = vec4f(0.5 * specks.radiance, 0.0);
       depth = nextOther;

@@ -1,5 +1,6 @@
 import { computePipeline } from '../core/device/pipelines.ts';
 import { definePass } from '../core/graph/pass.ts';
+import { hasFlames } from '../flames/lists.ts';
 import { glassLayerCount } from '../glass/feature.ts';
 import { hasSprites } from '../particles/lists.ts';
 import { withOwnShaders } from '../particles/programs.ts';
@@ -14,7 +15,11 @@ export const layWet = computePipeline(compositeShader, 'main', { hasWater: true 
 export const layTransparent = definePass({
   name: 'composite',
   pipelines: [layDry, layWet],
-  when: (frame) => frame.get(smokeInView) !== undefined || frame.get(hasSprites) || frame.get(glassLayerCount) > 0,
+  when: (frame) =>
+    frame.get(smokeInView) !== undefined ||
+    frame.get(hasSprites) ||
+    frame.get(hasFlames) ||
+    frame.get(glassLayerCount) > 0,
   run(frame) {
     const radianceOut = frame.texture('composite', 'rgba16float');
     frame.dispatch(withOwnShaders(frame, frame.get(visibleWater) ? layWet : layDry), frame.view.size, { radianceOut });

@@ -16,6 +16,7 @@ import type { Frame } from '../core/graph/frame.ts';
 import { relative } from '../core/view.ts';
 import { addGlow, flameOf, gradientAt } from '../effects/glow.ts';
 import { effectSettings } from '../effects/settings.ts';
+import { blazeList } from '../flames/lists.ts';
 import { decalList } from '../lights/lists.ts';
 import { cloudList, type ListedBurst } from '../smoke/lists.ts';
 
@@ -87,8 +88,12 @@ function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPl
   return flameColor.every((part, at) => part === naturalFlame[at]) ? undefined : (heat) => flameOf(heat, flameColor);
 }
 
-function addVolume(frame: Frame, emitter: Emitter, drift: vec3.Vec3, { particle, plan }: Placed): void {
-  frame.add(cloudList, { ...burstOfParticle(emitter.cause, plan, particle, drift), fire: fireOf(emitter, plan) });
+function addVolume(frame: Frame, emitter: Emitter, drift: vec3.Vec3, { particle, plan, position }: Placed): void {
+  const { form, flameColor: hue } = plan.layer;
+  const { size, opacity, heat, seed } = particle;
+  if (form === 'flames')
+    frame.add(blazeList, { emitter, position, radius: size / 2, strength: Math.min(opacity, 1), heat, hue, seed });
+  else frame.add(cloudList, { ...burstOfParticle(emitter.cause, plan, particle, drift), fire: fireOf(emitter, plan) });
 }
 
 export function listFew(frame: Frame, evaluator: Evaluator, emitter: Emitter): void {

@@ -6,7 +6,8 @@ import package::core::depth::depthAt;
 import package::core::maths::{largestHalf, packHalves};
 import package::core::view::{rayThrough, skyDepth, view};
 import package::exchange::placement::{ownPixel, placement};
-import package::particles::shapes::spriteAt;
+import package::effects::flame_layer::flamesAt;
+import package::particles::shapes::{Fragment, spriteAt};
 import package::particles::sprite::{sprites, tileSide};
 import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 import package::smoke::profile::{Profile, profileAt, smokeBefore};
@@ -92,8 +93,18 @@ fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: WaterHit) {
     var span = vec2f(skyDepth, 0.0);
     var weighted = vec2f(0.0);
     var visits = 0u;
-    for (var cursor = cursorAt(tile); cursor.bits != 0u; cursor = advanced(cursor, tile)) {
-      let fragment = spriteAt(sprites[rankAt(cursor)], vec2f(pixel) + 0.5, solid);
+    var flames = flamesAt(pixel, false);
+    for (var cursor = cursorAt(tile); cursor.bits != 0u || flames.depth < skyDepth;) {
+      // The flames take their turn among the sprites.
+      var fragment = Fragment(flames.color, vec2f(0.0), flames.depth);
+      if cursor.bits != 0u && bitcast<f32>(sprites[rankAt(cursor)].key) < flames.depth {
+        fragment = spriteAt(sprites[rankAt(cursor)], vec2f(pixel) + 0.5, solid);
+        cursor = advanced(cursor, tile);
+      } else if flames.depth < skyDepth {
+        flames.depth = skyDepth;
+      } else {
+        break;
+      }
       let depth = fragment.depth;
       var color = fragment.color;
       visits += select(visitsOfCover, 1u, depth == 0.0);

@@ -62,6 +62,13 @@ function mirrorHeight(frame: Frame): number | undefined {
   return heights.length > 0 ? Math.max(...heights) : undefined;
 }
 
+/** How water mirrors and refracts effects, as screen.wesl has it. */
+export function screenOf(frame: Frame): { overhead: readonly number[]; hasMirror: boolean; mirrorLevel: number } {
+  const mirror = mirrorHeight(frame);
+  const overhead = frame.get(visibleWater)?.overhead ?? [0, 0];
+  return { overhead, hasMirror: mirror !== undefined, mirrorLevel: (mirror ?? 0) - frame.view.position[1] };
+}
+
 /** The emitters that may be seen, or whose shadows or mirror images may. */
 function emittersInView(frame: Frame, mirror: number | undefined, sunward: vec3.Vec3 | undefined): Emitter[] {
   const { frustum, position: eye } = frame.view;
@@ -129,8 +136,7 @@ export const evaluateParticles = definePass({
     frame.provide(tableModule, { effectTable: store.table.flush() });
     frame.provide(sourceModule, { conditions, emitters: gathering.emitters.flush(), layers: store.layers.flush() });
     store.provideLooks(frame);
-    const overhead = frame.get(visibleWater)?.overhead ?? [0, 0];
-    frame.provide(screenModule, { screen: { overhead, hasMirror, mirrorLevel: (mirror ?? 0) - eye[1] } });
+    frame.provide(screenModule, { screen: screenOf(frame) });
     const met = emitters.some(({ record }) => record.grounds) ? grounds : [];
     provideGrounds(frame, met, 'ownY');
     const particles = frame.buffer('particles', sorted.slots * Particle.size);

@@ -44,7 +44,10 @@ export class GroundBurns implements Resource<Burns, Burns> {
       if (tile && !this.#digests.has(tile)) this.#digests.set(tile, digest(tile));
       return (tile && this.#digests.get(tile)) ?? '';
     };
-    const burns = Object.entries(this.capture()).map(([id, burn]) => [id, { ...burn, tiles: burn.tiles.map(digestOf) }]);
+    const burns = Object.entries(this.capture()).map(([id, burn]) => [
+      id,
+      { ...burn, tiles: burn.tiles.map(digestOf) },
+    ]);
     return burns.length ? digest(burns) : '';
   }
 
@@ -57,7 +60,9 @@ export class GroundBurns implements Resource<Burns, Burns> {
         return a[id].tiles.flatMap((first, tile) => {
           const second = b[id].tiles[tile];
           const at = (first ?? second)?.findIndex((_, index) => (first?.[index] ?? 0) !== (second?.[index] ?? 0)) ?? -1;
-          return at < 0 ? [] : `ground ${id}, tile ${tile}, cell ${at >> 1}: ${first?.[at] ?? 0} and ${second?.[at] ?? 0}`;
+          return at < 0
+            ? []
+            : `ground ${id}, tile ${tile}, cell ${at >> 1}: ${first?.[at] ?? 0} and ${second?.[at] ?? 0}`;
         });
       });
   }

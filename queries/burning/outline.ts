@@ -2,8 +2,8 @@ import { flammable } from '../../components/flammable.ts';
 import { type Pose, pointToLocal, pointToWorld, worldPose } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { boundsAround, centerOf, cornersOf, halfExtentsOf } from '../../engine/geometry/bounds.ts';
-import { vec3 } from '../../engine/math/index.ts';
+import { boundsAround, centerOf, halfExtentsOf } from '../../engine/geometry/bounds.ts';
+import { quat, vec3 } from '../../engine/math/index.ts';
 import { hasVolume, type Solid } from '../solids/solid.ts';
 import type { Solids } from '../solids/solids.ts';
 
@@ -28,13 +28,29 @@ export function partsOf(reader: Reader<Component>, solids: Solids, id: number): 
   return solid && hasVolume(solid) ? [solid, ...below] : below;
 }
 
-/** The box round those parts, along the entity's axes; `undefined` if it has none. */
+/** The box round those parts, along the entity's axes if there are several; `undefined` if it has none. */
 export function outlineOf(reader: Reader<Component>, solids: Solids, id: number): Outline | undefined {
+  const parts = partsOf(reader, solids, id).map(({ form: { min, max }, pose }): Outline => {
+    const [x, y, z] = vec3.multiply(vec3.subtract(max, min), pose.scale);
+    const halfExtents: vec3.Vec3 = [Math.abs(x / 2), Math.abs(y / 2), Math.abs(z / 2)];
+    return {
+      position: pointToWorld(pose, vec3.lerp(min, max, 0.5)),
+      rotation: pose.rotation,
+      scale: [1, 1, 1],
+      halfExtents,
+    };
+  });
+  if (parts.length < 2) return parts[0];
   const frame: Pose = { ...worldPose(reader, id), scale: [1, 1, 1] };
-  const corners = partsOf(reader, solids, id).flatMap(({ form, pose }) =>
-    cornersOf([...form.min, ...form.max]).map((corner) => pointToLocal(frame, pointToWorld(pose, corner))),
-  );
-  if (corners.length === 0) return undefined;
+  const back = quat.conjugate(frame.rotation);
+  const corners = parts.flatMap((part) => {
+    const box = boundsOfOutline({
+      ...part,
+      position: pointToLocal(frame, part.position),
+      rotation: quat.multiply(back, part.rotation),
+    });
+    return [box.slice(0, 3), box.slice(3)] as vec3.Vec3[];
+  });
   const box = boundsAround(corners);
   return { ...frame, position: pointToWorld(frame, centerOf(box)), halfExtents: halfExtentsOf(box) };
 }
@@ -46,11 +62,14 @@ export function nearestIn(outline: Outline, point: vec3.ReadonlyVec3, inset = fa
 }
 
 /** Its bounds along the world's axes. */
-export function boundsOfOutline(outline: Outline): number[] {
-  const { halfExtents } = outline;
-  return boundsAround(
-    cornersOf([...vec3.scale(halfExtents, -1), ...halfExtents]).map((corner) => pointToWorld(outline, corner)),
-  );
+export function boundsOfOutline({ position, rotation, halfExtents: [width, height, depth] }: Outline): number[] {
+  const [x, y, z] = [
+    quat.rotate(rotation, [width, 0, 0]),
+    quat.rotate(rotation, [0, height, 0]),
+    quat.rotate(rotation, [0, 0, depth]),
+  ];
+  const reach = x.map((part, axis) => Math.abs(part) + Math.abs(y[axis]) + Math.abs(z[axis])) as vec3.Vec3;
+  return vec3.subtract(position, reach).concat(vec3.add(position, reach));
 }
 
 /** The `size` of the fire of a thing with this outline, which grows with the root of its area. */

@@ -38,7 +38,8 @@ function radiate(context: Context<Component>, source: HeatSource, exposure: numb
   for (const id of things) warmFrom(context, source, id);
   for (const bed of beds) {
     const share = 1 - (tinder * bed.settings.resistance) / exposure;
-    if (share > 0) lightGround(context, bed, { ...source, reach: (share * source.reach) / (source.plume[1] ? 3 : 1.5) });
+    if (share > 0)
+      lightGround(context, bed, { ...source, reach: (share * source.reach) / (source.plume[1] ? 3 : 1.5) });
   }
 }
 
@@ -57,7 +58,11 @@ function radiateFire(context: Context<Component>, id: number, seconds: number): 
   const heading = vec3.normalize(vec3.add(vec3.multiply(airOf(context).wind, [1, 0, 1]), [0, 3 * Math.sqrt(size), 0]));
   const plume = vec3.scale(heading, flameLength * size * strength);
   if (outline)
-    radiate(context, { id: thing || id, outline, plume, reach: fireReach * size, seconds: strength * seconds }, strength * age);
+    radiate(
+      context,
+      { id: thing || id, outline, plume, reach: fireReach * size, seconds: strength * seconds },
+      strength * age,
+    );
 }
 
 /** Lights what flames and fireballs reach, burns it, and runs fire over the ground. */
@@ -76,7 +81,11 @@ export const burning = defineSystem<Component>({
       if (!charge.force || event.burst === 'water') continue;
       const outline = uprightOutline(vec3.add(event.position, [0, 1e-3, 0]));
       const reach = fireballReach * chargeScale(charge);
-      radiate(context, { id: event.source, outline, plume: [0, 0, 0], reach, seconds: fireballSeconds }, fireballSeconds);
+      radiate(
+        context,
+        { id: event.source, outline, plume: [0, 0, 0], reach, seconds: fireballSeconds },
+        fireballSeconds,
+      );
     }
     const fires = context.peek(fire);
     if (fires.count === 0) return;

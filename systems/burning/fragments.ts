@@ -6,7 +6,11 @@ import type { Context } from '../../engine/context.ts';
 const leastBurning = 0.05;
 
 /** The `flammable` of a fragment that has a share of a solid's volume. With over half, it takes the solid's explosion. */
-export function bequeathFuel(context: Context<Component>, id: number, share: number): ValuesOf<typeof flammable> | undefined {
+export function bequeathFuel(
+  context: Context<Component>,
+  id: number,
+  share: number,
+): ValuesOf<typeof flammable> | undefined {
   const fuel = context.get(id, flammable);
   if (!fuel) return undefined;
   const explosion = share > 0.5 ? fuel.explosion : undefined;

@@ -21,7 +21,10 @@ const [longestWait, mostBackdating] = [1, 0.25];
 const [creepHeight, waterSpacing] = [0.04, 0.2];
 
 /** Columns and rows. No step is a multiple of another. */
-const steps = Array.from({ length: 121 }, (_, index) => [(index % 11) - gridMargin, Math.floor(index / 11) - gridMargin])
+const steps = Array.from({ length: 121 }, (_, index) => [
+  (index % 11) - gridMargin,
+  Math.floor(index / 11) - gridMargin,
+])
   .filter(([x, z]) => x * x + z * z <= 26 && [2, 3, 5].every((factor) => x % factor || z % factor))
   .sort(([x, z], [otherX, otherZ]) => x * x + z * z - otherX * otherX - otherZ * otherZ);
 
@@ -149,7 +152,8 @@ export class Front {
         // A cell that was put out lights nothing, and nor does one that the front left long ago.
         if (!caught || times[from + 1] < 0 || now - caught > table[step + 3] * resistance + 2 * longestWait) continue;
         // The last term tells equal steps apart.
-        const time = caught + perMetre * table[step + 3] - saved * table[step + 1] - savedZ * table[step + 2] + step * 1e-9;
+        const time =
+          caught + perMetre * table[step + 3] - saved * table[step + 1] - savedZ * table[step + 2] + step * 1e-9;
         if (time > after && time < arrival) [arrival, best] = [time, step / 4];
       }
       if (arrival > now) {

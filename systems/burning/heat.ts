@@ -33,7 +33,11 @@ function ownerOf(context: Context<Component>, solid: Solid): number {
 export function fuelWithin(context: Context<Component>, box: Bounds): { things: number[]; beds: FuelBed[] } {
   const things: number[] = [];
   const beds: FuelBed[] = [];
-  const owners = new Set(solidsOf(context).within(box).map((solid) => ownerOf(context, solid)));
+  const owners = new Set(
+    solidsOf(context)
+      .within(box)
+      .map((solid) => ownerOf(context, solid)),
+  );
   for (const id of [...owners].filter(Boolean).sort((a, b) => a - b)) {
     const { burning, burnt, fuel } = context.view(id, flammable) as Flammable;
     const bed = fuelBedOf(context, id);
@@ -44,7 +48,12 @@ export function fuelWithin(context: Context<Component>, box: Bounds): { things: 
 }
 
 /** Whether heat that follows a path gets to `target` or the path's end. Only the solids of `source` let it through. */
-export function isClear(context: Context<Component>, path: readonly vec3.Vec3[], source: number, target: number): boolean {
+export function isClear(
+  context: Context<Component>,
+  path: readonly vec3.Vec3[],
+  source: number,
+  target: number,
+): boolean {
   let leg = 1;
   const caster = new Caster(
     solidsOf(context),

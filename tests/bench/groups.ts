@@ -2,6 +2,7 @@ import { benchAccelerator } from './accelerator.ts';
 import type { Bench } from './bench.ts';
 import { benchBake, benchBounce } from './bounce.ts';
 import { benchBreaking, benchBrokenFrames } from './breaking.ts';
+import { benchBurning, benchBurningFrames } from './burning.ts';
 import { benchCharacters } from './characters.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
@@ -30,9 +31,11 @@ const everywhere: Groups = {
   'gpu three.js volumes': benchThreeVolumes,
   'gpu bounce': benchBounce,
   'gpu breaking': benchBrokenFrames,
+  'gpu burning': benchBurningFrames,
   'gpu accelerator': benchAccelerator,
   'cpu bodies': benchBodies,
   'cpu breaking': benchBreaking,
+  'cpu burning': benchBurning,
   'cpu effects': benchSimulation,
   'cpu water': benchWater,
   'cpu water growth': benchWaterGrowth,

@@ -78,6 +78,17 @@ const scene = {
       thing(`on ${name}`, at(-82.3, -0.5, 9 * index + 0.9), { kind: 'box' }),
     ]),
 
+    {
+      transform: { position: [0, -2.8, -60] },
+      shape: { kind: 'terrain', size: [14, 10], src: 'hills.png', heightScale: 0.5 },
+      flammable: { burning: true, resistance: 1, fuel: 1 },
+    },
+    { transform: { position: [3, -2, -60] }, water: { shape: 'rectangle', halfExtents: [0.4, 3], waves: [] } },
+    {
+      ...thing('fuel', at(1, -1.8, -60, 0.3), { kind: 'box' }),
+      flammable: { resistance: 0.3, fuel: 1, explosion: { chargeMass: 0.1 } },
+    },
+
     ...shed,
     { ...at(3, -2, 60, 1), shape: { kind: 'mesh', src: 'wedge.glb' }, blastTarget: {} },
 

@@ -142,7 +142,7 @@ test('shrinking a fire leaves the smoke that has risen as it is', async () => {
   expect(placesWhere(unchanged, ([red]) => red < 0.5).length).toBeGreaterThan(300);
   expect((await hdr(world, high)).data).toEqual(unchanged.data);
   world.step(60);
-  expect(Math.min(...sampleParticles(world, 'it', 'flames').map(({ size }) => size))).toBeLessThan(0.3);
+  expect(sampleParticles(world, 'it', 'flames').map(({ size }) => size)).toEqual([expect.closeTo(2 * 0.2)]);
 });
 
 const builtIn = {

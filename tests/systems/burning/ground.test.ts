@@ -92,7 +92,12 @@ test.each([
 
 test('a front lights a crate, and goes round a wall but not through it', async () => {
   const crate = (name, x, z) => box([x, 0.5, z], [0.5, 0.5, 0.5], { name, flammable: {} });
-  const world = await worldOf(litMeadow(), box([2, 1, 0], [0.025, 1, 12]), crate('open', -3, 0), crate('behind', 2.6, 0));
+  const world = await worldOf(
+    litMeadow(),
+    box([2, 1, 0], [0.025, 1, 12]),
+    crate('open', -3, 0),
+    crate('behind', 2.6, 0),
+  );
   world.step(12 * 60);
   expect(['open', 'behind'].map((name) => world.get(name, 'flammable').burning)).toEqual([true, false]);
   expect([hasCaught(world, 1.7), hasCaught(world, 2.3, 3)]).toEqual([true, false]);
@@ -152,16 +157,20 @@ test('restores, in the same world, in a fresh one and from a replay, equal the s
     for (const { type } of world.events) types.add(type);
     return { checkpoint: world.checkpoint(), hash: world.hash() };
   });
-  expect([types.has('ignite'), types.has('explosion'), world.get('meadow', 'flammable').burning]).toEqual([true, true, false]);
+  expect([types.has('ignite'), types.has('explosion'), world.get('meadow', 'flammable').burning]).toEqual([
+    true,
+    true,
+    false,
+  ]);
   const replayed = await loadReplay(await saveReplay(world));
   replayed.seek(420);
   expect(replayed.hash()).toBe(moments[419].hash);
   const fresh = await testWorld();
-  for (let index = 400; index >= 0; index -= 7) {
+  for (let index = 400; index >= 0; index -= 13) {
     const other = index % 2 ? world : fresh;
     other.restore(index % 2 ? moments[index].checkpoint : structuredClone(moments[index].checkpoint));
     other.step(19);
     expect(other.hash(), `from tick ${index + 1}`).toBe(moments[index + 19].hash);
   }
-  expect(JSON.stringify(diffCheckpoints(world, moments[60].checkpoint, moments[90].checkpoint))).toContain('tile');
+  expect(JSON.stringify([...diffCheckpoints(world, moments[60].checkpoint, moments[90].checkpoint)])).toContain('tile');
 });

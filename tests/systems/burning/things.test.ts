@@ -50,7 +50,11 @@ test.each([
   ['a fireball', { ...at(-0.3, 0.4, 0), explosion: { chargeMass: 1 } }],
   ['a burning crate', crate('other', -0.55, { burning: true })],
 ])('%s cannot light a thing through a 5 cm wall, at any heading', async (_, source) => {
-  for (const [angle, hasWall] of [[0, true], [0.7, true], [0.7, false]]) {
+  for (const [angle, hasWall] of [
+    [0, true],
+    [0.7, true],
+    [0.7, false],
+  ]) {
     const world = await worldOf({ name: 'yard', transform: { rotation: math.quat.fromAxisAngle([0, 1, 0], angle) } });
     const wall = hasWall ? [box([0, 3, 0], [0.025, 3, 4])] : [];
     for (const entity of [source, crate('it', 0.55), ...wall]) world.spawn({ ...entity, parent: 'yard' });
@@ -91,7 +95,9 @@ test('water puts a thing out, keeps it from catching, and leaves it the rest of 
   world.step(120);
   const flood = world.spawn({ ...at(0, 0.4, 0), water: { waves: [] } });
   world.spawn({ ...at(0, 1.1, 0), fire: { duration: 100 } });
-  expect(eventsOver(world, 25 * 60, 'douse', 'ignite', 'explosion')).toMatchObject([{ type: 'douse', source: world.find('it') }]);
+  expect(eventsOver(world, 25 * 60, 'douse', 'ignite', 'explosion')).toMatchObject([
+    { type: 'douse', source: world.find('it') },
+  ]);
   expect(world.get('it', 'flammable').burnt).toBeCloseTo(2, 0);
   world.remove(flood);
   const [ignite, explosion] = eventsOver(world, 30 * 60, 'ignite', 'explosion');

@@ -1,0 +1,114 @@
+// Burning ground is drawn in square blocks of cells.
+import type { Component } from '../../engine/component.ts';
+import type { Reader } from '../../engine/context.ts';
+import { burnTileSide, tilesAlong } from '../../queries/burning/burn-grid.ts';
+import { dying, flareAfter, kindling } from '../char/burns.wesl';
+import type { BurntGround } from '../char/burnt-grounds.ts';
+
+export const blockSide = burnTileSide / 2;
+
+/** A rectangle in columns and rows, and the greatest flare within it. */
+export class Patch {
+  left = Infinity;
+  top = Infinity;
+  right = -Infinity;
+  bottom = -Infinity;
+  flare = 0;
+
+  include(left: number, top: number, right: number, bottom: number, flare: number): void {
+    this.left = Math.min(this.left, left);
+    this.top = Math.min(this.top, top);
+    this.right = Math.max(this.right, right);
+    this.bottom = Math.max(this.bottom, bottom);
+    this.flare = Math.max(this.flare, flare);
+  }
+}
+
+/** The cells of a block that are in flames. */
+export class Block extends Patch {
+  /** The sum of their light, and the sums of that times their columns and their rows. */
+  light = 0;
+  column = 0;
+  row = 0;
+
+  constructor(readonly corner: readonly [number, number]) {
+    super();
+  }
+
+  /** `left` is the seconds until its flames end. */
+  add(column: number, row: number, age: number, left: number): void {
+    const flare = flareAfter(age);
+    const light = flare * flare * flare * Math.min(age / kindling, left / dying, 1);
+    this.include(column, row, column, row, flare);
+    this.light += light;
+    this.column += light * column;
+    this.row += light * row;
+  }
+}
+
+const createEnds = (): WeakMap<Float32Array, number> => new WeakMap();
+
+function lastFlameOf(tile: Float32Array): number {
+  let last = -Infinity;
+  for (let at = 0; at < tile.length; at += 2) if (tile[at]) last = Math.max(last, Math.abs(tile[at + 1]));
+  return last;
+}
+
+/** The blocks of each tile that is in flames, or was in the last `seconds`. */
+export function burningBlocks(reader: Reader<Component>, { burn, now }: BurntGround, seconds: number): Block[] {
+  const ends = reader.cached(createEnds);
+  const across = tilesAlong(burn.columns);
+  const blocks: Block[] = [];
+  for (let index = 0; index < burn.tiles.length; index++) {
+    const tile = burn.tiles[index];
+    if (!tile) continue;
+    if (!ends.has(tile)) ends.set(tile, lastFlameOf(tile));
+    if ((ends.get(tile) as number) + seconds < now) continue;
+    const [left, top] = [(index % across) * burnTileSide, Math.floor(index / across) * burnTileSide];
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const [firstX, firstZ] = [(quarter & 1) * blockSide, (quarter >> 1) * blockSide];
+      const block = new Block([left + firstX, top + firstZ]);
+      for (let z = firstZ; z < firstZ + blockSide; z++) {
+        for (let x = firstX; x < firstX + blockSide; x++) {
+          const at = 2 * (z * burnTileSide + x);
+          const remaining = Math.abs(tile[at + 1]) - now;
+          if (tile[at] && tile[at] < now && remaining > 0) block.add(left + x, top + z, now - tile[at], remaining);
+        }
+      }
+      blocks.push(block);
+    }
+  }
+  return blocks;
+}
+
+/**
+ * Where those blocks' flames may be, when their tips are blown by some columns and rows. There is a patch for each block
+ * that they reach, so no two overlap.
+ */
+export function reachedBlocks(blocks: readonly Block[], columns: number, rows: number): Iterable<Patch> {
+  const patches = new Map<number, Patch>();
+  const blockOf = (cell: number): number => Math.floor((cell + 0.5) / blockSide);
+  for (const { flare, ...cells } of blocks) {
+    if (flare === 0) continue;
+    const [left, right] = [
+      cells.left - 1 + Math.min(flare * columns, 0),
+      cells.right + 1 + Math.max(flare * columns, 0),
+    ];
+    const [top, bottom] = [cells.top - 1 + Math.min(flare * rows, 0), cells.bottom + 1 + Math.max(flare * rows, 0)];
+    for (let z = blockOf(top); z <= blockOf(bottom); z++) {
+      for (let x = blockOf(left); x <= blockOf(right); x++) {
+        const [key, firstX, firstZ] = [z * 4096 + x, x * blockSide - 0.5, z * blockSide - 0.5];
+        const patch = patches.get(key) ?? new Patch();
+        patches.set(key, patch);
+        patch.include(
+          Math.max(left, firstX),
+          Math.max(top, firstZ),
+          Math.min(right, firstX + blockSide),
+          Math.min(bottom, firstZ + blockSide),
+          flare,
+        );
+      }
+    }
+  }
+  return patches.values();
+}
