@@ -71,11 +71,17 @@ export const burning = defineSystem<Component>({
   run(context) {
     if (context.peek(flammable).count === 0) return;
     const period = Math.max(Math.round(heatInterval / context.dt), 1);
+    // A thing that just burns on has a turn four times as often as that.
+    const turn = Math.ceil(period / 4);
     const alight = [...gridsOf(context)].flatMap(([id, { isAlight }]) => (isAlight ? id : []));
     for (const id of [...new Set([...burningEntities(context), ...alight])].sort((a, b) => a - b)) {
+      const fuels = context.peek(flammable);
+      const at = fuels.rowOf(id) * fuels.stride;
+      const isSteady = fuels.numbers[at + fuels.offsets.burning] && fuels.numbers[at + fuels.offsets.flames];
+      if (isSteady && (context.tick + context.causeOf(id)) % turn) continue;
       const bed = fuelBedOf(context, id);
       if (bed) burnGround(context, bed);
-      else burnThing(context, id, context.tick % Math.ceil(period / 4) === 0);
+      else burnThing(context, id, turn * context.dt);
     }
     for (const { event, charge } of detonations(context)) {
       if (!charge.force || event.burst === 'water') continue;

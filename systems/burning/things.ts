@@ -73,13 +73,13 @@ function weaken(context: Context<Component>, id: number, before: Flammable, afte
   }
 }
 
-/** One tick of a thing that burns, or that has been lit or put out by an edit. Its flames follow it if `isDue`. */
-export function burnThing(context: Context<Component>, id: number, isDue: boolean): void {
+/** Some seconds of a thing that burns, or that has been lit or put out by an edit. */
+export function burnThing(context: Context<Component>, id: number, seconds: number): void {
   const settings = context.view(id, flammable) as Flammable;
   const { burning, fuel, explosion } = settings;
   const flames = context.parentOf(settings.flames) === id ? context.view(settings.flames, fire) : undefined;
   const age = context.time - (flames?.startTime ?? 0);
-  const burnt = Math.min(settings.burnt + context.dt, fuel);
+  const burnt = Math.min(settings.burnt + seconds, fuel);
   const isLit = burning && flames && flames.dousedAge === undefined;
   const isSpent = burning && burnt > fuel - 1e-9;
   if (isLit || isSpent) {
@@ -87,9 +87,8 @@ export function burnThing(context: Context<Component>, id: number, isDue: boolea
     context.peek(flammable).numbers[context.write(flammable, id) + context.peek(flammable).offsets.burnt] = after.burnt;
     weaken(context, id, settings, after);
     const duration = age + fuel - burnt;
-    if (flames && !isSpent && Math.abs(duration - flames.duration) > context.dt)
+    if (flames && !isSpent && Math.abs(duration - flames.duration) > seconds)
       context.set(settings.flames, { fire: { duration } });
-    if (!isSpent && !isDue) return;
   }
   const outline = outlineOf(context, solidsOf(context), id);
   if (burning && !isSpent && outline && !isDrowned(context, outline)) {
@@ -106,7 +105,7 @@ export function burnThing(context: Context<Component>, id: number, isDue: boolea
   }
   const { position } = outline ?? worldPose(context, id);
   context.set(id, { flammable: { burning: false, flames: 0 } });
-  if (flames && fireStrength(flames, age + context.dt) > 0) context.set(settings.flames, { fire: { dousedAge: age } });
+  if (flames && !isSpent && fireStrength(flames, age) > 0) context.set(settings.flames, { fire: { dousedAge: age } });
   if (!isSpent && settings.flames) context.emit({ type: 'douse', position, source: id });
   if (isSpent && explosion && settings.burnt < fuel)
     context.spawn(

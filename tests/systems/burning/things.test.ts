@@ -38,7 +38,7 @@ test('a thing in flames catches after its resistance, burns for its fuel, explod
   const [ignite, explosion, ...rest] = eventsOver(world, 20 * 60, 'ignite', 'explosion', 'douse');
   // It loses a tenth of a second of heat in each second.
   expect(Math.abs(ignite.tick * world.dt - 3 / 0.9)).toBeLessThan(0.3);
-  expect((explosion.tick - ignite.tick) * world.dt).toBeCloseTo(5, 1);
+  expect(Math.abs(explosion.tick - ignite.tick - 5 * 60)).toBeLessThan(3);
   expect(explosion).toMatchObject({ chargeMass: 2, owner: world.find('drum') });
   expect(rest).toEqual([]);
   expect(world.get('drum', 'flammable')).toMatchObject({ burning: false, burnt: 5, flames: 0 });
