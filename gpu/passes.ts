@@ -1,6 +1,6 @@
 import { posedModels } from './animation/feature.ts';
 import { bounce } from './bounce/feature.ts';
-import { char } from './char/feature.ts';
+import { char, hostedChar } from './char/feature.ts';
 import { composite } from './composite/feature.ts';
 import { computeRasterizer } from './compute_rasterizer/feature.ts';
 import { repeat, type Step, step } from './core/graph/feature.ts';
@@ -38,6 +38,8 @@ export const passList: readonly Step[] = [
   step(gunfire, 'listGunfire'),
   step(fires, 'listFires'),
   step(flames, 'listGroundFires'),
+  step(char, 'listChar'),
+  step(hostedChar, 'listChar'),
   step(effects, 'listEffects'),
   step(smoke, 'listScreens'),
   { stage: 'effects listed' },
@@ -78,6 +80,7 @@ export const passList: readonly Step[] = [
   step(finishes, 'finishOpaque'),
   step(drawnWater, 'lightUnderWater'),
   step(exchange, 'relight'),
+  step(hostedChar, 'charPicture'),
   step(lights, 'binLights'),
   step(plants, 'growPlants'),
   step(lighting, 'shadeOpaque'),

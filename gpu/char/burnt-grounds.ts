@@ -7,6 +7,7 @@ import { groundBurns } from '../../queries/burning/ground-burns.ts';
 import { PersistentBuffer } from '../core/device/resources.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
+import { provideGrounds } from '../ground/terrains.ts';
 import burnModule from './burns.wesl';
 
 export interface BurntGround {
@@ -73,8 +74,13 @@ export const cellAxesOf = ({ pose, size, columns, rows }: FuelBed, eye: vec3.Vec
   cellsAlong(pose, eye, 2, rows, size[1]),
 ];
 
+/** Provides the burnt grounds' times, and their heights. */
 export function provideBurns(frame: Frame): void {
   const grounds = frame.get(burntGrounds);
+  provideGrounds(
+    frame,
+    grounds.map(({ bed }) => bed),
+  );
   let cells = 0;
   const records = grounds.map(({ bed, burn, now }) => {
     const firstCell = cells;

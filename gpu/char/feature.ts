@@ -8,3 +8,11 @@ export const char = defineFeature({
   isUsed: ({ reader }) => reader.peek(flammable).count > 0,
   load: () => import('./passes.ts'),
 });
+
+/** The same, in another renderer's picture. */
+export const hostedChar = defineFeature({
+  name: char.name,
+  runsOn: (host) => !onStage(host),
+  isUsed: char.isUsed,
+  load: () => import('./hosted.ts'),
+});

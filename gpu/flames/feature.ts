@@ -8,7 +8,7 @@ import { particles } from '../particles/feature.ts';
 const flamingEffects = entitiesWhere([effect, ...replaceable], (reader, id) => {
   const own = reader.view(id, effect);
   const sources = [own?.src ?? own?.preset, ...replaceable.map((component) => reader.view(id, component)?.effect)];
-  return sources.some((source) => source && effectNamed(source).layers.some(({ form }) => form === 'flames'));
+  return sources.some((source) => source && effectNamed(source).layers.some(({ fixed }) => fixed.form === 'flames'));
 });
 
 /** Volumes of flame, and burning ground. */

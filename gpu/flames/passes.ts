@@ -1,12 +1,11 @@
 import type { vec3 } from '../../engine/math/index.ts';
-import { burntGrounds, provideBurns } from '../char/burnt-grounds.ts';
+import { provideBurns } from '../char/burnt-grounds.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import type { Rectangle } from '../core/view.ts';
 import layerModule from '../effects/flame_layer.wesl';
 import screenModule, { mirrorScale } from '../effects/screen.wesl';
-import { provideGrounds } from '../ground/terrains.ts';
 import { screenOf } from '../particles/passes.ts';
 import type { FlameBox } from './boxes.ts';
 import { groundFlames } from './ground.ts';
@@ -82,10 +81,6 @@ export const marchFlames = definePass({
     const [width, height] = frame.view.size;
     const mirrorSize = frame.view.size.map((pixels) => Math.ceil(pixels / mirrorScale));
     const flamesOut = frame.texture('flames', 'rgba32uint', [width, height + (mirrored.length ? mirrorSize[1] : 0)]);
-    provideGrounds(
-      frame,
-      frame.get(burntGrounds).map(({ bed }) => bed),
-    );
     provideBurns(frame);
     frame.provide(screenModule, { screen });
     frame.dispatch(march, [width, height], { ...bindingsOf(frame, direct.slice(0, mostBoxes), false), flamesOut });

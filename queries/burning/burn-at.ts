@@ -2,6 +2,7 @@ import type { Component } from '../../engine/component.ts';
 import { type EntityRef, type Reader, requireEntity } from '../../engine/context.ts';
 import { refuseValue } from '../../engine/error.ts';
 import { parseField } from '../../engine/fields/parse.ts';
+import type { Vec3 } from '../../engine/math/vec3.ts';
 import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { pointField } from '../casts/options.ts';
 import { timesAt } from './burn-grid.ts';
@@ -25,7 +26,7 @@ export function burnAt<C extends Component>(
   const reader = source as unknown as Reader<Component>;
   const bed = fuelBedOf(reader, requireEntity(reader, ground));
   if (!bed) throw refuseValue(['id'], ground, 'the id or the name of a flammable terrain or plane');
-  const point = parseField(pointField, position, ['position']);
+  const point = parseField(pointField, position, ['position']) as Vec3;
   const [column, row, lastColumn, lastRow] = bed.cellsWithin([...point, ...point]);
   const burn = reader.viewResource(groundBurns)?.[bed.id];
   if (!burn || column > lastColumn || row > lastRow) return undefined;

@@ -28,18 +28,20 @@ export function partsOf(reader: Reader<Component>, solids: Solids, id: number): 
   return solid && hasVolume(solid) ? [solid, ...below] : below;
 }
 
+export function outlineOfSolid({ form: { min, max }, pose }: Solid): Outline {
+  const [x, y, z] = vec3.multiply(vec3.subtract(max, min), pose.scale);
+  const position = pointToWorld(pose, vec3.lerp(min, max, 0.5));
+  return {
+    position,
+    rotation: pose.rotation,
+    scale: [1, 1, 1],
+    halfExtents: [Math.abs(x / 2), Math.abs(y / 2), Math.abs(z / 2)],
+  };
+}
+
 /** The box round those parts, along the entity's axes if there are several; `undefined` if it has none. */
 export function outlineOf(reader: Reader<Component>, solids: Solids, id: number): Outline | undefined {
-  const parts = partsOf(reader, solids, id).map(({ form: { min, max }, pose }): Outline => {
-    const [x, y, z] = vec3.multiply(vec3.subtract(max, min), pose.scale);
-    const halfExtents: vec3.Vec3 = [Math.abs(x / 2), Math.abs(y / 2), Math.abs(z / 2)];
-    return {
-      position: pointToWorld(pose, vec3.lerp(min, max, 0.5)),
-      rotation: pose.rotation,
-      scale: [1, 1, 1],
-      halfExtents,
-    };
-  });
+  const parts = partsOf(reader, solids, id).map(outlineOfSolid);
   if (parts.length < 2) return parts[0];
   const frame: Pose = { ...worldPose(reader, id), scale: [1, 1, 1] };
   const back = quat.conjugate(frame.rotation);

@@ -1,4 +1,4 @@
-import { math, RepriseError, readSnapshot } from 'reprise';
+import { loadScene, math, RepriseError, readSnapshot } from 'reprise';
 import { createEffectsRenderer } from 'reprise/gpu';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { mat4d } from 'wgpu-matrix';
@@ -122,6 +122,18 @@ describe("the host's picture", () => {
     await effects.finish();
     expect(picture.data).toEqual((await draw(plain, [ground(gray)])).data);
     expect(effects.diagnostics.passes).toEqual({});
+  });
+
+  test('is charred where a ground or a thing has burnt', async () => {
+    const field = { shape: { kind: 'plane', size: [4, 4] }, flammable: { burning: true, resistance: 0.1, fuel: 0.1 } };
+    const table = at([5, 0.5, 0], { shape: { kind: 'box', halfExtents: [1, 0.5, 1] }, flammable: { burnt: 20 } });
+    const world = await loadScene({ entities: [field, table] }, { physics: false, tickRate: 10 });
+    world.step(400);
+    const top = quad([5, 1, 0], [1, 0, 0], [0, 0, 1], gray);
+    const picture = await draw(fromAbove, [ground(gray), top], world.snapshot());
+    const shade = (point) => pixel(picture, ...project(fromAbove, point))[1] / gray[1];
+    expect(Math.max(shade([0, 0, 0]), shade([5, 1, 0]))).toBeLessThan(0.5);
+    expect(shade([-5, 0, 0])).toBeCloseTo(1, 2);
   });
 
   test('is lit by a flash by the inverse square law, unless the host has done that', async () => {
