@@ -2,28 +2,15 @@ import { type Pose, pointToLocal } from '../../components/transform.ts';
 import { RepriseError } from '../../engine/error.ts';
 import { quat, vec3 } from '../../engine/math/index.ts';
 import { type Burn, burnTileSide } from '../../queries/burning/burn-grid.ts';
-import { type FuelBed, fuelBedOf } from '../../queries/burning/fuel-bed.ts';
-import { groundBurns } from '../../queries/burning/ground-burns.ts';
+import type { FuelBed } from '../../queries/burning/fuel-bed.ts';
+import { type BurntGround, burntGroundsOf } from '../../queries/burning/recent.ts';
 import { PersistentBuffer } from '../core/device/resources.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { provideGrounds } from '../ground/terrains.ts';
 import burnModule from './burns.wesl';
 
-export interface BurntGround {
-  readonly bed: FuelBed;
-  readonly burn: Burn;
-  /** Seconds after its epoch. */
-  readonly now: number;
-}
-
-/** Every ground that has caught fire, in rising order of id. */
-export const burntGrounds = defineChannel('burnt grounds', ({ reader, snapshot }): readonly BurntGround[] =>
-  Object.entries(reader.viewResource(groundBurns) ?? {}).flatMap(([id, burn]) => {
-    const bed = fuelBedOf(reader, Number(id));
-    return bed ? { bed, burn, now: snapshot.time - burn.epoch } : [];
-  }),
-);
+export const burntGrounds = defineChannel('burnt grounds', ({ reader }) => burntGroundsOf(reader));
 
 const tileCells = burnTileSide * burnTileSide;
 const emptyTile = new Float32Array(2 * tileCells);

@@ -45,7 +45,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     surface.albedo = vec3f(guessedAlbedo);
     surface.normal = surface.facing;
     surface = scarred(surface, charred[found], position, depth);
-    radiance = mix(radiance, radiance * surface.albedo / guessedAlbedo + surface.emissive, fogClearness(length(position)));
+    let burnt = radiance * surface.albedo / guessedAlbedo + surface.emissive;
+    radiance = mix(radiance, burnt, fogClearness(length(position)));
   }
   textureStore(radianceOut, pixel, vec4f(radiance, 1.0));
 }

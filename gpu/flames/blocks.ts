@@ -1,11 +1,9 @@
 // Burning ground is drawn in square blocks of cells.
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { burnTileSide, tilesAlong } from '../../queries/burning/burn-grid.ts';
+import { burnTileSide } from '../../queries/burning/burn-grid.ts';
+import { type BurntGround, blockSide, recentBlocks } from '../../queries/burning/recent.ts';
 import { dying, flareAfter, kindling } from '../char/burns.wesl';
-import type { BurntGround } from '../char/burnt-grounds.ts';
-
-export const blockSide = burnTileSide / 2;
 
 /** A rectangle in columns and rows, and the greatest flare within it. */
 export class Patch {
@@ -31,10 +29,6 @@ export class Block extends Patch {
   column = 0;
   row = 0;
 
-  constructor(readonly corner: readonly [number, number]) {
-    super();
-  }
-
   /** `left` is the seconds until its flames end. */
   add(column: number, row: number, age: number, left: number): void {
     const flare = flareAfter(age);
@@ -46,39 +40,20 @@ export class Block extends Patch {
   }
 }
 
-const createEnds = (): WeakMap<Float32Array, number> => new WeakMap();
-
-function lastFlameOf(tile: Float32Array): number {
-  let last = -Infinity;
-  for (let at = 0; at < tile.length; at += 2) if (tile[at]) last = Math.max(last, Math.abs(tile[at + 1]));
-  return last;
-}
-
-/** The blocks of each tile that is in flames, or was in the last `seconds`. */
-export function burningBlocks(reader: Reader<Component>, { burn, now }: BurntGround, seconds: number): Block[] {
-  const ends = reader.cached(createEnds);
-  const across = tilesAlong(burn.columns);
-  const blocks: Block[] = [];
-  for (let index = 0; index < burn.tiles.length; index++) {
-    const tile = burn.tiles[index];
-    if (!tile) continue;
-    if (!ends.has(tile)) ends.set(tile, lastFlameOf(tile));
-    if ((ends.get(tile) as number) + seconds < now) continue;
-    const [left, top] = [(index % across) * burnTileSide, Math.floor(index / across) * burnTileSide];
-    for (let quarter = 0; quarter < 4; quarter++) {
-      const [firstX, firstZ] = [(quarter & 1) * blockSide, (quarter >> 1) * blockSide];
-      const block = new Block([left + firstX, top + firstZ]);
-      for (let z = firstZ; z < firstZ + blockSide; z++) {
-        for (let x = firstX; x < firstX + blockSide; x++) {
-          const at = 2 * (z * burnTileSide + x);
-          const remaining = Math.abs(tile[at + 1]) - now;
-          if (tile[at] && tile[at] < now && remaining > 0) block.add(left + x, top + z, now - tile[at], remaining);
-        }
+/** The blocks that have cells in flames. */
+export function burningBlocks(reader: Reader<Component>, ground: BurntGround): Block[] {
+  const { now } = ground;
+  return recentBlocks(reader, ground, 0).flatMap(({ corner: [left, top], tile }) => {
+    const block = new Block();
+    for (let row = top; row < top + blockSide; row++) {
+      for (let column = left; column < left + blockSide; column++) {
+        const at = 2 * ((row % burnTileSide) * burnTileSide + (column % burnTileSide));
+        const remaining = Math.abs(tile[at + 1]) - now;
+        if (tile[at] && tile[at] < now && remaining > 0) block.add(column, row, now - tile[at], remaining);
       }
-      blocks.push(block);
     }
-  }
-  return blocks;
+    return block.light > 0 ? block : [];
+  });
 }
 
 /**
@@ -89,7 +64,6 @@ export function reachedBlocks(blocks: readonly Block[], columns: number, rows: n
   const patches = new Map<number, Patch>();
   const blockOf = (cell: number): number => Math.floor((cell + 0.5) / blockSide);
   for (const { flare, ...cells } of blocks) {
-    if (flare === 0) continue;
     const [left, right] = [
       cells.left - 1 + Math.min(flare * columns, 0),
       cells.right + 1 + Math.max(flare * columns, 0),

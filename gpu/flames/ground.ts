@@ -1,40 +1,31 @@
 // Burning ground, as boxes of flames, lights, and vents of smoke.
 
-import { compileDefinition } from '../../components/effects/compile.ts';
 import { naturalFlame } from '../../components/effects/layer.ts';
 import { boundsAround, centerOf, sweptBounds } from '../../engine/geometry/bounds.ts';
 import { vec3 } from '../../engine/math/index.ts';
-import { timesAt } from '../../queries/burning/burn-grid.ts';
-import { uprightOutline } from '../../queries/burning/outline.ts';
-import { Emitter } from '../../queries/effects/emitter.ts';
-import { TableCache } from '../../queries/effects/tables.ts';
-import { type BurntGround, burntGrounds, cellAxesOf } from '../char/burnt-grounds.ts';
+import { type BurntGround, blockSide } from '../../queries/burning/recent.ts';
+import { ventsOf } from '../../queries/clouds/vents.ts';
+import { burntGrounds, cellAxesOf } from '../char/burnt-grounds.ts';
 import { defineList } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { relative } from '../core/view.ts';
-import { seededRandom } from '../effects/active.ts';
 import { addGlow, flameOf } from '../effects/glow.ts';
 import { effectSettings } from '../effects/settings.ts';
 import { surroundings } from '../effects/surroundings.ts';
 import { emitterLists } from '../particles/lists.ts';
-import { type Block, blockSide, burningBlocks, reachedBlocks } from './blocks.ts';
+import { type Block, burningBlocks, reachedBlocks } from './blocks.ts';
 import { clockAt, type FlameBox, leanIn, strideAt } from './boxes.ts';
-import vent from './vent.effect.json';
 
 /** Metres: the eddies of burning ground, and the height of its flames in still air. */
 const [eddy, tallest] = [0.55, 1.7];
 /** Its flames and its hot air reach this many heights. */
 const reachInHeights = 1.4;
-/** Seconds for which a vent smokes at most, and for which its smoke then lasts. */
-const [longestSmoking, smokeLifetime] = [6, 7];
 const fireLight = flameOf(0.82, naturalFlame);
 /** The square metres of flame that a square metre of ground shines as, at its highest. */
 const shining = 0.3;
 
 export const groundFlames = defineList<FlameBox>('flames on the ground');
-
-const createVents = () => ({ tables: new TableCache(), effect: { ...compileDefinition(vent), hash: 'vent' } });
 
 function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: readonly Block[]): void {
   const { view } = frame;
@@ -75,37 +66,10 @@ function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: rea
 function listLights(frame: Frame, { bed }: BurntGround, blocks: readonly Block[]): void {
   const radius = Math.min(0.3 * blockSide * bed.cell[0], 2 * tallest);
   for (const { light, column, row } of blocks) {
-    if (light === 0) continue;
     const position = vec3.add(relative(frame.view, bed.pointAt(column / light, row / light)), [0, 0.7 * tallest, 0]);
     const share = (shining * light * bed.cell[0] * bed.cell[1]) / (Math.PI * radius * radius);
     addGlow(frame, position, radius, vec3.scale(fireLight, share), 12);
   }
-}
-
-/** One cell of each block, chosen by its place, gives off the block's smoke. */
-function ventsOf(frame: Frame, { bed, burn }: BurntGround, blocks: readonly Block[]): Emitter[] {
-  const { tables, effect } = frame.reader.cached(createVents);
-  const size = Math.min(0.25 * blockSide * Math.max(...bed.cell), 4);
-  const vents: Emitter[] = [];
-  for (const { corner } of blocks) {
-    const seed = Math.imul(corner[0] * 4099 + corner[1], 0x9e3779b1) >>> 12;
-    const [column, row] = corner.map((first, axis) => first + Math.floor(blockSide * seededRandom(seed, axis)));
-    const [caught, end] = timesAt(burn, column, row);
-    if (!caught) continue;
-    const duration = Math.min(Math.round(4 * (Math.abs(end) - caught)) / 4, longestSmoking);
-    const cause = {
-      id: bed.id,
-      effect,
-      epochs: [{ since: 0, parameters: { size }, duration }],
-      startTime: burn.epoch + caught,
-      seed,
-      pose: uprightOutline(bed.pointAt(column, row)),
-      meets: 'floor' as const,
-    };
-    const emitter = new Emitter(cause, tables, vents.at(-1));
-    if (emitter.advance(frame.get(surroundings).weather)) vents.push(emitter);
-  }
-  return vents;
 }
 
 export const listGroundFires = definePass({
@@ -113,12 +77,11 @@ export const listGroundFires = definePass({
   when: (frame) => frame.settings(effectSettings).enabled && frame.get(burntGrounds).length > 0,
   run(frame) {
     for (const [index, ground] of frame.get(burntGrounds).entries()) {
-      const blocks = burningBlocks(frame.reader, ground, smokeLifetime);
+      const blocks = burningBlocks(frame.reader, ground);
       listLights(frame, ground, blocks);
-      if (!frame.shown.smoke) continue;
-      listBoxes(frame, ground, index, blocks);
-      const vents = ventsOf(frame, ground, blocks);
-      if (vents.length > 0) frame.add(emitterLists, vents);
+      if (frame.shown.smoke) listBoxes(frame, ground, index, blocks);
     }
+    const vents = frame.shown.smoke ? ventsOf(frame.reader, frame.get(surroundings).weather) : [];
+    if (vents.length > 0) frame.add(emitterLists, vents);
   },
 });

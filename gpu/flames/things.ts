@@ -12,6 +12,7 @@ import {
   outlineOf,
   uprightOutline,
 } from '../../queries/burning/outline.ts';
+import { seededRandom } from '../../queries/clouds/burst.ts';
 import type { Emitter } from '../../queries/effects/emitter.ts';
 import { knot, knotCount, knotValue, poseOfKnot } from '../../queries/effects/paths.ts';
 import { solidsOf } from '../../queries/solids/solids.ts';
@@ -19,7 +20,6 @@ import { spreadOf } from '../char/spread.ts';
 import { axesOf } from '../core/axes.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { relative } from '../core/view.ts';
-import { seededRandom } from '../effects/active.ts';
 import { surroundings } from '../effects/surroundings.ts';
 import { clockAt, type FlameBox, leanIn, strideAt } from './boxes.ts';
 import type { Blaze } from './lists.ts';

@@ -56,7 +56,7 @@ export function burstOfParticle(cause: Cause, plan: LayerPlan, particle: Particl
     id,
     // An effect's only volume has the effect's own seed.
     seed: plan.particles === 1 && plan.index === 0 ? seed : particle.seed,
-    form,
+    form: form as Burst['form'],
     position,
     drift,
     size: particle.size / unitVolume,

@@ -1,6 +1,7 @@
 // All the smoke of a world at one moment. Each source is worked out when a line first comes near it.
 import { air } from '../../components/air.ts';
 import { body } from '../../components/body.ts';
+import type { Layer } from '../../components/effects/layer-types.ts';
 import { effectLimits } from '../../components/effects/limits.ts';
 import { explosion } from '../../components/explosion/explosion.ts';
 import { shape } from '../../components/shape/shape.ts';
@@ -25,6 +26,7 @@ import { CloudDensity } from './density.ts';
 import { isSmoky, type Puff } from './puffs.ts';
 import { screensOf } from './screens.ts';
 import { stylizedPuffs } from './stylized.ts';
+import { ventsOf } from './vents.ts';
 
 export interface Medium {
   readonly clouds: readonly CloudDensity[];
@@ -56,6 +58,8 @@ const cloudReach = 26;
 /** The most puffs of one layer that are counted, and the least diameter of one, in metres. */
 const [mostPuffs, smallestPuff] = [4096, 0.1];
 const noTuning = {};
+
+const isCloud = ({ kind, form }: Layer): boolean => kind === 'volume' && form !== 'flames';
 
 export class Media {
   readonly #trackers: readonly EmitterTracker[];
@@ -102,10 +106,12 @@ export class Media {
       vec3.length(weather.gravity),
       Math.max(vec3.length(weather.wind), strongestGust(weather.drifts)),
     ];
-    for (const emitter of this.#trackers.flatMap((tracker) => tracker.current(noTuning))) {
+    for (const emitter of [
+      ...this.#trackers.flatMap((tracker) => tracker.current(noTuning)),
+      ...ventsOf(reader, weather),
+    ]) {
       if (!emitter.advance(weather)) continue;
-      const volumes =
-        emitter.age <= emitter.fewEnd && emitter.cause.effect.layers.some(({ fixed }) => fixed.kind === 'volume');
+      const volumes = emitter.age <= emitter.fewEnd && emitter.cause.effect.layers.some(({ fixed }) => isCloud(fixed));
       const reach = emitter.reachIn(gravity, wind) * (volumes ? 3 : 1) + (volumes ? wind * emitter.age : 0);
       byCause.set(
         emitter,
@@ -131,7 +137,7 @@ export class Media {
     const evaluator = this.#evaluator;
     const [clouds, puffs]: [CloudDensity[], Puff[]] = [[], []];
     const { layers } = emitter.spans[emitter.spans.length - 1].table.plan;
-    const wanted = layers.filter(({ layer }) => isSmoky(layer) || (layer.kind === 'volume' && layer.visible));
+    const wanted = layers.filter(({ layer }) => isSmoky(layer) || (isCloud(layer) && layer.visible));
     if (wanted.length === 0) return { clouds, puffs };
     evaluator.begin(reader, emitter);
     for (const { index, layer } of wanted) {

@@ -1,4 +1,4 @@
-import { burnAt, changes, diffCheckpoints, loadReplay, math, readSnapshot, saveReplay } from 'reprise';
+import { burnAt, changes, diffCheckpoints, loadReplay, math, readSnapshot, saveReplay, visibility } from 'reprise';
 import { expect, test } from 'vitest';
 import { at, box, eventsOver, testWorld } from '../things.ts';
 
@@ -113,6 +113,15 @@ test('a narrow stream at a slant stops a front in a gale', async () => {
   world.step(12 * 60);
   for (const z of [-4, 0, 4])
     expect([-1, 1].map((side) => hasCaught(world, 5 + z * Math.tan(0.5) + side, z))).toEqual([true, false]);
+});
+
+test('the smoke of burning ground hides what is behind it, until it has blown away', async () => {
+  const world = await worldOf(litMeadow({ fuel: 5, resistance: 0.3 }, 0, 16));
+  const across = () => visibility(world, [-20, 5, 0], [20, 5, 0]);
+  world.step(6 * 60);
+  expect(across()).toBeLessThan(0.8);
+  world.step(12 * 60);
+  expect(across()).toBe(1);
 });
 
 const flood = {
