@@ -4,7 +4,7 @@ import package::core::depth::depthAt;
 import package::core::maths::largestHalf;
 import package::core::radiance::{radianceAt, sceneRadiance};
 import package::core::samplers::clampSampler;
-import package::core::view::{outsidePicture, rayThrough, skyDepth, view};
+import package::core::view::{outsidePicture, skyDepth, view};
 import package::effects::flame_layer::flamesAt;
 import package::glass::layers::{layerDepthAt, layerRadiance, layerTintAt};
 import package::particles::shapes::spriteAt;
@@ -12,8 +12,7 @@ import package::particles::specks::specksAt;
 import package::particles::sprite::sprites;
 import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 import package::smoke::profile::{profileAt, smokeBefore};
-import package::water::hit::{WaterHit, waterHitAt};
-import package::water::through::{depthBehindWater, throughWater};
+import package::water::through::{SeenWater, depthBehindWater, throughWater, waterSeenAt};
 
 // Alpha is the share of the opaque picture that shows through.
 var radianceOut: texture_storage_2d<rgba16float, write>;
@@ -24,9 +23,9 @@ override hasWater: bool;
 // With less than this left, nothing further back can be seen.
 const hidden = 0.002;
 
-fn underWater(water: WaterHit, pixel: vec2u, color: vec4f, depth: f32) -> vec4f {
-  if !hasWater || (depth <= water.surface && water.stretch.y == 0.0) { return color; }
-  return throughWater(water, pixel, rayThrough(vec2f(pixel) + 0.5), color, depth);
+fn underWater(water: SeenWater, pixel: vec2u, color: vec4f, depth: f32) -> vec4f {
+  if !hasWater { return color; }
+  return throughWater(water, pixel, color, depth);
 }
 
 // The opaque picture, seen through distortion that is at `depth`. What is in front of that is not drawn into it.
@@ -49,10 +48,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u, @builtin(workgroup_id)
   let reach = depthAt(pixel);
   var cursor = cursorAt(tile.xy);
   var solidDepth = reach;
-  var water = WaterHit();
+  var water = SeenWater();
   if hasWater {
     solidDepth = textureLoad(depthBehindWater, pixel, 0).x;
-    water = waterHitAt(pixel);
+    water = waterSeenAt(pixel);
   }
   var smoke = profileAt(pixel, reach);
   if smoke.start < reach { smoke.total = underWater(water, pixel, smoke.total, smoke.start); }

@@ -4,6 +4,7 @@ import { defineChannel } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
+import { hasVeil } from '../effects/veil.ts';
 import { withOwnShaders } from '../particles/programs.ts';
 import depthShader from './depth.wesl';
 import { DepthWriter } from './depth-writer.ts';
@@ -33,7 +34,10 @@ export function clearVeil(frame: Frame): void {
 
 export const noteOpaqueDepth = definePass({
   name: 'to host',
-  run: (frame) => frame.set(opaqueDepth, frame.depth),
+  run(frame) {
+    frame.set(opaqueDepth, frame.depth);
+    frame.set(hasVeil, frame.get(hostPicture).veil !== undefined);
+  },
 });
 
 /** With a veil, only opaque effects may hide the host's transparent objects. The rest of the depth is held back. */

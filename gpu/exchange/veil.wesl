@@ -4,15 +4,16 @@
 // radiance and the optical depth that lie in front of that. veiled.wgsl reads them.
 import package::core::depth::depthAt;
 import package::core::maths::{largestHalf, packHalves};
-import package::core::view::{rayThrough, skyDepth, view};
+import package::core::view::{skyDepth, view};
 import package::exchange::placement::{ownPixel, placement};
 import package::effects::flame_layer::flamesAt;
 import package::particles::shapes::{Fragment, spriteAt};
+import package::particles::specks::{Specks, specksAt};
 import package::particles::sprite::{sprites, tileSide};
 import package::particles::tiles::{advanced, cursorAt, mostVisits, rankAt, visitsOfCover};
 import package::smoke::profile::{Profile, profileAt, smokeBefore};
-import package::water::hit::{WaterHit, hasStretch, waterHitAt};
-import package::water::through::throughWater;
+import package::water::hit::{WaterHit, hasStretch};
+import package::water::through::{SeenWater, throughWater, waterSeenAt};
 
 struct Cells {
   counts: vec2u,
@@ -78,20 +79,29 @@ fn addWaterKnots(water: WaterHit, solid: f32) {
   }
 }
 
-fn underWater(water: WaterHit, pixel: vec2u, color: vec4f, depth: f32) -> vec4f {
-  if depth <= water.surface && !hasStretch(water) { return color; }
-  return throughWater(water, pixel, rayThrough(vec2f(pixel) + 0.5), color, depth);
+// The mean of the summed glows over a cell, from nine of its pixels.
+fn specksIn(cell: vec2u) -> Specks {
+  var mean = Specks(vec3f(0.0), vec2f(skyDepth, 0.0));
+  for (var tap = 0u; tap < 9u; tap++) {
+    let place = placement.first + (vec2f(cell) + (vec2f(vec2u(tap % 3u, tap / 3u)) + 0.5) / 3.0) * cells.side;
+    let own = specksAt(ownPixel(place, vec2u(view.size)), false);
+    if own.depths.x == skyDepth { continue; }
+    mean.radiance += own.radiance / 9.0;
+    mean.depths = vec2f(min(mean.depths.x, own.depths.x), max(mean.depths.y, own.depths.y));
+  }
+  return mean;
 }
 
-// The first round adds three knots, at the sprites' ends and in their middle. The second sums the sprites as the
-// composite does. They share a loop so that a sprite's shape is compiled once.
-fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: WaterHit) {
+// The first round adds three knots, at the ends and in the middle of the sprites, the summed glows and the spray. The
+// second sums the sprites as the composite does. They share a loop so that a sprite's shape is compiled once.
+fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: SeenWater, specks: Specks) {
   let tile = pixel / tileSide;
   var sum = vec4f(0.0, 0.0, 0.0, 1.0);
   var passed = 0u;
   for (var isSumming = false;; isSumming = true) {
-    var span = vec2f(skyDepth, 0.0);
-    var weighted = vec2f(0.0);
+    var span = specks.depths;
+    if water.sprayDepth < skyDepth { span = vec2f(min(span.x, water.sprayDepth), max(span.y, water.sprayDepth)); }
+    var weighted = vec2f(0.5 * (span.x + span.y), 1.0) * f32(span.x <= span.y);
     var visits = 0u;
     var flames = flamesAt(pixel, false);
     for (var cursor = cursorAt(tile); cursor.bits != 0u || flames.depth < skyDepth;) {
@@ -114,7 +124,7 @@ fn gatherSprites(pixel: vec2u, solid: f32, smoke: Profile, water: WaterHit) {
       weighted += vec2f(depth, 1.0) * (color.a + 0.01);
       if !isSumming { continue; }
       for (; passed < knotCount && knotDepths[passed] < depth; passed++) { spritesBefore[passed] = sum; }
-      color = underWater(water, pixel, color, depth);
+      color = throughWater(water, pixel, color, depth);
       let before = smokeBefore(smoke, depth);
       sum = vec4f(sum.rgb + sum.a * (color.a * before.rgb + (1.0 - before.a) * color.rgb), sum.a * (1.0 - color.a));
     }
@@ -149,14 +159,15 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   }
   let pixel = pixelFor(cell);
   let solid = textureLoad(opaqueMetres, pixel, 0).x;
-  let water = waterHitAt(pixel);
+  let water = waterSeenAt(pixel);
+  let specks = specksIn(cell);
   var smoke = profileAt(pixel, depthAt(pixel));
   if smoke.start < depthAt(pixel) {
     addSmokeKnots(smoke);
-    smoke.total = underWater(water, pixel, smoke.total, smoke.start);
+    smoke.total = throughWater(water, pixel, smoke.total, smoke.start);
   }
-  addWaterKnots(water, solid);
-  gatherSprites(pixel, solid, smoke, water);
+  addWaterKnots(water.hit, solid);
+  gatherSprites(pixel, solid, smoke, water, specks);
 
   let number = cell.y * cells.counts.x + cell.x;
   let blocksAcross = textureDimensions(veilOut).x / blockWidth;
@@ -167,9 +178,15 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let before = smokeBefore(smoke, depth);
     let inFront = spritesBefore[knot];
     // What water makes of an opaque black surface is what it adds; of white light alone, what it lets through.
-    let glow = underWater(water, pixel, vec4f(0.0, 0.0, 0.0, 1.0), depth).rgb;
-    let clearness = underWater(water, pixel, vec4f(1.0, 1.0, 1.0, 0.0), depth).rgb * (1.0 - before.a) * inFront.a;
-    let light = min(inFront.rgb + inFront.a * (before.rgb + (1.0 - before.a) * glow), vec3f(largestHalf));
+    let glow = throughWater(water, pixel, vec4f(0.0, 0.0, 0.0, 1.0), depth).rgb;
+    let clearness = throughWater(water, pixel, vec4f(1.0, 1.0, 1.0, 0.0), depth).rgb * (1.0 - before.a) * inFront.a;
+    var light = inFront.rgb + inFront.a * (before.rgb + (1.0 - before.a) * glow);
+    for (var half = 0u; half < 2u; half++) {
+      let at = specks.depths[half];
+      if at >= depth { continue; }
+      light += throughWater(water, pixel, vec4f(0.5 * specks.radiance, 0.0), at).rgb * (1.0 - smokeBefore(smoke, at).a);
+    }
+    light = min(light, vec3f(largestHalf));
     let thickness = -log(max(clearness, vec3f(1e-30)));
     let packed = vec3u(packHalves(vec4f(light, thickness.r)).xy, pack2x16float(thickness.gb));
     let slot = knot + 1u;

@@ -13,6 +13,7 @@ import mirroredModule from '../effects/mirrored.wesl';
 import screenModule, { mirrorScale } from '../effects/screen.wesl';
 import { effectSettings } from '../effects/settings.ts';
 import { surroundings } from '../effects/surroundings.ts';
+import { hasVeil } from '../effects/veil.ts';
 import { glassLayerCount } from '../glass/feature.ts';
 import { provideGrounds } from '../ground/terrains.ts';
 import { skyDescription, sunDirectionOf } from '../sky/description.ts';
@@ -160,7 +161,10 @@ function addSpecks(frame: Frame, { specks: list, hidesLight }: Gathering, { hasM
       .reduce((sum, [columns, rows]) => sum + 4 * speckWords * columns * rows, 0);
   let side = 1;
   while (bytesAt(side) > device.limits.maxStorageBufferBindingSize) side++;
-  const keepsDepths = hidesLight || !!(frame.get(smokeInView) ?? frame.get(visibleWater) ?? frame.get(glassLayerCount));
+  const keepsDepths =
+    hidesLight ||
+    frame.get(hasVeil) ||
+    !!(frame.get(smokeInView) ?? frame.get(visibleWater) ?? frame.get(glassLayerCount));
   const mostCells = Math.min(mostSpeckCells / list.slots, Math.max((widestSpeck * view.size[1]) / side, 16) ** 2);
   const speckSums = frame.zeroedBuffer('specks', bytesAt(side));
   frame.provide(speckModule, { speckGrid: { size: cellsAt(side), side, keepsDepths, mostCells }, speckSums });

@@ -1,5 +1,5 @@
-// The rows of the picture that are being drawn. A very large picture is drawn in several bands, since a buffer with a
-// word for each of its pixels would be more than a device can bind.
+// The rows of the picture that are being drawn. A very large picture is drawn in several bands, since a buffer with two
+// words for each of its pixels would be more than a device can bind.
 import package::core::view::view;
 
 struct Band {

@@ -112,6 +112,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       look = sheetAt(strand, lip, since, size) * vec2f(ease(-0.08, 0.03, since), 1.0);
     }
     let dither = random4(pixel.x, pixel.y, invocation.z).x;
-    addMist(pixel, 1.14 * peak * weight * shown * look.x, sunlit * look.y, dither);
+    addMist(pixel, max(own, view.near), 1.14 * peak * weight * shown * look.x, sunlit * look.y, dither);
   }
 }

@@ -170,7 +170,7 @@ export const shadeWater = definePass({
     const { layer } = progress;
     if (!layer) return;
     const radianceOut = frame.texture('radiance with water', 'rgba16float');
-    const sheenOut = frame.texture('water sheen', 'rg32uint');
+    const sheenOut = frame.texture('water sheen', 'rgba32uint');
     const offscreen = layer.offscreen ?? null;
     forEachBand(frame, (size, _, band) => {
       const mist = layer.mist?.[band] ?? null;

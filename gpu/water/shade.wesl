@@ -15,10 +15,10 @@ import package::water::facet::facetOf;
 import package::water::hit::{WaterHit, hasStretch, waterHitAt};
 import package::water::medium::{WaterFog, behindFog, bubbleFog, fresnel, waterFog};
 import package::water::mirror::seenAlong;
-import package::water::mist::withMist;
+import package::water::mist::sprayOver;
 import package::water::refraction::refractedPixel;
 import package::water::shafts::shaftsAlong;
-import package::water::through::{stretchFog, waterSheen};
+import package::water::through::{Spray, packSpray, stretchFog, waterSheen};
 
 struct Extras {
   hasMist: u32,
@@ -31,7 +31,7 @@ var<uniform> extras: Extras;
 // What offscreen.wesl has found.
 var offscreen: texture_2d<f32>;
 var radianceOut: texture_storage_2d<rgba16float, write>;
-var sheenOut: texture_storage_2d<rg32uint, write>;
+var sheenOut: texture_storage_2d<rgba32uint, write>;
 
 const up = vec3f(0.0, 1.0, 0.0);
 // The square of the sun's angular radius.
@@ -174,7 +174,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let pixelsUnder = (hit.level - ray.origin.y - ray.direction.y * hit.stretch.x) / pixelSize(hit.stretch.x);
     radiance *= 1.0 - 0.7 * ease(0.008, 0.001, abs(pixelsUnder) / view.size.y);
   }
-  if extras.hasMist != 0u { radiance = withMist(radiance, pixel, normalize(ray.direction)); }
+  var spray = Spray();
+  if extras.hasMist != 0u { spray = sprayOver(pixel, normalize(ray.direction)); }
+  radiance = mix(radiance, spray.radiance, spray.opacity);
   textureStore(radianceOut, pixel, vec4f(min(radiance, vec3f(largestHalf)), 1.0));
-  textureStore(sheenOut, pixel, packHalves(min(lit.sheen, vec4f(largestHalf))));
+  textureStore(sheenOut, pixel, vec4u(packHalves(min(lit.sheen, vec4f(largestHalf))).xy, packSpray(spray)));
 }

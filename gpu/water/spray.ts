@@ -17,7 +17,7 @@ export function addSpray(frame: Frame, draw: () => void): void {
   if (!layer) return;
   const buffers: TransientBuffer[] = [];
   forEachBand(frame, (_, bytes, band) => {
-    buffers.push(layer.mist?.[band] ?? frame.zeroedBuffer('mist', bytes));
+    buffers.push(layer.mist?.[band] ?? frame.zeroedBuffer('mist', 2 * bytes));
     frame.provide(sprayModule, { mistOut: buffers[band], nearestDepth: layer.depth });
     draw();
   });

@@ -7,7 +7,7 @@ import package::sky::daylight::daylight;
 import package::smoke::shadow::sunPastSmoke;
 import package::water::band::{bandIndex, isInBuffer};
 import package::water::body::gravity;
-import package::water::mist::mistUnit;
+import package::water::mist::{depthCode, mistUnit};
 
 var<storage, read_write> mistOut: array<atomic<u32>>;
 // The depth of the solid or of the water's surface, whichever is nearer.
@@ -40,9 +40,11 @@ fn sunAt(position: vec3f) -> f32 {
   return sunInAir(position) * sunPastSmoke(position, daylight.sunDirection);
 }
 
-fn addMist(pixel: vec2u, thickness: f32, sunlit: f32, dither: f32) {
+fn addMist(pixel: vec2u, depth: f32, thickness: f32, sunlit: f32, dither: f32) {
   let counts = vec2u(mistUnit * vec2f(thickness, thickness * sunlit) + dither);
-  if counts.x > 0u && isInBuffer(pixel) { atomicAdd(&mistOut[bandIndex(pixel)], (counts.x << 16u) | counts.y); }
+  if counts.x == 0u || !isInBuffer(pixel) { return; }
+  atomicAdd(&mistOut[2u * bandIndex(pixel)], (counts.x << 16u) | counts.y);
+  atomicAdd(&mistOut[2u * bandIndex(pixel) + 1u], counts.x * depthCode(depth));
 }
 
 // Spreads `area` square metres of water along the way that it moves while the shutter is open.
@@ -60,7 +62,7 @@ fn splat(position: vec3f, velocity: vec3f, area: f32, sunlit: f32, dither: f32) 
   // Spray that is too near for its droplets to hold all its water thins out.
   let thickness = min(area / (size * size * points), 0.9);
   for (var point = 0.0; point < points; point += 1.0) {
-    addMist(vec2u(clamp(center - step * point, vec2f(0.0), view.size - 1.0)), thickness, sunlit, dither);
+    addMist(vec2u(clamp(center - step * point, vec2f(0.0), view.size - 1.0)), depth, thickness, sunlit, dither);
   }
 }
 

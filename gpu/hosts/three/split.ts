@@ -9,6 +9,7 @@ import type {
   Scene,
   WebGPURenderer,
 } from 'three/webgpu';
+import { isTransmissive } from './transmission.ts';
 import type { Veil } from './veil.ts';
 
 /** What a camera can see of a scene. */
@@ -21,8 +22,8 @@ interface Contents {
 }
 
 function isTransparent(material: Material | undefined): boolean {
-  const { transparent, transmission, transmissionNode, backdropNode } = (material ?? {}) as MeshPhysicalNodeMaterial;
-  return Boolean(transparent || transmission > 0 || transmissionNode || backdropNode);
+  const { transparent, backdropNode } = (material ?? {}) as MeshPhysicalNodeMaterial;
+  return Boolean(transparent || backdropNode || (material && isTransmissive(material)));
 }
 
 export function contentsOf(scene: Scene, camera: Camera): Contents {

@@ -1,4 +1,4 @@
-import { context, float, output as outputVariable, texture, vec4, wgslFn } from 'three/tsl';
+import { context, float, output as outputVariable, texture, vec3, vec4, wgslFn } from 'three/tsl';
 import {
   AdditiveBlending,
   CustomBlending,
@@ -17,9 +17,13 @@ import {
 } from 'three/webgpu';
 import { veilShader, veilSize } from '../neutral/veil.ts';
 import { contentsOfContext, fragmentPosition, gpuTextureOf } from './backend.ts';
+import { changeBackdrop, isTransmissive } from './transmission.ts';
 
 type Context = WebGPURenderer['contextNode'];
 type Color = Node<'vec4'>;
+
+/** Behind effects that let through less than this, nothing is left to recover. */
+const leastClearness = 1e-3;
 
 /** How much of the light in front of a fragment is in its colour. Blending supplies the rest from the picture. */
 function coverOf({ blending, blendSrc, blendDst, premultipliedAlpha }: Material, alpha: Node<'float'>): Node<'float'> {
@@ -60,11 +64,13 @@ export class Veil {
     if (fragmentNode)
       (material as NodeMaterial).setupOutput = (builder, output) =>
         this.#apply(setupOutput.call(material, builder, output) as Color, builder);
+    const restore = isTransmissive(material) ? changeBackdrop(material, this.#unveil) : undefined;
     renderer.contextNode = this.#contextFor(plain);
     try {
       draw();
     } finally {
       renderer.contextNode = plain;
+      restore?.();
       if (fragmentNode) (material as NodeMaterial).setupOutput = setupOutput;
     }
   }
@@ -94,15 +100,20 @@ export class Veil {
     return made;
   }
 
+  #veil(color: Node, cover: Node): Node<'vec3'> {
+    return this.#veiled(texture(this.#texture), fragmentPosition(), color, cover) as Node<'vec3'>;
+  }
+
+  /** What shows through a material is a copy of the picture, which has the effects in front of it already. This takes them out. */
+  readonly #unveil = (seen: Node<'vec3'>, transmittance: Node<'vec3'>): Node<'vec3'> =>
+    seen.sub(transmittance.mul(this.#veil(vec3(0), float(1)))).div(this.#veil(vec3(1), float(0)).max(leastClearness));
+
   #apply(output: Color, builder: NodeBuilder): Color {
     const material = builder.material as Material & { isShadowPassMaterial?: boolean };
     if (material.isShadowPassMaterial || 'isOutputStructNode' in output) return output;
     const { rgb, a: alpha } = vec4(output).toVar();
-    const position = fragmentPosition();
-    const veiled = (color: Node, cover: Node): Node<'vec3'> =>
-      this.#veiled(texture(this.#texture), position, color, cover) as Node<'vec3'>;
     // What multiplies the picture fades to white.
-    if (material.blending === MultiplyBlending) return vec4(alpha.sub(veiled(alpha.sub(rgb), float(0))), alpha);
-    return vec4(veiled(rgb, coverOf(material, alpha)), alpha);
+    if (material.blending === MultiplyBlending) return vec4(alpha.sub(this.#veil(alpha.sub(rgb), float(0))), alpha);
+    return vec4(this.#veil(rgb, coverOf(material, alpha)), alpha);
   }
 }

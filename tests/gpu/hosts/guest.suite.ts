@@ -1,4 +1,4 @@
-import { loadScene, math, RepriseError, readSnapshot } from 'reprise';
+import { defineEffect, loadScene, math, RepriseError, readSnapshot } from 'reprise';
 import { createEffectsRenderer } from 'reprise/gpu';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { mat4d } from 'wgpu-matrix';
@@ -282,11 +282,14 @@ describe("the host's glass", () => {
 
   const smoke = [blast([0, 0, 0], 2, { chargeMass: 3 })];
   const flames = [at([0, 0, 4], { fire: { startTime: -2, size: 2, seed: 1 } })];
+  const swarm = { burst: 5000, lifetime: 9, shape: { kind: 'sphere', radius: 4 }, size: 0.8, color: [0.1, 0.03, 0.1] };
+  const specks = defineEffect({ layers: [{ name: 'swarm', ...swarm }] });
   test.each([
     ['behind smoke', level, -8, smoke, 0.05],
     ['in the midst of smoke', level, 1, smoke, 0.2],
     ['behind a fire', level, -2, flames, 0.05],
     ['behind a stylised explosion', level, -4, [blast([0, 2, 0], 0.15, { style: 'stylized' })], 0.05],
+    ['behind very many small glows', level, -6, [at([0, 2, 0], { effect: { src: specks, startTime: -1 } })], 0.05],
     ['with a coarse veil', { ...level, veil: coarse }, -8, smoke, 0.3],
     ['with reversed depth', { ...level, ...lenses['reversed depth'] }, -2, flames, 0.05],
     ['left-handed and upside down', { ...level, ...leftHanded, yDirection: 'down' }, -2, flames, 0.05],

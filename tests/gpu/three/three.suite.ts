@@ -154,6 +154,27 @@ describe('a transparent material', () => {
     expect(errorOf(seen, [without[0], without[1], without[2] + added])).toBeLessThan(0.02);
     expect(without[0]).toBeGreaterThan(0.009);
   });
+
+  test('that has transmission tints what is behind it, and not the water in front', async () => {
+    const tint = [1, 0.5, 0.25];
+    const cloudy = [{ water: { ...water, absorption: [0.2, 0.2, 0.2], scattering: [0.2, 0.2, 0.2] } }];
+    floor.position.y = -4;
+    camera.position.set(0, 10, 0);
+    camera.lookAt(0, 0, 0);
+    const through = (material) => {
+      const pane = new THREE.Mesh(glass.geometry, material).translateY(-2).rotateX(-Math.PI / 2);
+      scene.add(pane);
+      return radianceWith(cloudy).finally(() => pane.removeFromParent());
+    };
+    const whole = pixel(await radianceWith(cloudy));
+    const inFront = pixel(await through(new THREE.MeshBasicMaterial({ color: 0, transparent: true })));
+    const clear = { color: new THREE.Color(...tint), transmission: 1, ior: 1, roughness: 0, specularIntensity: 0 };
+    const seen = pixel(await through(new THREE.MeshPhysicalMaterial(clear)));
+    floor.position.y = 0;
+    expect(whole[0] / inFront[0]).toBeGreaterThan(1.2);
+    const expected = tint.map((share, part) => inFront[part] + share * (whole[part] - inFront[part]));
+    expect(errorOf(seen, expected)).toBeLessThan(0.02);
+  });
 });
 
 test("a chain's pass gets the effects, beside its other outputs", async () => {

@@ -1,7 +1,8 @@
-import { loadScene, sampleWater } from 'reprise';
+import { defineEffect, loadScene, sampleWater } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { terrace } from '../../systems/flow/scenes.ts';
 import {
+  at,
   box,
   centroid,
   difference,
@@ -68,6 +69,25 @@ describe('flowing water', () => {
     expect(Math.abs((1 + (x - 48) / 32) / reach - 1)).toBeLessThan(0.15);
     const facing = { position: [3, 1.5, 0], target: [0, 1.5, 0], orthoHeight: 0.5 };
     expect(placesWhere(await ids(world, facing), (id) => id === world.find('water'))).toEqual([]);
+  });
+
+  test('a fall hides a glow behind it, and not one in front', async () => {
+    renderer.configure({ sparks: false, flashLight: false });
+    const world = await loadScene({ entities: [whiteSky, ...terrace(3, 0.4)] }, { physics: false });
+    world.step(420);
+    const camera = { position: [4, 1.2, 0], target: [0, 1.2, 0], orthoHeight: 0.3 };
+    const without = meanColor(await hdr(world, camera));
+    const glow = { look: 'solid', size: 1, burst: 1, lifetime: 9, color: [4, 0, 0], softness: 0, name: 'glow' };
+    const added = [];
+    for (const x of [3, 0.2]) {
+      const id = world.spawn(at([x, 1.2, 0], { effect: { src: defineEffect({ layers: [glow] }) } }));
+      world.step();
+      const seen = meanColor(await hdr(world, camera));
+      added.push(seen[0] - seen[1] - (without[0] - without[1]));
+      world.remove(id);
+    }
+    expect(added[0]).toBeCloseTo(4, 1);
+    expect(added[1]).toBeLessThan(0.5 * added[0]);
   });
 
   test('at rest it has the optics of any other water, from above and below', async () => {

@@ -72,7 +72,7 @@ test('water and its spray are the same when a picture is too large for one buffe
   const whole = await hdr(world, camera);
   const { device, width } = renderer;
   const { maxTextureDimension2D, maxBufferSize } = device.limits;
-  const limits = { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize: 4 * width * 11 };
+  const limits = { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize: 8 * width * 11 };
   const smallDevice = vi.spyOn(device, 'limits', 'get').mockReturnValue(limits);
   const passes = vi.spyOn(GPUCommandEncoder.prototype, 'beginComputePass');
   const banded = await hdr(world, camera).finally(() => smallDevice.mockRestore());
