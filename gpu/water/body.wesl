@@ -61,6 +61,8 @@ struct Water {
   waveRows: u32,
   ringCount: u32,
   id: u32,
+  // Whether all of the near plane is known to be over its surface.
+  isUnderLens: u32,
   // The first and the end of its rows in `waterRows`.
   shoreRows: vec2u,
   wakeRows: vec2u,

@@ -13,14 +13,14 @@ import package::water::whitecaps::whitecapsAt;
 
 const clearanceTaps = 8u;
 // Fast water draws its patterns out to this many times their length, along the nearest of `headings` directions.
-const streaking = 3.0;
+const streaking = 2.0;
 const headings = 10.0;
 // How much of a flow's own foam shows. The first gain makes lace of it, and the second thickens that into a sheet.
 const thinFoamGain = 0.42;
 const thickFoamGain = 0.55;
 // The foam that is added to a face too steep to stand, and to water that shoots down a slope.
 const topplingFoam = 0.3;
-const fallingFoam = 0.45;
+const fallingFoam = 0.36;
 // Foam fades out in water that is shallower than this share of a cell.
 const leastFoamingDepth = 0.2;
 
@@ -56,7 +56,7 @@ fn waveSpeed(current: Current) -> f32 {
 fn currentFoam(body: u32, current: Current) -> f32 {
   let falling = ease(0.03, 0.6, -dot(current.slope, current.velocity) / waveSpeed(current));
   let toppling = ease(0.7, 1.8, length(current.slope)) * ease(0.0, 0.3, current.foam);
-  let carried = thinFoamGain * ease(0.06, 0.75, current.foam) + thickFoamGain * square(square(current.foam));
+  let carried = thinFoamGain * ease(0.12, 0.75, current.foam) + thickFoamGain * square(square(current.foam));
   let drawnIn = topplingFoam * toppling
     + fallingFoam * waters[body].foamStrength * falling * saturate(1.0 - current.foam);
   let cell = 2.0 * waters[body].halfExtents.x / max(waters[body].gridSize.x, 1.0);

@@ -30,6 +30,11 @@ var depthOut: texture_storage_2d<r32float, write>;
 // Metres by which the mesh may be off beside the camera.
 const meshError = 0.01;
 
+// It saves each pixel from working out the waves under the camera. `entry` is where its ray enters the body's box.
+fn startsInAir(body: u32, entry: f32) -> bool {
+  return waters[body].isUnderLens != 0u && entry < view.near;
+}
+
 // The nearest of the mesh and the planes that go on from it.
 fn roughHit(pixel: vec2u, ray: Ray) -> WaterHit {
   var hit = WaterHit();
@@ -39,12 +44,14 @@ fn roughHit(pixel: vec2u, ray: Ray) -> WaterHit {
     let nearest = unpackMeshSample(seen);
     hit.surface = nearest.depth;
     hit.surfaceBody = nearest.body;
+  }
+  if seen != 0u && !startsInAir(hit.surfaceBody, spanIn(hit.surfaceBody, ray).x) {
     // A sliver of a triangle can turn its back, so the mesh is asked only about a ray that starts right at the surface.
     let start = ray.origin + ray.direction * max(spanIn(hit.surfaceBody, ray).x, view.near);
     let over = start.y - levelOver(hit.surfaceBody, start);
     hit.fromBelow = select(
       over < 0.0,
-      nearest.fromBelow,
+      unpackMeshSample(seen).fromBelow,
       abs(over) < 4.0 * meshError && spanIn(hit.surfaceBody, ray).x < view.near,
     );
   }
@@ -146,7 +153,7 @@ fn withStretch(given: WaterHit, met: WaterHit, ray: Ray, start: f32, end: f32) -
     let entry = max(span.x, start);
     if entry >= min(span.y, nearest) || (waterList.underwaterView == 0u && span.x < start) { continue; }
     let isMet = met.surface < skyDepth && met.surfaceBody == body;
-    if isMet && !met.fromBelow { continue; }
+    if select(start <= view.near && startsInAir(body, span.x), !met.fromBelow, isMet) { continue; }
     let position = ray.origin + ray.direction * entry;
     let level = levelOver(body, position);
     if level < waters[body].center.y - waters[body].depth { continue; }

@@ -38,6 +38,8 @@ override tileSide: u32;
 override wetDepth: f32;
 // Seconds in which wet ground loses all but 1/e of its darkness.
 const dryingTime = 45.0;
+// The cells either side over which a current is found to slow or to turn.
+const gatheringReach = 2;
 
 fn valueAt(plane: u32, cell: vec2i) -> f32 {
   let place = vec2u(cell);
@@ -52,6 +54,29 @@ fn valueAt(plane: u32, cell: vec2i) -> f32 {
 fn waterIn(cell: vec2i) -> vec2f {
   let depth = mix(valueAt(depthBeforePlane, cell), valueAt(depthPlane, cell), grid.alpha);
   return vec2f(valueAt(bedPlane, cell) + depth + valueAt(displacedPlane, cell), depth);
+}
+
+fn velocityIn(cell: vec2i) -> vec2f {
+  return 0.5 * vec2f(
+    valueAt(velocityXPlane, cell) + valueAt(velocityXPlane, cell + vec2i(1, 0)),
+    valueAt(velocityZPlane, cell) + valueAt(velocityZPlane, cell + vec2i(0, 1)),
+  );
+}
+
+// The share of its foam that a cell shows. Fast water that runs freely draws its foam out and sheds it, so it stays
+// white only where it is checked or turns in an eddy. Dry ground counts as at rest.
+fn gatheringIn(cell: vec2i, speed: f32) -> f32 {
+  var gradient = mat2x2f();
+  for (var index = 0; index < 9; index++) {
+    let offset = gatheringReach * (vec2i(index % 3, index / 3) - 1);
+    let velocity = velocityIn(clamp(cell + offset, vec2i(0), grid.size - 1));
+    gradient += mat2x2f(velocity * f32(offset.x), velocity * f32(offset.y));
+  }
+  // Each of these is a difference of speeds across the stencil, as a share of the water's own.
+  let changes = vec2f(-gradient[0].x - gradient[1].y, abs(gradient[0].y - gradient[1].x))
+    / (3.0 * f32(gatheringReach) * (speed + 1.0));
+  let gathered = max(ease(-0.06, 0.2, changes.x), 0.8 * ease(0.35, 0.9, changes.y));
+  return mix(mix(1.0, 0.5, ease(1.0, 3.5, speed)), 1.1, gathered);
 }
 
 @compute @workgroup_size(8, 8)
@@ -76,11 +101,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     highest = max(highest, water.x);
     let levels = vec2f(own.x, water.x);
     if isWet && any(isSheer(levels.xyxy, vec2f(own.y, water.y).xyxy, levels.yxyx, grid.cellSize.x)) { continue; }
-    let velocity = 0.5 * vec2f(
-      valueAt(velocityXPlane, other) + valueAt(velocityXPlane, other + vec2i(1, 0)),
-      valueAt(velocityZPlane, other) + valueAt(velocityZPlane, other + vec2i(0, 1)),
-    );
-    moving += vec4f(velocity, valueAt(foamPlane, other), 1.0) * weight * ease(0.0, 0.03, water.y);
+    moving += vec4f(velocityIn(other), valueAt(foamPlane, other), 1.0) * weight * ease(0.0, 0.03, water.y);
     prominence += (own.x - water.x) * weight;
     rise += vec4f(offset * (water.x - own.x), offset * offset) * weight;
   }
@@ -90,6 +111,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     level = vec4f(min(own.x - 0.1 * grid.cellSize.x, highest), select(1e-3, 1.0, own.x < highest), 0.0, 0.0);
     if highest == -1e9 { level = vec4f(min(own.x, grid.ceiling), 0.0, 0.0, 0.0); }
   }
+  if moving.z > 0.0 { moving.z *= gatheringIn(cell, length(moving.xy / moving.w)); }
   // Foam gathers on a peak that stands out of its neighbours, where bare water would show the grid's facets.
   moving.z *= 1.0 + 1.2 * f32(isWet) * ease(0.1, 0.5, prominence / grid.cellSize.x);
   textureStore(levelOut, grid.corner + invocation.xy, level);

@@ -1,6 +1,8 @@
 import { angularFrequencyOf, wrapAngle } from '../../components/water/dispersion.ts';
 import { smoothstep, vec3 } from '../../engine/math/index.ts';
 import { phaseAt, type WaterBody } from '../../queries/water/bodies.ts';
+import { SurfaceQuery, SurfaceSample } from '../../queries/water/surface.ts';
+import { watersOf } from '../../queries/water/waters.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { relative, type View } from '../core/view.ts';
 import { lensCount, rowsPerFourWaves, type Water } from './body.wesl';
@@ -76,6 +78,17 @@ function likelyHeightOf({ sea, waves, rings, wakes, maxHeight }: WaterBody): num
   return Math.min(3.8 * Math.hypot(...waves.map(({ amplitude }) => amplitude)) + others, maxHeight);
 }
 
+/** Metres by which the camera must clear a surface, beyond what the surface may rise across its near plane. */
+const lensClearance = 1;
+
+function isUnderLens({ reader, view }: FrameInput, { id, flow, center, crest }: DrawnBody): boolean {
+  const [x, y, z] = view.position;
+  if (flow || view.orthographic || y > center[1] + crest) return false;
+  const [query, found] = [Object.assign(new SurfaceQuery(), { x, y, z }), new SurfaceSample()];
+  const surface = watersOf(reader).surfaces.find((each) => each.id === id);
+  return !!surface?.read(query, found) && y > found.height + lensClearance + 10 * view.near;
+}
+
 /** Where a body's parts are in the buffers and the maps that all bodies share. */
 export interface Places extends Pick<Water, 'gridCorner' | 'shoreRows' | 'wakeRows'> {
   readonly firstCascade: number;
@@ -83,16 +96,18 @@ export interface Places extends Pick<Water, 'gridCorner' | 'shoreRows' | 'wakeRo
 
 /** A body as the shaders read it. */
 export function waterRecord(
-  { view, settings }: FrameInput,
+  frame: FrameInput,
   body: DrawnBody,
   { focus, meshReach }: Tiling,
   { firstCascade, ...places }: Places,
 ): Water {
+  const { view, settings } = frame;
   const center = relative(view, body.center);
   const waves = waveRows(view, body);
   const isOcean = body.shape === 'ocean';
   return {
     id: body.id,
+    isUnderLens: isUnderLens(frame, body),
     axis: body.axis,
     crest: body.crest,
     scattering: body.scattering,

@@ -8,6 +8,9 @@ import package::water::resolution::resolved;
 const rowsPerWake = 2u;
 const rowsPerStation = 3u;
 
+// As in `WakeField`.
+const searchStride = 6u;
+
 const kelvinSlope = 0.35355339;
 const steepestWave = 0.22;
 // Seconds in which the foam astern thins to 1/e.
@@ -78,6 +81,10 @@ fn passageAt(place: vec2f, track: vec4f, motion: vec4f, hull: vec4f, blur: mat2x
   return sample;
 }
 
+fn aheadOf(row: u32, place: vec2f) -> f32 {
+  return dot(place - waterRows[row].xy, waterRows[row].zw);
+}
+
 // `still` is the depth of the water.
 fn wakesAt(body: u32, place: vec2f, still: f32, blur: mat2x2f) -> WakeSample {
   var sum = WakeSample();
@@ -89,17 +96,26 @@ fn wakesAt(body: u32, place: vec2f, still: f32, blur: mat2x2f) -> WakeSample {
     let away = place - box.xy;
     if any(abs(vec2f(dot(away, box.zw), away.y * box.z - away.x * box.w)) > size.xy) { continue; }
     let gain = ease(0.0, size.z + 1e-9, still);
-    var before = -1.0;
-    while row < first {
+    let last = first - rowsPerStation;
+    var before = aheadOf(row, place);
+    var fineUntil = row;
+    while row < last {
       // The search is a loop of its own, so that neighbouring pixels reach the costly part together.
       var share = -1.0;
-      for (; row < first && share < 0.0; row += rowsPerStation) {
-        let ahead = dot(place - waterRows[row].xy, waterRows[row].zw);
-        if before >= 0.0 && ahead < 0.0 { share = before / (before - ahead); }
+      while row < last && share < 0.0 {
+        let next = min(row + select(searchStride, 1u, row < fineUntil) * rowsPerStation, last);
+        let ahead = aheadOf(next, place);
+        let passes = before >= 0.0 && ahead < 0.0;
+        if passes && next > row + rowsPerStation {
+          fineUntil = next;
+          continue;
+        }
+        if passes { share = before / (before - ahead); }
         before = ahead;
+        row = next;
       }
       if share < 0.0 { break; }
-      let older = row - 2u * rowsPerStation;
+      let older = row - rowsPerStation;
       let one = passageAt(
         place,
         mix(waterRows[older], waterRows[older + 3u], share),

@@ -28,6 +28,9 @@ const pointsAlongSide = 160;
 /** A plane that is less steep than this has no shore. */
 const leastSlope = 1e-4;
 
+/** A map is made for the water's level to the nearest this share of the run-up, so that a tide seldom needs a new one. */
+const tideStep = 0.05;
+
 const dot = (a: readonly number[], b: readonly number[]): number => a[0] * b[0] + a[1] * b[1];
 const scaled = ([x, z]: readonly number[], factor: number): vec3.Vec2 => [x * factor, z * factor];
 
@@ -130,10 +133,11 @@ export function shoresOf(reader: Reader<Component>, { id, center, surf }: Placed
   for (const other of known.keys()) if (other === id || !reader.has(other, water)) known.delete(other);
   if (!surf) return [];
   const shores = new Map<string, Shore | undefined>();
+  const level = Math.round(center[1] / (tideStep * surf.runUp)) * tideStep * surf.runUp;
   for (const bed of bedsOf(reader)) {
     const { pose, terrain } = bed;
-    const key = JSON.stringify([center[1], surf, pose, terrain?.grid.hash, terrain?.size, terrain?.heightScale]);
-    shores.set(key, before?.has(key) ? before.get(key) : shoreOf(bed, center[1], surf, key));
+    const key = JSON.stringify([level, surf, pose, terrain?.grid.hash, terrain?.size, terrain?.heightScale]);
+    shores.set(key, before?.has(key) ? before.get(key) : shoreOf(bed, level, surf, key));
   }
   known.set(id, shores);
   return [...shores.values()].filter((shore) => shore !== undefined);

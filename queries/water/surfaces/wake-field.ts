@@ -7,6 +7,9 @@ import { Phasor } from './phasor.ts';
 /** No wave of a wake has a greater amplitude times wavenumber. */
 const steepestWave = 0.22;
 
+/** A track is searched this many stations at a time. Only near the centre of a turn, where a wake fades out, can that miss a passage. */
+const searchStride = 6;
+
 /**
  * Kelvin's pattern by the method of stationary phase, laid along a track. A place lies abeam of one point of the track
  * for each time that the hull passed it. There, with s as the speed times the age, y as the distance abeam, and m = y / s:
@@ -55,15 +58,21 @@ export class WakeField {
     const { x, z } = query;
     const here = this.#here;
     this.#height = this.#slopeX = this.#slopeZ = this.#velocityX = this.#velocityY = this.#velocityZ = 0;
-    for (let at = 0, before = -1; at < stations.length; at += stationStride) {
+    const last = stations.length - stationStride;
+    let before = (x - stations[0]) * stations[2] + (z - stations[1]) * stations[3];
+    for (let older = 0, fineUntil = 0; older < last; ) {
+      const at = Math.min(older + (older < fineUntil ? 1 : searchStride) * stationStride, last);
       const ahead = (x - stations[at]) * stations[at + 2] + (z - stations[at + 1]) * stations[at + 3];
       if (before >= 0 && ahead < 0) {
+        fineUntil = at;
+        if (at > older + stationStride) continue;
         const share = before / (before - ahead);
-        for (let part = 0, older = at - stationStride; part < stationStride; part++)
+        for (let part = 0; part < stationStride; part++)
           here[part] = stations[older + part] + share * (stations[at + part] - stations[older + part]);
         this.#addPassage(query);
       }
       before = ahead;
+      older = at;
     }
   }
 

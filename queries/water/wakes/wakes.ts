@@ -50,13 +50,23 @@ export interface Wake {
 
 const lifeAt = (age: number): number => 1 - smoothstep(wakeFadeStart, wakeLifetime, age);
 
-function writeStation(stations: Float64Array, at: number, knot: Knot, age: number, strength: number): void {
+/** Writes a knot as it would be after `onward` seconds on its course. */
+function writeStation(
+  stations: Float64Array,
+  index: number,
+  knot: Knot,
+  onward: number,
+  time: number,
+  strength: number,
+): void {
   const { speed, length, height } = knot;
+  const at = index * stationStride;
+  const age = time - knot.time - onward;
   // Waves that were made at different speeds drift out of step, and cancel.
   const drift = 0.4 * age * knot.surge;
   const spreading = Math.sqrt(length / (length + speed * Math.max(age, 0)));
-  stations[at + station.x] = knot.x;
-  stations[at + station.z] = knot.z;
+  stations[at + station.x] = knot.x + knot.headingX * speed * onward;
+  stations[at + station.z] = knot.z + knot.headingZ * speed * onward;
   stations[at + station.headingX] = knot.headingX;
   stations[at + station.headingZ] = knot.headingZ;
   stations[at + station.age] = age;
@@ -68,14 +78,6 @@ function writeStation(stations: Float64Array, at: number, knot: Knot, age: numbe
   stations[at + station.height] = strength * height;
   stations[at + station.foam] = strength * knot.foam;
 }
-
-/** A knot as it would be after some seconds on its course. */
-const carriedOn = (knot: Knot, seconds: number): Knot => ({
-  ...knot,
-  time: knot.time + seconds,
-  x: knot.x + knot.headingX * knot.speed * seconds,
-  z: knot.z + knot.headingZ * knot.speed * seconds,
-});
 
 function boundsOf(stations: Float64Array, axis: vec3.Vec2): Pick<Wake, 'center' | 'halfExtents'> {
   const [low, high] = [Infinity, -Infinity].map((end) => [end, end]);
@@ -101,18 +103,20 @@ function boundsOf(stations: Float64Array, axis: vec3.Vec2): Pick<Wake, 'center' 
 
 function wakeAt({ body, startTime, knots, head, height }: Trail, time: number): Wake {
   // Between two ticks, the bow has not got as far as the head.
-  const bow = carriedOn(head, Math.min(time - head.time, 0));
-  const passed = [...knots.filter((knot) => knot.time < bow.time), bow];
-  const stations = new Float64Array((passed.length + 1) * stationStride);
-  for (let index = 0; index < passed.length; index++) {
-    const knot = passed[index];
-    const strength = smoothstep(0, buildUpTime, knot.time - startTime) * lifeAt(time - knot.time);
-    writeStation(stations, index * stationStride, knot, time - knot.time, strength);
+  const lag = Math.min(time - head.time, 0);
+  const bowTime = head.time + lag;
+  let count = knots.length;
+  while (count > 0 && knots[count - 1].time >= bowTime) count--;
+  const stations = new Float64Array((count + 2) * stationStride);
+  for (let index = 0; index <= count; index++) {
+    const knot = index < count ? knots[index] : head;
+    const onward = index < count ? 0 : lag;
+    const strength = smoothstep(0, buildUpTime, knot.time + onward - startTime) * lifeAt(time - knot.time - onward);
+    writeStation(stations, index, knot, onward, time, strength);
   }
   // The water rises ahead of a bow, and the waves run on from where one has stopped.
-  const lead = carriedOn(bow, (0.4 * bow.beam) / bow.speed + 0.5 * (time - bow.time));
-  writeStation(stations, passed.length * stationStride, lead, time - lead.time, 0);
-  const middle = passed[passed.length >> 1];
+  writeStation(stations, count + 1, head, lag + (0.4 * head.beam) / head.speed + 0.5 * (time - bowTime), time, 0);
+  const middle = count > 1 ? knots[(count + 1) >> 1] : head;
   const axis: vec3.Vec2 = [middle.headingX, middle.headingZ];
   return { body, stations, axis, ...boundsOf(stations, axis), amplitude: 3 * height };
 }
