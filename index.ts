@@ -19,8 +19,8 @@ import type { Snapshot } from './engine/snapshot.ts';
 import { type DefineSystem, defineSystem as defineBareSystem } from './engine/system.ts';
 import type { World as WorldOf } from './engine/world.ts';
 import { builtInAssetTypes } from './importers/index.ts';
-import { physics, withoutBodies } from './systems/bodies/bodies.ts';
 import { builtInCommands, builtInComponents, builtInResources, builtInSystems } from './systems/index.ts';
+import { optionalSolvers, without } from './systems/optional.ts';
 
 export { type Camera, readCamera } from './components/camera.ts';
 export { defineEffect } from './components/effects/define.ts';
@@ -121,6 +121,8 @@ export type Scene<Own extends Component = never> = SceneOf<BuiltIn | Own>;
 export type WorldOptions<Own extends Component = never> = KernelOptions<Own> & {
   /** False does without rigid bodies, and never loads their solver. */
   readonly physics?: boolean;
+  /** False does without flowing water, and never loads its solver. */
+  readonly flow?: boolean;
 };
 
 const builtIn: Features = {
@@ -131,12 +133,6 @@ const builtIn: Features = {
   assetTypes: builtInAssetTypes,
 };
 
-const withoutPhysics: Features = {
-  ...builtIn,
-  components: builtInComponents.map(withoutBodies),
-  resources: builtInResources.filter(({ name }) => name !== physics.name),
-};
-
 export const defineSystem = defineBareSystem as DefineSystem<BuiltIn>;
 
 async function worldOf<Own extends Component>(
@@ -144,8 +140,11 @@ async function worldOf<Own extends Component>(
   options: WorldOptions<Own>,
   placeOf?: (path: Path) => string,
 ): Promise<World<Own>> {
-  const features = parseField(field.boolean(), options?.physics ?? true, ['physics']) ? builtIn : withoutPhysics;
-  return (await buildWorld(features, scene, options, ['physics'], placeOf)) as unknown as World<Own>;
+  const features = optionalSolvers
+    .filter(({ option }) => !parseField(field.boolean(), options?.[option] ?? true, [option]))
+    .reduce(without, builtIn);
+  const ownOptions = optionalSolvers.map(({ option }) => option);
+  return (await buildWorld(features, scene, options, ownOptions, placeOf)) as unknown as World<Own>;
 }
 
 export function createWorld<Own extends Component = never>(options: WorldOptions<Own> = {}): Promise<World<Own>> {
@@ -178,7 +177,9 @@ export async function loadReplay<Own extends Component = never>(
 ): Promise<World<Own>> {
   refuseExtraArguments('loadReplay', 2, arguments);
   const replay = readReplay(bytes);
-  const features = replay.header.resources.includes(physics.name) ? builtIn : withoutPhysics;
+  const features = optionalSolvers
+    .filter(({ resource }) => !replay.header.resources.includes(resource))
+    .reduce(without, builtIn);
   return (await buildReplayWorld(features, replay, options)) as unknown as World<Own>;
 }
 

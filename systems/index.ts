@@ -35,7 +35,7 @@ import { settleExplosion } from './explosion/settle.ts';
 import { reset } from './flow/calls.ts';
 import { checkFlowChange } from './flow/checks.ts';
 import { filling, flowing } from './flow/flowing.ts';
-import { flows } from './flow/flows.ts';
+import { flows } from './flow/resource.ts';
 import { settleSmoke, smoking } from './smoke/smoke.ts';
 import { bodySamples, buoyancy } from './water/buoyancy.ts';
 import { keepClock } from './water/clock.ts';

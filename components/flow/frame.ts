@@ -135,3 +135,21 @@ export const overlap = (a: Area, b: Area): Area => [
   Math.min(a[2], b[2]),
   Math.min(a[3], b[3]),
 ];
+
+/** The cells whose middles a disc holds, or else the one under it. */
+export function cellsOfDisc(
+  size: GridSize,
+  { position: [x, z], radius }: { readonly position: readonly [number, number]; readonly radius: number },
+): { area: Area; cells: [number, number][] } {
+  const { columns, rows, cellSize } = size;
+  const area = areaAround(size, [x, z], radius);
+  const cells: [number, number][] = [];
+  eachCell(area, (row, column) => {
+    const [awayX, awayZ] = [(column + 0.5) * cellSize[0] - x, (row + 0.5) * cellSize[1] - z];
+    if (awayX * awayX + awayZ * awayZ <= radius * radius) cells.push([row, column]);
+  });
+  if (cells.length || x < 0 || z < 0 || x > columns * cellSize[0] || z > rows * cellSize[1]) return { area, cells };
+  const row = Math.min(Math.floor(z / cellSize[1]), rows - 1);
+  const column = Math.min(Math.floor(x / cellSize[0]), columns - 1);
+  return { area: [row, column, row + 1, column + 1], cells: [[row, column]] };
+}

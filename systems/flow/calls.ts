@@ -8,7 +8,7 @@ import { refuseExtraArguments } from '../../engine/misuse.ts';
 import { Cell, cellsOf } from '../../queries/flow/cells.ts';
 import { fallingVolume } from '../../queries/flow/falls.ts';
 import { idOf } from '../../queries/flow/state.ts';
-import { flows } from './flows.ts';
+import { flows } from './resource.ts';
 
 type Source = Pick<Reader<Component>, 'cached'>;
 

@@ -1,12 +1,11 @@
 import { type Flow, flow } from '../../components/flow/flow.ts';
-import { frameOf, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
+import { cellsOfDisc, frameOf, type GridFrame, placeOnGrid } from '../../components/flow/frame.ts';
 import { composePoses, type Pose, transform, worldPose } from '../../components/transform.ts';
 import { completeWater, type Water, water } from '../../components/water/water.ts';
 import type { Component, PendingChange } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
 import { RepriseError, refuseValue, showValue } from '../../engine/error.ts';
 import { poseWater } from '../../queries/water/bodies.ts';
-import { cellsOfDisc } from './solver/supply.ts';
 
 /** Gravity may lean by this share of its strength, which covers a direction that was rounded. */
 const levelGravity = 1e-6;

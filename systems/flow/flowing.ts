@@ -1,7 +1,7 @@
 import type { Component } from '../../engine/component.ts';
 import { defineSystem, type System } from '../../engine/system.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
-import { flows } from './flows.ts';
+import { flows } from './resource.ts';
 
 /** Starts new flowing water from the world as the tick finds it, before anything has moved. */
 export const filling = defineSystem<Component>({

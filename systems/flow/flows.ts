@@ -4,10 +4,9 @@ import type { Context } from '../../engine/context.ts';
 import { entityLabel } from '../../engine/edits.ts';
 import { RepriseError, within } from '../../engine/error.ts';
 import type { HashFunction } from '../../engine/hash.ts';
-import { defineResource } from '../../engine/resource.ts';
 import type { FlowSource } from '../../queries/flow/cells.ts';
 import { noFalls } from '../../queries/flow/falls.ts';
-import { type FlowStates, flowsName } from '../../queries/flow/state.ts';
+import type { FlowStates } from '../../queries/flow/state.ts';
 import type { SampleForecast } from '../../queries/water/forecast.ts';
 import type { PlacedCache } from '../../queries/water/placed-cache.ts';
 import { checkGravity, checkSources } from './checks.ts';
@@ -184,5 +183,3 @@ export class Flows implements FlowSource {
     return started?.key === plan.key ? started : this.#previews.of(plan, started);
   }
 }
-
-export const flows = defineResource({ name: flowsName, create: (context) => new Flows(context) });

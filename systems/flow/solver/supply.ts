@@ -1,13 +1,6 @@
 import { type Brink, brinkMarks } from '../../../components/flow/brinks.ts';
 import { type Side, sides } from '../../../components/flow/edge-scheme.ts';
-import {
-  type Area,
-  areaAround,
-  areaOfCell,
-  eachCell,
-  edgeArea,
-  type GridSize,
-} from '../../../components/flow/frame.ts';
+import { type Area, areaOfCell, cellsOfDisc, eachCell, edgeArea } from '../../../components/flow/frame.ts';
 import { planeMask, supplyPlanes } from '../../../components/flow/planes.ts';
 import { flushed } from '../../../engine/formulas/formula.ts';
 import { type BlockFlags, flag } from './blocks.ts';
@@ -43,24 +36,6 @@ export interface GridEdit {
 
 /** Rows and columns from a cell just inside an edge to the one just outside. */
 const outward = { minX: [0, -1], maxX: [0, 1], minZ: [-1, 0], maxZ: [1, 0] } as const;
-
-/** The cells whose middles a disc holds, or else the one under it. */
-export function cellsOfDisc(
-  size: GridSize,
-  { position: [x, z], radius }: Pick<Disc, 'position' | 'radius'>,
-): { area: Area; cells: [number, number][] } {
-  const { columns, rows, cellSize } = size;
-  const area = areaAround(size, [x, z], radius);
-  const cells: [number, number][] = [];
-  eachCell(area, (row, column) => {
-    const [awayX, awayZ] = [(column + 0.5) * cellSize[0] - x, (row + 0.5) * cellSize[1] - z];
-    if (awayX * awayX + awayZ * awayZ <= radius * radius) cells.push([row, column]);
-  });
-  if (cells.length || x < 0 || z < 0 || x > columns * cellSize[0] || z > rows * cellSize[1]) return { area, cells };
-  const row = Math.min(Math.floor(z / cellSize[1]), rows - 1);
-  const column = Math.min(Math.floor(x / cellSize[0]), columns - 1);
-  return { area: [row, column, row + 1, column + 1], cells: [[row, column]] };
-}
 
 /** Keeps a grid's `supplyPlanes` filled from a `Supply`. */
 export class SupplyPlanes {

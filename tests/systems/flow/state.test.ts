@@ -1,4 +1,5 @@
 import {
+  createWorld,
   diffCheckpoints,
   flowStateOf,
   loadReplay,
@@ -13,7 +14,7 @@ import {
 import { expect, test } from 'vitest';
 import { statePlanes, stillWet, wallHeight } from '../../../components/flow/planes.ts';
 import { loadDigest } from '../../../engine/hash.ts';
-import { flows } from '../../../systems/flow/flows.ts';
+import { flows } from '../../../systems/flow/resource.ts';
 import { advance, badRestores, eventful } from './rewind.ts';
 import { block, pool } from './scenes.ts';
 
@@ -126,4 +127,13 @@ test('the state tells what blocks a cell, when it dried, and where it foams', as
   world.set(id, { flow: { sources: [{ radius: 99, flowRate: -1e5 }] } });
   world.step(30);
   expect(cell('wetUntil', 2)).toBeCloseTo(61 / 60, 5);
+});
+
+test('a world without the solver refuses flowing water, has still water, and so does its replay', async () => {
+  const world = await createWorld({ flow: false });
+  const pond = { water: { shape: 'rectangle', halfExtents: [2, 2] } };
+  world.spawn(pond);
+  world.step(3);
+  for (const each of [world, await loadReplay(saveReplay(world))])
+    expect(() => each.spawn({ ...pond, flow: {} })).toThrow(/a flow needs the solver of floods.*flow: false/);
 });

@@ -125,20 +125,22 @@ async function bundle(contents) {
 
 const kilobytes = (texts) => texts.reduce((sum, text) => sum + gzipSync(text).length, 0) / 1000;
 
-/** Runs a page that draws a sea, a solid and an explosion, and gives the texts of the files that it fetches. */
-async function fetchedToDraw(files) {
+/** Runs a page that simulates a sea, a solid and an explosion, and may draw them. It gives the texts of the files that it fetches. */
+async function fetchedBy(files, folder) {
   const fetched = new Set();
   globalThis.noteFetch = (path) => fetched.add(path);
   for (const { path, text } of files)
-    project.write(relative(project.path, path), `${text}\nnoteFetch(${JSON.stringify(path)});`);
+    project.write(join(folder, relative(project.path, path)), `${text}\nnoteFetch(${JSON.stringify(path)});`);
   project.write('site/package.json', '{ "type": "module" }');
-  const page = await import(pathToFileURL(join(project.path, 'site/page.js')).href);
+  const page = await import(pathToFileURL(join(project.path, folder, 'site/page.js')).href);
   const entities = [{ sun: {} }, { water: { preset: 'ocean' } }, { shape: { kind: 'box' } }, { explosion: {} }];
-  const world = await page.loadScene({ entities }, { physics: false });
-  const device = await openDevice();
-  const renderer = await page.createRenderer({ device, width: 16, height: 16, prepare: [world.snapshot()] });
-  renderer.dispose();
-  device.destroy();
+  const world = await page.loadScene({ entities }, { physics: false, flow: false });
+  if (page.createRenderer) {
+    const device = await openDevice();
+    const renderer = await page.createRenderer({ device, width: 16, height: 16, prepare: [world.snapshot()] });
+    renderer.dispose();
+    device.destroy();
+  }
   return files.filter(({ path }) => fetched.has(path)).map(({ text }) => text);
 }
 
@@ -151,9 +153,10 @@ test('esbuild bundles it with no plugin, glTF and Rapier load only when wanted, 
   // esbuild also writes the linker and the accelerator, which this page never loads.
   const isReachable = (text) => !text.includes('"reprise::"') && !text.includes('"schedule.wesl"');
   const [all, without] = [drawn, alone].map(({ first, later }) => kilobytes([...first, ...later.filter(isReachable)]));
+  const simulating = kilobytes(await fetchedBy(alone.files, 'alone'));
   const sizes = {
-    simulation: kilobytes(alone.first),
-    renderer: kilobytes(await fetchedToDraw(drawn.files)) - kilobytes(alone.first),
+    simulation: simulating,
+    renderer: kilobytes(await fetchedBy(drawn.files, 'drawn')) - simulating,
     'all features': all - without,
   };
   console.log(
