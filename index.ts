@@ -205,3 +205,6 @@ export async function loadAsset(src: string, options: AssetOptions = {}): Promis
   reportWarnings(file, options);
   return file.asset;
 }
+export type { Panorama } from './components/sky.ts';
+export { defineDistanceField } from './importers/fields/file.ts';
+export { encodeHdr } from './importers/images/write-radiance.ts';

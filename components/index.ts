@@ -8,6 +8,7 @@ import { breakable, fragment, mark, rubble } from './breakable.ts';
 import { camera } from './camera.ts';
 import { character } from './character.ts';
 import { decal } from './decal.ts';
+import { distanceField } from './distance-field.ts';
 import { effect } from './effects/effect.ts';
 import { explosion } from './explosion/explosion.ts';
 import { fire } from './fire.ts';
@@ -62,6 +63,7 @@ export const definitions = [
   decal,
   camera,
   probeGrid,
+  distanceField,
 ] as const;
 
 export type BuiltIn = (typeof definitions)[number];

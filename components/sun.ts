@@ -3,7 +3,7 @@ import { field } from '../engine/fields/field.ts';
 
 export const sun = defineComponent({
   name: 'sun',
-  description: 'The one light that casts shadows. It also lights the atmosphere',
+  description: 'The light from far off. It also lights the atmosphere',
   unique: true,
   fields: {
     direction: field.vec3({

@@ -11,6 +11,7 @@ import { exchange } from './exchange/feature.ts';
 import { finishes } from './finishes/feature.ts';
 import { flames } from './flames/feature.ts';
 import { glass, glassLayerCount } from './glass/feature.ts';
+import { lightShadows } from './light_shadows/feature.ts';
 import { lighting } from './lighting/feature.ts';
 import { lights } from './lights/feature.ts';
 import { models } from './models/feature.ts';
@@ -54,6 +55,8 @@ export const passList: readonly Step[] = [
   step(decalTextures, 'uploadDecalTextures'),
   step(shadows, 'fitShadowMap'),
   step(exchange, 'provideHostShadow'),
+  step(lights, 'findLights'),
+  step(lightShadows, 'planLightShadows'),
   step(terrainTiles, 'chooseTiles'),
   step(posedModels, 'poseModels'),
   step(solids, 'cull'),

@@ -52,6 +52,9 @@ export const chargeFields = {
   force: field.boolean({ default: true, description: 'False: it is only seen' }),
 };
 
+/** An explosion among more fixed solids than this keeps no list of them. */
+export const mostScorched = 1024;
+
 const fields = {
   ...chargeFields,
   owner: field.entity({ cause: true, description: 'Who set it off' }),
@@ -66,6 +69,12 @@ const fields = {
     }),
   ),
   water: field.entity({ description: "The water that a water burst's rings spread on, found likewise" }),
+  scorched: field.optional(
+    field.list(field.object({ entity: field.entity(), position: field.vec3({ unit: 'm' }) }), {
+      maxLength: mostScorched,
+      description: 'The fixed solids near it when it went off, which have its mark while they stay. By default, all do',
+    }),
+  ),
   detonated: field.boolean({ default: false, description: 'Its event has been emitted' }),
 };
 

@@ -9,6 +9,11 @@ export function chargeScale({ chargeMass }: Pick<Explosion, 'chargeMass'>): numb
 /** Seconds, for 1 kg, until the last thrown piece is gone. */
 export const debrisDuration = 6;
 
+/** In metres. */
+export function scorchRadius(charge: Explosion): number {
+  return 2.3 * chargeScale(charge) * charge.sizeScale;
+}
+
 /** A scorch mark fades over this share of its lifetime, after that has passed. */
 export const scorchFade = 0.25;
 

@@ -18,7 +18,7 @@ import { cornersPerLine } from '../core/scene/model-parts.ts';
 import posedModule from '../core/scene/posed.wesl';
 import { type MovingEntity, RenderScene } from '../core/scene/render-scene.ts';
 import { relative } from '../core/view.ts';
-import { shadowMap } from '../shadows/cascades.ts';
+import { casterFrusta } from '../shadows/cascades.ts';
 import carryShader from './carry.wesl';
 import deformShader from './deform.wesl';
 import { MovingParts } from './moving-parts.ts';
@@ -79,10 +79,10 @@ class Rigs {
   }
 }
 
-/** Leaves out the entities that neither the camera nor the sun's shadow map sees. */
+/** Leaves out the entities that neither the camera nor a shadow map sees. */
 function crowdsInView(frame: Frame): Crowd[] {
   const { view } = frame;
-  const frusta = [view, ...(frame.get(shadowMap)?.cascades ?? [])].map(({ frustum }) => frustum);
+  const frusta = [view.frustum, ...casterFrusta(frame)];
   const [crowds, filling] = [[] as Crowd[], new Map<Reach, Crowd>()];
   const center: vec3.Vec3 = [0, 0, 0];
   const isSeen = (instance: MeshInstance | undefined): boolean => {

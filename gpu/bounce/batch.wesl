@@ -14,7 +14,6 @@ struct Refresh {
   kept: f32,
   lampCount: u32,
   sampleCount: u32,
-  ofLamps: u32,
 }
 
 // The surface that a ray met, relative to its probe. For a ray that escaped, this is the opening that it left by; if

@@ -1,7 +1,7 @@
 // Light at a place, from the eight probes round it (after Majercik et al. 2019, "Dynamic Diffuse Global Illumination").
 import package::bounce::grid::{
-  headingOf, homeOf, lightCorner, lightSide, planeSide, probeAtlas, probeGrid, probeIn, probeReach, texelToward,
-  tileOf,
+  axesAcross, detailCorner, detailReach, detailSide, headingOf, homeOf, lightCorner, lightSide, planeSide, probeAtlas,
+  probeGrid, probeIn, probeReach, texelToward, tileOf,
 };
 import package::bounce::visibility::hiddenShare;
 import package::core::maths::{discPoint, ease, frameAround, luminance, square};
@@ -90,6 +90,16 @@ fn blendAt(place: vec3f, facing: vec3f) -> Blend {
   return blend;
 }
 
+// The stops of light that a surface gains, at `offset` from a probe, over its nearest point to that probe.
+fn detailAt(cell: vec3u, offset: vec3f, normal: vec3f) -> f32 {
+  let size = abs(normal);
+  let axis = select(select(2u, 1u, size.y > size.z), 0u, size.x > max(size.y, size.z));
+  let within = clamp((offset / (detailReach * probeGrid.spacing) * axesAcross(axis)).xy, vec2f(-1.0), vec2f(1.0)) + 1.5;
+  let texel = vec2f(tileOf(probeIn(cell)) + detailCorner + vec2u(axis * detailSide, 0u)) + within;
+  let gains = textureSampleLevel(probeAtlas, clampSampler, texel / vec2f(textureDimensions(probeAtlas)), 0.0);
+  return select(gains.y, gains.x, normal[axis] > 0.0) * ease(0.75, 0.95, size[axis]);
+}
+
 // The radiance of a white matt surface, and the share of it that is open to the sky. The map at `corner` of a tile is
 // for the probe's own place. The one under it is for a place set back along each normal, by the metres in its alpha.
 //
@@ -124,6 +134,9 @@ fn blendedLight(
       let height = dot(home.xyz - place, normal);
       var light = vec4f(mix(own.rgb, back.rgb, saturate(height / (back.a + 1e-8))), own.a);
       if turn > 0u {
+        // It holds for the surface right behind the probe, and not for one at another depth.
+        let gain = detailAt(cell, place - home.xyz, normal) * ease(0.3, 0.1, abs(height / (back.a + 1e-8) - 1.0));
+        light = vec4f(light.rgb * exp2(gain), light.a);
         // A brighter one is trusted less: a dark patch looks like a shadow, and a bright one like a leak.
         let pad = 0.1 * luminance(found.rgb) + 1e-12;
         let stops = log2((light.rgb + pad) / (found.rgb + pad));

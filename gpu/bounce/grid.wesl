@@ -4,8 +4,8 @@
 // False in a renderer that has not loaded bounced light, which leaves its code out of every shader that would read it.
 override hasProbes = false;
 
-// The most lights that have a shadow map, and the most solids that rays can meet outside the world field.
-const mostShadowedLamps = 8u;
+// The most lights that show in traced reflections, and the most solids that rays can meet outside the world field.
+const mostMirroredLamps = 8u;
 const mostOuterSolids = 64u;
 const outerVectors = mostOuterSolids / 4u;
 // The probes' light has faded away this many spacings past the last of them.
@@ -25,37 +25,35 @@ struct ProbeGrid {
   fieldCounts: vec3u,
   outerCount: u32,
   lampCount: u32,
-  lampSide: u32,
-  lampRow: u32,
-  // The lights that have a shadow map: position from the camera and range, intensity and radius, and beam.
-  lampPositions: array<vec4f, mostShadowedLamps>,
-  lampIntensities: array<vec4f, mostShadowedLamps>,
-  lampBeams: array<vec4f, mostShadowedLamps>,
+  // The lights of traced reflections: position from the camera and range, intensity and radius, and beam.
+  lampPositions: array<vec4f, mostMirroredLamps>,
+  lampIntensities: array<vec4f, mostMirroredLamps>,
+  lampBeams: array<vec4f, mostMirroredLamps>,
   // The solids that reach outside the world field.
   outer: array<vec4u, outerVectors>,
 }
 
 var<uniform> probeGrid: ProbeGrid;
-// A tile for each probe, with the lamps' shadow maps below.
+// A tile for each probe.
 var probeAtlas: texture_2d<f32>;
 
 const atlasWidth = 1024u;
 const tileWidth = 26u;
 const tileHeight = 20u;
 const tilesAcross = atlasWidth / tileWidth;
-const lampsAcross = 4u;
 // A tile holds the planes that its probe sees, under them where the probe is, and beside them two maps of light.
 const planeSide = 17u;
 const homeTexel = vec2u(0u, planeSide);
 const lightCorner = vec2u(planeSide, 0u);
 const lightSide = 9u;
+// After the probe's place come three maps, one for each axis, of how light changes across the surfaces that face the
+// probe along it. Each has 3 × 3 places, `detailReach` spacings apart, and holds the stops gained for each normal.
+const detailCorner = vec2u(1u, planeSide);
+const detailSide = 3u;
+const detailReach = 0.75;
 
 fn tileOf(probe: u32) -> vec2u {
   return vec2u(probe % tilesAcross, probe / tilesAcross) * vec2u(tileWidth, tileHeight);
-}
-
-fn lampCorner(lamp: u32) -> vec2u {
-  return vec2u(lamp % lampsAcross, lamp / lampsAcross) * probeGrid.lampSide + vec2u(0u, probeGrid.lampRow);
 }
 
 fn probeIn(cell: vec3u) -> u32 {
@@ -71,6 +69,13 @@ fn cellOf(probe: u32) -> vec3u {
 fn homeOf(cell: vec3u) -> vec4f {
   let home = textureLoad(probeAtlas, tileOf(probeIn(cell)) + homeTexel, 0);
   return vec4f((vec3f(cell) + home.xyz) * probeGrid.spacing, home.w);
+}
+
+// The two axes that lie in a surface which faces along `axis`, then that one.
+fn axesAcross(axis: u32) -> mat3x3f {
+  let order = (vec3u(1u, 2u, 0u) + axis) % 3u;
+  let each = vec3u(0u, 1u, 2u);
+  return mat3x3f(vec3f(each == order.xxx), vec3f(each == order.yyy), vec3f(each == order.zzz));
 }
 
 fn mirrorSquare(point: vec2f) -> vec2f {

@@ -1,6 +1,6 @@
 import { vec3 } from '../../engine/math/index.ts';
 import type { FrameInput } from '../core/graph/input.ts';
-import { lightRecord, type PointLight } from '../lights/lists.ts';
+import type { PointLight } from '../lights/lists.ts';
 import { type GridPlacement, gapBetween, litBox } from './layout.ts';
 
 /** The most lights that bounce. Past this, the faintest are left out. */
@@ -9,7 +9,9 @@ const mostLamps = 64;
 const steps = 4096;
 
 /** A point light placed in the grid, with where it was from the camera. */
-export interface Lamp extends Required<PointLight> {
+export interface Lamp extends PointLight {
+  readonly beam: readonly number[];
+  readonly map: readonly number[];
   readonly fromCamera: vec3.Vec3;
 }
 
@@ -25,7 +27,7 @@ export function lampsOf({ view }: FrameInput, grid: GridPlacement, lights: reado
       const gap = gapBetween(lit, { center: position, halfExtents: [0, 0, 0] });
       const strength = Math.max(...light.intensity) / (gap + Math.min(...lit.halfExtents)) ** 2;
       return gap < light.range && strength > 0
-        ? [{ ...lightRecord(light), position, fromCamera: light.position, strength }]
+        ? [{ ...light, beam: light.beam ?? [], map: [], position, fromCamera: light.position, strength }]
         : [];
     })
     .sort((a, b) => b.strength - a.strength)

@@ -1,15 +1,12 @@
 // The light that reaches a place other than straight from the sun or a lamp. Positions are relative to the camera.
 import package::bounce::beams::{Beam, lampBeam, sunBeam};
-import package::bounce::blend::{blendAt, blendedLight, coverageAt, roughLight};
-import package::bounce::grid::{hasProbes, lampCorner, lightCorner, lightSide, probeAtlas, probeGrid};
+import package::bounce::blend::{blendAt, blendedLight, roughLight};
+import package::bounce::grid::{hasProbes, lightCorner, lightSide, probeAtlas, probeGrid};
 import package::bounce::solid::noHit;
 import package::bounce::trace::{HitSurface, clearanceOf, lampRay, mirrorRay, shadowRay, surfaceHitBy, trace};
-import package::bounce::visibility::hiddenShare;
-import package::core::maths::{discPoint, ease, frameAround, pi};
+import package::core::maths::pi;
 import package::lights::local::PointLight;
 import package::sky::daylight::ambient;
-
-const shadowTaps = 6u;
 
 // Two radiances: of a white matt surface, and of a blurred reflection, which has the probes' light with as much of the
 // detail of `sky`, the sky in that direction, as is in sight. `facing` is the normal of the triangle itself. One call
@@ -47,36 +44,6 @@ fn ambientInAir(position: vec3f, normal: vec3f) -> vec3f {
   return roughLight(position - probeGrid.origin, vec3f(0.0), normal, sky);
 }
 
-// The share of a point light that solids let through. Only the strongest are shadowed, and only near the probes.
-// `facing` is zero in the air.
-fn lampReaches(position: vec3f, facing: vec3f, light: PointLight) -> f32 {
-  if !hasProbes { return 1.0; }
-  for (var lamp = 0u; lamp < probeGrid.lampCount; lamp++) {
-    if any(probeGrid.lampPositions[lamp].xyz != light.position) { continue; }
-    let coverage = coverageAt(position - probeGrid.origin);
-    if coverage == 0.0 { break; }
-    let offset = position - light.position + 1e-9;
-    let axes = frameAround(normalize(offset));
-    let spread = max(min(0.2 * light.radius / length(offset), 0.04), 3.0 / f32(probeGrid.lampSide));
-    // Bumps and broad sources light a surface from a little behind its plane, and then anything may be in the way.
-    let isBehind = dot(offset, facing) > 0.0;
-    var hidden = vec2f(0.0, 0.02);
-    for (var tap = 0u; tap < shadowTaps; tap++) {
-      let aside = spread * discPoint(tap, shadowTaps);
-      hidden += hiddenShare(
-        lampCorner(lamp),
-        probeGrid.lampSide,
-        axes * vec3f(aside.x, 1.0, aside.y),
-        offset,
-        facing * f32(!isBehind),
-        0.0,
-      );
-    }
-    return 1.0 - coverage * ease(0.0, select(0.8, 0.3, isBehind), hidden.x / hidden.y);
-  }
-  return 1.0;
-}
-
 // What a sharp reflection shows of things that are off screen, given the sky in that direction.
 fn tracedAt(position: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
   if probeGrid.solidCount == 0u { return sky; }
@@ -93,7 +60,7 @@ fn tracedAt(position: vec3f, direction: vec3f, sky: vec3f) -> vec3f {
       let source = mat2x4f(probeGrid.lampPositions[turn - 2u], probeGrid.lampIntensities[turn - 2u]);
       let aim = probeGrid.lampBeams[turn - 2u];
       beam = lampBeam(
-        PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w, aim),
+        PointLight(source[0].xyz - probeGrid.origin, source[0].w, source[1].xyz, source[1].w, aim, vec2u()),
         surface.place,
         surface.normal,
       );

@@ -2,10 +2,10 @@ import { clamp } from '../../engine/math/index.ts';
 import { computePipeline } from '../core/device/pipelines.ts';
 import { PersistentBuffer, PersistentTexture } from '../core/device/resources.ts';
 import type { Frame } from '../core/graph/frame.ts';
-import type { PointLight } from '../lights/lists.ts';
+import type { PointLight } from '../lights/local.wesl';
 import batchModule, { GlowSample, type Refresh, rayCount, Surfel } from './batch.wesl';
-import gatherShader, { keptTexels, Sums } from './gather.wesl';
-import { atlasWidth, lampsAcross, lightCorner, lightSide, mostShadowedLamps, planeSide, tileWidth } from './grid.wesl';
+import gatherShader, { detailTexels, keptTexels, Sums } from './gather.wesl';
+import { atlasWidth, lightCorner, lightSide, planeSide, tileWidth } from './grid.wesl';
 import { type GridPlacement, probeCount, probeRows } from './layout.ts';
 import rayShader, { Hit } from './rays.wesl';
 import surveyShader from './survey.wesl';
@@ -40,7 +40,7 @@ const mostParts = 16;
 /** The probes that one frame refreshes, and what lights them. */
 export interface ProbeRefresh extends Pick<Refresh, 'firstProbe' | 'kept'> {
   readonly probeCount: number;
-  readonly lamps: readonly Required<PointLight>[];
+  readonly lamps: readonly PointLight[];
   readonly glowSamples: readonly GlowSample[];
 }
 
@@ -67,33 +67,27 @@ export class Probes {
     this.#keptLight = new PersistentBuffer(device, 'kept light');
   }
 
-  /** Makes room for a grid. If either argument has changed, what was held is lost. */
-  resize(grid: GridPlacement, lampSide: number): void {
+  /** Makes room for a grid. If it has changed, what was held is lost. */
+  resize(grid: GridPlacement): void {
     this.#count = probeCount(grid);
-    this.atlas.resize([atlasWidth, probeRows(grid) + (mostShadowedLamps / lampsAcross) * lampSide]);
+    this.atlas.resize([atlasWidth, probeRows(grid)]);
     this.#earlier.resize([atlasWidth, probeRows(grid)]);
   }
 
   /** Finds what the probes see. It holds for as long as the solids do. */
   trace(frame: Frame, refresh: ProbeRefresh): void {
-    const { probeCount: count, lamps } = refresh;
+    const { probeCount: count } = refresh;
     const { homes, hits } = this.#start(frame, refresh)();
     frame.dispatch(relocate, [count], { homes });
-    frame.dispatch(mapPlanes, [planeSide ** 2, count], { homes, lamps, atlasOut: this.atlas.view });
+    frame.dispatch(mapPlanes, [planeSide ** 2, count], { homes, atlasOut: this.atlas.view });
     frame.dispatch(traceRays, [rayCount, count], { hits });
-  }
-
-  /** Draws the shadow maps of the first `count` lamps. */
-  mapLamps(frame: Frame, refresh: ProbeRefresh, count: number, side: number): void {
-    const { homes } = this.#start(frame, refresh)({ ofLamps: true });
-    frame.dispatch(mapPlanes, [side ** 2, count], { homes, lamps: refresh.lamps, atlasOut: this.atlas.view });
   }
 
   /** Each bounce reads only the one before, so a few probes at a time come to the same light as all at once. */
   light(frame: Frame, refresh: ProbeRefresh): void {
     const { probeCount: count, lamps, glowSamples } = refresh;
     const parts = clamp(2 ** Math.floor(Math.log2(wantedSums / count)), 1, mostParts);
-    const partialSums = frame.buffer('partial sums', count * parts * lightSide ** 2 * Sums.size);
+    const partialSums = frame.buffer('partial sums', count * parts * (lightSide ** 2 + 2 * detailTexels) * Sums.size);
     const keptLight = this.#keptLight.reserve(this.#count * keptTexels * 2 * vectorBytes);
     const provideStep = this.#start(frame, refresh);
     const { hits } = provideStep();
@@ -103,8 +97,9 @@ export class Probes {
       // Until the last bounce, samples of glowing things light the hits and not the probes.
       provideStep({ ...bounce, parts, sampleCount: isLast ? glowSamples.length : 0 });
       const atlasOut = (isLast ? this.atlas : this.#earlier).view;
-      frame.dispatch(gather, [bounce.side ** 2 * parts, count], { partialSums });
-      frame.dispatch(store, [bounce.side ** 2, count], { partialSums, keptLight, atlasOut });
+      const details = isLast ? detailTexels : 0;
+      frame.dispatch(gather, [(bounce.side ** 2 + 2 * details) * parts, count], { partialSums });
+      frame.dispatch(store, [bounce.side ** 2 + details, count], { partialSums, keptLight, atlasOut });
       if (!isLast) frame.dispatch(addBounce, [rayCount, count], { hits, earlierAtlas: this.#earlier.view });
     }
   }
@@ -133,7 +128,6 @@ export class Probes {
       side: 0,
       parts: 0,
       firstKept: 0,
-      ofLamps: false,
     };
     return (own: Partial<Refresh> = {}) => {
       frame.provide(batchModule, { ...shared, refresh: { ...refresh, ...own } });

@@ -1,5 +1,7 @@
+import { distanceField } from '../../components/distance-field.ts';
 import type { Model } from '../../components/shape/model.ts';
 import { shape } from '../../components/shape/shape.ts';
+import { ChangeTracker } from '../../engine/changes.ts';
 import { firstWhere } from '../../engine/search.ts';
 import type { SceneInput } from '../core/graph/input.ts';
 import { SolidTracker } from '../core/scene/changed-solids.ts';
@@ -20,6 +22,7 @@ export class TracedSolidList {
   /** The most prominent come first. */
   sorted: TracedSolid[] = [];
   readonly #tracker = new SolidTracker();
+  readonly #fields = new ChangeTracker([distanceField]);
   readonly #terrains = new TerrainPatches();
   readonly #entities = new Map<
     number,
@@ -38,15 +41,17 @@ export class TracedSolidList {
     const { grid, meshes } = this;
     const [gone, added]: TracedSolid[][] = [[], []];
     const { moved, altered } = this.#tracker.since(reader);
-    for (const id of altered.size > 0 ? new Set([...moved, ...altered]) : moved) {
+    const others = [...altered, ...this.#fields.since(reader)];
+    for (const id of others.length > 0 ? new Set([...moved, ...others]) : moved) {
       const before = this.#entities.get(id);
       this.#entities.delete(id);
       for (const solid of before?.solids ?? []) gone.push(solid);
       this.#countUsers(before?.model, -1);
-      const solid = reader.view(id, shape);
-      if (!solid?.visible || !solid.bouncesLight) continue;
+      const drawn = reader.view(id, shape);
+      const solid = drawn?.visible && drawn.bouncesLight ? drawn : undefined;
+      if (!solid && !reader.has(id, distanceField)) continue;
       const solids = tracedSolidsOf(reader, id, solid, grid, { meshes, terrains: this.#terrains });
-      const model = drawnKindOf(solid).model?.(solid);
+      const model = solid && drawnKindOf(solid).model?.(solid);
       this.#entities.set(id, { solids, model });
       for (const one of solids) added.push(one);
       this.#countUsers(model, 1);

@@ -21,6 +21,8 @@ const tableWidth = 256u;
 // A ray has met a mesh when it is within this many voxels of it. It is set to the baker's `skinVoxels`.
 override meshSkin = 0.0;
 const noHit = 1e30;
+// Boxes are this many metres larger to a ray, or one along the joint of two that meet flush could slip between them.
+const jointOverlap = 3e-5;
 
 struct Form {
   index: u32,
@@ -156,7 +158,8 @@ fn marchTerrain(form: Form, origin: vec3f, direction: vec3f, span: vec2f) -> f32
 fn meetSolid(form: Form, place: vec3f, heading: vec3f, limit: f32, startsClear: bool) -> f32 {
   let origin = vec4f(place, 1.0) * form.toOwn;
   let direction = vec4f(heading, 0.0) * form.toOwn;
-  var span = crossBox(origin, direction, -form.halfExtents, form.halfExtents);
+  let reach = form.halfExtents + f32(form.kind == boxForm) * (jointOverlap + 1e-6 * length(place));
+  var span = crossBox(origin, direction, -reach, reach);
   if max(span.x, 0.0) > min(span.y, limit) { return noHit; }
   if form.kind >= meshForm {
     span = vec2f(max(span.x, 0.0), min(span.y, limit));

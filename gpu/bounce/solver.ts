@@ -1,22 +1,17 @@
-import { clamp } from '../../engine/math/index.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { relative } from '../core/view.ts';
 import { effectLights, sceneLights } from '../lights/lists.ts';
-import { shadowSettings } from '../shadows/settings.ts';
 import { skyDescription } from '../sky/description.ts';
-import gridModule, { mostShadowedLamps, type ProbeGrid } from './grid.wesl';
+import gridModule, { mostMirroredLamps, type ProbeGrid } from './grid.wesl';
 import { lampsOf } from './lamps.ts';
-import { type GridPlacement, probeCount, probeRows } from './layout.ts';
+import { type GridPlacement, probeCount } from './layout.ts';
 import { Probes } from './probes.ts';
 import { bounceSettings } from './settings.ts';
 import { emptyField, WorldField } from './world-field.ts';
 
 /** A longer step forwards than this many seconds, or any step back, is a seek. */
 const longestStep = 0.25;
-/** The side of a lamp's shadow map is this share of `shadowResolution`, within these limits. */
-const lampMapShare = 1 / 8;
-const lampSideRange = [64, 256] as const;
 
 /** A grid with no solids and no lamps, which is all that baked light needs. */
 export function bareGrid(frame: FrameInput, { position, spacing, counts }: GridPlacement): ProbeGrid {
@@ -28,8 +23,6 @@ export function bareGrid(frame: FrameInput, { position, spacing, counts }: GridP
     counts,
     visibility: frame.settings(bounceSettings).probeVisibility,
     lampCount: 0,
-    lampSide: 0,
-    lampRow: 0,
     lampPositions: [],
     lampIntensities: [],
     lampBeams: [],
@@ -54,34 +47,24 @@ export class ProbeSolver {
     const { probes } = this;
     const field = this.#field;
     const settings = frame.settings(bounceSettings);
-    const lampSide = clamp(
-      Math.round(frame.settings(shadowSettings).shadowResolution * lampMapShare),
-      ...lampSideRange,
-    );
-    const isNew = this.#changed('grid', [grid, lampSide, isAmortized, settings.probeVisibility]);
-    if (isNew) probes.resize(grid, lampSide);
+    const isNew = this.#changed('grid', [grid, isAmortized, settings.probeVisibility]);
+    if (isNew) probes.resize(grid);
     const solidsChanged = field.update(frame, grid);
     const lamps = lampsOf(frame, grid, [...frame.get(sceneLights), ...frame.get(effectLights)]);
-    const shadowed = lamps.slice(0, mostShadowedLamps);
+    const mirrored = lamps.slice(0, mostMirroredLamps);
     frame.provide(gridModule, {
       probeAtlas: probes.atlas.view,
       probeGrid: {
         ...bareGrid(frame, grid),
         ...field.layout,
-        lampCount: shadowed.length,
-        lampSide,
-        lampRow: probeRows(grid),
-        lampPositions: shadowed.flatMap(({ fromCamera, range }) => [...fromCamera, range]),
-        lampIntensities: shadowed.flatMap(({ intensity, radius }) => [...intensity, radius]),
-        lampBeams: shadowed.flatMap(({ beam }) => beam),
+        lampCount: mirrored.length,
+        lampPositions: mirrored.flatMap(({ fromCamera, range }) => [...fromCamera, range]),
+        lampIntensities: mirrored.flatMap(({ intensity, radius }) => [...intensity, radius]),
+        lampBeams: mirrored.flatMap(({ beam }) => beam),
       },
     });
 
     const isStale = isNew || solidsChanged;
-    const lampsMoved = this.#changed(
-      'lamps',
-      shadowed.map(({ position }) => position),
-    );
     const lightChanged = this.#changed('light', [
       frame.get(skyDescription),
       lamps.map(({ position, intensity, range, radius, beam }) => [position, intensity, range, radius, beam]),
@@ -100,7 +83,6 @@ export class ProbeSolver {
     this.#nextProbe = (refresh.firstProbe + refresh.probeCount) % total;
 
     if (solidsChanged) field.compose(frame);
-    if (shadowed.length > 0 && (isStale || lampsMoved)) probes.mapLamps(frame, refresh, shadowed.length, lampSide);
     if (isStale || isAmortized) probes.trace(frame, refresh);
     const isLit = isStale || isAmortized || lightChanged;
     if (isLit) probes.light(frame, refresh);

@@ -1,13 +1,11 @@
-// Moves probes out of solids, and maps the planes that each probe and lamp sees.
+// Moves probes out of solids, and maps the planes that each probe sees.
 import package::bounce::batch::{refresh, refreshedProbe};
-import package::bounce::grid::{cellOf, headingOf, homeTexel, lampCorner, planeSide, probeGrid, tileOf};
+import package::bounce::grid::{cellOf, headingOf, homeTexel, planeSide, probeGrid, tileOf};
 import package::bounce::solid::{albedoPart, fieldOf, formOf, meshForm, noHit, partOf};
-import package::bounce::trace::{lampRay, planeOf, sightRay, surfaceHitBy, trace, voxelAt, voxelEntry, voxelRun};
-import package::lights::local::PointLight;
+import package::bounce::trace::{planeOf, sightRay, surfaceHitBy, trace, voxelAt, voxelEntry, voxelRun};
 
 // How far each probe has moved, in spacings, and its state as `homeOf` gives it.
 var<storage, read_write> homes: array<vec4f>;
-var<storage> lamps: array<PointLight>;
 var atlasOut: texture_storage_2d<rgba16float, write>;
 
 // The clearance that a probe wants from solids, and the furthest that it moves to get it, in probe spacings.
@@ -51,22 +49,14 @@ fn relocate(@builtin(global_invocation_id) invocation: vec3u) {
 @compute @workgroup_size(64)
 fn mapPlanes(@builtin(global_invocation_id) invocation: vec3u) {
   let probe = refreshedProbe(invocation.y);
-  var origin = (vec3f(cellOf(probe)) + homes[probe].xyz) * probeGrid.spacing;
-  var corner = tileOf(probe);
-  var side = planeSide;
-  var limit = select(0.0, noHit, homes[probe].w > 0.0);
-  if refresh.ofLamps != 0u {
-    origin = lamps[invocation.y].position;
-    corner = lampCorner(invocation.y);
-    side = probeGrid.lampSide;
-    limit = noHit;
-  } else if invocation.x == 0u {
-    textureStore(atlasOut, corner + homeTexel, homes[probe]);
-  }
-  if invocation.x >= side * side { return; }
-  let texel = vec2u(invocation.x % side, invocation.x / side);
-  let direction = normalize(headingOf(texel, side));
-  let rayHit = trace(origin, direction, limit, select(sightRay, lampRay, refresh.ofLamps != 0u));
+  let origin = (vec3f(cellOf(probe)) + homes[probe].xyz) * probeGrid.spacing;
+  let corner = tileOf(probe);
+  let limit = select(0.0, noHit, homes[probe].w > 0.0);
+  if invocation.x == 0u { textureStore(atlasOut, corner + homeTexel, homes[probe]); }
+  if invocation.x >= planeSide * planeSide { return; }
+  let texel = vec2u(invocation.x % planeSide, invocation.x / planeSide);
+  let direction = normalize(headingOf(texel, planeSide));
+  let rayHit = trace(origin, direction, limit, sightRay);
   var plane = vec4f(0.0);
   if rayHit.distance < limit {
     let surface = surfaceHitBy(origin, direction, rayHit);

@@ -1,4 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
+import { distanceField } from '../../components/distance-field.ts';
 import { material } from '../../components/material.ts';
 import { type Geometry, type Model, modelKey } from '../../components/shape/model.ts';
 import type { Shape } from '../../components/shape/shape.ts';
@@ -65,12 +66,16 @@ function boundsOf({ matrix: m, halfExtents: [x, y, z] }: Form): GridBox {
   return { center: [m[12], m[13], m[14]], halfExtents: [reach(0), reach(1), reach(2)] };
 }
 
-function meshForm(model: Model, geometry: number, field: DistanceField, matrix: Float64Array): Form {
+function fieldForm(field: DistanceField, matrix: Float64Array): Form {
   const halfExtents = field.counts.map((count) => (count - 1) / 2) as vec3.Vec3;
   const center = vec3.addScaled(field.origin, halfExtents, field.voxelSize);
   const inVoxels = mat4d.uniformScale(mat4d.translate(matrix, center), field.voxelSize);
+  return { form: 'mesh', matrix: inVoxels, halfExtents, field };
+}
+
+function meshForm(model: Model, geometry: number, field: DistanceField, matrix: Float64Array): Form {
   const triangles = { key: `${modelKey(model)} ${geometry}`, build: () => model.geometries[geometry], matrix };
-  return { form: 'mesh', matrix: inVoxels, halfExtents, field, triangles };
+  return { ...fieldForm(field, matrix), triangles };
 }
 
 /** A thin box under an endless plane, centred on the grid. */
@@ -85,11 +90,11 @@ function albedoOf({ color, metallic, specular }: ResolvedMaterial): vec3.Vec3 {
   return vec3.lerp(color, [1, 1, 1], 0.04 * specular * (1 - metallic));
 }
 
-/** What one entity is to the rays of a grid. */
+/** What one entity is to the rays of a grid. `solid` is its shape, if that takes part. */
 export function tracedSolidsOf(
   reader: SceneInput['reader'],
   id: number,
-  solid: Shape,
+  solid: Shape | undefined,
   grid: GridPlacement,
   { meshes, terrains }: { readonly meshes: MeshFields; readonly terrains: TerrainPatches },
 ): TracedSolid[] {
@@ -100,12 +105,21 @@ export function tracedSolidsOf(
   const frame = mat4d.fromQuat(rotation);
   mat4d.setTranslation(frame, vec3.subtract(position, grid.position), frame);
   const solids: TracedSolid[] = [];
-  const add = (form: Form, surface: ResolvedMaterial, lift = 0, emissive = surface.emissive): void => {
-    if (surface.opacity * (1 - surface.clearness) < leastOpacity) return;
+  const push = (form: Form, look: Pick<TracedSolid, 'albedo' | 'emissive' | 'castsShadow' | 'lift'>): void => {
     const bounds = boundsOf(form);
     const prominence = vec3.length(bounds.halfExtents) / (gapBetween(lit, bounds) + unit);
-    const [albedo, { castsShadow }, part] = [albedoOf(surface), solid, solids.length];
-    solids.push(Object.assign(form, { albedo, emissive, castsShadow, lift, bounds, prominence, id, part }));
+    solids.push(Object.assign(form, look, { bounds, prominence, id, part: solids.length }));
+  };
+  const placed = reader.view(id, distanceField);
+  if (placed) {
+    const form = fieldForm(placed.src, mat4d.scale(frame, scale));
+    const lift = Math.max(...axisLengths(form.matrix));
+    push(form, { albedo: placed.albedo, emissive: [0, 0, 0], castsShadow: true, lift });
+  }
+  if (!solid) return solids;
+  const add = (form: Form, surface: ResolvedMaterial, lift = 0, emissive = surface.emissive): void => {
+    if (surface.opacity * (1 - surface.clearness) >= leastOpacity)
+      push(form, { albedo: albedoOf(surface), emissive, castsShadow: solid.castsShadow, lift });
   };
   const kind = drawnKindOf(solid);
   const model = kind.model?.(solid);

@@ -1,4 +1,4 @@
-// What a probe or a lamp can see. A texel of its map holds the plane that a ray met, as the vector m for which
+// What a probe can see. A texel of its map holds the plane that a ray met, as the vector m for which
 // m · offset = 1, and how far that may be off. Unlike a depth, a plane is exact between texels, so a wall far thinner
 // than their spacing still has two sides.
 import package::bounce::grid::{headingOf, probeAtlas, probeGrid, texelToward};

@@ -9,6 +9,7 @@ import type { Component } from '../../engine/component.ts';
 import { defineFeature, type Feature } from '../core/graph/feature.ts';
 import { decalTextures } from '../decals/feature.ts';
 import { flames } from '../flames/feature.ts';
+import { lightShadows } from '../light_shadows/feature.ts';
 import { particles } from '../particles/feature.ts';
 import { smoke } from '../smoke/feature.ts';
 import { shaderExtension } from './shader-loading.ts';
@@ -16,7 +17,7 @@ import { shaderExtension } from './shader-loading.ts';
 const featureFor = (name: string, components: readonly Component[], more: readonly Feature[] = []) =>
   defineFeature({
     name,
-    needs: [particles, smoke, decalTextures, ...more],
+    needs: [particles, smoke, decalTextures, lightShadows, ...more],
     isUsed: ({ reader }) => components.some((component) => reader.query(component).length > 0),
     load: () => import('./passes.ts'),
   });

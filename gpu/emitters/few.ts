@@ -15,9 +15,11 @@ import type { Particle } from '../../queries/effects/kernel/particle.wesl';
 import type { Frame } from '../core/graph/frame.ts';
 import { relative } from '../core/view.ts';
 import { addGlow, flameOf, gradientAt } from '../effects/glow.ts';
+import { burntFrom } from '../effects/scorch.ts';
 import { effectSettings } from '../effects/settings.ts';
+import { tethered } from '../effects/tether.ts';
 import { blazeList } from '../flames/lists.ts';
-import { decalList } from '../lights/lists.ts';
+import { type Decal, decalList } from '../lights/lists.ts';
 import { cloudList, type ListedBurst } from '../smoke/lists.ts';
 
 /** The heat at the start of a volume's gradient, and that below which its fire goes out. */
@@ -30,11 +32,11 @@ interface Placed {
   readonly position: vec3.Vec3;
 }
 
-function addLight(frame: Frame, { particle, plan: { layer, scale }, position }: Placed): void {
+function addLight(frame: Frame, origin: vec3.Vec3, { particle, plan: { layer, scale }, position }: Placed): void {
   const { color, emission, heat, opacity, size } = particle;
   const radiance = vec3.add(vec3.add(vectorOf(color), vectorOf(emission)), flameOf(heat, layer.flameColor));
   const furthest = layer.range === undefined ? undefined : (2 * layer.range * scale) / size;
-  addGlow(frame, position, size / 2, vec3.scale(radiance, opacity), furthest);
+  addGlow(frame, tethered(frame, origin, position, size / 2), size / 2, vec3.scale(radiance, opacity), furthest);
 }
 
 /** One frame of a layer's texture. Its texels are cut out only if the renderer does not have them yet. */
@@ -64,7 +66,7 @@ function decalImage({ hash, named }: EffectAsset, { texture }: Layer, frame: num
 
 function addDecal(frame: Frame, { effect }: Cause, { particle, plan, position }: Placed): void {
   const { color, opacity, orientation, proportions, seed, size } = particle;
-  frame.add(decalList, {
+  const mark: Decal = {
     kind: plan.layer.texture ? 'rectangle' : plan.layer.mark,
     texture: decalImage(effect, plan.layer, particle.frame),
     position,
@@ -73,7 +75,9 @@ function addDecal(frame: Frame, { effect }: Cause, { particle, plan, position }:
     color: vectorOf(color),
     opacity: Math.min(opacity, 1),
     seed,
-  });
+  };
+  // One that follows its effect may be on a body, and goes with it.
+  frame.add(decalList, mark.kind === 'scorch' && !plan.layer.follow ? burntFrom(frame, position, mark) : mark);
 }
 
 function fireOf({ cause }: Emitter, { layer: { gradient, flameColor } }: LayerPlan): ListedBurst['fire'] {
@@ -113,7 +117,7 @@ export function listFew(frame: Frame, evaluator: Evaluator, emitter: Emitter): v
         position: vec3.add(origin as vec3.Vec3, vectorOf(particle.position)),
       };
       if (kind === 'volume') addVolume(frame, emitter, evaluator.driftSince(particle.age), placed);
-      else if (kind === 'light') addLight(frame, placed);
+      else if (kind === 'light') addLight(frame, origin as vec3.Vec3, placed);
       else addDecal(frame, emitter.cause, placed);
     });
   }

@@ -1,4 +1,4 @@
-import { chargeScale, scorchStrength } from '../../components/explosion/scaling.ts';
+import { chargeScale, scorchRadius, scorchStrength } from '../../components/explosion/scaling.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { quat, smoothstep, vec3 } from '../../engine/math/index.ts';
@@ -11,15 +11,14 @@ import { watersOf } from '../../queries/water/waters.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { activeExplosions } from '../effects/active.ts';
-import { explosionSize, groundLevel } from '../effects/bursts.ts';
+import { groundLevel } from '../effects/bursts.ts';
+import { burntFrom } from '../effects/scorch.ts';
 import { effectSettings } from '../effects/settings.ts';
 import { surroundings } from '../effects/surroundings.ts';
-import { decalList } from '../lights/lists.ts';
+import { type Decal, decalList } from '../lights/lists.ts';
 import { emitterLists } from '../particles/lists.ts';
 import { listFew } from './few.ts';
 
-/** In metres, for a charge of 1 kg. */
-const scorchRadius = 2.3;
 const charColor: vec3.Vec3 = [0.014, 0.012, 0.011];
 
 const createListing = (reader: Reader<Component>) => ({
@@ -57,8 +56,8 @@ function listScorchMarks(frame: Frame): void {
     const { fields, age, position } = effect;
     const opacity = 0.96 * scorchStrength(fields, age) * smoothstep(0, 0.05, age / chargeScale(fields));
     if (opacity === 0) continue;
-    const radius = scorchRadius * explosionSize(fields);
-    frame.add(decalList, {
+    const radius = scorchRadius(fields);
+    const mark: Decal = {
       kind: 'scorch',
       position: [position[0], groundLevel(frame, effect), position[2]],
       rotation: quat.between([0, 1, 0], vec3.normalize(fields.groundNormal)),
@@ -66,7 +65,8 @@ function listScorchMarks(frame: Frame): void {
       color: charColor,
       opacity,
       seed: fields.seed,
-    });
+    };
+    frame.add(decalList, burntFrom(frame, position, mark, fields.scorched));
   }
 }
 

@@ -4,6 +4,7 @@ import { definePass } from '../core/graph/pass.ts';
 import { drawCall } from '../core/graph/recorder.ts';
 import { effectLights, lightRecord, strongestFirst } from '../lights/lists.ts';
 import { provideLights } from '../lights/passes.ts';
+import { findSeen } from '../lights/seen.ts';
 import { DepthWriter } from './depth-writer.ts';
 import { type HostPicture, hostPicture } from './feature.ts';
 import hostPictureModule from './host_picture.wesl';
@@ -91,9 +92,9 @@ export const relight = definePass({
     const { eye, appliedLights: applied } = frame.get(hostPicture);
     const lights = strongestFirst(frame.get(effectLights), eye);
     const radianceOut = frame.texture('host relit', 'rgba16float');
-    provideLights(frame, lights.slice(applied));
+    provideLights(frame, findSeen(frame, lights.slice(applied)));
     frame.dispatch(relightSurfaces, frame.view.size, {
-      appliedLights: lights.slice(0, applied).map(lightRecord),
+      appliedLights: lights.slice(0, applied).map((light) => lightRecord(light)),
       radianceOut,
     });
     frame.radiance = radianceOut;

@@ -1,12 +1,12 @@
 // Lights the surface at each pixel, or draws the sky there.
-import package::bounce::lookup::lampReaches;
 import package::core::depth::depthAt;
 import package::core::maths::{ease, largestHalf};
 import package::core::view::{outsidePicture, pixelSize, rayThrough, skyDepth, view};
 import package::lighting::finish::{Finish, coatOf, finishAt, pastCoat, transmittanceOf, withFinish};
 import package::lighting::reflectance::{reflected, reflectedAmbient, transmitted};
 import package::lights::decals::withDecals;
-import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::lights::local::{bins, bitsAt, pointLights};
+import package::lights::shadow::irradianceAt;
 import package::plants::samples::{Foliage, foliageAt};
 import package::shadows::cascades::sunOnSurface;
 import package::sky::daylight::{daylight, fogClearness, hazeColor};
@@ -129,13 +129,15 @@ fn shade(pixel: vec2u, behind: f32, tint: ptr<function, vec4f>) -> vec4f {
       let light = pointLights[word * 32u + firstTrailingBit(bits)];
       let offset = light.position - position;
       let distance = length(offset) + 1e-6;
-      if distance >= light.range { continue; }
       // A large source has a broad highlight, and lights a little way round a curve.
       let width = min(light.radius / distance, 1.0);
+      let toLight = normalize(offset / distance + surface.normal * 0.5 * width);
+      if finish.coat == 0.0 && dot(toLight, surface.normal) <= 0.0 { continue; }
+      let irradiance = irradianceAt(light, position, surface.facing);
+      if all(irradiance == vec3f(0.0)) { continue; }
       var broadened = surface;
       broadened.roughness = max(surface.roughness, sqrt(0.5 * width));
-      radiance += reflectedByBoth(broadened, finish, eye, normalize(offset / distance + surface.normal * 0.5 * width))
-        * irradianceFrom(light, offset) * lampReaches(position, surface.facing, light);
+      radiance += reflectedByBoth(broadened, finish, eye, toLight) * irradiance;
     }
   }
   let clearness = fogClearness(depth * length(ray.direction));

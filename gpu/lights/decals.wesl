@@ -1,7 +1,8 @@
 // Paints decals onto a surface, in the order of their list.
 import package::core::maths::{ease, random4};
 import package::lights::decal_maps::decalTexel;
-import package::lights::local::{Decal, bins, bitsAt, decals};
+import package::lights::local::{Decal, bins, bitsAt, decals, localWords};
+import package::lights::shadow::pastSolids;
 import package::noise::noise::perlin;
 import package::surfaces::land::soil;
 import package::surfaces::patterns::surfacePointAt;
@@ -65,7 +66,9 @@ fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 
   let squareness = dot(facing, normalize(decal.axes[1]));
   let depthFade = ease(1.0, 0.8, abs(place.y));
   if decal.kind == scorchDecal {
-    return scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness);
+    let cover = scorchCover(place.xz, decal.seed) * ease(1.0, 0.4, abs(place.y)) * ease(-0.6, 0.3, squareness);
+    if cover == 0.0 { return 0.0; }
+    return cover * pastSolids(decal.map, decal.source, position, facing);
   }
   if decal.kind == holeDecal {
     return ease(1.0, 0.85, chippedRadius(place.xz, decal.seed)) * depthFade * ease(0.05, 0.3, squareness);
@@ -75,6 +78,14 @@ fn coverOf(decal: Decal, position: vec3f, facing: vec3f, footprint: f32) -> f32 
   }
   let blur = max(1.5 * footprint * vec2f(length(decal.axes[0]), length(decal.axes[2])), vec2f(1e-6));
   return outlineCover(decal.kind, place.xz, blur) * depthFade * ease(0.05, 0.3, squareness);
+}
+
+fn isOn(decal: Decal, solid: u32) -> bool {
+  var first = decal.solids.x;
+  for (var span = decal.solids.y - first; span > 1u; span -= span / 2u) {
+    first += select(0u, span / 2u, localWords[first + span / 2u] <= solid);
+  }
+  return decal.solids.y == 0u || localWords[first] == solid;
 }
 
 // How much of the ground at a point the decals leave without grass.
@@ -95,6 +106,7 @@ fn withDecals(bare: Surface, pixel: vec2u, position: vec3f, footprint: f32) -> S
   for (var word = bins.lightWords; word < bins.words; word++) {
     for (var bits = bitsAt(pixel, word); bits != 0u; bits &= bits - 1u) {
       let decal = decals[(word - bins.lightWords) * 32u + firstTrailingBit(bits)];
+      if !isOn(decal, surface.id) { continue; }
       var cover = decal.opacity * coverOf(decal, position, surface.facing, footprint);
       let texel = decalTexel(decal, position, footprint);
       var color = decal.color * texel.rgb;

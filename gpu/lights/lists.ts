@@ -3,10 +3,12 @@ import type { ImageAsset } from '../../components/image.ts';
 import { light } from '../../components/light.ts';
 import { worldPose } from '../../components/transform.ts';
 import type { ViewOf } from '../../engine/component.ts';
-import { type quat, vec3 } from '../../engine/math/index.ts';
+import { quat, vec3 } from '../../engine/math/index.ts';
 import { defineChannel, defineList } from '../core/graph/channel.ts';
+import type { TransientBuffer } from '../core/graph/transient.ts';
 import { relative } from '../core/view.ts';
-import { modelLights } from './model-lights.ts';
+import type { PointLight as LightRecord } from './local.wesl';
+import { beamOf, modelLights } from './model-lights.ts';
 
 export interface PointLight {
   /** Relative to the camera. */
@@ -18,12 +20,15 @@ export interface PointLight {
   readonly radius: number;
   /** For a spot, as in local.wesl. */
   readonly beam?: readonly number[];
+  /** By default it does. */
+  readonly castsShadow?: boolean;
 }
 
 /** A light as local.wesl has it. */
-export const lightRecord = (light: PointLight): Required<PointLight> => ({
+export const lightRecord = (light: PointLight, map: readonly number[] = []): LightRecord => ({
   ...light,
-  beam: light.beam ?? [0, 0, 0, 0],
+  beam: light.beam ?? [],
+  map,
 });
 
 export interface Decal {
@@ -36,6 +41,8 @@ export interface Decal {
   readonly kind: ViewOf<typeof decal>['kind'];
   readonly seed: number;
   readonly texture?: ImageAsset;
+  /** For what a blast has burnt: the only solids that it is on, in rising order, where they can be seen from `source`. */
+  readonly blast?: { readonly source: vec3.Vec3; readonly solids: readonly number[] };
 }
 
 /** An irradiance that does not show even in a dark scene. */
@@ -58,8 +65,14 @@ export function strongestFirst(lights: readonly PointLight[], eye: vec3.Vec3): P
 /** The lights of the snapshot's `light` entities and models. A host lights its own picture with its own in place of these. */
 export const sceneLights = defineChannel('scene lights', ({ reader, view }): readonly PointLight[] => {
   const bulbs = reader.query(light).map((id) => {
-    const { color, intensity, range } = reader.view(id, light) as ViewOf<typeof light>;
-    return { position: worldPose(reader, id).position, intensity: vec3.scale(color, intensity), range };
+    const fields = reader.view(id, light) as ViewOf<typeof light>;
+    const { color, intensity, range, castsShadow, direction, outerAngleRadians: outer } = fields;
+    const { position, rotation } = worldPose(reader, id);
+    const inner = Math.min(fields.innerAngleRadians, outer ?? 0);
+    const beam = outer
+      ? beamOf(quat.rotate(rotation, vec3.normalize(direction)), Math.cos(inner), Math.cos(outer))
+      : undefined;
+    return { position, intensity: vec3.scale(color, intensity), range, beam, castsShadow };
   });
   return [...bulbs, ...modelLights(reader)].map((one) => ({
     ...one,
@@ -75,3 +88,11 @@ export const effectLights = defineList<PointLight>('effect lights');
 export const decalList = defineList<Decal>('decals');
 /** The layer that holds each decal's texture, counted from 1, by the texture's hash. */
 export const decalLayers = defineChannel<ReadonlyMap<string, number>>('decal layers', () => new Map());
+
+/** Draws the frame's shadow maps into a buffer that starts with `head`. Gives that, and each map as local.wesl has it. */
+export type DrawShadows = (head: Uint32Array) => {
+  readonly words: TransientBuffer;
+  readonly maps: ReadonlyMap<PointLight | Decal, readonly number[]>;
+};
+/** `undefined` in a frame with no such maps. */
+export const localShadows = defineChannel<DrawShadows>('shadows of lights');

@@ -8,6 +8,8 @@ struct PointLight {
   radius: f32,
   // Of a spot: a plane's equation, which gives how far a direction from it is outside the full beam. Otherwise zeros.
   beam: vec4f,
+  // Where its shadow map starts in `localWords`, and the side of a face; zeros if it has none.
+  map: vec2u,
 }
 
 struct Decal {
@@ -20,6 +22,11 @@ struct Decal {
   seed: u32,
   // Its layer of `decalMaps`, counted from 1; 0 if it has no texture.
   layer: u32,
+  // Of a blast's mark: where the ids of the solids that it is on start and end in `localWords`, in rising order, and
+  // the shadow map of its source. Otherwise zeros.
+  solids: vec2u,
+  source: vec3f,
+  map: vec2u,
 }
 
 // Each bin has `words` words of bits: first the lights', then the decals'.
@@ -31,14 +38,15 @@ struct Bins {
 
 var<storage> pointLights: array<PointLight>;
 var<storage> decals: array<Decal>;
-var<storage> binBits: array<u32>;
+// The bins, then lists of solids, then shadow maps. They share a buffer because some shaders can bind no more.
+var<storage> localWords: array<u32>;
 var<uniform> bins: Bins;
 
 // Pixels along a side of a bin.
 const binSide = 32u;
 
 fn bitsAt(pixel: vec2u, word: u32) -> u32 {
-  return binBits[pixel.x / binSide * bins.words + word] & binBits[
+  return localWords[pixel.x / binSide * bins.words + word] & localWords[
     (bins.columns + pixel.y / binSide) * bins.words + word
   ];
 }

@@ -13,6 +13,7 @@ interface PlacedLight {
   readonly intensity: vec3.Vec3;
   readonly range: number | undefined;
   readonly beam?: readonly number[];
+  readonly castsShadow?: boolean;
 }
 
 /** A directional light is a point this many metres off, whose light changes by 1% over 100 m. */
@@ -20,7 +21,13 @@ const directionalDistance = 2e4;
 /** The least difference between the cosines of a spot's two angles, as KHR_lights_punctual recommends. */
 const sharpestEdge = 0.001;
 
-const litEntities = entitiesWhere([shape], (reader, id) => {
+/** A spot's `beam`, from the unit vector that it shines along and the cosines of its two angles. */
+export function beamOf(aim: vec3.Vec3, inner: number, outer: number): number[] {
+  const fade = 1 / Math.max(inner - outer, sharpestEdge);
+  return [...vec3.scale(aim, -fade), 1 + outer * fade];
+}
+
+export const litEntities = entitiesWhere([shape], (reader, id) => {
   const solid = reader.view(id, shape);
   return !!solid?.visible && !!modelOf(solid)?.lights.length;
 });
@@ -31,17 +38,16 @@ export function modelLights(reader: Reader<Component>): PlacedLight[] {
     const posing = posingOf(reader, id);
     if (!posing) return [];
     const [outer, pose] = [worldPose(reader, id), new ModelPose(posing, reader.time)];
-    return posing.model.lights.map(({ node, kind, intensity, range, cone: [inner, outerCone] }): PlacedLight => {
+    return posing.model.lights.map(({ node, kind, intensity, range, cone }): PlacedLight => {
       const { position, rotation, scale } = composePoses(outer, pose.poseOf(node));
       const aim = quat.rotate(rotation, [0, 0, scale[2] < 0 ? 1 : -1]);
       if (kind === 'point') return { position, intensity, range };
-      const fade = 1 / Math.max(inner - outerCone, sharpestEdge);
-      if (kind === 'spot')
-        return { position, intensity, range, beam: [...vec3.scale(aim, -fade), 1 + outerCone * fade] };
+      if (kind === 'spot') return { position, intensity, range, beam: beamOf(aim, cone[0], cone[1]) };
       return {
         position: vec3.addScaled(position, aim, -directionalDistance),
         intensity: vec3.scale(intensity, directionalDistance ** 2),
         range: 100 * directionalDistance,
+        castsShadow: false,
       };
     });
   });

@@ -3,7 +3,8 @@ import package::bounce::lookup::ambientInAir;
 import package::core::maths::{ease, packDirection, packHalves, pi};
 import package::core::view::{pixelOf, pixelSize, view};
 import package::effects::heat::tintedFlame;
-import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::lights::local::{bins, bitsAt, pointLights};
+import package::lights::shadow::irradianceAt;
 import package::particles::grain::{grainOf, ownRandom};
 import package::particles::look::{
   additiveBlend, chunkPattern, flamePattern, glowPattern, imagePattern, litBlend, looks, meshKind, puffPattern,
@@ -40,7 +41,7 @@ fn lightAround(position: vec3f) -> vec3f {
   for (var word = 0u; word < bins.lightWords; word++) {
     for (var bits = bitsAt(bin, word); bits != 0u; bits &= bits - 1u) {
       let source = pointLights[word * 32u + firstTrailingBit(bits)];
-      light += irradianceFrom(source, source.position - position) * (0.3 / pi);
+      light += irradianceAt(source, position, vec3f(0.0)) * (0.3 / pi);
     }
   }
   return light;

@@ -2,11 +2,12 @@ import { mat4d } from 'wgpu-matrix';
 import { vec3 } from '../../engine/math/index.ts';
 import type { Frustum } from '../core/frustum.ts';
 import { defineChannel } from '../core/graph/channel.ts';
-import type { FrameInput } from '../core/graph/input.ts';
+import type { Frame } from '../core/graph/frame.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
 import type { View } from '../core/view.ts';
 import { cascadeCount } from './cascades.wesl';
 import { shadowSettings } from './settings.ts';
+import { chooseSlabs } from './slabs.ts';
 
 /** One square of the sun's shadow map. */
 export interface Cascade {
@@ -28,6 +29,15 @@ export interface ShadowMap {
 export const hasShadowCasters = defineChannel('shadow casters', () => false);
 /** `undefined` in a frame with no shadows. */
 export const shadowMap = defineChannel<ShadowMap>('shadow map');
+/** It holds whatever may shade a point light; `undefined` if nothing can. */
+export const lightReach = defineChannel<Frustum>('reach of lights');
+
+/** Between them, these hold whatever may cast a shadow into the picture. */
+export function casterFrusta(frame: Frame): Frustum[] {
+  const cascades = frame.get(shadowMap)?.cascades.map(({ frustum }) => frustum) ?? [];
+  const reach = frame.get(lightReach);
+  return reach ? [...cascades, reach] : cascades;
+}
 
 /** Each cascade reaches this many times as far as the one before. */
 const growth = 2.6;
@@ -47,18 +57,20 @@ function sliceSphere(view: View, from: number, to: number): { center: vec3.Vec3;
   return { center: vec3.scale(view.forward, depth), radius: Math.hypot(to * corner, to - depth) };
 }
 
-export function fitCascades(frame: FrameInput, sunDirection: vec3.Vec3, format: GPUTextureFormat): Cascade[] {
+export function fitCascades(frame: Frame, sunDirection: vec3.Vec3, format: GPUTextureFormat): Cascade[] {
   const { view } = frame;
   const { shadowDistance, shadowResolution } = frame.settings(shadowSettings);
   const right = vec3.normalize(vec3.cross(Math.abs(sunDirection[1]) < 0.999 ? [0, 1, 0] : [1, 0, 0], sunDirection));
   const up = vec3.cross(sunDirection, right);
   const [left, down] = [vec3.scale(right, -1), vec3.scale(up, -1)];
   const lightFromWorld = mat4d.lookAt([0, 0, 0], vec3.scale(sunDirection, -1), up);
-  const end = (index: number): number =>
-    shadowDistance * (view.orthographic ? (index + 1) / cascadeCount : growth ** (index + 1 - cascadeCount));
+  const end = (index: number): number => (index < 0 ? 0 : shadowDistance * growth ** (index + 1 - cascadeCount));
+  const slices = view.orthographic
+    ? chooseSlabs(frame)
+    : Array.from({ length: cascadeCount }, (_, index) => [end(index - 1), end(index)]);
   const cascades: Cascade[] = [];
-  for (let index = 0; index < cascadeCount; index++) {
-    const slice = sliceSphere(view, index > 0 ? end(index - 1) : 0, end(index));
+  for (const [from, to] of slices) {
+    const slice = sliceSphere(view, from, to);
     const radius = slice.radius * margin;
     const texel = (2 * radius) / shadowResolution;
     // Texels are fixed in the world, not to the camera.

@@ -1,4 +1,5 @@
 import { definePass } from '../core/graph/pass.ts';
+import { skyDepth } from '../core/view.wesl';
 import { skyDescription, sunDirectionOf } from '../sky/description.ts';
 import { fitCascades, hasShadowCasters, shadowMap } from './cascades.ts';
 import cascadeModule, { cascadeCount } from './cascades.wesl';
@@ -25,7 +26,7 @@ export const fitShadowMap = definePass({
         depthRanges: cascades.map(({ depthRange }) => depthRange),
         count: cascadeCount,
         spread: Math.tan((shadowSoftness * Math.PI) / 360),
-        distance: shadowDistance,
+        distance: frame.view.orthographic ? skyDepth : shadowDistance,
       },
     });
   },

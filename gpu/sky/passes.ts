@@ -112,12 +112,13 @@ export const provideDaylight = definePass({
   pipelines: [drawHaze, blurGlossy, blurMatt, ...cubeMapPipelines],
   run(frame) {
     const maps = frame.state(SkyMaps);
-    const { sun, kind, color, clouds, fogDensity, map, fogMap, mapSun, angleRadians = 0 } = frame.get(skyDescription);
+    const description = frame.get(skyDescription);
+    const { sun, risen = 1, kind, color, clouds, fogDensity, map, fogMap, mapSun, angleRadians = 0 } = description;
     const panorama = maps.panorama(map);
     const light = sun ?? defaultSun;
     const isAtmosphere = kind === 'atmosphere';
     const sunDirection = vec3.normalize(light.direction);
-    const sunIrradiance = vec3.scale(light.color, sun ? light.intensity : 0);
+    const sunIrradiance = vec3.scale(light.color, sun ? risen * light.intensity : 0);
     const brightest = Math.max(...light.color);
     const aboveAir = vec3.lerp(light.color, [brightest, brightest, brightest], tintFromAir);
     const sky = {

@@ -5,10 +5,11 @@ import package::bounce::lookup::ambientInAir;
 import package::core::depth::depthAt;
 import package::core::maths::{crossBox, ease, largestHalf, luminance, pi};
 import package::core::samplers::clampSampler;
-import package::core::view::{pixelSize, rayThrough, skyDepth, view};
+import package::core::view::{Ray, pixelSize, rayThrough, skyDepth, view};
 import package::noise::noise::{billow, billowMean};
 import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
 import package::smoke::holes::leftByHoles;
+import package::smoke::lamps::lampsOnSmoke;
 import package::smoke::medium::{coarseBillows, extinctionAt, heatAt, octaves, outermost};
 import package::smoke::profile::{firstLevels, marching, secondLevels};
 import package::smoke::volume::{fireOf, formAtlas, glowHue, isBehindWall, localOf, placeOf, volumeList, volumes};
@@ -24,6 +25,8 @@ var farKnotsOut: texture_storage_2d<rgba32uint, write>;
 const mostVolumes = 256u;
 // Below this, what is left of the light is given to the smoke.
 const opaque = 0.03;
+// A cloud's own flash dies away between these two of its times.
+const flashEnd = vec2f(1.0, 1.6);
 
 // The next samples of up to twelve clouds, nearest first; any more wait their turn. Each is a depth, which is ordered
 // like its bits, with the cloud's number in the last eight of them.
@@ -157,6 +160,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   var nearKnots = vec4u(0u);
   var farKnots = vec4u(0u);
   var seenIndex = 0u;
+  var cooled = 0.0;
   while clearness > opaque {
     for (; scanned < volumeList.count && queue.third.w == idle; scanned++) {
       let area = volumes[scanned].area;
@@ -215,6 +219,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let lit = litAt(index, sample, light, finest, forward);
     seen.radiance += lit.radiance * (clearness - after);
     seen.open += lit.open * (clearness - after);
+    cooled += max(ease(flashEnd.x, flashEnd.y, volumes[index].time), f32(volumes[index].isScreen))
+      * (clearness - after);
     extent = vec2f(min(extent.x, depth), max(extent.y, then));
     // Every level not yet passed follows the march, and so ends up where it was passed, or at the end.
     let knot = vec4u(
@@ -235,6 +241,13 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let around = ambientInAir(
       ray.origin + ray.direction * (middle - marching.nearest),
       normalize(vec3f(-heading.x, 0.6, -heading.z)),
+    ) + lampsOnSmoke(
+      pixel,
+      Ray(ray.origin + ray.direction * (extent.x - marching.nearest), ray.direction),
+      nearKnots,
+      farKnots,
+      clearness,
+      cooled / (1.0 - clearness),
     );
     let opacity = min((1.0 - clearness) / (1.0 - opaque), 1.0);
     let radiance = mix(

@@ -89,18 +89,25 @@ fn place(@builtin(global_invocation_id) invocation: vec3u) {
 
   let axes = placement.axes;
   let matrix = mat4x4f(vec4f(axes[0], 0.0), vec4f(axes[1], 0.0), vec4f(axes[2], 0.0), vec4f(origin, 1.0));
-  var instance = Instance(matrix, draw.firstIndex, draw.baseVertex, placement.mirrored, placement.stretch, 0u, 0u, 0u);
+  var instance = Instance(
+    matrix, draw.firstIndex, draw.baseVertex, placement.mirrored, placement.stretch, 0u, 0u, 0u, draw.indexCount / 3u,
+    vec4f(),
+  );
   var center = origin + placement.boxCenter;
   var halfExtents = placement.boxHalfExtents;
   if placement.moving != 0u {
     let part = movedParts[placement.moving - 1u];
-    if part.kind == hiddenPart { return; }
+    if part.kind == hiddenPart {
+      instancesOut[slot] = Instance();
+      return;
+    }
     instance = moved(instance, part);
     if part.kind == tilePart {
       center = origin + axes * part.boxCenter;
       halfExtents = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * part.boxHalfExtents;
     }
   }
+  instance.ball = vec4f(center, length(halfExtents));
   instancesOut[slot] = instance;
   for (var viewIndex = 0u; viewIndex < culling.viewCount; viewIndex++) {
     if !isSeen(viewIndex, center, halfExtents) { continue; }

@@ -19,6 +19,8 @@ export class DrawTable {
   wordCount = 0;
   drawBuffer!: GPUBuffer;
   memberBuffer!: GPUBuffer;
+  /** Where each batch starts in `memberBuffer`. */
+  readonly firstMembers = new Map<Batch, number>();
   /** Culling fills these two in each frame. A render pass reads them, which it cannot do with a transient. */
   readonly visible: PersistentBuffer;
   readonly drawArguments: PersistentBuffer;
@@ -41,9 +43,11 @@ export class DrawTable {
     const draws: MeshDraw[] = [];
     const records: Draw[] = [];
     let [firstMember, firstWord] = [0, 0];
+    this.firstMembers.clear();
     for (const batch of batches) {
       const { slots, traits } = batch;
       members.set(slots, firstMember);
+      this.firstMembers.set(batch, firstMember);
       for (const mesh of batch.meshes) {
         const { indices, firstIndex, baseVertex, segments } = mesh;
         draws.push({ index: draws.length, firstWord, batch, mesh });

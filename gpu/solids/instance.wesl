@@ -13,6 +13,10 @@ struct Instance {
   isPosed: u32,
   vertexShift: u32,
   relief: u32,
+  // 0 for a part that is not drawn.
+  triangleCount: u32,
+  // The centre and the radius of a ball that holds it.
+  ball: vec4f,
 }
 
 var<storage> instances: array<Instance>;

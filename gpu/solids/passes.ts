@@ -3,6 +3,7 @@ import { scatterRecords } from '../core/scene/record-buffer.ts';
 import { RenderScene } from '../core/scene/render-scene.ts';
 import { hasShadowCasters } from '../shadows/cascades.ts';
 import { culledScene, cullingPipelines, cullScene, hasCasters } from './culling.ts';
+import { listDepthSpans } from './depth-spans.ts';
 import {
   castShadows,
   castWhole,
@@ -22,7 +23,9 @@ export const updateScene = definePass({
     const scene = frame.state(RenderScene);
     scene.update(frame);
     frame.counts.solids = scene.instanceCount;
-    if (hasCasters(frame)) frame.set(hasShadowCasters, true);
+    if (!hasCasters(frame)) return;
+    frame.set(hasShadowCasters, true);
+    if (frame.view.orthographic) listDepthSpans(frame);
   },
 });
 

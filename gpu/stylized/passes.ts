@@ -11,8 +11,10 @@ import { boxGeometry } from '../core/scene/primitives.ts';
 import { pixelSize, type View } from '../core/view.ts';
 import { activeExplosions } from '../effects/active.ts';
 import { addGlow } from '../effects/glow.ts';
+import { tethered } from '../effects/tether.ts';
 import { hasShadowCasters, shadowMap } from '../shadows/cascades.ts';
 import { shadowSettings } from '../shadows/settings.ts';
+import { shadedSpans } from '../shadows/slabs.ts';
 import { type Ball, ballsOf } from './ball.ts';
 import ballModule from './ball.wesl';
 import idModule from './ids.wesl';
@@ -93,8 +95,12 @@ export const listBalls = definePass({
     for (const effect of activeExplosions(frame)) {
       if (effect.fields.style === 'volumetric' || effect.fields.effect) continue;
       for (const ball of ballsOf(frame, effect)) {
-        if (ball.burning) addGlow(frame, ball.center, ball.size, ball.glow, glowReach);
-        if (frame.shown.smoke) frame.add(ballList, ball);
+        const { center, size, glow } = ball;
+        if (ball.burning) addGlow(frame, tethered(frame, effect.position, center, size), size, glow, glowReach);
+        if (!frame.shown.smoke) continue;
+        frame.add(ballList, ball);
+        const depth = vec3.dot(center, frame.view.forward);
+        if (frame.view.orthographic) frame.add(shadedSpans, { from: depth - size, to: depth + size, isSolid: false });
       }
     }
     if (frame.get(ballList).length > 0) frame.set(hasShadowCasters, true);

@@ -13,7 +13,7 @@ import { tileVertices } from '../core/scene/terrain-tile.ts';
 import { groundList } from '../ground/grounds.ts';
 import { HeightFields } from '../ground/height-fields.ts';
 import reliefModule, { type Relief } from '../ground/relief.wesl';
-import { shadowMap } from '../shadows/cascades.ts';
+import { casterFrusta } from '../shadows/cascades.ts';
 import { Quadtree } from './quadtree.ts';
 import { nodeKey, selectTiles, type Tile } from './selection.ts';
 import { packTile } from './tile-vertices.ts';
@@ -98,7 +98,7 @@ class TileCache {
   }
 }
 
-/** Gives the instances of each terrain the tiles that the camera or the sun's shadow map may see. */
+/** Gives the instances of each terrain the tiles that the camera or a shadow map may see. */
 export const chooseTiles = definePass({
   name: 'terrain',
   pipelines: [scatterRecords],
@@ -108,7 +108,7 @@ export const chooseTiles = definePass({
     const grounds = frame.get(groundList).filter(({ id, terrain }) => terrain && scene.moving.has(id));
     if (grounds.length === 0 || !scene.movedParts) return;
     const [fields, cache] = [frame.state(HeightFields).update(frame), frame.state(TileCache)];
-    const cascades = frame.get(shadowMap)?.cascades.map(({ frustum }) => frustum) ?? [];
+    const shading = casterFrusta(frame);
     const reliefs: Relief[] = [];
     const chosen = grounds.flatMap(({ id, pose }) => {
       const [field, instances] = [fields.of(id), scene.moving.get(id)?.instances as MeshInstance[]];
@@ -121,7 +121,7 @@ export const chooseTiles = definePass({
         firstHeight: field.first,
       });
       const terrain = cache.terrainOf(field.held);
-      const frusta = [view.frustum, ...(reader.view(id, shape)?.castsShadow ? cascades : [])];
+      const frusta = [view.frustum, ...(reader.view(id, shape)?.castsShadow ? shading : [])];
       return { terrain, instances, relief, tiles: selectTiles(terrain.tree, pose, view, frusta, instances.length) };
     });
     cache.begin(frame, scene.meshes, chosen);

@@ -3,7 +3,8 @@ import package::core::depth::depthAt;
 import package::core::maths::{discPoint, ease, largestHalf, packHalves, pi, square, unpackHalves};
 import package::core::radiance::sceneRadiance;
 import package::core::view::{Ray, pixelSize, pointAt, rayThrough, skyDepth, view};
-import package::lights::local::{bins, bitsAt, irradianceFrom, pointLights};
+import package::lights::local::{bins, bitsAt, pointLights};
+import package::lights::shadow::irradianceAt;
 import package::shadows::cascades::sunInAir;
 import package::sky::daylight::{ambient, daylight, fogClearness, fogColor};
 import package::smoke::glimpse::smokeAlong;
@@ -115,7 +116,7 @@ fn litSurface(hit: WaterHit, pixel: vec2u, ray: Ray) -> Lit {
         let light = pointLights[word * 32u + firstTrailingBit(bits)];
         let offset = light.position - position;
         let toLight = normalize(offset + up * 1e-6);
-        let irradiance = irradianceFrom(light, offset);
+        let irradiance = irradianceAt(light, position, vec3f(0.0));
         glints += irradiance
           * glitter(facet.normal, -heading, toLight, hit.spread + 0.25 * square(light.radius) / dot(offset, offset))
           * fresnel(0.5 * length(toLight - heading), facet.ratio);

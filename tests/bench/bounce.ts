@@ -20,7 +20,7 @@ function circling(frame: number, radius: number, height: number): number[] {
 }
 
 /** 200 boxes, balls, cylinders and capsules among 16 × 8 × 16 probes. */
-function yard(): Entity[] {
+export function yard(): Entity[] {
   const random = seedrandom.alea('yard');
   const things = Array.from({ length: 200 }, (_, index): Entity => {
     const size = (): number => 0.25 + 0.6 * random();

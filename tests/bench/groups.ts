@@ -6,6 +6,7 @@ import { benchBurning, benchBurningFrames } from './burning.ts';
 import { benchCharacters } from './characters.ts';
 import { benchFlow } from './flow.ts';
 import { benchFrames } from './frames.ts';
+import { benchLights } from './lights.ts';
 import { benchParticles } from './particles.ts';
 import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
@@ -29,6 +30,7 @@ const everywhere: Groups = {
   'gpu particles': benchParticles,
   'gpu three.js water': benchThreeWater,
   'gpu three.js volumes': benchThreeVolumes,
+  'gpu lights': benchLights,
   'gpu bounce': benchBounce,
   'gpu breaking': benchBrokenFrames,
   'gpu burning': benchBurningFrames,

@@ -1,10 +1,11 @@
-import { ageEffects, applyForce, applyImpulse, applyTorque, loadScene, math } from 'reprise';
+import { ageEffects, applyForce, applyImpulse, applyTorque, defineDistanceField, loadScene, math } from 'reprise';
 
 export const ticks = 180;
 
 const at = (x, y, z, turn = 0) => ({
   transform: { position: [x, y, z], rotation: math.quat.fromAxisAngle([0.2, 1, 0.4], turn) },
 });
+const oneVoxel = { origin: [0, 0, 0], voxelSize: 1, counts: [2, 2, 2], distances: new Float32Array(8).fill(0.5) };
 const thing = (name, place, shape, density = 400) => ({ name, ...place, shape, body: { density } });
 const shell = { mass: 15, diameter: 0.105, explosion: { chargeMass: 2, crater: true } };
 
@@ -46,7 +47,7 @@ const scene = {
     { transform: { position: [0, -3, 0] }, shape: { kind: 'plane' }, material: { color: '#7a8b6c' } },
     { sun: {}, sky: {}, air: { wind: [3, 0, -1.7] } },
     { name: 'main', ...at(0, 8, 20), camera: { target: [0, 0, 0] }, probeGrid: {} },
-    { ...at(3, 0, 3), decal: {} },
+    { ...at(3, 0, 3), decal: {}, distanceField: { src: defineDistanceField(oneVoxel) } },
     ...[0, 1, 2, 3].map((level) => thing(`crate ${level}`, at(2, 1.3 + 1.2 * level, 0, level / 9), { kind: 'box' })),
     { parent: 'crate 3', ...at(0, 0.6, 0), shape: { kind: 'sphere', radius: 0.2 }, fire: { size: 0.5 }, light: {} },
     { parent: 'crate 2', effect: { preset: 'mist', parameters: { size: 0.4 }, duration: 1 } },

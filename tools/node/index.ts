@@ -1,3 +1,4 @@
+export { writeHdr } from './hdr.ts';
 export { createHeadlessAccelerator } from './headless-accelerator.ts';
 export { createHeadlessRenderer, type HeadlessOptions } from './headless-renderer.ts';
 export { encodePng, readPng, writePng } from './png.ts';

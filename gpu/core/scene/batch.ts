@@ -17,6 +17,8 @@ export interface BatchTraits {
   readonly isCut: boolean;
   readonly castsShadow: boolean;
   readonly isConvex: boolean;
+  /** They are a plane, or tiles of terrain. */
+  readonly isGround: boolean;
   readonly textures: TextureSet | undefined;
 }
 
@@ -56,6 +58,10 @@ export class Batch implements WorldBox {
 
   get firstOrder(): number {
     return this.#orders[0];
+  }
+
+  get members(): Iterable<WorldBox> {
+    return this.#members;
   }
 
   /** Boxes that between them hold every member. */

@@ -105,6 +105,10 @@ export class RenderScene {
     return this.slotCount - this.#freeSlots.length;
   }
 
+  instancesOf(id: number): readonly MeshInstance[] {
+    return this.#entities.get(id)?.instances ?? [];
+  }
+
   /** Follows the frame's snapshot, and provides the scene's buffers to its shaders. */
   update(frame: Frame): void {
     const { reshaped, moved } = this.#tracker.since(frame.reader);
@@ -186,6 +190,7 @@ export class RenderScene {
         isCut: resolved.cutoff > 0,
         castsShadow: solid.castsShadow && !part.isStroke,
         isConvex: kind.isConvex ?? false,
+        isGround: kind.ground !== undefined,
         textures: this.#textureSets.of(look, part.source, resolved),
       };
       const batch = this.#batchFor(part, traits, kind.ground === 'plane' ? id : 0);

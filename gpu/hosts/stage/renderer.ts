@@ -1,7 +1,9 @@
-import type { Camera } from '../../../components/camera.ts';
+import { type Camera, cameraFields } from '../../../components/camera.ts';
+import type { Panorama } from '../../../components/sky.ts';
 import { RepriseError } from '../../../engine/error.ts';
-import { field } from '../../../engine/fields/field.ts';
-import { parseFields } from '../../../engine/fields/parse.ts';
+import { field, type Values } from '../../../engine/fields/field.ts';
+import { parseField, parseFields } from '../../../engine/fields/parse.ts';
+import type { vec3 } from '../../../engine/math/index.ts';
 import type { Snapshot } from '../../../engine/snapshot.ts';
 import { atlasFromBaked, type BakedAtlas, type BakedLight } from '../../bounce/baked.ts';
 import { bakedAtlas, bakeResult, bounce, isBaking } from '../../bounce/feature.ts';
@@ -17,13 +19,14 @@ import { resolveSettings, type Settings, type SettingsInput } from '../../settin
 import { RenderSession } from '../session.ts';
 import type { Diagnostics, Preparation, RenderOptions } from '../types.ts';
 import { FrameQueue } from './frame-queue.ts';
-import type { CaptureOptions, Outputs, Picture, Renderer, RendererOptions } from './types.ts';
+import type { CaptureOptions, Outputs, Picture, ProbeOptions, Renderer, RendererOptions } from './types.ts';
 
 const seenField = field.optional(field.boolean());
 const captureFields = {
   output: field.choice(['color', 'hdr', 'depth', 'id', 'normal'], { default: 'color' }),
   sees: field.object({ water: seenField, glass: seenField, smoke: seenField }, { default: {} }),
 };
+const probeFields = { width: field.integer({ default: 1024, min: 8, max: 4096 }), sees: captureFields.sees };
 
 /** A sensor view needs no light, and needs smoke at every pixel. */
 const sensorSettings = { shadows: false, ambientOcclusion: false, volumeDownsample: 1, supersampling: 1 };
@@ -108,8 +111,26 @@ class StageRenderer implements Renderer {
     camera: Camera,
     options: CaptureOptions<Output> = {},
   ): Promise<Picture<Outputs[Output]>> {
-    const { output, sees } = parseFields(captureFields, options, ['options']);
+    const parsed = parseFields(captureFields, options, ['options']);
     const { width, height } = this;
+    return { width, height, data: (await this.#capture(snapshot, camera, [width, height], parsed)) as Outputs[Output] };
+  }
+
+  async captureProbe(snapshot: Snapshot, position: readonly number[], options: ProbeOptions = {}): Promise<Panorama> {
+    const { width, sees } = parseFields(probeFields, options, ['options']);
+    const point = parseField(cameraFields.position, position, ['position']) as vec3.Vec3;
+    const { capturePanorama } = await import('../../panorama/panorama.ts');
+    const draw = (camera: Camera, side: number): Promise<Float32Array> =>
+      this.#capture(snapshot, camera, [side, side], { output: 'hdr', sees }) as Promise<Float32Array>;
+    return capturePanorama(point, width, draw);
+  }
+
+  async #capture(
+    snapshot: Snapshot,
+    camera: Camera,
+    [width, height]: readonly number[],
+    { output, sees }: Values<typeof captureFields>,
+  ): Promise<Outputs[keyof Outputs]> {
     const isPicture = output === 'color' || output === 'hdr';
     const overrides = output === 'color' ? {} : isPicture ? { supersampling: 1 } : sensorSettings;
     const glass = sees.glass === false ? 'hidden' : isPicture ? 'blended' : 'solid';
@@ -117,9 +138,9 @@ class StageRenderer implements Renderer {
     const request = this.#request(snapshot, camera, [width, height], { ...this.settings, ...overrides }, shown);
     if (width === 0 || height === 0) {
       const Empty = output === 'color' ? Uint8Array : output === 'id' ? Uint32Array : Float32Array;
-      return { width, height, data: new Empty(0) as Outputs[Output] };
+      return new Empty(0);
     }
-    const data = await this.#drawAndRead<Outputs[keyof Outputs]>(request, output === 'color' ? [] : [sensors], {
+    return this.#drawAndRead<Outputs[keyof Outputs]>(request, output === 'color' ? [] : [sensors], {
       before: (frame) => output !== 'color' && frame.set(sensorRequest, output),
       after(frame) {
         if (output !== 'color') return frame.get(sensorReading);
@@ -127,7 +148,6 @@ class StageRenderer implements Renderer {
         return async () => new Uint8Array(await read());
       },
     });
-    return { width, height, data: data as Outputs[Output] };
   }
 
   async bakeLight(snapshot: Snapshot): Promise<BakedLight> {

@@ -1,4 +1,5 @@
 import type { Camera } from '../../../components/camera.ts';
+import type { Panorama } from '../../../components/sky.ts';
 import type { Snapshot } from '../../../engine/snapshot.ts';
 import type { BakedLight } from '../../bounce/baked.ts';
 import type { SensorOutputs } from '../../sensors/feature.ts';
@@ -30,6 +31,11 @@ export interface CaptureOptions<Output extends keyof Outputs> {
   readonly sees?: { readonly water?: boolean; readonly glass?: boolean; readonly smoke?: boolean };
 }
 
+export interface ProbeOptions extends Pick<CaptureOptions<'hdr'>, 'sees'> {
+  /** The panorama's width in pixels, which is twice its height: from 8 to 4,096, and 1,024 by default. */
+  readonly width?: number;
+}
+
 /** Rows top first, unpadded. */
 export interface Picture<Data> {
   readonly width: number;
@@ -57,6 +63,8 @@ export interface Renderer {
     camera: Camera,
     options?: CaptureOptions<Output>,
   ): Promise<Picture<Outputs[Output]>>;
+  /** A reflection probe: the radiance all round a point, water and effects included, laid out as a `sky` takes it. */
+  captureProbe(snapshot: Snapshot, position: readonly number[], options?: ProbeOptions): Promise<Panorama>;
   /** Solves the snapshot's `probeGrid` once, and gives its light as plain data. */
   bakeLight(snapshot: Snapshot): Promise<BakedLight>;
   /** The light that `indirectLight: 'baked'` shows. */

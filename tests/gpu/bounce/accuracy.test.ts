@@ -1,13 +1,14 @@
-import { math } from 'reprise';
+import { bakeObjectSdf, defineDistanceField, math } from 'reprise';
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
-import { awkwardMeshes } from '../../components/distance-field/meshes.ts';
+import { awkwardMeshes, boxTriangles, meshOf } from '../../components/distance-field/meshes.ts';
 import { at, blackSky, errorOf, floor, glowing, matt, meanColor, sharedRenderer, whiteSky } from '../pictures.ts';
 import {
   block,
   cornellBox,
   demoRoom,
   grid,
+  mirrorImage,
   modelWorld,
   patch,
   referenceOf,
@@ -70,6 +71,25 @@ describe('against a path tracer', () => {
     expect(await misses(scene, { shown: await modelWorld(surfacesOf(scene.entities), others) })).toEqual([]);
   });
 
+  test('so is a room whose painted wall is a distance field, turned and scaled into place', async () => {
+    const scene = demoRoom();
+    const wall = scene.entities[1];
+    const [x, y, z] = vec3.scale(wall.shape.halfExtents, 2);
+    const slab = defineDistanceField(bakeObjectSdf(meshOf(boxTriangles([z / 4, y / 4, x / 4])), 96));
+    const placed = {
+      transform: { ...wall.transform, rotation: math.quat.fromAxisAngle([0, 1, 0], Math.PI / 2), scale: [2, 2, 2] },
+      distanceField: { src: slab, albedo: wall.material.color },
+    };
+    // A drawn wall is still there for the sun's shadow map, but takes no part in the bounce.
+    const drawn = scene.entities.with(1, { ...wall, shape: { ...wall.shape, bouncesLight: false } });
+    const far = { ...scene, walls: scene.walls.slice(1, 4) };
+    expect(await misses(far, { shown: [...drawn, placed], paths: 10000 })).toEqual([]);
+    const white = { ...placed, distanceField: { src: slab } };
+    const away = at([50, 0, 0], { distanceField: { src: slab } });
+    for (const other of [white, away])
+      expect(await misses(far, { shown: [...drawn, other], paths: 500 })).not.toEqual([]);
+  });
+
   test.each([1, 6])('so is a closed room with %d point lights', async (count) => {
     const lamps = Array.from({ length: count }, (_, index) =>
       at([Math.cos(index) * 0.7, 0.3, Math.sin(index) * 0.7], {
@@ -81,12 +101,38 @@ describe('against a path tracer', () => {
     expect(await misses({ entities, walls: wallsOf([0, 0, 0], half).slice(1, 4) }, { paths: 2000 })).toEqual([]);
   });
 
-  test.each([0, 0.2])('so is the floor round a pillar %d m from a probe', async (shift) => {
+  // The room's probes are symmetric and their rays are not, so each mirror image meets other rays, as with another seed.
+  test.each([0, 0.2])('so is the floor round a pillar %d m from a probe, in each mirror image', async (shift) => {
     const pillar = block([0.6 + shift, 0.1, 0.6], [0.15, 1.3, 0.15], grey);
-    const walls = [{ name: 'floor', camera: patch([0.6 + shift, -1.2, 0.6], [0, 1, 0], 1.2) }];
-    const scene = { entities: [...demoRoom().entities, pillar], walls, blocks: [pillar] };
-    expect(await misses(scene, { allowed: 0, paths: 30000 })).toEqual([]);
+    const entities = [...demoRoom().entities, pillar];
+    const under = (solid) => ({ camera: patch(solid.transform.position.with(1, -1.2), [0, 1, 0], 1.2) });
+    const expected = tracedMean(referenceOf(entities), under(pillar), [pillar], 60000);
+    for (let image = 0; image < 8; image++) {
+      const shown = mirrorImage(entities, image);
+      const view = under(shown.at(-1));
+      expect(errorOf(renderedMean(await hdr(shown, view.camera), view, shown.slice(-1)), expected)).toBeLessThan(0.1);
+    }
   });
+
+  test.each([0, 0.2, 0.5])(
+    'so is each point 0.2 m from a side of a pillar that is %d m from a probe',
+    async (shift) => {
+      const half = [0.5, 0.5, 0.5];
+      const walls = shell([0, 1.2, 0], [2.5, 1.2, 2.5], 0.2, half);
+      walls[3].material.emissive = [1, 1, 1];
+      const probes = at([-2, 0.5, -2], { probeGrid: { spacing: [1, 1.4, 1], counts: [5, 2, 5] } });
+      const entities = [...walls, block([shift, 1.2, 0], [0.25, 1.2, 0.25], half), probes, blackSky];
+      const views = [
+        [0.45, 0, 0],
+        [-0.45, 0, 0],
+        [0, 0, -0.45],
+      ].map((aside) => ({
+        name: aside,
+        camera: patch(vec3.add([shift, 0, 0], aside), [0, 1, 0], 0.02, 0.01),
+      }));
+      expect(await misses({ entities, walls: views }, { allowed: 0, paths: 15000 })).toEqual([]);
+    },
+  );
 });
 
 describe('against formulas', () => {
@@ -144,7 +190,7 @@ describe('leaks', () => {
     whiteSky,
   ];
   /** From near each of four corners, into the opposite one. */
-  async function leakInto(room) {
+  async function leakInto(room, entities = sealed(room)) {
     let most = 0;
     for (const corner of [
       [1, -1, 1],
@@ -154,13 +200,30 @@ describe('leaks', () => {
     ]) {
       const place = (share) => vec3.addScaled(room.center, vec3.multiply(corner, room.half), share);
       const camera = { position: place(corner[1] * 0.6 - 0.2), target: place(1), fov: 80 };
-      most = Math.max(most, brightest(await hdr(sealed(room), camera)));
+      most = Math.max(most, brightest(await hdr(entities, camera)));
     }
     return most;
   }
 
   test.each(rooms)('every pixel of sealed room %# is under a fiftieth of the light outside', async (room) => {
     expect(await leakInto(room)).toBeLessThan(0.02 * grey[0]);
+  });
+
+  test.each([0, 1, 2])('nor do rays slip in along joints that are level with probes on axis %d', async (axis) => {
+    const center = [0.37, -0.13, -0.22].with(axis, 0);
+    for (const size of [0.6, 0.7]) {
+      const half = [1, 1, 1].with(axis, size);
+      // These walls meet flush, and the inner face of one is in the plane of a layer of probes.
+      const room = { center: center.with(axis, 0.6 - size), half };
+      const flush = shell(room.center, half, 0.1, grey).map((wall, index) => ({
+        ...wall,
+        shape: {
+          kind: 'box',
+          halfExtents: wall.shape.halfExtents.map((part, at) => (at === axis && index >> 1 !== axis ? size : part)),
+        },
+      }));
+      expect(await leakInto(room, [...flush, ...sealed(room).slice(-2)])).toBeLessThan(0.02 * grey[0]);
+    }
   });
 
   test('without visibility it is not', async () => {
@@ -179,7 +242,7 @@ describe('leaks', () => {
     const open = [...walls.toSpliced(3, 1, halfRoof), ...others];
     const views = [-0.7, 0.5].map((x) => ({ name: x, camera: patch([x, -1, 0], [0, 1, 0], 0.4) }));
     expect(await misses({ entities: open, walls: views }, { paths: 2000 })).toEqual([]);
-    renderer.configure({ indirectLight: 'off' });
+    renderer.configure({ shadows: false });
     expect(brightest(await hdr([...walls, ...others], wide))).toBeGreaterThan(0.2);
   });
 
@@ -188,7 +251,7 @@ describe('leaks', () => {
     const scene = [...shell([0, 0, 0], [1, 1, 1], 0.1, grey), fire, grid([0, 0, 0], 1, [1, 1, 1]), blackSky];
     const wall = () => hdr(scene, patch([1, 0, 0], [-1, 0, 0], 1.5), { smoke: false });
     const shadowed = brightest(await wall());
-    renderer.configure({ indirectLight: 'off' });
+    renderer.configure({ shadows: false });
     expect(shadowed).toBeLessThan(0.02 * brightest(await wall()));
   });
 

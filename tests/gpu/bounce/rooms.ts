@@ -168,3 +168,16 @@ export function cornellBox() {
   const probes = grid([0.056, 0.052, 0.058], 0.111, [5, 5, 5]);
   return { entities: [green, red, floor, ceiling, back, ...blocks, lamp, probes, blackSky], walls, blocks };
 }
+
+/** One of the eight images of upright boxes and a sun under the symmetries of a square about the origin. */
+export function mirrorImage(entities, image) {
+  const map = ([x, y, z]) => {
+    const [across, along] = [image & 1 ? -x : x, image & 2 ? -z : z];
+    return image & 4 ? [along, y, across] : [across, y, along];
+  };
+  return entities.map((entity) => {
+    const { transform, shape, sun, material } = entity;
+    if (sun) return { sun: { ...sun, direction: map(sun.direction) } };
+    return shape ? block(map(transform.position), map(shape.halfExtents).map(Math.abs), material.color) : entity;
+  });
+}

@@ -117,6 +117,14 @@ test('shadows, glass, holes and stylised explosions look the same either way', a
   expect((await compute.capture(world.snapshot(), overview, { output: 'hdr' })).data).toEqual(found.data);
 });
 
+test('the shadows of lights are the same either way', async () => {
+  const lamps = (castsShadow) => [-3, 3].map((x) => at([x, 4, 1], { light: { intensity: 30, castsShadow } }));
+  const scene = (castsShadow) => still([uniformSky([0, 0, 0]), floor(grey), ...clutter, ...lamps(castsShadow)]);
+  const [shadowed, [plain]] = [await both(scene(true), overview, 'hdr'), await both(scene(false), overview, 'hdr')];
+  expect(changedPlaces(...shadowed).length).toBeLessThan(0.01 * size.width * size.height);
+  expect(changedPlaces(shadowed[0], plain).length).toBeGreaterThan(0.03 * size.width * size.height);
+});
+
 test('solids kept from an earlier frame never show', async () => {
   const world = await createWorld({ physics: false });
   const heights = Array.from({ length: 40 }, () => new Array(40).fill(0));
