@@ -5,6 +5,8 @@ export const sessionLimits = Object.freeze({
   /** The rest are dropped unread. */
   guestPacketsPerSecond: 1000,
   hostPacketsPerSecond: 8000,
+  /** Besides one for each change of input that a guest's players can make. */
+  guestMessagesPerSecond: 1000,
   guestMessageBytes: 64 * 1024,
   /** Of one file, or of a state. */
   hostMessageBytes: 512 * 1024 * 1024,

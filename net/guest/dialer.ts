@@ -1,4 +1,5 @@
 import type { Connect } from '../protocol/options.ts';
+import { introductionTimeout } from '../protocol/role.ts';
 import { requireTransport, type Transport } from '../transports/transport.ts';
 
 // All in seconds.
@@ -32,7 +33,8 @@ export class Dialer {
 
   /** Gives a transport if one is ready. It is called while there is none. */
   take(elapsed: number): Transport | undefined {
-    this.#trying += elapsed;
+    // Time in which the page was hidden was not spent on trying.
+    this.#trying += Math.min(elapsed, longestWait);
     this.#wait -= elapsed;
     if (!this.#ready && !this.#isDialing && this.#wait <= 0 && typeof this.source === 'function')
       this.#dial(this.source);
@@ -44,7 +46,7 @@ export class Dialer {
   /** `seconds` is how long the transport was tried. */
   failed(reason: string, seconds = 0): void {
     this.#failure = reason;
-    this.#trying += seconds;
+    this.#trying += Math.min(seconds, introductionTimeout);
     this.#wait = this.#nextWait;
     this.#nextWait = Math.min(2 * this.#nextWait, longestWait);
   }

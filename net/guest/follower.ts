@@ -29,6 +29,8 @@ export class Follower {
   readonly #local: LocalPlayers;
   readonly #sync: SyncCheck;
   #isOver = false;
+  /** What a system threw in a confirmed tick, and the tick that the world had settled, until it gets past that. */
+  #stuck: { readonly tick: number; readonly error: unknown } | undefined;
 
   constructor(
     private readonly match: Match,
@@ -40,7 +42,7 @@ export class Follower {
     this.#log = new InputLog(tick);
     this.#own = new InputLog(tick);
     this.#local = new LocalPlayers(settings.players, settings.readInput);
-    this.#sync = new SyncCheck(world);
+    this.#sync = new SyncCheck(world, (wanted) => link.send(guestMessages.write({ type: 'request', tick: wanted })));
     this.#addChanges(changes);
   }
 
@@ -75,10 +77,10 @@ export class Follower {
   /** Takes up a state from the host, and says whether it could: the inputs that lead to it must have come. */
   takeUp(state: Checkpoint): boolean {
     const { world, rollback, settings, notify, replaceState } = this.match;
-    if (state.tick > (this.hasState ? rollback.settled : this.#log.confirmed)) return false;
+    if (state.tick > (this.hasState && !this.#stuck ? rollback.settled : this.#log.confirmed)) return false;
     const resumeAt = this.hasState ? world.tick : state.tick;
     if (this.hasState) {
-      const desync = this.#sync.compare(state);
+      const desync = this.#sync.compare(state, this.#stuck?.error);
       notify({ type: 'desync', peer: settings.players[0] ?? '@spectator', ...desync });
       this.link.send(
         guestMessages.write({ type: 'report', tick: desync.tick, text: desync.text.slice(0, longestReport) }),
@@ -91,7 +93,7 @@ export class Follower {
       rollback.restart();
     }, this.hasState);
     this.hasState = true;
-    this.#run(resumeAt);
+    this.#run(Math.max(resumeAt, state.tick));
     return true;
   }
 
@@ -112,8 +114,7 @@ export class Follower {
     // A player enters the match only once their world has caught up with it.
     if (!this.#isOver && (wanted <= reach || this.#local.until !== undefined)) this.#sendInputs();
     this.#run(Math.min(wanted, reach));
-    const tick = this.#sync.check(rollback.settled);
-    if (tick !== undefined) this.link.send(guestMessages.write({ type: 'request', tick }));
+    this.#sync.check(rollback.settled);
     log.forgetBefore(this.#sync.suspect?.tick ?? rollback.settled);
     this.#own.forgetBefore(rollback.settled);
   }
@@ -163,19 +164,27 @@ export class Follower {
     const { confirmed } = log;
     const hopeful = (from: number, to: number) => predictedFrames(log, from, to, confirmed, settings.predict);
     const wary = (from: number, to: number) => log.frames(from, to, confirmed);
-    const passes = (framesOf: typeof wary): boolean => {
-      try {
-        rollback.run(target, (from, to) => this.#withOwn(framesOf(from, to), from, to));
-        return true;
-      } catch {
-        return false;
-      }
-    };
-    if (!passes(hopeful) && !passes(wary)) {
+    const fails = (framesOf: typeof wary) =>
+      rollback.run(target, (from, to) => this.#withOwn(framesOf(from, to), from, to));
+    if (fails(hopeful) && fails(wary)) {
       if (world.tick > confirmed) return;
-      rollback.run(Math.min(target, confirmed), wary);
+      const failure = rollback.run(Math.min(target, confirmed), wary);
+      if (failure) {
+        this.#threw(failure.error);
+        return;
+      }
     }
     rollback.settle(confirmed);
+    if (rollback.settled > (this.#stuck?.tick ?? Infinity)) this.#stuck = undefined;
+  }
+
+  /** The host got through the tick that has thrown, so this is a desync. If the host's state throws too, the game is told. */
+  #threw(error: unknown): void {
+    const { rollback, settings } = this.match;
+    const tick = rollback.settled;
+    if (!settings.mend || (!this.#sync.suspect && this.#stuck?.tick === tick)) throw error;
+    this.#stuck = { tick, error };
+    this.#sync.doubt(tick);
   }
 
   #withOwn(frames: Map<string, string>[], from: number, to: number): Frame[] {

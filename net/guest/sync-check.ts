@@ -13,7 +13,10 @@ export class SyncCheck {
   isOff = false;
   readonly #hashes = new Map<number, string>();
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly world: World,
+    private readonly request: (tick: number) => void,
+  ) {}
 
   /** How many hashes wait for the world to reach their ticks. */
   get size(): number {
@@ -24,31 +27,36 @@ export class SyncCheck {
     if (!this.isOff) this.#hashes.set(tick, hash);
   }
 
-  /** Checks the hashes up to `settled`, and gives the tick of one that differs. */
-  check(settled: number): number | undefined {
+  check(settled: number): void {
     const { world } = this;
-    let found: number | undefined;
     for (const [tick, hash] of this.#hashes) {
       if (tick > settled) break;
       this.#hashes.delete(tick);
-      if (this.suspect || this.isOff || tick < world.recording.firstTick || world.hashAt(tick) === hash) continue;
-      this.suspect = world.checkpoint(tick);
-      found = tick;
+      if (this.suspect || this.isOff || tick < world.recording.firstTick) continue;
+      if (world.hashAt(tick) !== hash) this.doubt(tick);
     }
-    return found;
   }
 
-  /** Where the guest's state differs from one of the host's, whose tick the world must have settled. */
-  compare(hosts: Checkpoint): { tick: number; text: string; differences: Difference[] } {
+  /** Asks for the host's state of a tick, unless one is on its way. */
+  doubt(tick: number): void {
+    if (this.suspect) return;
+    this.suspect = this.world.checkpoint(tick);
+    this.request(tick);
+  }
+
+  /** Where the guest's state differs from one of the host's. `thrown` is what a system has thrown only at the guest. */
+  compare(hosts: Checkpoint, thrown: unknown): { tick: number; text: string; differences: Difference[] } {
     const { world, suspect } = this;
     const { tick } = hosts;
     this.suspect = undefined;
+    const isKept = tick >= world.recording.firstTick && tick <= world.confirmedTick;
+    const ours = suspect?.tick === tick ? suspect : isKept && world.checkpoint(tick);
     const differences: Difference[] = [];
-    const ours = suspect?.tick === tick ? suspect : tick >= world.recording.firstTick && world.checkpoint(tick);
-    if (ours)
-      for (const one of diffCheckpoints(world, ours, hosts)) if (differences.push(one) === mostDifferences) break;
-    const places = differences.slice(0, mostInText).map(({ text }) => text);
-    const text = `at tick ${tick}, at the guest and at the host: ${places.join('; ') || `the hashes differed at tick ${suspect?.tick}`}`;
-    return { tick, text, differences };
+    for (const one of ours ? diffCheckpoints(world, ours, hosts) : [])
+      if (differences.push(one) === mostDifferences) break;
+    const findings = differences.slice(0, mostInText).map(({ text }) => text);
+    if (thrown) findings.push(`a system then threw only at the guest: ${(thrown as Error).message}`);
+    const found = findings.join('; ') || `the hashes differed at tick ${suspect?.tick}`;
+    return { tick, text: `at tick ${tick}, at the guest and at the host: ${found}`, differences };
   }
 }

@@ -1,6 +1,6 @@
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { sessionLimits } from '../limits.ts';
-import { type GuestMessage, guestMessages, type HostMessage, hostMessages } from '../protocol/messages.ts';
+import { type GuestMessage, type HostMessage, hostMessages } from '../protocol/messages.ts';
 import type { PeerStats, SessionStatus } from '../protocol/reports.ts';
 import { introductionTimeout, longestCatchUp, type Match, matchOver, type Role } from '../protocol/role.ts';
 import type { Transport } from '../transports/transport.ts';
@@ -15,6 +15,9 @@ const mostStrangers = 64;
 const longestClosing = 30;
 /** Without this, sixty updates of 1/60 s could fall a rounding error short of sixty ticks. */
 const tickTolerance = 1e-9;
+
+/** A guest that is told this has not seen the match to its end. */
+const hostGone = 'the host has left';
 
 /** The peer that keeps the clock and decides the inputs. Every guest talks to it alone. */
 export class Host implements Role {
@@ -46,9 +49,9 @@ export class Host implements Role {
   }
 
   accept(transport: Transport, allowed: readonly string[] | undefined): void {
-    const peer = new Peer(transport, ++this.#accepted, allowed, this.match.settings.timeout, this.match.notify);
-    if (this.endReason) {
-      peer.link.close(this.endReason);
+    const peer = new Peer(transport, ++this.#accepted, allowed, this.match);
+    if (this.status === 'ended') {
+      peer.link.close(hostGone);
       return;
     }
     this.#peers.add(peer);
@@ -82,8 +85,8 @@ export class Host implements Role {
   }
 
   dispose(): void {
-    this.endReason ??= 'the host has left';
-    for (const { link } of this.#peers) link.close(this.endReason);
+    this.endReason ??= hostGone;
+    for (const { link } of this.#peers) link.close(hostGone);
     this.#peers.clear();
     this.status = 'ended';
   }
@@ -108,7 +111,7 @@ export class Host implements Role {
   #hear(peer: Peer, elapsed: number): void {
     const { link } = peer;
     try {
-      for (const bytes of link.receive(elapsed)) this.#handle(peer, guestMessages.read(bytes));
+      for (const message of peer.receive(elapsed)) this.#handle(peer, message);
     } catch (error) {
       if (!(error instanceof RepriseError)) throw error;
       this.#drop(peer, error.message, true);

@@ -3,9 +3,11 @@ import type { Fields } from '../../engine/fields/field.ts';
 import type { Change } from '../inputs/input-log.ts';
 import { inputText } from '../inputs/input-text.ts';
 import { sessionLimits } from '../limits.ts';
+import { Allowance } from '../link/allowance.ts';
 import { Link } from '../link/link.ts';
-import { LinkMonitor, type Notify } from '../protocol/reports.ts';
-import { introductionTimeout } from '../protocol/role.ts';
+import { type GuestMessage, guestMessages } from '../protocol/messages.ts';
+import { LinkMonitor } from '../protocol/reports.ts';
+import { introductionTimeout, type Match } from '../protocol/role.ts';
 import type { Transport } from '../transports/transport.ts';
 
 /** A guest, as the host knows it. */
@@ -27,26 +29,40 @@ export class Peer {
   until = 0;
   lateInputs = 0;
   #changes: Change[] = [];
+  readonly #allowance: Allowance;
 
   constructor(
     transport: Transport,
     private readonly number: number,
     /** The names that the game has vouched for, if it has. */
     readonly allowed: readonly string[] | undefined,
-    timeout: number,
-    notify: Notify,
+    { world, settings, notify }: Match,
   ) {
     this.link = new Link(transport, {
       packetsPerSecond: sessionLimits.guestPacketsPerSecond,
       messageBytes: [sessionLimits.guestMessageBytes, 0],
-      timeout,
+      timeout: settings.timeout,
       firstTimeout: introductionTimeout,
     });
     this.monitor = new LinkMonitor(this.link, notify);
+    const { guestMessagesPerSecond, playersPerGuest, inputLead } = sessionLimits;
+    // After an interruption, a guest may have the whole of its lead to send at once.
+    this.#allowance = new Allowance(guestMessagesPerSecond + playersPerGuest * world.tickRate, inputLead);
   }
 
   get name(): string {
     return this.players?.[0] ?? `@${this.number}`;
+  }
+
+  /** Throws for a message that is malformed, or past the guest's rate. */
+  *receive(elapsed: number): Generator<GuestMessage> {
+    this.#allowance.refill(elapsed);
+    for (const bytes of this.link.receive(elapsed)) {
+      const message = guestMessages.read(bytes);
+      if (this.#allowance.take(1 + (message.type === 'inputs' ? message.changes.length : 0)))
+        throw new RepriseError(`it sends over ${sessionLimits.guestMessagesPerSecond} messages a second`);
+      yield message;
+    }
   }
 
   /** Checks a message of inputs, and keeps them for `takeChanges`. `latest` is the furthest that `until` may be. */

@@ -96,15 +96,10 @@ export class Referee {
 
   #run(target: number, confirmed: number, without: readonly string[]): { error: unknown } | undefined {
     const { rollback, settings } = this.match;
-    try {
-      rollback.run(target, (from, to) => {
-        const frames = predictedFrames(this.log, from, to, confirmed, settings.predict);
-        for (const frame of frames) for (const player of without) frame.delete(player);
-        return frames;
-      });
-      return undefined;
-    } catch (error) {
-      return { error };
-    }
+    return rollback.run(target, (from, to) => {
+      const frames = predictedFrames(this.log, from, to, confirmed, settings.predict);
+      for (const frame of frames) for (const player of without) frame.delete(player);
+      return frames;
+    });
   }
 }

@@ -5,8 +5,9 @@ import { World } from '../../engine/world.ts';
 import { hostMessages } from '../protocol/messages.ts';
 import type { Peer } from './peer.ts';
 
-/** Saving a state takes the host's time, so it saves one only this often, in seconds. All who wait for it share it. */
-const savingInterval = 0.5;
+/** Saving a state takes the host's time, so it saves only so many, and so many bytes, a second. All who wait share one. */
+const savesPerSecond = 2;
+const savedBytesPerSecond = 1e6;
 /** A guest has to run every tick since the state that it is given, so that is at most this many seconds old. */
 const oldestState = 2;
 /** A guest that keeps asking waits twice as long each time, up to this many seconds. */
@@ -15,7 +16,7 @@ const longestBackOff = 30;
 /** Sends the files and the confirmed state to guests that join or have lost sync. */
 export class StateSender {
   #now = 0;
-  #savedAt = -Infinity;
+  #nextSaveAt = 0;
   #saved: { readonly tick: number; readonly message: Uint8Array } | undefined;
   /** In the order that they asked. */
   readonly #waiting = new Set<Peer>();
@@ -41,7 +42,7 @@ export class StateSender {
   /** Gives the guests that have just been sent a state. */
   update(elapsed: number, confirmed: number): Peer[] {
     this.#now += elapsed;
-    if (this.#now - this.#savedAt >= savingInterval) this.#saved = undefined;
+    if (this.#now >= this.#nextSaveAt) this.#saved = undefined;
     const served: Peer[] = [];
     for (const peer of this.#waiting) {
       const { tick: wanted, notBefore } = peer.request as NonNullable<Peer['request']>;
@@ -76,7 +77,7 @@ export class StateSender {
     const checkpoint = { ...world.checkpoint(tick), pendingInputs: {} };
     const payload = saveCheckpoint(world, checkpoint, { without: assetHashes(world) });
     const files = World.partsOf(world).simulation.assets.files.map((file) => [file.files.src, file.asset.hash]);
-    this.#savedAt = this.#now;
+    this.#nextSaveAt = this.#now + Math.max(1 / savesPerSecond, payload.length / savedBytesPerSecond);
     return { tick, message: hostMessages.write({ type: 'state', files, payload }) };
   }
 }

@@ -3,6 +3,15 @@ import type { InputLog } from './input-log.ts';
 /** Guesses a player's input from the last that is known. Both are JSON. */
 export type Predict = (last: string, player: string) => string;
 
+/** `last` is another peer's to choose, so it must not be able to stop this one by making the game's guess throw. */
+function guessOf(predict: Predict, last: string, player: string): string {
+  try {
+    return predict(last, player);
+  } catch {
+    return last;
+  }
+}
+
 /** The frames of a span, with a guess for each input that is neither known nor confirmed. By default the last holds. */
 export function predictedFrames(
   log: InputLog,
@@ -17,7 +26,7 @@ export function predictedFrames(
     const unknown = frames.slice(Math.max(until, confirmed, from) - from);
     const last = unknown[0]?.get(player);
     if (last === undefined) continue;
-    const guess = predict(last, player);
+    const guess = guessOf(predict, last, player);
     for (const frame of unknown) frame.set(player, guess);
   }
   return frames;

@@ -49,9 +49,9 @@ export class Rollback {
 
   /**
    * Corrects the ticks that the world has run, and steps it on to `target`. `framesOf` gives the frames of a span. If a
-   * system throws, it may be called again with other frames.
+   * system throws, it gives the error, and may be called again with other frames.
    */
-  run(target: number, framesOf: (from: number, to: number) => readonly Frame[]): void {
+  run(target: number, framesOf: (from: number, to: number) => readonly Frame[]): { error: unknown } | undefined {
     const { world, settled } = this;
     this.#frames = framesOf(settled, Math.max(target, world.tick)).map(withRoster);
     try {
@@ -60,6 +60,9 @@ export class Rollback {
         this.#give(world.tick, world.tick + 1);
         world.step();
       }
+      return undefined;
+    } catch (error) {
+      return { error };
     } finally {
       this.#tick = world.tick;
     }

@@ -1,8 +1,17 @@
 import { RepriseError } from '../../engine/error.ts';
 import { sessionLimits } from '../limits.ts';
 import type { Transport } from '../transports/transport.ts';
+import { Allowance } from './allowance.ts';
 import { IncomingLane, OutgoingLane } from './lanes.ts';
-import { type Fragment, fragmentBytes, fragmentOverhead, type Packet, readPacket, writePacket } from './packet.ts';
+import {
+  type Fragment,
+  fragmentBytes,
+  fragmentOverhead,
+  mostFragmentsInPacket,
+  type Packet,
+  readPacket,
+  writePacket,
+} from './packet.ts';
 import { Quality } from './quality.ts';
 
 export interface LinkOptions {
@@ -44,7 +53,7 @@ export class Link {
   readonly #outgoing = [new OutgoingLane(0), new OutgoingLane(1)];
   readonly #incoming: readonly IncomingLane[];
   #inbox: Uint8Array[] = [];
-  #allowance: number;
+  readonly #allowance: Allowance;
   #sequence = 0;
   #sentAt = -Infinity;
   #owesAcknowledgement = false;
@@ -55,7 +64,7 @@ export class Link {
     private readonly options: LinkOptions,
   ) {
     this.#incoming = options.messageBytes.map((most) => new IncomingLane(most));
-    this.#allowance = options.packetsPerSecond;
+    this.#allowance = new Allowance(options.packetsPerSecond, 1);
     transport.listen(
       (bytes) => {
         if (this.end) return;
@@ -120,7 +129,10 @@ export class Link {
     let used = 0;
     for (const fragment of this.#due()) {
       const size = fragmentOverhead + fragment.bytes.length;
-      if (used + size > room) [packets[packets.length], used] = [[], 0];
+      if (used + size > room || packets[packets.length - 1].length === mostFragmentsInPacket) {
+        packets.push([]);
+        used = 0;
+      }
       packets[packets.length - 1].push(fragment);
       used += size;
       if (packets.length === mostPacketsAtOnce) break;
@@ -142,14 +154,11 @@ export class Link {
 
   /** The newest of the waiting packets that the peer's rate allows. */
   #admit(elapsed: number): Uint8Array[] {
-    const { packetsPerSecond } = this.options;
-    this.#allowance = Math.min(this.#allowance + elapsed * packetsPerSecond, packetsPerSecond);
-    const excess = Math.max(this.#inbox.length - Math.floor(this.#allowance), 0);
-    if (excess) this.#refuse(`packets come faster than the limit of ${packetsPerSecond} a second`, excess);
-    const admitted = this.#inbox.slice(excess);
-    this.#allowance -= admitted.length;
-    this.#inbox = [];
-    return admitted;
+    const allowance = this.#allowance;
+    allowance.refill(elapsed);
+    const excess = allowance.take(this.#inbox.length);
+    if (excess) this.#refuse(`packets come faster than the limit of ${allowance.perSecond} a second`, excess);
+    return this.#inbox.splice(0).slice(excess);
   }
 
   #refuse(reason: string, count = 1): void {

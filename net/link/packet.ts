@@ -11,6 +11,7 @@ export const laneCount = 2;
 /** How many of a lane's fragments may be on their way. */
 export const windowFragments = 512;
 export const fragmentBytes = 1000;
+export const mostFragmentsInPacket = 32;
 
 export interface Acknowledgement {
   /** All of a lane's fragments before this have come. */
@@ -118,6 +119,7 @@ export function readPacket(bytes: Uint8Array): Packet {
     fragments: [] as Fragment[],
   };
   while (at < bytes.length) {
+    if (packet.fragments.length === mostFragmentsInPacket) throw refusal(`has over ${mostFragmentsInPacket} fragments`);
     const flags = number('Uint8');
     const lane = flags >> 1;
     if (lane >= laneCount) throw refusal(`names lane ${lane}, and there are ${laneCount}`);

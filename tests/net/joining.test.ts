@@ -206,3 +206,39 @@ test('one in the last ticks of a match is mended before the match ends', async (
   expect(await match.finish()).toEqual(allEqual(2, host.world.hash()));
   expect(noticesOf(bob, 'desync')).toMatchObject([{ tick: host.world.tick }]);
 });
+
+test("a throw in a tick that the host got through is a desync, unless it comes again from the host's state", async () => {
+  const play = async (isAlways) => {
+    const marking = (isGuest) =>
+      defineSystem({
+        name: 'marking',
+        run(context) {
+          if (context.tick === 61 && isGuest === isAlways) context.spawn({ name: 'mark' });
+          if (context.tick === 62 && !isAlways) context.set('mark', { transform: {} });
+          if (context.tick === 62 && isAlways && isGuest) throw new Error('only here');
+        },
+      });
+    const match = new Match({ delay: 0.05 });
+    const host = await match.host({}, await createCounting({ systems: [counting, marking(false)] }));
+    const ann = await match.guest({ players: ['ann'] }, await createCounting({ systems: [counting, marking(true)] }));
+    await match.run(3);
+    expect(await match.finish()).toEqual(allEqual(2, host.world.hash()));
+    return noticesOf(ann, 'desync');
+  };
+  const text = expect.stringMatching(/"mark".* is only in the second.*threw only at the guest: .*"mark"/);
+  expect(await play(false)).toMatchObject([{ tick: 61, text }]);
+  await expect(play(true)).rejects.toThrow('only here');
+});
+
+test('a guest that comes while the match is closing gets its last state, and one that comes later is told so', async () => {
+  const match = new Match({ delay: 0.1 });
+  const host = await match.host({ players: ['dan'] });
+  await match.guest();
+  await match.run(1);
+  host.session.close();
+  await match.guest();
+  expect(await match.finish()).toEqual(allEqual(3, host.world.hash()));
+  const tooLate = await match.guest();
+  await match.run(0.5);
+  expect(tooLate.session.endReason).toBe('the host has left');
+});

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { createWorld, defineComponent, defineSystem, field } from 'reprise';
 import { createSession } from 'reprise/net';
 import seedrandom from 'seedrandom';
@@ -89,7 +88,7 @@ export class Match {
         peer.notices.push(...notices);
       }
       afterFrame();
-      await setImmediate();
+      await new Promise(setImmediate);
     }
   }
 
