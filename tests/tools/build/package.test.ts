@@ -45,10 +45,15 @@ test('its types check, and refuse a wrong field', async () => {
     'game.ts',
     `import { createWorld, math } from 'reprise';
     import { createRenderer } from 'reprise/gpu';
+    import { createSession, dataChannelTransport, webSocketTransport } from 'reprise/net';
     import { createHeadlessRenderer } from 'reprise/node';
     import { matchers, type RepriseMatchers, syncTest } from 'reprise/testing';
     const world = await createWorld();
     (await syncTest(world, { between: (same) => same.spawn({ fire: {} }) }))?.tick.toFixed();
+    const session = createSession(world, { transport: () => webSocketTransport(new WebSocket('ws://localhost')) });
+    session.accept(dataChannelTransport(new RTCPeerConnection().createDataChannel('session')));
+    // @ts-expect-error
+    createSession(world, { inputDelay: 'two' });
     matchers satisfies Record<keyof RepriseMatchers, unknown>;
     world.spawn({ explosion: { chargeMass: 2 } });
     // @ts-expect-error
