@@ -8,6 +8,7 @@ import { benchAllocation, liveMemory } from './heap.ts';
 import { benchModelLoading } from './model-loading.ts';
 import { benchReplay } from './replay.ts';
 import { formatRow, heading } from './rows.ts';
+import { benchSessions } from './sessions.ts';
 
 const { values } = parseArgs({
   options: {
@@ -36,6 +37,7 @@ await runBench(
     'cpu model loading': benchModelLoading,
     // Loading it would add to the memory of every other benchmark.
     'gpu Babylon.js particles': async (bench) => (await import('./babylon-particles.ts')).benchBabylonParticles(bench),
+    'cpu sessions': benchSessions,
     'cpu replay': () => benchReplay(),
   },
 );

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { findChromiums } from '../node/chromium.ts';
 import { findProgram, type ProgramPlaces } from '../node/find-program.ts';
-import { runProgram, StepFailure } from './programs.ts';
+import { installMissing } from './debian-packages.ts';
+import { StepFailure } from './programs.ts';
 
 function lacksVulkanLoader(): boolean {
   if (process.platform !== 'linux') return false;
@@ -24,7 +24,7 @@ export function findFirefox(environment = process.env): string | undefined {
 
 /**
  * The tests need Chromium, as a browser and for its SwiftShader, Firefox, as another JavaScript engine, and ffmpeg
- * for video. Root on Debian gets them installed; others are told how.
+ * for video.
  */
 export function ensureBrowser(): void {
   const browsers = [
@@ -38,16 +38,5 @@ export function ensureBrowser(): void {
     ...(lacksVulkanLoader() ? ['libvulkan1'] : []),
     ...(spawnSync('ffmpeg', ['-version']).error ? ['ffmpeg'] : []),
   ];
-  if (missing.length === 0) return;
-  const needs = `The tests need ${missing.join(' and ')}.`;
-  if (!existsSync('/etc/debian_version'))
-    throw new StepFailure(
-      `${needs} Install that; CHROME_PATH and FIREFOX_PATH may name browsers that are installed elsewhere.`,
-    );
-  const install = ['install', '--yes', '--no-install-recommends', ...missing];
-  if (process.getuid?.() !== 0)
-    throw new StepFailure(`${needs} Run:\n\n  sudo apt-get update && sudo apt-get ${install.join(' ')}\n`);
-  console.error(`${needs} Installing…`);
-  runProgram('apt-get', ['update', '--quiet']);
-  runProgram('apt-get', [...install, '--quiet'], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  installMissing(missing, 'CHROME_PATH and FIREFOX_PATH may name browsers that are installed elsewhere');
 }

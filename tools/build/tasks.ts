@@ -4,6 +4,7 @@ import { ensureBrowser } from './browser-setup.ts';
 import { buildPackage } from './bundle.ts';
 import { readSources, structureFaults } from './lint/structure.ts';
 import { runScript, runTool, StepFailure } from './programs.ts';
+import { ensureRedis } from './redis-setup.ts';
 import { buildScenes } from './scenes.ts';
 import { buildScript } from './script.ts';
 import { buildShaderTypes } from './shaders/declarations.ts';
@@ -75,6 +76,7 @@ const tasks: Readonly<Record<string, Task>> = {
     const data = resolve(userFolder, folder);
     if (!existsSync(data)) throw new StepFailure(`There is no folder of reference data at ${data}`, 2);
     ensureBrowser();
+    ensureRedis();
     runTool('vitest', ['run', '--mode', 'validate', ...filters], { env: { ...process.env, REPRISE_DATA: data } });
   },
 };
