@@ -10,8 +10,8 @@ const [storeyHeight, slabThickness, column] = [3.2, 0.24, 0.2];
 const clear = storeyHeight - slabThickness;
 const [width, depth, plinth] = [bay * across, bay * deep, 0.15];
 
-/** It is old, and bears about twice its own weight. */
-const strength = 0.5;
+/** Of its concrete, which is old. */
+const strength = 0.6;
 
 const brickwork: Material = { surface: 'masonry', color: [0.34, 0.15, 0.09] };
 const glazing: Material = { color: [0.25, 0.36, 0.4], opacity: 0.45, roughness: 0.05 };
@@ -29,7 +29,7 @@ function infill(x: number, floor: number, z: number, isAlongX: boolean): Entity[
       isAlongX ? [reach, (to - from) / 2, thickness / 2] : [thickness / 2, (to - from) / 2, reach],
       look,
     );
-  const bricks = { breakable: { material: 'brick', pieceSize: 0.75, strength } } as const;
+  const bricks = { breakable: { material: 'brick', pieceSize: 0.75 } } as const;
   return [
     { ...panel(0, 0, sill, half, 0.24, brickwork), ...bricks },
     ...bothSides((side) => ({ ...panel(side * (half - pier / 2), sill, clear, pier / 2, 0.24, brickwork), ...bricks })),

@@ -107,9 +107,13 @@ function check(context: Context<Component>, members: Members, id: number): boole
 /** A sudden change of velocity strains a structure as an acceleration of this many times it does: the rad/s of a floor's vibration. */
 const ringing = 150;
 
+/** m/s. A single fragment has been through a break already, and a lesser jolt is taken to do it no more harm. */
+const rubbleJolt = 4;
+
 /** Cracks what cannot bear a body's own momentum, when it has lost a velocity in a blow to its solid `struck`. */
 export function jolt(context: Context<Component>, id: number, struck: number, lost: vec3.ReadonlyVec3): void {
   const solids = solidsOf(context).byBody.get(id) ?? [];
+  if (solids.length === 1 && isFragment(solids[0]) && vec3.length(lost) < rubbleJolt) return;
   const start = [struck, ...solids.map((solid) => solid.id)].find((part) => subjectOf(context, part));
   const subject = subjectOf(context, start ?? 0);
   const pull = vec3.scale(lost, ringing);
