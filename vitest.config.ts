@@ -16,7 +16,13 @@ const mocking = ['tests/gpu/hosts/*.test.ts', 'tests/engine/replay/other-rules.t
 const testProjects = [
   { name: 'source', include: ['tests/**/*.test.ts'], exclude: [ofBuiltPackage, ...mocking], isolate: false },
   { name: 'isolated', include: mocking },
-  { name: 'package', include: [ofBuiltPackage], globalSetup: 'tests/tools/setup.ts' },
+  {
+    name: 'package',
+    include: [ofBuiltPackage],
+    isolate: false,
+    globalSetup: 'tests/tools/setup.ts',
+    setupFiles: 'tests/tools/unstub.ts',
+  },
 ].map((test) => ({ extends: true as const, test }));
 
 /** Many tests read demos/scenes, and some need the types of the shaders. Both are built. */

@@ -8,6 +8,7 @@ import { glassSettings } from './glass/settings.ts';
 import { lightingSettings } from './lighting/settings.ts';
 import { plantSettings } from './plants/settings.ts';
 import { postSettings } from './post/settings.ts';
+import { qualities, qualitySettings } from './qualities.ts';
 import { shadowSettings } from './shadows/settings.ts';
 import { smokeSettings } from './smoke/settings.ts';
 import { underwaterSettings } from './underwater/settings.ts';
@@ -15,6 +16,7 @@ import { waterSettings } from './water/settings.ts';
 
 /** The settings of every feature. */
 export const settingFields = {
+  ...qualitySettings,
   ...postSettings,
   ...lightingSettings,
   ...shadowSettings,
@@ -31,8 +33,8 @@ export const settingFields = {
 export type Settings = Readonly<Values<typeof settingFields>>;
 export type SettingsInput = Inputs<typeof settingFields>;
 
-/** `current`, or the defaults, with `changes` applied. */
-export function resolveSettings(changes: SettingsInput, current?: Settings): Settings {
+/** `current`, or the defaults, with `changes` applied. A `quality` leaves the settings named in `spared` alone. */
+export function resolveSettings(changes: SettingsInput, current?: Settings, spared: readonly string[] = []): Settings {
   const clamped: unknown = isPlain(changes) ? { ...changes } : changes;
   for (const [name, spec] of Object.entries(settingFields)) {
     if ('isClamped' in spec && spec.kind === 'number' && isPlain(clamped) && Number.isFinite(clamped[name]))
@@ -42,7 +44,11 @@ export function resolveSettings(changes: SettingsInput, current?: Settings): Set
         spec.max as number,
       );
   }
+  const given = parseGiven(settingFields, clamped, ['settings']) as Partial<Settings>;
+  const level = Object.entries(given.quality ? qualities[given.quality] : {}).filter(
+    ([name]) => !spared.includes(name),
+  );
   return Object.freeze(
-    parseFields(settingFields, { ...current, ...parseGiven(settingFields, clamped, ['settings']) }, ['settings']),
+    parseFields(settingFields, { ...current, ...Object.fromEntries(level), ...given }, ['settings']),
   );
 }

@@ -2,7 +2,7 @@ import { defineChannel } from '../core/graph/channel.ts';
 import { defineFeature, onStage } from '../core/graph/feature.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
 
-/** The size that the picture is shown at. It is drawn a whole number of times as large. */
+/** The size that the picture is shown at. It may be drawn smaller, or a whole number of times as large. */
 export const shownSize = defineChannel('shown size', ({ view }): readonly number[] => view.size);
 
 /** The picture as it is shown. */

@@ -5,8 +5,8 @@ import { definePass } from '../core/graph/pass.ts';
 import type { TransientTexture } from '../core/graph/transient.ts';
 import antialiasShader from './antialias.wesl';
 import bloomShader from './bloom.wesl';
-import downsampleShader from './downsample.wesl';
 import { finishedPicture, shownSize } from './feature.ts';
+import resizeShader from './resize.wesl';
 import { postSettings } from './settings.ts';
 import toneMapShader, { constants as toneMapConstants } from './tone-map.wesl';
 
@@ -14,7 +14,7 @@ const blurDown = computePipeline(bloomShader, 'down');
 const blurUp = computePipeline(bloomShader, 'up');
 const mapTones = computePipeline(toneMapShader);
 const smoothEdges = computePipeline(antialiasShader);
-const averageDown = computePipeline(downsampleShader);
+const resize = computePipeline(resizeShader);
 
 /** The texels down the pyramid's smallest level. With this fixed, glow spreads over the same share of any picture. */
 const coarsestHeight = 12;
@@ -58,19 +58,19 @@ export const toneMap = definePass({
   },
 });
 
-function filterPicture(frame: Frame, pipeline: typeof smoothEdges | typeof averageDown, size: readonly number[]): void {
+function filterPicture(frame: Frame, pipeline: typeof smoothEdges | typeof resize, size: readonly number[]): void {
   const pictureOut = frame.texture('filtered', 'rgba8unorm', size);
   frame.dispatch(pipeline, size, { source: frame.get(finishedPicture), pictureOut });
   frame.set(finishedPicture, pictureOut);
 }
 
-/** Smooths edges, and averages a supersampled picture down to the size that it is shown at. */
+/** Smooths edges, and takes the picture to the size that it is shown at. */
 export const antialias = definePass({
   name: 'antialias',
-  pipelines: [smoothEdges, averageDown],
+  pipelines: [smoothEdges, resize],
   run(frame) {
     const size = frame.get(shownSize);
     if (frame.settings(postSettings).antialias) filterPicture(frame, smoothEdges, frame.view.size);
-    if (size[0] !== frame.view.size[0]) filterPicture(frame, averageDown, size);
+    if (size.some((pixels, axis) => pixels !== frame.view.size[axis])) filterPicture(frame, resize, size);
   },
 });

@@ -6,6 +6,15 @@ export const postSettings = {
   toneMap: field.choice(['aces', 'agx', 'neutral', 'none'], { default: 'aces', description: '`none` clips' }),
   bloom: field.number({ default: 0.05, min: 0, max: 1, description: 'The share of light that spreads as glow' }),
   antialias: field.boolean({ default: true, description: 'Smooths edges, from this picture alone' }),
+  resolutionScale: qualitySetting(
+    field.number({
+      default: 1,
+      min: 0.25,
+      max: 1,
+      description:
+        'The picture is drawn at this share of its width and height, and enlarged. `supersampling` overrules it',
+    }),
+  ),
   supersampling: qualitySetting(
     field.integer({
       default: 1,

@@ -13,6 +13,7 @@ import { substances } from '../../components/shape/substances.ts';
 import { normalToWorld } from '../../components/transform.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Context } from '../../engine/context.ts';
+import { endless } from '../../engine/geometry/ray.ts';
 import { cbrt, quat, vec3 } from '../../engine/math/index.ts';
 import { Caster } from '../../queries/solids/caster.ts';
 import { depthAlong, holds } from '../../queries/solids/inside.ts';
@@ -185,13 +186,16 @@ export class Wave {
         .map((way) => normalToWorld(cover.pose, way))
         .map((way) => {
           const depth = depthAlong(cover, origin, way);
-          const point = vec3.addScaled(origin, way, Math.min(depth, 1e9) + clearance);
+          const point = vec3.addScaled(origin, way, Math.min(depth, endless) + clearance);
           const isBlocked = this.#solids
             .fixedWithin([...point, ...point])
             .some((solid) => solid.shape.collides && holds(solid, point));
-          return { depth, point, rank: depth + (isBlocked ? 1e9 : 0) };
+          return { depth, point, isBlocked };
         });
-      const { depth, point } = exits.reduce((best, exit) => (exit.rank < best.rank ? exit : best));
+      const open = exits.filter(({ isBlocked, depth }) => !isBlocked && depth < Infinity);
+      const { depth, point } = (open.length ? open : exits).reduce((best, exit) =>
+        exit.depth < best.depth ? exit : best,
+      );
       const material = this.context.view(cover.id, breakable)?.material;
       const density = cover.shape.density ?? (material ? substances[material].density : earthDensity);
       share *= ventedShare(this.chargeScale, density * depth);

@@ -43,6 +43,13 @@ export async function benchFrames(bench: Bench): Promise<void> {
     const times = frames.map(({ gpu }) => gpu);
     bench.print(summary(name, times, 'ms a frame', note));
     await watch.save(name, snapshot, camera);
+    for (const quality of ['fast', 'balanced', 'ultra'] as const) {
+      renderer.configure({ quality });
+      const own = (await watch.frames(snapshot, camera)).map(({ gpu }) => gpu);
+      bench.print(summary(`${name}, ${quality}`, own, 'ms a frame'));
+      await watch.save(`${name}, ${quality}`, snapshot, camera);
+    }
+    renderer.configure(defaults);
     world.dispose();
   }
   watch.dispose();

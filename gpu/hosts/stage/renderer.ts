@@ -28,8 +28,9 @@ const captureFields = {
 };
 const probeFields = { width: field.integer({ default: 1024, min: 8, max: 4096 }), sees: captureFields.sees };
 
+const ownSize = { supersampling: 1, resolutionScale: 1 };
 /** A sensor view needs no light, and needs smoke at every pixel. */
-const sensorSettings = { shadows: false, ambientOcclusion: false, volumeDownsample: 1, supersampling: 1 };
+const sensorSettings = { shadows: false, ambientOcclusion: false, volumeDownsample: 1, ...ownSize };
 /** The most that a pixel takes in any one buffer that every picture needs. */
 const bytesPerPixel = 4;
 const errorKinds = ['validation', 'out-of-memory'] as const;
@@ -132,7 +133,7 @@ class StageRenderer implements Renderer {
     { output, sees }: Values<typeof captureFields>,
   ): Promise<Outputs[keyof Outputs]> {
     const isPicture = output === 'color' || output === 'hdr';
-    const overrides = output === 'color' ? {} : isPicture ? { supersampling: 1 } : sensorSettings;
+    const overrides = output === 'color' ? {} : isPicture ? ownSize : sensorSettings;
     const glass = sees.glass === false ? 'hidden' : isPicture ? 'blended' : 'solid';
     const shown: Shown = { glass, smoke: sees.smoke ?? isPicture, water: sees.water ?? true };
     const request = this.#request(snapshot, camera, [width, height], { ...this.settings, ...overrides }, shown);
@@ -198,7 +199,6 @@ class StageRenderer implements Renderer {
 
   /** The setting `supersampling`, or as much of it as the device has room for. */
   #supersampling(wanted: number, [width, height]: readonly number[]): number {
-    if (wanted === 1) return 1;
     const { maxTextureDimension2D, maxStorageBufferBindingSize } = this.device.limits;
     const room = Math.min(
       maxTextureDimension2D / Math.max(width, height),
@@ -217,8 +217,10 @@ class StageRenderer implements Renderer {
     this.session.read(snapshot, settings);
     // A page may size its canvas without `resize`, and a frame that WebGPU refuses would leave the caches unfilled.
     this.#parseSize(this.width, this.height);
-    const factor = this.#supersampling(settings.supersampling, size);
-    const view = makeView(camera, Math.max(size[0], 1) * factor, Math.max(size[1], 1) * factor);
+    const factor =
+      settings.supersampling > 1 ? this.#supersampling(settings.supersampling, size) : settings.resolutionScale;
+    const [width, height] = size.map((pixels) => Math.ceil(Math.max(pixels, 1) * factor));
+    const view = makeView(camera, width, height);
     return { snapshot, view, size, settings, shown };
   }
 

@@ -4,7 +4,7 @@ const patterns = {
   'Bounced light': /bounce|indirect|probe|distanceField|irradiance|amorti/i,
   Effects: /^enabled$|march|volume|smoke|spark|flash|scorch|tracer|particle|fire|explosion|^sizeScale$/i,
   Shadows: /shadow|occlusion/i,
-  Picture: /exposure|tone|bloom|alias|supersampling|transparent|fog|sky/i,
+  Picture: /^quality$|^resolutionScale$|exposure|tone|bloom|alias|supersampling|transparent|fog|sky/i,
 };
 
 export const groupOrder = ['Picture', 'Shadows', 'Effects', 'Water', 'Bounced light', 'Other'];
