@@ -14,8 +14,10 @@ export interface StoredKeyframe extends Position {
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
 const mostKeyframes = 1024;
-/** Where a replay has keyframes to fall back on, every gap counts as this many ticks, so that the farthest go first. */
+/** Where a replay's own keyframes are closer than the budget allows, every gap counts as this many ticks, so that the farthest go first. */
 const gapWhereStored = 20;
+/** Where the budget allows closer ones all through a replay, those beyond this many ticks from the playhead thin out evenly. */
+const evenBeyond = 600;
 
 /** States to seek from, in order of tick, within a budget. What keyframes share is counted once. */
 export class Keyframes {
@@ -85,12 +87,16 @@ export class Keyframes {
   /** The keyframe that leaves the smallest gap for its distance from the playhead, so that they thin out with distance. */
   #leastMissed(playhead: Keyframe): number {
     const frames = this.#frames;
+    const lastStored = this.stored.at(-1)?.tick ?? -1;
+    const affordable = Math.min((frames.length * this.budget) / this.bytes, mostKeyframes);
+    const coversReplay = lastStored >= 0 && affordable > 1.5 * this.stored.length;
     let [least, leastCost] = [1, Infinity];
     for (let index = 1; index < frames.length; index++) {
       if (frames[index] === playhead) continue;
       const left = (frames[index + 1]?.tick ?? frames[index].tick + 1e9) - frames[index - 1].tick;
-      const gap = frames[index].tick <= (this.stored.at(-1)?.tick ?? -1) ? gapWhereStored : left;
-      const cost = gap / Math.sqrt(1 + Math.abs(frames[index].tick - playhead.tick));
+      const gap = frames[index].tick <= lastStored && !coversReplay ? gapWhereStored : left;
+      const distance = Math.abs(frames[index].tick - playhead.tick);
+      const cost = gap / Math.sqrt(1 + (coversReplay ? Math.min(distance, evenBeyond) : distance));
       if (cost < leastCost) [least, leastCost] = [index, cost];
     }
     return least;

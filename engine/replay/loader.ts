@@ -2,7 +2,7 @@ import type { GridAsset } from '../assets/asset.ts';
 import { decodeStored, type LoadedFile, reportWarnings } from '../assets/read.ts';
 import { RepriseError } from '../error.ts';
 import { field } from '../fields/field.ts';
-import { isPlain, type Plain, parseFields } from '../fields/parse.ts';
+import { isPlain, type Plain, parseField, parseFields } from '../fields/parse.ts';
 import { deepFreeze, type Patch, parsePatch } from '../patch.ts';
 import { type Setup, setupFields } from '../setup.ts';
 import type { Simulation } from '../simulation.ts';
@@ -26,6 +26,12 @@ const counterFields = {
   nextCalledId: field.integer({ min: 1, max: firstSystemId }),
   nextSystemId: field.integer({ min: firstSystemId }),
 };
+
+/** The state of each stream, as seedrandom's Alea has it. */
+const randomField = field.record(
+  field.object({ c: field.number(), s0: field.number(), s1: field.number(), s2: field.number() }),
+  { maxLength: 1e7 },
+);
 
 /** A patch from a version of the game: migrated, without what has been dropped since, and within today's limits. */
 export function updatedPatch(
@@ -143,12 +149,13 @@ export class KeyframeLoader {
     if (missing.length) throw new Error(`it uses asset ${missing[0].hash}, which is not in the file`);
     const { tick, nextCalledId, nextSystemId, inputs, events, causes } = record.globals;
     const counters = parseFields(counterFields, { nextCalledId, nextSystemId }, []);
+    if (!events.every(isPlain)) throw new Error('one of its events is not an object');
     const state: State = {
       setup: this.#part('setup', record.setup, (saved: Setup) =>
         loadSetup(this.#simulation, saved, this.replay.header.gameVersion),
       ),
       globals: { tick, ...counters, inputs: { ...inputs }, events: [...events], causes: { ...causes } },
-      random: { ...record.random },
+      random: parseField(randomField, record.random, ['random']) as State['random'],
       tables,
       resources: { ...this.#blank, ...(this.inexactness ? {} : this.#resources(record.resources)) },
     };

@@ -4,7 +4,7 @@ import { loadCheckpoint, saveCheckpoint } from '../../../engine/replay/open.ts';
 import { recordReplay, saveReplay } from '../../../engine/replay/recorder.ts';
 import { readReplay } from '../../../engine/replay/replay.ts';
 import { defineSystem } from '../../../engine/system.ts';
-import { contents, createGame, hashesOf } from '../kernel.ts';
+import { contents, createGame, createStill, hashesOf } from '../kernel.ts';
 import { gameScene, openGame, playGame, recordInMemory } from './games.ts';
 
 const recordedHashes = (replay) =>
@@ -24,6 +24,24 @@ test('a replay holds the scene and the hashes, and plays to the same state at ev
   expect(contents(played)).toEqual(contents(world));
   expect([played.duration, played.recording.approximate]).toEqual([2.5, undefined]);
   expect(hashesOf(played, 20)).toEqual(hashesOf(world, 20));
+});
+
+test('after one pass through a long replay, keyframes are spread over all of it, or else are near the playhead', async () => {
+  const world = await createStill();
+  world.step(6000);
+  const bytes = saveReplay(world, { keyframeInterval: 200, hashInterval: 200 });
+  const gapsWith = async (keyframeCount) => {
+    const measured = await openGame(bytes, { record: { keyframeInterval: 10 } });
+    measured.step(1000);
+    const memoryBudget = (keyframeCount * measured.recording.keyframeBytes) / 100;
+    const played = await openGame(bytes, { record: { keyframeInterval: 10, memoryBudget } });
+    played.step(6000);
+    return played.recording.keyframeTicks.map((tick, index, ticks) => tick - (ticks[index - 1] ?? 0));
+  };
+  // 200 keyframes would be 30 ticks apart, and thinning by halves can leave twice that.
+  expect(Math.max(...(await gapsWith(200)))).toBeLessThanOrEqual(60);
+  const few = await gapsWith(20);
+  expect([few[1], ...few.slice(-5)]).toEqual([200, 10, 10, 10, 10, 10]);
 });
 
 test('a seek starts from the keyframe in the file, in any order', async () => {
