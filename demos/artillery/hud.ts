@@ -1,16 +1,9 @@
 import { math, type World } from 'reprise';
+import { announce, element, write } from '../page/elements.ts';
 import { battleOf, type Own } from './components.ts';
 import { canFire } from './gun.ts';
 import type { Frame } from './match.ts';
 import { spareShellWorth } from './rules.ts';
-
-export function element<Kind extends HTMLElement>(id: string): Kind {
-  return document.getElementById(id) as Kind;
-}
-
-export function write(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
 
 /** Everything here but the news of kills is read from the world, and so rewinds with it. */
 export function showHud(world: World<Own>, { mode, camera, kills }: Frame, [across, down]: number[]): void {
@@ -32,9 +25,5 @@ export function showHud(world: World<Own>, { mode, camera, kills }: Frame, [acro
   write('wind', `${math.vec3.length(wind).toFixed(0)} m/s`);
   element('vane').style.rotate = `${Math.atan2(wind[2], wind[0]) - Math.atan2(toZ - z, toX - x)}rad`;
 
-  for (const { label, cause, worth } of kills) {
-    const line = element('news').appendChild(document.createElement('li'));
-    line.textContent = `${label} ${cause} +${worth}`;
-    line.addEventListener('animationend', () => line.remove());
-  }
+  for (const { label, cause, worth } of kills) announce(`${label} ${cause} +${worth}`);
 }

@@ -6,6 +6,7 @@ import { gunnerView } from '../../demos/artillery/level.ts';
 import { Match } from '../../demos/artillery/match.ts';
 import { createBattlefield } from '../../demos/artillery/rules.ts';
 import { sightedPoint } from '../../demos/artillery/sight.ts';
+import { framed, pointOnScreen } from '../../demos/page/framing.ts';
 
 // One game, played through the controls that the page has. Each test begins where the last ended.
 
@@ -30,10 +31,23 @@ function play(seconds, controls = {}) {
   }
 }
 
+/** Where the gun is laid when the sight is put over a point. The sight cannot leave the window. */
+function sighted(point, size) {
+  const sight = pointOnScreen(framed(gunnerView, size), size, point);
+  return sightedPoint(
+    world,
+    size,
+    sight.map((share) => math.clamp(share, 0, 1)),
+  );
+}
+
+/** A telephone held upright. Every shot of the winning game is aimed through it. */
+const narrowWindow = [360, 800];
+
 /** Leads a boat, and allows a fifth of a metre for each m/s of wind. */
 function shootAt(point, velocity = [0, 0, 0]) {
   const lead = vec3.multiply(velocity, [flightTime, 0, flightTime]);
-  play(1.6, { aim: vec3.addScaled(vec3.add(point, lead), wind(), -0.2), fire: true });
+  play(1.6, { aim: sighted(vec3.addScaled(vec3.add(point, lead), wind(), -0.2), narrowWindow), fire: true });
 }
 
 function shoot(name) {
@@ -41,8 +55,14 @@ function shoot(name) {
 }
 
 test('the sight finds the lake behind the dam, not its bed', () => {
-  const camera = { ...gunnerView, target: [2, 4.2, -22] };
-  expect(vec3.distance(sightedPoint(world, camera, [200, 100], [100, 50]), camera.target)).toBeLessThan(0.3);
+  expect(vec3.distance(sighted([2, 4.2, -22], [1600, 900]), [2, 4.2, -22])).toBeLessThan(1);
+});
+
+test('a narrow window shows every target, where the wide view would cut some off', () => {
+  const isShown = (camera) => (id) =>
+    pointOnScreen(camera, narrowWindow, worldPose(world, id).position).every((share) => share > 0.05 && share < 0.95);
+  expect(world.query('target').every(isShown(framed(gunnerView, narrowWindow)))).toBe(true);
+  expect(world.query('target').every(isShown(gunnerView))).toBe(false);
 });
 
 test('a shell lands downwind of the sight, the gun must reload, and the wind then shifts', () => {
@@ -81,7 +101,7 @@ test('rewinding takes back the shell, the crater and the score, and the shot is 
   expect(battleOf(world)).toMatchObject({ score: 0, shells: 8 });
 });
 
-test('shells clear all but the tanks, and breaching the dam drowns those', () => {
+test('in a narrow window, shells clear all but the tanks, and breaching the dam drowns those', () => {
   for (const name of ['boat 1', 'fuel dump 1', 'boat 2', 'fuel dump 2', 'boat 3']) shoot(name);
   // A spare shell, straight at a tank, while the last boat's comes down.
   shoot('tank 2');
