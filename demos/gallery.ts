@@ -3,8 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encode } from 'jpeg-js';
-import { readCamera } from 'reprise';
+import { type Camera, readCamera, type Snapshot } from 'reprise';
 import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
+import { createField } from './fort/rules.ts';
 
 const pictures = [
   { name: 'dam', scene: 'dam', time: 5.4, camera: 'main' },
@@ -35,12 +36,27 @@ const { values } = parseArgs({
 
 await mkdir(values.out, { recursive: true });
 const renderer = await createHeadlessRenderer({ width: 1280, height: 720 });
+
+async function draw(name: string, snapshot: Snapshot, camera: Camera): Promise<void> {
+  const file = join(values.out, `${name}.jpg`);
+  await writeFile(file, encode(await renderer.capture(snapshot, camera), 88).data);
+  console.log(file);
+}
+
 for (const { name, scene, time, camera } of pictures) {
   const world = await loadSceneFile(`demos/scenes/${scene}.json`);
   world.step(Math.round(time * world.tickRate));
-  const file = join(values.out, `${name}.jpg`);
-  await writeFile(file, encode(await renderer.capture(world.snapshot(), readCamera(world, camera)), 88).data);
-  console.log(file);
+  await draw(name, world.snapshot(), readCamera(world, camera));
   world.dispose();
 }
+// The bots play until a shell has just burst on blue's breached wall.
+const field = await createField('demos/scenes');
+do field.step();
+while (
+  field.query('fragment').length < 8 ||
+  !field.events.some(({ type, position }) => type === 'explosion' && position[0] > 25)
+);
+field.step(7);
+await draw('fort', field.snapshot(), readCamera(field));
+field.dispose();
 renderer.dispose();

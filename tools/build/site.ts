@@ -15,7 +15,7 @@ const withoutServer: Plugin = {
   },
 };
 
-/** Writes the viewer, the demo scenes, the game, the examples and the benchmark as a static site, for any path. */
+/** Writes the viewer, the demo scenes, the games, the examples and the benchmark as a static site, for any path. */
 export async function buildSite(outdir = siteFolder): Promise<void> {
   const files = await readdir('demos/examples');
   const examples = files.filter(
@@ -25,6 +25,7 @@ export async function buildSite(outdir = siteFolder): Promise<void> {
     ['tools/build/site', '.', ['index.html']],
     ['tools/viewer', 'viewer', viewerFiles],
     ['demos/artillery', 'artillery', ['index.html', 'main.ts', 'style.css']],
+    ['demos/fort', 'fort', ['index.html', 'main.ts', 'metronome.ts', 'style.css']],
     ['demos/examples', 'examples', examples],
     ['tests/bench', 'bench', ['index.html', 'page.ts']],
   ];

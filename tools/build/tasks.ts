@@ -46,6 +46,7 @@ const tasks: Readonly<Record<string, Task>> = {
       ? serveSite('The benchmark', 'bench/')
       : script('tests/bench/main.ts', 'build/bench.mjs')(parameters),
   game: () => serveSite('The game', 'artillery/'),
+  fort: () => serveSite('The game of forts', 'fort/'),
   gallery: script('demos/gallery.ts', 'build/gallery.mjs'),
 
   async start(parameters) {

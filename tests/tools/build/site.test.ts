@@ -30,6 +30,7 @@ test('the front page leads to every page, and all that they name is there', asyn
   for (const path of [
     'viewer/main.js',
     'artillery/main.js',
+    'fort/main.js',
     'bench/page.js',
     ...examples.map((name) => `examples/${name}`),
   ])
