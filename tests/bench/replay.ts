@@ -1,8 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import {
-  createPlayer,
   createWorld,
   type Entity,
   loadCheckpoint,
@@ -12,79 +11,54 @@ import {
   saveCheckpoint,
   type World,
 } from 'reprise';
-import { loadReplayFile, loadSceneFile, recordReplayFile } from 'reprise/node';
+import { loadSceneFile, recordReplayFile } from 'reprise/node';
 import seedrandom from 'seedrandom';
+import { benchFort } from './fort.ts';
 import { liveMemory, megabyte } from './heap.ts';
 import { type Row, summary, timed, timedAsync } from './rows.ts';
+import { scrub } from './scrubbing.ts';
 
-const showcase = 'demos/scenes/dam.json';
+const processorTime = (): number => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
-/** Records the showcase. Its shots and charges come again in each of its durations, so that it never falls quiet. */
-async function recordShowcase(file: string, minutes: number): Promise<Row[]> {
-  const { timeline = [] } = parseSceneText({ file: showcase, text: readFileSync(showcase, 'utf8') }) as Scene;
-  const world = await loadSceneFile(showcase, { record: false });
-  const ticksOf = (seconds: number): number => Math.round(seconds * world.tickRate);
+/**
+ * Records a scene, while a second world runs the same ticks by turns with no recorder. Past the scene's duration, its shots and
+ * charges come again, so that it never falls quiet.
+ */
+export async function recordScene(scene: string, file: string, minutes: number | undefined): Promise<Row[]> {
+  const { timeline = [] } = parseSceneText({ file: scene, text: readFileSync(scene, 'utf8') }) as Scene;
+  const worlds = [await loadSceneFile(scene, { record: false }), await loadSceneFile(scene, { record: false })];
+  const [recorded] = worlds;
+  const ticksOf = (seconds: number): number => Math.round(seconds * recorded.tickRate);
   const repeated = timeline.flatMap((entry) =>
     'spawn' in entry && (entry.spawn.explosion || entry.spawn.projectile) && !entry.spawn.parent
       ? { tick: ticksOf(entry.time), entity: { ...entry.spawn, name: undefined } }
       : [],
   );
-  const [period, end] = [ticksOf(world.duration), ticksOf(minutes * 60)];
-  const recorder = recordReplayFile(world, file);
-  const [ticks, memory]: number[][] = [[], []];
-  while (world.tick < end) {
-    const time = timed(() => world.step());
-    if (world.tick % 7 === 0) ticks.push(time);
-    for (const { tick, entity } of repeated)
-      if (world.tick > period && world.tick % period === tick) world.spawn(entity);
-    if (world.tick % Math.floor(end / 6) === 0) memory.push(await liveMemory());
-  }
-  recorder.finish();
-  world.dispose();
-  const size = `${(recorder.bytes / megabyte).toFixed(1)} MB in the file`;
-  return [
-    summary(`Recording ${minutes} minutes, a tick`, ticks, 'ms', size),
-    summary('Memory while recording', memory, 'MB', `at each sixth: ${memory.map(Math.round).join(', ')}`),
-  ];
-}
-
-async function scrub(file: string): Promise<Row[]> {
-  const [world, opening] = await timedAsync(() => loadReplayFile(file));
-  const player = createPlayer(world);
-  const random = seedrandom.alea('scrub');
-  const [keyframe, exact, near, reverse, memory]: number[][] = [[], [], [], [], []];
-  const show = (position: number): void => {
-    player.seek(position);
-    player.snapshot();
-  };
-  const reach = (): void => {
-    player.catchUp();
-    player.snapshot();
-  };
-  for (let jump = 1; jump <= 40; jump++) {
-    const position = random() * world.recording.lastTick;
-    const first = timed(() => show(position));
-    keyframe.push(first);
-    exact.push(first + timed(reach));
-    player.prepare();
-    for (let nudge = 0; nudge < 5; nudge++) {
-      const beside = player.position + (random() - 0.5) * 60;
-      near.push(timed(() => show(beside)) + timed(reach));
-      player.prepare();
+  const period = ticksOf(recorded.duration);
+  const end = minutes ? ticksOf(minutes * 60) : period;
+  const spent = [-processorTime(), 0];
+  const recorder = recordReplayFile(recorded, file);
+  spent[0] += processorTime();
+  for (let turn = 1; recorded.tick < end; turn++) {
+    // Whichever goes first also pays for compiling, so they take that in turns too.
+    for (const index of [turn % 2, 1 - (turn % 2)]) {
+      const world = worlds[index];
+      spent[index] -= processorTime();
+      while (world.tick < Math.min(15 * turn, end)) {
+        world.step();
+        for (const { tick, entity } of repeated)
+          if (world.tick > period && world.tick % period === tick) world.spawn(entity);
+      }
+      if (world === recorded && world.tick === end) recorder.finish();
+      spent[index] += processorTime();
     }
-    if (jump % 10 === 0) memory.push(await liveMemory());
   }
-  player.speed = -1;
-  for (let frame = 0; frame < 240; frame++) reverse.push(timed(() => player.update(1 / 60)));
-  world.dispose();
-  const worst = (samples: number[]): string => `worst ${Math.max(...samples).toFixed(0)}`;
+  for (const world of worlds) world.dispose();
+  const name = parse(scene).name;
+  const ticks = `target 1.2; a tick takes ${(spent[1] / end).toFixed(1)} ms unrecorded`;
   return [
-    summary('Opening it', [opening], 'ms'),
-    summary('A far seek, to the keyframe', keyframe, 'ms', `target 50; ${worst(keyframe)}`),
-    summary('A far seek, to the exact tick', exact, 'ms', `target 1000; ${worst(exact)}`),
-    summary('A seek within half a second, after prepare()', near, 'ms', `target 100; ${worst(near)}`),
-    summary('A frame in reverse', reverse, 'ms', worst(reverse)),
-    summary('Memory while scrubbing', memory, 'MB', `target 512; ${worst(memory)}`),
+    summary(`${name}: recording over running, in CPU time`, [spent[0] / spent[1]], '×', ticks),
+    summary(`${name}: the file of ${end} ticks`, [recorder.bytes / megabyte], 'MB', `${recorder.bytes} bytes`),
   ];
 }
 
@@ -176,13 +150,20 @@ async function scaling(): Promise<Row[]> {
   });
 }
 
-/** REPLAY_MINUTES=60 shows memory over an hour. */
-export async function benchReplay(minutes = Number(process.env.REPLAY_MINUTES ?? 10)): Promise<Row[]> {
+/** REPLAY_MINUTES sets the length of the game's match. REPLAY_SCENE and REPLAY_SCENE_MINUTES set the scene and its length. */
+export async function benchReplay(): Promise<Row[]> {
+  const { REPLAY_MINUTES = 10, REPLAY_SCENE = 'demos/scenes/dam.json', REPLAY_SCENE_MINUTES } = process.env;
   const folder = mkdtempSync(join(tmpdir(), 'reprise-'));
-  const file = join(folder, 'showcase.replay');
+  const [match, scene] = ['match.replay', 'scene.replay'].map((name) => join(folder, name));
   try {
-    const recorded = [...(await recordShowcase(file, minutes)), ...(await scrub(file))];
-    return [...recorded, await effectsAlone(), ...(await rollback()), ...(await scaling())];
+    return [
+      ...(await benchFort(match, Number(REPLAY_MINUTES))),
+      ...(await recordScene(REPLAY_SCENE, scene, Number(REPLAY_SCENE_MINUTES))),
+      ...(await scrub(parse(REPLAY_SCENE).name, scene, 24)),
+      await effectsAlone(),
+      ...(await rollback()),
+      ...(await scaling()),
+    ];
   } finally {
     rmSync(folder, { recursive: true });
   }
