@@ -15,6 +15,13 @@ fn heapAt(place: vec3f, broad: f32) -> f32 {
     + 0.3 * (billow(cell * 4.6).x - billowMean) - 0.5 * share * share - 0.08 * ease(0.15, 0.0, share);
 }
 
+// The mean of a ramp from 0 to 1, over a step along which the thickness goes evenly from one value to another.
+fn meanDensity(first: f32, last: f32) -> f32 {
+  let ends = vec2f(min(first, last), max(first, last) + 1e-3);
+  let sums = 0.5 * saturate(ends) * saturate(ends) + max(ends - 1.0, vec2f(0.0));
+  return (sums.y - sums.x) / (ends.y - ends.x);
+}
+
 // Radiance for each unit of the sun's irradiance, and opacity. `direction` points up; `cover` is from 0 to 1.
 fn cumulus(direction: vec3f, toSun: vec3f, cover: f32) -> vec2f {
   // The layer curves down to the horizon, where less of its depth is crossed than a flat one's would be.
@@ -22,15 +29,23 @@ fn cumulus(direction: vec3f, toSun: vec3f, cover: f32) -> vec2f {
   let depth = layerDepth * mix(0.35, 1.0, ease(0.0, 0.5, direction.y));
   let silver = pow(saturate(dot(direction, toSun)), 8.0);
   let broad = 0.3 * perlin(vec3f(course.xz * 0.42, 1.3)).x - mix(0.6, -0.5, cover);
+  // The finest wisps follow the direction alone. Laid on each step, they would show the steps as the teeth of a comb.
+  let wisps = 0.035 * perlin(direction * 70.0).x + 0.018 * perlin(direction * 170.0).x;
   var seen = vec2f(0.0);
+  var before = -1.0;
   for (var step = 0; step < layerSteps && seen.y < 0.97 && broad > -0.6; step++) {
     let share = f32(step) / f32(layerSteps);
     let place = course * (1.0 + depth * share) + vec3f(0.0, layerDepth * share, 0.0);
     var thickness = heapAt(place, broad);
-    if thickness < -0.08 { continue; }
+    if max(thickness, before) < -0.1 {
+      before = thickness;
+      continue;
+    }
     let curls = billow(place * 13.0 + place.x);
-    thickness += 0.15 * (curls.x - billowMean) + 0.04 * perlin(place * 37.0).x + 0.02 * perlin(place * 83.0).x;
-    let opacity = 0.75 * ease(0.0, mix(0.2, 0.07, share), thickness);
+    thickness += 0.15 * (curls.x - billowMean) + wisps;
+    let edge = mix(0.2, 0.09, share);
+    let opacity = 1.0 - exp(-1.5 * meanDensity(select(before, thickness, step == 0) / edge, thickness / edge));
+    before = thickness;
     // What lies between here and the sun: light gets through a little of it directly, and through more by scattering.
     let shield = max(heapAt(place + toSun * 0.09, broad) + 0.03 - 0.02 * dot(curls.yzw, -toSun), 0.0)
       + 0.6 * max(thickness, 0.0) * (1.0 - share);
