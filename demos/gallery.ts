@@ -1,4 +1,4 @@
-// Draws the docs' pictures into a folder: docs/pictures by default.
+// Draws the docs' pictures into a folder: docs/pictures by default. `--only REGEX` picks by name.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -6,6 +6,7 @@ import { encode } from 'jpeg-js';
 import { type Camera, readCamera, type Snapshot } from 'reprise';
 import { createHeadlessRenderer, loadSceneFile } from 'reprise/node';
 import { createField } from './fort/rules.ts';
+import { filmRewind } from './rewind-film.ts';
 
 const pictures = [
   { name: 'dam', scene: 'dam', time: 5.4, camera: 'main' },
@@ -31,8 +32,10 @@ const pictures = [
 ];
 
 const { values } = parseArgs({
-  options: { out: { type: 'string', default: 'docs/pictures' } },
+  options: { out: { type: 'string', default: 'docs/pictures' }, only: { type: 'string', default: '' } },
 });
+
+const isWanted = (name: string): boolean => new RegExp(values.only).test(name);
 
 await mkdir(values.out, { recursive: true });
 const renderer = await createHeadlessRenderer({ width: 1280, height: 720 });
@@ -43,20 +46,23 @@ async function draw(name: string, snapshot: Snapshot, camera: Camera): Promise<v
   console.log(file);
 }
 
-for (const { name, scene, time, camera } of pictures) {
+for (const { name, scene, time, camera } of pictures.filter(({ name }) => isWanted(name))) {
   const world = await loadSceneFile(`demos/scenes/${scene}.json`);
   world.step(Math.round(time * world.tickRate));
   await draw(name, world.snapshot(), readCamera(world, camera));
   world.dispose();
 }
-// The bots play until a shell has just burst on blue's breached wall.
-const field = await createField('demos/scenes');
-do field.step();
-while (
-  field.query('fragment').length < 8 ||
-  !field.events.some(({ type, position }) => type === 'explosion' && position[0] > 25)
-);
-field.step(7);
-await draw('fort', field.snapshot(), readCamera(field));
-field.dispose();
+if (isWanted('fort')) {
+  // The bots play until a shell has just burst on blue's breached wall.
+  const field = await createField('demos/scenes');
+  do field.step();
+  while (
+    field.query('fragment').length < 8 ||
+    !field.events.some(({ type, position }) => type === 'explosion' && position[0] > 25)
+  );
+  field.step(7);
+  await draw('fort', field.snapshot(), readCamera(field));
+  field.dispose();
+}
+if (isWanted('rewind')) await filmRewind(renderer, join(values.out, 'rewind.webp'));
 renderer.dispose();

@@ -1,7 +1,7 @@
 import { type Entity, math, type Scene } from 'reprise';
 import seedrandom from 'seedrandom';
 import { box, type Material, model, type Point, rod, times, turned, unseen } from './parts.ts';
-import { valley } from './valley.ts';
+import { countries, valley, valleyFloor } from './valley.ts';
 
 const random = seedrandom.alea('arena');
 
@@ -72,7 +72,7 @@ export const arena: Scene = {
   duration: 14,
   defaults: { explosion: { style: 'stylized', smokeColor: [0.1, 0.085, 0.11], scorchLifetime: 3 } },
   entities: [
-    ...valley(),
+    ...valley(valleyFloor, countries.mesas),
     rod([0, -0.4, 0], [0, 0.02, 0], 24, { surface: 'soil', color: [0.33, 0.22, 0.11] }),
     rod([0, -0.4, 0], [0, 0.04, 0], 6, { surface: 'masonry', color: [0.36, 0.28, 0.19] }),
     { decal: { kind: 'ring', halfExtents: [5.4, 0.2, 5.4], color: [0.3, 0.06, 0.03], opacity: 0.75 } },

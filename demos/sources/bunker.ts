@@ -2,7 +2,7 @@ import type { Entity, Scene } from 'reprise';
 import { grove } from './nature.ts';
 import { bothSides, box, ellipsoid, group, type Material, type Point, rod, times, turned, worn } from './parts.ts';
 import { concrete, crate, drum, fence, paint, sandbags, tank } from './props.ts';
-import { floorHeight, valley } from './valley.ts';
+import { countries, floorHeight, valley, valleyFloor } from './valley.ts';
 
 const whitewash: Material = { surface: 'concrete', color: [0.74, 0.73, 0.68] };
 const wood: Material = { surface: 'planks' };
@@ -83,7 +83,7 @@ export const bunker: Scene = {
   seed: 'bunker',
   duration: 16,
   entities: [
-    ...valley(),
+    ...valley(valleyFloor, countries.downs),
     { sun: { direction: [-0.8, 0.2, 0.5], color: [1, 0.74, 0.48], intensity: 4 } },
     { air: { wind: [1.4, 0, -0.6] } },
     { transform: { position: [-3.2, 0.45, -5.2] }, probeGrid: { spacing: [0.8, 0.8, 0.8], counts: [9, 4, 13] } },

@@ -18,7 +18,7 @@ import {
 } from './parts.ts';
 import { crate, drum, oldWood, paint, steel } from './props.ts';
 import { hills, type Patch } from './terrain.ts';
-import { floorHeight, inland, valley, valleyFloor } from './valley.ts';
+import { countries, floorHeight, inland, valley, valleyFloor } from './valley.ts';
 
 const { smoothstep, vec3 } = math;
 
@@ -216,7 +216,7 @@ export const crossing: Scene = {
   seed: 'crossing',
   duration: 16,
   entities: [
-    ...valley(crossingFloor),
+    ...valley(crossingFloor, countries.downs),
     {
       name: 'canal',
       transform: { position: [0, level, 0] },

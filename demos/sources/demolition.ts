@@ -2,7 +2,7 @@ import type { Entity, Scene } from 'reprise';
 import { grove } from './nature.ts';
 import { bothSides, box, type Material, type Point, times, worn } from './parts.ts';
 import { concrete, fence } from './props.ts';
-import { floorHeight, valley } from './valley.ts';
+import { countries, floorHeight, valley, valleyFloor } from './valley.ts';
 
 /** The columns stand on a grid of bays, in metres. */
 const [bay, across, deep, storeys] = [4, 3, 2, 3];
@@ -87,7 +87,7 @@ export const demolition: Scene = {
   seed: 'demolition',
   duration: 16,
   entities: [
-    ...valley(),
+    ...valley(valleyFloor, countries.downs),
     { sun: { direction: [0.55, 0.5, 0.67], color: [1, 0.88, 0.72], intensity: 5.5 } },
     { air: { wind: [-1.2, 0, -0.8] } },
     { name: 'main', transform: { position: [-13, 3.4, 21] }, camera: { target: [0, 4.2, 0], fov: 44 } },

@@ -19,7 +19,7 @@ import { room } from './room.ts';
 import { sea } from './sea.ts';
 import { heightMap } from './terrain.ts';
 import { town, townFloor } from './town.ts';
-import { pit, valleyFloor, valleyHills } from './valley.ts';
+import { countries, pit, valleyFloor } from './valley.ts';
 import { prairieDowns, prairieFloor, wildfire } from './wildfire.ts';
 
 function rounded(_key: string, value: unknown): unknown {
@@ -59,7 +59,7 @@ const scenes = {
 };
 const patches = [
   valleyFloor,
-  valleyHills,
+  ...Object.values(countries),
   pit,
   beachFloor,
   pondFloor,

@@ -4,7 +4,7 @@ import seedrandom from 'seedrandom';
 import { grove } from './nature.ts';
 import { bothSides, box, group, onlySeen, type Point, rod, times, turned } from './parts.ts';
 import { oldWood, steel } from './props.ts';
-import { floorHeight, valley } from './valley.ts';
+import { countries, floorHeight, valley, valleyFloor } from './valley.ts';
 
 type Rgba = readonly [number, number, number, number];
 
@@ -125,7 +125,7 @@ export const parade: Scene = {
   seed: 'parade',
   duration: 12,
   entities: [
-    ...valley(),
+    ...valley(valleyFloor, countries.downs),
     { sun: { direction: [0.7, 0.42, 0.55], color: [1, 0.86, 0.68], intensity: 5 } },
     { air: { wind: [0.6, 0, -0.3] } },
     { name: 'main', transform: { position: [2.6, 2.5, 11.5] }, camera: { target: [-0.6, 1.5, 0], fov: 45 } },

@@ -3,7 +3,7 @@ import { grove } from './nature.ts';
 import { box, type Point, times, turned, worn } from './parts.ts';
 import { concrete, crate, drum, fence, machineGun, machineGunMuzzle, sandbags, tank, tankMuzzle } from './props.ts';
 import { hills } from './terrain.ts';
-import { floorHeight, valley } from './valley.ts';
+import { countries, floorHeight, valley, valleyFloor } from './valley.ts';
 
 const { vec3, quat } = math;
 
@@ -59,7 +59,7 @@ export const range: Scene = {
   seed: 'range',
   duration: 20,
   entities: [
-    ...valley(),
+    ...valley(valleyFloor, countries.mesas),
     ...grove('range', 70, floorHeight, (x, z) => x * x + z * z > 32 * 32 && hills(x / 22, z / 22, 2) > 0.08),
     { sun: { direction: [0.08, 0.27, 0.96], color: [1, 0.76, 0.5], intensity: 6 } },
     { air: { wind: [1.6, 0, -1.3] } },

@@ -16,19 +16,38 @@ function ridges(x: number, z: number, octaves: number): number {
   );
 }
 
+/** The height of the far country at a place, and at its distance from the middle. */
+type Skyline = (x: number, z: number, distance: number) => number;
+
 /** Foothills, then peaks all round but to the south-west, where the valley opens to the evening sun. */
-function landscape(x: number, z: number): number {
-  const distance = Math.sqrt(x * x + z * z);
-  const rolling = 9 * smoothstep(35, 170, distance) * (0.6 + hills(x / 75, z / 75, 3));
-  if (distance < 110) return rolling;
+const peaks: Skyline = (x, z, distance) => {
   const closed = lerp(1, 0.3, smoothstep(0, 0.8, (0.5 * z - 0.85 * x) / distance));
   const foothills = 85 * smoothstep(110, 620, distance) * (0.55 + hills(x / 330 + 2, z / 330 + 7, 3));
   const [across, down] = [
     x / 800 + 5 + 0.25 * hills(x / 420, z / 420, 2),
     z / 800 + 9 + 0.25 * hills(z / 420, x / 420, 2),
   ];
-  const peaks = 560 * smoothstep(420, 1800, distance) * ridges(across, down, 5);
-  return rolling + closed * (foothills + peaks) * smoothstep(2048, 1720, Math.max(Math.abs(x), Math.abs(z)));
+  const summits = 560 * smoothstep(420, 1800, distance) * ridges(across, down, 5);
+  return closed * (foothills + summits);
+};
+
+/** Long, low hills. */
+const downs: Skyline = (x, z, distance) =>
+  120 * smoothstep(110, 1500, distance) * (0.5 + hills(x / 520 + 4, z / 520 + 1, 3));
+
+/** Tablelands in two steps, with cliffs between. */
+const mesas: Skyline = (x, z, distance) => {
+  const rise = hills(x / 620 + 8, z / 620 + 3, 4) + 0.5 * smoothstep(400, 1500, distance) - 0.3;
+  const steps =
+    55 * smoothstep(-0.12, 0.04, rise) + 60 * smoothstep(0.04, 0.09, rise) + 70 * smoothstep(0.3, 0.36, rise);
+  return steps * smoothstep(300, 600, distance);
+};
+
+function landscape(x: number, z: number, skyline = peaks): number {
+  const distance = Math.sqrt(x * x + z * z);
+  const rolling = 9 * smoothstep(35, 170, distance) * (0.6 + hills(x / 75, z / 75, 3));
+  if (distance < 110) return rolling;
+  return rolling + skyline(x, z, distance) * smoothstep(2048, 1720, Math.max(Math.abs(x), Math.abs(z)));
 }
 
 /** Level in the middle, where props stand, and meeting the landscape's own triangles at its edge. */
@@ -50,9 +69,9 @@ export function inland(x: number, z: number): number {
 }
 
 /** Under the floor it dips out of the way of craters. */
-function hillHeight(x: number, z: number): number {
+function hillHeight(x: number, z: number, skyline: Skyline): number {
   const cellsInside = (floorEdge - Math.max(Math.abs(x), Math.abs(z))) / hillCell;
-  return landscape(x, z) - 1.5 * Math.max(cellsInside, 0) ** 1.5;
+  return landscape(x, z, skyline) - 1.5 * Math.max(cellsInside, 0) ** 1.5;
 }
 
 /** A fine patch to dig craters in, set into a coarse landscape that reaches the horizon. */
@@ -64,24 +83,31 @@ export const valleyFloor: Patch = {
   range: 16,
   height: floorHeight,
 };
-export const valleyHills: Patch = {
-  src: 'valley-hills.png',
+
+const countryWith = (src: string, skyline: Skyline): Patch => ({
+  src,
   size: [4096, 4096],
   cell: hillCell,
   lowest: -16,
   range: 1024,
-  height: hillHeight,
+  height: (x, z) => hillHeight(x, z, skyline),
+});
+
+export const countries = {
+  mountains: countryWith('valley-hills.png', peaks),
+  downs: countryWith('downs.png', downs),
+  mesas: countryWith('mesas.png', mesas),
 };
 
-const scenery = onlySeen(terrain('hills', valleyHills));
-export const mountains: Entity = {
-  ...scenery,
-  shape: { ...scenery.shape, castsShadow: false },
-  material: { surface: 'highland' },
-};
+function sceneryOf(country: Patch): Entity {
+  const scenery = onlySeen(terrain('hills', country));
+  return { ...scenery, shape: { ...scenery.shape, castsShadow: false }, material: { surface: 'highland' } };
+}
 
-export function valley(floor = valleyFloor): Entity[] {
-  return [terrain('ground', floor), mountains];
+export const mountains: Entity = sceneryOf(countries.mountains);
+
+export function valley(floor = valleyFloor, country = countries.mountains): Entity[] {
+  return [terrain('ground', floor), sceneryOf(country)];
 }
 
 /** The same floor, with a hole for a swimming pool. */
