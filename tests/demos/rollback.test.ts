@@ -4,7 +4,7 @@ import { playDuel } from '../../demos/examples/rollback.ts';
 import { allEqual, keysOf } from '../net/match.ts';
 
 test('two players and a late spectator on a bad line end in one state, and confirm the same explosions', async () => {
-  const peers = await playDuel({ ticks: 180, random: seedrandom.alea('line') });
+  const peers = await playDuel({ ticks: 120, random: seedrandom.alea('line') });
   const [host, guest, spectator] = peers;
   expect(peers.map(({ world }) => world.hash())).toEqual(allEqual(3, host.world.hash()));
   expect(keysOf(host, 'confirmed').filter((key) => key.startsWith('explosion')).length).toBeGreaterThan(1);

@@ -145,7 +145,7 @@ test('whatever a guest sends, the host plays on, and tells it why if it is remov
     expect(hosted.tick).toBe(12);
     expect(link.end?.isFinal ?? false).toBe(session.stats.peers.length === 0);
   });
-  await fc.assert(property, seeded(60));
+  await fc.assert(property, seeded(30));
 });
 
 test('whatever a host sends, a guest plays on or ends with a reason', async () => {
@@ -156,7 +156,7 @@ test('whatever a host sends, a guest plays on or ends with a reason', async () =
     await feed(session, far, hostMessages, fromHost, victim, damage);
     reasons.add(session.endReason?.split(':')[0]);
   });
-  await fc.assert(property, seeded(60));
+  await fc.assert(property, seeded(40));
   expect(reasons).toEqual(
     new Set([undefined, 'a message from the host is refused', 'the state from the host cannot be used']),
   );

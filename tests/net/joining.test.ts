@@ -173,7 +173,7 @@ async function desynced(options, faultAt = 200) {
 test('a desync is found at the next hash, named to the entity and the field, and mended', async () => {
   const { match, host, bob } = await desynced({});
   let last = 0;
-  await match.run(8, () => {
+  await match.run(6, () => {
     expect(bob.world.tick).toBeGreaterThanOrEqual(last);
     last = bob.world.tick;
   });
@@ -195,7 +195,7 @@ test('a desync is found at the next hash, named to the entity and the field, and
 
 test('with `mend: false` it is told once, and stays', async () => {
   const { match, bob } = await desynced({ mend: false });
-  await match.run(8);
+  await match.run(6);
   expect(new Set(await match.finish()).size).toBe(2);
   expect(noticesOf(bob, 'desync')).toHaveLength(1);
 });

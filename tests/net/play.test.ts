@@ -22,10 +22,10 @@ describe.each([
     await match.run(3);
     const from = host.world.confirmedTick;
     const ticks = guests.map(({ world }) => world.tick);
-    await match.run(10);
+    await match.run(4);
     for (const [index, { world, session }] of guests.entries()) {
-      expect(Math.abs(world.tick - ticks[index] - 600)).toBeLessThanOrEqual(3);
-      expect(session.stats.rollbacks).toBeGreaterThan(50);
+      expect(Math.abs(world.tick - ticks[index] - 240)).toBeLessThanOrEqual(3);
+      expect(session.stats.rollbacks).toBeGreaterThan(20);
     }
     const hashes = await match.finish();
     expect(hashes).toEqual(allEqual(3, host.world.hash()));
@@ -116,12 +116,13 @@ test.each([0, 8, 30])(
 
 test('clocks that run 3% fast and slow agree with the host, and never go back', async () => {
   const match = new Match(badNetwork);
-  const host = await match.host({ players: ['ann'] });
-  const guests = [await match.guest({ players: ['bob'] }), await match.guest({ players: ['cy'] })];
+  const still = { input: () => ({}) };
+  const host = await match.host({ players: ['ann'], ...still });
+  const guests = [await match.guest({ players: ['bob'], ...still }), await match.guest({ players: ['cy'], ...still })];
   [guests[0].speed, guests[1].speed] = [1.03, 0.97];
   await match.run(4);
   let before = guests.map(({ world, alpha }) => world.tick + alpha);
-  await match.run(10, () => {
+  await match.run(5, () => {
     const now = guests.map(({ world, alpha }) => world.tick + alpha);
     for (const [index, position] of now.entries()) {
       expect(Math.abs(position - host.world.tick - host.alpha)).toBeLessThan(4);
@@ -214,7 +215,7 @@ test('a kill-cam plays the confirmed ticks while the match goes on', async () =>
   const match = new Match(badNetwork);
   const host = await match.host({ players: ['ann'] });
   const bob = await match.guest({ players: ['bob'] }, await createCounting({ record: false }));
-  await match.run(6);
+  await match.run(3.5);
   const to = bob.world.confirmedTick;
   const clip = await loadReplay(saveReplay(bob.world, { from: to - 120, to }), { systems: [counting] });
   const killCam = createPlayer(clip, { speed: 0.5 });

@@ -5,6 +5,7 @@ import { playFourPeers } from './four-peers.ts';
 
 const folder = temporaryFolder();
 const minutes = 10;
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 
 test('ten minutes behind a bad relay end with equal hashes, in flat memory', async () => {
   const samples = [];
@@ -26,7 +27,8 @@ test('ten minutes behind a bad relay end with equal hashes, in flat memory', asy
     const seconds = ((cpu.user + cpu.system) / 1e6).toFixed(0);
     console.log(name, `${tick} ticks, ${seconds} s of CPU; MB: ${held.map((one) => one.toFixed(1)).join(' ')}`);
     console.log(JSON.stringify(stats[index]));
-    // From the second minute on, when the code is compiled. A leak of 100 bytes a tick would add 2.9 MB.
-    expect(held.at(-1) - held[1]).toBeLessThan(2);
+    // One sample varies by half a megabyte with the states that are kept for rollback, so three are averaged. The first
+    // minute is left out, while the code is compiled. A leak of 100 bytes a tick would add 2.2 MB in the six between.
+    expect(mean(held.slice(-3)) - mean(held.slice(1, 4))).toBeLessThan(1.5);
   }
 });
