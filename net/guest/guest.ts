@@ -3,8 +3,9 @@ import { assetHashes } from '../../engine/replay/open.ts';
 import { rulesOf } from '../../engine/replay/rules.ts';
 import { sessionLimits } from '../limits.ts';
 import { Link } from '../link/link.ts';
-import { guestMessages, type HostMessage, hostMessages } from '../protocol/messages.ts';
+import { guestMessages, type HostMessage } from '../protocol/messages.ts';
 import type { Connect } from '../protocol/options.ts';
+import { Unpacker } from '../protocol/packing.ts';
 import { LinkMonitor, type PeerStats, type SessionStatus } from '../protocol/reports.ts';
 import { introductionTimeout, type Match, matchOver, type Role } from '../protocol/role.ts';
 import type { Transport } from '../transports/transport.ts';
@@ -20,6 +21,7 @@ interface Connection {
   readonly link: Link;
   readonly monitor: LinkMonitor;
   readonly downloads: Downloads;
+  readonly unpacker: Unpacker;
   follower?: Follower;
 }
 
@@ -86,7 +88,7 @@ export class Guest implements Role {
     });
     const files = assetHashes(world).slice(0, sessionLimits.knownFiles);
     link.send(guestMessages.write({ type: 'hello', rules: rulesOf(world), players, secret, files }));
-    return { link, monitor: new LinkMonitor(link, notify), downloads: new Downloads(world) };
+    return { link, monitor: new LinkMonitor(link, notify), downloads: new Downloads(world), unpacker: new Unpacker() };
   }
 
   #play(connection: Connection, elapsed: number): void {
@@ -116,7 +118,7 @@ export class Guest implements Role {
   /** Gives the reason if the host has broken the protocol. */
   #hear(connection: Connection, elapsed: number): string | undefined {
     try {
-      for (const bytes of connection.link.receive(elapsed)) this.#handle(connection, hostMessages.read(bytes));
+      for (const bytes of connection.link.receive(elapsed)) this.#handle(connection, connection.unpacker.read(bytes));
       if (connection.downloads.state) connection.follower?.requireWanted(connection.downloads.state);
       return undefined;
     } catch (error) {
@@ -131,7 +133,7 @@ export class Guest implements Role {
     if (message.type === 'file') downloads.addFile(payload);
     else if (message.type === 'state') downloads.addState(payload, message.files);
     else if (message.type === 'welcome' && !follower) connection.follower = new Follower(this.match, link, message);
-    else if (message.type !== 'welcome' && follower) follower.handle(message);
+    else if (message.type !== 'welcome' && message.type !== 'packed' && follower) follower.handle(message);
     else throw new RepriseError(`"${message.type}" is out of order`);
   }
 

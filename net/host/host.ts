@@ -1,6 +1,7 @@
 import { RepriseError, refuseValue } from '../../engine/error.ts';
 import { sessionLimits } from '../limits.ts';
 import { type GuestMessage, type HostMessage, hostMessages } from '../protocol/messages.ts';
+import { Packer } from '../protocol/packing.ts';
 import type { PeerStats, SessionStatus } from '../protocol/reports.ts';
 import { introductionTimeout, longestCatchUp, type Match, matchOver, type Role } from '../protocol/role.ts';
 import type { Transport } from '../transports/transport.ts';
@@ -28,6 +29,7 @@ export class Host implements Role {
   readonly #admission: Admission;
   readonly #referee: Referee;
   readonly #states: StateSender;
+  readonly #packer = new Packer();
   #accepted = 0;
   #closingFor = 0;
 
@@ -149,6 +151,7 @@ export class Host implements Role {
     peer.mayReport = peer.isWelcomed;
     if (peer.isWelcomed) return;
     peer.isWelcomed = true;
+    this.#packer.restart();
     const { log } = this.#referee;
     const { maxPrediction } = this.match.settings;
     peer.link.send(hostMessages.write({ type: 'welcome', tick: log.confirmed, maxPrediction, changes: log.changes() }));
@@ -156,7 +159,7 @@ export class Host implements Role {
   }
 
   #broadcast(messages: readonly HostMessage[]): void {
-    for (const bytes of messages.map(hostMessages.write))
+    for (const bytes of messages.map((message) => this.#packer.write(message)))
       for (const { link, isWelcomed } of this.#peers) if (isWelcomed) link.send(bytes);
   }
 

@@ -69,6 +69,8 @@ const change: Parser<Change> = (value, path) => {
 const changes = listOf(change, mostChanges);
 
 export const longestReport = 1000;
+/** Deflate looks back no further than this. */
+export const longestPacked = 32 * 1024;
 
 const toHost = {
   /** `files` has the hashes of those that the guest has loaded. */
@@ -98,6 +100,8 @@ const toGuest = {
   file: {},
   /** Its payload is a checkpoint without files. `files` has the `src` and the hash of each that the host has loaded. */
   state: { files: listOf(listOf(like(field.string()), 2), 100_000) },
+  /** Its payload is another message of this length, deflated. */
+  packed: { length: like(field.integer({ min: 1, max: longestPacked })) },
 };
 
 type Shapes = Readonly<Record<string, Readonly<Record<string, Parser<unknown>>>>>;

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { Link } from '../../net/link/link.ts';
 import { readPacket, writePacket } from '../../net/link/packet.ts';
 import { guestMessages, hostMessages } from '../../net/protocol/messages.ts';
+import { Packer, Unpacker } from '../../net/protocol/packing.ts';
 import { createCounting, Match, pushOf } from './match.ts';
 
 const seeded = (numRuns) => ({ seed: 22, numRuns });
@@ -116,6 +117,28 @@ test.each([
   });
   fc.assert(property, seeded(1500));
   expect(outcomes.size).toBe(2);
+});
+
+test('a packed message is read as it was written, and a damaged one is refused or is some whole message', () => {
+  const progress = (tick) => ({
+    type: 'progress',
+    confirmed: tick,
+    known: [1, 2, 1],
+    changes: ['ann', 'bob', 'cy'].map((player, index) => [tick, player, `{"aim":${tick / (index + 2)},"push":1}`]),
+  });
+  const property = fc.property(fc.nat(1e5), fc.boolean(), damages, (tick, restarts, damage) => {
+    const [packer, whole, harmed] = [new Packer(), new Unpacker(), new Unpacker()];
+    const first = packer.write(progress(tick));
+    for (const unpacker of [whole, harmed]) expect(unpacker.read(first)).toEqual(progress(tick));
+    if (restarts) packer.restart();
+    const second = packer.write(progress(tick + 1));
+    for (const unpacker of restarts ? [whole, new Unpacker()] : [whole])
+      expect(unpacker.read(second)).toEqual(progress(tick + 1));
+    expect(second.length).toBeLessThan(hostMessages.write(progress(tick + 1)).length);
+    const read = readOrRefuse((bytes) => harmed.read(bytes), damage(second));
+    if (read) expect(hostMessages.read(hostMessages.write(read))).toEqual(read);
+  });
+  fc.assert(property, seeded(200));
 });
 
 /** Sends some messages to a session, of which one is damaged, and updates it for a while. */
