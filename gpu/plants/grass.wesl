@@ -6,6 +6,7 @@ import package::core::view::{pixelOf, pixelSize, pointAt, skyDepth, view};
 import package::lights::decals::baredAt;
 import package::plants::planting::{plantSamplesOut, planting, rowsBetween, siteAt, stepsBetween};
 import package::plants::samples::{Leaf, firstSample, packLeaf, plants, whiteFlower, yellowFlower};
+import package::plants::sway::{blastTilt, gustAt, sway};
 import package::surfaces::land::meadowAt;
 import package::surfaces::patterns::octave;
 import package::surfaces::surface::surfaceAt;
@@ -14,6 +15,8 @@ import package::surfaces::surface::surfaceAt;
 const finestCell = 0.0625;
 const tallestGrass = 0.5;
 const bladeWidth = 0.007;
+// The tangent of a blade's tilt in a wind of 1 m/s.
+const tiltPerSpeed = 0.11;
 const blades = 4u;
 const joints = 3u;
 const levels = 5u;
@@ -81,6 +84,12 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   // Far blades are a few pixels tall, and would sparkle with dark feet.
   let foot = mix(0.25, 0.6, ease(0.005, 0.04, pixelSize(depth)));
   let bloom = octave(site.point, 5.3).x;
+  let wind = (sway.wind * planting.axes).xz;
+  let push = wind * (tiltPerSpeed * gustAt(site.point.position.xz, wind, site.random.x))
+    + (blastTilt(site.root) * planting.axes).xz;
+  // However hard it is pushed, a blade only lies down, and keeps its length.
+  let bent = push * inverseSqrt(1.0 + dot(push, push));
+  let upright = sqrt(1.0 - 0.95 * dot(bent, bent));
   for (var blade = member % blades; blade < blades; blade += team * team) {
     let random = random4(site.seed, blade, 0u);
     let outward = planting.axes * vec3f(cos(2.0 * pi * random.x), 0.0, sin(2.0 * pi * random.x));
@@ -96,8 +105,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
       let isFlower = joint > joints;
       let along = min(f32(joint) / f32(joints), 1.0);
       let point = site.root
-        + outward * (0.025 + height * lean * along * along)
-        + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along);
+        + outward * (0.025 + height * lean * along * along * upright)
+        + planting.axes * vec3f(bent.x, 0.0, bent.y) * height * along * (0.4 + 0.6 * along)
+        + planting.axes[1] * height * along * (1.0 - 0.4 * lean * along) * upright;
       let next = endAt(point, select(width * (1.0 - 0.8 * along * along), 0.014 * size, isFlower));
       let lights = select(
         light * mix(vec2f(foot), vec2f(1.0), along - vec2f(1.0 / f32(joints), 0.0)),

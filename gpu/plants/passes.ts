@@ -14,6 +14,7 @@ import grassShader, { grassLayers } from './grass.wesl';
 import plantingModule from './planting.wesl';
 import sampleModule, { mostGrounds } from './samples.wesl';
 import { plantSettings } from './settings.ts';
+import { provideSway } from './sway.ts';
 import woodsShader, { woodsLayers } from './woods.wesl';
 
 /** `density` is the invocations along a side of a level's grid, for each pixel that a radian spans. */
@@ -72,6 +73,7 @@ export const growPlants = definePass({
       plantSamples,
     });
     provideGrounds(frame, grounds, 'ownY');
+    provideSway(frame);
     for (const { kind, ground } of sown) {
       const { pose, terrain } = grounds[ground];
       const eye = quat.rotate(quat.conjugate(pose.rotation), vec3.subtract(view.position, pose.position));

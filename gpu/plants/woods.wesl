@@ -5,6 +5,7 @@ import package::core::view::{pixelOf, pixelSize, view};
 import package::noise::noise::{billow, billowMean};
 import package::plants::planting::{plantSamplesOut, planting, rowsBetween, siteAt, stepsBetween};
 import package::plants::samples::{Leaf, firstSample, packLeaf, plants};
+import package::plants::sway::{gustAt, sway};
 import package::surfaces::land::{treeLine, woodedAt};
 import package::surfaces::patterns::octave;
 
@@ -36,7 +37,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let tall = size * tallestTree * mix(0.45, 1.0, random.y) * mix(0.7, 1.0, wooded) * select(1.0, 0.75, isBroadleaf);
   let radius = tall * select(0.2, 0.36, isBroadleaf) * mix(0.85, 1.2, random.z);
   let foot = pixelOf(site.root - planting.axes[1] * 0.5);
-  var top = pixelOf(site.root + planting.axes[1] * tall);
+  let wind = (sway.wind * planting.axes).xz;
+  let bent = wind / (length(wind) + 25.0) * 0.15 * gustAt(0.2 * site.point.position.xz, wind, random.x);
+  var top = pixelOf(site.root + planting.axes * vec3f(bent.x, 1.0, bent.y) * tall);
   let wide = radius / pixelSize(depth);
   // From above, a tree is as tall in the picture as it is wide.
   top.y = min(top.y, foot.y - 2.0 * wide);

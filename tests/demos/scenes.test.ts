@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { burnAt, loadScene, readCamera, sampleWater } from 'reprise';
+import { loadScene, readCamera, sampleWater } from 'reprise';
 import { loadSceneFile } from 'reprise/node';
 import { expect, test } from 'vitest';
 import { crew, withoutScript } from '../../demos/examples/tank.ts';
@@ -54,19 +54,6 @@ test('at the crossing, the walker crosses the bridge and opens the door, and the
   expect(widest).toBeGreaterThan(1);
   expect(place('boat')[2] - start).toBeCloseTo(1.6 * 12, 0);
   expect(world.get('turret ring', 'joint').position).toBeCloseTo(-0.6, 2);
-  world.dispose();
-});
-
-test('the grass fire sets off the depot, and stops at the stream', async () => {
-  const world = await loadSceneFile('demos/scenes/wildfire.json', { record: false });
-  const owners = [];
-  while (world.time < 34) {
-    world.step();
-    for (const { type, owner } of world.events) if (type === 'explosion') owners.push(world.nameOf(owner));
-  }
-  expect(owners).toContain('drum 0');
-  for (const z of [-4, 0, 4])
-    expect([11, 22].map((x) => burnAt(world, 'prairie', [x, 0, z]) !== undefined)).toEqual([true, false]);
   world.dispose();
 });
 

@@ -26,6 +26,17 @@ test('grass hides the foot of a wall, up to half a metre, and leaves depth alone
   expect((await depth(scene, low)).data).toEqual(seen.data);
 });
 
+test('grass lies down in a gale, and under a blast unless a wall shields it', async () => {
+  renderer.configure({ sparks: false, flashLight: false, scorchMarks: false, smokeShadows: false });
+  const scene = [floor(), box([0, 1, -0.1], [3, 1, 0.1], glowing([1, 0, 0]))];
+  const standing = async (...more) => (await planted([...scene, ...more], low)).filter(([, row]) => row < 46).length;
+  const blast = (z) => at([z > 0 ? 7 : 0, 0.5, z], { explosion: { chargeMass: 8, startTime: -0.06, sizeScale: 0.01 } });
+  const calm = await standing();
+  expect(await standing({ air: { wind: [30, 0, 0] } })).toBeLessThan(0.5 * calm);
+  expect(await standing(blast(1))).toBeLessThan(0.6 * calm);
+  expect(await standing(blast(-3))).toBe(calm);
+});
+
 test('none grows on soil, through a slab or on worn earth', async () => {
   const down = { position: [0, 2, 2], target: [0, 0, 0], fov: 30 };
   expect((await planted([floor()], down)).length).toBeGreaterThan(0.1 * 96 * 64);

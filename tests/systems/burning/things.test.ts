@@ -6,7 +6,7 @@ const crate = (name, x, flammable = {}, more = {}) => box([x, 0.5, 0], [0.5, 0.5
 const isBurning = (world, name) => world.get(name, 'flammable').burning;
 
 async function worldOf(...entities) {
-  const world = await testWorld();
+  const world = await testWorld({ record: false });
   for (const entity of [plane, ...entities]) world.spawn(entity);
   return world;
 }
