@@ -33,7 +33,7 @@ const heartGlow = 0.06;
 const sheetDensity = 9.0;
 // What is behind is dimmed as if by this many times the soot. Otherwise a bright sky would bleach the flames, which it
 // cannot do to an eye or a camera that is exposed for them.
-const dazzle = 3.5;
+const dazzle = 4.5;
 // Eddies by which hot air shifts what is behind it.
 const hazeStrength = 0.012;
 

@@ -29,7 +29,8 @@ test('grass hides the foot of a wall, up to half a metre, and leaves depth alone
 test('grass lies down in a gale, and under a blast unless a wall shields it', async () => {
   renderer.configure({ sparks: false, flashLight: false, scorchMarks: false, smokeShadows: false });
   const scene = [floor(), box([0, 1, -0.1], [3, 1, 0.1], glowing([1, 0, 0]))];
-  const standing = async (...more) => (await planted([...scene, ...more], low)).filter(([, row]) => row < 46).length;
+  // The foot of the wall is at row 41.
+  const standing = async (...more) => (await planted([...scene, ...more], low)).filter(([, row]) => row < 40).length;
   const blast = (z) => at([z > 0 ? 7 : 0, 0.5, z], { explosion: { chargeMass: 8, startTime: -0.06, sizeScale: 0.01 } });
   const calm = await standing();
   expect(await standing({ air: { wind: [30, 0, 0] } })).toBeLessThan(0.5 * calm);
