@@ -46,7 +46,12 @@ const dryGrass = { surface: 'grassland', color: [0.27, 0.19, 0.07] } as const;
 
 function fuelDrum(index: number, [x, z]: readonly number[]): Entity[] {
   const [own, ...parts] = drum(`drum ${index}`, [x, 0, z], index % 3 ? [0.3, 0.03, 0.02] : [0.05, 0.11, 0.2], 60);
-  const explosion = { chargeMass: 0.25, sizeScale: 1.7, smokeColor: [0.04, 0.038, 0.036] as Point };
+  const explosion = {
+    chargeMass: 0.25,
+    burst: 'air' as const,
+    sizeScale: 2,
+    smokeColor: [0.04, 0.038, 0.036] as Point,
+  };
   return [{ ...own, flammable: { fuel: 7 + ((5 * index) % 7), resistance: 2.5, explosion } }, ...parts];
 }
 
@@ -59,7 +64,7 @@ const tank = group(
     ...[-1.4, 1.4].map((x) => box([x, 0.35, 0], [0.12, 0.35, 0.75], steel)),
     onlySeen(rod([0, 2.4, 0], [0, 2.7, 0], 0.25, steel)),
   ],
-  { flammable: { fuel: 16, explosion: { chargeMass: 3, sizeScale: 2, smokeColor: [0.03, 0.03, 0.03] } } },
+  { flammable: { fuel: 16, explosion: { chargeMass: 3, burst: 'air', sizeScale: 2, smokeColor: [0.03, 0.03, 0.03] } } },
 );
 
 /** A roof on four posts, which give way as they burn. */
@@ -96,6 +101,7 @@ export const wildfire: Scene = {
     { air: { wind: [4, 0, -0.6] } },
     { name: 'main', transform: { position: [19, 4.6, 15] }, camera: { target: [2, 2.2, -1] } },
     { name: 'front', transform: { position: [-1, 1.6, 9] }, camera: { target: [-9, 1, 0] } },
+    { name: 'drums', transform: { position: [-0.2, 1.1, 4.6] }, camera: { target: [-1.3, 1.1, 0], fov: 45 } },
     { name: 'above', transform: { position: [26, 30, 40] }, camera: { target: [-3, 0, 0] } },
     { name: 'campfire', transform: { position: [-21, prairie(-21, 3), 3] }, fire: { size: 0.4, duration: 12 } },
     ...[

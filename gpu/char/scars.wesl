@@ -84,7 +84,7 @@ fn scarOfGround(thing: Charred, point: SurfacePoint, position: vec3f) -> Scar {
   let warmth = (0.55 + 0.45 * exp(-burn.age / 5.0)) * exp(-burn.sinceEnd / 9.0);
   let heat = black * warmth * specks * ease(-0.5, 0.4, patches + exp(-burn.age / 3.0)) * 0.62;
   let ash = ease(0.0, 0.9, patches + 0.9 * tufts.x + 0.6 * stubble.x) * ease(2.0, 9.0, burn.age);
-  return Scar(ease(0.0, 0.4, burn.caught), black, 0.1 + 0.6 * ash, heat, 0.12 * stubble.yzw * black);
+  return Scar(ease(0.0, 0.4, burn.caught), black, 0.2 + 0.7 * ash, heat, 0.12 * stubble.yzw * black);
 }
 
 fn scarred(given: Surface, thing: Charred, position: vec3f, depth: f32) -> Surface {

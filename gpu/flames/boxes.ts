@@ -22,5 +22,5 @@ export const clockAt = (seconds: number, eddy: number): number => ((1.05 * secon
 
 /** The metres between samples: a share of an eddy, which is larger where its finer octaves are too small to see. */
 export function strideAt(view: View, distance: number, eddy: number): number {
-  return Math.min(0.05 * eddy + 2.2 * pixelSize(view, distance), 0.4 * eddy);
+  return Math.min(0.08 * eddy + 3.7 * pixelSize(view, distance), 0.55 * eddy);
 }

@@ -50,8 +50,9 @@ struct Supply {
   place: vec3f,
 }
 
-// Eddies cannot bring fuel to where there is less than this.
-const leastFuel = -0.62;
+// Eddies cannot bring fuel to where there is less than the first. The air is hot down to the second.
+const leastFuel = -0.46;
+const leastHotAir = -0.62;
 // The clock wraps at this. Each octave then has moved by a whole number of its periods.
 const clockPeriod = 64.0;
 
@@ -97,7 +98,7 @@ fn supplyOfGround(flame: Flame, position: vec3f) -> Supply {
   let place = vec3f(foot.x - flame.center.x, max(lift, 0.0), foot.z - flame.center.z) / flame.eddy;
   // Fuel lies in clumps.
   if flare > 0.0 { flare *= mix(0.5, 1.0, ease(-0.45, 0.5, perlin(vec3f(0.5 * place.xz, flame.clock / 8.0)).x)); }
-  return Supply(-0.62 + 1.0 * flare - 0.7 * rise, rise, place);
+  return Supply(leastHotAir + flare - 0.7 * rise, rise, place);
 }
 
 fn supplyAt(flame: Flame, position: vec3f) -> Supply {
@@ -125,5 +126,5 @@ fn stirred(flame: Flame, supply: Supply, detail: f32) -> vec2f {
       turbulence += 0.11 * threads.x * ease(70.0, 140.0, detail);
     }
   }
-  return vec2f(supply.fuel + turbulence - 0.9 * ease(-0.2, leastFuel, supply.fuel), warmth);
+  return vec2f(supply.fuel + turbulence - 0.85 * square(saturate((supply.fuel + 0.15) / (leastFuel + 0.15))), warmth);
 }

@@ -20,7 +20,7 @@ import { clockAt, type FlameBox, leanIn, strideAt } from './boxes.ts';
 /** Metres: the eddies of burning ground, and the height of its flames in still air. */
 const [eddy, tallest] = [0.55, 1.7];
 /** Its flames and its hot air reach this many heights. */
-const reachInHeights = 1.4;
+const reachInHeights = 1.3;
 const fireLight = flameOf(0.82, naturalFlame);
 /** The square metres of flame that a square metre of ground shines as, at its highest. */
 const shining = 0.3;
@@ -56,7 +56,7 @@ function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: rea
       ...shared,
       low: relative(view, box.slice(0, 3) as vec3.Vec3),
       high: relative(view, box.slice(3) as vec3.Vec3),
-      stride: Math.max(strideAt(view, vec3.length(middle), 1.5 * eddy), bed.cell[0] / 8),
+      stride: Math.max(strideAt(view, vec3.length(middle), 1.7 * eddy), bed.cell[0] / 8),
       depth: vec3.dot(middle, view.forward),
       walls: [beyond(columns, left, 1), beyond(columns, right, -1), beyond(rows, top, 1), beyond(rows, bottom, -1)],
     });

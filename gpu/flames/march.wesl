@@ -6,7 +6,7 @@ import package::core::maths::{crossBox, ease, largestHalf};
 import package::core::view::{Ray, pixelSize, rayThrough, skyDepth, view};
 import package::effects::heat::tintedFlame;
 import package::effects::screen::{mirrorScale, mirroredPoint, nearDepth, screen};
-import package::flames::field::{Flame, leastFuel, stirred, supplyAt};
+import package::flames::field::{Flame, leastFuel, leastHotAir, stirred, supplyAt};
 import package::effects::flame_layer::{FlamePixel, packFlames};
 import package::noise::noise::perlin;
 import package::sky::daylight::{fogClearness, fogColor};
@@ -25,7 +25,11 @@ var<storage> flamePlanes: array<vec4f>;
 var flamesOut: texture_storage_2d<rgba32uint, write>;
 
 const flameBinSide = 16u;
-const mostSamples = 320u;
+// A ray's stride doubles each time that it has taken this many samples, so one that runs along a front gets to its end.
+const samplesPerDoubling = 64u;
+const mostSamples = 400u;
+// With less than this left, nothing further back can be seen.
+const hiddenByFlames = 0.04;
 // The fuel over which the sheet's glow dies away inwards, and the glow that is left in the heart.
 const sheetWidth = 0.05;
 const heartGlow = 0.06;
@@ -67,30 +71,31 @@ fn spanIn(flame: Flame, ray: Ray, limits: vec2f) -> vec2f {
 fn march(flame: Flame, ray: Ray, span: vec2f, before: Gathered) -> Gathered {
   var sum = before;
   let metres = length(ray.direction);
-  let stride = flame.stride / metres;
+  let stride = flame.stride * f32(1u << (sum.samples / samplesPerDoubling)) / metres;
   var last = vec3f(span.x, 0.0, 0.0);
   var hotAir = vec4f(0.0);
   var light = vec3f(0.0);
   // Samples lie on shells about the camera that are fixed to the fire, so that they do not slide through it.
   let anchor = length(flame.center) / metres;
   var next = anchor + stride * ceil((span.x - anchor) / stride);
-  for (var depth = span.x; sum.samples < mostSamples && sum.clearness > 0.02; sum.samples++) {
+  for (var depth = span.x; sum.samples < mostSamples && sum.clearness > hiddenByFlames; sum.samples++) {
     let supply = supplyAt(flame, ray.origin + ray.direction * depth);
     let detail = flame.eddy / pixelSize(depth);
     var stir = vec2f(supply.fuel, 0.0);
     if supply.fuel > leastFuel { stir = stirred(flame, supply, detail); }
     let fuel = stir.x;
     let eddies = (depth - last.x) * metres / flame.eddy;
-    hotAir += vec4f(supply.place, 1.0) * eddies * ease(leastFuel, -0.1, supply.fuel);
+    hotAir += vec4f(supply.place, 1.0) * eddies * ease(leastHotAir, -0.1, supply.fuel);
     if max(fuel, last.y) > 0.0 && eddies > 0.0 {
       let ends = vec2f(min(fuel, last.y), max(fuel, last.y) + 0.002);
-      let glow = (glowUpTo(ends.y) - glowUpTo(ends.x)) / (ends.y - ends.x);
+      // A tongue that the ray only grazes fades in.
+      let glow = (glowUpTo(ends.y) - glowUpTo(ends.x)) / (ends.y - ends.x) * mix(0.15, 1.0, ease(0.0, 0.14, ends.y));
       let inside = 0.5 * (max(ends.x, 0.0) + ends.y);
       let rise = mix(last.z, supply.rise, select(0.3, 0.7, fuel > last.y));
       // Soot takes time to form, so the foot is clear. Stray tongues are thin, and cool to red.
       let soot = mix(0.5, 1.0, ease(0.0, 0.5, supply.place.y)) * mix(0.45, 1.0, ease(-0.4, 0.15, supply.fuel));
       let heat = flame.heat * (
-        0.56 + 0.34 * min(inside, 0.9) + 0.5 * saturate(supply.fuel + 0.1) - 0.06 * rise + 0.24 * stir.y
+        0.59 + 0.32 * min(inside, 0.9) + 0.44 * saturate(supply.fuel + 0.1) - 0.06 * rise + 0.24 * stir.y
       );
       let opacity = 1.0 - exp(-sheetDensity * soot * glow * eddies * ease(0.0, 0.3 * flame.eddy, depth - view.near));
       light += sum.clearness * opacity * tintedFlame(heat, flame.hue);
@@ -98,6 +103,8 @@ fn march(flame: Flame, ray: Ray, span: vec2f, before: Gathered) -> Gathered {
     }
     if depth >= span.y { break; }
     last = vec3f(depth, fuel, supply.rise);
+    // Far from any fuel, every other sample is left out.
+    if supply.fuel < leastFuel - 0.1 { next += stride; }
     depth = min(next, span.y);
     next += stride;
   }
@@ -133,7 +140,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   let lines = (pixel / flameBinSide + vec2u(0u, flameBins.columns)) * flameBins.words;
   var word = 0u;
   var bits = 0u;
-  while sum.clearness > 0.02 && sum.samples < mostSamples {
+  while sum.clearness > hiddenByFlames && sum.samples < mostSamples {
     for (; bits == 0u && word < flameBins.words; word++) {
       bits = flameBits[lines.x + word] & flameBits[lines.y + word];
     }

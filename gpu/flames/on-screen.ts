@@ -1,32 +1,32 @@
-import { type Bounds, cornersOf } from '../../engine/geometry/bounds.ts';
-import { clamp, vec3 } from '../../engine/math/index.ts';
+import { lerp, type vec3 } from '../../engine/math/index.ts';
 import { pixelSize, type Rectangle, type View } from '../core/view.ts';
 
+/** How far one of a box's eight corners is along an axis. */
+const along = (axis: vec3.Vec3, low: vec3.Vec3, high: vec3.Vec3, corner: number): number =>
+  axis[0] * (corner & 1 ? high : low)[0] +
+  axis[1] * (corner & 2 ? high : low)[1] +
+  axis[2] * (corner & 4 ? high : low)[2];
+
 /** The pixels that a box, given relative to the camera, may cover; `undefined` if none. */
-export function boxOnScreen(view: View, box: Bounds): Rectangle | undefined {
+export function boxOnScreen(view: View, low: vec3.Vec3, high: vec3.Vec3): Rectangle | undefined {
   const { right, up, forward, near, size } = view;
-  const corners = cornersOf(box);
-  const depths = corners.map((corner) => vec3.dot(corner, forward));
-  const area: Rectangle = [Infinity, Infinity, -Infinity, -Infinity];
-  const include = (point: vec3.Vec3, depth: number): void => {
-    const x = vec3.dot(point, right) / pixelSize(view, depth) + size[0] / 2;
-    const y = size[1] / 2 - vec3.dot(point, up) / pixelSize(view, depth);
-    area[0] = Math.min(area[0], x);
-    area[1] = Math.min(area[1], y);
-    area[2] = Math.max(area[2], x);
-    area[3] = Math.max(area[3], y);
-  };
-  for (let index = 0; index < 8; index++) {
-    if (depths[index] >= near) include(corners[index], depths[index]);
+  let [left, top, furthestRight, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (let corner = 0; corner < 8; corner++) {
+    const depth = along(forward, low, high, corner);
     // A corner that is behind the near plane is brought to it along each of its edges that crosses it.
-    else
-      for (const other of [index ^ 1, index ^ 2, index ^ 4])
-        if (depths[other] >= near)
-          include(
-            vec3.lerp(corners[index], corners[other], (near - depths[index]) / (depths[other] - depths[index])),
-            near,
-          );
+    for (let edge = 0; edge < (depth < near ? 3 : 1); edge++) {
+      const other = corner ^ (1 << edge);
+      const share = depth < near ? (near - depth) / (along(forward, low, high, other) - depth) : 0;
+      if (!(share >= 0 && share <= 1)) continue;
+      const metres = pixelSize(view, depth);
+      const x = size[0] / 2 + lerp(along(right, low, high, corner), along(right, low, high, other), share) / metres;
+      const y = size[1] / 2 - lerp(along(up, low, high, corner), along(up, low, high, other), share) / metres;
+      left = Math.min(left, x);
+      top = Math.min(top, y);
+      furthestRight = Math.max(furthestRight, x);
+      bottom = Math.max(bottom, y);
+    }
   }
-  if (area[0] > size[0] || area[1] > size[1] || area[2] < 0 || area[3] < 0) return undefined;
-  return area.map((edge, at) => clamp(edge, 0, size[at % 2])) as Rectangle;
+  if (left > size[0] || top > size[1] || furthestRight < 0 || bottom < 0) return undefined;
+  return [Math.max(left, 0), Math.max(top, 0), Math.min(furthestRight, size[0]), Math.min(bottom, size[1])];
 }

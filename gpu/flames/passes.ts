@@ -33,7 +33,7 @@ function seenOf({ view }: Frame, boxes: readonly FlameBox[], seesAll: boolean, m
     const [low, high] = [box.low, box.high].map(
       ([x, y, z]): vec3.Vec3 => [x, mirror === undefined ? y : 2 * mirror - y, z],
     );
-    const area: Rectangle | undefined = seesAll ? [0, 0, ...view.size] : boxOnScreen(view, [...low, ...high]);
+    const area: Rectangle | undefined = seesAll ? [0, 0, ...view.size] : boxOnScreen(view, low, high);
     if (area) seen.push({ box, area });
   }
   return seen.sort((a, b) => a.box.depth - b.box.depth);

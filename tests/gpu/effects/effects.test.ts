@@ -132,7 +132,7 @@ test("a fire's smoke shades the ground, on the side away from the sun", async ()
 });
 
 test('particles in several blocks of the sort come out in one order, whatever their order in the scene', async () => {
-  const fires = Array.from({ length: 21 }, (_, seed) =>
+  const fires = Array.from({ length: 24 }, (_, seed) =>
     at([(seed % 4) - 1.5, 0, 1.37 * seed], { fire: { seed: 100 * seed, startTime: -9 } }),
   );
   const picture = await hdr([whiteSky, ...fires], side(12, 5));
