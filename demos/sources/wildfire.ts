@@ -42,7 +42,7 @@ export const prairieDowns: Patch = {
   height: downs,
 };
 
-const dryGrass = { surface: 'grassland', color: [0.27, 0.19, 0.07] } as const;
+const dryGrass = { surface: 'grassland', color: [0.24, 0.19, 0.07] } as const;
 
 function fuelDrum(index: number, [x, z]: readonly number[]): Entity[] {
   const [own, ...parts] = drum(`drum ${index}`, [x, 0, z], index % 3 ? [0.3, 0.03, 0.02] : [0.05, 0.11, 0.2], 60);

@@ -72,7 +72,9 @@ fn supplyOfThing(flame: Flame, position: vec3f) -> Supply {
   let phases = vec3f(2.3, 1.7, 3.9) * above / flame.height
     - flame.clock * vec3f(0.625, 0.5, 1.125) * (2.0 * pi) + flame.grain;
   let waves = sin(phases + 0.9 * sin(0.5 * phases.yzx));
-  offset -= vec3f(flame.lean.x + 0.07 * waves.x, 0.0, flame.lean.y + 0.07 * waves.y) * above;
+  // It bends over gradually, and its eddies are sheared by less than it is.
+  let blown = vec3f(flame.lean.x, 0.0, flame.lean.y) * above * above / (above + 0.25 * flame.height);
+  offset -= blown + 0.07 * vec3f(waves.x, 0.0, waves.y) * above;
   let up = vec3f(flame.axes[0].y, flame.axes[1].y, flame.axes[2].y);
   let point = offset * flame.axes;
   let source = nearestOn(flame, point - up * max(dot(point - nearestOn(flame, point), up), 0.0));
@@ -86,7 +88,7 @@ fn supplyOfThing(flame: Flame, position: vec3f) -> Supply {
   let fuel = mix(-0.1, 0.14, climbed) + 0.42 * middle * ease(-0.15, 0.2, rise) - 0.72 * rise
     + 0.13 * waves.z * saturate(3.0 * above / flame.height)
     - aside / flame.eddy * mix(2.6, 1.5, climbed) - 2.5 * unlit - 0.75 * square(1.0 - flame.strength);
-  return Supply(fuel, rise, (offset + vec3f(0.0, flame.top, 0.0)) / flame.eddy);
+  return Supply(fuel, rise, (offset + 0.45 * blown + vec3f(0.0, flame.top, 0.0)) / flame.eddy);
 }
 
 // Ground flares up as the front passes, and then burns low in patches.
@@ -95,10 +97,14 @@ fn supplyOfGround(flame: Flame, position: vec3f) -> Supply {
   let foot = position - vec3f(flame.lean.x, 1.0, flame.lean.y) * min(lift, 2.0 * flame.height);
   var flare = flareOf(burnAt(flame.ground - 1u, foot));
   let rise = max(lift, 0.0) / flame.height;
-  let place = vec3f(foot.x - flame.center.x, max(lift, 0.0), foot.z - flame.center.z) / flame.eddy;
+  let stem = mix(foot, position, 0.4) - flame.center;
+  let place = vec3f(stem.x, max(lift, 0.0), stem.z) / flame.eddy;
   // Fuel lies in clumps.
-  if flare > 0.0 { flare *= mix(0.5, 1.0, ease(-0.45, 0.5, perlin(vec3f(0.5 * place.xz, flame.clock / 8.0)).x)); }
-  return Supply(leastHotAir + flare - 0.7 * rise, rise, place);
+  if flare <= 0.0 { return Supply(leastHotAir, rise, place); }
+  flare *= mix(0.5 * flare * flare, 1.0, ease(-0.45, 0.6, perlin(vec3f(0.5 * place.xz, flame.clock / 8.0)).x));
+  // Low flames have less fuel only higher up, so that they keep to the ground.
+  let fuel = pow(flare + 1e-6, 0.6) * saturate(1.0 - 0.75 * rise / (flare + 1e-6));
+  return Supply(leastHotAir + fuel, rise, place);
 }
 
 fn supplyAt(flame: Flame, position: vec3f) -> Supply {

@@ -38,7 +38,7 @@ function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: rea
     axis.with(3, axis[3] - cell).map((part) => side * part);
   const shared = {
     ...{ axes: [1, 0, 0, 0, 1, 0, 0, 0, 1], top: 0, halfExtents: [0, 0, 0], rounding: [0, 0], origin: [0, 0, 0] },
-    ...{ spread: 0, grain: [0, 0, 0], strength: 1, heat: 1, hue: naturalFlame, eddy, lean, height },
+    ...{ spread: 0, grain: [0, 0, 0], strength: 1, heat: 0.92, hue: naturalFlame, eddy, lean, height },
     center: relative(view, bed.pose.position),
     clock: clockAt(now, eddy),
     ground: index + 1,

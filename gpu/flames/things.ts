@@ -71,7 +71,7 @@ export function boxOfBlaze(frame: Frame, { emitter, position, radius, strength, 
   const eddy = Math.min(radius, radius ** 0.8) * (wrapped ? 0.8 : 1);
   const lean = leanIn(vec3.subtract(weather.wind, velocityOf(emitter, weather.time)), eddy);
   const vigour = strength * (fuel ? 0.55 + 0.45 * engulfment(fuel) : 1);
-  const height = (2.7 * radius * (0.25 + 0.75 * vigour)) / Math.hypot(1, ...lean);
+  const height = (2.7 * radius * (0.25 + 0.75 * vigour)) / Math.hypot(1, 0.7 * lean[0], 0.7 * lean[1]);
   const center = relative(view, outline.position);
   const bounds = boundsOfOutline({ ...outline, position: center });
   const plume = vec3.scale([lean[0], 1, lean[1]], reachInHeights * height);
