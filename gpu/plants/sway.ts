@@ -26,7 +26,7 @@ export function provideSway(frame: Frame): void {
       const angle = (2 * Math.PI * sector) / blastSectors;
       caster.ray.aim(origin, [Math.cos(angle), 0, Math.sin(angle)], farthestBlast * scales[index]);
       caster.cast();
-      reaches[4 * sector + index] = caster.ray.reach;
+      reaches[4 * sector + index] = Math.max(caster.ray.reach, 1e-3);
     }
   }
   const clock = snapshot.time % swayPeriod;

@@ -40,8 +40,10 @@ fn blastTilt(root: vec3f) -> vec3f {
   for (var index = 0u; index < sway.blastCount; index++) {
     let offset = root - sway.blasts[index].xyz;
     let metres = length(offset) + 1e-6;
-    let sector = u32((atan2(offset.z, offset.x + 1e-20) / (2.0 * pi) + 1.0) * f32(blastSectors));
-    let reach = min(sway.reaches[sector % blastSectors][index], sway.reaches[(sector + 1u) % blastSectors][index]);
+    let bearing = (atan2(offset.z, offset.x + 1e-20) / (2.0 * pi) + 1.0) * f32(blastSectors);
+    let sectors = (u32(bearing) + vec2u(0u, 1u)) % blastSectors;
+    // Blending the inverses follows a straight wall between two rays.
+    let reach = 1.0 / mix(1.0 / sway.reaches[sectors.x][index], 1.0 / sway.reaches[sectors.y][index], fract(bearing));
     let age = max(sway.blasts[index].w - metres / 340.0, 0.0);
     let scaled = metres / sway.scales[index];
     let strength = 9.0 / (1.0 + scaled) * ease(farthestBlast, 0.5 * farthestBlast, scaled);

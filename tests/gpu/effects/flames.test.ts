@@ -37,7 +37,8 @@ test('flames are hottest in their heart, lean with the wind, and take a hue', as
   const tips = all.filter(([, y]) => y < 24);
   expect(greenShare(picture, heart)).toBeGreaterThan(1.3 * greenShare(picture, tips));
   const blown = flamesIn(await hdr([blackSky, fire(), { air: { wind: [5, 0, 0] } }], side));
-  expect(centroid(blown)[0] - centroid(all)[0]).toBeGreaterThan(4);
+  const upperColumn = (where) => centroid(where.filter(([, y]) => y < 37))[0];
+  expect(upperColumn(blown) - upperColumn(all)).toBeGreaterThan(6);
   const [red, , blue] = pixel(await hdr([blackSky, fire({ flameColor: [0.05, 0.3, 1] })], side), 32, 44);
   expect(blue).toBeGreaterThan(5 * red);
 });
