@@ -136,6 +136,8 @@ export class KeyframeLoader {
     } catch (cause) {
       const message = `the keyframe of tick ${record.globals.tick} cannot be loaded: ${(cause as Error).message}`;
       throw new RepriseError(message, { cause });
+    } finally {
+      this.#tiles.endKeyframe();
     }
   }
 

@@ -1,7 +1,9 @@
 // Lossless coding of a grid's tiles of floats, which deflate hardly shrinks. As in fpzip (Lindstrom and Isenburg, 2006),
 // each value is predicted from its neighbours, the size of the miss is entropy-coded, and its lower bits are stored plain.
 // Stored replays hold these bytes, so nothing that decoding depends on may change.
+import crc32 from 'crc-32';
 import { tileSide } from '../tiled-grid.ts';
+import { sameBytes } from './delta.ts';
 import { type Coder, Decoder, Encoder } from './range-coder.ts';
 
 const tileCells = tileSide * tileSide;
@@ -132,11 +134,18 @@ export interface CodedTile {
   readonly reference: Float32Array | undefined;
 }
 
-/** Codes the tiles of one file. It remembers each for as long as a state has it, so that only changed ones cost time. */
+interface DecodedTile extends CodedTile {
+  readonly tile: Float32Array;
+}
+
+/** Codes the tiles of one file. It remembers them from one keyframe to the next, so that only changed ones cost time. */
 export class TileCodec {
   readonly #model = new TileModel();
   readonly #zeros = new Float32Array(tileCells);
   readonly #known = new WeakMap<Float32Array, CodedTile>();
+  /** By the checksum of their bytes, the tiles of this keyframe and of the last that was decoded. */
+  #decoded = new Map<number, DecodedTile>();
+  #decodedBefore = new Map<number, DecodedTile>();
 
   /** `others` are earlier tiles of the same place, in other planes. */
   encode(tile: Float32Array, others: readonly Float32Array[]): CodedTile {
@@ -152,7 +161,22 @@ export class TileCodec {
     return coded;
   }
 
-  decode({ bytes, reference = this.#zeros }: CodedTile): Float32Array {
+  /** A tile that the last keyframe had too is the same object, which states then share and a restore passes over. */
+  decode(coded: CodedTile): Float32Array {
+    const key = crc32.buf(coded.bytes);
+    const known = this.#decodedBefore.get(key);
+    const isSame = known && known.reference === coded.reference && sameBytes(known.bytes, coded.bytes);
+    const tile = isSame ? known.tile : this.#decodeAnew(coded);
+    this.#decoded.set(key, { ...coded, tile });
+    return tile;
+  }
+
+  /** Lets go of all but the tiles that have been decoded since the last call. */
+  endKeyframe(): void {
+    if (this.#decoded.size) [this.#decodedBefore, this.#decoded] = [this.#decoded, new Map()];
+  }
+
+  #decodeAnew({ bytes, reference = this.#zeros }: CodedTile): Float32Array {
     const decoder = new Decoder(contexts.count, bytes);
     const mode = decoder.bits(modeBits);
     const tile = mode === modes.copy ? reference : new Float32Array(tileCells);

@@ -36,6 +36,20 @@ test('a depth over a rough bed costs little beside that bed, which deflate canno
   expect(roundTrip(planes)).toEqual(planes);
 });
 
+test('the next keyframe shares the tiles that it has too, unless their reference has changed', () => {
+  const codec = new TileCodec();
+  const load = (data) => {
+    const loaded = unpack(pack(data, new TileCodec()), codec);
+    codec.endKeyframe();
+    expect(loaded).toEqual(data);
+    return loaded;
+  };
+  const first = load([[bed], [bed], [depth]]);
+  const second = load([[bed], [bed], [crumbs]]);
+  expect(second[0][0]).toBe(first[0][0]);
+  load([[depth], [depth], [crumbs]]);
+});
+
 test('the coding is that of stored files', () => {
   expect(createHash('sha256').update(pack(planes, new TileCodec())).digest('hex')).toMatchInlineSnapshot(
     `"b5ccdfc9ec3d99fa774f6c8c65d963c34b43863ab4a882d3bddd79ef61e41714"`,
