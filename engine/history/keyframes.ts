@@ -13,7 +13,7 @@ export interface StoredKeyframe extends Position {
 }
 
 /** Thinning looks at every keyframe, so their number is bounded as well as their size. */
-const mostKeyframes = 1024;
+const mostKeyframes = 2048;
 /** Where a replay's own keyframes are closer than the budget allows, every gap counts as this many ticks, so that the farthest go first. */
 const gapWhereStored = 20;
 /** Where the budget allows closer ones all through a replay, those beyond this many ticks from the playhead thin out evenly. */

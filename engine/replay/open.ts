@@ -18,7 +18,7 @@ import { collectBytes, ReplayWriter } from './writer.ts';
 export type ReplayOptions<C extends Component> = Omit<KernelOptions<C>, 'seed' | 'tickRate' | 'gravity'>;
 
 /** A replay is for scrubbing, so it keeps closer keyframes, and more of them, than a game does. */
-const scrubbing = { keyframeInterval: 10, memoryBudget: 128 * 1024 * 1024 };
+const scrubbing = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
 
 /** A world at a replay's first tick, with the replay as its recording. */
 export async function buildReplayWorld(
