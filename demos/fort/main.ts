@@ -7,7 +7,7 @@ import { createField } from './rules.ts';
 import { joinTabs, takeSeat } from './tabs.ts';
 import { aimedPoint, FollowingCamera } from './view.ts';
 
-/** Milliseconds without a frame, after which the worker's timer keeps the session going. */
+/** Milliseconds without a frame, after which the worker's timer keeps the session going. A match with only the bot waits for a hidden tab. */
 const longestWait = 50;
 
 async function play(): Promise<void> {
@@ -15,6 +15,11 @@ async function play(): Promise<void> {
   const [side, screen, world] = await Promise.all([takeSeat(), Screen.open(canvas), createField('../scenes/')]);
   const controls = new Controls(canvas);
   const following = new FollowingCamera(side);
+  // The first frames are slow, and the bot must not play through them.
+  for (let frame = 0; frame < 3; frame++) {
+    screen.draw(world.snapshot(), following.update(world, 0, screen.size));
+    await new Promise(requestAnimationFrame);
+  }
   let aim = [0, 0, 0];
   const session = joinTabs(world, side, () => ({ ...controls.read(), aim }));
 
@@ -33,7 +38,9 @@ async function play(): Promise<void> {
     return alpha;
   }
   new Worker('metronome.js', { type: 'module' }).addEventListener('message', () => {
-    if (performance.now() - updated > longestWait) update();
+    const isAlone = side === 'red' && session.stats.peers.length === 0;
+    if (isAlone && document.hidden) updated = performance.now();
+    else if (performance.now() - updated > longestWait) update();
   });
 
   for (let last = await new Promise(requestAnimationFrame); session.status !== 'ended'; ) {

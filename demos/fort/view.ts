@@ -22,7 +22,7 @@ function wantedView(reader: GameReader, side: Side | undefined): { position: Vec
   }
   if (!side) return { position: [0, 34, 52], target: [0, 0, 0] };
   const [x, , z] = worldPose(reader, `${side} tank`).position;
-  return { position: [x + 17 * homeSign(side), 12.5, 0.85 * z], target: [x - 14 * homeSign(side), 2, 0.7 * z] };
+  return { position: [x + 19 * homeSign(side), 12, 0.85 * z], target: [x - 10 * homeSign(side), 2, 0.7 * z] };
 }
 
 /** A camera that glides after the action. It is no part of the game's state. */

@@ -1,6 +1,6 @@
 import { recordReplayFile } from 'reprise/node';
 import { botOrder } from '../../demos/fort/bot.ts';
-import { matchOf, sides } from '../../demos/fort/components.ts';
+import { matchOf, type Order, sides } from '../../demos/fort/components.ts';
 import { createField, definitions } from '../../demos/fort/rules.ts';
 import { liveMemory, megabyte } from './heap.ts';
 import { type Row, summary, timed } from './rows.ts';
@@ -29,19 +29,18 @@ async function recordMatch(file: string, minutes: number): Promise<Row[]> {
   ];
 }
 
-/** Blue's every input comes 8 ticks late, and differs from the one before. It is timed over a minute of fighting. */
-export async function rollBackMatch(): Promise<Row> {
+/** Blue's every input comes 8 ticks late, and differs from the one before. It is timed over 30 s, which is about a round. */
+async function rollBackMatch(): Promise<Row> {
   const world = await createField(scenes);
   const [lateness, times] = [8, [] as number[]];
-  const orders = [];
-  while (world.tick < 60 * world.tickRate) {
+  const orders: Order[] = [];
+  while (world.tick < 30 * world.tickRate) {
     world.input('red', botOrder(world, 'red'));
     orders.push(botOrder(world, 'blue'));
     world.step();
-    if (world.tick < lateness || world.tick % 3) continue;
+    if (world.tick < lateness) continue;
     const tick = world.tick - lateness;
-    const order = orders[tick];
-    times.push(timed(() => world.input('blue', order, tick)));
+    times.push(timed(() => world.input('blue', orders[tick], tick)));
   }
   world.dispose();
   return summary('Forts: an 8-tick rollback', times, 'ms', 'target 8');

@@ -24,7 +24,7 @@ const processorTime = (): number => (process.cpuUsage().user + process.cpuUsage(
  * Records a scene, while a second world runs the same ticks by turns with no recorder. Past the scene's duration, its shots and
  * charges come again, so that it never falls quiet.
  */
-export async function recordScene(scene: string, file: string, minutes: number | undefined): Promise<Row[]> {
+async function recordScene(scene: string, file: string, minutes: number | undefined): Promise<Row[]> {
   const { timeline = [] } = parseSceneText({ file: scene, text: readFileSync(scene, 'utf8') }) as Scene;
   const worlds = [await loadSceneFile(scene, { record: false }), await loadSceneFile(scene, { record: false })];
   const [recorded] = worlds;
