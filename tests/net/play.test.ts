@@ -229,6 +229,22 @@ test('a kill-cam plays the confirmed ticks while the match goes on', async () =>
   expect(keysOf(bob, 'confirmed')).toEqual(keysOf({ events: told }, 'confirmed'));
 });
 
+test('one spare world plays kill-cam after kill-cam from checkpoints, as the manual has it', async () => {
+  const match = new Match({ delay: 0.05 });
+  const host = await match.host({ players: ['ann'] });
+  const bob = await match.guest({ players: ['bob'] });
+  const spare = await createCounting();
+  await match.run(1.5);
+  for (let round = 0; round < 2; round++) {
+    const to = bob.world.confirmedTick;
+    spare.restore(bob.world.checkpoint(to - 60));
+    const killCam = createPlayer(spare, { live: true });
+    await match.run(1.1, () => spare.tick < to && killCam.update(1 / 60));
+    expect([spare.tick, spare.hash()]).toEqual([to, host.world.hashAt(to)]);
+  }
+  expect(await match.finish()).toEqual(allEqual(2, host.world.hash()));
+});
+
 test('with no session, the players are those who have given an input', async () => {
   const world = await createCounting();
   world.input('bob', { push: 1 });
