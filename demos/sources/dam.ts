@@ -114,7 +114,7 @@ export const dam: Scene = {
     ...tank('tank', gun, gunYaw),
     ...tank('wreck', on(-0.8, 7.5, -0.2), 62, true),
     ...[
-      [1.7, 7.4],
+      [2.3, 8.3],
       [-0.2, 10.6],
     ].map(
       ([x, z], index): Entity => ({
