@@ -114,7 +114,8 @@ fn addTriangle(given: mat3x3f, run: Run, hasBack: bool) {
   let low = min(given[0], min(given[1], given[2]));
   let high = max(given[0], max(given[1], given[2]));
   let perpendicular = cross(given[1] - given[0], given[2] - given[0]);
-  if length(max(max(low, -high), vec3f(0.0))) > run.range || length(perpendicular) < 1e-15 { return; }
+  let gaps = max(max(low, -high), vec3f(0.0));
+  if length(gaps) > run.range || length(perpendicular) < 1e-15 { return; }
   let normal = normalize(perpendicular);
   var height = -dot(normal, given[0]);
   let shift = normal * select(0.0, height - standOff, abs(height) < standOff);
@@ -123,7 +124,10 @@ fn addTriangle(given: mat3x3f, run: Run, hasBack: bool) {
   let a = given[0] + shift;
   let b = given[1] + shift;
   let c = given[2] + shift;
+  let halfWidth = f32(run.map.y / 2u) / focalLength(run.map.y);
   for (var face = 0u; face < 6u; face++) {
+    let furthest = max(inFace(low, face).z, inFace(high, face).z) + 4.0 * standOff;
+    if any(inFace(gaps, face).xy > vec2f(halfWidth * furthest)) { continue; }
     let box = boxOf(mat3x3f(inFace(a, face), inFace(b, face), inFace(c, face)), run.map.y);
     if any(box.zw < box.xy) { continue; }
     let edges = mat3x3f(

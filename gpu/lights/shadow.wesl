@@ -7,6 +7,8 @@ import package::lights::local::{PointLight, irradianceFrom, localWords};
 
 // A texel that sees past the plane of an obstacle by this many metres has found a way round it.
 const leastGap = 0.02;
+// A bit for each of 3 × 3 texels.
+const allTaps = 511u;
 
 // The share of what comes from `source` that solids let through to `position`. `facing` is the normal of the triangle
 // there, or zero in the air. The nine nearest texels vote.
@@ -25,18 +27,32 @@ fn pastSolids(map: vec2u, source: vec3f, position: vec3f, facing: vec3f) -> f32 
   let firstWord = wordOf(map, face, corner);
   let firstHeading = headingThrough(corner, map.y);
   let spacing = 1.0 / focalLength(map.y);
-  let surface = select(-1e30, dot(point, normal) + margin, isFaced);
+  let surface = select(-1e20, dot(point, normal) + margin, isFaced);
 
-  // A texel hides the point if what it sees stands above the point's surface, and has the point behind it.
+  // A texel hides the point if what it sees stands above the point's surface, and has the point behind it. Mostly the
+  // depths alone settle that, so they are read first, all at once.
+  var raised = 0u;
+  var words = vec2u(~0u, 0u);
+  for (var row = 0u; row < 3u; row++) {
+    let at = firstWord + row * map.y * wordsPerTexel;
+    let three = vec3u(localWords[at], localWords[at + wordsPerTexel], localWords[at + 2u * wordsPerTexel]);
+    let nearness = vec3f(unpackNearness(three.x), unpackNearness(three.y), unpackNearness(three.z));
+    let heights = dot(firstHeading, normal) + (vec3f(0.0, 1.0, 2.0) * normal.x + f32(row) * normal.y) * spacing;
+    let isRaised = vec3u(heights > surface * nearness) * min(three, vec3u(1u));
+    raised |= dot(isRaised, vec3u(1u, 2u, 4u)) << (3u * row);
+    words = vec2u(min(min(words.x, three.x), min(three.y, three.z)), max(max(words.y, three.x), max(three.y, three.z)));
+  }
+  if raised == 0u || unpackNearness(words.y) * point.z < 1.0 { return 1.0; }
+  if raised == allTaps && unpackNearness(words.x) * (point.z - margin) > 1.0 { return 0.0; }
+
   var hiders = 0u;
   var obstacle = vec4f(0.0);
   var obstacleDepth = 0.0;
-  for (var tap = 0u; tap < 9u; tap++) {
+  for (; raised != 0u; raised &= raised - 1u) {
+    let tap = firstTrailingBit(raised);
     let at = firstWord + (tap / 3u * map.y + tap % 3u) * wordsPerTexel;
     let word = localWords[at];
-    let heading = firstHeading + vec3f(f32(tap % 3u), f32(tap / 3u), 0.0) * spacing;
-    if word == 0u || dot(heading, normal) <= surface * unpackNearness(word) { continue; }
-    let met = heading / unpackNearness(word);
+    let met = (firstHeading + vec3f(f32(tap % 3u), f32(tap / 3u), 0.0) * spacing) / unpackNearness(word);
     let front = unpackNormal(vec2u(word, localWords[at + 1u]));
     if dot(met - point, front) <= margin { continue; }
     hiders |= 1u << tap;
@@ -45,7 +61,7 @@ fn pastSolids(map: vec2u, source: vec3f, position: vec3f, facing: vec3f) -> f32 
       obstacleDepth = met.z;
     }
   }
-  if hiders == 0u || hiders == 511u { return f32(hiders == 0u); }
+  if hiders == 0u || hiders == allTaps { return f32(hiders == 0u); }
 
   // One that stops short of the obstacle, as on the floor at the foot of a wall, says nothing of what is beyond it.
   let gap = min(0.5 * dot(obstacle, vec4f(point, 1.0)), leastGap + margin);

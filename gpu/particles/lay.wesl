@@ -220,7 +220,7 @@ fn painted(laid: Sprite, particle: Particle) -> Sprite {
   sprite.shaded = particle.color;
   if look.blend == litBlend {
     let lifted = center + daylight.sunDirection * 0.3 * particle.size;
-    let sun = daylight.sunIrradiance / pi * sunInAir(lifted) * sunPastSmoke(lifted, daylight.sunDirection);
+    let sun = daylight.sunIrradiance / pi * sunInAir(center) * sunPastSmoke(lifted, daylight.sunDirection);
     // Light goes on through what is white and thin.
     let isThin = look.pattern != chunkPattern && look.pattern != solidPattern && look.sixWay.w == 0u;
     let through = 0.45 * saturate(particle.color * particle.color) * f32(isThin);

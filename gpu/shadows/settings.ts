@@ -22,7 +22,7 @@ export const shadowSettings = {
     min: 0.1,
     max: 1e5,
     unit: 'm',
-    description: "How far from the camera the sun's shadows reach",
+    description: "How far from the camera the sun's shadows reach; if orthographic, the least depth that they cover",
   }),
   shadowSoftness: field.number({
     default: 1,

@@ -190,7 +190,7 @@ describe('leaks', () => {
     whiteSky,
   ];
   /** From near each of four corners, into the opposite one. */
-  async function leakInto(room, entities = sealed(room)) {
+  async function leakInto(room) {
     let most = 0;
     for (const corner of [
       [1, -1, 1],
@@ -200,7 +200,7 @@ describe('leaks', () => {
     ]) {
       const place = (share) => vec3.addScaled(room.center, vec3.multiply(corner, room.half), share);
       const camera = { position: place(corner[1] * 0.6 - 0.2), target: place(1), fov: 80 };
-      most = Math.max(most, brightest(await hdr(entities, camera)));
+      most = Math.max(most, brightest(await hdr(sealed(room), camera)));
     }
     return most;
   }
@@ -209,20 +209,26 @@ describe('leaks', () => {
     expect(await leakInto(room)).toBeLessThan(0.02 * grey[0]);
   });
 
-  test.each([0, 1, 2])('nor do rays slip in along joints that are level with probes on axis %d', async (axis) => {
-    const center = [0.37, -0.13, -0.22].with(axis, 0);
-    for (const size of [0.6, 0.7]) {
-      const half = [1, 1, 1].with(axis, size);
-      // These walls meet flush, and the inner face of one is in the plane of a layer of probes.
-      const room = { center: center.with(axis, 0.6 - size), half };
-      const flush = shell(room.center, half, 0.1, grey).map((wall, index) => ({
-        ...wall,
-        shape: {
-          kind: 'box',
-          halfExtents: wall.shape.halfExtents.map((part, at) => (at === axis && index >> 1 !== axis ? size : part)),
-        },
-      }));
-      expect(await leakInto(room, [...flush, ...sealed(room).slice(-2)])).toBeLessThan(0.02 * grey[0]);
+  test('nor do rays slip in along a flush joint that is level with a layer of probes', async () => {
+    renderer.resize(128, 72);
+    const center = [0.37, 1.3, -0.22];
+    // The walls stop at the floor and the ceiling, and two of them stop at the other two.
+    const halves = [
+      [0.05, 1.2, 1.5],
+      [1.7, 0.05, 1.5],
+      [1.6, 1.2, 0.05],
+    ];
+    const room = shell(center, [1.6, 1.2, 1.4], 0.1, grey).map(({ transform }, index) =>
+      block(transform.position, halves[index >> 1], grey),
+    );
+    const probes = at([-3, 0.3, -3], { probeGrid: { spacing: [1.5, 1.1, 1.5], counts: [5, 4, 5] } });
+    for (const side of [-1, 1]) {
+      const camera = {
+        position: vec3.add(center, [1.2 * side, -0.8, side]),
+        target: vec3.add(center, [-side, 1, -side]),
+        fov: 90,
+      };
+      expect(brightest(await hdr([...room, floor(matt(grey)), probes, whiteSky], camera))).toBeLessThan(0.02 * grey[0]);
     }
   });
 

@@ -1,3 +1,4 @@
+import { defineEffect } from 'reprise';
 import { describe, expect, test } from 'vitest';
 import { at, blackSky, box, difference, floor, matt, meanColor, pixel, sharedRenderer } from '../pictures.ts';
 
@@ -22,6 +23,14 @@ describe('a sun under the horizon', () => {
   test('shines on where there is no horizon', async () => {
     expect(await faceLit(-0.25, [blackSky])).toBeCloseTo(full / Math.hypot(1, 0.25), 2);
   });
+});
+
+test('a large particle just under a roof is in its shade', async () => {
+  const src = defineEffect({ layers: [{ name: 'puff', burst: 1, lifetime: 9, size: 3, blend: 'lit' }] });
+  const scene = [blackSky, { sun: { direction: [0, 1, 0] } }, at([0, 2.7, 0], { effect: { src, startTime: -1 } })];
+  const seen = async (more) => pixel(await hdr([...scene, ...more], { position: [0, 2, 6], target: [0, 2.5, 0] }))[0];
+  expect(await seen([])).toBeGreaterThan(0.05);
+  expect(await seen([box([0, 3, 0], [9, 0.025, 9], grey)])).toBe(0);
 });
 
 describe('orthographic shadows', () => {

@@ -130,14 +130,16 @@ describe('light', () => {
       floor(grey),
       box([0, 5, 0], [1.5, 0.1, 1.5], grey, { castsShadow }),
     ];
-    const shade = async (castsShadow) =>
-      placesWhere(await hdr(scene(castsShadow), above), ([red]) => red < 0.22).map(([x]) => (x - 47.5) / 4);
+    const shade = async (castsShadow, camera = above) =>
+      placesWhere(await hdr(scene(castsShadow), camera), ([red]) => red < 0.22).map(([x]) => (x - 47.5) / 4);
     const dark = await shade(true);
     expect(Math.abs(Math.min(...dark) + 6.5)).toBeLessThan(0.4);
     expect(Math.abs(Math.max(...dark) + 3.5)).toBeLessThan(0.4);
     expect(await shade(false)).toEqual([]);
+    const inPerspective = { position: [0, 20, 0], target: [0, 0, 0] };
+    expect(await shade(true, inPerspective)).not.toEqual([]);
     renderer.configure({ shadowDistance: 10 });
-    expect(await shade(true)).toEqual([]);
+    expect(await shade(true, inPerspective)).toEqual([]);
   });
 
   test.each([
