@@ -44,7 +44,7 @@ export type { BuiltIn } from './components/index.ts';
 export { type Bounds, type Model, measureModel } from './components/shape/model.ts';
 export { type Pose, pointToWorld, worldPose } from './components/transform.ts';
 export type { Accelerator } from './engine/accelerator.ts';
-export type { Asset, AssetType } from './engine/assets/asset.ts';
+export type { Asset, AssetType, MadeAsset } from './engine/assets/asset.ts';
 export { ChangeTracker, changes } from './engine/changes.ts';
 export type { Checkpoint } from './engine/checkpoint.ts';
 export { type Command, defineCommand } from './engine/command.ts';
@@ -63,6 +63,7 @@ export { type DistanceField, sampleSdf } from './engine/geometry/distance-field/
 export type { HashFunction } from './engine/hash.ts';
 export type { RecordedCall } from './engine/history/call.ts';
 export type { Recording } from './engine/history/recording.ts';
+export { loadedAssets } from './engine/loaded-assets.ts';
 export * as math from './engine/math/namespace.ts';
 export type { Quat } from './engine/math/quat.ts';
 export type { Vec2, Vec3 } from './engine/math/vec3.ts';

@@ -2,9 +2,9 @@ import { fileURLToPath } from 'node:url';
 import type { Model, Vec3, World } from 'reprise';
 import { measureMesh } from '../scene/bounds.ts';
 import { Stepper } from '../scene/stepper.ts';
+import { kindOfFile } from '../viewer/file-kinds.ts';
 import { openOwn } from './accelerator.ts';
 import { type GameOptions, type OpenRun, openRun, replayFacts, tickAt } from './open-run.ts';
-import { isModelFile } from './open-scene.ts';
 import { simulateTo } from './progress.ts';
 import { counted, type Report, rounded } from './report.ts';
 
@@ -133,7 +133,7 @@ export async function info(file: string, options: GameOptions & { time?: number 
     ...models.flatMap(describeModel),
     ...section('Warnings', warnings),
   ];
-  if (isModelFile(file))
+  if (kindOfFile(file) === 'model')
     return { data: { file, assets, meshes, models, warnings }, text: [`${file}: a model`, ...contents].join('\n') };
 
   const { tick, time, tickRate, duration } = world;

@@ -30,7 +30,7 @@ import { type VerifyOptions, verify, verifyFile } from './verify.ts';
 import { videoEndings } from './video.ts';
 import { defaultPort, view } from './view.ts';
 
-const fileHelp = 'a scene, a .replay, or a .glb or .gltf model';
+const fileHelp = 'a scene, alone or in a .zip; a .replay; an .effect.json; or a .glb or .gltf model';
 const wantsJson = process.argv.includes('--json');
 
 const acceleratorOption = new Option(
@@ -74,7 +74,8 @@ function command(usage: string, action: (...given: never[]) => Promise<Report>, 
 }
 
 command('view [file]', view)
-  .description('serve the viewer on this machine')
+  .description('serve the viewer and editor on this machine')
+  .option('--new', 'first make the file, as an empty scene')
   .option('--port <number>', `where to serve it (default: ${defaultPort}, or any free port)`, parsePort);
 
 command('run <file>', async (file: string, options: RunOptions) => {

@@ -13,7 +13,10 @@ import {
 } from 'reprise';
 import { refuseFile } from '../node/file-error.ts';
 import { folderOf, readSource } from '../node/scene-file.ts';
-import { inModelFile, loneModelScene } from '../scene/lone-model.ts';
+import { unpackArchive } from '../scene/archive.ts';
+import { inStagedFile, stageText } from '../scene/stages.ts';
+import { kindOfFile } from '../viewer/file-kinds.ts';
+import { blobOf, droppedFolder, type Read, readDropped } from '../viewer/simulation/scene-files.ts';
 
 export interface OpenScene {
   readonly world: World;
@@ -24,10 +27,6 @@ export interface OpenScene {
   readonly assets: ReadonlyMap<string, Uint8Array>;
   /** What of those files is not read as it stands. */
   readonly warnings: readonly string[];
-}
-
-export function isModelFile(file: string): boolean {
-  return /\.(glb|gltf)$/i.test(file);
 }
 
 async function readAsset(url: URL): Promise<Uint8Array> {
@@ -41,9 +40,9 @@ async function readAsset(url: URL): Promise<Uint8Array> {
 }
 
 /** Makes a reader of assets that keeps each file that it reads, by URL. */
-export function readingInto(assets: Map<string, Uint8Array>): (url: URL) => Promise<Uint8Array> {
+export function readingInto(assets: Map<string, Uint8Array>, read: Read = readAsset): Read {
   return async (url) => {
-    const bytes = await readAsset(url);
+    const bytes = await read(url);
     assets.set(url.href, bytes);
     return bytes;
   };
@@ -59,17 +58,33 @@ export function reportOpening(
   for (const warning of warnings) if (!adjustments.includes(warning)) console.error(`warning: ${warning}`);
 }
 
-/** Opens a scene file, or a glTF file as a scene of that model in the sun. The world keeps no history. */
+async function readArchive(file: string): Promise<Pick<OpenScene, 'source' | 'base'> & { read?: Read }> {
+  const { scene, files } = unpackArchive(file, await readFile(file).catch(refuseFile('read', file)));
+  const inside = readDropped(
+    Array.from(files, ([path, bytes]) => ({ path, content: blobOf(bytes) })),
+    'is not in the archive',
+  );
+  return {
+    source: { file: `${file}/${scene}`, text: new TextDecoder().decode(files.get(scene)) },
+    base: droppedFolder(scene),
+    read: (url) => (url.protocol === 'file:' ? inside(url) : readAsset(url)),
+  };
+}
+
+/** Opens a scene, alone or in a `.zip` with its files; or a model or an effect, on a stage. The world keeps no history. */
 export async function openScene(file: string, game: Features<never> = {}): Promise<OpenScene> {
-  const isModel = isModelFile(file);
-  const source = isModel ? { file, text: loneModelScene(basename(file)) } : await readSource(file);
+  const kind = kindOfFile(file);
+  const isStaged = kind === 'model' || kind === 'effect';
+  const archive = kind === 'archive' ? await readArchive(file) : undefined;
+  const source =
+    archive?.source ?? (isStaged ? { file, text: stageText(basename(file), kind) } : await readSource(file));
   const scene = parseSceneText(source) as Scene;
-  const base = folderOf(file);
+  const base = archive?.base ?? folderOf(file);
   const assets = new Map<string, Uint8Array>();
-  const read = readingInto(assets);
+  const read = readingInto(assets, archive?.read);
   const warnings: string[] = [];
   const options = { ...game, base, read, onWarning: (warning: string) => warnings.push(warning), record: false };
-  const world = await (isModel ? loadScene(scene, options).catch(inModelFile(file)) : loadSceneText(source, options));
+  const world = await (isStaged ? loadScene(scene, options).catch(inStagedFile(file)) : loadSceneText(source, options));
   reportOpening(file, warnings, world);
   return { world, scene, source, base, assets, warnings };
 }

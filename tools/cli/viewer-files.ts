@@ -1,13 +1,16 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { RepriseError } from 'reprise';
 import { refuseFile } from '../node/file-error.ts';
 import { importFeatures } from '../scene/modules.ts';
+import { emptySceneText } from '../scene/stages.ts';
 import { kindOfFile } from '../viewer/file-kinds.ts';
 import type { SceneList, ServedModules, ServedScene } from '../viewer/served.ts';
 import { openScene } from './open-scene.ts';
 import { moduleAddress, readModules } from './viewer-modules.ts';
+import { type FileToWrite, writeFiles } from './viewer-saving.ts';
 
 /** Gives a string that changes when a file is saved, whether the editor writes in place or renames another file over it. */
 function versionOf(file: string): string {
@@ -40,29 +43,60 @@ class FileWatcher {
   }
 }
 
+const pathsOf = (urls: Iterable<string>): string[] =>
+  [...urls].flatMap((url) => (url.startsWith('file:') ? fileURLToPath(url) : []));
+
 /**
- * All that the viewer may read. Nothing in a request becomes a path: it can only pick among the listed scenes, the
- * files that loading one of them has read, and the game's modules. Each is read afresh, so that an edit shows.
+ * All that the viewer may read and write. A request to read can only pick among the listed scenes, the files that
+ * loading one of them has read, and the game's modules. Each is read afresh, so that an edit shows.
  */
 export class ViewerFiles {
   readonly #assets = new Map<string, ReadonlyMap<string, Uint8Array>>();
   readonly #watches = new Map<string, FileWatcher>();
+  /** For each of the user's own scenes that has been opened, the files that may be replaced. */
+  readonly #writable = new Map<string, Set<string>>();
   #modules: ReadonlyMap<string, string> = new Map();
+  #lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor(
-    /** Gives the files that can be opened, by name. */
-    private readonly scenes: () => ReadonlyMap<string, string>,
+    /** The user's own files, by name. */
+    private readonly own: Map<string, string>,
+    /** Gives the demos, by name. They are never written, since the next build or install would replace them. */
+    private readonly demos: () => [string, string][],
     private readonly moduleFiles: readonly string[],
   ) {}
 
   list(open: string): SceneList {
-    const scenes = this.scenes();
+    const scenes = this.#scenes;
     const file = scenes.get(open);
-    return { names: [...scenes.keys()], revision: file ? this.#watch(open, file).poll() : 0 };
+    const revision = file ? this.#watch(open, file).poll() : 0;
+    return { names: [...scenes.keys()], revision, canCreate: this.own.size > 0 };
+  }
+
+  /** Writes files of one of the user's own scenes. */
+  async save(name: string, files: readonly FileToWrite[]): Promise<SceneList> {
+    const writable = this.#writable.get(name);
+    if (!writable) throw new RepriseError(`${name} is not one of the scenes that this server writes`);
+    await this.#write(files, writable);
+    for (const { path } of files) writable.add(path);
+    this.#watch(name, this.own.get(name) as string).add(writable);
+    return this.list(name);
+  }
+
+  /** Makes an empty scene beside the user's own file. */
+  async create(name: string): Promise<SceneList> {
+    const [first] = this.own.values();
+    if (!first) throw new RepriseError('the server was given no file, and so has no folder to write in');
+    if (name !== basename(name) || kindOfFile(name) !== 'scene')
+      throw new RepriseError(`"${name}" must be the name of a .json file, with no folder`);
+    const path = join(dirname(resolve(first)), name);
+    await this.#write([{ path, bytes: Buffer.from(emptySceneText), replaces: '' }], new Set([resolve(first)]));
+    this.own.set(name, path);
+    return this.list(name);
   }
 
   async scene(name: string): Promise<ServedScene | undefined> {
-    const file = this.scenes().get(name);
+    const file = this.#scenes.get(name);
     if (!file || kindOfFile(name) === 'replay') return undefined;
     const watch = this.#watch(name, file);
     // Node caches a module by its URL, so each version of the file gets a URL of its own.
@@ -75,12 +109,17 @@ export class ViewerFiles {
     });
     world.dispose();
     this.#assets.set(name, assets);
-    watch.add([...assets.keys()].flatMap((url) => (url.startsWith('file:') ? fileURLToPath(url) : [])));
-    return { source, base };
+    watch.add(pathsOf(assets.keys()));
+    const kind = kindOfFile(file);
+    if (!this.own.has(name) || kind === 'archive') return { source, base };
+    this.#writable.set(name, new Set([...(this.#writable.get(name) ?? []), resolve(file), ...pathsOf(assets.keys())]));
+    const url = kind === 'model' || kind === 'effect' ? undefined : pathToFileURL(file).href;
+    const takenNames = readdirSync(dirname(file)).filter((other) => kindOfFile(other) === 'effect');
+    return { source, base, writable: { url }, takenNames };
   }
 
   async replay(name: string): Promise<Uint8Array | undefined> {
-    const file = this.scenes().get(name);
+    const file = this.#scenes.get(name);
     return file && kindOfFile(name) === 'replay' ? readFile(file).catch(refuseFile('read', file)) : undefined;
   }
 
@@ -95,6 +134,19 @@ export class ViewerFiles {
 
   module(file: string): string | undefined {
     return this.#modules.get(file);
+  }
+
+  /** The user's own come first, and win over a demo of the same name. */
+  get #scenes(): Map<string, string> {
+    return new Map([...this.own, ...this.demos(), ...this.own]);
+  }
+
+  /** One write at a time, so that two pages cannot both pass the check for a change on disk. */
+  #write(files: readonly FileToWrite[], served: ReadonlySet<string>): Promise<void> {
+    const write = (): Promise<void> => writeFiles(files, served);
+    const done = this.#lastWrite.then(write, write);
+    this.#lastWrite = done;
+    return done;
   }
 
   #watch(name: string, file: string): FileWatcher {

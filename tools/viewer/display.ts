@@ -26,6 +26,7 @@ export class Display {
   #inFlight = 0;
   #finishTime = 0;
   #isBaking = false;
+  #isLent = false;
   #readoutTime = -Infinity;
 
   #renderer: Renderer;
@@ -52,7 +53,7 @@ export class Display {
 
   /** Call this on every animation frame, without waiting for it. It resolves when the GPU has finished the frame. */
   async show(snapshot: Snapshot, camera: Camera): Promise<void> {
-    if (this.#isBaking || this.#isLost) return;
+    if (this.#isBaking || this.#isLost || this.#isLent) return;
     const { renderer, canvas, fixedScale } = this;
     const size = this.#fullSize;
     const view = JSON.stringify([camera, size, fixedScale, renderer.settings]);
@@ -111,6 +112,18 @@ export class Display {
     this.renderer.render(snapshot, camera);
     this.#drawn = { ...this.#drawn, scale };
     return this.renderer.capture(snapshot, camera);
+  }
+
+  /** Lends the renderer to `work` at a size, and draws nothing meanwhile. */
+  async atSize<Result>(width: number, height: number, work: () => Promise<Result>): Promise<Result> {
+    this.#isLent = true;
+    try {
+      this.renderer.resize(width, height);
+      return await work();
+    } finally {
+      this.#isLent = false;
+      this.#drawn = { scale: 0 };
+    }
   }
 
   get #fullSize(): number[] {

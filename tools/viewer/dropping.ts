@@ -30,9 +30,9 @@ async function filesOf({ items }: DataTransfer): Promise<DroppedFile[]> {
   return files;
 }
 
-/** Calls `take` with the files that are dropped on the page, and the drop's event, or with those picked in a dialog. */
-export function watchDrops(take: (files: DroppedFile[], place?: MouseEvent) => unknown): void {
-  const [target, input] = [element('drop-target'), element<HTMLInputElement>('files')];
+/** Calls `take` with the files that are dropped on the page, and the drop's event. */
+export function watchDrops(take: (files: DroppedFile[], place: MouseEvent) => unknown): void {
+  const target = element('drop-target');
   const onFiles = (type: 'dragenter' | 'dragover' | 'drop', then: (event: DragEvent) => void): void =>
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes('Files')) return;
@@ -45,9 +45,14 @@ export function watchDrops(take: (files: DroppedFile[], place?: MouseEvent) => u
   target.addEventListener('dragleave', () => {
     target.hidden = true;
   });
-  input.addEventListener('change', () => {
-    const files = Array.from(input.files ?? [], asDropped);
-    input.value = '';
-    if (files.length) attempt(() => take(files));
+}
+
+/** Has the user pick files in the system's dialog. There are none if they cancel. */
+export function pickFiles(): Promise<DroppedFile[]> {
+  const input = element<HTMLInputElement>('files');
+  input.value = '';
+  input.click();
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? [], asDropped));
   });
 }

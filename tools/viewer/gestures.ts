@@ -13,6 +13,7 @@ const separation = (a: Point, b: Point): number => Math.max(Math.hypot(a[0] - b[
 export function watchGestures(
   canvas: HTMLElement,
   orbit: () => Orbit | undefined,
+  isFlying: () => boolean,
   click: (event: PointerEvent) => void,
 ): void {
   const pointers = new Map<number, Point>();
@@ -34,7 +35,7 @@ export function watchGestures(
     const other = [...pointers.values()].find((point) => point !== to);
     if (other) orbit()?.zoom(separation(from, other) / separation(to, other));
     if (other || shiftKey || buttons !== 1) orbit()?.pan(right, down);
-    else orbit()?.rotate(right, down);
+    else orbit()?.[isFlying() ? 'look' : 'rotate'](right, down);
   });
 
   canvas.addEventListener('pointerup', (event) => {

@@ -36,7 +36,7 @@ function isForControl(target: Element, key: string, isTyping: boolean): boolean 
   if (undoKeys.includes(key)) return isTyping || target.matches('[type="search"], #settings [type="text"]');
   // The list of entities and a panel's sliders keep the focus after a click, but need only the keys that move.
   if (target.closest('#entities, aside [tabindex]')) return ['←', '→', 'Home', 'End'].includes(key);
-  if (target.closest('select, aside input')) return true;
+  if (target.closest('select, input:not(#scrub)')) return true;
   return target.closest('button') !== null && (key === 'Space' || key === 'Enter');
 }
 

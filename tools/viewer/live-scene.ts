@@ -1,7 +1,17 @@
 import { createSnapshotReceiver, type Snapshot } from 'reprise';
 import { Marks } from './marks.ts';
 import { Playhead } from './playhead.ts';
-import type { Change, EditState, Opened, Progress, Saved, SavedKind, SkippedCall } from './protocol.ts';
+import type {
+  Change,
+  Draft,
+  EditState,
+  Opened,
+  Progress,
+  Requests,
+  Saved,
+  SavedKind,
+  SkippedCall,
+} from './protocol.ts';
 import { SnapshotBuffer } from './snapshot-buffer.ts';
 import type { WorkerClient } from './worker-client.ts';
 
@@ -18,6 +28,8 @@ const maxFramesPerSnapshot = 3;
 /** The display's rate is taken to be this, in frames a second. */
 const frameRate = 60;
 
+type Sets = Parameters<Requests['preview']>[1];
+
 /** The page's view of a world that lives in a worker, and that follows a playhead. */
 export class LiveScene {
   readonly playhead: Playhead;
@@ -26,6 +38,8 @@ export class LiveScene {
   reached = 0;
   /** The furthest tick of the current branch. */
   recorded = 0;
+  adjustments: readonly string[] = [];
+  /** Those made to a replay. */
   edits: EditState = { revision: 0, undoCount: 0, redoCount: 0 };
   /** Is told of later calls that an edit has left with nothing to act on. */
   onSkipped: ((calls: readonly SkippedCall[]) => void) | undefined;
@@ -42,6 +56,11 @@ export class LiveScene {
   readonly #prefetch = { count: 0, goal: 0, start: 0 };
   /** Why the world cannot go past the last snapshot in the buffer. */
   #failure: string | undefined;
+  /** While the picture stands in for that of an edited world: when to have that catch up, on the page's clock. */
+  #catchUpTime: number | undefined;
+  /** The latest preview, until the worker is free to take it. */
+  #nextPreview: Sets | undefined;
+  #isPreviewing = false;
 
   constructor(
     readonly worker: WorkerClient,
@@ -63,6 +82,13 @@ export class LiveScene {
     return to > from ? Math.min((this.reached - from) / (to - from), 1) : 0;
   }
 
+  /** Whether `snapshot` is exactly what the document gives at the playhead. */
+  get isSettled(): boolean {
+    return (
+      this.#pendingEdits.size === 0 && this.#catchUpTime === undefined && this.snapshot.tick === this.playhead.tick
+    );
+  }
+
   get hasUnsavedChanges(): boolean {
     return this.#pendingEdits.size > 0 || (this.edits.undoCount > 0 && this.edits.revision !== this.#savedRevision);
   }
@@ -74,14 +100,17 @@ export class LiveScene {
   async update(elapsed: number): Promise<void> {
     const { playhead } = this;
     const buffer = this.#buffer;
-    if (this.#pendingEdits.size > 0) return;
+    if (this.#isHeld) return;
     this.#unplayedTime =
       this.#seekStart === undefined && playhead.direction < 0 ? this.#unplayedTime + elapsed : elapsed;
     if (this.#isSeeking) return;
-    if (buffer.spans(playhead.tick)) playhead.advance(this.#unplayedTime, this.#maxTicks(elapsed));
+    const isStale = this.#catchUpTime !== undefined;
+    if (!isStale && buffer.spans(playhead.tick)) playhead.advance(this.#unplayedTime, this.#maxTicks(elapsed));
     this.#unplayedTime = 0;
     try {
-      if (!(this.#isPlayingForwards ? buffer.spans(playhead.tick) : buffer.has(playhead.tick))) await this.#seek();
+      if (isStale || !(this.#isPlayingForwards ? buffer.spans(playhead.tick) : buffer.has(playhead.tick)))
+        await this.#seek();
+      if (this.#isHeld || !buffer.spans(playhead.tick)) return;
       buffer.show(playhead.position);
       if (!this.#isPlayingForwards) return;
       if (this.#failure !== undefined && playhead.tick === buffer.lastTick) throw new Error(this.#failure);
@@ -92,12 +121,30 @@ export class LiveScene {
     }
   }
 
-  /** Makes a change at the playhead, and gives the entity changed or made; none if a ray met no surface. */
-  async change(change: Change): Promise<number | undefined> {
+  /** The tick that an edit is made at. That is the playhead's, but a long seek is ended where it has got to. */
+  tickToEdit(): number {
     const { playhead, snapshot } = this;
     const isFarOff = Math.abs(playhead.tick - snapshot.tick) > longestWait * playhead.tickRate;
     if (isFarOff && this.#seekStart !== undefined) playhead.seek(snapshot.tick);
-    return (await this.#edit(this.worker.ask('change', playhead.tick, change))).id;
+    return playhead.tick;
+  }
+
+  /** Changes a replay at the playhead, and gives the entity changed or made; none if a ray met no surface. */
+  async change(change: Change, joinsLast = false): Promise<number | undefined> {
+    return (await this.#edit(this.worker.ask('change', this.tickToEdit(), change, joinsLast))).id;
+  }
+
+  /** Has a scene's world follow a draft. One that does not load is refused. */
+  async revise(draft: Draft): Promise<void> {
+    this.#sendPreview();
+    await this.#edit(this.worker.ask('revise', this.playhead.tick, draft));
+  }
+
+  /** Shows changes to a scene at the playhead until the next `revise`. If the worker is busy, only the latest are sent. */
+  preview(sets: Sets): void {
+    if (this.opened.text === undefined) return;
+    this.#nextPreview = sets;
+    if (!this.#isPreviewing) this.#sendPreview();
   }
 
   /** Undoes or redoes a change, and pauses at its time. */
@@ -111,10 +158,27 @@ export class LiveScene {
     await Promise.all(this.#pendingEdits);
   }
 
-  async save(kind: SavedKind): Promise<Saved> {
-    const saved = await this.worker.ask('save', kind);
+  async save(kind: SavedKind, draft?: Draft): Promise<Saved> {
+    const saved = await this.worker.ask('save', kind, draft);
     if (saved.losses.length === 0) this.#savedRevision = this.edits.revision;
     return saved;
+  }
+
+  /** Whether the world is to be left alone: an edit is on its way, or another is likely to follow. */
+  get #isHeld(): boolean {
+    const { direction, tick } = this.playhead;
+    const isResting = !direction && tick === this.snapshot.tick && performance.now() < (this.#catchUpTime ?? 0);
+    return isResting || this.#pendingEdits.size > 0;
+  }
+
+  async #sendPreview(): Promise<void> {
+    const sets = this.#nextPreview;
+    if (!sets) return;
+    [this.#nextPreview, this.#isPreviewing] = [undefined, true];
+    // What is wrong with a value is said when it is entered.
+    await this.#edit(this.worker.ask('preview', this.playhead.tick, sets)).catch(() => undefined);
+    this.#isPreviewing = false;
+    this.#sendPreview();
   }
 
   get #isPlayingForwards(): boolean {
@@ -134,7 +198,12 @@ export class LiveScene {
     const [playhead, prefetch, buffer] = [this.playhead, this.#prefetch, this.#buffer];
     const ticksPerSecond = playhead.speed * playhead.tickRate;
     const ticksAhead = Math.ceil(ticksPerSecond * Math.max(lookAhead, Math.min(3 * elapsed, 1))) + 1;
-    while (this.#isPlayingForwards && !this.#isSeeking && this.#pendingEdits.size === 0) {
+    while (
+      this.#isPlayingForwards &&
+      !this.#isSeeking &&
+      this.#pendingEdits.size === 0 &&
+      this.#catchUpTime === undefined
+    ) {
       const from = prefetch.count > 0 ? prefetch.goal : buffer.lastTick;
       const limit = Math.min(playhead.tick + ticksAhead, playhead.end);
       if (from >= limit || prefetch.count >= maxPrefetches || this.#failure !== undefined) return;
@@ -152,9 +221,14 @@ export class LiveScene {
     const { playhead } = this;
     this.#isSeeking = true;
     try {
-      while (!this.#buffer.has(playhead.tick)) {
+      while (!this.#isHeld && (this.#catchUpTime !== undefined || !this.#buffer.has(playhead.tick))) {
         const { tick } = playhead;
-        const progress = await this.worker.ask('reach', tick, this.snapshot.tick);
+        // A picture that only stands in counts as half a tick off, so that the true one of its tick takes its place.
+        const progress = await this.worker.ask(
+          'reach',
+          tick,
+          this.snapshot.tick + (this.#catchUpTime === undefined ? 0 : 0.5),
+        );
         const wentBack = progress.tick < this.reached;
         this.#take(progress);
         if (progress.failure !== undefined) throw new Error(progress.failure);
@@ -178,7 +252,11 @@ export class LiveScene {
     }
   }
 
-  #take({ tick, recorded, marks, snapshot, branch, skipped, failure }: Progress, isPrefetch = false): void {
+  #take(progress: Progress, isPrefetch = false): void {
+    const { tick, recorded, marks, snapshot, branch, skipped, failure, catchUpDelay, adjustments } = progress;
+    if (catchUpDelay !== undefined) this.#catchUpTime = performance.now() + catchUpDelay;
+    else if (snapshot) this.#catchUpTime = undefined;
+    this.adjustments = adjustments ?? this.adjustments;
     this.reached = tick;
     this.recorded = recorded;
     this.#failure = failure;
@@ -190,7 +268,8 @@ export class LiveScene {
     if (branch) {
       this.marks.branch(branch.from, branch.marks);
       this.playhead.end = branch.end;
-      this.edits = branch.edits;
+      if (this.playhead.tick > branch.end) this.playhead.seek(branch.end);
+      this.edits = branch.edits ?? this.edits;
     }
     this.marks.add(marks);
     if (skipped.length > 0) this.onSkipped?.(skipped);

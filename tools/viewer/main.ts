@@ -7,6 +7,7 @@ import { readLink } from './link.ts';
 import { element, releaseFocusAfterClicks, showFailure, showHint, showMessage } from './page.ts';
 import { ScenePicker } from './panels/scene-picker.ts';
 import { buildSettingsPanel } from './panels/settings-panel.ts';
+import { PictureSettings } from './picture-settings.ts';
 import { askBeforeLeaving } from './unsaved-changes.ts';
 import { Viewer } from './viewer.ts';
 
@@ -20,25 +21,26 @@ async function start(): Promise<void> {
   const canvas = element<HTMLCanvasElement>('picture');
   const display = new Display(await createRenderer({ canvas }), canvas);
   const picker = new ScenePicker((source, isReload) => (isReload ? viewer.reload(source) : viewer.open(source)));
-  const viewer: Viewer = new Viewer(display, canvas, picker);
-  buildSettingsPanel(display);
-  installCommands(commandsOf(viewer), () => viewer.inspector.typing.isTyping);
+  const link = readLink(location.search);
+  const settings = new PictureSettings(display);
+  const faults = [...link.ignored.map((part) => `${part}: it makes no sense`), ...settings.restore(link)];
+  const viewer: Viewer = new Viewer(settings, canvas, picker);
+  buildSettingsPanel(settings);
+  installCommands(commandsOf(viewer), () => viewer.typing.isTyping);
   askBeforeLeaving(() => viewer.hasUnsavedChanges);
   releaseFocusAfterClicks();
   watchDrops((files, event) => viewer.takeFiles(files, event));
   document.body.classList.add('started');
 
   const names = await picker.start();
-  const link = readLink(location.search);
   const source = { name: link.scene ?? names[0] };
   if (source.name === undefined) return showMessage('Nothing is open', 'Drop a scene, a replay or a glTF model here.');
   if (!names.includes(source.name))
     return showMessage('The server has no such scene', `The link names ${source.name}. Choose another from the list.`);
-  if (link.ignored.length) showHint(`This part of the link makes no sense: ${link.ignored.join(', ')}`);
-  else if (display.renderer.diagnostics.software)
+  if (display.renderer.diagnostics.software)
     showHint('This browser draws without a GPU, so the picture is coarse and slow.');
-  else showHint('Click to set off a charge. Drag to look around. Drag the timeline to rewind.');
-  await viewer.open(source, link);
+  else showHint('Click to set off a charge. Drag to look around. Drag the timeline to rewind. N adds things.');
+  await viewer.open(source, link, faults);
 }
 
 start().catch((error) => showFailure('The viewer did not start', error));

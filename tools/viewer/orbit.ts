@@ -48,6 +48,19 @@ export class Orbit {
     this.#pitch = clamp(this.#pitch + down * Math.PI, -maxPitch, maxPitch);
   }
 
+  /** Turns where it stands, towards the right and downwards. */
+  look(right: number, down: number): void {
+    const position = this.camera.position as Vec3;
+    this.rotate(right, down);
+    this.#target = vec3.addScaled(position, this.#backward, -this.#distance);
+  }
+
+  /** Flies for some seconds in each direction. It covers the distance to its target in a second. */
+  fly(right: number, up: number, forwards: number): void {
+    const level: Vec3 = [right * Math.cos(this.#yaw), up, -right * Math.sin(this.#yaw)];
+    this.#target = vec3.addScaled(this.#target, vec3.addScaled(level, this.#backward, -forwards), this.#distance);
+  }
+
   /** Moves the view so that whatever is at the target's distance stays under the pointer. */
   pan(right: number, down: number): void {
     const height = this.#orthoHeight ?? this.#distance * this.#spread;

@@ -1,3 +1,6 @@
+/** As in the style sheets. */
+const narrowPage = '(max-width: 680px)';
+
 export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
 }
@@ -5,6 +8,10 @@ export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kin
 /** Makes an element. Its `text` is never read as HTML. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ''): HTMLElementTagNameMap[Tag] {
   return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+export function createSvg<Tag extends keyof SVGElementTagNameMap>(tag: Tag): SVGElementTagNameMap[Tag] {
+  return document.createElementNS('http://www.w3.org/2000/svg', tag);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -17,6 +24,10 @@ export function inWords(name: string): string {
 
 /** Shows or hides a panel, and presses its button to match. */
 export function togglePanel(id: string, isShown = Boolean(element(id).hidden)): void {
+  // Two panels share the right side, and a narrow page has room for only one.
+  const rivals = matchMedia(narrowPage).matches ? 'aside' : element(id).matches('.right') ? '.right' : undefined;
+  for (const other of isShown && rivals && element(id).matches(rivals) ? document.querySelectorAll(rivals) : [])
+    togglePanel(other.id, false);
   element(id).hidden = !isShown;
   element(`show-${id}`).ariaPressed = `${isShown}`;
 }
@@ -24,6 +35,19 @@ export function togglePanel(id: string, isShown = Boolean(element(id).hidden)): 
 /** Leaves the page alone when nothing has changed, since this is called every frame. */
 export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
+}
+
+export function setAttribute(target: Element, name: string, value: string): void {
+  if (target.getAttribute(name) !== value) target.setAttribute(name, value);
+}
+
+/** Replaces an element's children, unless they would look the same. The focus stays on the button at the same place. */
+export function keepingFocus(parent: HTMLElement, children: readonly HTMLElement[]): void {
+  const old = parent.children;
+  if (old.length === children.length && children.every((child, at) => child.isEqualNode(old[at]))) return;
+  const index = [...parent.querySelectorAll('button')].indexOf(document.activeElement as HTMLButtonElement);
+  parent.replaceChildren(...children);
+  parent.querySelectorAll('button')[index]?.focus();
 }
 
 /** Fills a list from pairs of a label and a value. A list that already has them is left alone, since it may be open. */
@@ -74,6 +98,9 @@ export function releaseFocusAfterClicks(): void {
     addEventListener(type, () => {
       usesPointer = type === 'pointerdown';
     });
-  for (const [type, control] of Object.entries({ click: 'button', change: 'select:not([size]), [type="checkbox"]' }))
+  for (const [type, control] of Object.entries({
+    click: 'button:not(#events *, .curve *)',
+    change: 'select:not([size]), [type="checkbox"]',
+  }))
     addEventListener(type, ({ target }) => usesPointer && (target as Element).closest<HTMLElement>(control)?.blur());
 }

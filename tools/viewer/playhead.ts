@@ -1,4 +1,4 @@
-import { math, momentOf } from 'reprise';
+import { math, momentOf, RepriseError } from 'reprise';
 
 export const speeds = [0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4];
 
@@ -12,6 +12,8 @@ export class Playhead {
   /** The user is dragging the playhead. Playback goes on when they let go. */
   isScrubbing = false;
   end = 0;
+  /** The first and the last tick that playback stays within, if not the whole timeline's. */
+  range: readonly [from: number, to: number] | undefined;
   #direction: -1 | 0 | 1 = 0;
   #position: number;
 
@@ -51,6 +53,20 @@ export class Playhead {
     this.seek(tick);
   }
 
+  /** Loops a part of the timeline. */
+  setRange(from: number, to: number): void {
+    if (!(from < Math.min(to, this.end)))
+      throw new RepriseError('A loop must start before it ends, and before the scene does.');
+    this.range = [Math.max(from, this.start), Math.min(to, this.end)];
+    this.loops = true;
+  }
+
+  /** The ticks between which it plays. A range that the end has been moved before no longer counts. */
+  get limits(): readonly [from: number, to: number] {
+    const { range, start, end } = this;
+    return range && range[0] < end ? [range[0], Math.min(range[1], end)] : [start, end];
+  }
+
   /** Takes the next slower (−1) or faster (1) speed. */
   shiftSpeed(change: -1 | 1): void {
     this.speed = speeds[speeds.indexOf(this.speed) + change] ?? this.speed;
@@ -60,16 +76,20 @@ export class Playhead {
   advance(elapsed: number, maxTicks = Infinity): void {
     if (this.isScrubbing) return;
     const ticks = Math.min(Math.min(elapsed, maxCatchUp) * this.speed * this.tickRate, maxTicks) * this.#direction;
-    if (!this.#isAtLimit) this.#position = math.clamp(this.#position + ticks, this.start, this.end);
+    const [from, to] = this.limits;
+    // From outside a loop, it plays into it.
+    const [low, high] = [Math.min(from, this.#position), Math.max(to, this.#position)];
+    if (!this.#isAtLimit) this.#position = math.clamp(this.#position + ticks, low, high);
     else if (this.loops) this.#position = this.#otherLimit;
     else this.#direction = 0;
   }
 
   get #isAtLimit(): boolean {
-    return this.#direction > 0 ? this.#position >= this.end : this.#direction < 0 && this.#position <= this.start;
+    const [from, to] = this.limits;
+    return this.#direction > 0 ? this.#position >= to : this.#direction < 0 && this.#position <= from;
   }
 
   get #otherLimit(): number {
-    return this.#direction > 0 ? this.start : this.end;
+    return this.limits[this.#direction > 0 ? 0 : 1];
   }
 }

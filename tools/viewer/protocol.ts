@@ -1,5 +1,6 @@
 // What passes between the page and the worker that simulates. All of it can be cloned.
-import type { Camera, Component, SnapshotMessage, Vec3 } from 'reprise';
+import type { Camera, Component, Layer, RayHit, SnapshotMessage, Vec3 } from 'reprise';
+import type { Plain } from './json-text.ts';
 
 export interface Ray {
   readonly origin: Vec3;
@@ -16,6 +17,23 @@ export interface DroppedFile {
 export interface Source {
   readonly name: string;
   readonly files?: readonly DroppedFile[];
+}
+
+/** A file's text, or its bytes with an id that tells them from any others. */
+export type DraftContent = string | { readonly id: string; readonly blob: Blob };
+
+/** The files that have been edited or dropped, by their paths from the scene. */
+export type DraftFiles = Readonly<Record<string, DraftContent>>;
+
+/** A scene as it has been edited. */
+export interface Draft {
+  readonly text: string;
+  readonly files: DraftFiles;
+}
+
+export function differingFiles(a: DraftFiles, b: DraftFiles): string[] {
+  const keyOf = (content?: DraftContent): string | undefined => (typeof content === 'object' ? content.id : content);
+  return Object.keys({ ...a, ...b }).filter((path) => keyOf(a[path]) !== keyOf(b[path]));
 }
 
 export interface Mark {
@@ -45,7 +63,8 @@ export interface Branch {
   readonly end: number;
   /** The marks that are known without simulating. */
   readonly marks: readonly Mark[];
-  readonly edits: EditState;
+  /** Only a replay's edits are kept by the worker. */
+  readonly edits?: EditState;
 }
 
 export interface Progress {
@@ -60,11 +79,18 @@ export interface Progress {
   /** It is left out if the page already has one that is as near to the tick that it asked for. */
   readonly snapshot?: SnapshotMessage;
   readonly branch?: Branch;
+  /**
+   * Is given if the picture is not yet that of the edited world: how many milliseconds the page may wait for another
+   * edit, before it has the world catch up.
+   */
+  readonly catchUpDelay?: number;
+  /** The world's `adjustments`, if they are not those that were last sent. */
+  readonly adjustments?: readonly string[];
   /** Why the world could go no further. */
   readonly failure?: string;
 }
 
-export type ComponentSpec = Pick<Component, 'name' | 'description' | 'fields'>;
+export type ComponentSpec = Pick<Component, 'name' | 'description' | 'fields' | 'unique'>;
 
 export interface Opened {
   readonly tickRate: number;
@@ -74,9 +100,16 @@ export interface Opened {
   readonly framing: Camera;
   /** What the user should know about the file. */
   readonly notices: readonly string[];
+  /** A scene's text. A replay has none. */
+  readonly text?: string;
+  /** Whether the server writes the files that the scene names, and the scene itself. */
+  readonly savesBack: 'nothing' | 'files' | 'all';
+  /** The names of the effect files that lie beside it. */
+  readonly takenNames: readonly string[];
   readonly progress: Progress;
 }
 
+/** A change to a replay. */
 export type Change =
   | { readonly kind: 'tool'; readonly tool: string; readonly size: string; readonly ray: Ray }
   | { readonly kind: 'model'; readonly source: Required<Source>; readonly ray: Ray }
@@ -90,6 +123,18 @@ export interface Saved {
   readonly losses: readonly string[];
 }
 
+/** What the server has written, and its count of changes after that. */
+export interface Written {
+  readonly names: readonly string[];
+  readonly revision?: number;
+}
+
+/** What an effect comes to with its parameters' defaults. */
+export interface EffectReport {
+  readonly lifespan: number;
+  readonly layers: readonly { readonly layer: Layer; readonly particles: number; readonly cost: number }[];
+}
+
 export type SavedKind = 'replay' | 'json' | 'zip';
 
 export interface Requests {
@@ -98,10 +143,24 @@ export interface Requests {
   /** Works towards a tick for a moment. Ask again until it is there. The page has the snapshot of `shown`. */
   reach(tick: number, shown: number): Progress;
   /** `id` is the entity changed or made; there is none if a ray met no surface. */
-  change(tick: number, change: Change): Progress & { readonly id?: number };
+  change(tick: number, change: Change, joinsLast: boolean): Progress & { readonly id?: number };
   undo(): Progress;
   redo(): Progress;
-  save(kind: SavedKind): Saved;
+  /** A scene needs its `draft`. */
+  save(kind: SavedKind, draft?: Draft): Saved;
+
+  // The rest are for a scene.
+  revise(tick: number, draft: Draft): Progress;
+  /** Shows changes to entities, which the next `revise` or `reach` takes back. */
+  preview(tick: number, sets: readonly (readonly [id: number, changes: Plain])[]): Progress;
+  aim(tick: number, ray: Ray): RayHit | undefined;
+  /** What a tool would spawn. */
+  aimTool(tick: number, tool: string, size: string, ray: Ray): Plain | undefined;
+  /** The middle of a model's underside. */
+  measureBase(src: string, files: DraftFiles): Vec3;
+  readText(src: string): string;
+  describeEffect(src: string): EffectReport;
+  saveBack(draft: Draft): Written;
 }
 
 export interface Request {

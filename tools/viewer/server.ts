@@ -1,9 +1,18 @@
 import type { SceneList, ServedModules, ServedScene } from './served.ts';
 
-async function ask(path: string, query: Record<string, string>): Promise<Response> {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`).catch((cause) => {
-    throw new Error('The server does not answer. Is `reprise view` still running?', { cause });
-  });
+/** A file to write. `replaces` is the SHA-256 of what is known to be there, in hexadecimal, or empty if it is new. */
+export interface Upload {
+  readonly url: string;
+  readonly content: Blob;
+  readonly replaces: string;
+}
+
+async function ask(path: string, query: Record<string, string>, body?: FormData): Promise<Response> {
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`, body && { method: 'POST', body }).catch(
+    (cause) => {
+      throw new Error('The server does not answer. Is `reprise view` still running?', { cause });
+    },
+  );
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -26,4 +35,16 @@ export async function fetchReplay(name: string): Promise<Blob> {
 
 export async function fetchAsset(scene: string, url: string): Promise<Uint8Array> {
   return new Uint8Array(await (await ask('asset', { scene, url })).arrayBuffer());
+}
+
+export async function uploadFiles(scene: string, uploads: readonly Upload[]): Promise<SceneList> {
+  const form = new FormData();
+  for (const upload of uploads)
+    for (const key of ['url', 'replaces', 'content'] as const) form.append(key, upload[key]);
+  return (await ask('save', { scene }, form)).json();
+}
+
+/** Has the server make an empty scene beside the file that it was given, and serve that too. */
+export async function createScene(name: string): Promise<void> {
+  await ask('create', { name }, new FormData());
 }

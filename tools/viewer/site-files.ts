@@ -26,3 +26,9 @@ export const fetchReplay: typeof Server.fetchReplay = async (name) =>
 
 export const fetchAsset: typeof Server.fetchAsset = async (_scene, url) =>
   new Uint8Array(await (await get(url)).arrayBuffer());
+
+const refuseToWrite = (): Promise<never> => Promise.reject(new Error('This page has no server to write files.'));
+
+export const uploadFiles: typeof Server.uploadFiles = refuseToWrite;
+
+export const createScene: typeof Server.createScene = refuseToWrite;

@@ -1,5 +1,7 @@
-import { type FieldSpec, math, type Quat } from 'reprise';
+import { describeField, type FieldSpec, math, type Quat, RepriseError } from 'reprise';
 import type { BindingParams } from 'tweakpane';
+import { readNumber, showNumber } from '../editing/numbers.ts';
+import { isHex, toHex, toLinear } from './colors.ts';
 
 const { clamp, quat } = math;
 
@@ -9,6 +11,8 @@ export interface Form {
   readonly unit?: string;
   show(value: unknown): unknown;
   read(shown: unknown): unknown;
+  /** Puts typed text in the form that the control reads, or throws to say what is wrong with it. */
+  tidy?(typed: string): string;
 }
 
 type Point = Record<string, number>;
@@ -17,19 +21,22 @@ type Point = Record<string, number>;
 const maxSliderRange = 50;
 /** The most values in a field that is edited as text. */
 const maxTypedValues = 2000;
+/** A body at rest trembles by less than these show. */
+const angleDecimals = 2;
 const degrees = 180 / Math.PI;
 const axes = ['x', 'y', 'z'];
 
 const same = (value: unknown): unknown => value;
-const format = (value: number): string => `${Number(value.toFixed(Math.abs(value) < 0.01 ? 6 : 3))}`;
+const format = showNumber;
 const toPoint = (values: readonly number[]): Point => Object.fromEntries(values.map((part, at) => [axes[at], part]));
 
 /** Turns about Y, then the new X, then the new Z: heading, pitch and roll. */
 const rotationForm: Form = {
   control: { format },
   unit: '°',
+  tidy: (typed) => `${readNumber(typed, '°')}`,
   show(value) {
-    const [x, y, z, w] = value as Quat;
+    const [x, y, z, w] = quat.normalize(value as Quat);
     const sinPitch = clamp(2 * (w * x - y * z), -1, 1);
     // At gimbal lock, heading and roll turn about the same axis, so the heading takes all of the turn.
     const isUpright = Math.abs(sinPitch) > 1 - 1e-12;
@@ -37,7 +44,9 @@ const rotationForm: Form = {
       ? Math.atan2(2 * (w * y - x * z), 1 - 2 * (y * y + z * z))
       : Math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y));
     const roll = isUpright ? 0 : Math.atan2(2 * (x * y + w * z), 1 - 2 * (x * x + z * z));
-    return toPoint([Math.asin(sinPitch), heading, roll].map((angle) => angle * degrees));
+    return toPoint(
+      [Math.asin(sinPitch), heading, roll].map((angle) => Number((angle * degrees).toFixed(angleDecimals)) + 0),
+    );
   },
   read(shown) {
     const { x, y, z } = shown as Point;
@@ -50,37 +59,55 @@ const rotationForm: Form = {
   },
 };
 
-/** A colour field takes `#rrggbb` as sRGB (IEC 61966-2-1). */
-const colorForm: Form = {
+export const colorForm: Form = {
   control: { picker: 'inline' },
-  show(value = [0.6, 0.6, 0.6]) {
-    const encoded = (value as number[]).map((part) =>
-      part <= 0.0031308 ? 12.92 * part : 1.055 * part ** (1 / 2.4) - 0.055,
-    );
-    return `#${encoded.map((part) => (256 + Math.round(255 * part)).toString(16).slice(1)).join('')}`;
-  },
+  show: (value = [0.6, 0.6, 0.6]) => (typeof value === 'string' ? value.toLowerCase() : toHex(value as number[])),
   read: same,
+  tidy(typed) {
+    const color = typed
+      .trim()
+      .replace(/^#?/, '#')
+      .replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+    if (!isHex(color)) throw new RepriseError(`"${typed}" is not a colour. Type one like #ff8800.`);
+    return color;
+  },
 };
 
 /** Anything can be typed as in a scene file, and a word needs no quotes. Nothing at all clears the field. */
-const textForm: Form = {
-  control: { view: 'text' },
-  show: (value) => JSON.stringify(value) ?? '',
-  read(shown) {
-    const text = (shown as string).trim();
-    try {
-      return JSON.parse(text || 'null');
-    } catch {
-      // Text that is not JSON is passed as a string. If the field takes none, the world's refusal says what it takes.
-      return text;
-    }
-  },
-};
+export function textFormOf(spec: FieldSpec, takesExpressions = false): Form {
+  const isNumber = (typed: string): boolean =>
+    takesExpressions ? /^[-+−\d\s.,]+$/.test(typed) && !/\d\s*[-+−]/.test(typed) : typed.trim() !== '';
+  return {
+    control: { view: 'text' },
+    show: (value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')),
+    tidy: (typed) => (spec.kind === 'number' && isNumber(typed) ? `${readNumber(typed, spec.unit)}` : typed),
+    read(shown) {
+      const text = (shown as string).trim();
+      if (spec.kind === 'string') return text || null;
+      try {
+        return JSON.parse(text || 'null');
+      } catch {
+        // Text that is not JSON is passed as a string. If the field takes none, the refusal says what it takes.
+        return text;
+      }
+    },
+  };
+}
 
-function numberForm({ min, max, integer, default: defaultValue }: FieldSpec & { kind: 'number' }): Form {
-  const slides =
-    min !== undefined && max !== undefined && max - min <= maxSliderRange * ((defaultValue as number) || 1);
-  return { control: { format, step: integer ? 1 : undefined, ...(slides && { min, max }) }, show: same, read: same };
+function numberForm(spec: FieldSpec & { kind: 'number' }): Form {
+  const { min = -Infinity, max = Infinity, integer, unit } = spec;
+  const slides = max - min <= maxSliderRange * ((spec.default as number) || 1);
+  const tidy = (typed: string): string => {
+    const value = readNumber(typed, unit);
+    if (value >= min && value <= max && (!integer || Number.isInteger(value))) return `${value}`;
+    throw new RepriseError(`it is ${value}; it must be ${describeField(spec)}`);
+  };
+  return {
+    control: { format, step: integer ? 1 : undefined, ...(slides && { min, max }) },
+    show: same,
+    read: same,
+    tidy,
+  };
 }
 
 function isLarge(value: unknown): boolean {
@@ -95,6 +122,7 @@ function isLarge(value: unknown): boolean {
 export function formOf(spec: FieldSpec, value: unknown): Form {
   const plain = (control: BindingParams): Form => ({ control, show: same, read: same });
   if (spec.kind === 'color' && spec.max === 1) return colorForm;
+  const textForm = textFormOf(spec);
   const fixed = plain({ readonly: true, interval: 0 });
   if (spec.kind === 'asset' || spec.kind === 'grid') return { ...fixed, show: (name) => name ?? 'none' };
   if (isLarge(value)) return { ...fixed, show: () => 'too large to show' };
@@ -103,17 +131,22 @@ export function formOf(spec: FieldSpec, value: unknown): Form {
       text: value || 'none',
       value,
     }));
-    return { control: { options }, show: (choice) => choice ?? '', read: (choice) => choice || null };
+    return {
+      control: { options },
+      show: (choice) => spec.choices.find((one) => one.toLowerCase() === `${choice}`.toLowerCase()) ?? '',
+      read: (choice) => choice || null,
+    };
   }
   if (value === undefined) return textForm;
   if (spec.kind === 'number') return numberForm(spec);
   if (spec.kind === 'quaternion') return rotationForm;
-  if (spec.kind === 'boolean') return plain({});
+  if (spec.kind === 'boolean') return { ...plain({}), show: Boolean };
   if (spec.kind === 'string') return plain({ view: 'text' });
   if (spec.kind !== 'vector' && spec.kind !== 'color') return textForm;
   return {
     control: { format },
-    show: (parts) => toPoint(parts as number[]),
+    show: (parts) => toPoint(toLinear(parts as number[])),
+    tidy: (typed) => `${readNumber(typed, spec.unit)}`,
     read: (point) => axes.flatMap((axis) => (point as Point)[axis] ?? []),
   };
 }

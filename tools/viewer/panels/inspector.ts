@@ -1,150 +1,74 @@
 import { type Component, type Reader, readSnapshot, type Snapshot } from 'reprise';
-import { Pane } from 'tweakpane';
-import type { LiveScene } from '../live-scene.ts';
-import { attempt, create, element, inWords, setOptions, setText, togglePanel } from '../page.ts';
-import type { ComponentSpec } from '../protocol.ts';
-import { fieldValues, labelOf, listEntities } from './entities.ts';
-import { FieldControl } from './field-control.ts';
-import { TypingWatcher } from './typing.ts';
+import type { Editor } from '../editing/editor.ts';
+import { element, setText } from '../page.ts';
+import { labelOf } from './entities.ts';
+import { EntityList } from './entity-list.ts';
+import { entityRows, type OpenEffect } from './entity-rows.ts';
+import { Rows } from './rows.ts';
 
-/** Milliseconds between refreshes while the scene plays, so that numbers can be read. */
+/** Milliseconds between refreshes while the picture keeps changing, so that numbers can be read. */
 const refreshInterval = 150;
-const maxListed = 500;
 
-/** The list of entities, and the fields of the chosen one. An edit is a change at the playhead. */
+/** The list of entities, and the fields of the one that was chosen last. */
 export class Inspector {
-  readonly typing = new TypingWatcher(element('entity-fields'));
   readonly #panel = element('inspector');
-  readonly #list = element<HTMLSelectElement>('entities');
-  readonly #search = element<HTMLInputElement>('entity-search');
-  readonly #add = element<HTMLSelectElement>('add-component');
-  readonly #pane = new Pane({ container: element('entity-fields') });
-  /** The controls, keyed by `component.field`. */
-  readonly #controls = new Map<string, FieldControl>();
-  readonly #folded = new Set<string>();
-  #scene: LiveScene | undefined;
-  #selected = 0;
-  /** The entity that the controls were built for, with its components and which fields they have values for. */
-  #layout = '';
-  #shown: { snapshot?: Snapshot; time: number } = { time: 0 };
+  readonly #list = new EntityList(() => this.#invalidate());
+  readonly #rows = new Rows(element('entity-fields'));
+  #shown: { editor?: Editor; state?: string; snapshot?: Snapshot; time: number } = { time: 0 };
 
-  constructor() {
-    this.#list.addEventListener('change', () => this.select(Number(this.#list.value)));
-    this.#search.addEventListener('input', () => this.#invalidate());
-    this.#add.addEventListener('change', () => attempt(() => this.#addComponent(this.#add.value)));
+  constructor(private readonly openEffect: OpenEffect) {
     // Touching a field pauses playback, since a value cannot be edited while it changes.
     for (const type of ['focusin', 'pointerdown'])
       element('entity-fields').addEventListener(type, ({ target }) => {
-        if (this.#scene && (target as Element).closest('[data-field]')) this.#scene.playhead.direction = 0;
+        const playhead = this.#shown.editor?.scene.playhead;
+        if (playhead?.direction && (target as Element).closest('[data-field]')) playhead.direction = 0;
       });
   }
 
-  /** The id of the selected entity, or 0 if there is none. */
-  get selected(): number {
-    return this.#selected;
+  /** Call on every animation frame in which nothing is being typed. */
+  refresh(editor: Editor): void {
+    const [shown, time, { snapshot }] = [this.#shown, performance.now(), editor.scene];
+    const state = `${[editor.version, editor.isAtTime, editor.selected]}`;
+    const isCurrent = snapshot === shown.snapshot || time - shown.time < refreshInterval;
+    // An edit that is on its way would make a field show its old value again.
+    if (this.#panel.hidden || editor.isBusy || (editor === shown.editor && state === shown.state && isCurrent)) return;
+    this.#shown = { editor, state, snapshot, time };
+    const reader = readSnapshot<Component>(snapshot);
+    this.#list.show(editor, reader);
+    this.#showChosen(editor, reader);
   }
 
-  attach(scene: LiveScene, selected = 0): void {
-    this.#scene = scene;
-    this.#selected = selected;
-    this.#layout = '';
-    this.#invalidate();
+  focusName(editor: Editor): void {
+    this.refresh(editor);
+    this.#rows.focus('name');
   }
 
-  select(id: number): void {
-    this.#selected = id;
-    if (id) togglePanel('inspector', true);
-    this.#invalidate();
+  #invalidate(): void {
+    this.#shown.state = undefined;
   }
 
-  /** Call on every animation frame. */
-  refresh(): void {
-    const [scene, id, time] = [this.#scene, this.#selected, performance.now()];
-    if (!scene || this.#panel.hidden || scene.snapshot === this.#shown.snapshot) return;
-    // Showing new values would overwrite what is being typed.
-    if (this.typing.isTyping) return;
-    if (scene.playhead.direction && time - this.#shown.time < refreshInterval) return;
-    this.#shown = { snapshot: scene.snapshot, time };
-    const reader = readSnapshot<Component>(scene.snapshot);
-    const rows = listEntities(reader, this.#search.value.trim().toLowerCase(), maxListed);
-    const total = reader.query().length;
-    setOptions(this.#list, rows);
-    if (this.#list.value !== `${id}`) this.#list.value = `${id}`;
-    setText(element('entity-count'), rows.length < total ? `${rows.length} of ${total}` : `${total}`);
-    const exists = reader.has(id);
+  #showChosen(editor: Editor, reader: Reader<Component>): void {
+    const { level, selected, isAtTime } = editor;
+    const id = selected.at(-1) ?? 0;
+    const item = level?.item(id);
+    const isAlive = id > 0 && reader.has(id);
+    const exists = isAlive || item !== undefined;
     element('entity').hidden = !exists;
     element('no-entity').hidden = exists;
     setText(
       element('no-entity'),
       id ? `Entity ${id} does not exist at this time.` : 'Choose one, or Alt-click it in the picture.',
     );
-    if (exists) this.#showEntity(reader, scene.opened.components);
-  }
-
-  #invalidate(): void {
-    this.#shown = { time: -Infinity };
-  }
-
-  #showEntity(reader: Reader<Component>, all: readonly ComponentSpec[]): void {
-    const id = this.#selected;
-    const parent = reader.parentOf(id);
-    setText(element('entity-name'), labelOf(reader, id));
-    setText(element('entity-id'), `id ${id}${parent ? `, in ${labelOf(reader, parent)}` : ''}`);
-    const present = all.filter(({ name }) => reader.has(id, name));
-    const values = present.map(({ name, fields }) => fieldValues(reader, id, name, fields));
-    const given = values.map((fields) => Object.values(fields).map((value) => value === undefined));
-    const layout = JSON.stringify([id, present.map(({ name }) => name), given]);
-    if (layout !== this.#layout) {
-      this.#layout = layout;
-      for (const folder of this.#pane.children) folder.dispose();
-      this.#controls.clear();
-      for (const [index, component] of present.entries()) this.#addFolder(component, values[index]);
-      const absent = all.flatMap((one): [string, string][] =>
-        present.includes(one) ? [] : [[inWords(one.name), one.name]],
-      );
-      setOptions(this.#add, [['Add a component…', ''], ...absent]);
-    }
-    for (const [index, { name }] of present.entries())
-      for (const [key, value] of Object.entries(values[index])) this.#controls.get(`${name}.${key}`)?.show(value);
-  }
-
-  #addFolder({ name, description, fields }: ComponentSpec, values: Record<string, unknown>): void {
-    const folder = this.#pane.addFolder({ title: inWords(name), expanded: !this.#folded.has(name) });
-    folder.element.title = description ?? '';
-    folder.element.dataset.component = name;
-    folder.on('fold', ({ expanded }) => (expanded ? this.#folded.delete(name) : this.#folded.add(name)));
-    this.#addClearButton(folder.element, `Remove ${name}`, { [name]: null });
-    for (const [key, spec] of Object.entries(fields)) {
-      const control = new FieldControl(folder, key, spec, values[key], (value, isLast) =>
-        isLast ? this.#set({ [name]: { [key]: value } }) : undefined,
-      );
-      this.#controls.set(`${name}.${key}`, control);
-      if (spec.optional && values[key] !== undefined)
-        this.#addClearButton(control.binding.element, `Clear ${key}`, { [name]: { [key]: null } });
-    }
-  }
-
-  #addClearButton(row: HTMLElement, title: string, changes: Record<string, unknown>): void {
-    const button = Object.assign(create('button', '×'), { className: 'clear', title, ariaLabel: title });
-    button.addEventListener('click', () => attempt(() => this.#set(changes)));
-    row.append(button);
-  }
-
-  #addComponent(name: string): Promise<void> {
-    const fields = this.#scene?.opened.components.find((component) => component.name === name)?.fields ?? {};
-    const required = Object.entries(fields).flatMap(([key, spec]) =>
-      spec.kind === 'choice' && spec.default === undefined && !spec.optional ? [[key, spec.choices[0]]] : [],
-    );
-    this.#add.value = '';
-    return this.#set({ [name]: Object.fromEntries(required) });
-  }
-
-  async #set(changes: Record<string, unknown>): Promise<void> {
-    try {
-      await this.#scene?.change({ kind: 'set', id: this.#selected, changes });
-    } finally {
-      // After a refusal, the control goes back to the value that the world has.
-      this.#invalidate();
-    }
+    if (!exists) return;
+    const notes = [
+      selected.length > 1 && `one of ${selected.length} chosen`,
+      id > 0 && !isAlive && 'not there at this time',
+      level && !item && 'made by the simulation',
+    ].filter(Boolean);
+    const when =
+      id < 0 ? 'On the timeline' : isAlive && (isAtTime || !item) ? `At ${reader.time.toFixed(2)} s` : 'From its birth';
+    setText(element('entity-name'), labelOf(reader, id, level));
+    setText(element('entity-id'), [when, ...notes].join(', '));
+    this.#rows.show(entityRows(editor, reader, id, this.openEffect));
   }
 }

@@ -1,7 +1,7 @@
 import { type Camera, math, readSnapshot, type Snapshot, type Vec2, type Vec3, type World, worldPose } from 'reprise';
 import { cameraRay } from 'reprise/gpu';
 import { cornersOf, enclose, shapeOutline } from '../../scene/bounds.ts';
-import { element } from '../page.ts';
+import { element, setAttribute } from '../page.ts';
 
 const { vec3 } = math;
 
@@ -27,34 +27,50 @@ export function projector(camera: Camera, width: number, height: number): (point
   };
 }
 
-/** The box round the chosen entity, and a ring where it is. */
-export class Outline {
-  /** Its origin, then the eight corners of its box if it has one. Empty if it has no place. */
-  points: readonly Vec3[] = [];
-  #of: { snapshot?: Snapshot; id?: number; key?: string } = {};
+/** The most entities that get a box. */
+const maxOutlined = 64;
 
-  /** Call on every animation frame. */
-  refresh(snapshot: Snapshot, id: number, camera: Camera, { clientWidth, clientHeight }: HTMLElement): void {
-    if (snapshot !== this.#of.snapshot || id !== this.#of.id) this.#measure(snapshot, id);
-    const canShow = this.points.length > 0 && clientWidth * clientHeight > 0;
-    const [origin, ...corners] = canShow ? this.points.map(projector(camera, clientWidth, clientHeight)) : [];
-    const lines = edges.map(([from, to]) => (corners[from] && corners[to] ? `M${corners[from]}L${corners[to]}` : ''));
-    const path = lines.join('') + (origin ? `M${origin}m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0` : '');
-    const drawn = element('outline').firstElementChild as Element;
-    if (drawn.getAttribute('d') !== path) drawn.setAttribute('d', path);
+/** The box round each chosen entity, and a ring where it is. */
+export class Outline {
+  /** For each: its origin, then the eight corners of its box if it has one. */
+  #measured = new Map<number, { readonly key: string; readonly points: readonly Vec3[] }>();
+  #of: { snapshot?: Snapshot; ids?: readonly number[] } = {};
+
+  /** Points that enclose all that is chosen and has a place. */
+  get points(): Vec3[] {
+    return [...this.#measured.values()].flatMap(({ points }) => points.slice(-8));
   }
 
-  #measure(snapshot: Snapshot, id: number): void {
+  /** Call on every animation frame. */
+  refresh(snapshot: Snapshot, ids: readonly number[], camera: Camera, width: number, height: number): void {
+    if (snapshot !== this.#of.snapshot || ids !== this.#of.ids) this.#measure(snapshot, ids);
+    const paths = [...(width * height > 0 ? this.#measured.values() : [])].map(({ points }) => {
+      const [origin, ...corners] = points.map(projector(camera, width, height));
+      const lines = edges.map(([from, to]) => (corners[from] && corners[to] ? `M${corners[from]}L${corners[to]}` : ''));
+      return lines.join('') + (origin ? `M${origin}m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0` : '');
+    });
+    setAttribute(element('outline').firstElementChild as Element, 'd', paths.join(''));
+  }
+
+  #measure(snapshot: Snapshot, ids: readonly number[]): void {
+    const before = this.#measured;
+    [this.#measured, this.#of] = [new Map(), { snapshot, ids }];
+    if (ids.length === 0) return;
     // Measuring only reads, so a snapshot's reader can stand in for a world.
-    const reader = id ? (readSnapshot(snapshot) as unknown as World) : undefined;
-    const family = reader?.has(id, 'transform') || reader?.has(id, 'shape') ? [id] : [];
-    for (const member of family) family.push(...(reader as World).childrenOf(member));
-    const parts = family.map((member) => [worldPose(reader as World, member), reader?.view(member, 'shape')]);
-    // A mesh is measured vertex by vertex, which is slow, so that is done only after a change.
-    const key = JSON.stringify(parts, (_, value) => value?.hash ?? value);
-    if (key !== this.#of.key)
-      this.points = reader && family.length ? [worldPose(reader, id).position, ...boxOf(reader, family)] : [];
-    this.#of = { snapshot, id, key };
+    const reader = readSnapshot(snapshot) as unknown as World;
+    const hasPlace = (id: number): boolean => id > 0 && (reader.has(id, 'transform') || reader.has(id, 'shape'));
+    for (const id of ids.filter(hasPlace).slice(-maxOutlined)) {
+      const family = [id];
+      for (const member of family) family.push(...reader.childrenOf(member));
+      const parts = family.map((member) => [worldPose(reader, member), reader.view(member, 'shape')]);
+      // A mesh is measured vertex by vertex, which is slow, so that is done only after a change.
+      const key = JSON.stringify(parts, (_, value) => value?.hash ?? value);
+      const old = before.get(id);
+      this.#measured.set(
+        id,
+        old?.key === key ? old : { key, points: [worldPose(reader, id).position, ...boxOf(reader, family)] },
+      );
+    }
   }
 }
 

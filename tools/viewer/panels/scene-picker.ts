@@ -15,6 +15,10 @@ export class ScenePicker {
   readonly #dropped = new Map<string, Source>();
   #served: readonly Source[] = [];
   #chosen: Source | undefined;
+  /** Whether the server can make a new scene. */
+  canCreate = false;
+  #savesUnderWay = 0;
+  #savesDone = 0;
   /** The revision of each scene's files when it was last loaded, by key. */
   readonly #revisions = new Map<string, number>();
 
@@ -51,17 +55,32 @@ export class ScenePicker {
     await this.#poll().catch(() => undefined);
   }
 
+  /** Runs a save of the chosen scene, whose changes on disk are then no reason to reload it. */
+  async whileSaving<Result extends { readonly revision?: number }>(save: () => Promise<Result>): Promise<Result> {
+    const key = keyOf(this.#chosen as Source);
+    this.#savesUnderWay++;
+    try {
+      const result = await save();
+      if (result.revision !== undefined) this.#revisions.set(key, result.revision);
+      return result;
+    } finally {
+      this.#savesUnderWay--;
+      this.#savesDone++;
+    }
+  }
+
   #pollLater(): void {
     const again = (): void => this.#pollLater();
     setTimeout(() => this.#poll().then(again, again), pollInterval);
   }
 
   async #poll(): Promise<void> {
-    const chosen = this.#chosen;
-    const { names, revision } = await fetchSceneList(chosen && keyOf(chosen));
+    const [chosen, saves] = [this.#chosen, this.#savesDone];
+    const { names, revision, canCreate = false } = await fetchSceneList(chosen && keyOf(chosen));
+    this.canCreate = canCreate;
     this.#served = names.map((name) => ({ name }));
     this.#draw();
-    if (!chosen || chosen !== this.#chosen) return;
+    if (!chosen || chosen !== this.#chosen || this.#savesUnderWay > 0 || saves !== this.#savesDone) return;
     const known = this.#revisions.get(keyOf(chosen)) ?? revision;
     this.#revisions.set(keyOf(chosen), revision);
     if (revision !== known) this.open(chosen, true);

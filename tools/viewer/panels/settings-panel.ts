@@ -1,27 +1,31 @@
 import { type Settings, settingFields } from 'reprise/gpu';
 import { Pane } from 'tweakpane';
-import type { Display } from '../display.ts';
 import { element } from '../page.ts';
+import type { PictureSettings } from '../picture-settings.ts';
 import { FieldControl } from './field-control.ts';
+import { formOf } from './field-forms.ts';
 import { groupOf, groupOrder } from './setting-groups.ts';
 
 /** Fills the settings panel from the renderer's own definitions. */
-export function buildSettingsPanel(display: Display): void {
+export function buildSettingsPanel(settings: PictureSettings): void {
+  const { display, initial } = settings;
   const pane = new Pane({ container: element('setting-fields') });
   const options = { automatic: 0, '100%': 1, '75%': 0.75, '50%': 0.5, '25%': 0.25 };
   const resolution = pane.addBinding(display, 'fixedScale', { label: 'Resolution', options });
   const folders = groupOrder.map((title, index) => pane.addFolder({ title, expanded: index === 0 }));
-  const initial = display.renderer.settings;
+  resolution.on('change', () => settings.change({}));
 
+  const show = (): void => {
+    for (const [name, control] of controls) {
+      control.show(display.renderer.settings[name]);
+      control.binding.element.classList.toggle('changed', name in settings.changed);
+    }
+  };
   const apply = (changes: object): void => {
     try {
-      display.renderer.configure(changes);
+      settings.change(changes);
     } finally {
-      for (const [name, control] of controls) {
-        const value = display.renderer.settings[name];
-        control.show(value);
-        control.binding.element.classList.toggle('changed', `${value}` !== `${initial[name]}`);
-      }
+      show();
     }
   };
   // A setting that turns a whole group on or off comes first in it.
@@ -30,7 +34,12 @@ export function buildSettingsPanel(display: Display): void {
   const controls = names.map((name) => {
     const spec = settingFields[name];
     const folder = folders[groupOrder.indexOf(groupOf(name, spec.description))];
-    return [name, new FieldControl(folder, name, spec, initial[name], (value) => apply({ [name]: value }))] as const;
+    return [
+      name,
+      new FieldControl(folder, name, spec, initial[name], formOf(spec, initial[name]), (value) =>
+        apply({ [name]: value }),
+      ),
+    ] as const;
   });
 
   const search = element<HTMLInputElement>('setting-search');
@@ -45,6 +54,7 @@ export function buildSettingsPanel(display: Display): void {
   };
   search.addEventListener('input', filter);
   filter();
+  show();
 
   element('reset-settings').addEventListener('click', () => {
     display.fixedScale = 0;

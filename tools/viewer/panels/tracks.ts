@@ -1,5 +1,5 @@
 import type { Marks } from '../marks.ts';
-import { create, element, inWords } from '../page.ts';
+import { create, createSvg, element, inWords } from '../page.ts';
 import type { Playhead } from '../playhead.ts';
 
 /** The bar is divided into this many slots, and marks of one kind in the same slot are drawn as one. */
@@ -9,14 +9,14 @@ const redrawInterval = 200;
 const titles = new Map([['call', 'Change']]);
 
 function strip(kind: string, ticks: readonly number[], { start, end }: Playhead): SVGSVGElement {
-  const [image, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  const [image, path] = [createSvg('svg'), createSvg('path')];
   const places = new Set(ticks.map((tick) => Math.round(((tick - start) / (end - start || 1)) * slots)));
   path.setAttribute('d', Array.from(places, (place) => `M${place} 0v1`).join(''));
   image.setAttribute('viewBox', `0 0 ${slots} 1`);
   image.setAttribute('preserveAspectRatio', 'none');
   Object.assign(image.dataset, { kind, count: ticks.length });
   image.append(path);
-  return image as SVGSVGElement;
+  return image;
 }
 
 /** The marks on the scrub bar, and above it a track for each kind of them. */

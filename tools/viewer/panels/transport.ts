@@ -1,6 +1,8 @@
+import type { Editor } from '../editing/editor.ts';
 import type { LiveScene } from '../live-scene.ts';
 import { element, setOptions, setText } from '../page.ts';
 import { type Playhead, speeds } from '../playhead.ts';
+import { TimeFields } from './time-fields.ts';
 import { Tracks } from './tracks.ts';
 
 /** The least time between redraws during playback, in milliseconds. Each one costs the page a layout and a paint. */
@@ -11,6 +13,7 @@ export class Transport {
   readonly #scrub = element<HTMLInputElement>('scrub');
   readonly #speed = element<HTMLSelectElement>('speed');
   readonly #tracks = new Tracks();
+  readonly #fields = new TimeFields();
   #playhead: Playhead | undefined;
   #shown = { controls: '', position: '', time: 0 };
 
@@ -26,21 +29,26 @@ export class Transport {
   }
 
   /** Call on every animation frame. */
-  refresh(scene: LiveScene): void {
-    const { playhead, marks, reached, recorded, seekProgress, snapshot } = scene;
-    const { start, end, direction, loops, speed, tickRate, isScrubbing } = playhead;
+  refresh(editor: Editor): void {
+    const { scene } = editor;
+    const { playhead, marks, reached, recorded, seekProgress, isSettled } = scene;
+    const { start, end, direction, loops, speed, tickRate, isScrubbing, limits } = playhead;
     const [shown, time] = [this.#shown, performance.now()];
     this.#playhead = playhead;
     this.#tracks.refresh(marks, playhead);
-    const controls = `${[start, end, direction, loops, speed, tickRate]}`;
-    const position = `${[playhead.position, reached, recorded, seekProgress, snapshot.tick]}`;
+    const controls = `${[start, end, direction, loops, speed, tickRate, limits]}`;
+    const position = `${[playhead.position, reached, recorded, seekProgress, isSettled, document.activeElement?.id]}`;
     if (controls !== shown.controls) this.#showControls(playhead);
     else if (position === shown.position || (direction && !isScrubbing && time - shown.time < playbackInterval)) return;
     this.#shown = { controls, position, time };
     this.#showPosition(scene);
+    this.#fields.refresh(editor);
   }
 
-  #showControls({ start, end, direction, loops, speed }: Playhead): void {
+  #showControls({ start, end, direction, loops, speed, limits }: Playhead): void {
+    const [from, to] = limits.map((tick) => (100 * (tick - start)) / (end - start || 1));
+    element('loop-range').hidden = from === 0 && to === 100;
+    Object.assign(element('loop-range').style, { left: `${from}%`, width: `${to - from}%` });
     element('play').ariaLabel = direction ? 'Pause' : 'Play';
     element('reverse').ariaPressed = `${direction < 0}`;
     element('loop').ariaPressed = `${loops}`;
@@ -48,14 +56,13 @@ export class Transport {
     Object.assign(this.#scrub, { min: start, max: end });
   }
 
-  #showPosition({ playhead, reached, recorded, seekProgress, snapshot }: LiveScene): void {
+  #showPosition({ playhead, reached, recorded, seekProgress, isSettled }: LiveScene): void {
     const { position, tick, start, end, direction, tickRate } = playhead;
     const seconds = (ticks: number): string => (ticks / tickRate).toFixed(2);
     const percent = (ticks: number): string => `${(100 * (ticks - start)) / (end - start || 1)}%`;
     const clock = element('clock');
-    setText(clock, `${seconds(position).padStart(seconds(end).length, '\u2007')} / ${seconds(end)} s`);
     clock.title = `Tick ${tick}`;
-    clock.ariaBusy = `${snapshot.tick !== tick}`;
+    clock.ariaBusy = `${!isSettled}`;
     Object.assign(this.#scrub, { value: tick, ariaValueText: `${seconds(position)} seconds` });
     const isSeeking = seekProgress !== undefined;
     element('timeline').style.setProperty('--playhead', percent(position));

@@ -1,14 +1,15 @@
-/** Watches the text fields of a panel for a value that has been typed but not yet entered. */
+/** Watches the text fields that edit the scene for a value that has been typed but not yet entered. */
 export class TypingWatcher {
   #typing: { readonly input: HTMLInputElement; readonly textBefore: string } | undefined;
 
-  constructor(panel: HTMLElement) {
-    panel.addEventListener('beforeinput', ({ target }) => {
+  constructor() {
+    addEventListener('beforeinput', ({ target }) => {
       const input = target as HTMLInputElement;
+      if (!input.matches('[type="text"]:not(#settings *, dialog *)')) return;
       if (this.#typing?.input !== input) this.#typing = { input, textBefore: input.value };
     });
     for (const type of ['change', 'focusout'])
-      panel.addEventListener(type, () => {
+      addEventListener(type, () => {
         this.#typing = undefined;
       });
   }
@@ -18,10 +19,11 @@ export class TypingWatcher {
     return typing?.input.isConnected === true && typing.input.value !== typing.textBefore;
   }
 
-  /** Enters the value as leaving its field would, and keeps the focus there. */
+  /** Enters the value as leaving its field would, and keeps the focus there. It throws if that cannot be read. */
   commit(): void {
     const input = this.isTyping ? this.#typing?.input : undefined;
     input?.blur();
     input?.focus();
+    if (input?.validationMessage) throw new Error(input.validationMessage);
   }
 }

@@ -1,4 +1,4 @@
-import { type Entity, type Model, math, measureModel, type RayHit, type World, worldPose } from 'reprise';
+import { type Entity, type Model, math, measureModel, type RayHit, type Vec3, type World, worldPose } from 'reprise';
 import type { Ray } from '../protocol.ts';
 import { aimAt } from './aim.ts';
 
@@ -72,11 +72,16 @@ function crate(side: number): EntityFactory {
   }));
 }
 
-/** Stands a model on the middle of its base, at its own size. */
-export function placeModel(src: string, model: Model): EntityFactory {
+/** The middle of a model's underside. */
+export function baseOf(model: Model): Vec3 {
   const { min, max } = measureModel(model).bounds;
+  return [(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2];
+}
+
+/** Stands a model on a surface, at its own size. */
+export function placeModel(src: string, model: Model): EntityFactory {
   return onSurface(({ point }) => ({
-    transform: { position: vec3.subtract(point, [(min[0] + max[0]) / 2, min[1], (min[2] + max[2]) / 2]) },
+    transform: { position: vec3.subtract(point, baseOf(model)) },
     shape: { kind: 'mesh', src },
   }));
 }

@@ -9,12 +9,12 @@ import {
   type SceneSource,
   type World,
 } from 'reprise';
-import { inModelFile, loneModelScene } from '../../scene/lone-model.ts';
+import { inStagedFile, stageText } from '../../scene/stages.ts';
 import { baseName, kindOfFile } from '../file-kinds.ts';
 import type { DroppedFile, Source } from '../protocol.ts';
 import { fetchAsset, fetchReplay, fetchScene } from '../server.ts';
 import type { Game } from './game.ts';
-import { contentOf, droppedFolder, readDropped, SceneFiles } from './scene-files.ts';
+import { blobOf, contentOf, droppedFolder, readDropped, SceneFiles } from './scene-files.ts';
 
 /** A world, and what it was made from. */
 export interface LoadedFile {
@@ -25,12 +25,16 @@ export interface LoadedFile {
   readonly files: SceneFiles;
   readonly game: Game;
   readonly notices: readonly string[];
+  /** If the server writes its files: the name that it is served by, and the scene's own URL if it has a file. */
+  readonly served?: { readonly name: string; readonly url?: string };
+  /** The names of the effect files that lie beside it. */
+  readonly takenNames?: readonly string[];
   /** For a replay: makes another world from it. */
   readonly reopenReplay?: () => Promise<World>;
 }
 
 /** Close keyframes make scrubbing quick. Once they fill the budget, those far from the playhead are thinned out. */
-const record = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
+export const record = { keyframeInterval: 10, memoryBudget: 256 * 1024 * 1024 };
 /** The largest file that can be opened, in bytes. A replay is read whole, and no browser has a larger buffer. */
 const largestFile = 2 * 1024 ** 3;
 
@@ -40,14 +44,10 @@ async function openScene(source: SceneSource, files: SceneFiles, game: Game): Pr
   return { world, scene, text: source.text, files, game, notices: [] };
 }
 
-function openModel(name: string, files: SceneFiles, game: Game): Promise<LoadedFile> {
-  return openScene({ file: name, text: loneModelScene(baseName(name)) }, files, game).catch(inModelFile(name));
-}
-
 function filesIn(replay: Replay): DroppedFile[] {
   const file = (path: string, bytes: Uint8Array): DroppedFile => ({
     path: path.replaceAll('\\', '/'),
-    content: new Blob([bytes as Uint8Array<ArrayBuffer>]),
+    content: blobOf(bytes),
   });
   const all = replay
     .files()
@@ -79,15 +79,15 @@ export async function loadSource({ name, files: dropped }: Source, game: Game): 
   const kind = kindOfFile(name);
   if (!dropped) {
     if (kind === 'replay') return openReplay(await fetchReplay(name), game);
-    const { source, base } = await fetchScene(name);
-    return openScene(source, new SceneFiles(base, ({ href }) => fetchAsset(name, href)), game);
+    const { source, base, writable, takenNames } = await fetchScene(name);
+    const file = await openScene(source, new SceneFiles(base, ({ href }) => fetchAsset(name, href)), game);
+    return { ...file, served: writable && { name, ...writable }, takenNames };
   }
   const content = contentOf({ name, files: dropped });
   if (content.size >= largestFile)
     throw new RepriseError(`${name} has ${content.size} bytes; the viewer opens less than 2 GiB`);
   const files = new SceneFiles(droppedFolder(name), readDropped(dropped));
   if (kind === 'replay') return openReplay(content, game);
-  return kind === 'model'
-    ? openModel(name, files, game)
-    : openScene({ file: name, text: await content.text() }, files, game);
+  if (kind !== 'model' && kind !== 'effect') return openScene({ file: name, text: await content.text() }, files, game);
+  return openScene({ file: name, text: stageText(baseName(name), kind) }, files, game).catch(inStagedFile(name));
 }

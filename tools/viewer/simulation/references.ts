@@ -1,6 +1,6 @@
 import { builtInCommands, type FieldSpec, type RecordedCall, type World } from 'reprise';
+import type { Plain } from '../json-text.ts';
 
-type Plain = Record<string, unknown>;
 type Components = World['components'];
 type Replace = (value: never) => unknown;
 

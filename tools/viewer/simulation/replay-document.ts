@@ -1,4 +1,4 @@
-import { type RecordedCall, RepriseError, type World } from 'reprise';
+import { type RecordedCall, RepriseError, type Scene, type World } from 'reprise';
 import type { EditState, SkippedCall } from '../protocol.ts';
 import { type Edit, EditedWorld, inCallOrder } from './edited-world.ts';
 import type { LoadedFile } from './loading.ts';
@@ -13,28 +13,38 @@ interface Revision {
   readonly tick: number;
 }
 
-/** An open file and the user's edits to it, with undo and redo. The world is derived from the two. */
-export class Document {
+/** How many seconds the timeline goes on for after the last change, so that its result can be watched. */
+const secondsAfterChange = 10;
+
+/** An open replay and the user's edits to it, with undo and redo. The world is derived from the two. */
+export class ReplayDocument {
+  readonly #unchangedEnd: number;
   readonly #recorded: readonly Edit[];
   readonly #revisions: Revision[] = [{ serial: 0, edits: [], tick: 0 }];
   #position = 0;
   #lastSerial = 0;
-  /** A replay has none until it is first edited, which is done on a second world. */
+  /** There is none until the first edit, which is done on a second world. */
   #edited: EditedWorld | undefined;
   #scratch: World | undefined;
 
   constructor(readonly file: LoadedFile) {
     this.#recorded = recordedEdits(file.world, () => this.#scratch as World);
-    if (!file.reopenReplay) this.#edited = new EditedWorld(file.world);
+    const { duration, tickRate, recording } = file.world;
+    this.#unchangedEnd = recording.lastTick || Math.round(duration * tickRate);
   }
 
   get world(): World {
     return this.#active?.world ?? this.file.world;
   }
 
-  /** The tick of the user's last edit; `undefined` if there is none. */
-  get lastEditTick(): number | undefined {
-    return this.#revision.edits.at(-1)?.call.tick;
+  get scene(): Scene {
+    return this.file.scene;
+  }
+
+  /** The last tick of the timeline. */
+  get end(): number {
+    const lastEditTick = this.#revision.edits.at(-1)?.call.tick ?? -Infinity;
+    return Math.max(this.#unchangedEnd, lastEditTick + Math.round(secondsAfterChange * this.world.tickRate));
   }
 
   /** Every call of the edited history, including those that the simulation has yet to come to. */
@@ -57,15 +67,22 @@ export class Document {
     this.#active?.applyDueEdits();
   }
 
-  /** Adds the call that `makeCall` gives, if any, at the world's tick. Returns the entity changed or made. */
-  async add(makeCall: (world: World) => Promise<RecordedCall | undefined>): Promise<number | undefined> {
+  /**
+   * Adds the call that `makeCall` gives, if any, at the world's tick. With `joinsLast`, one undo takes back both it and
+   * the call before. Returns the entity changed or made.
+   */
+  async add(
+    makeCall: (world: World) => Promise<RecordedCall | undefined>,
+    joinsLast: boolean,
+  ): Promise<number | undefined> {
     const edited = this.#active ?? (await this.#copyReplay());
     try {
       const call = await makeCall(edited.world);
       if (!call) return undefined;
       const { edit, id } = edited.insert(call);
       const edits = [...this.#revision.edits, edit].sort(inCallOrder);
-      this.#revisions.splice(++this.#position, Infinity, { serial: ++this.#lastSerial, edits, tick: call.tick });
+      if (!joinsLast) this.#position++;
+      this.#revisions.splice(this.#position, Infinity, { serial: ++this.#lastSerial, edits, tick: call.tick });
       if (edited !== this.#edited) this.#edited?.world.dispose();
       this.#edited = edited;
       return id;
@@ -92,7 +109,7 @@ export class Document {
 
   /** A replay with no edits is shown from its own world, which still has every stored keyframe. */
   get #active(): EditedWorld | undefined {
-    return this.file.reopenReplay && this.#position === 0 ? undefined : this.#edited;
+    return this.#position === 0 ? undefined : this.#edited;
   }
 
   #moveTo(position: number): number {

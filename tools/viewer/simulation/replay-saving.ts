@@ -1,33 +1,13 @@
-import { zipSync } from 'fflate';
 import { loadScene, RepriseError, type Scene, saveReplay, type World } from 'reprise';
-import { baseName } from '../file-kinds.ts';
-import type { Saved, SavedKind } from '../protocol.ts';
-import { cachingInto, pathOf } from './scene-files.ts';
-import { writeScene } from './scene-text.ts';
+import { formatJson } from '../json-text.ts';
+import type { Saved } from '../protocol.ts';
+import { sceneOfHistory } from './history-scene.ts';
+import { needsNotice, zipScene } from './scene-archive.ts';
+import { blobOf, cachingInto } from './scene-files.ts';
 import type { Session } from './session.ts';
 import { repairTimeline } from './timeline-repair.ts';
 
 type Report = (fraction: number) => void;
-
-const blobOf = (bytes: Uint8Array): Blob => new Blob([bytes as Uint8Array<ArrayBuffer>]);
-
-/** The scene and its files, from the deepest folder that holds them all, so that its paths still lead to them. */
-function zipScene(text: string, base: string, used: ReadonlyMap<string, Uint8Array>): Uint8Array {
-  const files = [...used].filter(([url]) => url.startsWith('file:'));
-  let root = new URL(base);
-  while (root.href !== new URL('..', root).href && !files.every(([url]) => url.startsWith(root.href)))
-    root = new URL('..', root);
-  const inside = (url: string): string => {
-    const path = pathOf(new URL(url)).slice(pathOf(root).length);
-    if (/(^|[/\\])\.\.[/\\]|^[/\\]/.test(path))
-      throw new RepriseError(`${path} would lie outside the archive's folder`);
-    return path;
-  };
-  return zipSync({
-    ...Object.fromEntries(files.map(([url, bytes]) => [inside(url), bytes])),
-    [`${inside(base)}scene.json`]: new TextEncoder().encode(text),
-  });
-}
 
 /**
  * Simulates up to a tick, so that the recording holds every edit before it, and then goes back. If the simulation
@@ -59,32 +39,36 @@ function missingCalls({ document }: Session, stop: string | undefined): Pick<Sav
   };
 }
 
-async function saveScene(session: Session, withFiles: boolean): Promise<Saved> {
+/** Saves a replay as the scene that it began from, with its calls on the timeline. */
+export async function saveReplayAsScene(session: Session, withFiles: boolean): Promise<Saved> {
   const { world, file, calls } = session.document;
-  const { scene, files, game, text: original = JSON.stringify(scene, null, 2) } = file;
+  const { scene, files, game } = file;
   const { tickRate, components } = world;
   if (world.recording.firstTick > 0)
     throw new RepriseError('This replay starts part of the way through, which a scene cannot. Save a replay instead.');
   const missing = missingCalls(session, await recordUpTo(session, calls.at(-1)?.tick ?? 0));
   const load = (given: Scene, read = files.readCached): Promise<World> =>
     loadScene(given, { ...game.features, base: files.base, read, record: false });
-  const duration = Number((session.end / tickRate).toFixed(6));
-  const history = { scene, text: original, calls: world.recording.calls, tickRate, components, duration, load };
-  const written = await writeScene(history);
+  const duration = Number((session.document.end / tickRate).toFixed(6));
+  const history = { scene, calls: world.recording.calls, tickRate, components, duration, load };
+  const written = await sceneOfHistory(history);
   // Loading the new scene also finds the files that it needs.
   const used = new Map<string, Uint8Array>();
-  const { text, idleCount, refusals } = await repairTimeline(written.text, async (repaired) => {
+  const {
+    scene: whole,
+    idleCount,
+    refusals,
+  } = await repairTimeline(written.scene, async (repaired) => {
     used.clear();
     (await load(repaired, cachingInto(used, files.readCached))).dispose();
   });
-  const needed = [...used.keys()].filter((url) => !withFiles && !url.startsWith('data:'));
-  const { leftOut } = written;
+  const [{ leftOut }, text] = [written, formatJson(whole)];
   return {
     content: withFiles ? blobOf(zipScene(text, files.base, used)) : new Blob([text]),
     notices: [
       missing.notices,
       idleCount ? `It leaves out ${idleCount} of the timeline's entries, whose entity has been removed.` : [],
-      needed.length ? `It needs ${needed.map((url) => baseName(pathOf(new URL(url)))).join(', ')}.` : [],
+      withFiles ? [] : needsNotice(used),
     ].flat(),
     losses: [
       missing.losses,
@@ -95,9 +79,10 @@ async function saveScene(session: Session, withFiles: boolean): Promise<Saved> {
 }
 
 /** Saves the whole timeline, as far as it runs. What has not been simulated yet is simulated first. */
-async function saveWholeReplay(session: Session, report: Report): Promise<Saved> {
-  const { end, document } = session;
-  const { world, file } = document;
+export async function saveWholeReplay(session: Session, report: Report): Promise<Saved> {
+  // A scene's world may have been put off, or be showing a preview.
+  await session.simulate(session.document.world.tick);
+  const { world, file, end } = session.document;
   const { firstTick, lastTick } = world.recording;
   const work = Math.max(end - lastTick, 0) + Math.max(end, lastTick) - firstTick;
   let [done, reported] = [0, 0];
@@ -110,8 +95,4 @@ async function saveWholeReplay(session: Session, report: Report): Promise<Saved>
   const { notices, losses } = missingCalls(session, stop);
   const content = blobOf(saveReplay(world, { modules: file.game.names, onProgress }));
   return { content, notices: stop ? [...notices, `It ends ${stop}`] : notices, losses };
-}
-
-export function save(session: Session, kind: SavedKind, report: Report): Promise<Saved> {
-  return kind === 'replay' ? saveWholeReplay(session, report) : saveScene(session, kind === 'zip');
 }

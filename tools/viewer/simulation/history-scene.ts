@@ -1,14 +1,12 @@
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { type Entity, type Recording, RepriseError, type Scene, type World } from 'reprise';
+import type { Plain } from '../json-text.ts';
+import { type Path, valueAt, withValue } from '../json-values.ts';
 import { idsIn, replaceFields, replaceIds } from './references.ts';
 
 type Call = Recording['calls'][number];
-type Plain = Record<string, unknown>;
 
 export interface SceneHistory {
   readonly scene: Scene;
-  /** What `scene` was parsed from. */
-  readonly text: string;
   readonly calls: readonly Call[];
   readonly tickRate: number;
   /** The length of the timeline, in seconds. */
@@ -18,18 +16,16 @@ export interface SceneHistory {
   load(scene: Scene): Promise<World>;
 }
 
-const formattingOptions = { insertSpaces: true, tabSize: 2, keepLines: true };
-
 /** A timeline knows entities by name and calls know them by id, so each gets a name, which is kept if it is used. */
 class NameAllocator {
   readonly used = new Set<string>();
   /** Where the scene has the entities that were given one. */
-  readonly places = new Map<string, JSONPath>();
+  readonly places = new Map<string, Path>();
   #count = 0;
 
   constructor(private readonly taken: string) {}
 
-  give(entity: Entity, place?: JSONPath): Entity {
+  give(entity: Entity, place?: Path): Entity {
     if (entity.name) return entity;
     let name: string;
     do name = `${entity.shape?.kind ?? 'entity'} ${++this.#count}`;
@@ -99,27 +95,17 @@ async function entriesOf(history: SceneHistory, names: NameAllocator): Promise<P
 }
 
 /**
- * The scene's own text, comments and all, with the calls added to its timeline. A call on an entity that the
+ * A replay's scene, with the calls added to its timeline. A call on an entity that the
  * simulation made by itself, such as a shell's explosion, has no name to go by and is left out.
  */
-export async function writeScene(history: SceneHistory): Promise<{ text: string; leftOut: number }> {
-  const { scene, calls, duration } = history;
+export async function sceneOfHistory(history: SceneHistory): Promise<{ scene: Scene; leftOut: number }> {
+  const { calls, duration } = history;
+  let { scene } = history;
   const names = new NameAllocator(JSON.stringify([scene, calls]));
   const entries = await entriesOf(history, names);
-  let text = history.text.replace(/^\uFEFF/, '');
-  const put = (path: JSONPath, value: unknown, options = {}): void => {
-    text = applyEdits(text, modify(text, path, value, options));
-  };
   for (const [name, place] of names.places)
-    if (names.used.has(name)) put([...place, 'name'], name, { getInsertionIndex: () => 0 });
-  if (entries.length) {
-    // All entries go in with one edit, since each edit parses the whole text.
-    const marker = crypto.randomUUID();
-    put(['duration'], duration);
-    put(['timeline', -1], marker, { formattingOptions });
-    text = text.replace(new RegExp(`\\s*"${marker}"`), () =>
-      entries.map((entry) => `\n    ${JSON.stringify(entry)}`).join(),
-    );
-  }
-  return { text, leftOut: calls.length - entries.length };
+    if (names.used.has(name)) scene = withValue(scene, place, { name, ...(valueAt(scene, place) as Plain) });
+  if (entries.length)
+    scene = { ...scene, duration, timeline: [...(scene.timeline ?? []), ...entries] as Scene['timeline'] };
+  return { scene, leftOut: calls.length - entries.length };
 }
