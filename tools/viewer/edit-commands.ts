@@ -13,13 +13,19 @@ const middle = [0.5, 0.5] as const;
 export async function addFromPalette(viewer: Viewer, { editor, scene }: OpenScene): Promise<void> {
   const { components } = editor.requireLevel();
   const labelOf = ({ component, variant, needsFile }: PaletteEntry): string =>
-    inWords(component) + (variant ? `: ${inWords(variant).toLowerCase()}` : '') + (needsFile ? ', from a file…' : '');
-  const options = paletteOf(components).map((value) => ({ label: labelOf(value), detail: value.description, value }));
+    inWords(component.name) +
+    (variant ? `: ${inWords(variant).toLowerCase()}` : '') +
+    (needsFile ? ', from a file…' : '');
+  const options = paletteOf(components).map((value) => ({
+    label: labelOf(value),
+    detail: value.component.description,
+    value,
+  }));
   const entry = await choose('Add to the scene', options);
   if (!entry) return;
   const files = entry.needsFile ? await pickFiles() : undefined;
   // An image that meets no surface becomes the sky.
-  const ray = entry.component === 'sky' ? undefined : viewer.rayAt(middle);
+  const ray = entry.component.name === 'sky' ? undefined : viewer.rayAt(middle);
   if (!files) await editor.addFromPalette(entry, viewer.rayAt(middle));
   else if (files.length > 0) showHint((await editor.importFiles(files, ray, false)) as string);
   togglePanel('inspector', true);

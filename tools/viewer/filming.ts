@@ -26,8 +26,7 @@ export async function film({ display }: Viewer, { scene, viewpoint }: OpenScene)
     for (let frame = 0; frame < count; frame++) {
       const { tick, alpha } = momentOf(from + (frame * tickRate) / rate);
       playhead.stopAt(tick);
-      for (await scene.update(0); !scene.isSettled; await scene.update(0))
-        await new Promise((next) => setTimeout(next));
+      await scene.catchUp();
       stopped.signal.throwIfAborted();
       const snapshot = snapshotAt(scene.snapshot, alpha);
       yield (await display.renderer.capture(snapshot, viewpoint.cameraAt(snapshot))).data;

@@ -121,6 +121,13 @@ export class LiveScene {
     }
   }
 
+  /** Brings `snapshot` to the playhead without waiting for further edits. It rejects if the simulation has stopped. */
+  async catchUp(): Promise<void> {
+    if (this.#catchUpTime !== undefined) this.#catchUpTime = 0;
+    // Another call of `update` may be in the middle of a seek.
+    for (await this.update(0); !this.isSettled; await this.update(0)) await new Promise((next) => setTimeout(next));
+  }
+
   /** The tick that an edit is made at. That is the playhead's, but a long seek is ended where it has got to. */
   tickToEdit(): number {
     const { playhead, snapshot } = this;

@@ -2,14 +2,14 @@ import { applyImpulse, defineSystem, loadReplay, loadScene, readSnapshot, saveRe
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { yard } from '../fixtures.ts';
-import { bytesOf, drop, goTo, stateOf, use } from './scenes.ts';
+import { bytesOf, drop, dropAsReplay, goTo, stateOf, use } from './scenes.ts';
 
 const reader = ({ snapshot }) => readSnapshot(snapshot);
 const callTicks = ({ marks }) => marks.ticksOf('call').sort((a, b) => a - b);
 const paint = (scene, id, red) => scene.change({ kind: 'set', id, changes: { material: { color: [red, 0, 0] } } });
 
 test('a change in the past keeps the later ones, and undo and redo restore each history', async () => {
-  const scene = await drop({ 'yard.json': yard });
+  const scene = await dropAsReplay(yard);
   const histories = [stateOf(await goTo(scene, 200))];
   await goTo(scene, 100);
   const crate = await use(scene, 'crate', '1 m wide', 5, 0);
@@ -41,7 +41,7 @@ test('a change in the past keeps the later ones, and undo and redo restore each 
 });
 
 test('a later change whose entity has been removed is reported, and undo revives it', async () => {
-  const scene = await drop({ 'yard.json': yard });
+  const scene = await dropAsReplay(yard);
   const skipped = [];
   scene.onSkipped = (calls) => skipped.push(...calls);
   await goTo(scene, 50);
@@ -143,7 +143,7 @@ test.each(Array.from({ length: 12 }, (_, seed) => seed))(
     const random = seedrandom(`edits ${seed}`);
     const pick = (items) => items[Math.floor(random() * items.length)];
     const anyTick = () => (random() < 0.5 ? pick([0, 12, 20, 30, 40]) : Math.floor(random() * (lastTick + 1)));
-    let scene = await drop({ 'level.json': level }, game);
+    let scene = await dropAsReplay(level, game);
     let [done, undone, inFile] = [[], [], 0];
     for (let turn = 1; turn <= 30; turn++) {
       const action = pick(['spawn', 'spawn', 'set', 'set', 'set', 'remove', 'undo', 'undo', 'redo', 'redo', 'look']);

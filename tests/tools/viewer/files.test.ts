@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { encode } from 'fast-png';
 import { unzipSync } from 'fflate';
-import { loadReplay, loadScene, parseSceneText, readSnapshot, saveReplay, worldPose } from 'reprise';
+import { loadReplay, loadScene, parseSceneText, readSnapshot, saveReplay, terrainHeights, worldPose } from 'reprise';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
-import { bytesOf, downAt, drop, dropped, goTo, stateOf, use } from './scenes.ts';
+import { bytesOf, downAt, drop, dropAsReplay, dropped, edit, goTo, stateOf, use } from './scenes.ts';
 
 const folder = temporaryFolder();
 const street = {
@@ -21,10 +22,10 @@ beforeAll(async () => {
 
 const reader = ({ snapshot }) => readSnapshot(snapshot);
 const corners = (scene, id) => [...reader(scene).view(id, 'shape').src.geometries[0].positions.slice(0, 6)];
-const addSign = (scene, x, z) =>
+const addSign = async (scene, x, z) =>
   scene.change({
     kind: 'model',
-    source: sourcesAmong(dropped({ 'sign.gltf': gltf, 'sign.bin': buffer }))[0],
+    source: (await sourcesAmong(dropped({ 'sign.gltf': gltf, 'sign.bin': buffer })))[0],
     ray: downAt(x, z),
   });
 
@@ -59,9 +60,9 @@ describe('dropping', () => {
     await expect(drop(files())).rejects.toThrow(message);
   });
 
-  test('a model opens on its own, or stands where it lands in a scene', async () => {
+  test('a model opens on its own, or stands where it lands in a replay', async () => {
     expect(reader(await drop({ 'sign.gltf': gltf, 'sign.bin': buffer })).query('shape')).toHaveLength(1);
-    const scene = await drop({ 'yard.json': yard });
+    const scene = await dropAsReplay(yard);
     const id = await addSign(scene, 5, 3);
     expect(worldPose(reader(scene), id).position).toEqual([4, 0, 3]);
   });
@@ -78,7 +79,7 @@ describe('dropping', () => {
   });
 });
 
-describe('saving', () => {
+describe('saving a replay', () => {
   const text = `// The yard, with a block that has no name.
 {
   "seed": "yard", "duration": 2,
@@ -90,7 +91,7 @@ describe('saving', () => {
 }`;
 
   async function edited(source = text) {
-    const scene = await drop({ 'yard.json': source });
+    const scene = await dropAsReplay(source);
     await goTo(scene, 7);
     await scene.change({ kind: 'set', id: 2, changes: { material: { color: '#0000ff' } } });
     await scene.change({ kind: 'remove', id: reader(scene).query('shape').at(-1) });
@@ -131,12 +132,11 @@ describe('saving', () => {
     expect(Object.keys(archive).sort()).toEqual(['scene.json', 'sign.bin', 'sign.gltf']);
   });
 
-  test('a scene keeps its comments, and plays as the edited history did', async () => {
+  test('as a scene, it plays as the edited history did', async () => {
     const scene = await edited();
     const { content, notices } = await scene.save('json');
     const saved = await content.text();
     expect(notices).toEqual(['It needs sign.gltf, sign.bin.']);
-    expect(saved.match(/\/\/.*/g)).toEqual(text.match(/\/\/.*/g));
     expect(parseSceneText({ file: '', text: saved }).entities.map(({ name }) => name)).toEqual([undefined, 'box 2']);
 
     const again = await drop({ 'yard.json': saved, 'sign.gltf': gltf, 'sign.bin': buffer });
@@ -147,7 +147,7 @@ describe('saving', () => {
   });
 
   test('a scene says what it cannot hold', async () => {
-    const scene = await drop({ 'street.json': { entities: yard.entities } });
+    const scene = await dropAsReplay({ entities: yard.entities });
     await use(scene, 'gun', '105 mm shell', 5, 5);
     await goTo(scene, 30);
     await scene.change({ kind: 'remove', id: reader(scene).query('explosion')[0] });
@@ -165,19 +165,16 @@ describe('saving', () => {
   test.each(['json', 'zip', 'replay'])(
     'as %s, it works after an entity that the timeline names was removed',
     async (kind) => {
-      const scene = await drop({
-        'yard.json': `{
+      const scene = await dropAsReplay(`{
   "entities": [{ "name": "wall", "shape": { "kind": "box" } }, { "name": "lamp", "parent": "wall", "light": {} }],
   "timeline": [
-    // Paint it.
-    { "time": 1, "set": { "name": "wall", "material": { "color": [1, 0, 0] } } }, // Red.
+    { "time": 1, "set": { "name": "wall", "material": { "color": [1, 0, 0] } } },
     { "time": 1, "set": { "name": "lamp", "light": { "intensity": 5 } } },
     { "time": 2, "remove": "wall" },
     { "time": 3, "spawn": { "name": "wall", "shape": { "kind": "sphere" } } },
     { "time": 4, "set": { "name": "wall", "shape": { "radius": 3 } } }
   ]
-}`,
-      });
+}`);
       await goTo(scene, 10);
       await scene.change({ kind: 'remove', id: 1 });
       const { content, losses } = await scene.save(kind);
@@ -186,13 +183,12 @@ describe('saving', () => {
       for (const tick of [5, 100, 300])
         expect(stateOf(await goTo(again, tick))).toEqual(stateOf(await goTo(scene, tick)));
       expect([losses, scene.hasUnsavedChanges]).toEqual([[], false]);
-      if (kind !== 'replay') expect((await file.text()).match(/\/\/.*/g)).toEqual(['// Paint it.', '// Red.']);
     },
   );
 
   test('a save says so if a removal has stopped the simulation before a later change', async () => {
     const timeline = [{ time: 1, spawn: { parent: 'block', fire: {} } }];
-    const scene = await drop({ 'yard.json': { ...yard, timeline } });
+    const scene = await dropAsReplay({ ...yard, timeline });
     await goTo(scene, 100);
     await use(scene, 'crate', '1 m wide', 3, 0);
     await goTo(scene, 10);
@@ -204,11 +200,68 @@ describe('saving', () => {
     expect(JSON.parse(await content.text()).timeline).toEqual([{ time: 0.166667, remove: 'block' }]);
     expect(scene.hasUnsavedChanges).toBe(true);
   });
+});
 
-  test("an archive has the scene's files where its paths lead", async () => {
-    const scene = await drop({ 'a/street.json': street, 'sign.gltf': gltf, 'sign.bin': buffer });
-    const archive = unzipSync(await bytesOf((await scene.save('zip')).content));
-    expect(Object.keys(archive).sort()).toEqual(['a/scene.json', 'my models/sign.bin', 'my models/sign.gltf']);
-    expect(Buffer.from(archive['my models/sign.bin'])).toEqual(buffer);
+test("an archive has the scene's files where its paths lead, and opens again", async () => {
+  const { scene, draft } = await edit({ 'a/street.json': street, 'sign.gltf': gltf, 'sign.bin': buffer });
+  const { content } = await scene.save('zip', draft);
+  const archive = unzipSync(await bytesOf(content));
+  expect(Object.keys(archive).sort()).toEqual(['a/scene.json', 'my models/sign.bin', 'my models/sign.gltf']);
+  expect(Buffer.from(archive['my models/sign.bin'])).toEqual(buffer);
+  expect(stateOf((await drop({ 'street.zip': content })).snapshot)).toEqual(stateOf(scene.snapshot));
+  await expect(drop({ 'street.zip': 'not an archive' })).rejects.toThrow('cannot unpack street.zip');
+});
+
+describe('a file that is dropped on a scene', () => {
+  const sign = () => dropped({ 'sign.gltf': gltf, 'sign.bin': buffer });
+  const image = (value) => encode({ width: 2, height: 2, channels: 1, data: new Uint8Array(4).fill(value) });
+  const upwards = { origin: [0, 5, 0], direction: [0, 1, 0] };
+
+  test('a model stands where it lands, or takes the place of a chosen shape, and undo takes it away', async () => {
+    const editor = await edit({ 'yard.json': yard });
+    expect(await editor.importFiles(sign(), upwards)).toBeUndefined();
+    await editor.importFiles(sign(), downAt(5, 3));
+    await goTo(editor.scene, 0);
+    expect(worldPose(reader(editor.scene), 'sign.gltf').position).toEqual([4, 0, 3]);
+    expect((await editor.scene.save('json', editor.draft)).losses).toEqual([
+      expect.stringContaining('sign.gltf, sign.bin'),
+    ]);
+    await editor.moveInUndoStack('undo');
+    editor.selected = [2];
+    await editor.importFiles(sign(), downAt(0, 0));
+    await goTo(editor.scene, 0);
+    expect([corners(editor.scene, 'block'), editor.level.scene.entities.length]).toEqual([[0, 0, 0, 2, 0, 0], 5]);
+  });
+
+  test('a new export under the same name reaches all that use it, and the archive', async () => {
+    const editor = await edit({ 'a/street.json': street, 'sign.gltf': gltf, 'sign.bin': buffer });
+    const wider = Buffer.from(new Float32Array([0, 0, 0, 7, 0, 0, 2, 1, 0, 0, 0, 0, 2, 1, 0, 0, 1, 0]).buffer);
+    expect(await editor.importFiles(dropped({ 'sign.gltf': gltf, 'sign.bin': wider }), upwards)).toContain('the new');
+    await goTo(editor.scene, 0);
+    expect([corners(editor.scene, 'sign')[3], editor.draft.text]).toEqual([7, JSON.stringify(street)]);
+    const archive = unzipSync(await bytesOf((await editor.scene.save('zip', editor.draft)).content));
+    expect(Buffer.from(archive['my models/sign.bin'])).toEqual(wider);
+    await editor.moveInUndoStack('undo');
+    await goTo(editor.scene, 0);
+    expect(corners(editor.scene, 'sign')[3]).toBe(2);
+  });
+
+  test("a model's parts in folders come to lie beside the scene, and one that is damaged changes nothing", async () => {
+    const editor = await edit({ 'yard.json': yard });
+    const nested = `${gltf}`.replace('"sign.bin"', '"parts/sign.bin"');
+    await editor.importFiles(dropped({ 'm/sign.gltf': nested, 'm/parts/sign.bin': buffer }), downAt(5, 3));
+    expect(Object.keys(editor.draft.files)).toEqual(['sign-flat.gltf', 'sign-parts-sign.bin']);
+    const { draft } = editor;
+    await expect(editor.importFiles(dropped({ 'bad.glb': 'hello' }), downAt(5, 9))).rejects.toThrow('bad.glb');
+    expect(editor.draft).toEqual(draft);
+  });
+
+  test('an image is a height map on the ground, and the sky on the sky', async () => {
+    const editor = await edit({ 'yard.json': yard });
+    await editor.importFiles(dropped({ 'hills.png': image(51) }), downAt(5, 3));
+    for (const name of ['day.png', 'dusk.png']) await editor.importFiles(dropped({ [name]: image(9) }), upwards);
+    const shown = readSnapshot(await goTo(editor.scene, 0));
+    expect(terrainHeights(shown, 'ground').heights[0]).toBeCloseTo((10 * 51) / 255, 5);
+    expect(shown.query('sky').map((id) => shown.get(id, 'sky'))).toMatchObject([{ kind: 'map', src: 'dusk.png' }]);
   });
 });

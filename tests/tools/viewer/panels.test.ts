@@ -1,19 +1,42 @@
-import { builtInComponents, field, loadScene, math, readSnapshot } from 'reprise';
+import { builtInComponents, createSnapshot, field, loadScene, math, readSnapshot } from 'reprise';
 import { cameraRay, settingFields } from 'reprise/gpu';
 import { describe, expect, test } from 'vitest';
+import { Level } from '../../../tools/viewer/editing/level.ts';
 import { keyName } from '../../../tools/viewer/keyboard.ts';
-import { readLink, writeLink } from '../../../tools/viewer/link.ts';
-import { fieldValues, listEntities } from '../../../tools/viewer/panels/entities.ts';
+import { followLink, readLink, writeLink } from '../../../tools/viewer/link.ts';
+import { listEntities, liveValues } from '../../../tools/viewer/panels/entities.ts';
 import { formOf } from '../../../tools/viewer/panels/field-forms.ts';
 import { projector } from '../../../tools/viewer/panels/outline.ts';
 import { groupOf } from '../../../tools/viewer/panels/setting-groups.ts';
+import { Playhead } from '../../../tools/viewer/playhead.ts';
 import { Viewpoint } from '../../../tools/viewer/viewpoint.ts';
 import { yard } from '../fixtures.ts';
 
 const { quat, vec3 } = math;
 const near = (values, digits = 4) => values.map((value) => expect.closeTo(value, digits));
 
+const componentNamed = (wanted) => builtInComponents.find(({ name }) => name === wanted);
+
 describe('a link', () => {
+  test('holds a loop and settings', () => {
+    const link = { loop: [1.5, 3], settings: { exposure: 1.5, toneMapping: 'agx', sparks: false, tint: [1, 0.5, 0] } };
+    expect(readLink(writeLink(link))).toEqual({ ...link, ignored: [] });
+  });
+
+  test('says what of it the scene does not have', () => {
+    const follow = (search) => {
+      const playhead = Object.assign(new Playhead(60, 0), { end: 240 });
+      return [followLink(readLink(search), playhead, ['main']), playhead.tick, playhead.limits];
+    };
+    expect(follow('?time=2&loop=1,3&camera=main')).toEqual([[], 120, [60, 180]]);
+    const span = 'the timeline runs from 0 to 4 s';
+    expect(follow('?time=9&loop=5,6&camera=top')).toEqual([
+      [`time=9: ${span}`, `loop=5,6: ${span}`, 'camera=top: the scene has no such camera'],
+      240,
+      [0, 240],
+    ]);
+  });
+
   test('holds the scene, the tick and the view, with the lens of its camera', async () => {
     const snapshot = (
       await loadScene({
@@ -54,9 +77,48 @@ describe('a link', () => {
 });
 
 describe('a field', () => {
+  const mass = field.number({ min: -5, max: 5000, unit: 'kg' });
+
+  test.each([
+    ['1,5', 1.5],
+    [' 0,125 ', 0.125],
+    ['1234,567', 1234.567],
+    ['−2', -2],
+    ['.5', 0.5],
+    ['1e3', 1000],
+    ['50 kg', 50],
+  ])('reads %s as %d', (typed, value) => {
+    for (const given of [1, undefined]) expect(formOf(mass, given).tidy(typed)).toBe(`${value}`);
+  });
+
+  test.each([
+    ['1,500', 'could be 1.500 or 1500'],
+    ['1.5.2', 'is not a number'],
+    ['5o', 'is not a number'],
+    ['1 5', 'is not a number'],
+    ['0x10', 'is not a number'],
+    ['', 'is not a number'],
+    ['1e999', 'is not a number'],
+    ['6000', 'from -5 to 5000'],
+  ])('refuses "%s"', (typed, message) => expect(() => formOf(mass, 1).tidy(typed)).toThrow(message));
+
+  test('of a body at rest shows no noise, and a small value that was meant still shows', async () => {
+    const crate = { transform: { position: [0, 0.6, 0] }, shape: { kind: 'box', radius: 0.00025 }, body: {} };
+    const world = await loadScene({ entities: [{ shape: { kind: 'plane' } }, crate] });
+    world.step(40);
+    const shown = (name, key) => {
+      const value = liveValues(world, 2, componentNamed(name))[key];
+      const { show, control } = formOf(componentNamed(name).fields[key], value);
+      return (typeof value === 'number' ? [value] : Object.values(show(value))).map(control.format).join();
+    };
+    expect(world.get(2, 'body').velocity.some(Boolean)).toBe(true);
+    const resting = [shown('body', 'velocity'), shown('body', 'angularVelocity'), shown('transform', 'rotation')];
+    expect([resting, shown('shape', 'radius')]).toEqual([['0,0,0', '0,0,0', '0,0,0'], '0.00025']);
+  });
+
   test('shows a rotation as heading, pitch and roll, also when it points straight up', () => {
     const form = formOf(field.quaternion(), [0, 0, 0, 1]);
-    expect(form.show([0, Math.sin(0.5), 0, Math.cos(0.5)]).y).toBeCloseTo(180 / Math.PI, 9);
+    expect(form.show([0, Math.sin(0.5), 0, Math.cos(0.5)]).y).toBe(57.3);
     for (const angles of [
       { x: 20, y: -130, z: 75 },
       { x: 90, y: 40, z: 10 },
@@ -92,11 +154,10 @@ test('entities are listed under their parents, can be searched, and show a grid 
   const world = await loadScene({ ...yard, entities: [...yard.entities, hill] });
   world.step(70);
   const reader = readSnapshot(world.snapshot());
-  const labels = (words, most = 99) => listEntities(reader, words, most).map(([label]) => label);
+  const labels = (words, most = 99) => listEntities(reader, undefined, words, most).map(([label]) => label);
   expect(labels('')).toEqual(['ground', 'block', '\u2003terrain 6', 'sun 3', 'main', 'skyward', 'explosion at 1.00 s']);
   expect([labels('camera'), labels('', 1)]).toEqual([['main', 'skyward'], ['ground']]);
-  const { fields } = builtInComponents.find(({ name }) => name === 'shape');
-  expect(fieldValues(reader, 6, 'shape', fields)).toMatchObject({ kind: 'terrain', heights: '2 × 3' });
+  expect(liveValues(reader, 6, componentNamed('shape'))).toMatchObject({ kind: 'terrain', heights: '2 × 3' });
 });
 
 test.each([{ fov: 70 }, { orthoHeight: 8 }])('the outline lies where the renderer draws, with %o', (lens) => {
@@ -125,4 +186,14 @@ test('keys are named the same on every system and layout', () => {
     { key: 'W' },
   ];
   expect(events.map(keyName)).toEqual(['Ctrl+Z', '[', 'Alt+←', 'W']);
+});
+
+test('a model is listed by the name of its file, and what is yet to be born is listed too', () => {
+  const tree = { shape: { kind: 'mesh', src: 'models/birch.glb' } };
+  const level = new Level({ entities: [tree], timeline: yard.timeline }, builtInComponents, 60);
+  const nothing = readSnapshot(createSnapshot({ time: 0, entities: [] }));
+  expect(listEntities(nothing, level, '', 9)).toEqual([
+    ['birch.glb 1', 1],
+    ['explosion at 1.00 s', 2],
+  ]);
 });

@@ -4,21 +4,21 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { LiveScene } from '../../../tools/viewer/live-scene.ts';
 import { loadSource } from '../../../tools/viewer/simulation/loading.ts';
-import { Session } from '../../../tools/viewer/simulation/session.ts';
+import { SceneDocument } from '../../../tools/viewer/simulation/scene-document.ts';
+import { SceneSession } from '../../../tools/viewer/simulation/scene-session.ts';
 import { yard } from '../fixtures.ts';
-import { drop, dropped, goTo, stateOf, use } from './scenes.ts';
+import { drop, dropAsReplay, dropped, goTo, stateOf, use } from './scenes.ts';
 
 const ticksOf = ({ marks }, kind) => marks.ticksOf(kind).sort((a, b) => a - b);
 const explosions = ({ snapshot }) => readSnapshot(snapshot).query('explosion').length;
 
 /** A scene whose worker has time for one tick a request, and a list of what the page held after each. */
 async function slowScene(onRequest = () => {}) {
-  const [source] = sourcesAmong(dropped({ 'yard.json': yard }));
-  const session = new Session(await loadSource(source, { names: [], features: {} }));
+  const [source] = await sourcesAmong(dropped({ 'yard.json': yard }));
+  const session = new SceneSession(new SceneDocument(await loadSource(source, { names: [], features: {} })));
   const seen = [];
   let last = Promise.resolve();
   const answer = async (method, tick, other) => {
-    if (method === 'change') return session.change(tick, other);
     await onRequest(method);
     seen.push({ shown: scene.snapshot.tick, progress: scene.seekProgress });
     return session.reach(tick, other, () => false);
@@ -70,13 +70,11 @@ test('backwards, it never shows the keyframe that it passes through, and runs th
   expect(seen.length).toBe(9 + 8);
 });
 
-test('a change during a long seek ends it, and is made to what is showing', async () => {
-  const { scene } = await slowScene(
-    () => void (scene.snapshot.tick === 30 && !scene.hasUnsavedChanges && use(scene, 'fire', '1 m in radius', 5, 0)),
-  );
+test('an edit during a long seek ends it, and is made to what is showing', async () => {
+  const ticks = [];
+  const { scene } = await slowScene(() => void (scene.snapshot.tick === 30 && ticks.push(scene.tickToEdit())));
   await goTo(scene, 240);
-  await scene.finishEdits();
-  expect([ticksOf(scene, 'call'), scene.playhead.tick, scene.snapshot.tick]).toEqual([[30], 30, 30]);
+  expect([ticks[0], scene.playhead.tick, scene.snapshot.tick]).toEqual([30, 30, 30]);
 });
 
 /** Plays for a number of frames at 60 a second, while the worker gets through the ticks that `budget` gives each. */
@@ -113,7 +111,7 @@ test('a world that cannot keep up plays at its own pace, and still moves in ever
 });
 
 test('a pause and a change are at the tick that shows, though the world has run ahead', async () => {
-  const scene = await drop({ 'yard.json': yard });
+  const scene = await dropAsReplay(yard);
   scene.playhead.direction = 1;
   for (let frame = 0; frame <= 20; frame++) await scene.update(1 / 60);
   expect([scene.snapshot.tick, scene.reached > 25]).toEqual([20, true]);
@@ -165,7 +163,7 @@ test.each([
 });
 
 test('a change is marked on the timeline, lengthens it, and happens again after a rewind', async () => {
-  const scene = await drop({ 'yard.json': yard });
+  const scene = await dropAsReplay(yard);
   expect(ticksOf(scene, 'explosion')).toEqual([61]);
   await goTo(scene, 150);
   await use(scene, 'charge', '2 kg of TNT', 5, 0);
@@ -179,7 +177,7 @@ test('a change is marked on the timeline, lengthens it, and happens again after 
 });
 
 test('a change that is refused, or aimed at nothing, keeps the future', async () => {
-  const scene = await drop({ 'yard.json': yard });
+  const scene = await dropAsReplay(yard);
   await goTo(scene, 100);
   await use(scene, 'charge', '2 kg of TNT', 5, 0);
   await goTo(scene, 10);

@@ -1,5 +1,6 @@
-import { readSnapshot, worldPose } from 'reprise';
+import { loadSceneText, readSnapshot, saveReplay, worldPose } from 'reprise';
 import { onTestFinished } from 'vitest';
+import { Editor } from '../../../tools/viewer/editing/editor.ts';
 import { sourcesAmong } from '../../../tools/viewer/file-kinds.ts';
 import { LiveScene } from '../../../tools/viewer/live-scene.ts';
 import { createRequestHandler } from '../../../tools/viewer/simulation/requests.ts';
@@ -26,12 +27,24 @@ export const dropped = (files) =>
 
 export async function drop(files, features = {}, openAccelerator = undefined) {
   const worker = workerFor(features, openAccelerator);
-  return new LiveScene(worker, await worker.ask('open', sourcesAmong(dropped(files))[0], 1));
+  return new LiveScene(worker, await worker.ask('open', (await sourcesAmong(dropped(files)))[0], 1));
 }
+
+/** Opens a run of a scene as a replay, which takes changes as recorded calls. */
+export async function dropAsReplay(scene, features = {}) {
+  const world = await loadSceneText(
+    { file: '', text: typeof scene === 'string' ? scene : JSON.stringify(scene) },
+    features,
+  );
+  world.step(Math.round(world.duration * world.tickRate));
+  return drop({ 'scene.replay': saveReplay(world) }, features);
+}
+
+export const edit = async (files, features = {}) => new Editor(await drop(files, features));
 
 export async function goTo(scene, tick) {
   scene.playhead.stopAt(tick);
-  await scene.update(0);
+  await scene.catchUp();
   return scene.snapshot;
 }
 

@@ -8,7 +8,7 @@ import type { Grip, Motion } from './dragging.ts';
 import { fieldChanges, importOf, placeImport } from './file-edits.ts';
 import { Level } from './level.ts';
 import { add, changeAtTick, remove, type Sets, type Step, setFromBirth } from './level-edits.ts';
-import { type PaletteEntry, placed } from './palette.ts';
+import { candidatesOf, type PaletteEntry } from './palette.ts';
 
 /** One entry of the undo stack. */
 interface Revision extends Draft {
@@ -228,15 +228,22 @@ export class Editor {
     return entity !== undefined;
   }
 
-  /** Adds an entry of the palette where a ray lands. */
+  /** Adds an entry of the palette where a ray lands, or if it needs other entities, on those that are chosen. */
   async addFromPalette(entry: PaletteEntry, ray: Ray): Promise<void> {
-    const { unique } = this.requireLevel().components.find(({ name }) => name === entry.component) ?? {};
     const point = await this.pointAlong(ray);
     const tick = entry.isEvent || this.isAtTime ? this.scene.playhead.tick : undefined;
+    const chosen = this.selected.filter((key) => key > 0 && this.level?.item(key));
+    const edits = candidatesOf(entry, point, chosen).map(
+      (entity): Edit =>
+        (level) =>
+          add(level, entity, tick),
+    );
+    const onChosen = chosen.map((id) => [id, { [entry.component.name]: entry.fields }] as const);
+    if (onChosen.length > 0) edits.push((level) => this.#setting(level, onChosen));
     let refusal: unknown;
-    for (const candidate of entry.candidates) {
+    for (const edit of edits) {
       try {
-        return await this.apply((level) => add(level, placed(entry, candidate, point, unique), tick));
+        return await this.apply(edit);
       } catch (error) {
         refusal ??= error;
       }

@@ -83,15 +83,15 @@ export class EffectEditor {
     );
   }
 
-  /** Sets a value, or clears it, and gives the names of the fields that this left with no effect, which go. */
+  /** Sets a value, or clears it, and says what else had to change with it. */
   async set(path: Path, value: unknown, isLast = true): Promise<string[]> {
-    let dropped: string[] = [];
+    let notes: string[] = [];
     await this.change((old) => {
       const result = reconciled(withField(old, path, value), path);
-      dropped = result.dropped;
+      notes = result.notes;
       return result.definition;
     }, isLast);
-    return dropped;
+    return notes;
   }
 
   /** Unless it `isLast`, a change is only shown, as in the middle of a drag. */

@@ -62,25 +62,31 @@ export function withField(definition: EffectDefinition, path: Path, value: unkno
 }
 
 /**
- * An effect refuses a field that could do nothing, and a shape without its radius, so some changes cannot be made one
- * field at a time. This drops and adds what the change at `edited` calls for, and names what it dropped.
+ * An effect refuses a field or a parameter that could do nothing, and a shape without its radius, so some changes
+ * cannot be made one field at a time. This drops and adds what the change at `edited` calls for, and says what.
  */
-export function reconciled(given: EffectDefinition, edited: Path): { definition: EffectDefinition; dropped: string[] } {
-  const dropped: string[] = [];
+export function reconciled(given: EffectDefinition, edited: Path): { definition: EffectDefinition; notes: string[] } {
+  const notes: string[] = [];
   for (let definition = given; ; ) {
     try {
       defineEffect(definition);
-      return { definition, dropped };
+      return { definition, notes };
     } catch (error) {
       const { path = [], message } = error as RepriseError;
+      const name = path.slice(path.findLastIndex((key) => typeof key === 'number') + 1).join('.');
       const isEdited = path.every((key, at) => at >= edited.length || key === edited[at]);
       const isThere = valueAt(definition, path) !== undefined;
-      if (!isEdited && isThere && message.includes('would have no effect')) {
+      // A name that is near to a known one is followed by that, and is more likely a slip.
+      const parameter = /has no parameter "(\w+)"$/.exec(message)?.[1];
+      if (parameter && !definition.parameters?.[parameter]) {
+        definition = withValue(definition, ['parameters', parameter], 1);
+        notes.push(`"${parameter}" is a new parameter, which is 1.`);
+      } else if (!isEdited && isThere && message.includes('would have no effect')) {
         definition = withField(definition, path, undefined);
-        dropped.push(path.slice(path.findLastIndex((key) => typeof key === 'number') + 1).join('.'));
-      } else if (!isEdited && !isThere && path.at(-1) === 'radius') definition = withValue(definition, path, 0.5);
+        notes.push(`That leaves no use for ${name}, which went too.`);
+      } else if (!isEdited && !isThere && name === 'shape.radius') definition = withValue(definition, path, 0.5);
       // Anything else is for the worker to judge, which also has the files that the effect names.
-      else return { definition, dropped };
+      else return { definition, notes };
     }
   }
 }

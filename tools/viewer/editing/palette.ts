@@ -5,12 +5,11 @@ import type { ComponentSpec } from '../protocol.ts';
 
 /** Something that can be added to a scene. */
 export interface PaletteEntry {
-  readonly component: string;
+  readonly component: ComponentSpec;
   /** The preset or the kind, for a component that has them. */
   readonly variant?: string;
-  readonly description?: string;
-  /** Entities to try in turn, since a definition does not say which other components it needs. */
-  readonly candidates: readonly Plain[];
+  /** What the component starts with. */
+  readonly fields: Plain;
   /** It happens at a time, as an explosion does, and so is added at the playhead. */
   readonly isEvent: boolean;
   /** It is made from a file, which the user must give. */
@@ -89,31 +88,42 @@ export function requiredFields(fields: ComponentSpec['fields']): Plain {
   return Object.fromEntries(required.map(([key, spec]) => [key, starterValue(spec)]));
 }
 
-function entriesOf({ name, description, fields }: ComponentSpec): PaletteEntry[] {
+function entriesOf(component: ComponentSpec): PaletteEntry[] {
+  const { name, fields } = component;
   const key = ['preset', 'kind'].find((key) => fields[key]?.kind === 'choice');
-  const variants = key && name !== 'body' ? (fields[key] as FieldSpec & { kind: 'choice' }).choices : [undefined];
-  return variants.map((variant) => {
-    const title = `${name} ${variant}`;
-    const own = {
-      [name]: { ...requiredFields(fields), ...(variant && { [key as string]: variant }), ...extras[title]?.() },
-    };
-    const others = [companions[name] ?? {}, box, { ...box, body: {} }, pool];
-    const candidates = others.map((other) => ({ ...other, ...own }));
-    const isEvent = fields.startTime !== undefined;
-    return { component: name, variant, description, candidates, isEvent, needsFile: madeFromFiles.includes(title) };
-  });
+  const variants = key ? (fields[key] as FieldSpec & { kind: 'choice' }).choices : [undefined];
+  return variants.map((variant) => ({
+    component,
+    variant,
+    fields: { ...requiredFields(fields), ...(key && { [key]: variant }), ...extras[`${name} ${variant}`]?.() },
+    isEvent: fields.startTime !== undefined,
+    needsFile: madeFromFiles.includes(`${name} ${variant}`),
+  }));
 }
 
 /** An entry for each component, or for each of its presets or kinds. */
 export const paletteOf = (components: readonly ComponentSpec[]): PaletteEntry[] => components.flatMap(entriesOf);
 
-/** One of an entry's candidates, named and standing at a point. What is endless, or is no thing, has no place. */
-export function placed({ component, variant }: PaletteEntry, entity: Plain, point: Vec3, isUnique = false): Plain {
-  const name =
-    component === 'transform' ? 'group' : ['shape', 'effect', 'water'].includes(component) ? variant : component;
+/** Names an entity, and stands it at a point. What is endless, or is no thing, has no place. */
+function placed({ component, variant }: PaletteEntry, { transform: _, ...entity }: Plain, point: Vec3): Plain {
+  const byVariant = ['shape', 'effect', 'water'].includes(component.name);
+  const name = component.name === 'transform' ? 'group' : byVariant ? variant : component.name;
   const kind = `${(entity.shape as Plain | undefined)?.kind}`;
-  if (isUnique || kind === 'plane' || kind === 'terrain') return { name, ...entity };
-  const height = solidHeights[kind] ?? heights[entity.water ? 'water' : component] ?? 0;
-  const { transform: _, ...others } = entity;
-  return { name, transform: { position: rounded(math.vec3.add(point, [0, height, 0]), 2) }, ...others };
+  if (component.unique || entity.parent || kind === 'plane' || kind === 'terrain') return { name, ...entity };
+  const height = solidHeights[kind] ?? heights[entity.water ? 'water' : component.name] ?? 0;
+  return { name, transform: { position: rounded(math.vec3.add(point, [0, height, 0]), 2) }, ...entity };
+}
+
+/**
+ * The entities to try in turn for an entry, since a definition does not say what else it needs: other components, the
+ * `chosen` entities in its fields, or one of them as its parent.
+ */
+export function candidatesOf(entry: PaletteEntry, point: Vec3, chosen: readonly number[]): Plain[] {
+  const { name, fields } = entry.component;
+  const links = Object.keys(fields).filter((key) => fields[key].kind === 'entity');
+  const linked = Object.fromEntries(links.slice(0, chosen.length).map((key, at) => [key, chosen[at]]));
+  const own = { [name]: entry.fields };
+  const alone = [companions[name] ?? {}, box, { ...box, body: {} }, pool].map((others) => ({ ...others, ...own }));
+  const onChosen = chosen.length ? [{ [name]: { ...entry.fields, ...linked } }, { parent: chosen.at(-1), ...own }] : [];
+  return [...alone, ...onChosen].map((entity) => placed(entry, entity, point));
 }

@@ -81,9 +81,8 @@ export class EffectPanel {
   }
 
   async #set(path: Path, value: unknown, isLast = true): Promise<void> {
-    const dropped = await this.#effects?.set(path, value, isLast);
-    if (dropped?.length && isLast)
-      showHint(`That leaves no use for ${dropped.join(', ')}, which went too. Undo brings it all back.`);
+    const notes = await this.#effects?.set(path, value, isLast);
+    if (notes?.length && isLast) showHint(notes.join(' '));
   }
 
   async #draw(effects: EffectEditor): Promise<void> {

@@ -86,10 +86,10 @@ export function liveValues(reader: AnyReader, id: number, { name, fields }: Comp
 /** A component's fields as the scene gives them, or else as they are by default. */
 export function givenValues(level: Level, { patch }: Item, { name, fields }: ComponentSpec): Plain {
   const given = { ...((level.scene.defaults as Plain | undefined)?.[name] as Plain), ...(patch[name] as Plain) };
-  const valueOf = (key: string, spec: FieldSpec): unknown => {
+  const shown = (key: string, spec: FieldSpec): unknown => {
     const value = given[key] ?? spec.default;
     if (spec.kind === 'grid' && Array.isArray(value)) return `${value.length} × ${value[0].length}`;
     return value;
   };
-  return Object.fromEntries(Object.entries(fields).map(([key, spec]) => [key, valueOf(key, spec)]));
+  return Object.fromEntries(Object.entries(fields).map(([key, spec]) => [key, shown(key, spec)]));
 }

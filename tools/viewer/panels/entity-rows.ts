@@ -41,6 +41,12 @@ const timeField = field.number({ min: 0, max: 1e7, unit: 's' });
 
 const clearButton = (title: string, run: () => unknown): RowButton => ({ text: '×', title, run });
 
+/** A description that starts with one of its component's kinds, as "Box" does, names those that the field is for. */
+function isForOtherKind({ description = '' }: FieldSpec, kindSpec: FieldSpec | undefined, kind: unknown): boolean {
+  const words: string[] = description.toLowerCase().match(/\w+/g) ?? [];
+  return kindSpec?.kind === 'choice' && kindSpec.choices.includes(words[0]) && !words.includes(`${kind}`.toLowerCase());
+}
+
 function plainRow(
   id: string,
   name: string,
@@ -51,7 +57,7 @@ function plainRow(
   return { id, name, spec, value, form: formOf(spec, value), edit: (given, isLast) => isLast && edit(given as never) };
 }
 
-export async function chooseParent(editor: Editor): Promise<void> {
+async function chooseParent(editor: Editor): Promise<void> {
   const level = editor.requireLevel();
   const others = level.items.filter((item) => isEntity(item) && !editor.selected.includes(item.key));
   const options = others.map((item) => ({ label: labelOfItem(item), value: item.key }));
@@ -95,8 +101,11 @@ class ComponentRows {
 
   folder(component: ComponentSpec, values: Plain, effect?: EffectAsset | PresetName): Row {
     const { name, description, fields } = component;
+    const isWanted = (spec: FieldSpec): boolean =>
+      !isForOtherKind(spec, fields.kind, values.kind) &&
+      !(this.given && spec.description?.includes('kept by the world'));
     const shown = Object.entries(fields).filter(
-      ([key, spec]) => !this.given || this.#isGiven(name, key) || !spec.description?.includes('kept by the world'),
+      ([key, spec]) => this.#isGiven(name, key) || key === 'kind' || isWanted(spec),
     );
     const rows = shown.flatMap(([key, spec]) => {
       if (name === 'effect' && key === 'parameters' && effect) return this.#parameterRows(effect, values[key] as Plain);
@@ -136,6 +145,8 @@ class ComponentRows {
   }
 
   #fieldRow(name: string, key: string, spec: FieldSpec, value: unknown): Row {
+    // An effect has a preset or a file, and parameters are those of one or the other.
+    const others = name === 'effect' && key === 'preset' ? { src: null, parameters: null } : {};
     return {
       id: `${name}.${key}`,
       name: key,
@@ -144,7 +155,7 @@ class ComponentRows {
       form: formOf(spec, value),
       isDefault: this.given && !this.#isGiven(name, key),
       buttons: this.#clearButtons(name, key, spec, value),
-      edit: this.canEdit ? (given, isLast) => this.#set({ [name]: { [key]: given } }, isLast) : undefined,
+      edit: this.canEdit ? (given, isLast) => this.#set({ [name]: { ...others, [key]: given } }, isLast) : undefined,
     };
   }
 

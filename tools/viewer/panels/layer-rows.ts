@@ -74,7 +74,8 @@ export class LayerRows {
       return [{ ...this.#row(id, name, spec, path, value), isDefault, buttons: clear }];
     }
     const one = constant.kind === 'number' ? 1 : [1, 1, 1];
-    const value = given ?? spec.default ?? (constant.kind === 'color' ? one : undefined);
+    const value =
+      given ?? spec.default ?? (constant.kind === 'color' ? (valueAt(resolved, ['min']) ?? one) : undefined);
     const toggles = variationsOf(spec).map((part): RowButton => {
       const [text, title] = variationButtons[part];
       const run = (): unknown => this.set(path, toggledVariation(value ?? starterValue(constant), part, one));
