@@ -1,25 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
-import { chromium } from 'playwright-core';
 import { readReplay } from 'reprise';
 import { settingFields } from 'reprise/gpu';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { findChromiums } from '../../../tools/node/chromium.ts';
-import { redShare, serve, writeRectangle, yard } from '../fixtures.ts';
+import { decodeVideo, redShare, serve, writeRectangle, yard } from '../fixtures.ts';
 import { temporaryFolder } from '../folders.ts';
+import { choose, enter, launchChromium, until } from './chromium.ts';
 import { writeGame } from './game.ts';
 
 // The tests share one page, since the renderer is slow to start in software, and each begins where the last ended.
 // They wait for what the page shows, never for a length of time.
 
-const softwareGpu = [
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-];
 const viewport = { width: 720, height: 440 };
 const file = "<b>yard's.json".replace(/[<>]/g, process.platform === 'win32' ? '' : '$&');
 const sign = { name: '<img src=x>', transform: { position: [2, 0, -2] }, shape: { kind: 'mesh', src: '../sign.glb' } };
@@ -31,11 +23,14 @@ let server;
 let browser;
 let page;
 
-const until = (read) => expect.poll(read, { timeout: 150_000, interval: 100 });
 const tick = async () => Number(await page.inputValue('#scrub'));
-const marks = (kind) =>
-  page.evaluate((kind) => Number(document.querySelector(`#tracks [data-kind="${kind}"]`)?.dataset.count ?? 0), kind);
+const isEdited = async () => (await page.title()).startsWith('•');
+const onDisk = (name = file) => readFileSync(join(folder.path, 'scenes', name), 'utf8');
+const press = async (...keys) => {
+  for (const key of keys) await page.keyboard.press(key);
+};
 const field = (name) => page.locator(`aside:visible [data-field="${name}"] input`);
+const width = () => field('halfExtents').first();
 const hint = (text) => page.waitForFunction((text) => document.querySelector('#hint').textContent.includes(text), text);
 const isSame = (a, b) => Buffer.from(a.data).equals(b.data);
 
@@ -60,12 +55,6 @@ async function drag(from, to, button = 'left') {
 async function scrub(from, to) {
   const { x, y, width, height } = await page.locator('#scrub').boundingBox();
   await drag(...[from, to].map((share) => [x + 7 + (width - 14) * share, y + height / 2]));
-}
-
-async function enter(input, text) {
-  await input.fill(text);
-  await input.press('Enter');
-  await input.press('Escape');
 }
 
 async function saved(kind) {
@@ -97,7 +86,7 @@ function keepDevices() {
 beforeAll(async () => {
   await writeRectangle(join(folder.path, 'sign.glb'));
   server = await serve([folder.write(`scenes/${file}`, scene), '--module', writeGame(folder)]);
-  browser = await chromium.launch({ executablePath: findChromiums()[0], args: softwareGpu });
+  browser = await launchChromium();
   page = await browser.newPage({
     viewport,
     reducedMotion: 'reduce',
@@ -188,62 +177,172 @@ test('zooms, orbits and pans with no charge set off, and a link holds the view',
   expect((await view())[5]).toBeLessThan(-1);
   await page.click('#reset-view');
   expect(isSame(await picture(), start)).toBe(true);
-  expect(await marks('call')).toBe(0);
+  expect(await isEdited()).toBe(false);
 });
 
 test('a click inspects an entity, and an edit is a change that can be undone', async () => {
   await page.click('#use-inspect');
-  await page.mouse.click(360, 220);
+  await page.mouse.click(360, 221);
   await until(() => page.textContent('#entity-name')).toBe('block');
   expect(await page.locator('#entities option').allTextContents()).toContain(sign.name);
-  await enter(field('radius'), '-1');
-  await hint('shape.radius is -1');
-  await until(() => field('radius').inputValue()).toBe('0.5');
-  expect(await marks('call')).toBe(0);
+  for (const [typed, message] of Object.entries({
+    '-1': 'halfExtents is [-1',
+    '5o': 'not a number',
+    '1,500': 'could be',
+  })) {
+    await enter(width(), typed);
+    await hint(message);
+    await until(() => width().inputValue()).toBe('0.5');
+  }
+  await until(isEdited).toBe(false);
 
   // The focus stays in the field, where Ctrl+Z would otherwise be the browser's.
   await field('color').first().fill('#0000ff');
   await page.keyboard.press('Enter');
-  await until(() => marks('call')).toBe(1);
+  await until(isEdited).toBe(true);
   expect(redShare(await picture())).toBe(0);
   await page.keyboard.press('Control+z');
   await until(() => field('color').first().inputValue()).toBe('#e70000');
-  expect(await marks('call')).toBe(0);
+  expect(await isEdited()).toBe(false);
   await page.keyboard.press('Control+Shift+z');
   await until(() => field('color').first().inputValue()).toBe('#0000ff');
 
   // While a value is being typed, Ctrl+Z undoes the typing and no change.
-  await field('radius').click();
+  await width().click();
   await page.keyboard.type('7');
   await page.keyboard.press('Control+z');
-  expect([await field('radius').inputValue(), await marks('call')]).toEqual(['0.5', 1]);
+  expect([await width().inputValue(), await isEdited()]).toEqual(['0.5', true]);
   await page.keyboard.press('Control+z');
-  await until(() => marks('call')).toBe(0);
+  await until(isEdited).toBe(false);
 });
 
 test('a save holds a value that is still being typed, and one that is refused saves nothing and says so', async () => {
-  await field('radius').fill('-2');
+  await width().fill('two');
   await page.keyboard.press('Control+s');
-  await until(() => page.textContent('#message')).toMatch(/Nothing was saved.*radius is -2/s);
+  await until(() => page.textContent('#message')).toMatch(/Nothing was saved.*not a number/s);
   await page.click('#close-message');
 
-  await field('radius').fill('0.75');
-  const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('Control+s')]);
-  expect(readReplay(readFileSync(await download.path())).calls).toMatchObject([
-    { changes: { shape: { radius: 0.75 } } },
+  await width().fill('0,75');
+  await page.keyboard.press('Control+s');
+  await until(onDisk).toBe(JSON.stringify(scene).replace('"box"', '"box","halfExtents":[0.75,0.5,0.5]'));
+  await until(isEdited).toBe(false);
+  // The page's own save is no reason to reload, so it can still be undone.
+  await press('Control+z');
+  await until(() => width().inputValue()).toBe('0.5');
+  await press('Control+s', 'Escape');
+  await until(onDisk).toBe(JSON.stringify(scene));
+});
+
+test('a handle drags the chosen entity, with a snap; keys step, duplicate, rename, reparent and delete it', async () => {
+  const position = () => field('position').evaluateAll((inputs) => inputs.map(({ value }) => value).join());
+  await press('6');
+  await page.selectOption('#action-size', 'Snap 1 m');
+  // The camera is 9.3 m away, where a metre is 50 pixels.
+  await drag([420, 220], [530, 220]);
+  await until(position).toBe('2,0.5,0');
+  await page.locator('#action-size').blur();
+  await press('Shift+Z', 'Control+d');
+  await until(() => page.textContent('#entity-name')).toBe('block 2');
+  await press('F2');
+  await page.keyboard.type('<i>twin');
+  await press('Enter', 'Tab', 'Enter');
+  await choose(page, 'block');
+  await until(() => page.locator('#entities option').allTextContents()).toContain('\u2003<i>twin');
+  expect(await position()).toBe('0,0,0');
+  await page.selectOption('#entities', { label: 'block' });
+  await until(position).toBe('2,0.5,-1');
+  await page.locator('#entities').press('Delete');
+  await until(() => page.textContent('#entity-count')).toBe('7');
+  for (let count = 0; count < 6; count++) await press('Control+z');
+  await until(isEdited).toBe(false);
+  await page.locator('#entities').blur();
+});
+
+test('an event is dragged, stepped and deleted; times are typed; and a change at a time makes an event', async () => {
+  const pins = () => page.locator('#events button').evaluateAll((all) => all.map(({ title }) => title));
+  const [pin, lane] = await Promise.all(['#events button', '#events'].map((name) => page.locator(name).boundingBox()));
+  await drag([pin.x + 8, pin.y + 8], [pin.x + 8 + lane.width / 4, pin.y + 8]);
+  await until(pins).toEqual(['explosion at 2.00 s']);
+  await press(';', 'Shift+ArrowRight', 'ArrowLeft');
+  await until(pins).toEqual(['explosion at 2.98 s']);
+  await press('Delete');
+  await until(pins).toEqual([]);
+
+  await enter(page.locator('#duration'), '6');
+  await enter(page.locator('#time'), '0,5');
+  await until(async () => [await tick(), await page.getAttribute('#scrub', 'max')]).toEqual([30, '360']);
+  await page.selectOption('#entities', { label: 'block' });
+  await page.locator('#entities').blur();
+  await drawn();
+  await press('m', 'y');
+  await until(pins).toEqual(['Change block at 0.50 s']);
+  expect(await page.textContent('#edit-mode')).toBe('At 0.50 s');
+  await press('m', 'Home');
+  for (let count = 0; count < 6; count++) await press('Control+z');
+  await until(isEdited).toBe(false);
+});
+
+test("an effect's curve and gradient are edited by pointer and by keys, and it is saved beside the scene", async () => {
+  const row = (id, part) => page.locator(`#effects [data-row="${id}"] ${part}`);
+  await press('i', '9');
+  await page.click('#add-effect');
+  await choose(page, 'new effect');
+  await page.waitForSelector('#play[aria-label="Pause"]');
+  await press('/');
+  await enter(page.locator('#time'), '0');
+  await until(() => page.textContent('#layers small')).toMatch(/^9\d · 100%/);
+
+  await row('opacity.curve', '.curve').evaluate((plot) => plot.scrollIntoView({ block: 'center' }));
+  const { x, y, width, height } = await row('opacity.curve', '.curve').boundingBox();
+  await page.mouse.dblclick(x + width / 2, y + 5);
+  await until(() => row('opacity.curve', 'button').count()).toBe(3);
+  // The plot's top is at 1.25.
+  await drag([x + width / 2, y + 0.6 * height], [x + width / 4, y + 0.2 * height]);
+  await until(async () => Number(await row('opacity.curve.at', 'input').inputValue())).toBeCloseTo(0.25, 1);
+  await press('ArrowDown');
+  await row('color', '[title^="A curve"]').press('Enter');
+  await enter(row('color.curve.value', 'input').first(), '0f0');
+  await page.click('#layers >> text=M');
+  await press('Control+s');
+  await hint('Saved my-effect.effect.json');
+  const [layer] = JSON.parse(onDisk('my-effect.effect.json')).layers;
+  expect([layer.opacity.curve[1], layer.color.curve, layer.visible]).toEqual([
+    [expect.closeTo(0.25, 1), expect.closeTo(0.975, 1)],
+    [
+      [0, [0, 6, 0]],
+      [1, [6, 3, 1]],
+    ],
+    undefined,
   ]);
-  await page.click('#undo');
-  await until(() => marks('call')).toBe(0);
+  for (let count = 0; count < 6; count++) await press('Control+z');
+  await press('Control+s', '9');
+  await until(onDisk).toBe(JSON.stringify(scene));
+});
+
+test('a video has the frames of the loop', async () => {
+  await press('t');
+  await enter(page.locator('#loop-to'), '0.1');
+  await until(() => page.url()).toContain('loop=0,0.1');
+  await page.click('#show-save');
+  await page.click('#save-video');
+  await page.selectOption('#video [name="size"]', '320x180');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#video >> text=/^Export$/')]);
+  const data = await decodeVideo(await download.path());
+  expect(data.length).toBe(3 * 320 * 180 * 4);
+  expect(redShare({ data, channels: 4, width: 320, height: 3 * 180 })).toBeGreaterThan(0.003);
+  await page.click('#whole-loop');
+  await press('t', 'Escape');
 });
 
 test('each tool adds its entity, and so does a dropped model', async () => {
+  await press('i');
   for (const [tool, label] of Object.entries({ charge: 'explosion', gun: 'projectile', fire: 'fire', crate: 'box' })) {
     await page.click(`#use-${tool}`);
     await page.mouse.click(560, 260);
     await until(() => page.locator('#entities option').last().textContent()).toContain(label);
   }
   await drop('<u>.glb', readFileSync(join(folder.path, 'sign.glb')), [450, 260]);
-  await until(() => field('src').inputValue()).toBe('<u>.glb');
+  await until(() => page.textContent('[data-row="shape.src"] .tp-btnv_t')).toBe('<u>.glb');
   await page.keyboard.press('i');
   await page.keyboard.press('Escape');
 });
@@ -258,8 +357,12 @@ test('asks before a switch, a drop, a reload or leaving discards changes', async
   await keepEditing('Opening room');
   await drop('other.json', Buffer.from(JSON.stringify(yard)));
   await keepEditing('Opening other.json');
-  folder.write(`scenes/${file}`, scene);
+  folder.write(`scenes/${file}`, `${JSON.stringify(scene)} // Theirs.`);
   await keepEditing('has changed on disk');
+  await press('Control+s');
+  await until(() => page.textContent('#message')).toMatch(/Nothing was saved.*has changed on disk/s);
+  expect(onDisk()).toContain('Theirs');
+  await page.click('#close-message');
   const [dialog] = await Promise.all([
     page.waitForEvent('dialog'),
     page.evaluate(() => void setTimeout(() => location.reload())),
@@ -271,19 +374,15 @@ test('asks before a switch, a drop, a reload or leaving discards changes', async
   await page.selectOption('#scene', 'room');
   await until(() => page.textContent('#message p')).toBe('room is broken');
   await page.click('#close-message');
-  expect([await page.inputValue('#scene'), await page.title(), await marks('call')]).toEqual([
-    file,
-    `${file} · Reprise`,
-    1,
-  ]);
+  expect([await page.inputValue('#scene'), await page.title()]).toEqual([file, `• ${file} · Reprise`]);
 });
 
 test('saves a still, a scene and a replay, and the replay, dropped, shows the same picture', async () => {
-  for (let press = 0; press < 3; press++) await page.keyboard.press('ArrowRight');
+  await press('ArrowRight', 'ArrowRight', 'ArrowRight');
   const shown = await picture();
   await page.keyboard.press('t');
   expect(await page.locator('#track-names button').allInnerTexts()).toEqual(
-    expect.arrayContaining(['Explosion', 'Launch', 'Hit', 'Fire', 'Change', '<b>ring</b>']),
+    expect.arrayContaining(['Explosion', 'Launch', 'Hit', '<b>ring</b>']),
   );
   await page.keyboard.press('t');
 
@@ -293,19 +392,19 @@ test('saves a still, a scene and a replay, and the replay, dropped, shows the sa
     { width: 180, height: 110 },
   ]);
   expect(redShare(decode(still.bytes))).toBeGreaterThan(0.001);
-  expect(JSON.parse((await saved('scene')).bytes).timeline).toHaveLength(6);
+  expect(JSON.parse((await saved('scene')).bytes).entities).toHaveLength(scene.entities.length + 5);
   const { bytes } = await saved('replay');
-  expect(readReplay(bytes).calls).toHaveLength(5);
+  expect(readReplay(bytes).lastTick).toBe(240);
 
   await drop('bad.replay', bytes.with(40, bytes[40] ^ 1));
   await until(() => page.textContent('#message p')).toContain('damaged');
   await page.click('#close-message');
-  expect([await page.inputValue('#scene'), await marks('call')]).toEqual([file, 1]);
+  expect([await page.inputValue('#scene'), await page.isEnabled('#undo')]).toEqual([file, true]);
 
   await drop('run.replay', bytes);
   await until(() => page.title()).toBe('run.replay · Reprise');
   await page.waitForSelector('body.ready');
-  for (let press = 0; press < 3; press++) await page.keyboard.press('ArrowRight');
+  await press('ArrowRight', 'ArrowRight', 'ArrowRight');
   expect(isSame(await picture(), shown)).toBe(true);
 });
 
@@ -322,9 +421,15 @@ test('saving the file reloads it at the same time and view; a bad one says where
   expect(await page.isVisible('#transport')).toBe(true);
 
   await page.click('#close-message');
+  folder.write(`scenes/${file}`, scene);
+  await hint('Reloaded');
   await page.click('#use-crate');
   await page.mouse.click(560, 260);
-  await until(() => marks('call')).toBe(1);
+  await hint('Placed');
+  // A new export of a model that it names keeps the edit.
+  await writeRectangle(join(folder.path, 'sign.glb'));
+  await hint('Reloaded');
+  expect(await isEdited()).toBe(true);
   folder.write(`scenes/${file}`, { ...scene, duration: 5 });
   await page.click('text=Discard them');
   await until(() => page.getAttribute('#scrub', 'max')).toBe('300');

@@ -108,3 +108,12 @@ describe('a click', () => {
     expect(worldPose(world, fire).position).toEqual(near(vec3.add(lit, [10, 0, 0])));
   });
 });
+
+test('flying goes the way that the camera looks, and looking round leaves it where it is', () => {
+  const orbit = new Orbit({ position: [0, 3, 4], target: [0, 0, 0] }, 20);
+  const near = (values) => values.map((value) => expect.closeTo(value, 9));
+  orbit.fly(0.2, 0, 1);
+  expect(orbit.camera.position).toEqual(near([1, 0, 0]));
+  orbit.look(0.5, 0);
+  expect(orbit.camera).toMatchObject({ position: near([1, 0, 0]), target: near([5, -3, 0]) });
+});

@@ -1,6 +1,6 @@
 import { builtInComponents, createSnapshot, field, loadScene, math, readSnapshot } from 'reprise';
 import { cameraRay, settingFields } from 'reprise/gpu';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Level } from '../../../tools/viewer/editing/level.ts';
 import { keyName } from '../../../tools/viewer/keyboard.ts';
 import { followLink, readLink, writeLink } from '../../../tools/viewer/link.ts';
@@ -8,6 +8,7 @@ import { listEntities, liveValues } from '../../../tools/viewer/panels/entities.
 import { formOf } from '../../../tools/viewer/panels/field-forms.ts';
 import { projector } from '../../../tools/viewer/panels/outline.ts';
 import { groupOf } from '../../../tools/viewer/panels/setting-groups.ts';
+import { PictureSettings } from '../../../tools/viewer/picture-settings.ts';
 import { Playhead } from '../../../tools/viewer/playhead.ts';
 import { Viewpoint } from '../../../tools/viewer/viewpoint.ts';
 import { yard } from '../fixtures.ts';
@@ -195,5 +196,29 @@ test('a model is listed by the name of its file, and what is yet to be born is l
   expect(listEntities(nothing, level, '', 9)).toEqual([
     ['birch.glb 1', 1],
     ['explosion at 1.00 s', 2],
+  ]);
+});
+
+test('picture settings last over a reload, unless a link has its own, and a link says which it cannot have', () => {
+  const stored = new Map();
+  vi.stubGlobal('localStorage', { getItem: (key) => stored.get(key), setItem: (key, text) => stored.set(key, text) });
+  onTestFinished(() => vi.unstubAllGlobals());
+  const visit = (search) => {
+    const renderer = {
+      settings: { exposure: 1, bloom: 0, replayShaders: false },
+      configure(changes) {
+        if (!Object.keys(changes).every((name) => name in this.settings)) throw new Error('unknown setting');
+        this.settings = { ...this.settings, ...changes };
+      },
+    };
+    const settings = new PictureSettings({ renderer, fixedScale: 0 });
+    return { settings, faults: settings.restore(readLink(search)) };
+  };
+  visit('').settings.change({ exposure: 2, replayShaders: true });
+  expect(visit('?scene=yard').settings.changed).toEqual({ exposure: 2 });
+  const { settings, faults } = visit('?bloom=0.5&resolution=0.25&blom=1&replayShaders=true');
+  expect([settings.changed, faults]).toEqual([
+    { bloom: 0.5, resolution: 0.25 },
+    ['blom=1: unknown setting', 'replayShaders=true: a link cannot turn that on'],
   ]);
 });

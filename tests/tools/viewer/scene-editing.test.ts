@@ -300,3 +300,12 @@ test.each([0, 1, 2, 3, 4, 5])(
     }
   },
 );
+
+test('the page is told what had to be adjusted for a scene to open', async () => {
+  const editor = await edit({
+    'fast.json': { entities: [{ shape: { kind: 'box' }, body: { velocity: [1e5, 0, 0] } }] },
+  });
+  expect(editor.scene.adjustments).toEqual([expect.stringContaining('body.velocity was')]);
+  await editor.set([[1, { body: { velocity: [1, 0, 0] } }]]);
+  expect(editor.scene.adjustments).toEqual([]);
+});
