@@ -17,7 +17,7 @@ export interface FileToWrite {
 
 /** A new file is a scene or something that one can name, and is neither hidden nor a tool's settings. */
 const newName =
-  /^(?!\.|(package(-lock)?|[tj]sconfig)\.json$)[^:\\]+\.(jsonc?|glb|gltf|bin|png|jpe?g|webp|ktx2|hdr|exr|r16|raw|wgsl)$/i;
+  /^(?!\.|(package(-lock)?|[tj]sconfig)\.json$)[^:\\]+\.(jsonc?|glb|gltf|bin|png|jpe?g|webp|ktx2|hdr|exr|r16|raw|rsdf|wgsl)$/i;
 
 const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 

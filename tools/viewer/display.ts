@@ -7,6 +7,8 @@ import { ResolutionGovernor } from './resolution.ts';
 const settlingTime = 400;
 /** Milliseconds between changes of the frame time on the page, so that it can be read. */
 const readoutInterval = 250;
+/** A GPU that takes fewer milliseconds than this for a frame may have this many frames to finish. */
+const [fastFrame, mostInFlight] = [12, 3];
 /** Pixels; the least that the longer side is lowered to. */
 const smallestSide = 160;
 /** What costs a software adapter most, whatever the resolution. */
@@ -15,6 +17,12 @@ const softwareSettings: SettingsInput = { shadowResolution: 512, marchSteps: 16,
 const [mostLosses, lossWindow] = [4, 60_000];
 
 const hasProbes = (snapshot: Snapshot): boolean => readSnapshot(snapshot).query('probeGrid').length > 0;
+
+/** On a software adapter, building every pipeline at the start would take a minute, so each is built when it is needed. */
+export async function openRenderer(canvas: HTMLCanvasElement): Promise<Renderer> {
+  const adapter = await navigator.gpu.requestAdapter();
+  return createRenderer({ canvas, prepare: adapter?.info.isFallbackAdapter ? [] : undefined });
+}
 
 /** Draws on the canvas when the picture has changed and the GPU has room, at a size that the adapter keeps up with. */
 export class Display {
@@ -25,6 +33,8 @@ export class Display {
   /** How many frames the GPU has yet to finish, and when it last finished one. */
   #inFlight = 0;
   #finishTime = 0;
+  /** Milliseconds that the last frame took. */
+  #lastCost = Infinity;
   #isBaking = false;
   #isLent = false;
   #readoutTime = -Infinity;
@@ -65,7 +75,9 @@ export class Display {
     const isIdle = this.#inFlight === 0;
     const sharpens = scale > this.#drawn.scale && isIdle && time - this.#finishTime > settlingTime;
     canvas.ariaBusy = `${hasChanged || scale > this.#drawn.scale || !isIdle}`;
-    if ((!hasChanged && !sharpens) || renderer.busy) return;
+    // A browser reports a finished frame late. On a fast GPU, one more waits its turn, so that none is left out for that.
+    const mayWait = this.#lastCost < fastFrame && this.#inFlight < mostInFlight;
+    if ((!hasChanged && !sharpens) || (renderer.busy && !mayWait)) return;
 
     this.#drawn = { snapshot, view, scale };
     this.#inFlight++;
@@ -86,7 +98,7 @@ export class Display {
     const finished = performance.now();
     // Where the GPU cannot time itself, a frame is taken to begin when the one before it ends.
     const cost = renderer.diagnostics.gpuTime || finished - Math.max(time, this.#finishTime);
-    this.#finishTime = finished;
+    [this.#finishTime, this.#lastCost] = [finished, cost];
     if (hasChanged && !fixedScale && scale === this.#governor.scale) this.#governor.record(cost);
     if (sharpens || finished - this.#readoutTime > readoutInterval) this.#showReadout(cost, finished);
   }
@@ -155,7 +167,7 @@ export class Display {
       this.#renderer.dispose();
       if (this.#lossTimes.length >= mostLosses)
         throw new Error(`It was lost ${mostLosses} times in a minute. ${message}`);
-      const renderer = await createRenderer({ canvas: this.canvas });
+      const renderer = await openRenderer(this.canvas);
       renderer.configure(this.#renderer.settings);
       this.#renderer = renderer;
     } catch (error) {

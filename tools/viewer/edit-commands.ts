@@ -24,10 +24,11 @@ export async function addFromPalette(viewer: Viewer, { editor, scene }: OpenScen
   const entry = await choose('Add to the scene', options);
   if (!entry) return;
   const files = entry.needsFile ? await pickFiles() : undefined;
+  if (files?.length === 0) return;
+  const ray = viewer.rayAt(middle);
+  if (!files || entry.fileField) await editor.addFromPalette(entry, ray, files);
   // An image that meets no surface becomes the sky.
-  const ray = entry.component.name === 'sky' ? undefined : viewer.rayAt(middle);
-  if (!files) await editor.addFromPalette(entry, viewer.rayAt(middle));
-  else if (files.length > 0) showHint((await editor.importFiles(files, ray, false)) as string);
+  else await editor.importFiles(files, entry.component.name === 'sky' ? undefined : ray, false);
   togglePanel('inspector', true);
   if (entry.isEvent && !scene.playhead.direction) showHint('It starts at the playhead. Play to see it.');
 }

@@ -1,6 +1,5 @@
-import { createRenderer } from 'reprise/gpu';
 import { commandsOf } from './commands.ts';
-import { Display } from './display.ts';
+import { Display, openRenderer } from './display.ts';
 import { watchDrops } from './dropping.ts';
 import { installCommands } from './keyboard.ts';
 import { readLink } from './link.ts';
@@ -19,7 +18,7 @@ async function start(): Promise<void> {
   if (!(await navigator.gpu?.requestAdapter())) return showMessage('This browser has no WebGPU', noWebGpuAdvice);
   showMessage('Starting', 'Building the shaders');
   const canvas = element<HTMLCanvasElement>('picture');
-  const display = new Display(await createRenderer({ canvas }), canvas);
+  const display = new Display(await openRenderer(canvas), canvas);
   const picker = new ScenePicker((source, isReload) => (isReload ? viewer.reload(source) : viewer.open(source)));
   const link = readLink(location.search);
   const settings = new PictureSettings(display);

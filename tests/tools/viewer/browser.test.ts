@@ -16,6 +16,7 @@ const viewport = { width: 720, height: 440 };
 const file = "<b>yard's.json".replace(/[<>]/g, process.platform === 'win32' ? '' : '$&');
 const sign = { name: '<img src=x>', transform: { position: [2, 0, -2] }, shape: { kind: 'mesh', src: '../sign.glb' } };
 const scene = { ...yard, entities: [...yard.entities, sign, { bell: {} }] };
+const sceneText = JSON.stringify(scene, null, 2);
 
 const folder = temporaryFolder();
 const errors = [];
@@ -224,13 +225,13 @@ test('a save holds a value that is still being typed, and one that is refused sa
 
   await width().fill('0,75');
   await page.keyboard.press('Control+s');
-  await until(onDisk).toBe(JSON.stringify(scene).replace('"box"', '"box","halfExtents":[0.75,0.5,0.5]'));
+  await until(onDisk).toBe(sceneText.replace('"box"', '"box",\n        "halfExtents": [0.75, 0.5, 0.5]'));
   await until(isEdited).toBe(false);
   // The page's own save is no reason to reload, so it can still be undone.
   await press('Control+z');
   await until(() => width().inputValue()).toBe('0.5');
   await press('Control+s', 'Escape');
-  await until(onDisk).toBe(JSON.stringify(scene));
+  await until(onDisk).toBe(sceneText);
 });
 
 test('a handle drags the chosen entity, with a snap; keys step, duplicate, rename, reparent and delete it', async () => {
@@ -316,7 +317,7 @@ test("an effect's curve and gradient are edited by pointer and by keys, and it i
   ]);
   for (let count = 0; count < 6; count++) await press('Control+z');
   await press('Control+s', '9');
-  await until(onDisk).toBe(JSON.stringify(scene));
+  await until(onDisk).toBe(sceneText);
 });
 
 test('a video has the frames of the loop', async () => {
@@ -357,7 +358,7 @@ test('asks before a switch, a drop, a reload or leaving discards changes', async
   await keepEditing('Opening room');
   await drop('other.json', Buffer.from(JSON.stringify(yard)));
   await keepEditing('Opening other.json');
-  folder.write(`scenes/${file}`, `${JSON.stringify(scene)} // Theirs.`);
+  folder.write(`scenes/${file}`, `${sceneText} // Theirs.`);
   await keepEditing('has changed on disk');
   await press('Control+s');
   await until(() => page.textContent('#message')).toMatch(/Nothing was saved.*has changed on disk/s);

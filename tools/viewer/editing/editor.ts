@@ -177,7 +177,8 @@ export class Editor {
   /** Gives a field a file: one that the scene names, a preset, or one that has been picked. */
   setFile(id: number, component: string, key: string, source: string | readonly DroppedFile[]): Promise<void> {
     return this.apply(async (level) => {
-      const { src, files } = typeof source === 'string' ? { src: source, files: {} } : await importOf(level, source);
+      const { src, files } =
+        typeof source === 'string' ? { src: source, files: {} } : await importOf(level, source, true);
       return { ...this.#setting(level, [[id, fieldChanges(component, key, src)]]), files };
     });
   }
@@ -228,8 +229,13 @@ export class Editor {
     return entity !== undefined;
   }
 
-  /** Adds an entry of the palette where a ray lands, or if it needs other entities, on those that are chosen. */
-  async addFromPalette(entry: PaletteEntry, ray: Ray): Promise<void> {
+  /**
+   * Adds an entry of the palette where a ray lands, or if it needs other entities, on those that are chosen.
+   * `picked` is for its `fileField`.
+   */
+  async addFromPalette(given: PaletteEntry, ray: Ray, picked?: readonly DroppedFile[]): Promise<void> {
+    const file = picked && (await importOf(this.requireLevel(), picked, true));
+    const entry = { ...given, fields: { ...given.fields, ...(file && { [given.fileField as string]: file.src }) } };
     const point = await this.pointAlong(ray);
     const tick = entry.isEvent || this.isAtTime ? this.scene.playhead.tick : undefined;
     const chosen = this.selected.filter((key) => key > 0 && this.level?.item(key));
@@ -243,7 +249,7 @@ export class Editor {
     let refusal: unknown;
     for (const edit of edits) {
       try {
-        return await this.apply(edit);
+        return await this.apply(async (level) => ({ ...(await edit(level)), files: file?.files }));
       } catch (error) {
         refusal ??= error;
       }

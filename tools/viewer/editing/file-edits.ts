@@ -11,7 +11,7 @@ import { add, type Step, setFromBirth } from './level-edits.ts';
 /** A dropped file and those that it names, at the paths that they get in the scene. */
 export interface Import {
   readonly src: string;
-  readonly role: Role;
+  readonly role: Role | undefined;
   readonly files: DraftFiles;
   /** The scene already names a file of this name, which this takes the place of. */
   readonly isNewExport: boolean;
@@ -52,13 +52,18 @@ async function withParts(
   return flattens ? { [`${stem}-flat.gltf`]: JSON.stringify(model), ...files } : { [src]: contentOf(blob), ...files };
 }
 
-/** Picks the file that is meant from all that were dropped: a model or an effect comes before the images that it names. */
-export async function importOf(level: Level, dropped: readonly DroppedFile[]): Promise<Import> {
+/**
+ * Picks the file that is meant from all that were dropped: a model or an effect comes before the images that it names.
+ * One that `isForField` may be of any type, such as a game's own.
+ */
+export async function importOf(level: Level, dropped: readonly DroppedFile[], isForField = false): Promise<Import> {
   const ofRole = (role: Role): DroppedFile[] => dropped.filter(({ path }) => roleOfFile(path) === role);
-  const found = (['model', 'effect', 'sky', 'heights', 'image'] as const).map(ofRole).find(({ length }) => length);
-  if (found?.length !== 1) throw new RepriseError('Give one model, effect, height map or sky at a time.');
+  const found =
+    (['model', 'effect', 'sky', 'heights', 'image'] as const).map(ofRole).find(({ length }) => length) ??
+    (isForField ? dropped : []);
+  if (found.length !== 1) throw new RepriseError('Give one model, effect, height map or sky at a time.');
   const [{ path, content }] = found;
-  const [name, role] = [baseName(path), roleOfFile(path) as Role];
+  const [name, role] = [baseName(path), roleOfFile(path)];
   const named = level.files;
   const known = named.filter((src) => baseName(src).normalize() === name.normalize());
   if (known.length > 1) throw new RepriseError(`${name} could be a new export of ${known.join(' or of ')}.`);

@@ -14,6 +14,8 @@ export interface PaletteEntry {
   readonly isEvent: boolean;
   /** It is made from a file, which the user must give. */
   readonly needsFile: boolean;
+  /** The field that takes that file, unless it is placed as a dropped one is. */
+  readonly fileField?: string;
 }
 
 const box = { shape: { kind: 'box' } };
@@ -88,16 +90,23 @@ export function requiredFields(fields: ComponentSpec['fields']): Plain {
   return Object.fromEntries(required.map(([key, spec]) => [key, starterValue(spec)]));
 }
 
+/** The field that a component must be given a file in, if it has one. */
+export function requiredFile({ fields }: ComponentSpec): string | undefined {
+  return Object.keys(fields).find((key) => fields[key].kind === 'asset' && isRequired(fields[key]));
+}
+
 function entriesOf(component: ComponentSpec): PaletteEntry[] {
   const { name, fields } = component;
   const key = ['preset', 'kind'].find((key) => fields[key]?.kind === 'choice');
   const variants = key ? (fields[key] as FieldSpec & { kind: 'choice' }).choices : [undefined];
+  const fileField = requiredFile(component);
   return variants.map((variant) => ({
     component,
     variant,
     fields: { ...requiredFields(fields), ...(key && { [key]: variant }), ...extras[`${name} ${variant}`]?.() },
     isEvent: fields.startTime !== undefined,
-    needsFile: madeFromFiles.includes(`${name} ${variant}`),
+    needsFile: fileField !== undefined || madeFromFiles.includes(`${name} ${variant}`),
+    fileField,
   }));
 }
 

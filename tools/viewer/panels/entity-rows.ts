@@ -13,7 +13,7 @@ import type { Editor } from '../editing/editor.ts';
 import { presetNamed } from '../editing/effect-edits.ts';
 import { type Item, isEntity, type Level } from '../editing/level.ts';
 import { rename, reparent, retime } from '../editing/level-edits.ts';
-import { requiredFields } from '../editing/palette.ts';
+import { requiredFields, requiredFile } from '../editing/palette.ts';
 import { roleOfFile } from '../file-kinds.ts';
 import { isPlain, type Plain } from '../json-text.ts';
 import { rounded } from '../json-values.ts';
@@ -121,10 +121,10 @@ class ComponentRows {
     const run = async (): Promise<void> => {
       const options = absent.map((value) => ({ label: inWords(value.name), detail: value.description, value }));
       const chosen = await choose('Add a component', options);
-      if (chosen)
-        await this.#set({
-          [chosen.name]: chosen.name === 'effect' ? { preset: 'embers' } : requiredFields(chosen.fields),
-        });
+      if (!chosen) return;
+      const [{ name, fields }, fileField] = [chosen, requiredFile(chosen)];
+      if (fileField) await chooseFile(this.editor, this.id, name, fileField, fields[fileField] as AssetSpec);
+      else await this.#set({ [name]: name === 'effect' ? { preset: 'embers' } : requiredFields(fields) });
     };
     return this.canEdit ? [{ id: 'add-component', name: '', text: 'Add a component…', run }] : [];
   }

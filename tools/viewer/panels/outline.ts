@@ -49,7 +49,7 @@ export class Outline {
       const lines = edges.map(([from, to]) => (corners[from] && corners[to] ? `M${corners[from]}L${corners[to]}` : ''));
       return lines.join('') + (origin ? `M${origin}m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0` : '');
     });
-    setAttribute(element('outline').firstElementChild as Element, 'd', paths.join(''));
+    for (const line of element('outline').children) setAttribute(line, 'd', paths.join(''));
   }
 
   #measure(snapshot: Snapshot, ids: readonly number[]): void {
