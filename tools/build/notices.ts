@@ -32,5 +32,8 @@ export async function thirdPartyNotices(folders: readonly string[]): Promise<str
   }
   for (const [holder, text] of await codecNotices()) add(holder, text);
   const sections = Array.from(holders, ([text, names]) => `${names.join('\n')}\n\n${text}\n`);
-  return ['Reprise includes code from these packages.\n', ...sections].join(`\n${'='.repeat(80)}\n\n`);
+  return [
+    'Reprise includes code from these packages. The source of each is published on npm, under its name and version.\n',
+    ...sections,
+  ].join(`\n${'='.repeat(80)}\n\n`);
 }

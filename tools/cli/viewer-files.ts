@@ -75,6 +75,8 @@ export class ViewerFiles {
 
   /** Writes files of one of the user's own scenes. */
   async save(name: string, files: readonly FileToWrite[]): Promise<SceneList> {
+    // The page may be older than this server.
+    if (this.own.has(name) && !this.#writable.has(name)) await this.scene(name);
     const writable = this.#writable.get(name);
     if (!writable) throw new RepriseError(`${name} is not one of the scenes that this server writes`);
     await this.#write(files, writable);

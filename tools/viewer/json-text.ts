@@ -173,6 +173,7 @@ class Rewriter {
  * outside a removed value stays. Parts that the two values share are passed over at once.
  */
 export function rewriteJson(text: string, before: unknown, after: unknown): string {
+  if (before === after) return text;
   const root = parseTree(text.replace(/^\uFEFF/, ' '), [], { allowTrailingComma: true }) as Node;
   const rewritten = new Rewriter(text).rewrite(root, before, after);
   return text.slice(0, root.offset) + rewritten + text.slice(root.offset + root.length);

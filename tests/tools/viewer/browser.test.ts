@@ -340,7 +340,8 @@ test('each tool adds its entity, and so does a dropped model', async () => {
   for (const [tool, label] of Object.entries({ charge: 'explosion', gun: 'projectile', fire: 'fire', crate: 'box' })) {
     await page.click(`#use-${tool}`);
     await page.mouse.click(560, 260);
-    await until(() => page.locator('#entities option').last().textContent()).toContain(label);
+    // The last is the timeline's own explosion.
+    await until(() => page.locator('#entities option').nth(-2).textContent()).toContain(label);
   }
   await drop('<u>.glb', readFileSync(join(folder.path, 'sign.glb')), [450, 260]);
   await until(() => page.textContent('[data-row="shape.src"] .tp-btnv_t')).toBe('<u>.glb');
@@ -394,6 +395,8 @@ test('saves a still, a scene and a replay, and the replay, dropped, shows the sa
   ]);
   expect(redShare(decode(still.bytes))).toBeGreaterThan(0.001);
   expect(JSON.parse((await saved('scene')).bytes).entities).toHaveLength(scene.entities.length + 5);
+  await until(() => page.textContent('#message p')).toContain('It does not hold <u>.glb');
+  await saved('archive');
   const { bytes } = await saved('replay');
   expect(readReplay(bytes).lastTick).toBe(240);
 
@@ -431,9 +434,9 @@ test('saving the file reloads it at the same time and view; a bad one says where
   await writeRectangle(join(folder.path, 'sign.glb'));
   await hint('Reloaded');
   expect(await isEdited()).toBe(true);
-  folder.write(`scenes/${file}`, { ...scene, duration: 5 });
+  folder.write(`scenes/${file}`, { ...scene, duration: 7 });
   await page.click('text=Discard them');
-  await until(() => page.getAttribute('#scrub', 'max')).toBe('300');
+  await until(() => page.getAttribute('#scrub', 'max')).toBe('420');
   expect([await tick(), await page.isVisible('#message')]).toEqual([61, false]);
   expect(isSame(await picture(), before)).toBe(true);
 });

@@ -11,7 +11,7 @@ import {
   worldPose,
 } from 'reprise';
 import seedrandom from 'seedrandom';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { emptySceneText } from '../../../tools/scene/stages.ts';
 import { Grip } from '../../../tools/viewer/editing/dragging.ts';
 import { add, duplicate, keepView, rename, reparent, retime } from '../../../tools/viewer/editing/level-edits.ts';
@@ -308,4 +308,15 @@ test('the page is told what had to be adjusted for a scene to open', async () =>
   expect(editor.scene.adjustments).toEqual([expect.stringContaining('body.velocity was')]);
   await editor.set([[1, { body: { velocity: [1, 0, 0] } }]]);
   expect(editor.scene.adjustments).toEqual([]);
+});
+
+test('what is chosen while an edit is on its way stays chosen, under its new id', async () => {
+  const editor = await edit({ 'yard.json': yard });
+  const { revise } = editor.scene;
+  vi.spyOn(editor.scene, 'revise').mockImplementation((draft) => {
+    editor.selected = [6];
+    return revise.call(editor.scene, draft);
+  });
+  await editor.apply((level) => ({ ...add(level, { light: {} }), selected: undefined }));
+  expect(editor.level.item(editor.selected[0]).patch).toEqual(yard.timeline[0].spawn);
 });

@@ -107,8 +107,7 @@ export class Editor {
   apply(edit: Edit): Promise<void> {
     this.#lastTrial = undefined;
     return this.#inTurn(async () => {
-      const revision = await this.#revised(edit);
-      await this.#show(revision);
+      const revision = await this.#showEdit(edit);
       this.selected = revision.selected;
       if (!isSameDraft(revision, this.#revisions[this.#position]))
         this.#revisions.splice(++this.#position, Infinity, revision);
@@ -118,7 +117,7 @@ export class Editor {
   /** Shows what an edit would do, as a drag goes on, unless a later one has come by its turn. It is not kept. */
   tryOut(edit: Edit): Promise<void> {
     this.#lastTrial = edit;
-    return this.#inTurn(async () => edit === this.#lastTrial && this.#show(await this.#revised(edit)));
+    return this.#inTurn(async () => edit === this.#lastTrial && this.#showEdit(edit));
   }
 
   /** Shows the present revision again, which ends a preview. */
@@ -316,18 +315,21 @@ export class Editor {
     }
   }
 
-  async #revised(edit: Edit): Promise<Revision> {
+  /** Shows what an edit gives. What is chosen is read only after that, since the user may choose again meanwhile. */
+  async #showEdit(edit: Edit): Promise<Revision> {
     const old = this.requireLevel();
     const { text, files } = this.#revisions[this.#position];
     const step = await edit(old);
     const { level, keys } =
       step.items || step.header ? old.withItems(step.items ?? old.items, step.header) : { level: old };
+    const draft = { text: rewriteJson(text, old.scene, level.scene), files: { ...files, ...step.files } };
+    await this.#show(draft);
+    const follow = (key: number): number | never[] => keys?.get(key) ?? (keys && old.item(key) ? [] : key);
     return {
-      text: level === old ? text : rewriteJson(text, old.scene, level.scene),
-      files: { ...files, ...step.files },
+      ...draft,
       level,
       selectedBefore: this.selected,
-      selected: (step.selected ?? this.selected).flatMap((key) => keys?.get(key) ?? (keys && old.item(key) ? [] : key)),
+      selected: (step.selected ?? this.selected).flatMap(follow),
     };
   }
 

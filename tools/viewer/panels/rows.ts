@@ -46,7 +46,8 @@ export interface Folder extends CommonRow {
 
 export type Row = FieldRow | ButtonRow | CustomRow | Folder;
 
-const focusable = 'input, select, button, [tabindex]';
+const rowButtons = '.row-buttons button';
+const controls = `:is(input, select, button, [tabindex]):not(${rowButtons}, .tp-fldv_b)`;
 
 const flatten = (rows: readonly Row[]): Row[] =>
   rows.flatMap((row) => ('rows' in row ? [row, ...flatten(row.rows)] : row));
@@ -65,14 +66,28 @@ export class Rows {
   readonly #updates = new Map<string, (row: never) => void>();
   #rows = new Map<string, Row>();
   #layout = '';
+  /** Building again would end a drag or swallow a click, so while the pointer is down, rows that need it wait here. */
+  #press: { waiting?: readonly Row[] } | undefined;
 
   constructor(private readonly container: HTMLElement) {
     this.#pane = new Pane({ container });
+    container.addEventListener('pointerdown', ({ target }) => {
+      // A list that opens keeps the pointer's release to itself.
+      if (!(target instanceof HTMLSelectElement)) this.#press ??= {};
+    });
+    const release = (): void => {
+      const rows = this.#press?.waiting;
+      this.#press = undefined;
+      if (rows) this.show(rows);
+    };
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => this.#press && setTimeout(release));
   }
 
   show(rows: readonly Row[]): void {
     const all = flatten(rows);
     const layout = JSON.stringify(all.map(layoutOf));
+    if (this.#press) this.#press.waiting = layout === this.#layout ? undefined : rows;
+    if (this.#press?.waiting) return;
     this.#rows = new Map(all.map((row) => [row.id, row]));
     const refocus = layout === this.#layout ? undefined : this.#rebuild(rows);
     this.#layout = layout;
@@ -80,20 +95,21 @@ export class Rows {
     refocus?.();
   }
 
-  focus(id: string, index = 0): void {
-    const row = [...this.container.querySelectorAll<HTMLElement>('[data-row]')].find(
-      ({ dataset }) => dataset.row === id,
-    );
-    const controls = [...(row?.querySelectorAll<HTMLElement>(focusable) ?? [])];
-    (controls[index] ?? controls[0])?.focus();
-    if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
+  /** Puts the focus on one of a row's controls, or of its buttons. */
+  focus(id: string, index = 0, among = controls): void {
+    const rows = [...this.container.querySelectorAll<HTMLElement>('[data-row]')];
+    const row = rows.find(({ dataset }) => dataset.row === id);
+    const target = row?.querySelectorAll<HTMLElement>(among)[index] ?? row?.querySelector<HTMLElement>(controls);
+    target?.focus();
+    if (target instanceof HTMLInputElement) target.select();
   }
 
   /** Returns a function that puts the focus back where it was. */
-  #rebuild(rows: readonly Row[]): (() => void) | undefined {
+  #rebuild(rows: readonly Row[]): () => void {
     const focused = document.activeElement as HTMLElement;
     const holder = this.container.contains(focused) ? focused.closest<HTMLElement>('[data-row]') : null;
-    const index = [...(holder?.querySelectorAll(focusable) ?? [])].indexOf(focused);
+    const among = focused.matches(rowButtons) ? rowButtons : controls;
+    const index = [...(holder?.querySelectorAll(among) ?? [])].indexOf(focused);
     const scroller = this.container.closest('aside') as HTMLElement;
     const { scrollTop } = scroller;
     for (const child of this.#pane.children) child.dispose();
@@ -101,7 +117,7 @@ export class Rows {
     for (const row of rows) this.#add(this.#pane, row);
     return () => {
       scroller.scrollTop = scrollTop;
-      if (holder) this.focus(holder.dataset.row as string, index);
+      if (holder) this.focus(holder.dataset.row as string, index, among);
     };
   }
 
