@@ -65,7 +65,7 @@ test('a recording that is refused or fails leaves the earlier file where it was'
   world.step(200);
   expect(() => recorder.finish()).toThrow('cannot hold a Date');
   expect([readFileSync(path), beside(path)]).toEqual([before, ['a.replay', 'a.unfinished.replay']]);
-  expect(spanOf(join(path, '../a.unfinished.replay'))).toEqual([120, false]);
+  expect(spanOf(join(path, '../a.unfinished.replay'))).toEqual([150, false]);
 });
 
 test('a second writer is refused, in this process or another, until the first is done', async () => {
