@@ -25,6 +25,7 @@ const pictures = [
   { name: 'demolition', scene: 'demolition', time: 3, camera: 'main' },
   { name: 'wildfire', scene: 'wildfire', time: 21.5, camera: 'main' },
   { name: 'flames', scene: 'wildfire', time: 21.5, camera: 'drums' },
+  { name: 'breach', scene: 'breach', time: 7.12, camera: 'main' },
   { name: 'fireball', scene: 'outpost', time: 1.5, camera: 'main' },
   { name: 'smoke', scene: 'outpost', time: 4.5, camera: 'main' },
   { name: 'range', scene: 'range', time: 2.55, camera: 'main' },

@@ -104,6 +104,7 @@ interface LayerMembers<T extends ValueTypes>
   orientation: T['turn'];
   facing: (typeof facings)[number];
   mesh: string;
+  solids: 'stop' | 'shelter' | 'pass';
   blend: (typeof blends)[number];
   look: (typeof looks)[number];
   mark: (typeof decalKinds)[number];

@@ -262,9 +262,13 @@ const motion = {
           value.number({ ...seconds, description: 'Once it lies still, it fades and dies over this time' }),
         ),
       },
-      { description: 'It meets planes and terrain, and is lost in water' },
+      { description: 'It bounces off and lands on planes, terrain and solids, and is lost in water' },
     ),
   ),
+  solids: field.choice(['stop', 'shelter', 'pass'], {
+    default: 'stop',
+    description: 'With no `collision`, `stop` slides along them. `shelter` also starts none under a roof, as for rain',
+  }),
 };
 
 const form = {

@@ -1,6 +1,7 @@
 import type { Scene } from 'reprise';
 import { arena } from './arena.ts';
 import { beach, beachFloor } from './beach.ts';
+import { breach } from './breach.ts';
 import { bunker } from './bunker.ts';
 import { creek, creekBed, creekFloor } from './creek.ts';
 import { crossing, crossingFloor } from './crossing.ts';
@@ -54,6 +55,7 @@ const scenes = {
   crossing,
   parade,
   demolition,
+  breach,
   effects,
   wildfire,
 };

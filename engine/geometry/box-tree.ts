@@ -47,6 +47,32 @@ export class BoxTree {
     return found.sort((a, b) => a - b);
   }
 
+  /**
+   * The tree in depth-first order, to be walked with no stack. A node is its least corner, the fours of numbers that it
+   * spans with all that is under it, its greatest corner, and the count of its own items. `write` puts those after it.
+   */
+  threaded(
+    sizeOf: (item: number) => number,
+    write: (item: number, numbers: Float32Array, at: number) => void,
+  ): Float32Array {
+    if (this.#nodes === 0 && this.#order.length > 0) this.#build();
+    const numbers = new Float32Array(this.#order.reduce((sum, item) => sum + sizeOf(item), 8 * this.#nodes));
+    const add = (node: number, start: number): number => {
+      const [first, count] = [this.#links[node * 2], this.#links[node * 2 + 1]];
+      let end = count ? start + 8 : add(first + 1, add(first, start + 8));
+      for (const item of this.#order.subarray(first, first + count)) {
+        write(item, numbers, end);
+        end += sizeOf(item);
+      }
+      for (let side = 0; side < 6; side++) numbers[start + side + (side < 3 ? 0 : 1)] = this.#bounds[node * 6 + side];
+      numbers[start + 3] = (end - start) / 4;
+      numbers[start + 7] = count;
+      return end;
+    };
+    if (this.#nodes > 0) add(0, 0);
+    return numbers;
+  }
+
   #descend(ray: Ray, visitor: Visitor): void {
     const order = this.#order;
     const stack = this.#stack;

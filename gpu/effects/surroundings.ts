@@ -1,12 +1,11 @@
 import { vec3 } from '../../engine/math/index.ts';
-import { weatherOf } from '../../queries/effects/evaluator.ts';
+import { strongestWindOf, weatherOf } from '../../queries/effects/evaluator.ts';
 import { particleGrounds } from '../../queries/effects/grounds.ts';
-import { strongestGust } from '../../queries/effects/gusts.ts';
 import { defineChannel } from '../core/graph/channel.ts';
 
 /** What the frame's particles fly through and land on, with the strength of its gravity and of its strongest wind. */
 export const surroundings = defineChannel('surroundings of effects', ({ reader }) => {
   const weather = weatherOf(reader);
-  const strongestWind = Math.max(vec3.length(weather.wind), strongestGust(weather.drifts));
+  const strongestWind = strongestWindOf(weather);
   return { weather, grounds: particleGrounds(reader), gravity: vec3.length(weather.gravity), strongestWind };
 });

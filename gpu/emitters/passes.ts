@@ -2,10 +2,12 @@ import { chargeScale, scorchRadius, scorchStrength } from '../../components/expl
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
 import { quat, smoothstep, vec3 } from '../../engine/math/index.ts';
+import { poolOf } from '../../queries/clouds/screens.ts';
 import { builtInKinds } from '../../queries/effects/built-in.ts';
 import { type CauseKind, effectKind } from '../../queries/effects/causes.ts';
 import type { Emitter } from '../../queries/effects/emitter.ts';
 import { Evaluator, waterLevelUnder } from '../../queries/effects/evaluator.ts';
+import { obstaclesOf } from '../../queries/effects/obstacles.ts';
 import { EmitterTracker } from '../../queries/effects/tracker.ts';
 import { watersOf } from '../../queries/water/waters.ts';
 import type { Frame } from '../core/graph/frame.ts';
@@ -17,6 +19,7 @@ import { effectSettings } from '../effects/settings.ts';
 import { surroundings } from '../effects/surroundings.ts';
 import { type Decal, decalList } from '../lights/lists.ts';
 import { emitterLists } from '../particles/lists.ts';
+import { cloudList } from '../smoke/lists.ts';
 import { listFew } from './few.ts';
 
 const charColor: vec3.Vec3 = [0.014, 0.012, 0.011];
@@ -35,17 +38,21 @@ function listEmitters(frame: Frame, kind: CauseKind): void {
   const { evaluator, trackers } = frame.reader.cached(createListing);
   const all = (trackers.get(kind) as EmitterTracker).current(settings);
   if (all.length === 0) return;
-  const { weather, grounds } = frame.get(surroundings);
+  const obstacles = obstaclesOf(frame.reader);
+  const { weather, grounds, gravity, strongestWind } = frame.get(surroundings);
   const waters = watersOf(frame.reader);
   const showing: Emitter[] = [];
   evaluator.setWorld(weather, grounds);
   for (const emitter of all) {
     if (!emitter.advance(weather)) continue;
+    emitter.findObstacles(obstacles, gravity, strongestWind);
     if (emitter.collides) {
       emitter.meet(grounds);
       emitter.record.waterLevel = waterLevelUnder(waters, emitter);
     }
     if (emitter.age <= emitter.fewEnd) listFew(frame, evaluator, emitter);
+    const pool = frame.shown.smoke && poolOf(frame.reader, emitter);
+    if (pool) frame.add(cloudList, pool);
     showing.push(emitter);
   }
   if (frame.shown.smoke && showing.length > 0) frame.add(emitterLists, showing);

@@ -77,6 +77,7 @@ export class Gathering {
       const { table } = spans[spans.length - 1];
       if (table !== lastTable) newest = store.layersOf(frame, table);
       lastTable = table;
+      if (emitter.obstacles) store.placeOfObstacles(emitter.obstacles.entries);
       const castBefore = sorted.slots;
       // A layer's spans come in a row, so that a ribbon runs on through a change of parameters.
       for (let index = 0; index < cause.effect.layers.length; index++) {
@@ -123,6 +124,14 @@ export class Gathering {
         f32.set(record.ownFloor, at + words.ownFloor);
         f32[at + words.waterLevel] = record.waterLevel;
         u32[at + words.grounds] = record.grounds;
+      }
+      u32[at + words.obstacleEntries] = record.obstacleEntries;
+      if (emitter.obstacles) {
+        f32.set(record.amongObstacles, at + words.amongObstacles);
+        f32[at + words.obstacleClock] = record.obstacleClock;
+        f32[at + words.landLevel] = record.landLevel;
+        f32[at + words.ownSolid] = record.ownSolid;
+        u32[at + words.firstObstacle] = this.store.placeOfObstacles(emitter.obstacles.entries);
       }
       u32[at + words.firstKnot] = path ? this.store.addPassing(pathEntries(path, position, now)) : 0;
       u32[at + words.knotCount] = path ? knotCount(path) : 0;

@@ -22,6 +22,7 @@ import { smokeSettings } from '../smoke/settings.ts';
 import { visibleWater } from '../water/feature.ts';
 import adjustShader from './adjust.wesl';
 import evaluateShader, { slotsInRow } from './evaluate.wesl';
+import fitShader from './fit.wesl';
 import { Gathering } from './gathering.ts';
 import { emitterLists, hasSprites } from './lists.ts';
 import mirrorShader from './mirror.wesl';
@@ -35,6 +36,7 @@ import speckModule, { speckWords } from './specks.wesl';
 import tableModule from './table.wesl';
 
 const evaluate = computePipeline(evaluateShader);
+const fit = computePipeline(fitShader);
 export const adjust = computePipeline(adjustShader);
 export const drawMirror = computePipeline(mirrorShader);
 
@@ -111,7 +113,7 @@ function evaluateRuns(frame: Frame, list: RunList, areSpecks: boolean, out: Tran
 /** Works out the particles that are sorted, and provides their shade. Surfaces and clouds are lit after this. */
 export const evaluateParticles = definePass({
   name: 'particles',
-  pipelines: [evaluate, cast],
+  pipelines: [evaluate, fit, cast],
   when: (frame) => frame.get(emitterLists).length > 0,
   run(frame) {
     const { position: eye } = frame.view;
@@ -148,6 +150,7 @@ export const evaluateParticles = definePass({
       const own = withOwnShaders(frame, adjust);
       if (own !== adjust) frame.dispatch(own, [sorted.slots], { particlesOut: particles });
     }
+    if (emitters.some(({ obstacles }) => obstacles)) frame.dispatch(fit, [sorted.slots], { particlesOut: particles });
     if (sunward && gathering.casterSlots > 0) castShadows(frame, gathering, particles, sunward);
   },
 });

@@ -7,6 +7,10 @@ var<uniform> conditions: Conditions;
 var<storage> emitters: array<Emitter>;
 var<storage> layers: array<Layer>;
 
+fn obstacleAt(index: u32) -> vec4f {
+  return effectTable[index];
+}
+
 fn tableAt(index: u32) -> vec4f {
   return effectTable[index];
 }

@@ -31,6 +31,8 @@ export interface StoredLayer {
 const fewestSpecks = 4096;
 /** Everything is stored anew once there are this many layers, and most of them have gone out of use. */
 const crowded = 8192;
+/** The same once the trees of obstacles take this many bytes. */
+const spareTreeBytes = 2 ** 22;
 const entryBytes = 16;
 
 function speckSizeOf({ layer, particles, scale }: LayerPlan): number | undefined {
@@ -65,6 +67,9 @@ export class TableStore {
   readonly #stored = new Map<EffectTable, { readonly layers: (StoredLayer | undefined)[]; frame: number }>();
   /** Where the corners or the surface of each mesh start in the table. */
   readonly #meshes = new Map<unknown, number>();
+  /** The trees of obstacles that this frame uses, and the bytes of all that are stored. */
+  readonly #usedTrees = new Set<Float32Array>();
+  #treeBytes = 0;
   #lastingBytes = 0;
   #frame = 0;
   #usedLayers = 0;
@@ -80,10 +85,13 @@ export class TableStore {
   /** `shaderRules` tells apart the settings under which a layer's own WGSL is run. */
   beginFrame(shaderRules: string): void {
     const isCrowded = this.layers.length / Layer.size > Math.max(crowded, 4 * this.#usedLayers);
-    if (isCrowded || this.#images.isCrowded || shaderRules !== this.#shaderRules) {
+    const usedBytes = [...this.#usedTrees].reduce((sum, { byteLength }) => sum + byteLength, 0);
+    const hasOldTrees = this.#treeBytes > Math.max(spareTreeBytes, 3 * usedBytes);
+    this.#usedTrees.clear();
+    if (isCrowded || hasOldTrees || this.#images.isCrowded || shaderRules !== this.#shaderRules) {
       for (const part of [this.#stored, this.#meshes, this.#images]) part.clear();
       for (const buffer of [this.layers, this.#looks]) buffer.truncate(0);
-      this.#lastingBytes = 0;
+      this.#lastingBytes = this.#treeBytes = 0;
     }
     this.table.truncate(this.#lastingBytes);
     this.#shaderRules = shaderRules;
@@ -101,6 +109,13 @@ export class TableStore {
     if (stored.frame !== this.#frame) this.#usedLayers += stored.layers.length;
     stored.frame = this.#frame;
     return stored.layers;
+  }
+
+  /** Where a tree of obstacles starts in the table. Its first call for a tree must come before all `addPassing`. */
+  placeOfObstacles(entries: Float32Array): number {
+    this.#usedTrees.add(entries);
+    if (!this.#meshes.has(entries)) this.#treeBytes += entries.byteLength;
+    return this.#addMesh(entries, () => entries);
   }
 
   /** Adds entries to the table for this frame alone, and gives the place of the first. Call it after all `layersOf`. */

@@ -99,7 +99,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) withi
   for (var number = u32(cloud.blend >= 1.0); number < 2u; number++) {
     let stage = stages[cloud.firstStage + number];
     let share = select(1.0 - cloud.blend, cloud.blend, number == 1u);
-    var own = openForm(voxel.index, cloud, local, select(0.0, stage.swell + cloud.lift * local.y, cloud.spacing > 0.0));
+    let swell = stage.swell + cloud.lift * local.y + cloud.sag * min(local.y, 0.0);
+    var own = openForm(voxel.index, cloud, local, select(0.0, swell, cloud.spacing > 0.0));
     if cloud.spacing > 0.0 {
       let distances = fitted(voxel.index, stage, local, own.x);
       own.x = distances.x;

@@ -15,6 +15,7 @@ export const cloudList = defineList<ListedBurst>('clouds');
 export interface SmokeInView {
   /** The least depth that any smoke may be at. */
   readonly nearest: number;
+  readonly hasWalls: boolean;
   readonly flowAtlas: TransientTexture<'rgba16float'>;
   readonly lightAtlas: TransientTexture<'rgba16float'>;
 }

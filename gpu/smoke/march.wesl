@@ -123,16 +123,23 @@ fn litAt(index: u32, sample: CloudSample, light: vec4f, finest: vec4f, forward: 
   return Lit(radiance, albedo * sheltered * mix(0.2, 1.45, light.y) * clamp(1.0 - 0.5 * solidity * bumps.y, 0.35, 1.9));
 }
 
-// The furthest of the picture's pixels under this one. Nearer ones take their share from the profile.
-fn stopDepth(cell: vec2u) -> f32 {
-  var furthest = 0.0;
+// The place and the depth of the furthest of the picture's pixels under this one. Nearer ones take their share from the
+// profile. Among walls the ray must go through that very pixel, or it would reach that depth behind a wall.
+fn furthestOf(cell: vec2u) -> vec3f {
   let scale = marching.downsample;
+  let middle = (vec2f(cell) + 0.5) * f32(scale);
+  var furthest = vec3f(middle, 0.0);
+  var nearest = skyDepth;
   for (var row = 0u; row < scale; row++) {
     for (var column = 0u; column < scale; column++) {
-      furthest = max(furthest, depthAt(min(cell * scale + vec2u(column, row), vec2u(view.size) - 1u)));
+      let pixel = min(cell * scale + vec2u(column, row), vec2u(view.size) - 1u);
+      let depth = depthAt(pixel);
+      nearest = min(nearest, depth);
+      if depth > furthest.z { furthest = vec3f(vec2f(pixel) + 0.5, depth); }
     }
   }
-  return min(furthest, view.far);
+  let isAimed = marching.hasWalls != 0u && furthest.z > nearest + 0.01;
+  return vec3f(select(middle, furthest.xy, isAimed), min(furthest.z, view.far));
 }
 
 @compute @workgroup_size(8, 8)
@@ -140,11 +147,12 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
   if any(invocation.xy >= textureDimensions(totalOut)) { return; }
   // The longest rays skim the ground. Starting from the bottom keeps them from being the last to finish.
   let cell = vec2u(invocation.x, textureDimensions(totalOut).y - 1u - invocation.y);
-  let pixel = (vec2f(cell) + 0.5) * f32(marching.downsample);
+  let furthest = furthestOf(cell);
+  let pixel = furthest.xy;
   var ray = rayThrough(pixel);
   // Depths are counted from the nearest cloud, so that they are exact enough for a key however far off that is.
   ray.origin += ray.direction * marching.nearest;
-  let stop = stopDepth(cell) - marching.nearest;
+  let stop = furthest.z - marching.nearest;
   let perPace = inverseSqrt(dot(ray.direction, ray.direction));
   let heading = ray.direction * perPace;
   let forward = 0.8 + 0.2 * pow(1.3 - 1.1 * dot(heading, daylight.sunDirection), -1.5);

@@ -68,7 +68,12 @@ function fillBricks(frame: Frame, clouds: readonly CloudVolume[]): void {
   frame.dispatch(combineLight, invocations, { brickOut: lightAtlas });
   const nearest = clouds.find(({ isInView }) => isInView)?.nearest;
   if (nearest !== undefined)
-    frame.set(smokeInView, { nearest: Math.max(nearest, frame.view.near), flowAtlas, lightAtlas });
+    frame.set(smokeInView, {
+      nearest: Math.max(nearest, frame.view.near),
+      hasWalls: isConfined,
+      flowAtlas,
+      lightAtlas,
+    });
 }
 
 export const listScreens = definePass({
@@ -106,7 +111,7 @@ export const marchClouds = definePass({
   run(frame) {
     const smoke = frame.get(smokeInView);
     if (!smoke) return;
-    const { nearest, flowAtlas, lightAtlas } = smoke;
+    const { nearest, hasWalls, flowAtlas, lightAtlas } = smoke;
     const { volumeDownsample: downsample, marchSteps } = frame.settings(smokeSettings);
     const size = frame.view.size.map((pixels) => Math.ceil(pixels / downsample));
     const totalOut = frame.texture('smoke total', 'rgba16float', size);
@@ -114,7 +119,7 @@ export const marchClouds = definePass({
     const nearKnotsOut = frame.texture('smoke near knots', 'rgba32uint', size);
     const farKnotsOut = frame.texture('smoke far knots', 'rgba32uint', size);
     frame.provide(profileModule, {
-      marching: { downsample, marched: true, nearest, stepDepth: (stepDepth * defaultSteps) / marchSteps },
+      marching: { downsample, marched: true, nearest, hasWalls, stepDepth: (stepDepth * defaultSteps) / marchSteps },
       smokeTotal: totalOut,
       smokeExtent: extentOut,
       smokeNearKnots: nearKnotsOut,

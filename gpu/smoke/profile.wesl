@@ -12,6 +12,8 @@ struct Marching {
   nearest: f32,
   // The optical depth of a stride through the thick of a cloud.
   stepDepth: f32,
+  // Whether any cloud is among solids.
+  hasWalls: u32,
 }
 
 var<uniform> marching: Marching;

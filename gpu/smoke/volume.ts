@@ -95,14 +95,15 @@ export function volumeOf(
     }
   }
   const isSpray = burst.form === 'water';
-  return Object.assign(structureOf(cloud, burst.form), {
+  return Object.assign(structureOf(cloud, burst), {
     anchor: space && localOf(space.corner),
     localOf,
     confinement,
-    clearings: burst.clearings ?? [],
-    isScreen: burst.form === 'screen',
+    clearings: burst.screen?.clearings ?? [],
+    isScreen: burst.screen !== undefined,
     spacing,
     lift: confinement?.lift ?? 0,
+    sag: confinement?.sag ?? 0,
     steering: confinement?.steering ?? 0,
     blend: confinement?.stages[1] ? confinement.blend : 1,
     center,

@@ -60,6 +60,7 @@ struct Volume {
   // The spacing of its spaces, which is 0 in the open. queries/clouds/confine.ts explains the rest.
   spacing: f32,
   lift: f32,
+  sag: f32,
   steering: f32,
   blend: f32,
   // The first of its two stages and of its holes, and how many holes it has.

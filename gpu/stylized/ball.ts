@@ -1,7 +1,10 @@
 import { worldPose } from '../../components/transform.ts';
 import { lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
+import { isWithin, slide } from '../../queries/barriers/barriers.ts';
+import { groundsUnder, landHeight } from '../../queries/barriers/land.ts';
 import { seededRandom } from '../../queries/clouds/burst.ts';
-import { mainBallOf, swelling } from '../../queries/clouds/stylized.ts';
+import { ballReach, type MainBall, mainBallOf, swelling } from '../../queries/clouds/stylized.ts';
+import { type Obstacles, obstaclesOf, treeReach } from '../../queries/effects/obstacles.ts';
 import type { FrameInput } from '../core/graph/input.ts';
 import { directionAt } from '../core/maths.wesl';
 import { pixelSize, relative } from '../core/view.ts';
@@ -31,6 +34,11 @@ export interface Ball {
   readonly albedo: vec3.Vec3;
   /** The unit axes of the three vortices that swirl its smoke. */
   readonly axes: readonly number[];
+  /** The barriers round it, and the entity of one that it is inside. */
+  readonly obstacles?: Obstacles;
+  readonly ownSolid?: number;
+  /** The height of the land, from its centre. */
+  readonly landLevel?: number;
 }
 
 /** The most that ball.wesl pushes a vertex out by the end, in radii. */
@@ -149,11 +157,8 @@ function puffOf(seed: number, number: number, onGround: boolean, burnt: number, 
   return { offset, radius: 0.23 + 0.11 * own, lasting: lerp(0.4, 0.7, own), haste: 0 };
 }
 
-/** The main ball first, and then its puffs. None once it has dissolved. */
-export function ballsOf(frame: FrameInput, effect: ActiveExplosion): Ball[] {
-  const { id, fields, age, drift } = effect;
-  const main = mainBallOf(frame.reader, fields, age, worldPose(frame.reader, id).position, drift);
-  if (!main) return [];
+function openBallsOf(frame: FrameInput, effect: ActiveExplosion, main: MainBall): Ball[] {
+  const { fields } = effect;
   const { elapsed, burnt, full, size } = main;
   const center = relative(frame.view, main.center);
   // Puffs shrink away with distance, before they would be specks. Where they show, the main ball draws back among them.
@@ -177,4 +182,23 @@ export function ballsOf(frame: FrameInput, effect: ActiveExplosion): Ball[] {
       });
   }
   return balls;
+}
+
+/** The main ball first, and then its puffs, which stop at barriers. None once it has dissolved. */
+export function ballsOf(frame: FrameInput, effect: ActiveExplosion): Ball[] {
+  const { reader, view } = frame;
+  const { id, fields, age, drift } = effect;
+  const main = mainBallOf(reader, fields, age, worldPose(reader, id).position, drift);
+  if (!main) return [];
+  const balls = openBallsOf(frame, effect, main);
+  if (main.barriers.length === 0) return balls;
+  const obstacles = obstaclesOf(reader).around(main.center, treeReach(ballReach * main.full));
+  const ownSolid = obstacles?.barriers.find((barrier) => isWithin(barrier, main.center))?.solid.id;
+  const land =
+    landHeight(groundsUnder(reader, main.center, 0.25), main.center) ?? main.center[1] - ballReach * main.full;
+  return balls.map((ball) => {
+    const [x, y, z] = vec3.subtract(ball.center, balls[0].center);
+    const place = slide(main.barriers, main.center, [x, Math.max(y, land + 0.01 - main.center[1]), z]);
+    return { ...ball, center: relative(view, place), obstacles, ownSolid, landLevel: land - place[1] };
+  });
 }

@@ -19,6 +19,12 @@ struct Ball {
   coreGlow: vec3f,
   // The radians by which each vortex has turned its smoke.
   swirl: f32,
+  // As in the `Emitter` of particles.
+  amongObstacles: vec3f,
+  obstacleClock: f32,
+  obstacleTree: vec2u,
+  ownSolid: f32,
+  landLevel: f32,
 }
 
 var<storage> balls: array<Ball>;

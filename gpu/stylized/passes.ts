@@ -1,8 +1,9 @@
 import { vec3 } from '../../engine/math/index.ts';
+import { ArrayStore } from '../core/device/array-store.ts';
 import { computePipeline, renderPipeline } from '../core/device/pipelines.ts';
 import { ceilPowerOfTwo, createFilledBuffer, depthFormat } from '../core/device/resources.ts';
 import { sphereInFrustum } from '../core/frustum.ts';
-import { defineList } from '../core/graph/channel.ts';
+import { defineChannel, defineList } from '../core/graph/channel.ts';
 import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { type DrawCall, drawCall } from '../core/graph/recorder.ts';
@@ -43,6 +44,35 @@ const glowReach = 6;
 
 const ballList = defineList<Ball>('stylised balls');
 
+const obstacleTable = defineChannel<GPUBuffer | null>('obstacles of balls');
+
+class ObstacleStore extends ArrayStore {
+  constructor(device: GPUDevice) {
+    super(device, 'obstacles of balls');
+  }
+}
+
+function provideBalls(frame: Frame): void {
+  const store = frame.state(ObstacleStore);
+  const listed = frame.get(ballList);
+  frame.set(
+    obstacleTable,
+    store.hold(new Set(listed.flatMap(({ obstacles }) => (obstacles ? [obstacles.entries] : [])))),
+  );
+  const balls = listed.map((ball) => {
+    const { obstacles, center, ownSolid = 0, landLevel = 0 } = ball;
+    return {
+      ...ball,
+      ownSolid,
+      landLevel,
+      amongObstacles: vec3.subtract(vec3.add(center, frame.view.position), obstacles?.center ?? center),
+      obstacleClock: frame.reader.time - (obstacles?.time ?? 0),
+      obstacleTree: obstacles ? [store.firstEntryOf(obstacles.entries), obstacles.entries.length / 4] : [0, 0],
+    };
+  });
+  frame.provide(ballModule, { balls });
+}
+
 class CubeSpheres {
   readonly meshes: readonly { readonly points: GPUBuffer; readonly indices: GPUBuffer }[];
 
@@ -75,6 +105,7 @@ function ballDrawCalls(
     while (level < levels.length - 1 && levels[level] * square < (ball.size * Math.PI) / 2) level++;
     groups[level].push(number);
   }
+  const effectTable = frame.get(obstacleTable) ?? null;
   const projection = frame.upload(Projection, [{ clipFromWorld }]);
   return groups.flatMap((group, level) => {
     if (group.length === 0) return [];
@@ -82,7 +113,7 @@ function ballDrawCalls(
     // The list is padded, so that its bind group lasts while balls come and go.
     const drawn = new Uint32Array(ceilPowerOfTwo(balls.length));
     drawn.set(group);
-    return drawCall(pipeline, { projection, drawn, cubePoints: points }, (pass) => {
+    return drawCall(pipeline, { projection, drawn, cubePoints: points, effectTable }, (pass) => {
       pass.setIndexBuffer(indices, 'uint32');
       pass.drawIndexed(indices.size / 4, group.length);
     });
@@ -113,7 +144,7 @@ export const castBallShadows = definePass({
   pipelines: [cast],
   when: (frame) => frame.get(ballList).length > 0,
   run(frame) {
-    frame.provide(ballModule, { balls: frame.get(ballList) });
+    provideBalls(frame);
     const map = frame.get(shadowMap);
     if (!map) return;
     for (const [layer, cascade] of map.cascades.entries()) {

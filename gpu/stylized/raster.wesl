@@ -1,6 +1,8 @@
 // Rasterises balls, for which one is seen at each pixel and where on it, and for their shadows.
 import package::core::maths::packDirection;
 import package::core::projection::projection;
+import package::queries::effects::kernel::confinement::stoppedAt;
+import package::queries::effects::kernel::obstacles::firstInTree;
 import package::stylized::ball::{balls, grainOf, skinAt, thinnest, timeLeft};
 
 // The corners of a cut cube, three floats each.
@@ -21,7 +23,12 @@ fn cornerOf(index: u32, instance: u32) -> Corner {
   let ball = balls[number];
   let direction = normalize(vec3f(cubePoints[index * 3u], cubePoints[index * 3u + 1u], cubePoints[index * 3u + 2u]));
   let skin = skinAt(ball, direction);
-  let clip = projection.clipFromWorld * vec4f(ball.center + ball.size * skin.place, 1.0);
+  // It is pressed flat against the barriers that it meets.
+  var arm = ball.size * skin.place;
+  // Nor does it go under a wall, by way of the ground.
+  if ball.obstacleTree.y > 0u { arm.y = max(arm.y, ball.landLevel + 0.005); }
+  let met = firstInTree(ball.obstacleTree, ball.obstacleClock, ball.ownSolid, ball.amongObstacles, arm);
+  let clip = projection.clipFromWorld * vec4f(stoppedAt(ball.center, arm, met), 1.0);
   return Corner(clip, direction, skin.swirl, vec4f(grainOf(ball), skin.elapsed), number);
 }
 

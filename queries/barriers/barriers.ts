@@ -61,7 +61,7 @@ export function barriersWithin(reader: Reader<Component>, box: Bounds): Barrier[
 
 /** Whether a point is inside a barrier. What starts there, as a fire in a barrel does, is not held by that one. */
 export const isWithin = ({ solid }: Barrier, point: vec3.ReadonlyVec3): boolean =>
-  boundsOverlap(solid.presentBounds, 0, [...point, ...point]) && holds(solid, point);
+  point.every((metres, axis) => metres > solid.bounds[axis] && metres < solid.bounds[axis + 3]) && holds(solid, point);
 
 /** Those that stand at a time, and hold what starts at `origin`. */
 export function barriersAround(barriers: readonly Barrier[], origin: vec3.ReadonlyVec3, time: number): Barrier[] {

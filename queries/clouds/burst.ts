@@ -1,3 +1,4 @@
+import type { Layer } from '../../components/effects/layer-types.ts';
 import type { LayerPlan } from '../../components/effects/plan.ts';
 import type { vec3 } from '../../engine/math/index.ts';
 import type { Cause } from '../effects/causes.ts';
@@ -10,11 +11,24 @@ export interface Clearing {
   readonly radius: number;
 }
 
-/** What a cloud follows from: one particle of a layer of the kind `volume`, or a `smoke`, whose form is `screen`. */
+/** Smoke that has no form but that of the space which it fills. */
+export interface Screen {
+  /** The share of its volume that it has now. */
+  readonly filled: number;
+  /** In 1/m. */
+  readonly extinction: number;
+  /** The share of it that is left only as wisps. */
+  readonly wisps: number;
+  /** Hot smoke gathers under a ceiling, and there is none without one. Cold smoke lies low. */
+  readonly isHot: boolean;
+  readonly clearings: readonly Clearing[];
+}
+
+/** What a cloud follows from: one particle of a layer of the kind `volume`, or a screen. */
 export interface Burst {
   readonly id: number;
   readonly seed: number;
-  readonly form: 'air' | 'ground' | 'water' | 'screen';
+  readonly form: Layer['form'];
   /** In the world. */
   readonly position: vec3.ReadonlyVec3;
   /** How far the wind has blown since it started. */
@@ -32,7 +46,7 @@ export interface Burst {
   readonly dustColor: vec3.ReadonlyVec3;
   /** Multiplies the heat of its fire. */
   readonly heat: number;
-  readonly clearings?: readonly Clearing[];
+  readonly screen?: Screen;
 }
 
 /** The size of a volume that looks like the explosion of 1 kg, in metres. */

@@ -2,15 +2,15 @@
 // and its head swells until it has its volume again.
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
-import { type Bounds, boundsAround, boundsOverlap, cornersOf, sweptBounds } from '../../engine/geometry/bounds.ts';
-import { Ray } from '../../engine/geometry/ray.ts';
+import { type Bounds, boundsAround, boundsOverlap, sweptBounds } from '../../engine/geometry/bounds.ts';
 import { clamp, lerp, smoothstep, vec3 } from '../../engine/math/index.ts';
 import { barriersAround, barriersWithin, firstBarrier, slide } from '../barriers/barriers.ts';
+import { groundsUnder, landHeight } from '../barriers/land.ts';
 import { type Barrier, sidesOf } from '../barriers/standing.ts';
 import type { Burst } from './burst.ts';
-import { type Cloud, cloudOf, screenVolume } from './outline.ts';
+import { type Cloud, cloudOf } from './outline.ts';
 import { fill, type Space } from './space.ts';
-import { groundsUnder, spaceAround } from './spaces.ts';
+import { spaceAround } from './spaces.ts';
 
 export interface Confinement {
   /** The space that it is leaving and the one that it is passing into, with the metres that its head swells by in each. */
@@ -19,6 +19,7 @@ export interface Confinement {
   readonly blend: number;
   /** As in `Spread`. */
   readonly lift: number;
+  readonly sag: number;
   readonly steering: number;
 }
 
@@ -35,20 +36,24 @@ const firstMoments = 0.1;
 const headBulk = 0.88;
 /** Under a low ceiling, the gas that would have made its column and its skirt joins its head, as this share of that. */
 const trappedGas = 1.7;
+/** Its dust then stays within this many of its sizes. */
+const pressedReach = 3.9;
 /** A ceiling further off than this many of its sizes is none. */
 const [highestCeiling, highestForScreen] = [14, 4];
 /** The spacing at which a door is still found, in metres. */
-const doorSpacing = 0.72;
+const doorSpacing = 0.62;
 
 /** A large cloud has more cells, and not wider ones, for as long as that is affordable. */
-function spacingOf({ form, size }: Burst): number {
-  const [usual, finest] = form === 'screen' ? [0.1 * size, 0.06 * size] : [0.36 * size, 0.22 * size];
+function spacingOf({ screen, size }: Burst): number {
+  const [usual, finest] = screen ? [(screen.isHot ? 0.14 : 0.11) * size, 0.06 * size] : [0.36 * size, 0.22 * size];
   return clamp(doorSpacing, finest, usual);
 }
 
 function boundsOf({ origin, size, low, high }: Cloud): number[] {
   return [...vec3.addScaled(origin, low, size), ...vec3.addScaled(origin, high, size)];
 }
+
+const endsOf = (box: readonly number[]) => [box.slice(0, 3), box.slice(3)] as vec3.Vec3[];
 
 /** The metres to the ceiling over most of the places round a point, so that a beam or a lamp is no roof. */
 function headroomAt(barriers: readonly Barrier[], point: vec3.ReadonlyVec3, width: number, most: number): number {
@@ -71,14 +76,7 @@ function groundRise(
   size: number,
 ): number {
   const grounds = groundsUnder(reader, from, size);
-  const [start, end] = [from, vec3.add(from, drift)].map(([x, y, z]) => {
-    const [ray, local] = [new Ray().aim([x, y + 1e4, z], [0, -1, 0], 2e4), new Ray()];
-    for (const ground of grounds) {
-      ground.localize(ray, local);
-      if (ground.form.cast(local)) ray.reach = local.reach;
-    }
-    return ray.reach < 2e4 ? -ray.reach : undefined;
-  });
+  const [start, end] = [from, vec3.add(from, drift)].map((point) => landHeight(grounds, point));
   return start === undefined || end === undefined ? 0 : end - start;
 }
 
@@ -96,18 +94,18 @@ class Site {
     private readonly barriersIn: (box: Bounds) => readonly Barrier[],
     private readonly near: readonly Barrier[],
   ) {
-    const { form, size } = burst;
-    const most = size * (form === 'screen' ? highestForScreen : highestCeiling);
-    this.headroom = headroomAt(near, origin, (form === 'screen' ? 0.25 : 0.7) * size, most);
+    const { screen, size } = burst;
+    const most = size * (screen ? highestForScreen : highestCeiling);
+    this.headroom = headroomAt(near, origin, (screen ? 0.25 : 0.7) * size, most);
     this.isCovered = this.headroom < most;
-    this.pressure = form === 'screen' ? 0 : smoothstep(6 * size, 3 * size, this.headroom);
+    this.pressure = screen ? 0 : smoothstep(6 * size, 3 * size, this.headroom);
   }
 
   /** Where the wind takes its middle, at a height that clears low solids, and how far that is. No wind blows under a roof. */
   blown(wanted: vec3.ReadonlyVec3): { place: vec3.Vec3; drift: vec3.Vec3 } {
     const { reader, burst, origin, near } = this;
     if (this.isCovered || !wanted.some(Boolean)) return { place: origin, drift: [0, 0, 0] };
-    const isScreen = burst.form === 'screen';
+    const isScreen = burst.screen !== undefined;
     const start = slide(near, origin, [0, (isScreen ? 0.45 : 3) * burst.size, 0], 0);
     const rise = isScreen ? groundRise(reader, origin, wanted, burst.size) : wanted[1];
     const place = slide(near, start, [wanted[0], rise, wanted[2]]);
@@ -123,24 +121,33 @@ class Site {
       const wanted = burst.drift.map((part) => 2 * spacing * Math.round((part * share) / (2 * spacing)));
       return this.blown(wanted as vec3.Vec3);
     });
-    const grown = (drift: vec3.Vec3) => cloudOf({ ...burst, age: horizon, drift }, this.headroom);
-    const corners = [first, last].flatMap(({ drift }) => cornersOf(boundsOf(grown(drift))));
-    const volume = this.volumeOf(grown(last.drift), horizon);
+    const grown = [first, last].map(({ drift }) => cloudOf({ ...burst, age: horizon, drift }, this.headroom));
+    const corners = grown.flatMap((cloud) => endsOf(this.within(boundsOf(cloud))));
+    const volume = this.volumeOf(grown[1], 1);
     // Gas that leaves a room has further to go.
-    if (this.isCovered) corners.push(vec3.add(origin, [0, this.headroom + 5 * this.pressure * burst.size, 0]));
+    if (this.pressure > 0) corners.push(vec3.add(origin, [0, this.headroom + 5 * this.pressure * burst.size, 0]));
     return spaceAround(reader, {
       source: last.drift.some(Boolean) ? last.place : origin,
       spacing,
       box: boundsAround(corners),
-      volume: 1.6 * volume,
+      volume: 1.3 * volume,
       barriersIn,
     });
   }
 
-  /** The volume of a screen, or that of the part of a head that is over the ground. */
-  volumeOf({ origin, size, radius, rise }: Cloud, age: number): number {
+  /** Under a ceiling that presses on it, an explosion's dust rolls less far. */
+  within(box: readonly number[]): readonly number[] {
+    const reach = (pressedReach + 4 * (1 - this.pressure)) * this.burst.size;
+    const limit = (edge: number, axis: number): number =>
+      clamp(edge, this.origin[axis] - reach, this.origin[axis] + reach);
+    return this.pressure > 0 ? box.map((edge, at) => (at % 3 === 1 ? edge : limit(edge, at % 3))) : box;
+  }
+
+  /** The volume of a screen that has `filled` a share of its own, or that of the part of a head that is over the ground. */
+  volumeOf({ origin, size, radius, rise }: Cloud, filled: number): number {
     const { burst } = this;
-    if (burst.form === 'screen') return screenVolume({ ...burst, age });
+    if (burst.screen?.isHot && !this.isCovered) return 0;
+    if (burst.screen) return ((2 * Math.PI) / 3) * size * size * size * filled;
     if (burst.form === 'water') return 0;
     const reach = headBulk * radius * size;
     const depth = clamp(origin[1] + rise * size + reach - burst.ground, 0, 2 * reach);
@@ -159,8 +166,8 @@ function matters({ solid }: Barrier, { ground, size }: Burst): boolean {
 export function confinedCloud(reader: Reader<Component>, burst: Burst): ConfinedCloud {
   const open = cloudOf(burst);
   if (open.life >= 1) return open;
-  const { form, size, pace, position } = burst;
-  const isScreen = form === 'screen';
+  const { screen, size, pace, position } = burst;
+  const isScreen = screen !== undefined;
   const seconds = burst.age * pace;
   let horizon = 8;
   while (horizon < burst.age && !isScreen) horizon *= 2;
@@ -175,7 +182,10 @@ export function confinedCloud(reader: Reader<Component>, burst: Burst): Confined
 
   const stage = Math.floor(seconds / stageTime);
   const startTime = reader.time + (reader.timeOffset ?? 0) - seconds;
-  const stages = [stage - 1, stage].map((number) => {
+  // With no wind and no change to the barriers, both stages are the same.
+  const isSteady =
+    !burst.drift.some(Boolean) && near.every(({ since, until }) => since === -Infinity && until === Infinity);
+  const stages = (isSteady ? [stage] : [stage - 1, stage]).map((number) => {
     const time = startTime + Math.max(number * stageTime, firstMoments);
     const around = barriersAround(near, origin, time);
     const barriersIn = (box: Bounds): Barrier[] =>
@@ -186,26 +196,34 @@ export function confinedCloud(reader: Reader<Component>, burst: Burst): Confined
     const share = (stages: number): number => (number > 0 ? ((number + stages) * stageTime) / seconds : 0);
     return { site, space: site.space(horizon, share(1.5), share(0)), drift: site.blown(burst.drift).drift };
   });
-  const [from, to] = stages;
+  const [from, to = from] = stages;
+  if (screen?.isHot && !from.site.isCovered && !to.site.isCovered) return { ...open, life: 1 };
   const blend = seconds / stageTime - stage;
   const headroom = lerp(from.site.headroom, to.site.headroom, blend);
   const drift = vec3.lerp(from.drift, to.drift, blend);
   const cloud = cloudOf({ ...burst, drift }, from.site.isCovered || to.site.isCovered ? headroom : Infinity);
   const radius = cloud.radius * cloud.size;
+  const buoyancy = screen ? Number(screen.isHot) : smoothstep(0, 2.5, open.rise - cloud.rise);
   const spread = {
     middle: vec3.addScaled(cloud.origin, [0, cloud.rise, 0], cloud.size),
-    // Hot gas that cannot rise spreads under what stops it. A screen is cold, and lies low.
-    lift: isScreen ? -0.3 : 0.72 * smoothstep(0, 2.5, open.rise - cloud.rise),
+    // Hot gas that cannot rise spreads under what stops it. Cold smoke lies low.
+    lift: screen ? lerp(-0.3, 0.55, buoyancy) : 0.72 * buoyancy,
+    sag: (screen ? 1.8 : 0.5) * buoyancy,
     steering: isScreen ? 1.2 : 1.5 + lerp(from.site.pressure, to.site.pressure, blend),
   };
-  const corners = isScreen ? [] : cornersOf(boundsOf(cloud));
+  const corners = isScreen ? [] : endsOf(to.site.within(boundsOf(cloud)));
   const filled = (from.space === to.space ? [to] : stages).map(({ site, space }) => {
-    const { level, bounds } = fill(space, spread, site.volumeOf(cloud, burst.age), 0.3 * radius);
-    corners.push(...cornersOf(bounds));
-    return { space, swell: isScreen ? level : Math.max(level - (headBulk + 0.04) * radius, 0) };
+    const { level, bounds } = fill(space, spread, site.volumeOf(cloud, screen?.filled ?? 1), 0.3 * radius);
+    corners.push(...endsOf(bounds));
+    return {
+      space,
+      swell: isScreen
+        ? level - 0.4 * radius * smoothstep(0.5 * radius, 0, level)
+        : Math.max(level - (headBulk + 0.04) * radius, 0),
+    };
   });
   const [low, high] = [0, 3].map((at) =>
     vec3.scale(vec3.subtract(boundsAround(corners).slice(at, at + 3) as vec3.Vec3, cloud.origin), 1 / cloud.size),
   );
-  return { ...cloud, low, high, confinement: { stages: filled, blend, lift: spread.lift, steering: spread.steering } };
+  return Object.assign(cloud, { low, high, confinement: Object.assign(spread, { stages: filled, blend }) });
 }

@@ -63,8 +63,8 @@ export class CloudDensity {
     const { origin, size, radius, rise, time, life, confinement } = cloud;
     const own = ([x, y, z]: vec3.Vec3): vec3.Vec3 => [x / radius, (y - rise) / radius, z / radius];
     this.#cloud = cloud;
-    this.#structure = structureOf(cloud, burst.form);
-    this.#isScreen = burst.form === 'screen';
+    this.#structure = structureOf(cloud, burst);
+    this.#isScreen = burst.screen !== undefined;
     this.#burns = burst.form === 'water' ? 0 : 1;
     this.#head = vec3.addScaled(origin, [0, rise, 0], size);
     this.#scale = 1 / (radius * size);
@@ -86,7 +86,7 @@ export class CloudDensity {
       const reach = 0.5 / Math.sqrt(perSquare) + start[3] + Math.max(axis[3], 0) + margin;
       this.#lobeMargins.push(reach * reach);
     }
-    for (const { from, to, radius: metres } of burst.clearings ?? []) {
+    for (const { from, to, radius: metres } of burst.screen?.clearings ?? []) {
       const axis = vec3.scale(vec3.subtract(to, from), this.#scale);
       this.#holes.push(...vec3.scale(vec3.subtract(from, this.#head), this.#scale), ...axis);
       this.#holes.push(1 / (vec3.dot(axis, axis) + 1e-9), metres * this.#scale, 0, 0, 0);
@@ -106,11 +106,12 @@ export class CloudDensity {
       line[axis] = (from[axis] - this.#head[axis]) * this.#scale;
       line[axis + 3] = direction[axis];
       const pace = 1 / (direction[axis] || 1e-12);
-      const [first, second] = [(this.#box[axis] - line[axis]) * pace, (this.#box[axis + 3] - line[axis]) * pace];
+      const first = (this.#box[axis] - line[axis]) * pace;
+      const second = (this.#box[axis + 3] - line[axis]) * pace;
       along = Math.max(along, Math.min(first, second));
       end = Math.min(end, Math.max(first, second));
     }
-    if (!(along < end)) return 0;
+    if (!(along < end) || this.#cloud.life >= 1) return 0;
     nearLine(this.#lobes, this.#nearLobes, line, this.#lobeMargins);
     nearLine(this.#holes, this.#nearHoles, line, this.#holeMargins);
     const { relief, softness, extinction, wisps } = this.#structure;
@@ -146,13 +147,13 @@ export class CloudDensity {
     const { confinement } = this.#cloud;
     if (!confinement) this.#findOpenForm(0);
     else {
-      const { stages, blend, lift } = confinement;
+      const { stages, blend, lift, sag } = confinement;
       const mixed = this.#mixed;
       mixed[0] = mixed[1] = mixed[2] = 0;
       let wall = Infinity;
       for (let number = 0; number < stages.length; number++) {
         const share = stages.length === 1 ? 1 : number ? blend : 1 - blend;
-        this.#findOpenForm(stages[number].swell * this.#scale + lift * point[1]);
+        this.#findOpenForm(stages[number].swell * this.#scale + lift * point[1] + sag * Math.min(point[1], 0));
         this.#fit(confinement, number);
         for (let part = 0; part < 3; part++) mixed[part] += share * form[part];
         wall = Math.min(wall, form[3] + 3 * Math.max(1 - 6 * share, 0) * stages[number].space.spacing * this.#scale);
@@ -231,18 +232,24 @@ export class CloudDensity {
     const x = clamp(point[0] / spacing + (head[0] - corner[0]) / metres, 0, counts[0] - 1.001);
     const y = clamp(point[1] / spacing + (head[1] - corner[1]) / metres, 0, counts[1] - 1.001);
     const z = clamp(point[2] / spacing + (head[2] - corner[2]) / metres, 0, counts[2] - 1.001);
-    const [column, row, layer] = [Math.floor(x), Math.floor(y), Math.floor(z)];
+    const column = Math.floor(x);
+    const row = Math.floor(y);
+    const layer = Math.floor(z);
     const most = Math.max(open, margin + 1.5);
-    let [distance, wall] = [0, 0];
+    let distance = 0;
+    let wall = 0;
     for (let at = 0; at < 8; at++) {
-      const [i, j, k] = [at & 1, (at >> 1) & 1, at >> 2];
+      const i = at & 1;
+      const j = (at >> 1) & 1;
+      const k = at >> 2;
       const weight = Math.abs((1 - i - x + column) * (1 - j - y + row) * (1 - k - z + layer));
       const node = 4 * (((row + j) * counts[2] + layer + k) * counts[0] + column + i);
       const own = open + steering * nodes[node];
-      const dry = own <= margin + 1 ? 0 : smoothstep(margin + 1, margin + 2, own);
+      const dry = own <= margin + 1 || nodes[node + 1] === nodes[node] ? 0 : smoothstep(margin + 1, margin + 2, own);
       distance += weight * Math.min(own + dry * steering * (nodes[node + 1] - nodes[node]), most);
       wall += weight * nodes[node + 2];
-      if (own > margin) wall += weight * (nodes[node + 3] - nodes[node + 2]) * smoothstep(margin, margin + 1, own);
+      if (own > margin && nodes[node + 3] !== nodes[node + 2])
+        wall += weight * (nodes[node + 3] - nodes[node + 2]) * smoothstep(margin, margin + 1, own);
     }
     form[0] = distance * spacing;
     form[3] = wall * spacing;

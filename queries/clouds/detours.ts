@@ -47,21 +47,23 @@ function distancesAmong({ closed, ground, strides }: Lattice, source: number): F
       isListed[node] = 1;
   const queue = new Int32Array(closed.length);
   let length = 0;
-  const visit = (node: number): number => {
-    if (isListed[node]) return distances[node];
-    isListed[node] = 1;
-    queue[length++] = node;
-    return sealed;
-  };
   queue[length++] = source;
   isListed[source] = 1;
-  for (let next = 0; next < length; next++) {
-    const node = queue[next];
+  const steps = Int32Array.of(-1, 1, -sheet, sheet, -columns, columns);
+  const nearest = new Float64Array(3);
+  for (let at = 0; at < length; at++) {
+    const node = queue[at];
     const bits = closed[node];
-    const x = Math.min(bits & 1 ? sealed : visit(node - 1), bits & 2 ? sealed : visit(node + 1));
-    const y = Math.min(bits & 4 ? sealed : visit(node - sheet), bits & 8 ? sealed : visit(node + sheet));
-    const z = Math.min(bits & 16 ? sealed : visit(node - columns), bits & 32 ? sealed : visit(node + columns));
-    distances[node] = next === 0 ? 0 : arrival(x, y, z);
+    nearest[0] = nearest[1] = nearest[2] = sealed;
+    for (let side = 0; side < 6; side++) {
+      if (bits & (1 << side)) continue;
+      const next = node + steps[side];
+      if (isListed[next] === 0) {
+        isListed[next] = 1;
+        queue[length++] = next;
+      } else if (distances[next] < nearest[side >> 1]) nearest[side >> 1] = distances[next];
+    }
+    distances[node] = at === 0 ? 0 : arrival(nearest[0], nearest[1], nearest[2]);
   }
   return distances;
 }

@@ -15,8 +15,7 @@ import { barrierHistories } from '../barriers/history.ts';
 import { builtInKinds } from '../effects/built-in.ts';
 import { effectKind } from '../effects/causes.ts';
 import type { Emitter } from '../effects/emitter.ts';
-import { Evaluator, weatherOf } from '../effects/evaluator.ts';
-import { strongestGust } from '../effects/gusts.ts';
+import { Evaluator, strongestWindOf, weatherOf } from '../effects/evaluator.ts';
 import { EmitterTracker } from '../effects/tracker.ts';
 import { solidsOf } from '../solids/solids.ts';
 import { Billows } from './billows.ts';
@@ -24,7 +23,7 @@ import { type Burst, burstOfParticle, vectorOf } from './burst.ts';
 import { confinedCloud } from './confine.ts';
 import { CloudDensity } from './density.ts';
 import { isSmoky, type Puff } from './puffs.ts';
-import { screensOf } from './screens.ts';
+import { poolOf, screensOf } from './screens.ts';
 import { stylizedPuffs } from './stylized.ts';
 import { ventsOf } from './vents.ts';
 
@@ -89,7 +88,7 @@ export class Media {
     return this.#sources;
   }
 
-  densityOf(burst: Burst): CloudDensity {
+  #densityOf(burst: Burst): CloudDensity {
     return new CloudDensity(burst, confinedCloud(this.reader, burst), this.#billows);
   }
 
@@ -102,10 +101,7 @@ export class Media {
     const before = surroundings.every((part, at) => part === this.#surroundings[at]) ? this.#byCause : undefined;
     const byCause = new Map<Emitter | number, SmokeSource>();
     const weather = weatherOf(reader);
-    const [gravity, wind] = [
-      vec3.length(weather.gravity),
-      Math.max(vec3.length(weather.wind), strongestGust(weather.drifts)),
-    ];
+    const [gravity, wind] = [vec3.length(weather.gravity), strongestWindOf(weather)];
     for (const emitter of [
       ...this.#trackers.flatMap((tracker) => tracker.current(noTuning)),
       ...ventsOf(reader, weather),
@@ -119,7 +115,7 @@ export class Media {
       );
     }
     for (const burst of screensOf(reader)) {
-      const find = (): Medium => ({ clouds: [this.densityOf(burst)], puffs: [] });
+      const find = (): Medium => ({ clouds: [this.#densityOf(burst)], puffs: [] });
       const reach = cloudReach * burst.size + vec3.length(burst.drift);
       const known = before?.get(burst.id);
       const hasStayed = known && vec3.distance(known.position, burst.position) === 0;
@@ -140,6 +136,8 @@ export class Media {
     const wanted = layers.filter(({ layer }) => isSmoky(layer) || (isCloud(layer) && layer.visible));
     if (wanted.length === 0) return { clouds, puffs };
     evaluator.begin(reader, emitter);
+    const pool = poolOf(reader, emitter);
+    if (pool) clouds.push(this.#densityOf(pool));
     for (const { index, layer } of wanted) {
       const isVolume = layer.kind === 'volume';
       evaluator.forEach(index, isVolume ? effectLimits.lightsDecalsAndVolumes : mostPuffs, (particle, { plan }) => {
@@ -147,7 +145,7 @@ export class Media {
         if (!(size > (isVolume ? 0 : smallestPuff) && opacity > 0)) return;
         if (isVolume) {
           const burst = burstOfParticle(emitter.cause, plan.layers[index], particle, evaluator.driftSince(age));
-          if (burst.age < burst.lifetime) clouds.push(this.densityOf(burst));
+          if (burst.age < burst.lifetime) clouds.push(this.#densityOf(burst));
           return;
         }
         // One that is drawn out counts as a row of balls.

@@ -1,6 +1,6 @@
 import { exp, smoothstep, vec3 } from '../../engine/math/index.ts';
 import { headReach } from '../effects/kernel/lobes.wesl';
-import { type Burst, seededRandom } from './burst.ts';
+import { type Burst, type Screen, seededRandom } from './burst.ts';
 
 /**
  * The outline of an explosion's cloud, which the GPU fills with lobes. All but `origin` and `size` are those of
@@ -34,33 +34,25 @@ const windLag = 0.35;
 /** The most that the column leans, as a tangent. */
 const steepestLean = 0.75;
 
-/** Seconds in which a screen fills its volume, and the share of that by which it swells in the rest of its life. */
-const [fillingTime, laterSwelling] = [3, 0.1];
-/** The share of its life after which a screen thins, and its extinction until then, in 1/m, at the default volume or more. */
-const [thickShare, screenExtinction] = [0.6, 1.7];
-
 const approach = (time: number, constant: number): number => 1 - exp(-time / constant);
 const hypotenuse = (a: number, b: number): number => Math.sqrt(a * a + b * b);
 
-/** The share of its volume that a screen has. It gushes at first. */
-function filledShare(age: number): number {
-  const share = Math.min(age / fillingTime, 1);
-  return share * (2 - share) * smoothstep(-0.1, 0.15, share);
-}
-
-export function screenVolume({ size, age, lifetime }: Burst): number {
-  return (
-    ((2 * Math.PI) / 3) * size * size * size * filledShare(age) * (1 + laterSwelling * Math.min(age / lifetime, 1))
-  );
-}
-
 /** A screen is a head with no lobes, whose radius is only that of its billows: its space gives it its extent. */
-function screenOf({ position, drift, size, age, lifetime }: Burst): Cloud {
+function screenOf({ position, drift, size, age, lifetime }: Burst, { filled, isHot }: Screen, headroom: number): Cloud {
+  const rise = isHot && headroom < Infinity ? (0.95 * headroom) / size : 0;
   return {
-    ...{ origin: vec3.add(position, drift), size, time: age, life: age / lifetime },
-    radius: Math.min(0.55, 3.5 / Math.sqrt(size) / Math.sqrt(size + 4)) * (0.4 + 0.6 * Math.sqrt(filledShare(age))),
-    ...{ rise: 0, foot: [0, -2, 0], slope: [0, 0], skirt: 0, spikes: 0 },
-    ...{ low: [-1.4, -1.3, -1.4], high: [1.4, 1.1, 1.4] },
+    origin: vec3.add(position, drift),
+    size,
+    time: age,
+    life: age / lifetime,
+    radius: Math.min(0.72, 4.2 / Math.sqrt(size) / Math.sqrt(size + 4)) * (0.4 + 0.6 * Math.sqrt(filled)),
+    rise,
+    foot: [0, -2, 0],
+    slope: [0, 0],
+    skirt: 0,
+    spikes: 0,
+    low: isHot ? [-2, -0.3, -2] : [-1.4, -1.3, -1.4],
+    high: isHot ? [2, rise + 1.5, 2] : [1.4, 1.1, 1.4],
   };
 }
 
@@ -87,7 +79,7 @@ function spout(time: number): Pick<Cloud, 'radius' | 'rise' | 'spikes'> {
 /** `headroom` is the metres to a ceiling over it. */
 export function cloudOf(burst: Burst, headroom = Infinity): Cloud {
   const { form, position, drift, size, age, lifetime, ground, slope } = burst;
-  if (form === 'screen') return screenOf(burst);
+  if (burst.screen) return screenOf(burst, burst.screen, headroom);
   const isSpray = form === 'water';
   // At the very start it already has the size of its flash.
   const time = age + 0.004;
@@ -141,13 +133,13 @@ export interface CloudStructure {
   readonly boiling: number;
 }
 
-export function structureOf({ time, life, size, radius }: Cloud, form: Burst['form']): CloudStructure {
+export function structureOf({ time, life, size, radius }: Cloud, { form, screen }: Burst): CloudStructure {
   const isSpray = form === 'water';
-  if (form === 'screen') {
-    const left = smoothstep(1, thickShare, life);
-    const extinction = Math.max(screenExtinction * size, 7) * radius * left * left * Math.sqrt(left);
-    const boiling = 0.7 * approach(time, 1.5) + 0.07 * time;
-    return { relief: 0.8, softness: 0.16, extinction, roll: 0, tearing: 0, wisps: 0.6 * (1 - left), boiling };
+  if (screen) {
+    const { extinction, wisps, isHot } = screen;
+    const boiling = 0.7 * approach(time, 1.5) + (isHot ? 0.25 : 0.07) * time;
+    const [relief, softness] = isHot ? [1.1, 0.25] : [0.85, 0.13];
+    return { relief, softness, extinction: extinction * size * radius, roll: 0, tearing: 0, wisps, boiling };
   }
   return {
     relief: (isSpray ? 0.7 : 0.5) + 0.3 * life,
@@ -161,7 +153,7 @@ export function structureOf({ time, life, size, radius }: Cloud, form: Burst['fo
 }
 
 /** Where in the noise a cloud's billows are. Those of a screen climb. */
-export function grainOf({ seed, form, age }: Burst): vec3.Vec3 {
-  const climbed = form === 'screen' ? 0.5 * approach(age, 1.5) + 0.05 * age : 0;
+export function grainOf({ seed, screen, age }: Burst): vec3.Vec3 {
+  const climbed = screen ? 0.5 * approach(age, 1.5) + (screen.isHot ? 0.2 : 0.05) * age : 0;
   return [8 * seededRandom(seed, 0), 8 * seededRandom(seed, 1) - climbed, 8 * seededRandom(seed, 2)];
 }

@@ -17,9 +17,9 @@ export interface Puff {
 
 const smokyLooks: readonly Layer['look'][] = ['puff', 'soft', 'wisp', 'jet'];
 
-/** Whether a layer's particles hide what is behind them as smoke does. Flames, glows and solid pieces do not count. */
-export const isSmoky = ({ kind, blend, look, visible }: Layer): boolean =>
-  visible && (kind === 'sprite' || kind === 'ribbon') && blend !== 'additive' && smokyLooks.includes(look);
+/** Whether a layer's particles hide what is behind them as smoke does. Flames, glows, solid pieces and details do not count. */
+export const isSmoky = ({ kind, blend, look, visible, detail }: Layer): boolean =>
+  visible && !detail && (kind === 'sprite' || kind === 'ribbon') && blend !== 'additive' && smokyLooks.includes(look);
 
 /** Three heights of billows that stand for all, with equal weights. */
 const billowHeights = [-0.17, 0, 0.17];

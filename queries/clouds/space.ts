@@ -46,24 +46,22 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     nodes[4 * node + 2] = clear;
     nodes[4 * node + 3] = detours[node] < sealed ? clear : beyond;
   }
+  const axisOf = (from: number, to: number): number =>
+    Math.abs(to - from) === 1 ? 0 : Math.abs(to - from) === sheet ? 1 : 2;
+  const edgeOf = (from: number, to: number): number => 6 * from + 2 * axisOf(from, to) + Number(to > from);
   const [firstCuts, openCuts] = [new Map<number, number>(), new Map<number, number>()];
-  const jutting: (readonly [number, number])[] = [];
   for (let at = 0; at < cuts.length; at += cutSize) {
     const near = cuts[at];
     const far = cuts[at + 1];
     if (detours[near] >= sealed) continue;
-    const stride = Math.abs(far - near);
-    const slant = Math.abs(cuts[at + (stride === 1 ? 3 : stride === sheet ? 4 : 5)]);
+    const slant = Math.abs(cuts[at + 3 + axisOf(near, far)]);
     const before = skin - cuts[at + 2] * slant;
     shares[near] *= 0.5 + cuts[at + 2];
     nodes[4 * near + 2] = Math.max(nodes[4 * near + 2], before);
     if (!firstCuts.has(near)) nodes[4 * near + 3] = nodes[4 * near + 2];
     if (detours[far] < detours[near] + wallDetour) {
-      // The corner of a room may jut through an edge that has smoke at both ends.
-      const other = openCuts.get(far * count + near);
-      openCuts.set(near * count + far, at);
-      const width = other !== undefined && isCorner(cuts, at, other) ? 1 - cuts[at + 2] - cuts[other + 2] : 0;
-      if (width > thinnestCorner) jutting.push([near, width], [far, width]);
+      const known = openCuts.get(edgeOf(near, far));
+      if (known === undefined || cuts[at + 2] < cuts[known + 2]) openCuts.set(edgeOf(near, far), at);
       continue;
     }
     const first = firstCuts.get(far);
@@ -73,8 +71,13 @@ function nodesOf({ cuts, ground, strides }: Lattice, detours: Float32Array, shar
     nodes[4 * far + 1] = Math.min(nodes[4 * far + 1], detours[near]);
     nodes[4 * far + 3] = outer;
   }
-  for (const [node, width] of jutting)
-    for (const at of [4 * node + 2, 4 * node + 3]) nodes[at] = Math.max(nodes[at], -clear * width);
+  // The corner of a room may jut through an edge that has smoke at both ends.
+  for (const cut of openCuts.values()) {
+    const other = openCuts.get(edgeOf(cuts[cut + 1], cuts[cut]));
+    const width = other !== undefined && isCorner(cuts, cut, other) ? 1 - cuts[cut + 2] - cuts[other + 2] : 0;
+    if (width < thinnestCorner) continue;
+    for (const at of [4 * cuts[cut] + 2, 4 * cuts[cut] + 3]) nodes[at] = Math.max(nodes[at], width);
+  }
   // A node behind a wall takes the smoke from in front of it, which the nodes round it must keep from showing.
   for (const [far, cut] of firstCuts) {
     const depth = Math.min(nodes[4 * far + 3], beyond);
@@ -123,6 +126,8 @@ export function spaceOf(lattice: Lattice, { detours }: Flood, allRows: number): 
 export interface Spread {
   readonly middle: vec3.ReadonlyVec3;
   readonly lift: number;
+  /** More lift for what is under the middle, which flattens it there. */
+  readonly sag: number;
   readonly steering: number;
 }
 
@@ -130,8 +135,8 @@ const bins = 512;
 
 /** The level of that sum, in metres, under which a space has a volume; and the box round all that is under it by `margin`. */
 export function fill(
-  { samples, spacing, corner }: Space,
-  { middle, lift, steering }: Spread,
+  { samples, spacing, corner, counts }: Space,
+  { middle, lift, sag, steering }: Spread,
   volume: number,
   margin: number,
 ): { level: number; bounds: number[] } {
@@ -143,7 +148,10 @@ export function fill(
     const x = samples[at] - middleX;
     const y = samples[at + 1] - middleY;
     const z = samples[at + 2] - middleZ;
-    const level = Math.min(Math.sqrt(x * x + y * y + z * z) - lift * y + steering * samples[at + 3], bins - 1);
+    const level = Math.min(
+      Math.sqrt(x * x + y * y + z * z) - (y < 0 ? lift + sag : lift) * y + steering * samples[at + 3],
+      bins - 1,
+    );
     const bin = Math.floor(level);
     levels[index] = level;
     volumes[bin] += samples[at + 4] * (bin + 1 - level);
@@ -166,6 +174,10 @@ export function fill(
   }
   return {
     level: Math.max(level, 0) * spacing,
-    bounds: bounds.map((cells, at) => corner[at % 3] + spacing * (cells + (at < 3 ? -3 : 3))),
+    bounds: bounds.map(
+      (cells, at) =>
+        corner[at % 3] +
+        spacing * (at < 3 ? Math.max(cells - 3, 0) : at === 4 ? cells + 3 : Math.min(cells + 3, counts[at - 3] - 1)),
+    ),
   };
 }

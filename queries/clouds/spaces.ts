@@ -4,10 +4,9 @@ import type { Reader } from '../../engine/context.ts';
 import { type Bounds, boundsAround, boundsOverlap, cornersOf } from '../../engine/geometry/bounds.ts';
 import { vec3 } from '../../engine/math/index.ts';
 import { firstBarrier } from '../barriers/barriers.ts';
+import { groundsUnder } from '../barriers/land.ts';
 import type { Barrier } from '../barriers/standing.ts';
-import { holds } from '../solids/inside.ts';
 import type { Solid } from '../solids/solid.ts';
-import { solidsOf } from '../solids/solids.ts';
 import { flood } from './detours.ts';
 import { cellAt, groundHeights, Lattice, pointAt } from './lattice.ts';
 import { type Space, spaceOf } from './space.ts';
@@ -25,7 +24,7 @@ export interface SpaceRequest {
 /** The most cells from the source along any axis, and the most times that a box grows. */
 const [furthest, mostGrowths] = [66, 5];
 /** The cells of open air that are kept over the highest barrier. */
-const overhead = 3;
+const overhead = 2;
 /** The spaces that were used longest ago are forgotten past this many nodes, at 18 bytes each. */
 const mostNodes = 2e6;
 
@@ -37,12 +36,6 @@ interface Found {
 }
 
 const createCache = () => ({ found: new Map<string, Found>(), nodes: 0 });
-
-/** The planes and terrains that a point is not deep under, as a cellar is. */
-export function groundsUnder(reader: Reader<Component>, point: vec3.ReadonlyVec3, depth: number): Solid[] {
-  const lifted = vec3.add(point, [0, depth, 0]);
-  return solidsOf(reader).landscapes.filter((solid) => solid.shape.collides && !holds(solid, lifted));
-}
 
 /** The nearest node that is in sight of a point. */
 function sourceNode(point: vec3.ReadonlyVec3, spacing: number, barriers: readonly Barrier[]): vec3.Vec3 {
@@ -99,7 +92,7 @@ function search(request: SpaceRequest, grounds: readonly Solid[], source: vec3.V
 export function spaceAround(reader: Reader<Component>, request: SpaceRequest): Space {
   const { spacing, box } = request;
   const source = sourceNode(request.source, spacing, request.barriersIn(box));
-  const cells = Array.from(box, (metres, at) => 2 * (at < 3 ? Math.floor : Math.ceil)(metres / spacing / 2));
+  const cells = Array.from(box, (metres, at) => (at < 3 ? Math.floor : Math.ceil)(metres / spacing));
   const grounds = groundsUnder(reader, request.source, 3 * spacing).filter(({ bounds }) =>
     boundsOverlap(bounds, 0, box),
   );

@@ -46,15 +46,17 @@ const probes = (): vec3.Vec3[] =>
     .filter((direction) => direction.some(Boolean) && direction[1] >= 0)
     .map(vec3.normalize);
 
-/** The radius at which a ball that barriers cut off has the volume of one with none, up to twice that one's. */
+/** The radius at which a ball that barriers cut off has its volume again, up to twice that of one with none. */
 function swollen(barriers: readonly Barrier[], center: vec3.Vec3, radius: number): number {
   const reaches = probes().map(
     (way) => vec3.distance(slide(barriers, center, vec3.scale(way, 2 * radius), 0), center) / radius,
   );
   const bulkAt = (factor: number): number =>
     reaches.map((reach) => Math.min(reach, factor)).reduce((sum, own) => sum + own * own * own, 0) / reaches.length;
+  // The gas that a room holds back presses it out through the openings.
+  const wanted = 1 + 3 * (1 - bulkAt(2) / 8) * (1 - bulkAt(2) / 8);
   let factor = 1;
-  for (let step = 0.5; step > 0.002; step /= 2) if (bulkAt(factor + step) <= 1) factor += step;
+  for (let step = 0.5; step > 0.002; step /= 2) if (bulkAt(factor + step) <= wanted) factor += step;
   return radius * factor;
 }
 

@@ -1,10 +1,13 @@
 import { compileDefinition } from '../../components/effects/compile.ts';
 import type { Component } from '../../engine/component.ts';
 import type { Reader } from '../../engine/context.ts';
+import { vec3 } from '../../engine/math/index.ts';
 import { timesAt } from '../burning/burn-grid.ts';
 import { uprightOutline } from '../burning/outline.ts';
 import { blockSide, burntGroundsOf, recentBlocks } from '../burning/recent.ts';
 import { Emitter, type Weather } from '../effects/emitter.ts';
+import { strongestWindOf } from '../effects/evaluator.ts';
+import { obstaclesOf } from '../effects/obstacles.ts';
 import { TableCache } from '../effects/tables.ts';
 import { seededRandom } from './burst.ts';
 import vent from './vent.effect.json';
@@ -38,7 +41,9 @@ export function ventsOf(reader: Reader<Component>, weather: Weather): Emitter[] 
         meets: 'floor' as const,
       };
       const emitter = new Emitter(cause, tables, vents.at(-1));
-      if (emitter.advance(weather)) vents.push(emitter);
+      if (!emitter.advance(weather)) continue;
+      emitter.findObstacles(obstaclesOf(reader), vec3.length(weather.gravity), strongestWindOf(weather));
+      vents.push(emitter);
     }
   }
   return vents;

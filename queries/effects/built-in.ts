@@ -219,6 +219,7 @@ function causeOfFire({ reader }: CauseInput, id: number): Cause | undefined {
     pose,
     path,
     meets: 'all',
+    pools: !path && !fields.effect,
     isPassing,
   };
 }

@@ -31,6 +31,8 @@ export interface Cause {
   readonly floor?: { readonly height: number; readonly normal: vec3.ReadonlyVec3 };
   /** What its particles meet: `all` grounds near it and its floor; the terrain `under` it, or else its floor; or its `floor`. */
   readonly meets: 'all' | 'under' | 'floor';
+  /** Whether its smoke gathers under a roof. */
+  readonly pools?: boolean;
   /** Whether it depends on the time, and so holds for this moment alone. */
   readonly isPassing?: boolean;
   /** The colours of the fire in its volumes, for those that have none of their own. */

@@ -5,7 +5,9 @@ import type { RunSink, Span, Timing } from './cues.ts';
 import { groundsAround, type Landscape, terrainUnder } from './grounds.ts';
 import { never, period } from './kernel/maths.wesl';
 import type { Emitter as EmitterRecord } from './kernel/records.wesl';
-import { distanceAt, knot, knotCount, knotValue, poseOfKnot } from './paths.ts';
+import { type ObstacleCache, type Obstacles, treeReach } from './obstacles.ts';
+import { distanceAt, isSamePose, knot, knotCount, knotValue, poseOfKnot } from './paths.ts';
+import { type Site, siteOf } from './site.ts';
 import type { EffectTable, TableCache } from './tables.ts';
 
 /** The world's gravity and wind, and its clock. `now` is ahead of `time` while effects run on in a paused world. */
@@ -48,6 +50,9 @@ const hasSameSpans = (a: Cause, b: Cause): boolean =>
   a.epochs.length === b.epochs.length &&
   a.epochs.every((epoch, index) => isSameEpoch(epoch, b.epochs[index]));
 
+const hasSameSite = (a: Cause, b: Cause): boolean =>
+  isSamePose(a.pose, b.pose) && a.floor?.height === b.floor?.height && a.pools === b.pools;
+
 function spansOf({ effect, epochs, defaultDuration }: Cause, tables: TableCache): TableSpan[] {
   const recent = epochs.length > longestHistory ? epochs.slice(-longestHistory) : epochs;
   let stopBefore = 0;
@@ -79,6 +84,7 @@ export class Emitter implements Timing {
   /** The age after which none of its lights, decals and volumes shows; below 0 if it has none. */
   readonly fewEnd: number;
   age = 0;
+  #site: Site | undefined;
   /** The terms of `Reach` for all its layers, with its path and its scale taken in. */
   #own = 0;
   #falling = 0;
@@ -92,6 +98,7 @@ export class Emitter implements Timing {
     const { pose, path, ownWind, velocity = still } = cause;
     this.spans = before && hasSameSpans(before.cause, cause) ? before.spans : spansOf(cause, tables);
     this.position = pose.position;
+    if (before && hasSameSite(before.cause, cause)) this.#site = before.#site;
     this.startTime = cause.startTime;
     this.seed = cause.seed;
     this.travelled = path ? knotValue(path, -1, knot.distance) : 0;
@@ -135,15 +142,46 @@ export class Emitter implements Timing {
       firstKnot: 0,
       knotCount: 0,
       jumps: path ? knotValue(path, -1, knot.jumps) : 0,
+      amongObstacles: still,
+      obstacleClock: 0,
+      firstObstacle: 0,
+      obstacleEntries: 0,
+      ownSolid: 0,
+      landLevel: 0,
     };
+  }
+
+  /** The barriers round it; `undefined` in the open. */
+  get obstacles(): Obstacles | undefined {
+    return this.#site?.obstacles;
+  }
+
+  get isRoofed(): boolean {
+    return this.#site?.isRoofed ?? false;
+  }
+
+  /** Finds the barriers round it. Call it after `advance`, and before `meet`. */
+  findObstacles(cache: ObstacleCache, gravity: number, windSpeed: number): void {
+    const { record, cause } = this;
+    // A tracer is drawn where its round is.
+    if (cause.velocity) return;
+    const reach = treeReach(this.reachIn(gravity, windSpeed));
+    if (cache.revision !== this.#site?.revision || reach !== this.#site.reach) this.#site = siteOf(cache, cause, reach);
+    const { obstacles, place, ownSolid, landLevel } = this.#site;
+    record.obstacleEntries = obstacles ? obstacles.entries.length / 4 : 0;
+    record.amongObstacles = place;
+    record.ownSolid = ownSolid;
+    record.landLevel = landLevel;
+    record.obstacleClock = this.startTime + this.age - (this.obstacles?.time ?? 0);
   }
 
   /** Tells it the world's planes and terrains. What a charge or a round throws meets only the ground under it. */
   meet(grounds: readonly Landscape[]): void {
     const { record, cause, position } = this;
     if (!this.collides || cause.meets === 'floor') return;
-    record.grounds = (cause.meets === 'all' ? groundsAround : terrainUnder)(grounds, position);
-    if (cause.meets === 'under') record.ownFloor = record.grounds ? noFloor : floorOf(cause);
+    const isOnBarrier = this.#site?.isOnBarrier;
+    record.grounds = (cause.meets === 'all' || isOnBarrier ? groundsAround : terrainUnder)(grounds, position);
+    if (cause.meets === 'under') record.ownFloor = record.grounds || isOnBarrier ? noFloor : floorOf(cause);
   }
 
   /** Returns false if nothing of it shows then. */

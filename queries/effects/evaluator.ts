@@ -8,12 +8,15 @@ import { type Waters, watersOf } from '../water/waters.ts';
 import type { RunSink } from './cues.ts';
 import type { Emitter, Weather } from './emitter.ts';
 import { groundAt, type Landscape, particleGrounds } from './grounds.ts';
-import { driftEntries } from './gusts.ts';
+import { driftEntries, strongestGust } from './gusts.ts';
 import { effectHistories } from './history.ts';
 import { shallow } from './kernel/contacts.wesl';
+import { createKernel as createFittingKernel } from './kernel/fitting.wesl';
 import { never } from './kernel/maths.wesl';
 import { createKernel, type Particle, type Run, type Sources } from './kernel/particle.wesl';
 import { createKernel as createPastKernel } from './kernel/past.wesl';
+import { ringFitting } from './kernel/records.wesl';
+import { type Obstacles, obstaclesOf } from './obstacles.ts';
 import { knotCount, pathEntries } from './paths.ts';
 import type { EffectTable } from './tables.ts';
 
@@ -33,6 +36,9 @@ export function weatherOf(reader: Reader<Component>): Weather {
     drifts: driftEntries(reader.viewResource(effectHistories)?.gusts, wind, time, now),
   };
 }
+
+export const strongestWindOf = ({ wind, drifts }: Weather): number =>
+  Math.max(vec3.length(wind), strongestGust(drifts));
 
 /** The height of the water that an emitter's particles fall into, from the emitter. What starts deep in it stays in it. */
 export function waterLevelUnder(waters: Waters, { collides, position, cause }: Emitter): number {
@@ -54,11 +60,16 @@ export class Evaluator implements RunSink {
       const at = 4 * (index & ((1 << blockShift) - 1));
       return [block[at], block[at + 1], block[at + 2], block[at + 3]];
     },
+    obstacleAt: (index) => {
+      const { entries } = this.#emitter.obstacles as Obstacles;
+      return [entries[4 * index], entries[4 * index + 1], entries[4 * index + 2], entries[4 * index + 3]];
+    },
     groundAt: (_, index, position) =>
       groundAt(this.#grounds[index], vec3.add(this.#emitter.position, position as vec3.Vec3)),
   };
   readonly #kernel = createKernel(this.#sources);
   readonly #past = createPastKernel(this.#sources);
+  readonly #fitting = createFittingKernel(this.#sources);
   #now = 0;
   #layer = 0;
   #room = 0;
@@ -87,6 +98,7 @@ export class Evaluator implements RunSink {
   begin(reader: Reader<Component>, emitter: Emitter): boolean {
     const [weather, grounds] = [weatherOf(reader), particleGrounds(reader)];
     if (!emitter.advance(weather)) return false;
+    emitter.findObstacles(obstaclesOf(reader), vec3.length(weather.gravity), strongestWindOf(weather));
     emitter.meet(grounds);
     emitter.record.waterLevel = waterLevelUnder(watersOf(reader), emitter);
     this.setWorld(weather, grounds);
@@ -135,7 +147,10 @@ export class Evaluator implements RunSink {
     this.#room -= slots;
     for (let slot = 0; slot < slots; slot++) {
       const particle = this.#kernel.particleOf(run, slot);
-      if (particle.lifetime > 0) this.#visit(particle, table);
+      if (particle.lifetime <= 0) continue;
+      // Only the GPU has the sectors of a ring.
+      const isFitted = this.#emitter.obstacles && records[this.#layer].fitting !== ringFitting;
+      this.#visit(isFitted ? this.#fitting.fitted(0, this.#layer, particle) : particle, table);
     }
   }
 }

@@ -105,6 +105,31 @@ function birthOf({ layer, scale }: LayerPlan, surface: Float64Array | undefined)
   };
 }
 
+/** A layer whose shape reaches further than this many metres is scenery, and is born wherever that shape is. */
+const widestTethered = 3;
+
+function confinementOf(layer: LayerPlan['layer'], scale: number) {
+  const { kind, facing, shape, solids, velocity, speed, acceleration, gravity } = layer;
+  const isDrawn = drawnKinds.includes(kind);
+  // A light, a mark or a cloud that is not thrown has its own ways with walls.
+  const isThrown =
+    [velocity, acceleration].some((value) => greatestOf(value) > 0) || greatestOf(speed) + greatestOf(gravity) > 0;
+  const extent =
+    shape.kind === 'box' ? Math.max(...shape.size) / 2 : shape.kind === 'line' ? shape.length : shape.radius;
+  const stopping = extent * scale > widestTethered ? codes.wideSolids : codes.tetheredSolids;
+  const flat = kind === 'ring' ? codes.ringFitting : codes.discFitting;
+  const isFlat = kind === 'ring' ? facing !== 'camera' : kind === 'sprite' && facing === 'fixed';
+  return {
+    solids:
+      solids === 'pass' || !(isDrawn || isThrown)
+        ? codes.passingSolids
+        : solids === 'stop'
+          ? stopping
+          : codes.shelteringSolids,
+    fitting: !isDrawn ? codes.noFitting : isFlat ? flat : codes.ballFitting,
+  };
+}
+
 function motionOf({ layer, scale, timeScale }: LayerPlan, pack: ValuePacker) {
   const { curl, attractor, speedLimit, collision, noise, orbit, size } = layer;
   const changes = [layer.velocity, layer.speed, layer.gravity, layer.acceleration].some(
@@ -116,6 +141,7 @@ function motionOf({ layer, scale, timeScale }: LayerPlan, pack: ValuePacker) {
     firstStep: pack.addNumbers(steps),
     stepCount: steps.length,
     collides: Number(collision !== undefined),
+    ...confinementOf(layer, scale),
     curlSize: (curl?.size ?? 0) * scale,
     curlFrequency: (curl?.frequency ?? 0) / timeScale,
     attractor: vec3.scale(attractor?.position ?? [0, 0, 0], scale),

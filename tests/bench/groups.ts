@@ -11,6 +11,7 @@ import { benchParticles } from './particles.ts';
 import { benchLargePicture, benchPreparedStart, benchStillSolids } from './renderer.ts';
 import type { Row } from './rows.ts';
 import { benchBodies, benchSimulation } from './simulation.ts';
+import { benchConfinedFrames, benchSmoke } from './smoke.ts';
 import { benchSteadyPlay } from './steady.ts';
 import { benchTerrain } from './terrain.ts';
 import { benchThreeVolumes } from './three-volumes.ts';
@@ -34,10 +35,12 @@ const everywhere: Groups = {
   'gpu bounce': benchBounce,
   'gpu breaking': benchBrokenFrames,
   'gpu burning': benchBurningFrames,
+  'gpu smoke': benchConfinedFrames,
   'gpu accelerator': benchAccelerator,
   'cpu bodies': benchBodies,
   'cpu breaking': benchBreaking,
   'cpu burning': benchBurning,
+  'cpu smoke': benchSmoke,
   'cpu effects': benchSimulation,
   'cpu water': benchWater,
   'cpu water growth': benchWaterGrowth,

@@ -64,7 +64,8 @@ fn motionAt(
   // It has flown in the wind of its birth. If that has changed, what cannot land is carried by the difference too.
   let isGusty = emitters[emitter].hasOwnWind != 0u || conditions.gustCount > 0u;
   if isGusty && layers[layer].collides == 0u && flight.arc.drag > 0.0 && age > 0.0 {
-    let blown = (driftSince(emitter, ago) - driftSince(emitter, ago - age)) * layers[layer].wind - launch.wind * age;
+    let blown = (driftSince(emitter, ago) - driftSince(emitter, ago - age)) * layers[layer].wind * launch.exposure
+      - launch.wind * age;
     motion.position += blown * (1.0 - decayOver(flight.arc.drag, age).y / age);
   }
   return motion;

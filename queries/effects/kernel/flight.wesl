@@ -1,8 +1,9 @@
 // A particle's flight from its birth to some age: one arc for each step and each bounce.
-import package::particles::sources::{layers, tableAt};
+import package::particles::sources::{conditions, layers, tableAt};
 import package::queries::effects::kernel::arcs::{Arc, positionOn, velocityOn};
+import package::queries::effects::kernel::confinement::{firstObstacleOn, meetsSolids};
 import package::queries::effects::kernel::contacts::{
-  firstContact, nearestSurface, searchSteps, startAmong, waterSurface,
+  Surface, firstContact, nearestSurface, searchSteps, startAmong, waterSurface,
 };
 import package::queries::effects::kernel::forces::{Launch, arcBetween, givenVelocity, limited};
 import package::queries::effects::kernel::groups::{StartValues, stepValuesOf};
@@ -12,6 +13,9 @@ import package::queries::effects::kernel::maths::never;
 const mostArcs = 192u;
 // A particle that would leave the ground more slowly than this, in metres a second, lies still.
 const slowestBounce = 0.05;
+// What would come to lie on a wall or a ceiling drops off it, with this share of its speed, at most this many times.
+const glancing = 0.2;
+const mostGlances = 6u;
 
 struct Flight {
   // Its last arc, and the age at which that starts.
@@ -49,6 +53,7 @@ fn fly(emitter: u32, launch: Launch, values: StartValues, until: f32, lastImpact
   var step = 0u;
   var stepEnd = 0.0;
   var crossing = never;
+  var glances = 0u;
   for (var count = 0u; count < mostArcs; count++) {
     let isNewStep = flight.since >= stepEnd;
     if isNewStep {
@@ -75,9 +80,18 @@ fn fly(emitter: u32, launch: Launch, values: StartValues, until: f32, lastImpact
       }
     }
     var contact = never;
+    let samples = ceil(searchSteps / f32(max(stepCount, 1u)));
     if surfaces != 0u {
-      let samples = ceil(searchSteps / f32(max(stepCount, 1u)));
-      contact = firstContact(emitter, surfaces, flight.arc, standoff, ages.y - ages.x, until - ages.x, samples);
+      // The search among barriers ends at the ground, so it must know that even before the particle gets there.
+      let needed = select(until, ages.y, meetsSolids(emitter, layer)) - ages.x;
+      contact = firstContact(emitter, surfaces, flight.arc, standoff, ages.y - ages.x, needed, samples);
+    }
+    var wall = vec3f(0.0);
+    if layers[layer].collides != 0u && meetsSolids(emitter, layer) {
+      let span = min(ages.y - ages.x, contact);
+      let met = firstObstacleOn(emitter, flight.arc, standoff, span, until - ages.x, samples, launch.ago - ages.x);
+      if met.distance < contact { wall = met.normal; }
+      contact = min(contact, met.distance);
     }
     let hasContact = ages.x + contact <= until;
     if !hasContact && (until <= ages.y || (ages.y == stepEnd && step >= stepCount)) { break; }
@@ -89,10 +103,20 @@ fn fly(emitter: u32, launch: Launch, values: StartValues, until: f32, lastImpact
       continue;
     }
 
-    let surface = nearestSurface(emitter, surfaces, position);
+    var surface = Surface(wall, 0.0, 0u);
+    if dot(wall, wall) == 0.0 { surface = nearestSurface(emitter, surfaces, position); }
     let into = dot(velocity, surface.normal);
     let leaving = abs(into) * values.restitution;
     let kept = 1.0 - values.friction;
+    let isSteep = dot(wall, conditions.gravity) > -0.5 * length(conditions.gravity) && dot(wall, wall) > 0.0;
+    let wouldLie = flight.impacts >= layers[layer].bounces || leaving < slowestBounce;
+    if isSteep && wouldLie && layers[layer].linger > 0.0 && glances < mostGlances {
+      glances += 1u;
+      velocity = (velocity - wall * into) * 2.0 * glancing + wall * (abs(into) * glancing + slowestBounce);
+      flight.since = ages.x + contact;
+      flight.bounced = flight.since;
+      continue;
+    }
     velocity = (velocity - surface.normal * into) * kept + surface.normal * leaving;
     flight.impacts += 1u;
     flight.impactAge = ages.x + contact;

@@ -20,6 +20,9 @@ struct Launch {
   lifetime: f32,
   // Where that origin was in the world, and when, for the eddies.
   anchor: vec4f,
+  // The seconds since its birth, and the share of the wind that reaches it.
+  ago: f32,
+  exposure: f32,
 }
 
 // The velocity that its layer gives it, before any force has acted.

@@ -1,7 +1,9 @@
 // A particle is a function of its run and its slot. A child's ancestors are flown first, each as far as the next one's
 // birth, so nothing is kept from one frame to another.
 import package::particles::sources::{emitters, layers};
+import package::queries::effects::kernel::arcs::{Arc, positionOn};
 import package::queries::effects::kernel::births::{Birth, childBirth, happens, orderOf, rootBirth};
+import package::queries::effects::kernel::confinement::{Birthplace, FreePath, birthplaceOf, meetsSolids, slid};
 import package::queries::effects::kernel::displacement::motionAt;
 import package::queries::effects::kernel::flight::{Flight, fly};
 import package::queries::effects::kernel::forces::Launch;
@@ -11,7 +13,8 @@ import package::queries::effects::kernel::maths::{
 };
 import package::queries::effects::kernel::past::{Pose, driftSince, poseAt, windAt};
 import package::queries::effects::kernel::records::{
-  Particle, Run, cameraFacing, deathEvent, fixedFacing, heldRun, impactEvent, lifeEvent, velocityFacing,
+  Particle, Run, cameraFacing, deathEvent, fixedFacing, heldRun, impactEvent, lifeEvent, shelteringSolids,
+  velocityFacing,
 };
 import package::queries::effects::kernel::shapes::spotOf;
 import package::queries::effects::kernel::values::{Traits, flickerChannel, meanOf, tumbleChannel};
@@ -58,7 +61,7 @@ fn finished(
     var axis = rotated(rotation, vec3f(0.0, 1.0, 0.0));
     if facing == velocityFacing { axis = unitOr(particle.velocity, unitOr(-particle.tail, launch.direction)); }
     if layers[layer].lean > 0.0 {
-      let passing = (driftSince(emitter, leanTime) + poseAt(emitter, leanTime).position)
+      let passing = (driftSince(emitter, leanTime) * launch.exposure + poseAt(emitter, leanTime).position)
         * (layers[layer].lean / leanTime);
       axis = unitOr(axis + passing / sqrt(1.0 + 0.5 * dot(passing, passing)), axis);
     }
@@ -136,18 +139,28 @@ fn particleOf(run: Run, slot: u32) -> Particle {
     rotation = composed(rotation, layers[layer].orientation);
     let direction = rotated(rotation, spot.direction);
     let firstOffset = rotated(rotation, start.position) + direction * start.distance;
+    let isConfined = meetsSolids(emitter, layer);
+    let wind = windAt(emitter, age) * layers[layer].wind;
+    var birthplace = Birthplace(pose.position + spotPosition + firstOffset * scale, 1.0);
+    if isConfined {
+      let isWindy = layers[layer].wind != 0.0 && dot(wind, wind) + length(driftSince(emitter, age)) > 0.0;
+      birthplace = birthplaceOf(emitter, layer, pose, birthplace.position, isWindy, age);
+      if birthplace.exposure == 0.0 && layers[layer].solids == shelteringSolids { break; }
+    }
     let launch = Launch(
       traits,
       pose.position,
       rotation,
       scale,
-      pose.position + spotPosition + firstOffset * scale,
+      birthplace.position,
       direction,
       pose.velocity * layers[layer].inheritedVelocity,
-      windAt(emitter, age) * layers[layer].wind,
+      wind * birthplace.exposure,
       // What is held is flown as far as its true age, and its curves as far as its life.
       select(lifetime, max(age, 1e-6) / max(run.rate, 1e-9), isHeld),
       wrapped(vec4f(emitters[emitter].anchor + pose.position, emitters[emitter].clock - age)),
+      age,
+      birthplace.exposure,
     );
     let flight = fly(emitter, launch, start, until, lastImpact);
     if until >= flight.death && flight.death < lifetime && !isHeld && (isLeaf || follows || event == lifeEvent) {
@@ -163,6 +176,15 @@ fn particleOf(run: Run, slot: u32) -> Particle {
     let look = lookValuesOf(traits, life);
     let stretch = look.stretch * f32(isLeaf);
     var motion = motionAt(emitter, launch, flight, firstOffset, start.orbit, age, until, stretch);
+    if isConfined && (layers[layer].collides == 0u || layers[layer].isDisplaced != 0u) {
+      var path = FreePath(launch.position, motion.position, Arc(), until, launch.lifetime);
+      if layers[layer].stepCount == 0u { path.arc = flight.arc; }
+      // What collides has been flown among the barriers, and only its wandering is left to check.
+      if layers[layer].collides != 0u {
+        path = FreePath(positionOn(flight.arc, min(until, flight.landed) - flight.since), path.end, Arc(), 0.0, 0.0);
+      }
+      motion.position = slid(emitter, path, birth.seed, age - until + path.age);
+    }
     if level == 0u && (isHeld || layers[layer].follows != 0u) {
       motion.velocity += pose.velocity;
       motion.tail -= pose.velocity * min(stretch, age);

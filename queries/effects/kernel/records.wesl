@@ -30,6 +30,16 @@ struct Emitter {
   firstKnot: u32,
   knotCount: u32,
   jumps: u32,
+  // Its place in the tree of the barriers round it, and the time there.
+  amongObstacles: vec3f,
+  obstacleClock: f32,
+  // Where that tree starts, and its length, which is 0 in the open.
+  firstObstacle: u32,
+  obstacleEntries: u32,
+  // The entity of a barrier that it is inside, which its particles do not meet.
+  ownSolid: f32,
+  // The height of the plane or the terrain under it, if it has barriers.
+  landLevel: f32,
 }
 
 struct Conditions {
@@ -80,6 +90,19 @@ const cameraFacing = 0u;
 const velocityFacing = 1u;
 const uprightFacing = 2u;
 const fixedFacing = 3u;
+
+// What a layer does at barriers. All but the first stop at them. The second is born on its emitter's side of them, the
+// third wherever its shape says, and the last only under the open sky.
+const passingSolids = 0u;
+const tetheredSolids = 1u;
+const wideSolids = 2u;
+const shelteringSolids = 3u;
+
+// The room that it needs.
+const noFitting = 0u;
+const ballFitting = 1u;
+const discFitting = 2u;
+const ringFitting = 3u;
 
 // A layer with one set of parameters. components/effects/layer.ts explains most members, and values.wesl how
 // they vary. Places in the table count from `firstKey`.
@@ -141,6 +164,8 @@ struct Layer {
   firstStep: u32,
   stepCount: u32,
   collides: u32,
+  solids: u32,
+  fitting: u32,
   curl: f32,
   attraction: f32,
   speedLimit: f32,
