@@ -98,9 +98,14 @@ export function releaseFocusAfterClicks(): void {
     addEventListener(type, () => {
       usesPointer = type === 'pointerdown';
     });
+  // This comes before the button's own work, since a dialog that it opens would give the focus back to it.
   for (const [type, control] of Object.entries({
     click: 'button:not(#events *, .curve *)',
     change: 'select:not([size]), [type="checkbox"]',
   }))
-    addEventListener(type, ({ target }) => usesPointer && (target as Element).closest<HTMLElement>(control)?.blur());
+    addEventListener(
+      type,
+      ({ target }) => usesPointer && (target as Element).closest<HTMLElement>(control)?.blur(),
+      true,
+    );
 }
