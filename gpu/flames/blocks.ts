@@ -28,16 +28,24 @@ export class Block extends Patch {
   light = 0;
   column = 0;
   row = 0;
+  /** A column and a row for each. */
+  readonly cells: number[] = [];
 
   /** `left` is the seconds until its flames end. */
   add(column: number, row: number, age: number, left: number): void {
     const flare = flareAfter(age);
     const light = flare * flare * flare * Math.min(age / kindling, left / dying, 1);
     this.include(column, row, column, row, flare);
+    this.cells.push(column, row);
     this.light += light;
     this.column += light * column;
     this.row += light * row;
   }
+}
+
+/** A patch that flames are blown over, and the blocks that they come from. */
+export class Reach extends Patch {
+  readonly sources: Block[] = [];
 }
 
 /** The blocks that have cells in flames. */
@@ -60,19 +68,21 @@ export function burningBlocks(reader: Reader<Component>, ground: BurntGround): B
  * Where those blocks' flames may be, when their tips are blown by some columns and rows. There is a patch for each block
  * that they reach, so no two overlap.
  */
-export function reachedBlocks(blocks: readonly Block[], columns: number, rows: number): Iterable<Patch> {
-  const patches = new Map<number, Patch>();
+export function reachedBlocks(blocks: readonly Block[], columns: number, rows: number): Iterable<Reach> {
+  const patches = new Map<number, Reach>();
   const blockOf = (cell: number): number => Math.floor((cell + 0.5) / blockSide);
-  for (const { flare, ...cells } of blocks) {
+  for (const block of blocks) {
+    const { flare } = block;
     const [left, right] = [
-      cells.left - 1 + Math.min(flare * columns, 0),
-      cells.right + 1 + Math.max(flare * columns, 0),
+      block.left - 1 + Math.min(flare * columns, 0),
+      block.right + 1 + Math.max(flare * columns, 0),
     ];
-    const [top, bottom] = [cells.top - 1 + Math.min(flare * rows, 0), cells.bottom + 1 + Math.max(flare * rows, 0)];
+    const [top, bottom] = [block.top - 1 + Math.min(flare * rows, 0), block.bottom + 1 + Math.max(flare * rows, 0)];
     for (let z = blockOf(top); z <= blockOf(bottom); z++) {
       for (let x = blockOf(left); x <= blockOf(right); x++) {
         const [key, firstX, firstZ] = [z * 4096 + x, x * blockSide - 0.5, z * blockSide - 0.5];
-        const patch = patches.get(key) ?? new Patch();
+        const patch = patches.get(key) ?? new Reach();
+        patch.sources.push(block);
         patches.set(key, patch);
         patch.include(
           Math.max(left, firstX),

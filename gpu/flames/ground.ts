@@ -1,8 +1,9 @@
 // Burning ground, as boxes of flames, lights, and vents of smoke.
 
 import { naturalFlame } from '../../components/effects/layer.ts';
-import { boundsAround, centerOf, sweptBounds } from '../../engine/geometry/bounds.ts';
+import { type Bounds, boundsAround, centerOf, halfExtentsOf, sweptBounds } from '../../engine/geometry/bounds.ts';
 import { vec3 } from '../../engine/math/index.ts';
+import { uprightOutline } from '../../queries/burning/outline.ts';
 import { type BurntGround, blockSide } from '../../queries/burning/recent.ts';
 import { ventsOf } from '../../queries/clouds/vents.ts';
 import { burntGrounds, cellAxesOf } from '../char/burnt-grounds.ts';
@@ -16,6 +17,7 @@ import { surroundings } from '../effects/surroundings.ts';
 import { emitterLists } from '../particles/lists.ts';
 import { type Block, burningBlocks, reachedBlocks } from './blocks.ts';
 import { clockAt, type FlameBox, leanIn, strideAt } from './boxes.ts';
+import { heightOver, planeOf, type Wall, wallsAround } from './walls.ts';
 
 /** Metres: the eddies of burning ground, and the height of its flames in still air. */
 const [eddy, tallest] = [0.55, 1.7];
@@ -26,6 +28,20 @@ const fireLight = flameOf(0.82, naturalFlame);
 const shining = 0.3;
 
 export const groundFlames = defineList<FlameBox>('flames on the ground');
+
+/** The walls in a box that have all of its flames' cells on one side. */
+function wallsBeside(frame: Frame, { bed }: BurntGround, sources: readonly Block[], box: Bounds): Wall[] {
+  const reach = sweptBounds(box, [0, 0, 0], tallest);
+  const brightest = sources.reduce((a, b) => (b.light > a.light ? b : a));
+  const middle = 2 * (brightest.cells.length >> 2);
+  const position = vec3.add(bed.pointAt(brightest.cells[middle], brightest.cells[middle + 1]), [0, eddy, 0]);
+  const outline = { ...uprightOutline(position), halfExtents: halfExtentsOf(box) };
+  const isClear = (wall: Wall, { cells }: Block): boolean =>
+    cells.every((cell, at) => at % 2 || heightOver(wall, bed.pointAt(cell, cells[at + 1])) > -bed.cell[0] / 2);
+  return wallsAround(frame, { id: bed.id, outline, isSolid: false, radius: eddy, box: reach }).filter((wall) =>
+    sources.every((block) => isClear(wall, block)),
+  );
+}
 
 function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: readonly Block[]): void {
   const { view } = frame;
@@ -44,7 +60,7 @@ function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: rea
     ground: index + 1,
   };
   const drift = [columns, rows].map((axis) => vec3.dot(axis as vec3.Vec3, blown));
-  for (const { left, top, right, bottom, flare } of reachedBlocks(blocks, drift[0], drift[1])) {
+  for (const { left, top, right, bottom, flare, sources } of reachedBlocks(blocks, drift[0], drift[1])) {
     const points = Array.from({ length: 9 }, (_, at) =>
       bed.pointAt(left + ((right - left) * (at % 3)) / 2, top + ((bottom - top) * Math.floor(at / 3)) / 2),
     );
@@ -58,7 +74,13 @@ function listBoxes(frame: Frame, ground: BurntGround, index: number, blocks: rea
       high: relative(view, box.slice(3) as vec3.Vec3),
       stride: Math.max(strideAt(view, vec3.length(middle), 1.7 * eddy), bed.cell[0] / 8),
       depth: vec3.dot(middle, view.forward),
-      walls: [beyond(columns, left, 1), beyond(columns, right, -1), beyond(rows, top, 1), beyond(rows, bottom, -1)],
+      walls: [
+        beyond(columns, left, 1),
+        beyond(columns, right, -1),
+        beyond(rows, top, 1),
+        beyond(rows, bottom, -1),
+        ...wallsBeside(frame, ground, sources, box).map((wall) => planeOf(view, wall)),
+      ],
     });
   }
 }

@@ -23,7 +23,7 @@ import { relative } from '../core/view.ts';
 import { surroundings } from '../effects/surroundings.ts';
 import { clockAt, type FlameBox, leanIn, strideAt } from './boxes.ts';
 import type { Blaze } from './lists.ts';
-import { wallsAround } from './walls.ts';
+import { planeOf, wallsAround } from './walls.ts';
 
 /** Tongues and hot air reach this many times the height of the flames. */
 const reachInHeights = 1.7;
@@ -107,6 +107,6 @@ export function boxOfBlaze(frame: Frame, { emitter, position, radius, strength, 
     height,
     strength: vigour,
     ground: 0,
-    walls: walls.map(({ point, normal }) => [...normal, -vec3.dot(relative(view, point), normal)]),
+    walls: walls.map((wall) => planeOf(view, wall)),
   };
 }

@@ -8,6 +8,7 @@ import { type Solids, solidsOf } from '../../queries/solids/solids.ts';
 import { axesOf } from '../core/axes.ts';
 import { FrameCache } from '../core/device/cache.ts';
 import type { Frame } from '../core/graph/frame.ts';
+import { relative, type View } from '../core/view.ts';
 
 /** A point of it, in the world, and its normal towards the flames. */
 export interface Wall {
@@ -37,7 +38,14 @@ const directions: readonly vec3.Vec3[] = [
 /** Metres by which a plane is put behind a wall's face, so that no gap shows between it and the flames. */
 const sinking = 2e-3;
 
-const heightOver = ({ point, normal }: Wall, place: vec3.Vec3): number => vec3.dot(vec3.subtract(place, point), normal);
+export const heightOver = ({ point, normal }: Wall, place: vec3.Vec3): number =>
+  vec3.dot(vec3.subtract(place, point), normal);
+
+/** A wall as the shaders take it. */
+export const planeOf = (view: View, { point, normal }: Wall): number[] => [
+  ...normal,
+  -vec3.dot(relative(view, point), normal),
+];
 
 function findWalls(solids: Solids, { outline, isSolid, radius }: Hearth, stops: (solid: Solid) => boolean): Wall[] {
   const caster = new Caster(solids, (solid, inside) => !inside && stops(solid));

@@ -81,6 +81,15 @@ test.each([0, 0.3, 0.785])('no flame shows outside a closet with 5 cm walls, tur
   expect((await shown([...walls, lids[0]])).length).toBeGreaterThan(50);
 });
 
+test('the flames of burning ground do not lean through a wall that they are blown against', async () => {
+  const field = { shape: { kind: 'plane' }, material: black, air: { wind: [9, 0, 0] } };
+  const lit = { ...field, flammable: { fuel: 8, burning: true, origin: [-2, 0, 0] } };
+  const world = await worldAt(1.7, blackSky, lit, box([0, 2, 0], [0.025, 2, 30], black));
+  const columns = flamesIn(await hdr(world, side)).map(([x]) => x);
+  expect(Math.max(...columns)).toBeGreaterThan(27);
+  expect(Math.max(...columns)).toBeLessThan(33);
+});
+
 test('flames wrap a slanting beam from end to end', async () => {
   const beam = { ...box([0, 1.5, 0], [2.8, 0.1, 0.1], black), flammable: { burning: true } };
   beam.transform.rotation = math.quat.fromAxisAngle([0, 0, 1], 0.5);
