@@ -7,7 +7,6 @@ import { quat, vec3 } from '../../engine/math/index.ts';
 import { defineChannel, defineList } from '../core/graph/channel.ts';
 import type { TransientBuffer } from '../core/graph/transient.ts';
 import { relative } from '../core/view.ts';
-import type { PointLight as LightRecord } from './local.wesl';
 import { beamOf, modelLights } from './model-lights.ts';
 
 export interface PointLight {
@@ -23,13 +22,6 @@ export interface PointLight {
   /** By default it does. */
   readonly castsShadow?: boolean;
 }
-
-/** A light as local.wesl has it. */
-export const lightRecord = (light: PointLight, map: readonly number[] = []): LightRecord => ({
-  ...light,
-  beam: light.beam ?? [],
-  map,
-});
 
 export interface Decal {
   /** Relative to the camera. */

@@ -7,8 +7,9 @@ import type { Frame } from '../core/graph/frame.ts';
 import { definePass } from '../core/graph/pass.ts';
 import { type Rectangle, relative } from '../core/view.ts';
 import { constants as decalConstants } from './decals.wesl';
-import { decalLayers, decalList, effectLights, lightRecord, localShadows, sceneLights } from './lists.ts';
+import { decalLayers, decalList, effectLights, localShadows, sceneLights } from './lists.ts';
 import localModule, { binSide } from './local.wesl';
+import { lightRecord } from './record.ts';
 import { findSeen, type SeenItems, seenItems } from './seen.ts';
 
 /**

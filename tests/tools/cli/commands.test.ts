@@ -23,7 +23,7 @@ beforeAll(async () => {
 });
 
 test('the help lists every command, and each has its own', async () => {
-  const commands = ['view', 'run', 'render', 'verify', 'diff', 'info', 'bake', 'import', 'schema'];
+  const commands = ['view', 'run', 'clip', 'render', 'verify', 'diff', 'info', 'bake', 'import', 'schema'];
   const { stdout } = await run('--help');
   expect(stdout.match(/(?<=^ {2})\w+(?= \[options\])/gm)).toEqual(commands);
   for (const command of commands)

@@ -20,14 +20,21 @@ async function compiled(file: string): Promise<CompiledShader> {
   return (await fresh).shader;
 }
 
-/** A linked shader's text, cut before each of its declarations. */
-const declarationsOf = ({ shader }: CompiledShader): string[] =>
-  shader.code.split(/(?<=\n)(?=fn |struct |const |override |var\b|@)/);
+/** A linked shader's text, cut after each line that leaves no brace open. */
+function declarationsOf({ shader }: CompiledShader): string[] {
+  const declarations: string[] = [];
+  let open = 0;
+  for (const line of shader.code.split(/(?<=\n)/)) {
+    declarations.push((open ? declarations.pop() : '') + line);
+    open += line.split('{').length - line.split('}').length;
+  }
+  return declarations;
+}
 
-/** The functions and the resources that a file itself declares, as JSON, by the names under which it exports them. */
+/** The functions, structs and resources that a file itself declares, as JSON, by the names under which it exports them. */
 function sharedBy(file: CompiledShader): Map<string, string> {
   const functions = declarationsOf(file).flatMap((text) => {
-    const name = /^fn (\w+)/.exec(text)?.[1];
+    const name = /^(?:fn|struct) (\w+)/.exec(text)?.[1];
     return name && file.declares(name) ? [[`$text_${name}`, JSON.stringify(text)] as const] : [];
   });
   const resources = Object.entries(file.shader.resources).filter(([name]) => file.declares(name));
