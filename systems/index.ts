@@ -19,7 +19,7 @@ import { forceCommands } from './bodies/forces.ts';
 import { settleJoint } from './bodies/joint-frames.ts';
 import { keepMotion, keepPlace } from './bodies/set-free.ts';
 import { settleVehicle } from './bodies/settle-vehicle.ts';
-import { breaking, clearing } from './breaking/breaking.ts';
+import { breakableSamples, breaking, clearing } from './breaking/breaking.ts';
 import { checkBreakable } from './breaking/recipe.ts';
 import { burning, burningSamples } from './burning/burning.ts';
 import { barriers } from './effects/barriers.ts';
@@ -83,7 +83,7 @@ export const builtInSystems: readonly System[] = [
   blast,
   craters,
   clearing,
-  flowing([bodySamples, roundSamples, fireSamples, burningSamples]),
+  flowing([bodySamples, roundSamples, fireSamples, burningSamples, breakableSamples]),
   dousing,
   burning,
   trails,

@@ -1,6 +1,8 @@
-import { fragment, mark, rubble } from '../../components/breakable.ts';
+import { breakable, fragment, mark, rubble } from '../../components/breakable.ts';
 import type { Component } from '../../engine/component.ts';
 import { defineSystem } from '../../engine/system.ts';
+import { solidsOf } from '../../queries/solids/solids.ts';
+import type { SampleForecast } from '../../queries/water/forecast.ts';
 import { bodyCodeOf } from '../bodies/bodies.ts';
 
 /** Breaks solids by the blows of bodies, by water and by their own weight. Blast and rounds do so in their own systems. */
@@ -10,6 +12,17 @@ export const breaking = defineSystem<Component>({
     bodyCodeOf<typeof import('./strain.ts')>(context)?.strain(context);
   },
 });
+
+/** A fixed breakable solid samples the water within a few pieces of its sides. */
+export const breakableSamples: SampleForecast = (context, expect) => {
+  for (const id of context.query(breakable)) {
+    const solid = solidsOf(context).get(id);
+    if (!solid || solid.body) continue;
+    const [minX, , minZ, maxX, , maxZ] = solid.bounds;
+    const reach = 4 * (solid.shape.pieces?.size ?? context.view(id, breakable)?.pieceSize ?? 1);
+    if (minX <= maxX) expect(minX - reach, minZ - reach, maxX + reach, maxZ + reach);
+  }
+};
 
 /** Removes the smallest fragments and the oldest marks, of those that are over their budgets. */
 export const clearing = defineSystem<Component>({

@@ -6,7 +6,7 @@ import { runBench } from './groups.ts';
 import { benchGrowth } from './growth.ts';
 import { benchAllocation, liveMemory } from './heap.ts';
 import { benchModelLoading } from './model-loading.ts';
-import { benchReplay } from './replay.ts';
+import { benchGameReplay, benchHistory, benchSceneReplay } from './replay.ts';
 import { formatRow, heading } from './rows.ts';
 import { benchSessions } from './sessions.ts';
 
@@ -38,6 +38,8 @@ await runBench(
     // Loading it would add to the memory of every other benchmark.
     'gpu Babylon.js particles': async (bench) => (await import('./babylon-particles.ts')).benchBabylonParticles(bench),
     'cpu sessions': benchSessions,
-    'cpu replay': () => benchReplay(),
+    'cpu replay of the game': benchGameReplay,
+    'cpu replay of a scene': benchSceneReplay,
+    'cpu history': benchHistory,
   },
 );

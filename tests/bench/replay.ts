@@ -150,21 +150,24 @@ async function scaling(): Promise<Row[]> {
   });
 }
 
-/** REPLAY_MINUTES sets the length of the game's match. REPLAY_SCENE and REPLAY_SCENE_MINUTES set the scene and its length. */
-export async function benchReplay(): Promise<Row[]> {
-  const { REPLAY_MINUTES = 10, REPLAY_SCENE = 'demos/scenes/dam.json', REPLAY_SCENE_MINUTES } = process.env;
+async function withReplayFile(work: (file: string) => Promise<Row[]>): Promise<Row[]> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-'));
-  const [match, scene] = ['match.replay', 'scene.replay'].map((name) => join(folder, name));
-  try {
-    return [
-      ...(await benchFort(match, Number(REPLAY_MINUTES))),
-      ...(await recordScene(REPLAY_SCENE, scene, Number(REPLAY_SCENE_MINUTES))),
-      ...(await scrub(parse(REPLAY_SCENE).name, scene, 24)),
-      await effectsAlone(),
-      ...(await rollback()),
-      ...(await scaling()),
-    ];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return work(join(folder, 'bench.replay')).finally(() => rmSync(folder, { recursive: true }));
+}
+
+/** REPLAY_MINUTES sets the length of the match. */
+export const benchGameReplay = (): Promise<Row[]> =>
+  withReplayFile((file) => benchFort(file, Number(process.env.REPLAY_MINUTES ?? 10)));
+
+/** REPLAY_SCENE and REPLAY_SCENE_MINUTES set the scene and its length. */
+export function benchSceneReplay(): Promise<Row[]> {
+  const { REPLAY_SCENE = 'demos/scenes/dam.json', REPLAY_SCENE_MINUTES } = process.env;
+  return withReplayFile(async (file) => [
+    ...(await recordScene(REPLAY_SCENE, file, Number(REPLAY_SCENE_MINUTES))),
+    ...(await scrub(parse(REPLAY_SCENE).name, file, 24)),
+  ]);
+}
+
+export async function benchHistory(): Promise<Row[]> {
+  return [await effectsAlone(), ...(await rollback()), ...(await scaling())];
 }

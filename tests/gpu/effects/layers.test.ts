@@ -123,6 +123,7 @@ test('very many small glows are summed to the same picture as when they are sort
     speed: 1,
     facing: 'velocity',
     stretch: 0.3,
+    solids: 'pass',
   };
   const pane = (z) => box([2, 0, z], [2, 5, 0.01], { ...matt([0, 0, 0]), opacity: 0.75 });
   for (const others of [[], [pane(5)], [pane(-5)], [box([-3, 0, 0], [1, 5, 1], matt([0, 0, 0]))]]) {
@@ -142,7 +143,8 @@ test('a sum of glows that is too great to hold stays bright', async () => {
 
 test('a sprite fades into a surface over its `softness`, and erosion eats it away', async () => {
   const wall = box([0, 0, -1.4], [9, 9, 1], matt([0, 0, 0]));
-  const middle = async (more) => pixel(await hdr([blackSky, wall, effect({ ...disc, ...more })], side))[0];
+  const middle = async (more) =>
+    pixel(await hdr([blackSky, wall, effect({ ...disc, solids: 'pass', ...more })], side))[0];
   // 0.4 m in front of the wall is half way through a fade from 1.2 m behind it to 2 m before it.
   expect([await middle({ softness: 1 }), await middle({ softness: 0 })]).toEqual(closeTo([0.5, 1]));
   const areas = [];
