@@ -142,8 +142,6 @@ class SceneEffects extends HostAdapter<TransformNode, Mesh> implements BabylonEf
       viewMatrix: camera.getViewMatrix().m,
       projectionMatrix: camera.getProjectionMatrix().m,
       veil,
-      // With nothing to veil, depth is all that can keep sprites and other shaders from showing through.
-      writeDepth: !veil && (scene.spriteManagers?.length ?? 0) > 0,
     });
     this.#veil.isInUse = true;
   }

@@ -1,5 +1,4 @@
 import { Constants } from '@babylonjs/core/Engines/constants.js';
-import { ShaderStore } from '@babylonjs/core/Engines/shaderStore.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
@@ -7,26 +6,24 @@ import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
-import { BaseParticleSystem } from '@babylonjs/core/Particles/baseParticleSystem.js';
 import type { ParticleSystem } from '@babylonjs/core/Particles/particleSystem.js';
+import { gpuRenderParticlesPixelShaderWGSL } from '@babylonjs/core/ShadersWGSL/gpuRenderParticles.fragment.js';
 import { particlesPixelShaderWGSL } from '@babylonjs/core/ShadersWGSL/particles.fragment.js';
+import type { SpriteManager } from '@babylonjs/core/Sprites/spriteManager.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { veilShader, veilSize } from '../neutral/veil.ts';
+import { veilSize } from '../neutral/veil.ts';
 import { gpuTextureOf } from './backend.ts';
-
-/** The name of the texture in shaders, and of the plugin. */
-const name = 'repriseVeil';
-const declarations = ['#ifdef REPRISE_VEIL', `var ${name}: texture_2d<u32>;`, veilShader, '#endif'].join('\n');
-
-/** The statement that veils the variable `color`. A define says how the fragment is blended. */
-const veiling = (color: string): string =>
-  Object.entries({ STRAIGHT: '1.0', PREMULTIPLIED: `${color}.a`, ADDITIVE: '0.0' })
-    .flatMap(([blending, cover]) => [
-      `#ifdef REPRISE_VEIL_${blending}`,
-      `${color} = vec4f(veiled(${name}, fragmentInputs.position.xyz, ${color}.rgb, ${cover}), ${color}.a);`,
-      '#endif',
-    ])
-    .join('\n');
+import {
+  blendings,
+  declarations,
+  defineLines,
+  definesFor,
+  extendShader,
+  name,
+  particleBlendings,
+  veiling,
+} from './veil-code.ts';
+import { veilSprites } from './veil-sprites.ts';
 
 /** The variable that holds the colour, in the shader of each kind of material that takes plugins. */
 const colorNames: Readonly<Record<string, string>> = {
@@ -36,27 +33,6 @@ const colorNames: Readonly<Record<string, string>> = {
   PBRSpecularGlossinessMaterial: 'finalColor',
   OpenPBRMaterial: 'finalColor',
 };
-
-const blendings: Readonly<Record<number, string>> = {
-  [Constants.ALPHA_COMBINE]: 'STRAIGHT',
-  [Constants.ALPHA_PREMULTIPLIED]: 'PREMULTIPLIED',
-  [Constants.ALPHA_PREMULTIPLIED_PORTERDUFF]: 'PREMULTIPLIED',
-  [Constants.ALPHA_ADD]: 'ADDITIVE',
-  [Constants.ALPHA_ONEONE]: 'ADDITIVE',
-  [Constants.ALPHA_SCREENMODE]: 'ADDITIVE',
-};
-const particleBlendings: Readonly<Record<number, string>> = {
-  [BaseParticleSystem.BLENDMODE_STANDARD]: 'STRAIGHT',
-  [BaseParticleSystem.BLENDMODE_ADD]: 'ADDITIVE',
-  [BaseParticleSystem.BLENDMODE_ONEONE]: 'ADDITIVE',
-};
-
-const definesFor = (blending: string | undefined): Record<string, boolean> => ({
-  REPRISE_VEIL: blending !== undefined,
-  REPRISE_VEIL_STRAIGHT: blending === 'STRAIGHT',
-  REPRISE_VEIL_PREMULTIPLIED: blending === 'PREMULTIPLIED',
-  REPRISE_VEIL_ADDITIVE: blending === 'ADDITIVE',
-});
 
 /** A plugin cannot be taken off a material, so one with no veil is left there and does nothing. */
 class VeilPlugin extends MaterialPluginBase {
@@ -89,25 +65,16 @@ class VeilPlugin extends MaterialPluginBase {
   }
 }
 
-/** Particles take no plugins, so their one shader gets the code, which does nothing without our defines. */
-function extendParticleShader(): void {
-  const shaders = ShaderStore.ShadersStoreWGSL;
-  const { name: key } = particlesPixelShaderWGSL;
-  if (shaders[key].includes(name)) return;
-  const output = 'fragmentOutputs.color=baseColor;';
-  shaders[key] = shaders[key]
-    .replace('#define CUSTOM_FRAGMENT_DEFINITIONS', `${declarations}\n$&`)
-    .replace(output, `${veiling('baseColor')}\n${output}`);
-}
+type Joined = Material | ParticleSystem | SpriteManager;
 
-/** Has Babylon.js draw its transparent meshes and particles behind the effects that are in front of them. */
+/** Has Babylon.js draw its transparent meshes, particles and sprites behind the effects that are in front of them. */
 export class Veil {
   /** Whether what is drawn now is in the picture that the veil was filled for, and not in a mirror or a later group. */
   isInUse = false;
   #filled: RawTexture | undefined;
   readonly #empty: RawTexture;
-  /** For each material and particle system that has been joined, what sets it free again. */
-  readonly #releases = new Map<Material | ParticleSystem, () => void>();
+  /** For each material, particle system and sprite manager that has been joined, what sets it free again. */
+  readonly #releases = new Map<Joined, () => void>();
 
   constructor(private readonly scene: Scene) {
     this.#empty = this.#createTexture({ width: 1, height: 1 });
@@ -133,7 +100,13 @@ export class Veil {
       }
     }
     for (const system of this.scene.particleSystems as ParticleSystem[])
-      if (system.getClassName() === 'ParticleSystem' && !this.#releases.has(system)) this.#joinParticles(system);
+      if (!this.#releases.has(system)) this.#joinParticles(system);
+    for (const manager of (this.scene.spriteManagers ?? []) as SpriteManager[])
+      if (manager.spriteRenderer && !this.#releases.has(manager))
+        this.#keep(
+          manager,
+          veilSprites(manager, () => this.current),
+        );
   }
 
   dispose(): void {
@@ -150,7 +123,7 @@ export class Veil {
     return Object.assign(texture, { name: 'veil' });
   }
 
-  #keep(joined: Material | ParticleSystem, release: () => void): void {
+  #keep(joined: Joined, release: () => void): void {
     this.#releases.set(joined, release);
     (joined as Material).onDisposeObservable.addOnce(() => this.#releases.delete(joined));
   }
@@ -168,12 +141,12 @@ export class Veil {
   }
 
   #joinParticles(system: ParticleSystem): void {
-    extendParticleShader();
+    extendShader(particlesPixelShaderWGSL, 'baseColor');
+    extendShader(gpuRenderParticlesPixelShaderWGSL, 'baseColor');
     const { fillDefines } = system;
     system.fillDefines = (defines, blendMode, ...more) => {
       fillDefines.call(system, defines, blendMode, ...more);
-      for (const [define, isSet] of Object.entries(definesFor(particleBlendings[blendMode])))
-        if (isSet) defines.push(`#define ${define}`);
+      defines.push(...defineLines(particleBlendings[blendMode]));
     };
     const binding = system.onBeforeDrawParticlesObservable.add((effect) => effect?.setTexture(name, this.current));
     this.#keep(system, () => {

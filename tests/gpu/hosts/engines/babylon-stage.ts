@@ -1,3 +1,5 @@
+import '@babylonjs/core/Engines/WebGPU/Extensions/engine.computeShader.js';
+import '@babylonjs/core/Particles/computeShaderParticleSystem.js';
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
@@ -15,10 +17,14 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { GPUParticleSystem } from '@babylonjs/core/Particles/gpuParticleSystem.js';
 import { ParticleSystem } from '@babylonjs/core/Particles/particleSystem.js';
 import { DefaultRenderingPipeline } from '@babylonjs/core/PostProcesses/RenderPipeline/Pipelines/defaultRenderingPipeline.js';
+import { Sprite } from '@babylonjs/core/Sprites/sprite.js';
+import { SpriteManager } from '@babylonjs/core/Sprites/spriteManager.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { createBabylonEffects } from 'reprise/babylon';
+import { vi } from 'vitest';
 import { gpuTextureOf } from '../../../../gpu/hosts/babylon/backend.ts';
 import { readRadiance } from '../../three/headless.ts';
 import { fieldOfView, height, skyFaces, toSun, width } from '../adapter-checks.ts';
@@ -69,14 +75,27 @@ export async function createStage({ isRightHanded = false, isPlain = true, trans
     // Babylon.js leaves out whatever has not been compiled yet.
     await frame(() => effects.render(snapshot));
     await scene.whenReadyAsync(true);
+    // That does not wait for sprites.
+    for (const { spriteRenderer } of scene.spriteManagers ?? []) {
+      const isReady = () => spriteRenderer._getDrawCache(camera.renderPassId).drawWrapperBase.effect.isReady();
+      await vi.waitUntil(() => spriteRenderer._shadersLoaded && isReady(), { timeout: 20_000 });
+    }
     return frame(() => effects.render(snapshot));
   }
 
-  function addParticle(position) {
-    const system = new ParticleSystem('', 1, scene);
+  function addSprite(position) {
+    const manager = new SpriteManager('', '', 1, 1, scene);
+    manager.texture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 0, 255, 128), 1, 1, scene);
+    Object.assign(new Sprite('', manager), { position, size: 4 });
+    return manager;
+  }
+
+  function addParticle(position, system) {
     system.particleTexture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 0, 255, 255), 1, 1, scene);
     const still = { minEmitPower: 0, maxEmitPower: 0, minEmitBox: Vector3.Zero(), maxEmitBox: Vector3.Zero() };
     Object.assign(system, still, { emitter: position, manualEmitCount: 1, updateSpeed: 0, minSize: 4, maxSize: 4 });
+    // A particle of the GPU's is drawn from the frame after its birth.
+    system.preWarmCycles = 3;
     system.start();
     return system;
   }
@@ -117,9 +136,15 @@ export async function createStage({ isRightHanded = false, isPlain = true, trans
       return mesh;
     },
     addBlue(center, kind) {
-      if (kind === 'a particle') return added.push(addParticle(Vector3.FromArray(center)));
+      const position = Vector3.FromArray(center);
+      if (kind === 'a sprite') return added.push(addSprite(position));
+      if (kind === 'a particle') return added.push(addParticle(position, new ParticleSystem('', 1, scene)));
+      if (kind === 'a GPU particle')
+        return added.push(
+          addParticle(position, new GPUParticleSystem('', { capacity: 1, randomTextureSize: 16 }, scene)),
+        );
       const mesh = CreateGround('', { width: 4, height: 4 }, scene);
-      mesh.position.fromArray(center);
+      mesh.position = position;
       mesh.material = kind.includes('PBR')
         ? Object.assign(new PBRMaterial('', scene), { unlit: true, albedoColor: Color3.Blue() })
         : Object.assign(new StandardMaterial('', scene), { disableLighting: true, emissiveColor: Color3.Blue() });

@@ -14,7 +14,9 @@ import { createEngine, createScene, createStage } from './babylon-stage.ts';
 
 describe('left-handed, as it comes', async () =>
   checkAdapter(
-    await createStage({ transparentKinds: ['a standard material', 'an additive PBR material', 'a particle'] }),
+    await createStage({
+      transparentKinds: ['a standard material', 'an additive PBR material', 'a particle', 'a GPU particle', 'a sprite'],
+    }),
   ));
 
 const { engine, frame } = await createEngine({ antialias: false });
