@@ -22,6 +22,9 @@ afterEach(() => expect(errors.splice(0)).toEqual([]));
 afterAll(() => device.destroy());
 
 describe('a plain WebGPU host', () => import('./guest.suite.ts'));
+describe('transparent objects of a plain host', () => import('./guest-veil.suite.ts'));
+describe('sun shadows of a plain host', () => import('./guest-shadow.suite.ts'));
+describe('input from a plain host', () => import('./guest-input.suite.ts'));
 describe('Babylon.js', () => import('./engines/babylon.suite.ts'));
 describe('PlayCanvas', () => import('./engines/playcanvas.suite.ts'));
 describe('React Three Fiber', () => import('./engines/fiber.suite.ts'));
